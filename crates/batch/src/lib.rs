@@ -1,0 +1,3 @@
+//! The batch half of collide8.
+
+#![no_std]

@@ -1,0 +1,3 @@
+//! The `collide8` command.
+
+fn main() {}

@@ -1,0 +1,34 @@
+//! The plain data of collide8: shapes, poses, results and errors.
+//!
+//! Depend on `collide8`, which re-exports all of it. Types are generic over the dimension `D`,
+//! which is 2 or 3. Vectors go in as anything that converts to `[f32; D]` and come out as arrays.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod math;
+mod pair;
+mod pose;
+mod ray;
+mod results;
+mod shapes;
+
+#[doc(hidden)]
+pub mod internal;
+
+pub use math::MAX_LENGTH;
+pub use pair::{Filter, Pair};
+pub use pose::Pose;
+pub use ray::{Moving, Ray};
+pub use results::contact::Contact;
+pub use results::hit::Hit;
+pub use shapes::aabb::Aabb;
+pub use shapes::ball::Ball;
+pub use shapes::capsule::Capsule;
+pub use shapes::cuboid::Cuboid;
+pub use shapes::cylinder::Cylinder;
+pub use shapes::triangle::Triangle;

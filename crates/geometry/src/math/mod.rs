@@ -1,0 +1,15 @@
+//! Arithmetic that gives the same bits on every machine.
+
+pub mod real;
+pub mod rotation;
+pub mod vector;
+
+/// The largest coordinate, radius or translation that queries accept, so that squared lengths stay
+/// finite in `f32`. Only tests between two [`Aabb`](crate::Aabb)s take more, up to infinity.
+pub const MAX_LENGTH: f32 = 1e18;
+
+/// Whether `x` can be a radius or an extent. NaN cannot.
+#[inline]
+pub fn is_length(x: f32) -> bool {
+    (0.0..=MAX_LENGTH).contains(&x)
+}

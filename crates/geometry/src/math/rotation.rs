@@ -1,0 +1,80 @@
+//! Rotations as stored, and as matrices to compute with.
+
+use core::array::from_fn;
+
+use super::real::Real;
+use super::vector::Vector;
+
+/// A unit complex number in 2D (`imaginary` is `[sin, 0]`), or a unit quaternion in 3D.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Rotation<const D: usize> {
+    /// `[sin, 0]`, or `[x, y, z]`.
+    pub imaginary: Vector<D>,
+    /// `cos`, or `w`.
+    pub real: f32,
+}
+
+impl<const D: usize> Rotation<D> {
+    /// No rotation.
+    pub const IDENTITY: Self = Self { imaginary: Vector::ZERO, real: 1.0 };
+
+    /// How far the squared norm may be from 1: enough for a rotation written to three decimals.
+    pub const NORM_TOLERANCE: f32 = 1.0 / 128.0;
+
+    /// Whether the norm is near enough to 1. What drift is left, `matrix` divides out.
+    #[inline]
+    pub fn is_valid(self) -> bool {
+        let norm = self.imaginary.length_squared() + self.real * self.real;
+        (norm - 1.0).abs() <= Self::NORM_TOLERANCE
+    }
+
+    /// The rotation matrix.
+    #[inline]
+    pub fn matrix<T: Real>(self) -> Matrix<D, T> {
+        Matrix::from_rotation(Vector(from_fn(|k| self.imaginary[k].into())), self.real.into())
+    }
+}
+
+/// A rotation matrix, as the images of the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Matrix<const D: usize, T = f32>(pub [Vector<D, T>; D]);
+
+impl<const D: usize, T: Real> Matrix<D, T> {
+    /// The matrix of a complex number or quaternion, laid out as in [`Rotation`], of any norm but 0.
+    #[inline]
+    pub fn from_rotation(imaginary: Vector<D, T>, real: T) -> Self {
+        const { assert!(D == 2 || D == 3, "the dimension must be 2 or 3") };
+        let ([x, y, z], w, one) = (imaginary.resized::<3>().0, real, T::ONE);
+        if D == 2 {
+            let scale = one / (x * x + w * w).root();
+            let (cos, sin) = (w * scale, x * scale);
+            return Self(from_fn(|k| Vector([[cos, sin], [-sin, cos]][k]).resized()));
+        }
+        let s = (one + one) / (x * x + y * y + z * z + w * w);
+        let axes = [
+            [one - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
+            [s * (x * y - z * w), one - s * (x * x + z * z), s * (y * z + x * w)],
+            [s * (x * z + y * w), s * (y * z - x * w), one - s * (x * x + y * y)],
+        ];
+        Self(from_fn(|k| Vector(axes[k]).resized()))
+    }
+
+    /// Turns a local vector into the outer frame.
+    #[inline]
+    pub fn rotate(&self, v: Vector<D, T>) -> Vector<D, T> {
+        (1..D).fold(self.0[0] * v[0], |sum, k| sum + self.0[k] * v[k])
+    }
+
+    /// Turns a vector of the outer frame into the local one.
+    #[inline]
+    pub fn unrotate(&self, v: Vector<D, T>) -> Vector<D, T> {
+        Vector(from_fn(|k| self.0[k].dot(v)))
+    }
+
+    /// `other` as seen from this frame.
+    #[inline]
+    pub fn relative(&self, other: &Self) -> Self {
+        Self(from_fn(|k| self.unrotate(other.0[k])))
+    }
+}

@@ -1,0 +1,135 @@
+//! Where a shape is.
+
+use crate::math::rotation::Rotation;
+use crate::math::vector::Vector;
+
+/// A position and a rotation: a shape is rotated about its local origin, then moved.
+///
+/// ```
+/// # use collide8_geometry::Pose;
+/// let flat = Pose::from_angle([1.0, 2.0], 0.5);
+/// let solid = Pose::from_quaternion([1.0, 2.0, 3.0], [0.0, 0.0, 1.0, 0.0]);
+/// assert!(flat.is_valid());
+/// assert_eq!(solid.transform_point([1.0, 0.0, 0.0]), [0.0, 2.0, 3.0]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Pose<const D: usize> {
+    position: Vector<D>,
+    rotation: Rotation<D>,
+}
+
+impl<const D: usize> Pose<D> {
+    /// At the origin, not rotated.
+    pub const IDENTITY: Self = Self { position: Vector::ZERO, rotation: Rotation::IDENTITY };
+
+    /// At `position`, not rotated.
+    #[inline]
+    pub fn at(position: impl Into<[f32; D]>) -> Self {
+        Self::IDENTITY.with_position(position)
+    }
+
+    /// The same rotation at another position.
+    #[inline]
+    #[must_use]
+    pub fn with_position(self, position: impl Into<[f32; D]>) -> Self {
+        Self { position: Vector(position.into()), ..self }
+    }
+
+    /// Where the local origin is.
+    #[inline]
+    pub fn position(&self) -> [f32; D] {
+        self.position.0
+    }
+
+    /// Whether the position is within [`MAX_LENGTH`](crate::MAX_LENGTH) and the rotation has unit
+    /// length to 0.39%. Queries divide out a drift that small.
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        self.position.is_in_range() && self.rotation.is_valid()
+    }
+
+    /// Where a local point is in the world.
+    #[inline]
+    pub fn transform_point(&self, point: impl Into<[f32; D]>) -> [f32; D] {
+        (self.position + Vector(self.transform_vector(point))).0
+    }
+
+    /// Which way a local direction points in the world.
+    #[inline]
+    pub fn transform_vector(&self, vector: impl Into<[f32; D]>) -> [f32; D] {
+        self.rotation.matrix().rotate(Vector(vector.into())).0
+    }
+}
+
+impl Pose<2> {
+    /// At `position`, turned counter-clockwise by `radians`.
+    #[inline]
+    pub fn from_angle(position: impl Into<[f32; 2]>, radians: f32) -> Self {
+        let (sin, cos) = libm::sincosf(radians);
+        Self::from_cos_sin(position, [cos, sin])
+    }
+
+    /// At `position`, with the local x axis along the unit vector `cos_sin`.
+    #[inline]
+    pub fn from_cos_sin(position: impl Into<[f32; 2]>, cos_sin: impl Into<[f32; 2]>) -> Self {
+        let [cos, sin] = cos_sin.into();
+        let rotation = Rotation { imaginary: Vector([sin, 0.0]), real: cos };
+        Self { position: Vector(position.into()), rotation }
+    }
+
+    /// The rotation as `[cos, sin]`.
+    #[inline]
+    pub fn cos_sin(&self) -> [f32; 2] {
+        [self.rotation.real, self.rotation.imaginary[0]]
+    }
+
+    /// The rotation in radians, from -π to π.
+    #[inline]
+    pub fn angle(&self) -> f32 {
+        let [cos, sin] = self.cos_sin();
+        libm::atan2f(sin, cos)
+    }
+}
+
+impl Pose<3> {
+    /// At `position`, turned by the unit quaternion `[x, y, z, w]`.
+    #[inline]
+    pub fn from_quaternion(position: impl Into<[f32; 3]>, quaternion: impl Into<[f32; 4]>) -> Self {
+        let [x, y, z, w] = quaternion.into();
+        let rotation = Rotation { imaginary: Vector([x, y, z]), real: w };
+        Self { position: Vector(position.into()), rotation }
+    }
+
+    /// At `position`, turned by `radians` about `axis`, by the right-hand rule. The axis may have
+    /// any length but zero, which gives an invalid pose.
+    pub fn from_axis_angle(
+        position: impl Into<[f32; 3]>,
+        axis: impl Into<[f32; 3]>,
+        radians: f32,
+    ) -> Self {
+        let axis = Vector(axis.into()).widened();
+        let (sin, cos) = libm::sincos(0.5 * f64::from(radians));
+        let [x, y, z] = (axis * (sin / axis.length())).narrowed().0;
+        Self::from_quaternion(position, [x, y, z, cos as f32])
+    }
+
+    /// The rotation as `[x, y, z, w]`.
+    #[inline]
+    pub fn quaternion(&self) -> [f32; 4] {
+        let [x, y, z] = self.rotation.imaginary.0;
+        [x, y, z, self.rotation.real]
+    }
+}
+
+impl<const D: usize> Default for Pose<D> {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// The rotation of a pose, in either dimension.
+#[inline]
+pub fn rotation_of<const D: usize>(pose: &Pose<D>) -> Rotation<D> {
+    pose.rotation
+}

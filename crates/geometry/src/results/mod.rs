@@ -1,0 +1,7 @@
+//! What queries return.
+//!
+//! A point is kept as an offset from A's position, which stays accurate far from the world origin.
+//! An [`Aabb`](crate::Aabb) is given in world coordinates, so its position is the world origin.
+
+pub mod contact;
+pub mod hit;

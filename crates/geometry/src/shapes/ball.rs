@@ -1,0 +1,61 @@
+//! Circles and spheres.
+
+use super::aabb::Aabb;
+use crate::math::is_length;
+use crate::math::vector::Vector;
+
+/// A filled circle or sphere. With radius 0 it is a point.
+///
+/// ```
+/// # use collide8_geometry::Ball;
+/// assert!(Ball::new([1.0, 2.0, 3.0], 0.5).is_valid());
+/// assert!(!Ball::new([1.0, 2.0], -0.5).is_valid());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Ball<const D: usize> {
+    center: Vector<D>,
+    radius: f32,
+}
+
+impl<const D: usize> Ball<D> {
+    /// The points within `radius` of `center`.
+    #[inline]
+    pub fn new(center: impl Into<[f32; D]>, radius: f32) -> Self {
+        Self { center: Vector(center.into()), radius }
+    }
+
+    /// A ball about the origin, to be placed by a [`Pose`](crate::Pose).
+    #[inline]
+    pub fn from_radius(radius: f32) -> Self {
+        Self::new([0.0; D], radius)
+    }
+
+    /// The centre.
+    #[inline]
+    pub fn center(&self) -> [f32; D] {
+        self.center.0
+    }
+
+    /// The radius.
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// A box around the ball, or [`Aabb::EMPTY`] if it is invalid. The box is wider by a rounding
+    /// error, so that the boxes of any two balls that test as touching overlap too.
+    #[inline]
+    pub fn bounds(&self) -> Aabb<D> {
+        // Shorter lengths than this vanish when they are squared.
+        const UNDERFLOW: f32 = 1e-18;
+        let reach = self.radius * (1.0 + 4.0 * f32::EPSILON) + UNDERFLOW;
+        if self.is_valid() { Aabb::from_center(self.center.0, [reach; D]) } else { Aabb::EMPTY }
+    }
+
+    /// Whether the radius is not negative and all is within [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        is_length(self.radius) && self.center.is_in_range()
+    }
+}

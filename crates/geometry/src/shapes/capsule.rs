@@ -1,0 +1,48 @@
+//! Segments with a radius.
+
+use crate::math::is_length;
+use crate::math::vector::Vector;
+
+/// The points within a radius of a segment. With radius 0 it is the segment; with equal ends, a ball.
+///
+/// ```
+/// # use collide8_geometry::Capsule;
+/// assert_eq!(Capsule::upright(0.5, 0.25), Capsule::new([0.0, -0.5], [0.0, 0.5], 0.25));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Capsule<const D: usize> {
+    ends: [[f32; D]; 2],
+    radius: f32,
+}
+
+impl<const D: usize> Capsule<D> {
+    /// The capsule around the segment from `start` to `end`.
+    #[inline]
+    pub fn new(start: impl Into<[f32; D]>, end: impl Into<[f32; D]>, radius: f32) -> Self {
+        Self { ends: [start.into(), end.into()], radius }
+    }
+
+    /// A capsule whose segment reaches `half_height` each way from the origin along y.
+    #[inline]
+    pub fn upright(half_height: f32, radius: f32) -> Self {
+        Self::new(Vector::along(1, -half_height).0, Vector::along(1, half_height).0, radius)
+    }
+
+    /// The ends of the segment.
+    #[inline]
+    pub fn ends(&self) -> &[[f32; D]; 2] {
+        &self.ends
+    }
+
+    /// The radius.
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// Whether the radius is not negative and all is within [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        is_length(self.radius) && self.ends.iter().all(|&end| Vector(end).is_in_range())
+    }
+}

@@ -1,0 +1,8 @@
+//! The shapes. All are closed sets: they include their surface.
+
+pub mod aabb;
+pub mod ball;
+pub mod capsule;
+pub mod cuboid;
+pub mod cylinder;
+pub mod triangle;

@@ -1,0 +1,16 @@
+//! The reference queries of collide8: one pair at a time, written to be read.
+//!
+//! This crate says what is right, and the batch crate is tested against it. It is also the quickest
+//! way to ask a single question. `collide8` re-exports it as `collide8::scalar`.
+//!
+//! Shapes are closed sets, so touching counts. The first argument is A and the second is B; normals
+//! point from A to B, and in a cast A is what gets hit.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+pub mod aabb;
+pub mod ball;
+pub mod broad;

@@ -1,0 +1,1 @@
+//! What the tests share: the f64 oracle and seeded generators.
