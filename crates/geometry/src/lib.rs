@@ -31,4 +31,6 @@ pub use shapes::ball::Ball;
 pub use shapes::capsule::Capsule;
 pub use shapes::cuboid::Cuboid;
 pub use shapes::cylinder::Cylinder;
+pub use shapes::hull::topology::{HullEdge, HullFace};
+pub use shapes::hull::{Hull, HullError, Polygon};
 pub use shapes::triangle::Triangle;

@@ -5,4 +5,5 @@ pub mod ball;
 pub mod capsule;
 pub mod cuboid;
 pub mod cylinder;
+pub mod hull;
 pub mod triangle;

@@ -1,0 +1,93 @@
+//! The steps from a cloud to a hull, and their tolerances.
+
+use alloc::vec::Vec;
+
+use super::grid::{Grid, Normal, Site, best};
+use super::merge::{self, Ring};
+use super::outline::outline;
+use super::prune;
+use super::quickhull::{Facet, quickhull};
+use super::topology::Topology;
+use crate::math::vector::Vector;
+
+/// How far a dropped point may stand out of a face, in `f32` epsilons of the cloud's size.
+const ABOVE_FACE: f64 = 1.5;
+/// How far it may stand out of that face's outline. The two are at right angles, so together they
+/// come to less than 2.
+const BEYOND_OUTLINE: f64 = 1.0;
+/// How far a corner may be below the plane of its face.
+const BELOW_FACE: f64 = 2.0;
+
+const Z: Vector<3, f64> = Vector([0.0, 0.0, 1.0]);
+
+/// The vertices of a cloud in the plane z = 0, counter-clockwise.
+pub fn polygon(cloud: &[Vector<3>]) -> Vec<Vector<3>> {
+    let Grid { sites, epsilon } = Grid::new(cloud);
+    points_of(&outline(&sites, Z, BEYOND_OUTLINE * epsilon), cloud)
+}
+
+/// The vertices of a cloud, and how they are joined.
+pub fn polyhedron(cloud: &[Vector<3>]) -> (Vec<Vector<3>>, Topology) {
+    let Grid { mut sites, epsilon } = Grid::new(cloud);
+    let (thickness, tolerance) = (ABOVE_FACE * epsilon, BEYOND_OUTLINE * epsilon);
+    let mut facets = match wrap(&sites, thickness) {
+        Wrapped::Flat(normal) => return flat(outline(&sites, normal, tolerance), normal, cloud),
+        Wrapped::Solid(facets) => facets,
+    };
+    let corners = prune::corners(&sites, &facets, thickness, tolerance);
+    // A closed surface of V vertices has 2V - 4 triangles.
+    if 2 * corners.len() < facets.len() + 4 {
+        sites = corners;
+        // The tolerances are spent, so this time nothing more may be dropped.
+        facets = match wrap(&sites, 0.0) {
+            Wrapped::Flat(normal) => return flat(outline(&sites, normal, 0.0), normal, cloud),
+            Wrapped::Solid(facets) => facets,
+        };
+    }
+    Topology::new(&merge::faces(&sites, &facets, BELOW_FACE * epsilon), cloud)
+}
+
+enum Wrapped {
+    /// The unit normal of a plane that holds the sites.
+    Flat(Vector<3, f64>),
+    Solid(Vec<Facet>),
+}
+
+/// The triangles around `sites`, unless they fit in a slab of `thickness`.
+fn wrap(sites: &[Site], thickness: f64) -> Wrapped {
+    let a = best(sites, |site| site.offset_from(sites[0]).length_squared());
+    let b = best(sites, |site| site.offset_from(sites[a]).length_squared());
+    let normal_with = |site| Normal::of([sites[a], sites[b], site]);
+    let c = best(sites, |site| normal_with(site).rounded().length_squared());
+    let normal = normal_with(sites[c]);
+    if normal.unit() == Vector::ZERO {
+        let line = sites[b].offset_from(sites[a]);
+        let across = line.cross(Vector::along(best(&line.0, |x| -x.abs()), 1.0));
+        return Wrapped::Flat(across.normalized().unwrap_or(Z));
+    }
+
+    let height = |site| normal.height(sites[a], site) as f64;
+    let (top, bottom) = (best(sites, height), best(sites, |site| -height(site)));
+    let (above, below) = (height(sites[top]), -height(sites[bottom]));
+    if above + below <= thickness * normal.rounded().length() {
+        return Wrapped::Flat(normal.unit());
+    }
+    Wrapped::Solid(quickhull(sites, if below > above { [a, b, c, bottom] } else { [b, a, c, top] }))
+}
+
+/// A polygon with a face on either side, or a segment or a point with none.
+fn flat(
+    corners: Vec<Site>,
+    normal: Vector<3, f64>,
+    cloud: &[Vector<3>],
+) -> (Vec<Vector<3>>, Topology) {
+    if corners.len() < 3 {
+        return (points_of(&corners, cloud), Topology::default());
+    }
+    let back = Ring { corners: corners.iter().rev().copied().collect(), normal: -normal };
+    Topology::new(&[Ring { corners, normal }, back], cloud)
+}
+
+fn points_of(sites: &[Site], cloud: &[Vector<3>]) -> Vec<Vector<3>> {
+    sites.iter().map(|site| cloud[site.index as usize]).collect()
+}

@@ -1,0 +1,173 @@
+//! Convex hulls of point clouds.
+//!
+//! Building one takes four steps. The points are snapped to an integer `grid`, so that every
+//! decision about sides is exact. `quickhull` wraps them in triangles. `prune` drops the vertices
+//! that only rounding pushed out of a face or an edge, and the rest are wrapped again. Last, `merge`
+//! joins the triangles into convex faces. A flat cloud needs only its `outline`.
+
+mod build;
+mod grid;
+mod merge;
+mod outline;
+mod prune;
+mod quickhull;
+pub mod topology;
+
+use alloc::vec::Vec;
+
+use self::topology::{HullEdge, HullFace, Topology};
+use crate::math::is_length;
+use crate::math::vector::Vector;
+
+/// The convex hull of some points: a polygon or a polyhedron, which may be rounded.
+///
+/// Repeated, collinear and coplanar points give what they span. The vertices are some of the
+/// points, unchanged. A point is left out if it is inside, or if it is within 2 `f32` epsilons of
+/// the hull's size from what remains; faces are planar to the same tolerance. The size is the
+/// diagonal of the points' bounds or their reach from the origin, whichever is less.
+///
+/// ```
+/// # use collide8_geometry::Hull;
+/// let base = [[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [2.0, 0.0, 2.0], [0.0, 0.0, 2.0]];
+/// let pyramid = Hull::new(base.into_iter().chain([[1.0, 0.5, 1.0], [1.0, 1.0, 1.0]]))?;
+/// assert_eq!((pyramid.vertices().len(), pyramid.edges().len(), pyramid.faces().len()), (5, 8, 5));
+/// # Ok::<(), collide8_geometry::HullError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hull<const D: usize> {
+    vertices: Vec<[f32; D]>,
+    radius: f32,
+    /// Empty in 2D.
+    topology: Topology,
+}
+
+/// A convex polygon.
+pub type Polygon = Hull<2>;
+
+/// Why some points have no [`Hull`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum HullError {
+    /// There were no points.
+    #[error("a hull needs at least one point")]
+    Empty,
+    /// A coordinate was NaN, infinite or beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[error("point {index} has a coordinate that is not a number between -1e18 and 1e18")]
+    InvalidPoint {
+        /// The first such point, counted from 0.
+        index: usize,
+    },
+    /// There were more than [`Hull::MAX_POINTS`] points.
+    #[error("a hull takes at most {limit} points")]
+    TooManyPoints {
+        /// The most points that a hull takes.
+        limit: usize,
+    },
+}
+
+impl<const D: usize> Hull<D> {
+    /// The most points that [`Hull::new`] takes.
+    pub const MAX_POINTS: usize = 1 << 18;
+
+    /// The hull of `points`, which may come in any order.
+    ///
+    /// # Errors
+    ///
+    /// If there are no points or more than [`Hull::MAX_POINTS`], or if one is out of range.
+    ///
+    /// ```
+    /// # use collide8_geometry::{HullError, Polygon};
+    /// let segment = Polygon::new([[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]])?;
+    /// assert_eq!(segment.vertices(), [[0.0, 0.0], [2.0, 2.0]]);
+    /// assert_eq!(Polygon::new([[0.0, f32::NAN]]), Err(HullError::InvalidPoint { index: 0 }));
+    /// # Ok::<(), HullError>(())
+    /// ```
+    pub fn new(points: impl IntoIterator<Item = impl Into<[f32; D]>>) -> Result<Self, HullError> {
+        const { assert!(D == 2 || D == 3, "the dimension must be 2 or 3") };
+        let too_many = HullError::TooManyPoints { limit: Self::MAX_POINTS };
+        let points = points.into_iter();
+        if points.size_hint().0 > Self::MAX_POINTS {
+            return Err(too_many);
+        }
+        let mut cloud = Vec::with_capacity(points.size_hint().0);
+        for (index, point) in points.enumerate() {
+            let point = Vector(point.into());
+            if index == Self::MAX_POINTS {
+                return Err(too_many);
+            } else if !point.is_in_range() {
+                return Err(HullError::InvalidPoint { index });
+            }
+            cloud.push(point.resized::<3>());
+        }
+        if cloud.is_empty() {
+            return Err(HullError::Empty);
+        }
+        let (vertices, topology) = match D {
+            2 => (build::polygon(&cloud), Topology::default()),
+            _ => build::polyhedron(&cloud),
+        };
+        let vertices = vertices.into_iter().map(|vertex| vertex.resized().0).collect();
+        Ok(Self { vertices, radius: 0.0, topology })
+    }
+
+    /// This hull grown by `radius` all round.
+    #[inline]
+    #[must_use]
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// The corners: one for a point and two for a segment. In 2D they run counter-clockwise, and
+    /// no three are collinear.
+    #[inline]
+    pub fn vertices(&self) -> &[[f32; D]] {
+        &self.vertices
+    }
+
+    /// The rounding radius.
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// Whether the radius is from 0 to [`MAX_LENGTH`](crate::MAX_LENGTH). The vertices always are
+    /// in range.
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        is_length(self.radius)
+    }
+}
+
+impl Hull<3> {
+    /// The faces, each a convex polygon. A flat hull has two, back to back; a segment or a point
+    /// has none.
+    #[inline]
+    pub fn faces(&self) -> &[HullFace] {
+        &self.topology.faces
+    }
+
+    /// The edges, each between two faces. A segment or a point has none.
+    #[inline]
+    pub fn edges(&self) -> &[HullEdge] {
+        &self.topology.edges
+    }
+
+    /// The vertices of a face, counter-clockwise from outside. Empty if there is no such face.
+    #[inline]
+    pub fn face_vertices(&self, face: usize) -> &[u32] {
+        self.topology.face_vertices.row(face)
+    }
+
+    /// The edges of a face: edge `i` joins its vertices `i` and `i + 1`. Empty if there is no such
+    /// face.
+    #[inline]
+    pub fn face_edges(&self, face: usize) -> &[u32] {
+        self.topology.face_edges.row(face)
+    }
+
+    /// The edges that end at a vertex. Empty if there is no such vertex.
+    #[inline]
+    pub fn vertex_edges(&self, vertex: usize) -> &[u32] {
+        self.topology.vertex_edges.row(vertex)
+    }
+}
