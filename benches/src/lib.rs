@@ -1,1 +1,10 @@
-//! The standard workloads.
+//! The standard workloads: seeded scenes for the broad phase, and shape pairs for the narrow phase.
+//!
+//! The benchmarks, the scoreboard and the tests all draw on them.
+
+pub mod pairs;
+mod random;
+mod scenes;
+
+pub use random::Random;
+pub use scenes::{Layout, Scene};

@@ -1,0 +1,180 @@
+//! Seeded pairs of posed shapes. About half of them overlap, and about half of their casts hit.
+
+use std::array::from_fn;
+use std::f32::consts::TAU;
+
+use collide8::{Ball, Capsule, Cuboid, Pose};
+
+use crate::random::Random;
+
+/// How many shapes of each kind a workload draws from.
+pub const POOL: usize = 256;
+
+/// A kind of shape, about one unit across.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Circles or spheres.
+    Ball,
+    /// Capsules along y.
+    Capsule,
+    /// Boxes.
+    Cuboid,
+    /// Hulls of 8 (2D) or 16 (3D) vertices.
+    Hull,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 4] = [Self::Ball, Self::Capsule, Self::Cuboid, Self::Hull];
+
+    /// The typical distance between the centres of two such shapes when they first touch.
+    fn touching_distance(self, dimension: usize) -> f32 {
+        let in_2d_and_3d = match self {
+            Self::Ball => [1.0, 1.0],
+            Self::Capsule => [1.02, 0.8],
+            Self::Cuboid => [1.22, 1.38],
+            Self::Hull => [1.24, 1.14],
+        };
+        in_2d_and_3d[dimension - 2]
+    }
+}
+
+/// A shape as plain data, from which each library builds its own.
+#[derive(Clone, Debug)]
+pub enum Outline<const D: usize> {
+    /// A ball about the origin.
+    Ball(Ball<D>),
+    /// A capsule along y.
+    Capsule(Capsule<D>),
+    /// A box.
+    Cuboid(Cuboid<D>),
+    /// The vertices of a hull; in 2D they run counter-clockwise.
+    Hull(Vec<[f32; D]>),
+}
+
+impl<const D: usize> Outline<D> {
+    fn new(random: &mut Random, kind: Kind) -> Self {
+        let size: [f32; D] = random.vector(0.25, 0.75);
+        match kind {
+            Kind::Ball => Self::Ball(Ball::from_radius(size[0])),
+            Kind::Capsule => Self::Capsule(Capsule::upright(size[0], 0.5 * size[1])),
+            Kind::Cuboid => Self::Cuboid(Cuboid::new(size)),
+            Kind::Hull => Self::Hull(points_on_ellipsoid(random, size.map(|x| x + 0.15))),
+        }
+    }
+}
+
+/// Jittered but well-spread points, so that each is a vertex of their hull.
+fn points_on_ellipsoid<const D: usize>(random: &mut Random, radii: [f32; D]) -> Vec<[f32; D]> {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let point = |index: usize| {
+        let index = index as f32;
+        let (angle, z) = if D == 2 {
+            ((index + random.range(-0.25, 0.25)) * TAU / 8.0, 0.0)
+        } else {
+            let angle = index * GOLDEN_ANGLE + random.range(-0.2, 0.2);
+            (angle, 1.0 - (index + random.range(0.3, 0.7)) / 8.0)
+        };
+        let ring = (1.0 - z * z).sqrt();
+        let on_sphere = [ring * angle.cos(), ring * angle.sin(), z];
+        from_fn(|k| radii[k] * on_sphere[k])
+    };
+    (0..if D == 2 { 8 } else { 16 }).map(point).collect()
+}
+
+/// Random rotations, which each dimension draws in its own way.
+pub trait RandomPose<const D: usize> {
+    /// A pose at `position`, uniform over all rotations.
+    fn random(random: &mut Random, position: [f32; D]) -> Self;
+
+    /// This pose turned in place, by up to one radian about any axis.
+    fn spun(&self, random: &mut Random) -> Self;
+}
+
+impl RandomPose<2> for Pose<2> {
+    fn random(random: &mut Random, position: [f32; 2]) -> Self {
+        Self::from_cos_sin(position, random.direction())
+    }
+
+    fn spun(&self, random: &mut Random) -> Self {
+        Self::from_angle(self.position(), self.angle() + random.range(-1.0, 1.0))
+    }
+}
+
+impl RandomPose<3> for Pose<3> {
+    fn random(random: &mut Random, position: [f32; 3]) -> Self {
+        Self::from_quaternion(position, random.direction())
+    }
+
+    fn spun(&self, random: &mut Random) -> Self {
+        let (sine, d) = (0.5 * random.unit()).sin_cos();
+        let [a, b, c] = random.offset(sine, sine);
+        let [x, y, z, w] = self.quaternion();
+        let product = [
+            d * x + a * w + b * z - c * y,
+            d * y + b * w + c * x - a * z,
+            d * z + c * w + a * y - b * x,
+            d * w - a * x - b * y - c * z,
+        ];
+        Self::from_quaternion(self.position(), product)
+    }
+}
+
+/// Pairs of colliders. Pair `i` is colliders `2 * i` (A) and `2 * i + 1` (B).
+///
+/// ```
+/// # use collide8_benches::pairs::{Kind, Workload};
+/// let work = Workload::<3>::new(&[Kind::Cuboid], 100, 1);
+/// assert_eq!((work.poses.len(), work.translations.len()), (200, 100));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Workload<const D: usize> {
+    /// The shapes: [`POOL`] of each kind.
+    pub pool: Vec<Outline<D>>,
+    /// Each collider's shape, as an index into the pool.
+    pub shapes: Vec<u32>,
+    /// Each collider's world pose for the queries without motion.
+    pub poses: Vec<Pose<D>>,
+    /// Each collider's pose at the start of a cast or sweep, where the pairs are apart.
+    pub starts: Vec<Pose<D>>,
+    /// Each collider's pose at the end of a sweep: both have spun, and B has moved.
+    pub ends: Vec<Pose<D>>,
+    /// How far each pair's B moves in a cast or sweep.
+    pub translations: Vec<[f32; D]>,
+}
+
+impl<const D: usize> Workload<D>
+where
+    Pose<D>: RandomPose<D>,
+{
+    /// `count` pairs, whose shapes are each of any of `kinds`.
+    pub fn new(kinds: &[Kind], count: usize, seed: u64) -> Self {
+        let random = &mut Random::new(seed);
+        let pool = (0..kinds.len() * POOL).map(|i| Outline::new(random, kinds[i / POOL]));
+        let mut work = Self { pool: pool.collect(), ..Self::default() };
+        for _ in 0..count {
+            let shapes = [(); 2].map(|()| random.below(work.pool.len()));
+            let [a, b] = shapes.map(|shape| kinds[shape / POOL].touching_distance(D));
+            work.shapes.extend(shapes.map(|shape| shape as u32));
+            work.place_pair(random, 0.5 * (a + b));
+        }
+        work
+    }
+
+    fn place_pair(&mut self, random: &mut Random, touching: f32) {
+        let origin: [f32; D] = random.vector(-10.0, 10.0);
+        let mut beside = |nearest: f32, farthest: f32| -> [f32; D] {
+            let offset: [f32; D] = random.offset(nearest, farthest);
+            from_fn(|k| origin[k] + offset[k])
+        };
+        let position = beside(0.5 * touching, 1.5 * touching);
+        let start = beside(3.0, 3.0);
+        let end = beside(0.5 * touching, if D == 2 { 3.1 } else { 2.2 } * touching);
+
+        let (a, b) = (Pose::random(random, origin), Pose::random(random, position));
+        self.poses.extend([a, b]);
+        self.starts.extend([a, b.with_position(start)]);
+        self.ends.extend([a.spun(random), b.spun(random).with_position(end)]);
+        self.translations.push(from_fn(|k| end[k] - start[k]));
+    }
+}
