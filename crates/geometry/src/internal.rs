@@ -1,9 +1,20 @@
 //! What the sibling crates need and users do not. Nothing here is part of the API promise.
 
+pub use crate::cache::{CacheFields, cache_fields, pair_cache};
+pub use crate::error::require;
 pub use crate::math::is_length;
 pub use crate::math::real::Real;
 pub use crate::math::rotation::{Matrix, Rotation};
 pub use crate::math::vector::Vector;
 pub use crate::pose::rotation_of;
 pub use crate::results::contact::contact;
+pub use crate::results::distance::distance;
+pub use crate::results::feature::feature_id;
 pub use crate::results::hit::{hit, hit_at_start};
+pub use crate::results::impact::{ImpactFields, impact};
+pub use crate::results::manifold::manifold;
+pub use crate::results::penetration::penetration;
+pub use crate::results::shape_hit::shape_hit;
+pub use crate::results::simplex::simplex;
+pub use crate::shapes::shape_ref::{ShapeKind, kind_of};
+pub use crate::sweep::Motion;

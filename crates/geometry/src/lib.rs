@@ -10,22 +10,36 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod cache;
+mod error;
 mod math;
+mod options;
 mod pair;
 mod pose;
 mod ray;
 mod results;
 mod shapes;
+mod sweep;
 
 #[doc(hidden)]
 pub mod internal;
 
+pub use cache::PairCache;
+pub use error::QueryError;
 pub use math::MAX_LENGTH;
+pub use options::{CastOptions, DistanceOptions, ImpactOptions, StartPolicy};
 pub use pair::{Filter, Pair};
 pub use pose::Pose;
 pub use ray::{Moving, Ray};
 pub use results::contact::Contact;
+pub use results::distance::Distance;
+pub use results::feature::{Feature, FeatureId};
 pub use results::hit::Hit;
+pub use results::impact::{Impact, ImpactStatus};
+pub use results::manifold::{Manifold, ManifoldPoint};
+pub use results::penetration::{Penetration, ShallowPenetration};
+pub use results::shape_hit::ShapeHit;
+pub use results::simplex::Simplex;
 pub use shapes::aabb::Aabb;
 pub use shapes::ball::Ball;
 pub use shapes::capsule::Capsule;
@@ -33,4 +47,8 @@ pub use shapes::cuboid::Cuboid;
 pub use shapes::cylinder::Cylinder;
 pub use shapes::hull::topology::{HullEdge, HullFace};
 pub use shapes::hull::{Hull, HullError, Polygon};
+pub use shapes::point_cloud::PointCloud;
+pub use shapes::shape_ref::ShapeRef;
+pub use shapes::support::Support;
 pub use shapes::triangle::Triangle;
+pub use sweep::Sweep;

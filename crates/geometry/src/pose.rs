@@ -133,3 +133,9 @@ impl<const D: usize> Default for Pose<D> {
 pub fn rotation_of<const D: usize>(pose: &Pose<D>) -> Rotation<D> {
     pose.rotation
 }
+
+/// The pose of a position and a rotation, in either dimension.
+#[inline]
+pub fn pose<const D: usize>(position: Vector<D>, rotation: Rotation<D>) -> Pose<D> {
+    Pose { position, rotation }
+}

@@ -4,4 +4,11 @@
 //! An [`Aabb`](crate::Aabb) is given in world coordinates, so its position is the world origin.
 
 pub mod contact;
+pub mod distance;
+pub mod feature;
 pub mod hit;
+pub mod impact;
+pub mod manifold;
+pub mod penetration;
+pub mod shape_hit;
+pub mod simplex;

@@ -1,0 +1,57 @@
+//! Why a query has no answer.
+
+/// Why a query has no answer. Shapes that are apart are an answer, never an error.
+///
+/// A query with one shape calls it A.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum QueryError {
+    /// Shape A is not valid, or its [`Support`](crate::Support) gave a point that is not.
+    #[error("shape A is empty, or has a negative, NaN or too large size")]
+    InvalidShapeA,
+    /// Shape B is not valid, or its [`Support`](crate::Support) gave a point that is not.
+    #[error("shape B is empty, or has a negative, NaN or too large size")]
+    InvalidShapeB,
+    /// The pose or sweep of A is not valid.
+    #[error("the pose of A has a NaN or too large position, or a rotation not of unit length")]
+    InvalidPoseA,
+    /// The pose or sweep of B is not valid.
+    #[error("the pose of B has a NaN or too large position, or a rotation not of unit length")]
+    InvalidPoseB,
+    /// The ray is not [valid](crate::Ray::is_valid).
+    #[error("the ray is NaN or too large, or has a negative maximum fraction")]
+    InvalidRay,
+    /// The translation of a cast is NaN or beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[error("the translation is NaN or too large")]
+    InvalidTranslation,
+    /// The margin of a manifold is negative or NaN.
+    #[error("the margin is negative or NaN")]
+    InvalidMargin,
+    /// The cutoff of a distance query is negative or NaN.
+    #[error("the cutoff is negative or NaN")]
+    InvalidCutoff,
+    /// The maximum fraction is negative or NaN, or above 1 for a time of impact.
+    #[error("the maximum fraction is negative, NaN, or beyond the end of a sweep")]
+    InvalidMaxFraction,
+    /// The encroachment of a cast is not a length.
+    #[error("the encroachment is negative, NaN or too large")]
+    InvalidEncroachment,
+    /// The separation of a time of impact is not a length.
+    #[error("the separation is negative, NaN or too large")]
+    InvalidSeparation,
+    /// The tolerance of a time of impact is not a length.
+    #[error("the tolerance is negative, NaN or too large")]
+    InvalidTolerance,
+    /// The radius of the inner ball is not a length.
+    #[error("the radius of the inner ball is negative, NaN or too large")]
+    InvalidInnerBall,
+    /// The search ended short of its stated tolerance. The shapes may or may not touch.
+    #[error("the query did not converge")]
+    NotConverged,
+}
+
+/// `error`, unless `condition` holds.
+#[inline]
+pub fn require(condition: bool, error: QueryError) -> Result<(), QueryError> {
+    if condition { Ok(()) } else { Err(error) }
+}

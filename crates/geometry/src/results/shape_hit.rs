@@ -1,0 +1,77 @@
+//! Where a cast shape first touches.
+
+use crate::math::vector::Vector;
+
+/// The first touch of a moving shape B on a shape A.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct ShapeHit<const D: usize> {
+    normal: Vector<D>,
+    fraction: f32,
+    origin: Vector<D>,
+    offset: Vector<D>,
+    depth: f32,
+    iterations: u16,
+    started_in_overlap: bool,
+}
+
+impl<const D: usize> ShapeHit<D> {
+    /// How much of the translation comes before the touch.
+    #[inline]
+    pub fn fraction(&self) -> f32 {
+        self.fraction
+    }
+
+    /// The unit normal out of A. After a start in overlap there is one only if the
+    /// [`StartPolicy`](crate::StartPolicy) asked for the deepest contact.
+    #[inline]
+    pub fn normal(&self) -> Option<[f32; D]> {
+        (self.normal != Vector::ZERO).then_some(self.normal.0)
+    }
+
+    /// Whether B started in or on A. The fraction is then 0.
+    #[inline]
+    pub fn started_in_overlap(&self) -> bool {
+        self.started_in_overlap
+    }
+
+    /// The point of the touch, in the world: on A's surface if there is a normal, else in both shapes.
+    #[inline]
+    pub fn point(&self) -> [f32; D] {
+        (self.origin + self.offset).0
+    }
+
+    /// That point as an offset from A's position, in world axes.
+    #[inline]
+    pub fn offset(&self) -> [f32; D] {
+        self.offset.0
+    }
+
+    /// How deeply the shapes overlap at the hit: 0 unless the cast encroached, or was asked for the
+    /// deepest contact.
+    #[inline]
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+
+    /// How many support points the cast asked for.
+    #[inline]
+    pub fn iterations(&self) -> u32 {
+        self.iterations.into()
+    }
+}
+
+/// A hit at `origin + offset`, at `fraction`, or with `None` at a start in overlap. A zero normal is none.
+#[inline]
+pub fn shape_hit<const D: usize>(
+    normal: Vector<D>,
+    fraction: Option<f32>,
+    origin: Vector<D>,
+    offset: Vector<D>,
+    depth: f32,
+    iterations: u32,
+) -> ShapeHit<D> {
+    let (fraction, started_in_overlap) = (fraction.unwrap_or(0.0), fraction.is_none());
+    let iterations = iterations.try_into().unwrap_or(u16::MAX);
+    ShapeHit { normal, fraction, origin, offset, depth, iterations, started_in_overlap }
+}

@@ -1,0 +1,29 @@
+//! Convex shapes that users define.
+
+/// A convex shape of your own: a core, known by its farthest point in each direction, grown by a
+/// radius. Pass it to queries as [`ShapeRef::custom`](crate::ShapeRef::custom).
+///
+/// Put what roundness you can in the radius, which is exact and costs nothing.
+///
+/// ```
+/// # use collide8_geometry::{Pose, ShapeRef, Support};
+/// struct Diamond;
+///
+/// impl Support<2> for Diamond {
+///     fn support(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+///         if x.abs() > y.abs() { [x.signum(), 0.0] } else { [0.0, y.signum()] }
+///     }
+/// }
+///
+/// assert!(ShapeRef::custom(&Diamond).bounds(&Pose::IDENTITY).max()[0] >= 1.0);
+/// ```
+pub trait Support<const D: usize>: Send + Sync {
+    /// A point of the core that is farthest along the unit vector `direction`, both in the shape's
+    /// frame. A point that is NaN or beyond [`MAX_LENGTH`](crate::MAX_LENGTH) makes the query fail.
+    fn support(&self, direction: [f32; D]) -> [f32; D];
+
+    /// How far the shape reaches beyond its core.
+    fn radius(&self) -> f32 {
+        0.0
+    }
+}
