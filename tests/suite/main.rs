@@ -1,1 +1,2 @@
 //! Every integration test, in one binary so that the generic kernels compile once.
+mod hull;

@@ -6,36 +6,83 @@ use alloc::vec::Vec;
 use super::grid::Site;
 use super::outline::outline;
 use super::quickhull::{Facet, largest_first};
+use crate::math::real::Real;
+use crate::math::vector::Vector;
+
+/// Rounding tilts a small facet away from its face, so the rest of the face is looked for this
+/// many thicknesses below its plane.
+const SEARCH_DEPTH: f64 = 4.0;
 
 /// Splits the surface into patches no thicker than `thickness`, and keeps the corners of each
 /// one's outline. A dropped vertex is then within `thickness` across its patch, and `tolerance`
 /// along it, of the hull of those that stay.
 pub fn corners(sites: &[Site], facets: &[Facet], thickness: f64, tolerance: f64) -> Vec<Site> {
-    let mut is_taken = vec![false; facets.len()];
+    let is_taken = vec![false; facets.len()];
+    let mut patch = Patch { sites, facets, is_taken, members: Vec::new(), vertices: Vec::new() };
     let mut is_corner = vec![false; sites.len()];
-    let (mut stack, mut patch) = (Vec::new(), Vec::new());
     for seed in largest_first(facets) {
-        if is_taken[seed] {
+        if patch.is_taken[seed] {
             continue;
         }
-        let (origin, normal) = (sites[facets[seed].corners[0]], facets[seed].normal.unit());
-        let is_level =
-            |&corner: &usize| sites[corner].offset_from(origin).dot(normal) >= -thickness;
-        is_taken[seed] = true;
-        stack.push(seed);
-        patch.clear();
-        while let Some(facet) = stack.pop() {
-            patch.extend(facets[facet].corners.map(|corner| sites[corner]));
-            for neighbour in facets[facet].neighbours {
-                if !is_taken[neighbour] && facets[neighbour].corners.iter().all(is_level) {
-                    is_taken[neighbour] = true;
-                    stack.push(neighbour);
-                }
-            }
-        }
-        for corner in outline(&patch, normal, tolerance) {
+        patch.grow(seed, SEARCH_DEPTH * thickness);
+        let normal = patch.mean_normal().filter(|&normal| patch.thickness(normal) <= thickness);
+        let normal = normal.unwrap_or_else(|| {
+            patch.release();
+            patch.grow(seed, thickness);
+            facets[seed].normal.unit()
+        });
+        for corner in outline(&patch.vertices, normal, tolerance) {
             is_corner[corner.index as usize] = true;
         }
     }
     sites.iter().copied().filter(|site| is_corner[site.index as usize]).collect()
+}
+
+/// The latest patch, and which facets belong to any.
+struct Patch<'a> {
+    sites: &'a [Site],
+    facets: &'a [Facet],
+    is_taken: Vec<bool>,
+    members: Vec<usize>,
+    vertices: Vec<Site>,
+}
+
+impl Patch<'_> {
+    /// Starts anew from `seed`, and takes the free facets that join it within `depth` of its plane.
+    fn grow(&mut self, seed: usize, depth: f64) {
+        let Self { sites, facets, .. } = *self;
+        let (origin, normal) = (sites[facets[seed].corners[0]], facets[seed].normal.unit());
+        let is_level = |&corner: &usize| sites[corner].offset_from(origin).dot(normal) >= -depth;
+        self.vertices.clear();
+        self.members.clear();
+        self.members.push(seed);
+        self.is_taken[seed] = true;
+        let mut visited = 0;
+        while let Some(&member) = self.members.get(visited) {
+            visited += 1;
+            self.vertices.extend(facets[member].corners.map(|corner| sites[corner]));
+            for neighbour in facets[member].neighbours {
+                if !self.is_taken[neighbour] && facets[neighbour].corners.iter().all(is_level) {
+                    self.is_taken[neighbour] = true;
+                    self.members.push(neighbour);
+                }
+            }
+        }
+    }
+
+    fn release(&mut self) {
+        for &member in &self.members {
+            self.is_taken[member] = false;
+        }
+    }
+
+    fn mean_normal(&self) -> Option<Vector<3, f64>> {
+        let normals = self.members.iter().map(|&member| self.facets[member].normal.rounded());
+        normals.fold(Vector::ZERO, |sum, normal| sum + normal).normalized()
+    }
+
+    fn thickness(&self, normal: Vector<3, f64>) -> f64 {
+        let heights = self.vertices.iter().map(|v| v.offset_from(self.vertices[0]).dot(normal));
+        heights.clone().fold(0.0, f64::greater) - heights.fold(0.0, f64::lesser)
+    }
 }

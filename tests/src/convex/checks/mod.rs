@@ -1,0 +1,3 @@
+//! The properties that answers must have.
+
+pub mod hull;
