@@ -4,7 +4,9 @@
 
 pub mod pairs;
 mod random;
+mod reference;
 mod scenes;
 
 pub use random::Random;
+pub use reference::reference_pairs;
 pub use scenes::{Layout, Scene};

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::f32::consts::TAU;
 
-use collide8::{Ball, Capsule, Cuboid, Pose};
+use collide8::{Ball, Capsule, Cuboid, Hull, Pose, ShapeRef};
 
 use crate::random::Random;
 
@@ -39,27 +39,40 @@ impl Kind {
     }
 }
 
-/// A shape as plain data, from which each library builds its own.
+/// A shape of any kind, from which the peers also build their own.
 #[derive(Clone, Debug)]
-pub enum Outline<const D: usize> {
+pub enum Shape<const D: usize> {
     /// A ball about the origin.
     Ball(Ball<D>),
     /// A capsule along y.
     Capsule(Capsule<D>),
     /// A box.
     Cuboid(Cuboid<D>),
-    /// The vertices of a hull; in 2D they run counter-clockwise.
-    Hull(Vec<[f32; D]>),
+    /// A polygon or hull.
+    Hull(Hull<D>),
 }
 
-impl<const D: usize> Outline<D> {
+impl<const D: usize> Shape<D> {
     fn new(random: &mut Random, kind: Kind) -> Self {
         let size: [f32; D] = random.vector(0.25, 0.75);
         match kind {
             Kind::Ball => Self::Ball(Ball::from_radius(size[0])),
             Kind::Capsule => Self::Capsule(Capsule::upright(size[0], 0.5 * size[1])),
             Kind::Cuboid => Self::Cuboid(Cuboid::new(size)),
-            Kind::Hull => Self::Hull(points_on_ellipsoid(random, size.map(|x| x + 0.15))),
+            Kind::Hull => {
+                let points = points_on_ellipsoid(random, size.map(|x| x + 0.15));
+                Self::Hull(Hull::new(points).expect("the points are few and finite"))
+            }
+        }
+    }
+
+    /// This shape as the queries take it.
+    pub fn shape_ref(&self) -> ShapeRef<'_, D> {
+        match self {
+            Self::Ball(ball) => ball.into(),
+            Self::Capsule(capsule) => capsule.into(),
+            Self::Cuboid(cuboid) => cuboid.into(),
+            Self::Hull(hull) => hull.into(),
         }
     }
 }
@@ -130,7 +143,7 @@ impl RandomPose<3> for Pose<3> {
 #[derive(Clone, Debug, Default)]
 pub struct Workload<const D: usize> {
     /// The shapes: [`POOL`] of each kind.
-    pub pool: Vec<Outline<D>>,
+    pub pool: Vec<Shape<D>>,
     /// Each collider's shape, as an index into the pool.
     pub shapes: Vec<u32>,
     /// Each collider's world pose for the queries without motion.
@@ -150,7 +163,7 @@ where
     /// `count` pairs, whose shapes are each of any of `kinds`.
     pub fn new(kinds: &[Kind], count: usize, seed: u64) -> Self {
         let random = &mut Random::new(seed);
-        let pool = (0..kinds.len() * POOL).map(|i| Outline::new(random, kinds[i / POOL]));
+        let pool = (0..kinds.len() * POOL).map(|i| Shape::new(random, kinds[i / POOL]));
         let mut work = Self { pool: pool.collect(), ..Self::default() };
         for _ in 0..count {
             let shapes = [(); 2].map(|()| random.below(work.pool.len()));
