@@ -7,6 +7,7 @@ pub use crate::math::real::Real;
 pub use crate::math::rotation::{Matrix, Rotation};
 pub use crate::math::vector::Vector;
 pub use crate::pose::rotation_of;
+pub use crate::results::closest::{closest, segment_point};
 pub use crate::results::contact::contact;
 pub use crate::results::distance::distance;
 pub use crate::results::feature::feature_id;

@@ -14,3 +14,6 @@ extern crate alloc;
 pub mod aabb;
 pub mod ball;
 pub mod broad;
+pub mod closest;
+mod precise;
+pub mod ray;

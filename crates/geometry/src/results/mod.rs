@@ -3,6 +3,7 @@
 //! A point is kept as an offset from A's position, which stays accurate far from the world origin.
 //! An [`Aabb`](crate::Aabb) is given in world coordinates, so its position is the world origin.
 
+pub mod closest;
 pub mod contact;
 pub mod distance;
 pub mod feature;

@@ -6,6 +6,7 @@ pub mod capsule;
 pub mod cuboid;
 pub mod cylinder;
 pub mod hull;
+pub mod plane;
 pub mod point_cloud;
 pub mod shape_ref;
 pub mod support;

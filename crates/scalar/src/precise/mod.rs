@@ -1,0 +1,12 @@
+//! The `f64` cores of the named routines.
+//!
+//! They take valid input in any one frame, and subtract positions before they multiply. Widening an
+//! `f32` is exact, and so is the product of two, so shapes that touch exactly test as touching.
+
+pub mod cast;
+pub mod cuboid;
+pub mod nearest;
+pub mod polygon;
+pub mod round;
+pub mod triangle;
+pub mod vector;
