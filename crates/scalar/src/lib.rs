@@ -15,5 +15,8 @@ pub mod aabb;
 pub mod ball;
 pub mod broad;
 pub mod closest;
+pub mod moving;
+pub mod planar;
 mod precise;
 pub mod ray;
+pub mod solid;

@@ -19,6 +19,12 @@ impl<const D: usize> Path<D> {
         ray.is_valid().then(|| Self { start: wide(ray.origin()), step: wide(ray.translation()) })
     }
 
+    /// The path that has covered a segment at fraction 1.
+    #[inline]
+    pub fn between([start, end]: [Wide<D>; 2]) -> Self {
+        Self { start, step: end - start }
+    }
+
     #[inline]
     pub fn at(self, fraction: f64) -> Wide<D> {
         self.start + self.step * fraction
@@ -28,6 +34,11 @@ impl<const D: usize> Path<D> {
     #[inline]
     pub fn seen_from(self, origin: Wide<D>) -> Self {
         Self { start: self.start - origin, ..self }
+    }
+
+    #[inline]
+    pub fn resized<const N: usize>(self) -> Path<N> {
+        Path { start: self.start.resized(), step: self.step.resized() }
     }
 }
 
@@ -46,6 +57,11 @@ impl<const D: usize> Entry<D> {
     #[inline]
     pub fn is_start(&self) -> bool {
         self.normal == Wide::ZERO
+    }
+
+    #[inline]
+    pub fn resized<const N: usize>(self) -> Entry<N> {
+        Entry { fraction: self.fraction, normal: self.normal.resized() }
     }
 
     /// Whether the fraction, as it will be reported, is finite and at most `max_fraction`.

@@ -5,8 +5,10 @@
 
 pub mod cast;
 pub mod cuboid;
+pub mod hull;
 pub mod nearest;
 pub mod polygon;
+pub mod polygon_pair;
 pub mod round;
 pub mod triangle;
 pub mod vector;

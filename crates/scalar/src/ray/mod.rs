@@ -14,5 +14,5 @@ mod polytope;
 mod round;
 
 pub use flat::{line_triangle, polygon, triangle};
-pub use polytope::cuboid;
+pub use polytope::{cuboid, hull};
 pub use round::{capsule, cylinder, hollow_ball};

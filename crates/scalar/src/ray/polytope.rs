@@ -1,6 +1,6 @@
 //! Rays against oriented boxes and hulls.
 
-use collide8_geometry::{Cuboid, Hit, Pose, Ray};
+use collide8_geometry::{Cuboid, Hit, Hull, Pose, Ray};
 
 use super::frame::in_pose;
 use crate::precise;
@@ -23,4 +23,23 @@ pub fn cuboid<const D: usize>(cuboid: &Cuboid<D>, pose: &Pose<D>, ray: &Ray<D>) 
     }
     let half = wide(cuboid.half_extents());
     in_pose(pose, ray, |path| precise::cuboid::cast([-half, half], cuboid.radius().into(), path))
+}
+
+/// Where a ray first touches a convex hull or polygon, which may be rounded.
+///
+/// A ray along a face or an edge, or through a vertex, hits. A hull may be flat, a segment or a
+/// point. The time taken grows with the number of faces.
+///
+/// ```
+/// # use {collide8_geometry::{Hull, Pose, Ray}, collide8_scalar::ray};
+/// let spike = Hull::new([[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0], [0.0, 0.0, 9.0]])?;
+/// let hit = ray::hull(&spike, &Pose::IDENTITY, &Ray::new([1.0, 1.0, -1.0], [0.0, 0.0, 4.0]));
+/// assert_eq!(hit.unwrap().fraction(), 0.25);
+/// # Ok::<(), collide8_geometry::HullError>(())
+/// ```
+pub fn hull<const D: usize>(hull: &Hull<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
+    if !hull.is_valid() {
+        return None;
+    }
+    in_pose(pose, ray, |path| precise::hull::cast(hull, path))
 }
