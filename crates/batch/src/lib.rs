@@ -1,3 +1,28 @@
-//! The batch half of collide8.
+//! The fast half of collide8: the scalar crate's answers, eight at a time.
+//!
+//! Depend on `collide8`, which re-exports all of it.
+//!
+//! - [`SweepAndPrune`] finds the pairs that overlap among boxes, and the contacts of boxes or balls.
+//! - [`Batch`] tests boxes, balls and rays that are stored in [`Columns`].
 
 #![no_std]
+#![deny(unsafe_code)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod buffer;
+mod columns;
+mod error;
+mod jobs;
+mod kernels;
+#[allow(unsafe_code)]
+mod lanes;
+mod sweep;
+
+pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, Results};
+pub use error::BatchError;
+pub use kernels::{Batch, Meets};
+pub use lanes::InstructionSet;
+pub use sweep::{Primitive, SweepAndPrune};

@@ -1,0 +1,46 @@
+//! Scratch memory that is reused from frame to frame.
+
+use alloc::vec::Vec;
+
+/// The first `len` items of `buffer`, which grows if it must. They hold whatever was left there.
+#[inline(always)]
+pub fn room<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+    if buffer.len() < len {
+        grow(buffer, len);
+    }
+    &mut buffer[..len]
+}
+
+#[cold]
+fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
+    // Some to spare, so that a scene that changes a little does not allocate again.
+    let len = len + len / 2;
+    buffer.reserve_exact(len - buffer.len());
+    buffer.resize(len, T::default());
+}
+
+/// The first `len` items of a list of reusable things, which grows if it must.
+pub fn at_least<T: Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
+    if items.len() < len {
+        items.resize_with(len, T::default);
+    }
+    &mut items[..len]
+}
+
+/// The `N` items from `start` on.
+#[inline(always)]
+pub fn window<T, const N: usize>(items: &[T], start: usize) -> &[T; N] {
+    &items[start..start + N].as_chunks().0[0]
+}
+
+/// The `N` items from `start` on.
+#[inline(always)]
+pub fn window_mut<T, const N: usize>(items: &mut [T], start: usize) -> &mut [T; N] {
+    &mut items[start..start + N].as_chunks_mut().0[0]
+}
+
+/// A bit for each of the first `count` lanes; all eight if there are more.
+#[inline(always)]
+pub fn first_lanes(count: usize) -> u8 {
+    ((1u32 << count.min(8)) - 1) as u8
+}

@@ -1,0 +1,100 @@
+//! Spreading work over the caller's rayon pool, with results that do not depend on the pool.
+
+use alloc::vec::Vec;
+#[cfg(feature = "parallel")]
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
+
+/// How many threads to use. Waking one costs about as much as `worth_a_thread` items of `work`.
+pub fn threads_for(work: usize, worth_a_thread: usize) -> usize {
+    let useful = work / worth_a_thread;
+    // Small inputs must not even start the global pool.
+    if useful < 2 { 1 } else { useful.min(pool_size()) }
+}
+
+fn pool_size() -> usize {
+    #[cfg(feature = "parallel")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "parallel"))]
+    return 1;
+}
+
+/// Does every job, on as many threads as there are `workers`, each with one of them as its scratch.
+pub fn share<W: Send, J>(
+    workers: &mut [W],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut W, J) + Sync,
+) {
+    #[cfg(feature = "parallel")]
+    if workers.len() > 1 {
+        let jobs = Mutex::new(jobs);
+        let next = || lock(&jobs).next();
+        return workers.par_iter_mut().for_each(|worker| {
+            while let Some(job) = next() {
+                work(worker, job);
+            }
+        });
+    }
+    jobs.for_each(|job| work(&mut workers[0], job));
+}
+
+/// Results that can be made in parts and joined.
+#[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "one thread joins nothing"))]
+pub trait Joinable: Default + Send {
+    /// Moves all of `part` to the end, and leaves it empty with its memory.
+    fn join(&mut self, part: &mut Self);
+}
+
+impl<T: Send> Joinable for Vec<T> {
+    fn join(&mut self, part: &mut Self) {
+        self.append(part);
+    }
+}
+
+/// Joins the results of numbered jobs in their order, as they finish.
+///
+/// Only the parts that finish out of turn wait, so the results are never held twice over.
+#[derive(Default)]
+#[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "one thread joins nothing"))]
+pub struct Joiner<T> {
+    spare: Vec<T>,
+    waiting: Vec<Option<T>>,
+}
+
+impl<T: Joinable> Joiner<T> {
+    /// As [`share`] for jobs `0..count`, each of which appends to the results that it is given.
+    pub fn share<W: Send>(
+        &mut self,
+        workers: &mut [W],
+        count: usize,
+        results: &mut T,
+        work: impl Fn(&mut W, usize, &mut T) + Sync,
+    ) {
+        #[cfg(feature = "parallel")]
+        if workers.len() > 1 && count > 1 {
+            self.waiting.clear();
+            self.waiting.resize_with(count + 1, || None);
+            let state = Mutex::new((self, results, 0));
+            return share(workers, 0..count, |worker, job| {
+                let mut part = lock(&state).0.spare.pop().unwrap_or_default();
+                work(worker, job, &mut part);
+                let (joiner, results, joined) = &mut *lock(&state);
+                joiner.waiting[job] = Some(part);
+                while let Some(mut part) = joiner.waiting[*joined].take() {
+                    results.join(&mut part);
+                    joiner.spare.push(part);
+                    *joined += 1;
+                }
+            });
+        }
+        (0..count).for_each(|job| work(&mut workers[0], job, results));
+    }
+}
+
+/// A poisoned lock means that another job panicked, which rayon passes on to the caller.
+#[cfg(feature = "parallel")]
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

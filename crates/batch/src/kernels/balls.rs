@@ -1,0 +1,122 @@
+//! Circles and spheres. `collide8_scalar::ball` explains each test.
+
+use collide8_geometry::{Aabb, Ball, MAX_LENGTH, Moving, Ray};
+
+use super::boxes::Boxes;
+use super::kernel::{Cast, CastRay, Kernel, Overlap, Rays, Touch, result, yes_or_no};
+use crate::lanes::{Fields, Floats, Lanes, Mask, Vectors};
+
+/// Eight [`Ball`]s.
+#[derive(Clone, Copy)]
+struct Balls<L: Lanes, const D: usize> {
+    center: Vectors<L, D>,
+    radius: Floats<L>,
+}
+
+impl<L: Lanes, const D: usize> Balls<L, D> {
+    #[inline(always)]
+    fn read(fields: &Fields<L>) -> Self {
+        Self { center: Vectors::read(fields), radius: fields[D] }
+    }
+
+    #[inline(always)]
+    fn is_valid(self) -> Mask<L> {
+        self.radius.ge(0.0) & self.radius.le(MAX_LENGTH) & self.center.is_in_range()
+    }
+
+    /// Lanes where two balls touch. Every comparison accepts, so NaN misses.
+    #[inline(always)]
+    fn overlaps(self, other: Self) -> Mask<L> {
+        let reach = self.radius + other.radius;
+        let touches = (other.center - self.center).length_squared().le(reach * reach);
+        touches & self.is_valid() & other.is_valid()
+    }
+}
+
+impl<const D: usize> Kernel<Ball<D>, Ball<D>> for Overlap {
+    #[inline(always)]
+    fn test<L: Lanes>(self, a: &Fields<L>, b: &Fields<L>) -> (Mask<L>, Fields<L>) {
+        yes_or_no(Balls::<L, D>::read(a).overlaps(Balls::read(b)))
+    }
+}
+
+impl<const D: usize> Kernel<Ball<D>, Aabb<D>> for Overlap {
+    #[inline(always)]
+    fn test<L: Lanes>(self, a: &Fields<L>, b: &Fields<L>) -> (Mask<L>, Fields<L>) {
+        let (ball, aabb) = (Balls::<L, D>::read(a), Boxes::read(b));
+        let nearest = ball.center.clamped(aabb.min, aabb.max);
+        let touches = (nearest - ball.center).length_squared().le(ball.radius * ball.radius);
+        yes_or_no(touches & ball.is_valid() & aabb.is_valid())
+    }
+}
+
+impl<const D: usize> Kernel<Ball<D>, Ball<D>> for Touch {
+    #[inline(always)]
+    fn test<L: Lanes>(self, a: &Fields<L>, b: &Fields<L>) -> (Mask<L>, Fields<L>) {
+        let (a, b) = (Balls::<L, D>::read(a), Balls::read(b));
+        let (normal, distance) = direction_and_length(b.center - a.center, Vectors::along(0, 1.0));
+        let separation = (distance - (a.radius + b.radius)).lesser(0.0);
+        let offset = normal * (a.radius + separation * 0.5);
+        (a.overlaps(b), result(normal, separation, a.center, offset))
+    }
+}
+
+impl<const D: usize> Kernel<Ball<D>, Ray<D>> for CastRay {
+    #[inline(always)]
+    fn test<L: Lanes>(self, a: &Fields<L>, b: &Fields<L>) -> (Mask<L>, Fields<L>) {
+        let (ball, ray) = (Balls::<L, D>::read(a), Rays::read(b));
+        let start = ray.origin - ball.center;
+        let inside = start.length_squared().le(ball.radius * ball.radius);
+        let (enters, fraction, normal) =
+            enter(start, ray.translation, ball.radius, ray.max_fraction);
+        let offset = Vectors::select(inside, start, normal * ball.radius);
+        let hits = (inside | enters) & ball.is_valid() & ray.is_valid();
+        (hits, result(normal.only(!inside), fraction.only(!inside), ball.center, offset))
+    }
+}
+
+impl<const D: usize> Kernel<Moving<Ball<D>, D>, Moving<Ball<D>, D>> for Cast {
+    #[inline(always)]
+    fn test<L: Lanes>(self, a: &Fields<L>, b: &Fields<L>) -> (Mask<L>, Fields<L>) {
+        let (move_a, move_b) = (Vectors::read(&a[D + 1..]), Vectors::read(&b[D + 1..]));
+        let (a, b) = (Balls::<L, D>::read(a), Balls::read(b));
+        let max_fraction = Floats::splat(self.max_fraction);
+        let moves_are_valid = move_a.is_in_range() & move_b.is_in_range() & max_fraction.ge(0.0);
+        let (start, reach) = (b.center - a.center, a.radius + b.radius);
+        let inside = start.length_squared().le(reach * reach);
+        let (enters, fraction, normal) = enter(start, move_b - move_a, reach, max_fraction);
+        let shared = start * (a.radius / reach).greater(0.0);
+        let offset = Vectors::select(inside, shared, move_a * fraction + normal * a.radius);
+        let hits = (inside | enters) & a.is_valid() & b.is_valid() & moves_are_valid;
+        (hits, result(normal.only(!inside), fraction.only(!inside), a.center, offset))
+    }
+}
+
+/// Whether rays from outside enter balls about the origin, with their fractions and normals.
+#[inline(always)]
+pub fn enter<L: Lanes, const D: usize>(
+    start: Vectors<L, D>,
+    translation: Vectors<L, D>,
+    radius: Floats<L>,
+    max_fraction: Floats<L>,
+) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
+    let (heading, speed) = direction_and_length(translation, Vectors::zero());
+    let ahead = -start.dot(heading);
+    let closest = start + heading * ahead;
+    let half_chord_squared = radius * radius - closest.length_squared();
+    let half_chord = half_chord_squared.sqrt();
+    let fraction = ((ahead - half_chord) / speed).greater(0.0);
+    let (normal, _) = direction_and_length(closest - heading * half_chord, -heading);
+    let in_range = fraction.le(Floats::splat(f32::MAX).lesser(max_fraction));
+    (ahead.gt(0.0) & half_chord_squared.ge(0.0) & in_range, fraction, normal)
+}
+
+#[inline(always)]
+fn direction_and_length<L: Lanes, const D: usize>(
+    v: Vectors<L, D>,
+    fallback: Vectors<L, D>,
+) -> (Vectors<L, D>, Floats<L>) {
+    let squared = v.length_squared();
+    let length = squared.sqrt();
+    (Vectors::select(squared.ge(f32::MIN_POSITIVE), v / length, fallback), length)
+}

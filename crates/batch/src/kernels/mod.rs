@@ -1,0 +1,15 @@
+//! The tests on boxes, balls and rays, which equal the scalar crate's bit for bit.
+//!
+//! `boxes` and `balls` hold the mathematics, in the scalar crate's order of operations. `run` loads
+//! the lanes and stores the results, and `batch` is what users call.
+
+mod balls;
+mod batch;
+mod boxes;
+mod kernel;
+mod run;
+
+pub use batch::{Batch, Meets};
+pub use boxes::Boxes;
+pub use kernel::Touch;
+pub use run::by_index;

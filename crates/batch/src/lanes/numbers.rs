@@ -1,0 +1,282 @@
+//! Floats, integers and masks, eight at a time.
+
+use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+use bytemuck::cast;
+
+use super::backend::{LANES, Lanes};
+
+/// Eight `f32`s.
+#[derive(Clone, Copy)]
+pub struct Floats<L: Lanes>(pub(super) L::Raw);
+
+/// Eight `u32`s.
+#[derive(Clone, Copy)]
+pub struct Ints<L: Lanes>(L::Raw);
+
+/// Eight `bool`s.
+#[derive(Clone, Copy)]
+pub struct Mask<L: Lanes>(L::Raw);
+
+impl<L: Lanes> Floats<L> {
+    #[inline(always)]
+    pub fn splat(value: f32) -> Self {
+        Self::new([value; LANES])
+    }
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self::splat(0.0)
+    }
+    #[inline(always)]
+    pub fn new(values: [f32; LANES]) -> Self {
+        Self(cast(values))
+    }
+    #[inline(always)]
+    pub fn to_array(self) -> [f32; LANES] {
+        cast(self.0)
+    }
+    #[inline(always)]
+    pub fn to_bits(self) -> Ints<L> {
+        Ints(self.0)
+    }
+    /// Rounds down values from 0 to 2^31, exclusive.
+    #[inline(always)]
+    pub fn truncate(self) -> Ints<L> {
+        Ints(L::truncate(self.0))
+    }
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self(L::sqrt(self.0))
+    }
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        (self.to_bits() & 0x7FFF_FFFF).as_floats()
+    }
+    /// The smaller value; `other` if they are equal or either is NaN.
+    #[inline(always)]
+    pub fn lesser(self, other: impl Into<Self>) -> Self {
+        Self(L::lesser(self.0, other.into().0))
+    }
+    /// The larger value; `other` if they are equal or either is NaN.
+    #[inline(always)]
+    pub fn greater(self, other: impl Into<Self>) -> Self {
+        Self(L::greater(self.0, other.into().0))
+    }
+    /// The nearest value in `low..=high`; `low` for NaN.
+    #[inline(always)]
+    pub fn clamped(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
+        self.greater(low).lesser(high)
+    }
+    #[inline(always)]
+    pub fn lt(self, other: impl Into<Self>) -> Mask<L> {
+        Mask(L::lt(self.0, other.into().0))
+    }
+    #[inline(always)]
+    pub fn le(self, other: impl Into<Self>) -> Mask<L> {
+        Mask(L::le(self.0, other.into().0))
+    }
+    #[inline(always)]
+    pub fn gt(self, other: impl Into<Self>) -> Mask<L> {
+        other.into().lt(self)
+    }
+    #[inline(always)]
+    pub fn ge(self, other: impl Into<Self>) -> Mask<L> {
+        other.into().le(self)
+    }
+    #[inline(always)]
+    pub fn eq(self, other: impl Into<Self>) -> Mask<L> {
+        Mask(L::eq(self.0, other.into().0))
+    }
+    /// These values where `mask` holds, and zero elsewhere.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<L>) -> Self {
+        Self(L::and(self.0, mask.0))
+    }
+    /// Moves the lanes whose bit is set to the front, in order.
+    #[inline(always)]
+    pub fn packed(self, bits: u8) -> Self {
+        self.to_bits().packed(bits).as_floats()
+    }
+    /// The least lane, in every lane.
+    #[inline(always)]
+    pub fn least(self) -> Self {
+        self.fold(
+            #[inline(always)]
+            |a, b| a.lesser(b),
+        )
+    }
+    /// The greatest lane, in every lane.
+    #[inline(always)]
+    pub fn greatest(self) -> Self {
+        self.fold(
+            #[inline(always)]
+            |a, b| a.greater(b),
+        )
+    }
+    #[inline(always)]
+    pub fn first(self) -> f32 {
+        self.to_array()[0]
+    }
+
+    #[inline(always)]
+    fn fold(self, combine: impl Fn(Self, Self) -> Self) -> Self {
+        let twos = combine(self, Self(L::permute(self.0, &[1, 0, 3, 2, 5, 4, 7, 6])));
+        let fours = combine(twos, Self(L::permute(twos.0, &[2, 3, 0, 1, 6, 7, 4, 5])));
+        combine(fours, Self(L::permute(fours.0, &[4, 5, 6, 7, 0, 1, 2, 3])))
+    }
+}
+
+impl<L: Lanes> Ints<L> {
+    #[inline(always)]
+    pub fn splat(value: u32) -> Self {
+        Self::new([value; LANES])
+    }
+    #[inline(always)]
+    pub fn new(values: [u32; LANES]) -> Self {
+        Self(cast(values))
+    }
+    /// `first`, `first + 1`, and so on.
+    #[inline(always)]
+    pub fn counting_from(first: u32) -> Self {
+        Self::new([0, 1, 2, 3, 4, 5, 6, 7]) + first
+    }
+    #[inline(always)]
+    pub fn to_array(self) -> [u32; LANES] {
+        cast(self.0)
+    }
+    /// The floats with these bits.
+    #[inline(always)]
+    pub fn as_floats(self) -> Floats<L> {
+        Floats(self.0)
+    }
+    /// The floats with these values, which are below 2^31.
+    #[inline(always)]
+    pub fn to_floats(self) -> Floats<L> {
+        Floats(L::to_floats(self.0))
+    }
+    #[inline(always)]
+    pub fn eq(self, other: impl Into<Self>) -> Mask<L> {
+        Mask(L::int_eq(self.0, other.into().0))
+    }
+    /// These values where `mask` holds, and zero elsewhere.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<L>) -> Self {
+        Self(L::and(self.0, mask.0))
+    }
+    /// Adds one where `mask` holds.
+    #[inline(always)]
+    pub fn tally(self, mask: Mask<L>) -> Self {
+        Self(L::int_sub(self.0, mask.0))
+    }
+    /// Moves the lanes whose bit is set to the front, in order.
+    #[inline(always)]
+    pub fn packed(self, bits: u8) -> Self {
+        Self(L::permute(self.0, &PACKING_ORDERS.0[usize::from(bits)]))
+    }
+}
+
+impl<L: Lanes> Mask<L> {
+    /// One bit for each lane, with lane 0 lowest.
+    #[inline(always)]
+    pub fn bits(self) -> u8 {
+        L::bits(self.0)
+    }
+    #[inline(always)]
+    pub fn select(self, yes: impl Into<Floats<L>>, no: impl Into<Floats<L>>) -> Floats<L> {
+        Floats(L::select(self.0, yes.into().0, no.into().0))
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
+    core::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            lowest
+        },
+    )
+}
+
+#[repr(align(32))]
+struct Orders([[u32; LANES]; 256]);
+
+/// For each mask, the lanes whose bits are set.
+static PACKING_ORDERS: Orders = {
+    let mut orders = [[0; LANES]; 256];
+    let mut bits = 0;
+    while bits < 256 {
+        let (mut rest, mut slot) = (bits as u8, 0);
+        while rest != 0 {
+            orders[bits][slot] = rest.trailing_zeros();
+            (rest, slot) = (rest & (rest - 1), slot + 1);
+        }
+        bits += 1;
+    }
+    Orders(orders)
+};
+
+impl<L: Lanes> From<f32> for Floats<L> {
+    #[inline(always)]
+    fn from(value: f32) -> Self {
+        Self::splat(value)
+    }
+}
+
+impl<L: Lanes> From<u32> for Ints<L> {
+    #[inline(always)]
+    fn from(value: u32) -> Self {
+        Self::splat(value)
+    }
+}
+
+macro_rules! operators {
+    ($lanes:ident: $($operator:ident $method:ident $backend:ident),*) => {$(
+        impl<L: Lanes, R: Into<Self>> $operator<R> for $lanes<L> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: R) -> Self {
+                Self(L::$backend(self.0, other.into().0))
+            }
+        }
+    )*};
+}
+
+operators!(Floats: Add add add, Sub sub sub, Mul mul mul, Div div div);
+operators!(Ints: Add add int_add, Sub sub int_sub, BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
+operators!(Mask: BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
+
+impl<L: Lanes> Neg for Floats<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        (self.to_bits() ^ 0x8000_0000).as_floats()
+    }
+}
+
+impl<L: Lanes> Not for Mask<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self(Ints::<L>::splat(u32::MAX).0)
+    }
+}
+
+impl<L: Lanes> Shl<u32> for Ints<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn shl(self, by: u32) -> Self {
+        Self(L::shift_left(self.0, by))
+    }
+}
+
+impl<L: Lanes> Shr<u32> for Ints<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn shr(self, by: u32) -> Self {
+        Self(L::shift_right(self.0, by))
+    }
+}

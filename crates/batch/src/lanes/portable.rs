@@ -1,0 +1,123 @@
+//! Lanes from `wide`, in whatever instructions the build targets.
+
+use bytemuck::cast;
+use wide::{f32x4, f32x8, i32x8, u32x8};
+
+use super::backend::{LANES, Lanes};
+
+/// SSE2, NEON, WebAssembly SIMD or plain scalar code.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Lanes for Portable {
+    type Raw = f32x8;
+
+    #[inline(never)]
+    fn enter<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline(always)]
+    fn add(a: f32x8, b: f32x8) -> f32x8 {
+        a + b
+    }
+    #[inline(always)]
+    fn sub(a: f32x8, b: f32x8) -> f32x8 {
+        a - b
+    }
+    #[inline(always)]
+    fn mul(a: f32x8, b: f32x8) -> f32x8 {
+        a * b
+    }
+    #[inline(always)]
+    fn div(a: f32x8, b: f32x8) -> f32x8 {
+        a / b
+    }
+    #[inline(always)]
+    fn sqrt(a: f32x8) -> f32x8 {
+        a.sqrt()
+    }
+    #[inline(always)]
+    fn lesser(a: f32x8, b: f32x8) -> f32x8 {
+        // x86 defines its minimum this way; other targets do not.
+        if cfg!(target_feature = "sse2") { a.fast_min(b) } else { a.simd_lt(b).select(a, b) }
+    }
+    #[inline(always)]
+    fn greater(a: f32x8, b: f32x8) -> f32x8 {
+        if cfg!(target_feature = "sse2") { a.fast_max(b) } else { a.simd_gt(b).select(a, b) }
+    }
+    #[inline(always)]
+    fn lt(a: f32x8, b: f32x8) -> f32x8 {
+        a.simd_lt(b)
+    }
+    #[inline(always)]
+    fn le(a: f32x8, b: f32x8) -> f32x8 {
+        a.simd_le(b)
+    }
+    #[inline(always)]
+    fn eq(a: f32x8, b: f32x8) -> f32x8 {
+        a.simd_eq(b)
+    }
+    #[inline(always)]
+    fn and(a: f32x8, b: f32x8) -> f32x8 {
+        a & b
+    }
+    #[inline(always)]
+    fn or(a: f32x8, b: f32x8) -> f32x8 {
+        a | b
+    }
+    #[inline(always)]
+    fn xor(a: f32x8, b: f32x8) -> f32x8 {
+        a ^ b
+    }
+    #[inline(always)]
+    fn select(mask: f32x8, yes: f32x8, no: f32x8) -> f32x8 {
+        mask.select(yes, no)
+    }
+    #[inline(always)]
+    fn bits(mask: f32x8) -> u8 {
+        mask.to_bitmask() as u8
+    }
+    #[inline(always)]
+    fn int_add(a: f32x8, b: f32x8) -> f32x8 {
+        cast(a.to_bits() + b.to_bits())
+    }
+    #[inline(always)]
+    fn int_sub(a: f32x8, b: f32x8) -> f32x8 {
+        cast(a.to_bits() - b.to_bits())
+    }
+    #[inline(always)]
+    fn int_eq(a: f32x8, b: f32x8) -> f32x8 {
+        cast(a.to_bits().simd_eq(b.to_bits()))
+    }
+    #[inline(always)]
+    fn shift_left(a: f32x8, by: u32) -> f32x8 {
+        cast(a.to_bits() << by)
+    }
+    #[inline(always)]
+    fn shift_right(a: f32x8, by: u32) -> f32x8 {
+        cast(a.to_bits() >> by)
+    }
+    #[inline(always)]
+    fn truncate(a: f32x8) -> f32x8 {
+        cast(a.fast_trunc_int())
+    }
+    #[inline(always)]
+    fn to_floats(a: f32x8) -> f32x8 {
+        cast::<_, i32x8>(a).round_float()
+    }
+    #[inline(always)]
+    fn permute(a: f32x8, order: &[u32; LANES]) -> f32x8 {
+        a.shuffle(u32x8::from_array(*order))
+    }
+    #[inline(always)]
+    fn to_columns(rows: [[f32; 4]; LANES]) -> [f32x8; 4] {
+        let [low, high]: [[f32x4; 4]; 2] = cast(rows);
+        let ([a, b, c, d], [e, f, g, h]) = (f32x4::transpose(low), f32x4::transpose(high));
+        cast([[a, e], [b, f], [c, g], [d, h]])
+    }
+    #[inline(always)]
+    fn interleave(a: f32x8, b: f32x8) -> [f32x8; 2] {
+        [a.interleave_low(b), a.interleave_high(b)]
+    }
+}

@@ -1,0 +1,141 @@
+//! Getting plain structs of floats into lanes.
+
+use collide8_geometry::{Aabb, Ball, Contact, Hit, Moving, Pose, Ray};
+
+use super::backend::{LANES, Lanes};
+use super::numbers::Floats;
+
+/// The most floats in any [`Record`].
+pub const MAX_FIELDS: usize = 10;
+
+/// The fields of eight records, in order. Those past the record's own are zero.
+pub type Fields<L> = [Floats<L>; MAX_FIELDS];
+
+/// A struct of nothing but `f32`s.
+///
+/// # Safety
+///
+/// It must be `repr(C)`, without padding, and valid whatever its floats hold.
+pub unsafe trait Record: Copy + Send + Sync {
+    /// How many floats it has.
+    const FIELDS: usize = {
+        assert!(size_of::<Self>() <= 4 * MAX_FIELDS, "the dimension must be 2 or 3");
+        size_of::<Self>() / 4
+    };
+}
+
+// SAFETY: the geometry crate, whose version is pinned, declares each of these `repr(C)` over `f32`s
+// and arrays of them, and checks their values only when they are used.
+unsafe impl<const D: usize> Record for Aabb<D> {}
+// SAFETY: as above.
+unsafe impl<const D: usize> Record for Ball<D> {}
+// SAFETY: as above.
+unsafe impl<const D: usize> Record for Ray<D> {}
+// SAFETY: as above.
+unsafe impl<const D: usize> Record for Pose<D> {}
+// SAFETY: as above.
+unsafe impl<const D: usize> Record for Contact<D> {}
+// SAFETY: as above.
+unsafe impl<const D: usize> Record for Hit<D> {}
+// SAFETY: as above.
+unsafe impl<S: Record, const D: usize> Record for Moving<S, D> {}
+
+/// The floats of a record.
+#[inline(always)]
+pub fn fields_of<T: Record>(record: &T) -> &[f32] {
+    // SAFETY: a `Record` is `FIELDS` floats in a row.
+    unsafe { core::slice::from_raw_parts(core::ptr::from_ref(record).cast(), T::FIELDS) }
+}
+
+/// The record whose floats `field` gives.
+#[inline(always)]
+pub fn from_fields<T: Record>(field: impl Fn(usize) -> f32) -> T {
+    let mut fields = [0.0; MAX_FIELDS];
+    for k in 0..T::FIELDS {
+        fields[k] = field(k);
+    }
+    // SAFETY: a `Record` is no larger than this array, and any floats make a valid one.
+    unsafe { core::mem::transmute_copy(&fields) }
+}
+
+/// Eight runs of floats from anywhere in memory, on their way into lanes.
+///
+/// Loading four floats from each and transposing beats the gather instruction, which some
+/// processors run very slowly.
+#[derive(Clone, Copy)]
+pub struct Rows<'a>([&'a [f32]; LANES]);
+
+impl<'a> Rows<'a> {
+    /// The rows that `row` gives for each lane. They have equal lengths.
+    #[inline(always)]
+    pub fn from_fn(row: impl Fn(usize) -> &'a [f32]) -> Self {
+        Self([row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)])
+    }
+
+    /// The records at `indices`.
+    #[inline(always)]
+    pub fn of<T: Record>(records: &'a [T], indices: &[u32; LANES]) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |lane| fields_of(&records[indices[lane] as usize]),
+        )
+    }
+
+    /// Four columns from `first` on. Rows that end sooner give zeros.
+    #[inline(always)]
+    pub fn four<L: Lanes>(&self, first: usize) -> [Floats<L>; 4] {
+        let mut rows = [[0.0; 4]; LANES];
+        for lane in 0..LANES {
+            let row = &self.0[lane][first..];
+            let width = row.len().min(4);
+            rows[lane][..width].copy_from_slice(&row[..width]);
+        }
+        let [a, b, c, d] = L::to_columns(rows);
+        [Floats(a), Floats(b), Floats(c), Floats(d)]
+    }
+
+    /// Every column.
+    #[inline(always)]
+    pub fn fields<L: Lanes>(&self) -> Fields<L> {
+        let width = self.0[0].len();
+        let mut fields = [Floats::zero(); MAX_FIELDS];
+        for group in 0..width.div_ceil(4) {
+            // The last group overlaps the one before, so that it is a whole load too.
+            let first = (4 * group).min(width.saturating_sub(4));
+            fields[first..first + 4].copy_from_slice(&self.four(first));
+        }
+        fields
+    }
+}
+
+/// Eight indices that are known to be in range, so that many columns share one check.
+#[derive(Clone, Copy)]
+pub struct Selection {
+    indices: [usize; LANES],
+    len: usize,
+}
+
+impl Selection {
+    /// The indices that `index` gives for each lane. It panics unless they are below `len`.
+    #[inline(always)]
+    pub fn new(len: usize, index: impl Fn(usize) -> usize) -> Self {
+        let mut indices = [0; LANES];
+        for lane in 0..LANES {
+            indices[lane] = index(lane);
+            assert!(indices[lane] < len);
+        }
+        Self { indices, len }
+    }
+
+    /// The selected values of a column.
+    #[inline(always)]
+    pub fn gather<L: Lanes>(&self, column: &[f32]) -> Floats<L> {
+        let column = &column[..self.len];
+        let mut values = [0.0; LANES];
+        for lane in 0..LANES {
+            // SAFETY: `new` checked the index against `len`, which is the column's length.
+            values[lane] = unsafe { *column.get_unchecked(self.indices[lane]) };
+        }
+        Floats::new(values)
+    }
+}

@@ -1,0 +1,202 @@
+//! Vectors, eight at a time.
+
+use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
+
+use collide8_geometry::MAX_LENGTH;
+
+use super::backend::Lanes;
+use super::numbers::{Floats, Mask};
+
+/// Eight points or directions, an axis to a register.
+#[derive(Clone, Copy)]
+pub struct Vectors<L: Lanes, const D: usize>(pub [Floats<L>; D]);
+
+impl<L: Lanes, const D: usize> Vectors<L, D> {
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self([Floats::zero(); D])
+    }
+
+    #[inline(always)]
+    pub fn splat(vector: [f32; D]) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| Floats::splat(vector[k]),
+        )
+    }
+
+    /// Unlike `array::from_fn`, this is sure to inline.
+    #[inline(always)]
+    pub fn from_fn(component: impl Fn(usize) -> Floats<L>) -> Self {
+        let mut vectors = Self::zero();
+        for k in 0..D {
+            vectors[k] = component(k);
+        }
+        vectors
+    }
+
+    /// The vectors whose components are the first `D` of `fields`.
+    #[inline(always)]
+    pub fn read(fields: &[Floats<L>]) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| fields[k],
+        )
+    }
+
+    /// `value` along `axis`, and zero along the others.
+    #[inline(always)]
+    pub fn along(axis: usize, value: impl Into<Floats<L>>) -> Self {
+        let mut vectors = Self::zero();
+        vectors[axis] = value.into();
+        vectors
+    }
+
+    #[inline(always)]
+    pub fn select(mask: Mask<L>, yes: Self, no: Self) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| mask.select(yes[k], no[k]),
+        )
+    }
+
+    /// These vectors where `mask` holds, and zero elsewhere.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<L>) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k].only(mask),
+        )
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k].abs(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn lesser(self, other: Self) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k].lesser(other[k]),
+        )
+    }
+
+    #[inline(always)]
+    pub fn greater(self, other: Self) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k].greater(other[k]),
+        )
+    }
+
+    #[inline(always)]
+    pub fn clamped(self, low: Self, high: Self) -> Self {
+        self.greater(low).lesser(high)
+    }
+
+    /// Lanes where every component is at most that of `other`.
+    #[inline(always)]
+    pub fn all_le(self, other: Self) -> Mask<L> {
+        let mut all = self[0].le(other[0]);
+        for k in 1..D {
+            all = all & self[k].le(other[k]);
+        }
+        all
+    }
+
+    /// Lanes where every component is a number no larger than [`MAX_LENGTH`].
+    #[inline(always)]
+    pub fn is_in_range(self) -> Mask<L> {
+        self.abs().all_le(Self::splat([MAX_LENGTH; D]))
+    }
+
+    /// Summed from the first axis to the last, as the scalar crate does.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Floats<L> {
+        let mut sum = self[0] * other[0];
+        for k in 1..D {
+            sum = sum + self[k] * other[k];
+        }
+        sum
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> Floats<L> {
+        self.dot(self)
+    }
+}
+
+impl<L: Lanes, const D: usize> Add for Vectors<L, D> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k] + other[k],
+        )
+    }
+}
+
+impl<L: Lanes, const D: usize> Sub for Vectors<L, D> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k] - other[k],
+        )
+    }
+}
+
+impl<L: Lanes, const D: usize> Neg for Vectors<L, D> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| -self[k],
+        )
+    }
+}
+
+impl<L: Lanes, const D: usize, R: Into<Floats<L>>> Mul<R> for Vectors<L, D> {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, factor: R) -> Self {
+        let factor = factor.into();
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k] * factor,
+        )
+    }
+}
+
+impl<L: Lanes, const D: usize> Div<Floats<L>> for Vectors<L, D> {
+    type Output = Self;
+    #[inline(always)]
+    fn div(self, divisor: Floats<L>) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k] / divisor,
+        )
+    }
+}
+
+impl<L: Lanes, const D: usize> Index<usize> for Vectors<L, D> {
+    type Output = Floats<L>;
+    #[inline(always)]
+    fn index(&self, axis: usize) -> &Floats<L> {
+        &self.0[axis]
+    }
+}
+
+impl<L: Lanes, const D: usize> IndexMut<usize> for Vectors<L, D> {
+    #[inline(always)]
+    fn index_mut(&mut self, axis: usize) -> &mut Floats<L> {
+        &mut self.0[axis]
+    }
+}

@@ -1,0 +1,213 @@
+//! The public face of the sweep.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::sync::atomic::AtomicUsize;
+
+use collide8_geometry::{Aabb, Filter, Pair};
+
+use super::column::INDEX_BITS;
+use super::contacts::{FindContacts, Primitive};
+use super::frame::{Frame, Memory};
+use super::report::Rules;
+use crate::columns::Contacts;
+use crate::error::{BatchError, check_count, check_length};
+use crate::jobs::Joiner;
+use crate::lanes::InstructionSet;
+
+/// The broad phase: finds every pair of boxes that overlap.
+///
+/// Keep it between frames, so that it reuses its memory. It remembers nothing else: boxes may come,
+/// go and jump freely, and the same boxes give the same pairs in the same order on every machine and
+/// thread count. Large inputs run in the caller's current rayon pool.
+///
+/// Touching counts, and boxes may be flat or infinite. A NaN or inverted box pairs with nothing, and
+/// is listed by [`skipped`](Self::skipped).
+///
+/// ```
+/// # use {collide8_batch::SweepAndPrune, collide8_geometry::{Aabb, Pair}};
+/// let boxes = [Aabb::new([0.0, 0.0], [1.0, 1.0]), Aabb::new([1.0, 0.0], [2.0, 1.0])];
+/// let mut sweep = SweepAndPrune::<2>::new();
+/// assert_eq!(sweep.pairs(&boxes)?, [Pair { a: 0, b: 1 }]);
+/// # Ok::<(), collide8_batch::BatchError>(())
+/// ```
+///
+/// # Errors
+///
+/// Every call fails if it is given more than [`MAX_BOXES`](Self::MAX_BOXES) in a set, finds more
+/// pairs than the [limit](Self::set_pair_limit), or has not exactly one filter for each box. The
+/// sweep can be used again afterwards.
+pub struct SweepAndPrune<const D: usize> {
+    pair_limit: usize,
+    instruction_set: InstructionSet,
+    memory: Memory<D>,
+    bounds: Vec<Aabb<D>>,
+    contacts: Contacts<D>,
+    contact_joiner: Joiner<Contacts<D>>,
+}
+
+impl<const D: usize> SweepAndPrune<D> {
+    /// The most boxes in one set: 2^29.
+    pub const MAX_BOXES: usize = 1 << INDEX_BITS;
+
+    /// The pair limit of a new sweep: 2^27, which is 1 GiB of pairs.
+    pub const DEFAULT_PAIR_LIMIT: usize = 1 << 27;
+
+    /// A sweep that has not yet allocated.
+    pub fn new() -> Self {
+        const { assert!(D == 2 || D == 3, "the dimension must be 2 or 3") };
+        Self {
+            pair_limit: Self::DEFAULT_PAIR_LIMIT,
+            instruction_set: InstructionSet::best(),
+            memory: Memory::default(),
+            bounds: Vec::new(),
+            contacts: Contacts::new(),
+            contact_joiner: Joiner::default(),
+        }
+    }
+
+    /// Sets the most pairs of boxes that a call may find. It guards memory against a scene that has
+    /// collapsed into one place. Pairs that a filter rejects do not count.
+    pub fn set_pair_limit(&mut self, limit: usize) {
+        self.pair_limit = limit;
+    }
+
+    /// Runs in other instructions than the best, with the same results.
+    pub fn set_instruction_set(&mut self, instruction_set: InstructionSet) {
+        self.instruction_set = instruction_set;
+    }
+
+    /// Each pair of overlapping boxes once, with `a < b`. The list is not sorted.
+    pub fn pairs(&mut self, boxes: &[Aabb<D>]) -> Result<&[Pair], BatchError> {
+        self.sweep([boxes], None)
+    }
+
+    /// As [`pairs`](Self::pairs), but only those whose filters [match](Filter::matches).
+    ///
+    /// Filters are applied to the pairs that overlap, so they save no sweeping. To keep a crowd from
+    /// being tested against itself, use [`pairs_between`](Self::pairs_between).
+    pub fn pairs_filtered(
+        &mut self,
+        boxes: &[Aabb<D>],
+        filters: &[Filter],
+    ) -> Result<&[Pair], BatchError> {
+        self.sweep([boxes], Some([filters]))
+    }
+
+    /// Each overlap of a box `a` of `first` with a box `b` of `second`, once. Overlaps within a set
+    /// cost nothing.
+    pub fn pairs_between(
+        &mut self,
+        first: &[Aabb<D>],
+        second: &[Aabb<D>],
+    ) -> Result<&[Pair], BatchError> {
+        self.sweep([first, second], None)
+    }
+
+    /// As [`pairs_between`](Self::pairs_between), but only those whose filters match.
+    pub fn pairs_between_filtered(
+        &mut self,
+        first: &[Aabb<D>],
+        first_filters: &[Filter],
+        second: &[Aabb<D>],
+        second_filters: &[Filter],
+    ) -> Result<&[Pair], BatchError> {
+        self.sweep([first, second], Some([first_filters, second_filters]))
+    }
+
+    /// The contact of each pair of boxes, or of balls, that overlap, with `a < b`.
+    ///
+    /// ```
+    /// # use {collide8_batch::SweepAndPrune, collide8_geometry::Ball};
+    /// let balls = [Ball::new([0.0, 0.0], 1.0), Ball::new([1.5, 0.0], 1.0)];
+    /// for (pair, contact) in SweepAndPrune::new().contacts(&balls)?.iter() {
+    ///     assert_eq!((pair.b, contact.normal(), contact.separation()), (1, [1.0, 0.0], -0.5));
+    /// }
+    /// # Ok::<(), collide8_batch::BatchError>(())
+    /// ```
+    pub fn contacts<T: Primitive<D>>(&mut self, shapes: &[T]) -> Result<&Contacts<D>, BatchError> {
+        self.find_contacts(shapes, None)
+    }
+
+    /// As [`contacts`](Self::contacts), but only for pairs whose filters match.
+    pub fn contacts_filtered<T: Primitive<D>>(
+        &mut self,
+        shapes: &[T],
+        filters: &[Filter],
+    ) -> Result<&Contacts<D>, BatchError> {
+        self.find_contacts(shapes, Some([filters]))
+    }
+
+    /// The indices, in order, that the last call left out of its only or first set as invalid.
+    pub fn skipped(&self) -> &[u32] {
+        &self.memory.skipped[0]
+    }
+
+    /// The same for its second set, if it had one.
+    pub fn skipped_second(&self) -> &[u32] {
+        &self.memory.skipped[1]
+    }
+
+    fn find_contacts<T: Primitive<D>>(
+        &mut self,
+        shapes: &[T],
+        filters: Option<[&[Filter]; 1]>,
+    ) -> Result<&Contacts<D>, BatchError> {
+        check_count(shapes.len(), Self::MAX_BOXES)?;
+        let mut bounds = core::mem::take(&mut self.bounds);
+        let swept = self.sweep([T::all_bounds(shapes, &mut bounds)], filters).map(|_| ());
+        self.bounds = bounds;
+        swept?;
+        let (pairs, joiner) = (&self.memory.pairs, &mut self.contact_joiner);
+        self.instruction_set.run(FindContacts {
+            shapes,
+            pairs,
+            joiner,
+            contacts: &mut self.contacts,
+        });
+        Ok(&self.contacts)
+    }
+
+    fn sweep<const SETS: usize>(
+        &mut self,
+        sets: [&[Aabb<D>]; SETS],
+        filters: Option<[&[Filter]; SETS]>,
+    ) -> Result<&[Pair], BatchError> {
+        self.memory.clear();
+        for set in 0..SETS {
+            check_count(sets[set].len(), Self::MAX_BOXES)?;
+            if let Some(filters) = filters {
+                check_length("the list of filters", filters[set].len(), sets[set].len())?;
+            }
+        }
+        let rules = Rules {
+            within_one_set: SETS == 1,
+            filters: filters.map(|filters| [filters[0], filters[SETS - 1]]),
+            limit: self.pair_limit,
+            reported: AtomicUsize::new(0),
+        };
+        match self.instruction_set.run(Frame { sets, rules: &rules, memory: &mut self.memory }) {
+            Ok(()) => Ok(&self.memory.pairs),
+            Err(_) => {
+                self.memory.release_pairs();
+                Err(BatchError::TooManyPairs { limit: self.pair_limit })
+            }
+        }
+    }
+}
+
+impl<const D: usize> Default for SweepAndPrune<D> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<const D: usize> fmt::Debug for SweepAndPrune<D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("SweepAndPrune")
+            .field("pair_limit", &self.pair_limit)
+            .field("instruction_set", &self.instruction_set)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,138 @@
+//! Cutting a region of space, and the list of the boxes in it, by a plane.
+
+use alloc::vec::Vec;
+use core::array::from_fn;
+use core::ops::Range;
+
+use collide8_geometry::Aabb;
+
+use crate::buffer::{first_lanes, room, window, window_mut};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, fields_of};
+
+/// The plane where the coordinate on `axis` is `at`. The plane itself counts as above.
+#[derive(Clone, Copy, Debug)]
+pub struct Plane {
+    pub axis: usize,
+    pub at: f32,
+}
+
+/// The lowest corner of a cell. A box that starts lower on some axis started in another cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Corner<const D: usize>(pub [f32; D]);
+
+impl<const D: usize> Corner<D> {
+    pub const OF_ALL_SPACE: Self = Self([f32::NEG_INFINITY; D]);
+
+    /// The corner of the part of the cell above `plane`.
+    pub fn above(mut self, plane: Plane) -> Self {
+        if plane.at > self.0[plane.axis] {
+            self.0[plane.axis] = plane.at;
+        }
+        self
+    }
+}
+
+/// The indices of the boxes in a cell, followed by enough valid indices to fill the last block.
+#[derive(Clone, Copy)]
+pub struct Members<'a, const D: usize> {
+    pub boxes: &'a [Aabb<D>],
+    pub blocks: &'a [[u32; LANES]],
+    pub len: usize,
+}
+
+/// The members of the cells that are being cut, as a stack. Only the top cell can be cut.
+#[derive(Default)]
+pub struct CellStack {
+    indices: Vec<u32>,
+}
+
+impl CellStack {
+    /// Room to write the members of the bottom cell, and one block more.
+    pub fn bottom(&mut self, len: usize) -> &mut [u32] {
+        room(&mut self.indices, len + LANES)
+    }
+
+    pub fn indices(&self, cell: Range<usize>) -> &[u32] {
+        &self.indices[cell]
+    }
+
+    /// Cuts the top cell. The part below stays in its place, and the part above becomes the top.
+    pub fn cut<L: Lanes, const D: usize>(
+        &mut self,
+        boxes: &[Aabb<D>],
+        cell: &Range<usize>,
+        plane: Plane,
+    ) -> [Range<usize>; 2] {
+        self.pad(cell);
+        let (len, top) = (cell.len(), cell.end + LANES);
+        let (below, above) = room(&mut self.indices, top + len + LANES).split_at_mut(top);
+        let below = &mut below[cell.start..];
+        let (below_len, above_len) = L::enter(
+            #[inline(always)]
+            move || {
+                let (mut below_len, mut above_len) = (0, 0);
+                for block in 0..len.div_ceil(LANES) {
+                    let first = block * LANES;
+                    let indices = Ints::<L>::new(*window(below, first));
+                    let (min, max) = intervals::<L, D>(boxes, window(below, first), plane.axis);
+                    let present = first_lanes(len - first);
+                    let starts_below = min.lt(plane.at).bits() & present;
+                    let ends_above = max.ge(plane.at).bits() & present;
+                    // Writing in place only ever covers what has been read.
+                    *window_mut(below, below_len) = indices.packed(starts_below).to_array();
+                    *window_mut(above, above_len) = indices.packed(ends_above).to_array();
+                    below_len += starts_below.count_ones() as usize;
+                    above_len += ends_above.count_ones() as usize;
+                }
+                (below_len, above_len)
+            },
+        );
+        [cell.start..cell.start + below_len, top..top + above_len]
+    }
+
+    fn pad(&mut self, cell: &Range<usize>) {
+        *window_mut(&mut self.indices, cell.end) = [0; LANES];
+    }
+}
+
+/// The members of the top cell of each set.
+pub fn members_of<'a, const D: usize, const SETS: usize>(
+    stacks: &'a mut [CellStack; SETS],
+    sets: [&'a [Aabb<D>]; SETS],
+    cells: &[Range<usize>; SETS],
+) -> [Members<'a, D>; SETS] {
+    stacks.iter_mut().zip(cells).for_each(|(stack, cell)| stack.pad(cell));
+    from_fn(|set| {
+        let cell = &cells[set];
+        let blocks = stacks[set].indices[cell.start..cell.end + LANES - 1].as_chunks().0;
+        Members { boxes: sets[set], blocks, len: cell.len() }
+    })
+}
+
+/// Cuts the top cell of each set, and gives the parts below and the parts above.
+pub fn cut_all<L: Lanes, const D: usize, const SETS: usize>(
+    stacks: &mut [CellStack; SETS],
+    sets: [&[Aabb<D>]; SETS],
+    cells: &[Range<usize>; SETS],
+    plane: Plane,
+) -> [[Range<usize>; SETS]; 2] {
+    let parts: [_; SETS] = from_fn(|set| stacks[set].cut::<L, D>(sets[set], &cells[set], plane));
+    from_fn(|side| from_fn(|set| parts[set][side].clone()))
+}
+
+/// Where eight boxes start and end on one axis.
+#[inline(always)]
+pub fn intervals<L: Lanes, const D: usize>(
+    boxes: &[Aabb<D>],
+    indices: &[u32; LANES],
+    axis: usize,
+) -> (Floats<L>, Floats<L>) {
+    // One load of four floats holds both ends: the whole box in 2D, or from `min[axis]` on in 3D.
+    let first = if D == 2 { 0 } else { axis.min(D - 1) };
+    let columns = Rows::from_fn(
+        #[inline(always)]
+        |lane| &fields_of(&boxes[indices[lane] as usize])[first..first + 4],
+    )
+    .four(0);
+    if D == 2 && axis == 1 { (columns[1], columns[3]) } else { (columns[0], columns[D]) }
+}

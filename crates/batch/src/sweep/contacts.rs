@@ -1,0 +1,93 @@
+//! From boxes or balls to their contacts.
+
+use alloc::vec::Vec;
+
+use collide8_geometry::{Aabb, Ball, Pair};
+
+use crate::columns::{Contacts, Element};
+use crate::jobs::{self, Joiner};
+use crate::kernels::{Touch, by_index};
+use crate::lanes::{Lanes, Task};
+
+const ITEMS_IN_A_JOB: usize = 4096;
+const ITEMS_WORTH_A_THREAD: usize = 16_384;
+
+/// What [`SweepAndPrune::contacts`](crate::SweepAndPrune::contacts) takes: [`Aabb`] or [`Ball`].
+/// The trait is sealed.
+pub trait Primitive<const D: usize>: sealed::Primitive<D> {}
+
+impl<const D: usize> Primitive<D> for Aabb<D> {}
+impl<const D: usize> Primitive<D> for Ball<D> {}
+
+mod sealed {
+    use super::{Aabb, Contacts, Element, Lanes, Pair, Vec};
+
+    pub trait Primitive<const D: usize>: Element {
+        /// The bounds of `shapes`, in `buffer` if they must be computed.
+        fn all_bounds<'a>(shapes: &'a [Self], buffer: &'a mut Vec<Aabb<D>>) -> &'a [Aabb<D>];
+        fn add_contacts<L: Lanes>(shapes: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>);
+    }
+}
+
+impl<const D: usize> sealed::Primitive<D> for Aabb<D> {
+    fn all_bounds<'a>(boxes: &'a [Self], _: &'a mut Vec<Self>) -> &'a [Self] {
+        boxes
+    }
+
+    fn add_contacts<L: Lanes>(boxes: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {
+        by_index::<L, Self, Self>(pairs, boxes, boxes, Touch, contacts);
+    }
+}
+
+impl<const D: usize> sealed::Primitive<D> for Ball<D> {
+    fn all_bounds<'a>(balls: &'a [Self], buffer: &'a mut Vec<Aabb<D>>) -> &'a [Aabb<D>] {
+        fill_bounds(buffer, balls.len(), |index| balls[index].bounds())
+    }
+
+    fn add_contacts<L: Lanes>(balls: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {
+        by_index::<L, Self, Self>(pairs, balls, balls, Touch, contacts);
+    }
+}
+
+/// Computes `len` boxes in parallel.
+pub fn fill_bounds<const D: usize>(
+    buffer: &mut Vec<Aabb<D>>,
+    len: usize,
+    bounds_of: impl Fn(usize) -> Aabb<D> + Sync,
+) -> &[Aabb<D>] {
+    buffer.resize(len, Aabb::EMPTY);
+    let jobs = buffer.chunks_mut(ITEMS_IN_A_JOB).enumerate();
+    jobs::share(&mut threads_for(len), jobs, |(), (job, boxes)| {
+        for (index, aabb) in (job * ITEMS_IN_A_JOB..).zip(boxes) {
+            *aabb = bounds_of(index);
+        }
+    });
+    buffer
+}
+
+/// Workers that need no scratch, so the list of them takes no memory.
+fn threads_for(items: usize) -> Vec<()> {
+    alloc::vec![(); jobs::threads_for(items, ITEMS_WORTH_A_THREAD)]
+}
+
+/// The contacts of a sweep's pairs, in their order.
+pub struct FindContacts<'a, T, const D: usize> {
+    pub shapes: &'a [T],
+    pub pairs: &'a [Pair],
+    pub joiner: &'a mut Joiner<Contacts<D>>,
+    pub contacts: &'a mut Contacts<D>,
+}
+
+impl<T: Primitive<D>, const D: usize> Task for FindContacts<'_, T, D> {
+    type Output = ();
+
+    fn run<L: Lanes>(self) {
+        let Self { shapes, pairs, joiner, contacts } = self;
+        let count = pairs.len().div_ceil(ITEMS_IN_A_JOB);
+        contacts.clear();
+        joiner.share(&mut threads_for(pairs.len()), count, contacts, |(), job, contacts| {
+            let rest = &pairs[job * ITEMS_IN_A_JOB..];
+            T::add_contacts::<L>(shapes, &rest[..rest.len().min(ITEMS_IN_A_JOB)], contacts);
+        });
+    }
+}

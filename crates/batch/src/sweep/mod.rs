@@ -1,0 +1,28 @@
+//! Sweep and prune, in columns.
+//!
+//! A sweep along one axis tests every two boxes that overlap on that axis, which is far too many in
+//! a large scene. So space is first cut by planes into columns a few boxes wide, and each column is
+//! swept on its own:
+//!
+//! - `plan` looks at a few boxes of a cell and decides whether to cut it, and where, or to sweep it.
+//! - `cell` does the cutting. A box that straddles a plane goes to both sides.
+//! - `tiles` makes the first cuts, so that each tile is a job that fits in cache.
+//! - `column` sorts a column, and `scan` sweeps it. A pair is reported only by the column that holds
+//!   the lowest corner of its overlap, so only once.
+//! - `frame` runs all that for one call.
+//!
+//! Nothing is carried from one call to the next but memory, so the pairs and their order depend on
+//! the boxes alone.
+
+mod api;
+mod cell;
+mod column;
+mod contacts;
+mod frame;
+mod plan;
+mod report;
+mod scan;
+mod tiles;
+
+pub use api::SweepAndPrune;
+pub use contacts::Primitive;
