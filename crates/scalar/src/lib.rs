@@ -15,8 +15,20 @@ pub mod aabb;
 pub mod ball;
 pub mod broad;
 pub mod closest;
+mod convex;
 pub mod moving;
 pub mod planar;
 mod precise;
 pub mod ray;
 pub mod solid;
+
+pub use convex::{
+    Dim, Dimension, cast_ray, cast_shape, deep_penetration, distance, distance_traced,
+    distance_with, manifold, overlap, penetration, shallow_penetration, time_of_impact,
+};
+
+/// What the sibling crates need and users do not. Nothing here is part of the API promise.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::convex::manifold_from_contact;
+}

@@ -1,0 +1,153 @@
+//! Two boxes, by separating axes.
+
+use core::array::from_fn;
+use core::hint::select_unpredictable;
+
+use collide8_geometry::internal::{Real, Vector};
+
+use super::pair::{Gap, PRECISION, ShapePair};
+use super::solid::{Core, Wide, corner, cross, magnitude};
+
+/// A pair whose cores are both boxes.
+pub struct Boxes<'a, const D: usize> {
+    pair: &'a ShapePair<'a, D>,
+    half_a: Wide<D>,
+    half_b: Wide<D>,
+    /// The gap that counts as none.
+    tolerance: f64,
+}
+
+/// The axis along which two boxes are farthest apart, or overlap least.
+#[derive(Clone, Copy)]
+pub struct Axis<const D: usize> {
+    /// From A to B.
+    pub normal: Wide<D>,
+    /// Exact if the boxes touch or overlap, and otherwise at most the distance.
+    pub separation: f64,
+    is_face_of_a: bool,
+}
+
+impl<'a, const D: usize> Boxes<'a, D> {
+    #[inline(always)]
+    pub fn new(pair: &'a ShapePair<'a, D>) -> Option<Self> {
+        let (Core::Cuboid(half_a), Core::Cuboid(half_b)) = (pair.a.core, pair.b.core) else {
+            return None;
+        };
+        let tolerance = PRECISION * (magnitude(half_a) + magnitude(half_b));
+        Some(Self { pair, half_a, half_b, tolerance })
+    }
+
+    /// The best axis, or `None` if the cores are more than `cutoff` apart along it.
+    #[inline(always)]
+    pub fn best_axis(&self, cutoff: f64) -> Option<Axis<D>> {
+        let ShapePair { rotation, translation, .. } = *self.pair;
+        let spread = rotation.0.map(|axis| axis.map(f64::abs));
+        let reach_b =
+            (1..D).fold(spread[0] * self.half_b[0], |sum, k| sum + spread[k] * self.half_b[k]);
+        let reach_a = Vector(from_fn(|k| spread[k].dot(self.half_a)));
+        let faces = [
+            translation.map(f64::abs) - self.half_a - reach_b,
+            rotation.unrotate(translation).map(f64::abs) - self.half_b - reach_a,
+        ];
+        let (mut best, mut separation) = (0, faces[0][0]);
+        for face in 1..2 * D {
+            let gap = faces[face / D][face % D];
+            best = select_unpredictable(gap > separation, face, best);
+            separation = gap.greater(separation);
+        }
+        if separation > cutoff + self.tolerance {
+            return None;
+        }
+        let mut normal = [from_fn(|k| Vector::along(k, 1.0)), rotation.0][best / D][best % D];
+        if D == 3 {
+            let (edge_normal, gap) = self.best_edge_axis();
+            // A face wins a tie, since its normal is exact.
+            if gap > separation + self.tolerance {
+                (normal, separation, best) = (edge_normal, gap, 2 * D);
+            }
+        }
+        let normal = normal * 1.0f64.copysign(normal.dot(translation));
+        let separation = if separation.abs() > self.tolerance { separation } else { 0.0 };
+        (separation <= cutoff + self.tolerance).then_some(Axis {
+            normal,
+            separation,
+            is_face_of_a: best < D,
+        })
+    }
+
+    /// The best cross product of an edge of each box, and the separation along it.
+    fn best_edge_axis(&self) -> (Wide<D>, f64) {
+        let ShapePair { rotation, translation, .. } = *self.pair;
+        let (mut best, mut best_signed_square) = (0, f64::NEG_INFINITY);
+        for i in 0..D {
+            let (i1, i2) = ((i + 1) % D, (i + 2) % D);
+            for j in 0..D {
+                let (j1, j2, edge) = ((j + 1) % D, (j + 2) % D, rotation.0[j]);
+                let gap = (translation[i2] * edge[i1] - translation[i1] * edge[i2]).abs()
+                    - self.half_a[i1] * edge[i2].abs()
+                    - self.half_a[i2] * edge[i1].abs()
+                    - self.half_b[j1] * rotation.0[j2][i].abs()
+                    - self.half_b[j2] * rotation.0[j1][i].abs();
+                let sine_squared = edge[i1] * edge[i1] + edge[i2] * edge[i2];
+                // The cross product of parallel edges is noise, and a face does as well.
+                let signed_square = if sine_squared > 1e-16 {
+                    gap * gap.abs() / sine_squared
+                } else {
+                    f64::NEG_INFINITY
+                };
+                best = select_unpredictable(signed_square > best_signed_square, i * D + j, best);
+                best_signed_square = signed_square.greater(best_signed_square);
+            }
+        }
+        let normal = cross(Vector::along(best / D, 1.0), rotation.0[best % D]).resized();
+        (normal / normal.length(), best_signed_square.abs().root().copysign(best_signed_square))
+    }
+
+    /// The gap of two rectangles that overlap, and whether the deepest corner lies in both.
+    #[inline(always)]
+    pub fn overlap_of_rectangles(&self, axis: Axis<D>) -> (Gap<D>, Option<Wide<D>>) {
+        let (pair, Axis { normal, separation, is_face_of_a }) = (self.pair, axis);
+        let step = normal * separation;
+        // Where two sides are parallel the corner may overhang, and the clamp moves it to the other's.
+        let (witness, deepest, is_shared) = if is_face_of_a {
+            let deepest =
+                pair.place(self.half_b.zip(pair.rotation.unrotate(-normal), f64::copysign));
+            (clamp(deepest - step, self.half_a), deepest, clamp(deepest, self.half_a) == deepest)
+        } else {
+            let deepest = self.half_a.zip(normal, f64::copysign);
+            let on_b = pair.place(clamp(pair.unplace(deepest + step), self.half_b));
+            let in_b = pair.unplace(deepest);
+            (on_b - step, deepest, clamp(in_b, self.half_b) == in_b)
+        };
+        (Gap { normal, separation, witness }, is_shared.then_some(deepest))
+    }
+
+    /// The gap of two rectangles that are apart: from a corner of one to the other.
+    #[inline(always)]
+    pub fn gap_of_rectangles(&self) -> Gap<D> {
+        let pair = self.pair;
+        let corners: [[Wide<D>; 4]; 2] = [
+            from_fn(|i| pair.place(corner(self.half_b, i as u32))),
+            from_fn(|i| pair.unplace(corner(self.half_a, i as u32))),
+        ];
+        let (mut best, mut least) = (0, f64::INFINITY);
+        for i in 0..8 {
+            let outside = corners[i / 4][i % 4].map(f64::abs) - [self.half_a, self.half_b][i / 4];
+            let squared = outside.map(|x| x.greater(0.0)).length_squared();
+            best = select_unpredictable(squared < least, i, best);
+            least = squared.lesser(least);
+        }
+        let (point, separation) = (corners[best / 4][best % 4], least.root());
+        let foot = clamp(point, [self.half_a, self.half_b][best / 4]);
+        let outward = (point - foot) / separation;
+        let from_b = (-pair.rotation.rotate(outward), corner(self.half_a, best as u32));
+        let (normal, witness) = select_unpredictable(best < 4, (outward, foot), from_b);
+        Gap { normal, separation, witness }
+    }
+}
+
+/// The point of a box about the origin that is nearest to `point`.
+#[inline(always)]
+fn clamp<const D: usize>(point: Wide<D>, half: Wide<D>) -> Wide<D> {
+    point.zip(half, |x, half| x.clamped(-half, half))
+}

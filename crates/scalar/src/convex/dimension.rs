@@ -1,0 +1,62 @@
+//! The steps that are written once for each dimension.
+
+use collide8_geometry::QueryError;
+
+use super::epa;
+use super::epa::polygon::Polygon;
+use super::epa::polyhedron::Polyhedron;
+use super::gjk::Gjk;
+use super::pair::{Gap, ShapePair};
+use super::patch::{self, Request, Touches};
+
+/// A dimension as a type. Code that is generic over `D` needs `where Dim<D>: Dimension<D>`.
+///
+/// ```
+/// # use {collide8_geometry::{Ball, Pose}, collide8_scalar::{Dim, Dimension, overlap}};
+/// fn holds_origin<const D: usize>(ball: &Ball<D>) -> bool
+/// where
+///     Dim<D>: Dimension<D>,
+/// {
+///     overlap(ball, &Pose::IDENTITY, &Ball::from_radius(0.0), &Pose::IDENTITY) == Ok(true)
+/// }
+/// assert!(holds_origin(&Ball::new([1.0, 0.0], 1.0)));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Dim<const D: usize>;
+
+/// Implemented by [`Dim<2>`] and [`Dim<3>`], and sealed.
+pub trait Dimension<const D: usize>: Steps<D> {}
+
+impl Dimension<2> for Dim<2> {}
+impl Dimension<3> for Dim<3> {}
+
+/// Cannot be named outside the crate, which seals [`Dimension`].
+pub trait Steps<const D: usize> {
+    /// The depth of cores that `gjk` found to touch.
+    fn depth(pair: &ShapePair<D>, gjk: &Gjk<D>) -> Result<Gap<D>, QueryError>;
+
+    /// Fills `touches` with the points of a manifold.
+    fn touches(request: &Request<D>, touches: &mut Touches<D>) -> Result<(), QueryError>;
+}
+
+impl Steps<2> for Dim<2> {
+    fn depth(pair: &ShapePair<2>, gjk: &Gjk<2>) -> Result<Gap<2>, QueryError> {
+        epa::depth::<2, Polygon>(pair, gjk)
+    }
+
+    #[inline]
+    fn touches(request: &Request<2>, touches: &mut Touches<2>) -> Result<(), QueryError> {
+        patch::touches_in_plane(request, touches)
+    }
+}
+
+impl Steps<3> for Dim<3> {
+    fn depth(pair: &ShapePair<3>, gjk: &Gjk<3>) -> Result<Gap<3>, QueryError> {
+        epa::depth::<3, Polyhedron>(pair, gjk)
+    }
+
+    #[inline]
+    fn touches(request: &Request<3>, touches: &mut Touches<3>) -> Result<(), QueryError> {
+        patch::touches_in_space(request, touches)
+    }
+}

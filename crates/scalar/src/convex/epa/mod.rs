@@ -1,0 +1,127 @@
+//! The depth of two cores that overlap, by the expanding polytope algorithm.
+//!
+//! A polytope grows inside A - B, around the origin. Its nearest facet bounds the depth from below,
+//! and how far A - B reaches along that facet's normal bounds it from above.
+
+pub mod polygon;
+pub mod polyhedron;
+mod polytope;
+
+use arrayvec::ArrayVec;
+use collide8_geometry::QueryError;
+use collide8_geometry::internal::{Real, Vector, require};
+
+use self::polytope::{Facet, MAX_VERTICES, Polytope};
+use super::gjk::Gjk;
+use super::pair::{Gap, ShapePair, Vertex};
+use super::simplex::Simplex;
+use super::solid::{Wide, cross, unit_or_x};
+
+/// The relative error that is accepted when the polytope can grow no further.
+const LAST_RESORT: f64 = 2.5e-4;
+
+/// The depth of cores that `gjk` found to touch.
+pub fn depth<const D: usize, P: Polytope<D>>(
+    pair: &ShapePair<D>,
+    gjk: &Gjk<D>,
+) -> Result<Gap<D>, QueryError> {
+    let mut vertices = ArrayVec::<Vertex<D>, MAX_VERTICES>::new();
+    vertices.extend(gjk.simplex.vertices().iter().copied());
+    let mut size = gjk.size;
+    while vertices.len() <= D {
+        // The origin is on the simplex. If A - B reaches no further along a normal of the simplex,
+        // the origin is on its boundary too, as it always is when A - B is flat.
+        let normal = normal_of(&vertices);
+        let vertex = pair.support(normal)?;
+        size = size.greater(pair.size_at(&vertex));
+        let base = normal.dot(vertices[0].difference).greater(0.0);
+        if normal.dot(vertex.difference) - base <= pair.precision() * size {
+            return Ok(Gap { normal, separation: 0.0, witness: gjk.simplex.witness() });
+        }
+        vertices.push(vertex);
+    }
+    let edge = |i: usize| vertices[i].difference - vertices[0].difference;
+    let up = if D == 2 { Vector::along(2, 1.0) } else { edge(D).resized() };
+    if cross(edge(1), edge(2)).dot(up) < 0.0 {
+        vertices.swap(0, 1);
+    }
+
+    let mut polytope = P::empty();
+    polytope.start(&vertices);
+    let (mut normal, mut depth) = (Vector::along(0, 1.0), f64::INFINITY);
+    let mut at_least = 0.0;
+    let (nearest, tolerance) = loop {
+        let index = nearest_facet(polytope.facets());
+        let facet = polytope.facets()[index];
+        let vertex = pair.support(facet.normal)?;
+        size = size.greater(pair.size_at(&vertex));
+        let (height, tolerance) = (facet.normal.dot(vertex.difference), pair.precision() * size);
+        if height <= depth {
+            (normal, depth) = (facet.normal, height);
+        }
+        at_least = facet.offset.greater(at_least);
+        if depth - at_least <= tolerance {
+            break (facet, tolerance);
+        }
+        if vertices.try_push(vertex).is_err() || !polytope.grow(&vertices, index, 1e-13 * size) {
+            require(depth - at_least <= LAST_RESORT * size, QueryError::NotConverged)?;
+            break (facet, tolerance);
+        }
+    };
+    let depth = if depth > tolerance { depth } else { 0.0 };
+    let witness = witness(&vertices, &nearest, polytope.facets(), normal * depth, tolerance);
+    Ok(Gap { normal, separation: -depth, witness })
+}
+
+/// A unit vector at right angles to a simplex of `D` vertices or fewer.
+fn normal_of<const D: usize>(vertices: &[Vertex<D>]) -> Wide<D> {
+    let edge = |i: usize| vertices[i].difference - vertices[0].difference;
+    let normal = match vertices.len() {
+        1 => Vector::ZERO,
+        2 => {
+            let [x, y, z] = edge(1).resized().0;
+            Vector(if D == 2 || x.abs() > z.abs() { [-y, x, 0.0] } else { [0.0, z, -y] })
+        }
+        _ => cross(edge(1), edge(2)),
+    };
+    unit_or_x(normal.resized())
+}
+
+#[inline]
+fn nearest_facet<const D: usize>(facets: &[Facet<D>]) -> usize {
+    let (mut best, mut least) = (0, f64::INFINITY);
+    for (index, facet) in facets.iter().enumerate() {
+        best = core::hint::select_unpredictable(facet.offset < least, index, best);
+        least = facet.offset.lesser(least);
+    }
+    best
+}
+
+/// The point of A that goes with `target`, on the polytope. That is on the `nearest` facet, or on
+/// another in the same plane.
+fn witness<const D: usize>(
+    vertices: &[Vertex<D>],
+    nearest: &Facet<D>,
+    facets: &[Facet<D>],
+    target: Wide<D>,
+    tolerance: f64,
+) -> Wide<D> {
+    let (mut witness, mut least) = (Vector::ZERO, f64::INFINITY);
+    for facet in [nearest].into_iter().chain(facets) {
+        if (facet.offset - facet.normal.dot(target)).abs() > least {
+            continue;
+        }
+        let mut simplex = Simplex::EMPTY;
+        for corner in facet.corners {
+            simplex.push(vertices[usize::from(corner)]);
+        }
+        let miss = simplex.reduce(target, false).length();
+        if miss < least {
+            (witness, least) = (simplex.witness(), miss);
+        }
+        if least <= tolerance {
+            break;
+        }
+    }
+    witness
+}

@@ -1,0 +1,54 @@
+//! The growing polygon of EPA in 2D.
+
+use arrayvec::ArrayVec;
+
+use super::polytope::{Facet, MAX_VERTICES, Polytope};
+use crate::convex::pair::Vertex;
+
+/// Edges, in counter-clockwise order.
+pub struct Polygon(ArrayVec<Facet<2>, MAX_VERTICES>);
+
+impl Polytope<2> for Polygon {
+    #[inline]
+    fn empty() -> Self {
+        Self(ArrayVec::new())
+    }
+
+    #[inline]
+    fn start(&mut self, vertices: &[Vertex<2>]) {
+        for corners in [[0, 1], [1, 2], [2, 0]] {
+            self.0.push(Facet::new(corners, vertices));
+        }
+    }
+
+    #[inline]
+    fn facets(&self) -> &[Facet<2>] {
+        &self.0
+    }
+
+    #[inline]
+    fn grow(&mut self, vertices: &[Vertex<2>], mut seen: usize, slack: f64) -> bool {
+        let (edges, new) = (&mut self.0, vertices.len() - 1);
+        let point = vertices[new].difference;
+        let [mut from, mut to] = edges[seen].corners;
+        // A vertex from a warm start may lie inside A - B, and then its other edge goes too.
+        while edges.len() > 2 {
+            let before = if seen == 0 { edges.len() - 1 } else { seen - 1 };
+            let after = if seen + 1 == edges.len() { 0 } else { seen + 1 };
+            let hidden = if edges[before].faces(point, slack) {
+                from = edges[before].corners[0];
+                before
+            } else if edges[after].faces(point, slack) {
+                to = edges[after].corners[1];
+                after
+            } else {
+                break;
+            };
+            edges.remove(hidden);
+            seen -= usize::from(hidden < seen);
+        }
+        edges[seen] = Facet::new([new as u16, to], vertices);
+        edges.insert(seen, Facet::new([from, new as u16], vertices));
+        true
+    }
+}

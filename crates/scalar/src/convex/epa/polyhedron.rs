@@ -1,0 +1,124 @@
+//! The growing polyhedron of EPA in 3D.
+
+use arrayvec::ArrayVec;
+
+use super::polytope::{Facet, MAX_VERTICES, Polytope};
+use crate::convex::pair::Vertex;
+
+/// By Euler's formula, a closed surface of triangles has fewer than two for each vertex.
+const MAX_FACETS: usize = 2 * MAX_VERTICES;
+
+/// Triangles that know their neighbours.
+pub struct Polyhedron {
+    facets: ArrayVec<Facet<3>, MAX_FACETS>,
+    /// For each facet, the one across the edge that starts at each corner.
+    neighbours: ArrayVec<[u16; 3], MAX_FACETS>,
+    /// Removed facets, whose slots can be used again.
+    free: ArrayVec<u16, MAX_FACETS>,
+}
+
+/// An edge between a facet that the new vertex sees and one that it does not.
+#[derive(Clone, Copy)]
+struct HorizonEdge {
+    from: u16,
+    to: u16,
+    outside: u16,
+}
+
+type Horizon = ArrayVec<HorizonEdge, MAX_VERTICES>;
+
+impl Polytope<3> for Polyhedron {
+    #[inline]
+    fn empty() -> Self {
+        Self { facets: ArrayVec::new(), neighbours: ArrayVec::new(), free: ArrayVec::new() }
+    }
+
+    fn start(&mut self, vertices: &[Vertex<3>]) {
+        let corners = [[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]];
+        self.facets.extend(corners.map(|corners| Facet::new(corners, vertices)));
+        self.neighbours.extend([[3, 2, 1], [0, 2, 3], [0, 3, 1], [0, 1, 2]]);
+    }
+
+    #[inline]
+    fn facets(&self) -> &[Facet<3>] {
+        &self.facets
+    }
+
+    fn grow(&mut self, vertices: &[Vertex<3>], seen: usize, slack: f64) -> bool {
+        let new = vertices.len() - 1;
+        let first_visible = self.free.len();
+        let mut horizon = Horizon::new();
+        if self.find_horizon(&vertices[new], seen, slack, &mut horizon).is_none() {
+            self.free.truncate(first_visible);
+            return false;
+        }
+        for &visible in &self.free[first_visible..] {
+            self.facets[usize::from(visible)].offset = f64::INFINITY;
+        }
+        let mut cone = ArrayVec::<u16, MAX_VERTICES>::new();
+        for edge in &horizon {
+            cone.push(self.add(Facet::new([edge.from, edge.to, new as u16], vertices)));
+        }
+        let mut before = cone[cone.len() - 1];
+        for (i, edge) in horizon.iter().enumerate() {
+            let after = *cone.get(i + 1).unwrap_or(&cone[0]);
+            self.neighbours[usize::from(cone[i])] = [edge.outside, after, before];
+            let outside = usize::from(edge.outside);
+            let side = self.facets[outside].corners.iter().position(|&corner| corner == edge.to);
+            self.neighbours[outside][side.unwrap_or(0)] = cone[i];
+            before = cone[i];
+        }
+        true
+    }
+}
+
+impl Polyhedron {
+    /// Appends the facets that `vertex` sees to `free`, and their border to `horizon`, in order.
+    /// `None` if rounding has made the border anything but one loop.
+    fn find_horizon(
+        &mut self,
+        vertex: &Vertex<3>,
+        seen: usize,
+        slack: f64,
+        horizon: &mut Horizon,
+    ) -> Option<()> {
+        let first_visible = self.free.len();
+        self.free.push(seen as u16);
+        let mut next = first_visible;
+        while let Some(&visible) = self.free.get(next) {
+            let corners = self.facets[usize::from(visible)].corners;
+            for (side, outside) in self.neighbours[usize::from(visible)].into_iter().enumerate() {
+                if self.free[first_visible..].contains(&outside) {
+                    continue;
+                }
+                if self.facets[usize::from(outside)].faces(vertex.difference, slack) {
+                    self.free.push(outside);
+                } else {
+                    let (from, to) = (corners[side], corners[(side + 1) % 3]);
+                    horizon.try_push(HorizonEdge { from, to, outside }).ok()?;
+                }
+            }
+            next += 1;
+        }
+        for i in 1..horizon.len() {
+            let end = horizon[i - 1].to;
+            let mut onward = (i..horizon.len()).filter(|&j| horizon[j].from == end);
+            let (Some(j), None, false) = (onward.next(), onward.next(), end == horizon[0].from)
+            else {
+                return None;
+            };
+            horizon.swap(i, j);
+        }
+        (horizon.len() >= 3).then_some(())
+    }
+
+    fn add(&mut self, facet: Facet<3>) -> u16 {
+        if let Some(slot) = self.free.pop() {
+            self.facets[usize::from(slot)] = facet;
+            return slot;
+        }
+        self.facets.push(facet);
+        self.neighbours.push([0; 3]);
+        (self.facets.len() - 1) as u16
+    }
+}

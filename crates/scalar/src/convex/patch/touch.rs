@@ -1,0 +1,152 @@
+//! Gathers the points of a manifold, and keeps the best of them.
+
+use arrayvec::ArrayVec;
+use collide8_geometry::FeatureId;
+use collide8_geometry::internal::Real;
+
+use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
+use crate::convex::solid::{Wide, cross, magnitude};
+
+/// How far outside a patch still counts as inside, relative to the smaller patch. It covers the
+/// rounding of positions that are a hundred times that size.
+const BIAS: f64 = 1.0 / 65536.0;
+
+/// The contact that a manifold is built on.
+pub struct Request<'a, const D: usize> {
+    pub pair: &'a ShapePair<'a, D>,
+    pub normal: Wide<D>,
+    /// Of the cores.
+    pub separation: f64,
+    /// The point of A's core that has this separation, if it is known.
+    pub witness: Option<Wide<D>>,
+    /// The widest separation of the cores at which a point is kept.
+    pub cutoff: f64,
+}
+
+/// A point of a manifold, on the cores.
+#[derive(Clone, Copy)]
+pub struct Touch<const D: usize> {
+    /// Midway between the cores.
+    pub middle: Wide<D>,
+    pub separation: f64,
+    pub id: FeatureId,
+}
+
+/// The points of a manifold.
+pub type Touches<const D: usize> = ArrayVec<Touch<D>, 4>;
+
+/// Up to `N` candidates for a manifold.
+pub struct Collector<'a, const D: usize, const N: usize> {
+    pub request: &'a Request<'a, D>,
+    /// The length along the patches that counts as none.
+    pub bias: f64,
+    /// The size of the smaller patch.
+    span: f64,
+    /// The size of the numbers that the patches are made of.
+    size: f64,
+    touches: ArrayVec<Touch<D>, N>,
+}
+
+impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
+    /// For patches of these sizes, one of which holds `point`.
+    #[inline(always)]
+    pub fn new(request: &'a Request<'a, D>, spans: [f64; 2], point: Wide<D>) -> Self {
+        let span = spans[0].lesser(spans[1]);
+        let size = spans[0]
+            .greater(spans[1])
+            .greater(magnitude(point))
+            .greater(magnitude(request.pair.translation));
+        Self { request, bias: BIAS * span + PRECISION * size, span, size, touches: ArrayVec::new() }
+    }
+
+    /// Takes a point of each core, unless they are past the cutoff or repeat an earlier two.
+    #[inline(always)]
+    pub fn offer(&mut self, on_a: Wide<D>, on_b: Wide<D>, id: FeatureId) {
+        let Request { pair, normal, cutoff, .. } = *self.request;
+        let along = normal.dot(on_b - on_a);
+        // Two rims that are not quite parallel drift apart sideways, which round ones can bear.
+        let drift = magnitude(on_b - on_a - normal * along);
+        // The last slot is kept for the witness.
+        if along <= cutoff + PRECISION * self.size
+            && drift <= 0.1 * pair.radii() + 2.0 * self.bias
+            && self.touches.len() + 1 < N
+        {
+            let separation = along.clamped(self.request.separation, cutoff);
+            self.merge(Touch { middle: (on_a + on_b) * 0.5, separation, id });
+        }
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, touch: Touch<D>) {
+        let is_near =
+            |other: &&mut Touch<D>| magnitude(other.middle - touch.middle) <= 2.0 * self.bias;
+        match self.touches.iter_mut().find(is_near) {
+            Some(earlier) => earlier.separation = earlier.separation.lesser(touch.separation),
+            None => self.touches.push(touch),
+        }
+    }
+
+    /// Adds the witness if no point is as deep, naming it by `id_at(on_a, on_b, noise)`, and moves
+    /// the best points to `chosen`. With no witness to add, it chooses none.
+    #[inline(always)]
+    pub fn finish(
+        &mut self,
+        chosen: &mut Touches<D>,
+        id_at: impl FnOnce(Wide<D>, Wide<D>, f64) -> FeatureId,
+    ) {
+        let Request { normal, separation, witness, .. } = *self.request;
+        let noise = 4.0 * EPSILON * self.size;
+        let mut least =
+            self.touches.iter().fold(f64::INFINITY, |least, touch| touch.separation.lesser(least));
+        if least > separation + noise {
+            let Some(on_a) = witness else { return };
+            let id = id_at(on_a, on_a + normal * separation, noise);
+            self.merge(Touch { middle: on_a + normal * (0.5 * separation), separation, id });
+            least = separation;
+        }
+        // Of points that only rounding tells apart, the first is the deepest in every frame.
+        let tie = least + 2.0 * EPSILON * self.span;
+        let deepest = self.touches.iter().position(|touch| touch.separation <= tie).unwrap_or(0);
+        self.touches[deepest].separation = separation;
+        if self.touches.len() <= 2 * (D - 1) {
+            self.touches.iter().for_each(|&touch| chosen.push(touch));
+        } else {
+            choose(&self.touches, deepest, normal, chosen);
+        }
+    }
+}
+
+/// Keeps the deepest point, the farthest from it, and in 3D the two that then add the most area.
+fn choose<const D: usize>(
+    touches: &[Touch<D>],
+    deepest: usize,
+    normal: Wide<D>,
+    chosen: &mut Touches<D>,
+) {
+    let mut take_best = |score: &dyn Fn(Wide<D>) -> f64| {
+        let (mut best, mut to_beat) = (None, 0.0);
+        for touch in touches {
+            let score = score(touch.middle);
+            if score > to_beat {
+                // A later point must be clearly better, or rounding would pick among equals.
+                (best, to_beat) = (Some(touch), score * 1.001);
+            }
+        }
+        chosen.extend(best.copied());
+        best.map(|touch| touch.middle)
+    };
+    let area = |a: Wide<D>, b: Wide<D>, c: Wide<D>| cross(b - a, c - a).dot(normal.resized());
+    let first = touches[deepest].middle;
+    take_best(&|point| f64::from(point == first));
+    let Some(second) = take_best(&|point| cross(point - first, normal).length_squared()) else {
+        return;
+    };
+    if D == 2 {
+        return;
+    }
+    let Some(third) = take_best(&|point| area(first, second, point).abs()) else { return };
+    let [a, b] = if area(first, second, third) > 0.0 { [first, second] } else { [second, first] };
+    take_best(&|point| {
+        area(b, a, point).greater(area(third, b, point)).greater(area(a, third, point))
+    });
+}

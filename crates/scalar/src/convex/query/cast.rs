@@ -1,0 +1,141 @@
+//! Rays and shapes that move in a straight line.
+
+use collide8_geometry::internal::{self, Real, Vector, require};
+use collide8_geometry::{
+    Ball, CastOptions, Hit, Pose, QueryError, Ray, ShapeHit, ShapeRef, StartPolicy,
+};
+
+use crate::convex::dimension::{Dim, Dimension};
+use crate::convex::gjk::Gjk;
+use crate::convex::pair::{EPSILON, Gap, ShapePair};
+use crate::convex::proximity::search;
+use crate::convex::raycast::{Stop, first_touch};
+use crate::convex::solid::{Wide, unit_or_x};
+
+/// Where a ray first touches a convex shape.
+///
+/// A ray that grazes the shape or ends on it hits. One that starts in or on it hits at fraction 0,
+/// with no normal. A ray of no length is a point query.
+///
+/// ```
+/// # use {collide8_geometry::*, collide8_scalar::*};
+/// let ray = Ray::new([0.0, 0.5, 0.0], [8.0, 0.0, 0.0]);
+/// let hit = cast_ray(&Cuboid::new([1.0, 1.0, 1.0]), &Pose::at([5.0, 0.0, 0.0]), &ray)?.unwrap();
+/// assert_eq!((hit.fraction(), hit.normal()), (0.5, Some([-1.0, 0.0, 0.0])));
+/// # Ok::<(), QueryError>(())
+/// ```
+pub fn cast_ray<'a, const D: usize>(
+    shape: impl Into<ShapeRef<'a, D>>,
+    pose: &Pose<D>,
+    ray: &Ray<D>,
+) -> Result<Option<Hit<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    require(ray.is_valid(), QueryError::InvalidRay)?;
+    let point = Ball::from_radius(0.0);
+    let pair = ShapePair::new(shape.into(), pose, (&point).into(), &Pose::at(ray.origin()))?;
+    let translation = pair.frame.unrotate(Vector(ray.translation()).widened());
+    Ok(first_touch(&pair, translation, ray.max_fraction(), pair.radii())?.map(|stop| {
+        let (normal, offset) = (pair.to_world(stop.normal), pair.to_world(stop.point));
+        internal::hit(normal, stop.fraction.unwrap_or(0.0) as f32, Vector(pose.position()), offset)
+    }))
+}
+
+/// Where B first touches A as it moves by `translation`, without turning.
+///
+/// Grazing counts, and so does a touch at the maximum fraction. The [`StartPolicy`] says what it means
+/// if the shapes touch at the start, which is the only way to hit with no translation.
+///
+/// ```
+/// # use {collide8_geometry::*, collide8_scalar::*};
+/// let (floor, block) = (Cuboid::new([9.0, 1.0]), Cuboid::new([0.5, 0.5]));
+/// let walk = CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching);
+/// let cast = |from, by| cast_shape(&floor, &Pose::IDENTITY, &block, &Pose::at(from), by, &walk);
+/// assert_eq!(cast([0.0, 2.5], [0.0, -4.0])?.unwrap().fraction(), 0.25);
+/// assert_eq!(cast([0.0, 1.5], [3.0, 0.0])?, None); // it slides along the floor
+/// # Ok::<(), QueryError>(())
+/// ```
+#[inline]
+pub fn cast_shape<'a, const D: usize>(
+    a: impl Into<ShapeRef<'a, D>>,
+    pose_a: &Pose<D>,
+    b: impl Into<ShapeRef<'a, D>>,
+    pose_b: &Pose<D>,
+    translation: impl Into<[f32; D]>,
+    options: &CastOptions,
+) -> Result<Option<ShapeHit<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    let translation = Vector(translation.into());
+    require(translation.is_in_range(), QueryError::InvalidTranslation)?;
+    options.validate()?;
+    let translation = pair.frame.unrotate(translation.widened());
+
+    let Some(mut stop) = first_touch(&pair, translation, options.max_fraction(), pair.radii())?
+    else {
+        return Ok(None);
+    };
+    let mut depth = 0.0;
+    if stop.fraction.is_none() {
+        match from_contact(&pair, translation, options, stop)? {
+            Some(outcome) => (stop, depth) = outcome,
+            None => return Ok(None),
+        }
+    }
+    let (normal, offset) = (pair.to_world(stop.normal), pair.to_world(stop.point));
+    let (fraction, origin) =
+        (stop.fraction.map(|fraction| fraction as f32), Vector(pose_a.position()));
+    Ok(Some(internal::shape_hit(normal, fraction, origin, offset, depth as f32, stop.iterations)))
+}
+
+/// The stop and the depth of a cast that starts in contact, at `start`.
+fn from_contact<const D: usize>(
+    pair: &ShapePair<D>,
+    translation: Wide<D>,
+    options: &CastOptions,
+    start: Stop<D>,
+) -> Result<Option<(Stop<D>, f64)>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let encroachment = f64::from(options.encroachment()).lesser(pair.radii());
+    if encroachment > 0.0 {
+        match first_touch(pair, translation, options.max_fraction(), pair.radii() - encroachment)? {
+            Some(Stop { fraction: None, .. }) => {}
+            stop => return Ok(stop.map(|stop| (stop, encroachment))),
+        }
+    }
+    let policy = options.start_policy();
+    match policy {
+        StartPolicy::Miss => return Ok(None),
+        StartPolicy::Deepest | StartPolicy::IgnoreUnlessApproaching => {}
+        _ => return Ok(Some((start, 0.0))),
+    }
+    let (gap, size) = contact(pair)?;
+    if policy == StartPolicy::IgnoreUnlessApproaching {
+        // The separation is convex along the motion: if it does not fall at first, it never does.
+        // At a corner the start has many normals, so a moment later decides.
+        let moment = unit_or_x(translation) * (8.0 * EPSILON * size);
+        let later = ShapePair { translation: pair.translation + moment, ..*pair };
+        let approaches =
+            |gap: &Gap<D>| gap.normal.dot(translation) < -8.0 * EPSILON * translation.length();
+        if !(approaches(&gap) && approaches(&contact(&later)?.0)) {
+            return Ok(None);
+        }
+    }
+    let stop = Stop { normal: gap.normal, point: pair.surface_points(&gap)[0], ..start };
+    Ok(Some((stop, (-pair.surface_separation(gap.separation)).greater(0.0))))
+}
+
+/// The gap or overlap of the cores, and the size of the pair.
+fn contact<const D: usize>(pair: &ShapePair<D>) -> Result<(Gap<D>, f64), QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let mut gjk = Gjk::new(pair);
+    let gap = search(pair, &mut gjk, f64::INFINITY)?.ok_or(QueryError::NotConverged)?;
+    Ok((gap, gjk.size))
+}

@@ -1,0 +1,111 @@
+//! The points where two shapes rest on each other.
+
+use collide8_geometry::internal::{self, Real, Vector, require};
+use collide8_geometry::{Manifold, Pose, QueryError, ShapeRef};
+
+use crate::convex::boxes::Boxes;
+use crate::convex::dimension::{Dim, Dimension, Steps};
+use crate::convex::pair::{Gap, ShapePair};
+use crate::convex::patch::{Request, Touches};
+use crate::convex::proximity::signed_gap;
+use crate::convex::solid::unit_or_x;
+
+/// The contact of two convex shapes, for a solver; `None` if they are more than `margin` apart.
+///
+/// It has up to 2 points in 2D and 4 in 3D, none with a separation above the margin: the deepest,
+/// and those that span the most area. Each has an id that lasts while the same features touch.
+/// A cylinder's cap rests on an inscribed octagon. A user's shape gets one point, and a 3D point
+/// cloud of more than three points rests on an edge at most.
+///
+/// ```
+/// # use {collide8_geometry::*, collide8_scalar::*};
+/// let (floor, block) = (Cuboid::new([9.0, 1.0, 9.0]), Cuboid::new([0.5, 0.5, 0.5]));
+/// let resting = manifold(&floor, &Pose::IDENTITY, &block, &Pose::at([0.0, 1.5, 0.0]), 0.0)?.unwrap();
+/// assert_eq!((resting.len(), resting.normal()), (4, [0.0, 1.0, 0.0]));
+/// assert!(resting.points().all(|point| point.id().a() == Feature::Face(3)));
+/// # Ok::<(), QueryError>(())
+/// ```
+#[inline]
+pub fn manifold<'a, const D: usize>(
+    a: impl Into<ShapeRef<'a, D>>,
+    pose_a: &Pose<D>,
+    b: impl Into<ShapeRef<'a, D>>,
+    pose_b: &Pose<D>,
+    margin: f32,
+) -> Result<Option<Manifold<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = &ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    require(margin >= 0.0, QueryError::InvalidMargin)?;
+    let cutoff = pair.core_cutoff(margin.into());
+    if let Some(boxes) = Boxes::new(pair).filter(|_| D == 3) {
+        let Some(axis) = boxes.best_axis(cutoff) else { return Ok(None) };
+        if axis.separation <= 0.0 {
+            let request = Request {
+                pair,
+                normal: axis.normal,
+                separation: axis.separation,
+                witness: None,
+                cutoff,
+            };
+            if let Some(manifold) = build(&request, pose_a, margin)? {
+                return Ok(Some(manifold));
+            }
+        }
+    }
+    let Some(Gap { normal, separation, witness }) = signed_gap(pair, cutoff)? else {
+        return Ok(None);
+    };
+    build(&Request { pair, normal, separation, witness: Some(witness), cutoff }, pose_a, margin)
+}
+
+/// The last step of [`manifold`], for a contact that is already known: the normal, the separation of
+/// the cores and the witness point on A's core, the vectors in A's own frame.
+pub fn manifold_from_contact<'a, const D: usize>(
+    a: impl Into<ShapeRef<'a, D>>,
+    pose_a: &Pose<D>,
+    b: impl Into<ShapeRef<'a, D>>,
+    pose_b: &Pose<D>,
+    margin: f32,
+    (normal, core_separation, witness): (Vector<D>, f32, Vector<D>),
+) -> Result<Option<Manifold<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = &ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    require(margin >= 0.0, QueryError::InvalidMargin)?;
+    require(
+        normal.is_in_range()
+            && core_separation.is_finite()
+            && witness.0.iter().all(|x| x.is_finite()),
+        QueryError::NotConverged,
+    )?;
+    let (separation, cutoff) = (f64::from(core_separation), pair.core_cutoff(margin.into()));
+    if separation > cutoff {
+        return Ok(None);
+    }
+    let (normal, witness) = (unit_or_x(normal.widened()), Some(witness.widened()));
+    build(&Request { pair, normal, separation, witness, cutoff }, pose_a, margin)
+}
+
+/// `None` if the patches do not hold the deepest point, and the request has no witness.
+#[inline(always)]
+fn build<const D: usize>(
+    request: &Request<D>,
+    pose_a: &Pose<D>,
+    margin: f32,
+) -> Result<Option<Manifold<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let (pair, mut touches) = (request.pair, Touches::new());
+    Dim::<D>::touches(request, &mut touches)?;
+    let to_surfaces = request.normal * (0.5 * (pair.a.radius - pair.b.radius));
+    let points = touches.iter().map(|touch| {
+        let separation = (pair.surface_separation(touch.separation) as f32).lesser(margin);
+        (pair.to_world(touch.middle + to_surfaces), separation, touch.id)
+    });
+    let normal = pair.to_world(request.normal);
+    Ok((!touches.is_empty()).then(|| internal::manifold(normal, Vector(pose_a.position()), points)))
+}

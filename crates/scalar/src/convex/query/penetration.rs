@@ -1,0 +1,110 @@
+//! How deeply two shapes overlap.
+
+use collide8_geometry::internal::{self, Real, Vector};
+use collide8_geometry::{PairCache, Penetration, Pose, QueryError, ShallowPenetration, ShapeRef};
+
+use crate::convex::dimension::{Dim, Dimension};
+use crate::convex::gjk::{Gjk, Proximity};
+use crate::convex::pair::{Gap, ShapePair};
+use crate::convex::proximity::{search, signed_gap};
+
+/// The shortest translation of B that leaves two convex shapes just touching; `None` if they are apart.
+///
+/// Shapes that touch have depth 0. So have flat shapes that cross in one plane, whose normal is that
+/// plane's. Where several directions are equally short, as for coincident shapes, any may be given.
+///
+/// ```
+/// # use {collide8_geometry::*, collide8_scalar::*};
+/// let block = Cuboid::new([1.0, 1.0, 1.0]);
+/// let sunk = penetration(&block, &Pose::IDENTITY, &block, &Pose::at([0.0, 1.75, 0.0]))?.unwrap();
+/// assert_eq!((sunk.depth(), sunk.normal()), (0.25, [0.0, 1.0, 0.0]));
+/// # Ok::<(), QueryError>(())
+/// ```
+#[inline]
+pub fn penetration<'a, const D: usize>(
+    a: impl Into<ShapeRef<'a, D>>,
+    pose_a: &Pose<D>,
+    b: impl Into<ShapeRef<'a, D>>,
+    pose_b: &Pose<D>,
+) -> Result<Option<Penetration<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    Ok(signed_gap(&pair, pair.core_cutoff(0.0))?.and_then(|gap| report(&pair, pose_a, &gap)))
+}
+
+/// The first, cheap step of [`penetration`]: GJK on the cores. It settles all but the pairs whose
+/// cores touch, which [`deep_penetration`] finishes.
+///
+/// ```
+/// # use {collide8_geometry::*, collide8_scalar::*};
+/// let (floor, ball) = (Cuboid::new([9.0, 1.0]), Ball::from_radius(0.5));
+/// let step = |y| shallow_penetration(&floor, &Pose::IDENTITY, &ball, &Pose::at([0.0, y]));
+/// assert_eq!(step(2.0)?, ShallowPenetration::Apart);
+/// assert!(matches!(step(1.25)?, ShallowPenetration::Colliding(found) if found.depth() == 0.25));
+/// assert!(matches!(step(0.75)?, ShallowPenetration::Indeterminate(_)));
+/// # Ok::<(), QueryError>(())
+/// ```
+pub fn shallow_penetration<'a, const D: usize>(
+    a: impl Into<ShapeRef<'a, D>>,
+    pose_a: &Pose<D>,
+    b: impl Into<ShapeRef<'a, D>>,
+    pose_b: &Pose<D>,
+) -> Result<ShallowPenetration<D>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    let mut gjk = Gjk::new(&pair);
+    Ok(match gjk.run(&pair, 0.0, pair.core_cutoff(0.0))? {
+        Proximity::Beyond => ShallowPenetration::Apart,
+        Proximity::Apart(gap) => report(&pair, pose_a, &gap)
+            .map_or(ShallowPenetration::Apart, ShallowPenetration::Colliding),
+        Proximity::Touching(..) => ShallowPenetration::Indeterminate(gjk.cache()),
+    })
+}
+
+/// The second step of [`penetration`]: completes the simplex that [`shallow_penetration`] left in
+/// `start`, and expands it by EPA. With any other start it is slower, and as right.
+///
+/// ```
+/// # use {collide8_geometry::*, collide8_scalar::*};
+/// let (floor, ball) = (Cuboid::new([9.0, 1.0]), Ball::from_radius(0.5));
+/// let (here, there) = (Pose::IDENTITY, Pose::at([0.0, 0.75]));
+/// let ShallowPenetration::Indeterminate(start) = shallow_penetration(&floor, &here, &ball, &there)?
+/// else {
+///     panic!("the ball's centre is in the floor");
+/// };
+/// assert_eq!(deep_penetration(&floor, &here, &ball, &there, &start)?.unwrap().depth(), 0.75);
+/// # Ok::<(), QueryError>(())
+/// ```
+pub fn deep_penetration<'a, const D: usize>(
+    a: impl Into<ShapeRef<'a, D>>,
+    pose_a: &Pose<D>,
+    b: impl Into<ShapeRef<'a, D>>,
+    pose_b: &Pose<D>,
+    start: &PairCache<D>,
+) -> Result<Option<Penetration<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    let mut gjk = Gjk::new(&pair);
+    gjk.resume(&pair, start);
+    Ok(search(&pair, &mut gjk, pair.core_cutoff(0.0))?.and_then(|gap| report(&pair, pose_a, &gap)))
+}
+
+#[inline(always)]
+fn report<const D: usize>(
+    pair: &ShapePair<D>,
+    pose_a: &Pose<D>,
+    gap: &Gap<D>,
+) -> Option<Penetration<D>> {
+    let separation = pair.surface_separation(gap.separation);
+    (separation <= 0.0).then(|| {
+        let offsets = pair.surface_points(gap).map(|point| pair.to_world(point));
+        let depth = (-separation).greater(0.0) as f32;
+        internal::penetration(pair.to_world(gap.normal), depth, Vector(pose_a.position()), offsets)
+    })
+}

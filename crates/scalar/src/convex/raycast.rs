@@ -1,0 +1,76 @@
+//! The first touch under a translation: a ray from the origin, cast at A - B by GJK.
+
+use collide8_geometry::QueryError;
+use collide8_geometry::internal::{Real, Vector};
+
+use super::gjk::MAX_ITERATIONS;
+use super::pair::ShapePair;
+use super::simplex::Simplex;
+use super::solid::{Wide, unit_or_x};
+
+/// Where a cast stopped.
+pub struct Stop<const D: usize> {
+    /// `None` if the shapes touched at the start.
+    pub fraction: Option<f64>,
+    /// Out of A; zero at the start.
+    pub normal: Wide<D>,
+    /// On A's surface, or in both shapes at the start.
+    pub point: Wide<D>,
+    pub iterations: u32,
+}
+
+/// Moves B along `translation` until the cores are `reach` apart.
+///
+/// Each support point gives a plane that B can safely be moved up to, and a vertex for the simplex,
+/// whose nearest point gives the next plane.
+pub fn first_touch<const D: usize>(
+    pair: &ShapePair<D>,
+    translation: Wide<D>,
+    max_fraction: f32,
+    reach: f64,
+) -> Result<Option<Stop<D>>, QueryError> {
+    let max_fraction = f64::from(max_fraction.lesser(f32::MAX));
+    let mut simplex = Simplex::EMPTY;
+    let (mut fraction, mut moved, mut last_plane) = (0.0, Vector::ZERO, None);
+    let (mut normal, mut distance) = (unit_or_x(pair.translation), f64::INFINITY);
+    let mut size = reach;
+    for iterations in 1..=MAX_ITERATIONS {
+        let vertex = pair.support(normal)?;
+        size = size.greater(pair.size_at(&vertex));
+        let tolerance = pair.precision() * size;
+        let clearance = normal.dot(moved - vertex.difference);
+        let advances = clearance - reach > tolerance;
+        if advances {
+            let closing = -normal.dot(translation);
+            if clearance - reach - closing * (max_fraction - fraction) > tolerance {
+                return Ok(None);
+            }
+            fraction = (fraction + (clearance - reach) / closing).lesser(max_fraction);
+            (moved, last_plane) = (translation * fraction, Some(normal));
+        }
+        // A vertex in the plane of the simplex would flatten it.
+        let is_new = distance - clearance > tolerance;
+        if is_new {
+            simplex.push(vertex);
+        }
+        let step = simplex.reduce(moved, is_new && !advances);
+        let previous = core::mem::replace(&mut distance, step.length());
+        let has_stalled = !advances && distance >= previous || iterations == MAX_ITERATIONS;
+        let allowed = if has_stalled { pair.stalled_precision() * size } else { tolerance };
+        if distance - reach > allowed {
+            normal = step * (1.0 / distance);
+            continue;
+        }
+        let witness = simplex.witness();
+        let Some(plane) = last_plane else {
+            let point = pair.shared_point(witness, step);
+            return Ok(Some(Stop { fraction: None, normal: Vector::ZERO, point, iterations }));
+        };
+        // Cores that touch have no direction between them, but the last plane holds both.
+        let normal =
+            if reach > 1024.0 * allowed && distance > 0.0 { step / distance } else { plane };
+        let point = witness + normal * pair.a.radius;
+        return Ok(Some(Stop { fraction: Some(fraction), normal, point, iterations }));
+    }
+    Err(QueryError::NotConverged)
+}
