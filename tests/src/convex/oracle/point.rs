@@ -124,6 +124,16 @@ impl Turn {
         point + twice * self.real + self.imaginary.cross(twice)
     }
 
+    /// The normalised linear blend from this turn to `last`, by the shorter arc.
+    pub fn blend(self, last: Self, time: f64) -> Self {
+        let weight = time.copysign(self.imaginary.dot(last.imaginary) + self.real * last.real);
+        let rest = 1.0 - time;
+        Self::new(
+            self.imaginary * rest + last.imaginary * weight,
+            self.real * rest + last.real * weight,
+        )
+    }
+
     /// The turn that undoes this one.
     pub fn inverse(self) -> Self {
         Self { imaginary: -self.imaginary, real: self.real }

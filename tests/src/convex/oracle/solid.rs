@@ -55,9 +55,11 @@ impl Solid {
             let sides = features.triangles.iter().flat_map(|&[i, j, k]| [[i, j], [j, k], [i, k]]);
             features.edges.extend(sides.collect::<BTreeSet<_>>());
         }
-        if features.edges.is_empty() {
-            features.edges.extend(pairs().chain((count == 1).then_some([0, 0])));
-        }
+        // Points on a line, even only to rounding, have no planes to find their ends by.
+        let length = |&[i, j]: &[usize; 2]| (points[j] - points[i]).length();
+        features
+            .edges
+            .push(pairs().max_by(|p, q| length(p).total_cmp(&length(q))).unwrap_or([0, 0]));
         Self { dimension: D, points, radius: radius.into(), features: Arc::new(features) }
     }
 
