@@ -2,6 +2,7 @@
 //!
 //! The benchmarks, the scoreboard and the tests all draw on them.
 
+pub mod kernels;
 pub mod pairs;
 mod random;
 mod reference;

@@ -41,6 +41,7 @@ impl Kind {
 
 /// A shape of any kind, from which the peers also build their own.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "pools are small, and boxing would slow the hulls")]
 pub enum Shape<const D: usize> {
     /// A ball about the origin.
     Ball(Ball<D>),

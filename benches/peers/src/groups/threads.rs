@@ -1,0 +1,46 @@
+//! The sweep on two threads, beside itself on one and beside parry on two.
+
+use collide8_benches::Layout;
+
+use super::frames::{case_name, ours, race_frames};
+use crate::peers::parry::parallel::ParallelTree;
+use crate::report::{Board, Rival};
+use crate::timing::pool;
+
+pub fn run(board: &mut Board) {
+    board.start_table("all pairs on two threads, a frame");
+    let small = table(board, &[Layout::Uniform], &[100, 1000, 3000, 10_000, 30_000]);
+    let mut large = table(board, &Layout::STANDARD, &[100_000]);
+    large.extend(table(board, &[Layout::Uniform], &[1_000_000]));
+    let beside_parry = beside_parry(board);
+    // The same code timed twice differs by this much.
+    board.least_target("Never slower on small scenes, within 3% of noise", &small, 0.97);
+    board.least_target("From 100k up", &large, 1.5);
+    board.least_target("Beside parry", beside_parry.as_slice(), 6.0);
+}
+
+fn table(board: &mut Board, layouts: &[Layout], counts: &[usize]) -> Vec<f64> {
+    let cases = counts.iter().flat_map(|&count| layouts.iter().map(move |&layout| (layout, count)));
+    let both = |(layout, count)| [case::<2>(board, layout, count), case::<3>(board, layout, count)];
+    cases.flat_map(both).flatten().collect()
+}
+
+fn case<const D: usize>(board: &mut Board, layout: Layout, count: usize) -> Option<f64> {
+    let name = case_name(D, layout, count);
+    board.wants(&name).then(|| {
+        let (time, mut rivals) =
+            race_frames::<D>(layout, count, vec![ours(&pool(2)), ours(&pool(1))]);
+        board.row(&name, time, vec![Rival { name: "one thread".into(), ..rivals.remove(0) }])
+    })
+}
+
+fn beside_parry(board: &mut Board) -> Option<f64> {
+    let (layout, count) = (Layout::Uniform, 1_000_000);
+    let name = case_name(2, layout, count) + " parry";
+    board.wants(&name).then(|| {
+        let threads = pool(2);
+        let entrants = vec![ours(&threads), (Box::<ParallelTree>::default(), &threads)];
+        let (time, rivals) = race_frames(layout, count, entrants);
+        board.row(&name, time, rivals)
+    })
+}

@@ -1,0 +1,151 @@
+//! Printing results as Markdown or JSON Lines, each as soon as it is known.
+
+use serde_json::json;
+
+/// Another way to do a case's work.
+pub struct Rival {
+    pub name: String,
+    pub nanoseconds: f64,
+    /// The share of its answers that are not the reference's.
+    pub differing: f64,
+}
+
+impl Rival {
+    /// A rival that gave the same answers.
+    pub fn agreeing(name: &str, nanoseconds: f64) -> Self {
+        Self { name: name.into(), nanoseconds, differing: 0.0 }
+    }
+}
+
+#[derive(Default)]
+pub struct Board {
+    json: bool,
+    filters: Vec<String>,
+    group: String,
+    /// A table's title is held back until it has a row.
+    pending_title: Option<String>,
+    has_rows: bool,
+    is_after_row: bool,
+}
+
+impl Board {
+    pub fn new(json: bool, filters: Vec<String>) -> Self {
+        Self { json, filters, ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_rows
+    }
+
+    pub fn start_group(&mut self, name: &str) {
+        self.group = name.into();
+    }
+
+    pub fn start_table(&mut self, title: &str) {
+        self.pending_title = Some(title.into());
+    }
+
+    /// Whether the user asked for this case. "1000" does not ask for "10000".
+    pub fn wants(&self, case: &str) -> bool {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let matches = |filter: &String| {
+            let cuts_number = |rest: &str| filter.ends_with(is_digit) && rest.starts_with(is_digit);
+            case.match_indices(filter).any(|(at, _)| !cuts_number(&case[at + filter.len()..]))
+        };
+        self.filters.is_empty() || self.filters.iter().any(matches)
+    }
+
+    /// Prints a case, and returns how many times faster we are than the fastest rival.
+    pub fn row(&mut self, case: &str, ours: f64, mut rivals: Vec<Rival>) -> f64 {
+        rivals.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
+        let (best, others) = rivals.split_first().expect("every case has a rival");
+        let speedup = best.nanoseconds / ours;
+        if self.json {
+            let rounded = |nanoseconds: f64| (nanoseconds * 1000.0).round() / 1000.0;
+            let line = json!({
+                "group": self.group, "case": case, "ours_ns": rounded(ours),
+                "peer": best.name, "peer_ns": rounded(best.nanoseconds),
+                "peer_differs": best.differing,
+            });
+            println!("{line}");
+        } else {
+            if let Some(title) = self.pending_title.take() {
+                println!("\n## {}: {title}\n", self.group);
+                println!(
+                    "| case | collide8 | fastest other | its time | speedup | it differs | the rest |"
+                );
+                println!("| --- | ---: | --- | ---: | ---: | ---: | --- |");
+            }
+            let others: Vec<String> = others.iter().map(summary).collect();
+            println!(
+                "| {case:<28} | {:>8} | {} | {:>8} | {speedup:5.2}x | {} | {} |",
+                duration(ours),
+                best.name,
+                duration(best.nanoseconds),
+                percentage(best.differing),
+                others.join(", "),
+            );
+        }
+        (self.has_rows, self.is_after_row) = (true, true);
+        speedup
+    }
+
+    /// Prints a line of prose, where it does not disturb JSON.
+    pub fn remark(&mut self, text: &str) {
+        if self.json {
+            eprintln!("{text}");
+        } else {
+            let gap = if std::mem::take(&mut self.is_after_row) { "\n" } else { "" };
+            println!("{gap}{text}");
+        }
+    }
+
+    pub fn target(&mut self, target: &str, measured: &str, is_met: bool) {
+        self.remark(&format!("- {target}: {measured}: {}", if is_met { "met" } else { "MISSED" }));
+    }
+
+    /// Holds the geometric mean of `speedups` to a target, if any were measured.
+    pub fn mean_target(&mut self, cases: &str, speedups: &[f64], target: f64) {
+        if !speedups.is_empty() {
+            let count = speedups.len();
+            let mean = (speedups.iter().map(|x| x.ln()).sum::<f64>() / count as f64).exp();
+            let wanted = format!("{cases}, geometric mean {target}x or more");
+            self.target(&wanted, &format!("{mean:.2}x over {count} cases"), mean >= target);
+        }
+    }
+
+    /// Holds the least of `speedups` to a target, if any were measured.
+    pub fn least_target(&mut self, cases: &str, speedups: &[f64], target: f64) {
+        if let Some(least) = speedups.iter().copied().reduce(f64::min) {
+            let wanted = format!("{cases}, none under {target:.2}x");
+            self.target(&wanted, &format!("the least is {least:.2}x"), least >= target);
+        }
+    }
+}
+
+fn summary(rival: &Rival) -> String {
+    let mut text = format!("{} {}", rival.name, duration(rival.nanoseconds));
+    if rival.differing > 0.0 {
+        text += &format!(" ({} differ)", percentage(rival.differing));
+    }
+    text
+}
+
+fn percentage(share: f64) -> String {
+    match share {
+        0.0 => "never".into(),
+        ..0.0001 => "<0.01%".into(),
+        _ => format!("{:.2}%", 100.0 * share),
+    }
+}
+
+/// A time to three digits.
+fn duration(nanoseconds: f64) -> String {
+    let (value, unit) = match nanoseconds {
+        ..1e3 => (nanoseconds, "ns"),
+        ..1e6 => (nanoseconds / 1e3, "µs"),
+        _ => (nanoseconds / 1e6, "ms"),
+    };
+    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+    format!("{value:.decimals$} {unit}")
+}

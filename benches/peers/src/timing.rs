@@ -1,0 +1,47 @@
+//! Interleaved timing. The machine's speed drifts, so only ratios taken this way mean anything.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+const LEAST_ROUNDS: usize = 5;
+
+/// How long `work` takes, in nanoseconds.
+pub fn timed<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed().as_nanos() as f64
+}
+
+/// The median time of each of `count` sides, which take turns for about `seconds`.
+///
+/// Before each round `advance` changes `input`, so that the branch predictor cannot learn it.
+/// `sample` runs the side of the given index once and returns its time.
+pub fn race<I>(
+    count: usize,
+    seconds: f64,
+    input: &mut I,
+    mut advance: impl FnMut(&mut I),
+    mut sample: impl FnMut(usize, &mut I) -> f64,
+) -> Vec<f64> {
+    let deadline = Instant::now() + Duration::from_secs_f64(seconds);
+    let mut samples = vec![Vec::new(); count];
+    for round in (0..).take_while(|&round| round < LEAST_ROUNDS || Instant::now() < deadline) {
+        advance(input);
+        // Whoever goes first finds the input in cache, so that turn goes round.
+        for side in (0..count).map(|turn| (round + turn) % count) {
+            samples[side].push(sample(side, black_box(input)));
+        }
+    }
+    samples.into_iter().map(median).collect()
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
+
+pub fn pool(threads: usize) -> ThreadPool {
+    ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started")
+}

@@ -1,0 +1,9 @@
+# Time collide8 beside its peers (try --help). Building Box2D and Box3D needs a C compiler.
+[positional-arguments]
+scoreboard *arguments:
+    cargo run --release --manifest-path benches/peers/Cargo.toml -- "$@"
+
+# Time the batch crate beside the scalar crate with Criterion. A filter such as "sweep/2d" picks cases.
+[positional-arguments]
+bench *arguments:
+    cargo bench --package collide8-benches -- "$@"
