@@ -7,7 +7,8 @@ use collide8_tests::convex::oracle::{Point, Solid, Turn, gap_along, separation};
 use collide8_tests::convex::random::Random;
 
 fn cube() -> Solid {
-    let corners: Vec<[f32; 3]> = (0..8).map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 })).collect();
+    let corners: Vec<[f32; 3]> =
+        (0..8).map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 })).collect();
     Solid::new(&corners, 0.0)
 }
 
@@ -24,9 +25,15 @@ fn cubes_are_measured_by_face_edge_and_corner() {
     assert_separation(&cube(), &moved([0.5, 1.75, 0.0]), -0.25);
     assert_separation(&cube(), &moved([5.0, 6.0, 0.5]), 5.0);
     assert_separation(&cube(), &moved([3.0, 4.0, 4.0]), 3.0);
-    let ridge = |axis, height| cube().placed(Turn::about(Point(axis), FRAC_PI_4), Point([0.0, height, 0.0]));
+    let ridge = |axis, height| {
+        cube().placed(Turn::about(Point(axis), FRAC_PI_4), Point([0.0, height, 0.0]))
+    };
     for gap in [0.125, -0.125] {
-        assert_separation(&ridge([0.0, 0.0, 1.0], 0.0), &ridge([1.0, 0.0, 0.0], 2.0 * SQRT_2 + gap), gap);
+        assert_separation(
+            &ridge([0.0, 0.0, 1.0], 0.0),
+            &ridge([1.0, 0.0, 0.0], 2.0 * SQRT_2 + gap),
+            gap,
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use core::array::from_fn;
 
 use collide8_geometry::internal::{Real, Vector};
 
-use super::vector::{Wide, cross, point_along};
+use super::vector::{Wide, cross, point_along, unit};
 
 /// The point of the box between two corners that is nearest to `point`.
 #[inline]
@@ -43,28 +43,34 @@ pub fn segment_fractions<const D: usize>(a: [Wide<D>; 2], b: [Wide<D>; 2]) -> [f
 /// The point of a triangle that is nearest to `point`.
 #[inline]
 pub fn on_triangle<const D: usize>(vertices: [Wide<D>; 3], point: Wide<D>) -> Wide<D> {
-    let edges = edges_of(vertices);
-    let normal = face_normal(vertices);
-    // Only an edge that has the point on its outer side can be nearest. With no normal, any can.
-    let is_outside = |&[from, to]: &[Wide<D>; 2]| {
-        normal.is_none_or(|normal| cross(to - from, point - from).dot(normal) < 0.0)
-    };
-    let candidates = edges.into_iter().filter(is_outside).map(|edge| on_segment(edge, point));
+    let [a, b, c] = vertices;
+    let (normal, is_thin) = (cross(b - a, c - a), is_sliver(vertices));
+    // Only an edge that has the point on its outer side can be nearest. In a sliver, any can.
+    let is_outside =
+        |&[from, to]: &[Wide<D>; 2]| is_thin || cross(to - from, point - from).dot(normal) < 0.0;
+    let edges = edges_of(vertices).into_iter().filter(is_outside);
     let distance = |to: Wide<D>| (to - point).length_squared();
-    candidates.reduce(|a, b| if distance(b) < distance(a) { b } else { a }).unwrap_or_else(|| {
-        let normal = normal.map_or(Wide::ZERO, Wide::resized);
-        point - normal * normal.dot(point - vertices[0])
+    let nearer = |a, b| if distance(b) < distance(a) { b } else { a };
+    edges.map(|edge| on_segment(edge, point)).reduce(nearer).unwrap_or_else(|| {
+        // A point in the plane must stay exactly where it is, as every point does in 2D.
+        let normal: Wide<D> = normal.resized();
+        let is_in_plane = normal.dot(point - a) == 0.0;
+        unit(normal).filter(|_| !is_in_plane).map_or(point, |up| point - up * up.dot(point - a))
     })
 }
 
-/// The unit normal of a triangle's front, unless it is so thin that its edges serve as well.
+/// The unit normal of a triangle's front, unless it is a sliver.
 #[inline]
 pub fn face_normal<const D: usize>([a, b, c]: [Wide<D>; 3]) -> Option<Wide<3>> {
-    // At this squared sine the triangle's width and the noise of its normal are both 1e-8 of its size.
-    const SLIVER: f64 = f64::EPSILON;
-    let normal = cross(b - a, c - a);
-    let least = SLIVER * (b - a).length_squared() * (c - a).length_squared();
-    (normal.length_squared() > least).then(|| normal / normal.length())
+    unit(cross(b - a, c - a)).filter(|_| !is_sliver([a, b, c]))
+}
+
+/// Whether a triangle is so thin that its edges stand for it better than its normal does.
+#[inline]
+fn is_sliver<const D: usize>([a, b, c]: [Wide<D>; 3]) -> bool {
+    // At this squared sine, its width and the noise of its normal are both 1e-8 of its size.
+    let least = f64::EPSILON * (b - a).length_squared() * (c - a).length_squared();
+    cross(b - a, c - a).length_squared() <= least
 }
 
 /// The edges of a triangle, in its winding.

@@ -6,6 +6,10 @@ use super::cast::{Entry, Path, earliest};
 use super::nearest;
 use super::vector::{Wide, cross, square_to, unit};
 
+/// A slanted distance is not exact even in `f64`. Letting a squared radius grow by this share, a
+/// 32nd of what an `f32` can resolve, keeps an exact touch from being rounded into a miss.
+const ROUNDING: f64 = f32::EPSILON as f64 / 32.0;
+
 /// Where the whole line of a path enters and leaves a ball about the origin, with outward normals.
 /// A path that stands still has no line.
 #[inline]
@@ -14,11 +18,13 @@ pub fn chord<const D: usize>(radius: f64, path: Path<D>) -> Option<[Entry<D>; 2]
     // that would swamp a small radius.
     let Path { start, step } = path;
     let speed_squared = step.length_squared();
-    let discriminant = radius * radius * speed_squared - cross(start, step).length_squared();
-    if !(discriminant >= 0.0 && speed_squared > 0.0) {
+    let reach = radius * radius * speed_squared;
+    let discriminant = reach - cross(start, step).length_squared();
+    if !(discriminant >= -ROUNDING * reach && speed_squared > 0.0) {
         return None;
     }
-    let (middle, half, closest) = (-start.dot(step), discriminant.root(), square_to(step, start));
+    let (middle, half) = (-start.dot(step), discriminant.greater(0.0).root());
+    let closest = square_to(step, start);
     let end = |side: f64| {
         let normal = unit(closest + step * (side * half)).or_else(|| unit(step * side))?;
         Some(Entry { fraction: (middle + side * half) / speed_squared, normal })
@@ -72,5 +78,5 @@ pub fn cast_capsule<const D: usize>(
 /// Whether two points are at most `radius` apart.
 #[inline]
 pub fn is_within<const D: usize>(radius: f64, a: Wide<D>, b: Wide<D>) -> bool {
-    (b - a).length_squared() <= radius * radius
+    (b - a).length_squared() <= radius * radius * (1.0 + ROUNDING)
 }

@@ -5,6 +5,7 @@ use collide8_geometry::{Aabb, Ball, Contact, Triangle};
 
 use crate::precise::cast::Path;
 use crate::precise::nearest::{self, edges_of};
+use crate::precise::round::is_within;
 use crate::precise::vector::{Wide, square_to, unit, wide};
 use crate::precise::{cuboid, triangle};
 
@@ -24,23 +25,24 @@ pub fn triangle_aabb_overlap<const D: usize>(triangle: &Triangle<D>, aabb: &Aabb
         return false;
     }
     let (vertices, radius) = (triangle.vertices().map(wide), f64::from(triangle.radius()));
-    // The box's own axes come first. Cutting it to the triangle's bounds tests them, and leaves a
-    // box that is finite and no larger than the triangle.
+    // Cutting the box to the triangle's bounds tests the box's own axes, and leaves a box that is
+    // finite and no larger than the triangle.
     let [a, b, c] = vertices;
-    let low = a.zip(b, f64::lesser).zip(c, f64::lesser).map(|x| x - radius);
-    let high = a.zip(b, f64::greater).zip(c, f64::greater).map(|x| x + radius);
-    let corners =
-        [low.zip(wide(aabb.min()), f64::greater), high.zip(wide(aabb.max()), f64::lesser)];
-    if (0..D).any(|k| corners[0][k] > corners[1][k]) {
-        return false;
-    }
-    let edge_is_near = |edge| {
-        cuboid::cast(corners, radius, Path::between(edge)).is_some_and(|entry| entry.is_within(1.0))
+    let cut = |margin: f64| {
+        let low = a.zip(b, f64::lesser).zip(c, f64::lesser).map(|x| x - margin);
+        let high = a.zip(b, f64::greater).zip(c, f64::greater).map(|x| x + margin);
+        let low = low.zip(wide(aabb.min()), f64::greater);
+        let high = high.zip(wide(aabb.max()), f64::lesser);
+        (0..D).all(|k| low[k] <= high[k]).then_some([low, high])
     };
-    slanted_axes_meet(vertices, corners)
-        || radius > 0.0
-            && (edges_of(vertices).into_iter().any(edge_is_near)
-                || any_edge_meets(vertices, radius, cuboid::edges(corners)))
+    // Shapes that are apart are nearest at an edge of one of them.
+    let is_near = |corners| {
+        let cast = |edge| cuboid::cast(corners, radius, Path::between(edge));
+        edges_of(vertices).into_iter().filter_map(cast).any(|entry| entry.is_within(1.0))
+            || any_edge_meets(vertices, radius, cuboid::edges(corners))
+    };
+    cut(0.0).is_some_and(|corners| slanted_axes_meet(vertices, corners))
+        || (radius > 0.0 && cut(radius).is_some_and(is_near))
 }
 
 /// Tests the triangle's normal, and the cross product of each of its edges with each box axis.
@@ -114,8 +116,9 @@ pub fn triangle_ball_contact(triangle: &Triangle<3>, ball: &Ball<3>) -> Option<C
     let vertices = triangle.vertices().map(|vertex| wide(vertex) - center);
     let nearest = nearest::on_triangle(vertices, Wide::ZERO);
     let (distance, radius) = (nearest.length(), f64::from(triangle.radius()));
-    let separation = distance - (radius + f64::from(ball.radius()));
-    (separation <= 0.0).then(|| {
+    let reach = radius + f64::from(ball.radius());
+    is_within(reach, nearest, Wide::ZERO).then(|| {
+        let separation = (distance - reach).lesser(0.0);
         let noise = 64.0 * f64::EPSILON * vertices.iter().map(|v| v.length()).sum::<f64>();
         let normal =
             if distance > noise { (Wide::ZERO - nearest) / distance } else { front(vertices) };
