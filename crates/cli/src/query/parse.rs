@@ -1,0 +1,155 @@
+//! From a line of text to a query.
+
+use collide8::{Ball, Capsule, Cuboid, Hull, Pose, Ray, ShapeRef, Triangle};
+
+use super::json::{Field, Object, Problem};
+use super::lines::Line;
+
+/// A query in either dimension.
+pub enum AnyQuery {
+    Flat(Query<2>),
+    Solid(Query<3>),
+}
+
+/// What a line asks. The first shape is A.
+pub enum Query<const D: usize> {
+    Overlap(Posed<D>, Posed<D>),
+    Distance(Posed<D>, Posed<D>),
+    Penetration(Posed<D>, Posed<D>),
+    Ray(Posed<D>, Ray<D>),
+    /// With the translation of B.
+    Cast(Posed<D>, Posed<D>, [f32; D]),
+}
+
+/// A shape, and where it is.
+pub struct Posed<const D: usize> {
+    shape: Shape<D>,
+    pub pose: Pose<D>,
+}
+
+enum Shape<const D: usize> {
+    Ball(Ball<D>),
+    Cuboid(Cuboid<D>),
+    Capsule(Capsule<D>),
+    Triangle(Triangle<D>),
+    Hull(Box<Hull<D>>),
+}
+
+impl<const D: usize> Posed<D> {
+    pub fn shape(&self) -> ShapeRef<'_, D> {
+        match &self.shape {
+            Shape::Ball(ball) => ball.into(),
+            Shape::Cuboid(cuboid) => cuboid.into(),
+            Shape::Capsule(capsule) => capsule.into(),
+            Shape::Triangle(triangle) => triangle.into(),
+            Shape::Hull(hull) => hull.as_ref().into(),
+        }
+    }
+}
+
+/// Reads a `rotation`, which each dimension writes in its own way.
+type ReadRotation<const D: usize> = fn(Field<'_, '_>) -> Result<Pose<D>, Problem>;
+
+/// The id as it was written, or `null` if there is none to read, and the query.
+pub fn line(line: &Line) -> (&str, Result<AnyQuery, Problem>) {
+    let text = line.text.as_deref().map_err(Problem::clone);
+    match text.and_then(Field::of_line).and_then(Field::object) {
+        Ok(object) => (object.optional("id").map_or("null", |id| id.text()), any_query(&object)),
+        Err(problem) => ("null", Err(problem)),
+    }
+}
+
+fn any_query(object: &Object<'_, '_>) -> Result<AnyQuery, Problem> {
+    let dimension = object.required("dim")?;
+    match dimension.number() {
+        Ok(2.0) => query(object, angle).map(AnyQuery::Flat),
+        Ok(3.0) => query(object, quaternion).map(AnyQuery::Solid),
+        _ => Err(dimension.is_not("2 or 3")),
+    }
+}
+
+fn angle(field: Field<'_, '_>) -> Result<Pose<2>, Problem> {
+    Ok(Pose::from_angle([0.0; 2], field.number()?))
+}
+
+fn quaternion(field: Field<'_, '_>) -> Result<Pose<3>, Problem> {
+    let quaternion = field.vector::<4>()?;
+    let pose = Pose::from_quaternion([0.0; 3], quaternion);
+    if pose.is_valid() {
+        return Ok(pose);
+    }
+    let length = quaternion.iter().map(|x| x * x).sum::<f32>().sqrt();
+    Err(field
+        .problem(format_args!("is not a rotation: the quaternion has length {length:?}, not 1")))
+}
+
+fn query<const D: usize>(
+    object: &Object<'_, '_>,
+    rotation: ReadRotation<D>,
+) -> Result<Query<D>, Problem> {
+    let (name, shape) = (object.required("query")?, |key| posed(object.required(key)?, rotation));
+    Ok(match name.string()?.as_str() {
+        "overlap" => Query::Overlap(shape("a")?, shape("b")?),
+        "distance" => Query::Distance(shape("a")?, shape("b")?),
+        "penetration" => Query::Penetration(shape("a")?, shape("b")?),
+        "ray" => Query::Ray(shape("a")?, ray(&object.required("ray")?.object()?)?),
+        "cast" => Query::Cast(shape("a")?, shape("b")?, object.required("translation")?.vector()?),
+        _ => return Err(name.is_not("overlap, distance, penetration, ray or cast")),
+    })
+}
+
+fn ray<const D: usize>(object: &Object<'_, '_>) -> Result<Ray<D>, Problem> {
+    let vector = |key| object.required(key)?.vector::<D>();
+    let ray = Ray::new(vector("origin")?, vector("translation")?);
+    object.allow_only(&["origin", "translation"])?;
+    Ok(ray)
+}
+
+fn posed<const D: usize>(
+    field: Field<'_, '_>,
+    rotation: ReadRotation<D>,
+) -> Result<Posed<D>, Problem> {
+    let object = field.object()?;
+    let (shape, own_keys) = shape(&object)?;
+    let turned = object.optional("rotation").map_or(Ok(Pose::IDENTITY), rotation)?;
+    let pose = turned.with_position(object.required("at")?.vector::<D>()?);
+    object.allow_only(&[&["type", "at", "rotation", "radius"], own_keys].concat())?;
+    Ok(Posed { shape, pose })
+}
+
+/// The shape, and the keys that only its type has.
+fn shape<const D: usize>(
+    object: &Object<'_, '_>,
+) -> Result<(Shape<D>, &'static [&'static str]), Problem> {
+    let name = object.required("type")?;
+    let radius = || object.required("radius")?.length();
+    let rounding = || object.optional("radius").map_or(Ok(0.0), Field::length);
+    let point = |key| object.required(key)?.vector::<D>();
+    Ok(match name.string()?.as_str() {
+        "ball" => (Shape::Ball(Ball::from_radius(radius()?)), &[]),
+        "box" => {
+            let half: [f32; D] = object.required("half")?.array("numbers", |half| half.length())?;
+            (Shape::Cuboid(Cuboid::new(half).with_radius(rounding()?)), &["half"])
+        }
+        "capsule" => {
+            (Shape::Capsule(Capsule::new(point("p")?, point("q")?, radius()?)), &["p", "q"])
+        }
+        "triangle" => {
+            let [a, b, c] =
+                object.required("points")?.array("points", |point| point.vector::<D>())?;
+            (Shape::Triangle(Triangle::new(a, b, c).with_radius(rounding()?)), &["points"])
+        }
+        "hull" => {
+            let points = object.required("points")?;
+            let hull = Hull::new(points.list(|point| point.vector::<D>())?)
+                .map_err(|error| points.problem(format_args!("has no hull: {error}")))?;
+            (Shape::Hull(Box::new(hull.with_radius(rounding()?))), &["points"])
+        }
+        surface @ ("mesh" | "heightfield") => {
+            return Err(
+                name.problem(format_args!("is {surface}, and only convex shapes are supported"))
+            );
+        }
+        _ => return Err(name.is_not("ball, box, capsule, triangle or hull")),
+    })
+}
