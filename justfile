@@ -7,3 +7,7 @@ scoreboard *arguments:
 [positional-arguments]
 bench *arguments:
     cargo bench --package collide8-benches -- "$@"
+
+# Check hulls and convex queries against the oracle on real shapes. DIR holds jolt/convex_hulls.bin.
+real-data DIR:
+    cargo run --release --package collide8-tests --bin real-data -- {{ quote(absolute_path(join(invocation_directory(), DIR))) }}

@@ -1,5 +1,7 @@
 //! Every integration test, in one binary so that the generic kernels compile once.
+mod convex_cases;
+mod convex_contracts;
+mod convex_curved;
 mod hull;
 mod oracle;
-
 mod routines;

@@ -1,7 +1,12 @@
-//! Proof of the convex queries: an f64 oracle, hard cases for it, and the checks that hold the
-//! library to its answers.
+//! Proof of the convex queries: an f64 oracle, hard cases for it, and the checks that hold every
+//! backend to its answers.
 
+pub mod backend;
+pub mod case;
 pub mod checks;
 pub mod findings;
+pub mod generate;
+pub mod model;
 pub mod oracle;
 pub mod random;
+pub mod space;

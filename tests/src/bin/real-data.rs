@@ -1,0 +1,84 @@
+//! Checks the library on real shapes: `real-data DIR`, where `DIR/jolt/convex_hulls.bin` is the
+//! file of that name from Jolt Physics' `Assets`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::{env, fs};
+
+use collide8_tests::convex::checks::{hull, resting};
+use collide8_tests::convex::findings::{Findings, scaled};
+use collide8_tests::convex::generate::many;
+use collide8_tests::convex::model::{Kind, Model};
+use collide8_tests::convex::random::Random;
+use rayon::prelude::*;
+
+type Cloud = Vec<[f32; 3]>;
+
+const PAIRS: usize = 100_000;
+/// The clouds are in metres.
+const MARGIN: f32 = 0.02;
+
+fn main() -> ExitCode {
+    let arguments: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
+    let [folder] = &arguments[..] else {
+        eprintln!("usage: real-data DIR, where DIR holds jolt/convex_hulls.bin");
+        return ExitCode::from(2);
+    };
+    let path = folder.join("jolt").join("convex_hulls.bin");
+    match read_clouds(&path) {
+        Ok(clouds) => ExitCode::from(u8::from(!check(&clouds))),
+        Err(cause) => {
+            eprintln!("{}: {cause}", path.display());
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Reads little-endian records: a `u32` count, then that many triples of `f32`.
+fn read_clouds(path: &Path) -> Result<Vec<Cloud>, String> {
+    let bytes = fs::read(path).map_err(|error| error.to_string())?;
+    let (mut rest, mut clouds) = (&bytes[..], Vec::new());
+    while !rest.is_empty() || clouds.is_empty() {
+        let (points, after) = rest
+            .split_first_chunk()
+            .and_then(|(count, rest)| {
+                rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(12)?)
+            })
+            .ok_or_else(|| format!("cloud {} is cut short", clouds.len()))?;
+        let triples = points.as_chunks::<4>().0.as_chunks::<3>().0;
+        let cloud: Cloud = triples.iter().map(|triple| triple.map(f32::from_le_bytes)).collect();
+        collide8::Hull::new(cloud.clone())
+            .map_err(|error| format!("cloud {}: {error}", clouds.len()))?;
+        clouds.push(cloud);
+        rest = after;
+    }
+    Ok(clouds)
+}
+
+/// Prints a table for each check, and says whether all passed.
+fn check(clouds: &[Cloud]) -> bool {
+    let mut passed = true;
+    let mut report = |title: String, findings: Findings| {
+        println!("{title}\n{findings}");
+        passed &= findings.passed();
+    };
+    let check_hull = |mut findings, cloud: &Cloud| {
+        hull::polyhedron(cloud, &mut findings);
+        findings
+    };
+    let findings = clouds.par_iter().fold(Findings::default, check_hull);
+    report(format!("{} hulls", clouds.len()), findings.reduce(Findings::default, Findings::join));
+
+    let model = |cloud: &Cloud| Arc::new(Model::new(Kind::Hull, cloud.clone(), 0.0));
+    let models: Vec<_> = clouds.par_iter().map(model).collect();
+    let cases = many(1, scaled(PAIRS), |random: &mut Random<3>| {
+        let pair = [(); 2].map(|()| models[random.below(models.len())].clone());
+        random.case_of(pair)
+    });
+    report(format!("distance, {} pairs", cases.len()), resting::distance(&cases));
+    report(format!("penetration, {} pairs", cases.len()), resting::penetration(&cases));
+    report(format!("manifolds, {} pairs", cases.len()), resting::manifold(&cases, MARGIN));
+    println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });
+    passed
+}

@@ -1,0 +1,37 @@
+//! Between the library's poses and the oracle's rotations.
+
+use collide8::Pose;
+use collide8::scalar::{Dim, Dimension};
+
+use super::oracle::{Point, Turn};
+
+/// What the checks do differently in 2D and 3D.
+pub trait Space<const D: usize>: Dimension<D> {
+    /// The nearest pose in `f32`.
+    fn pose(position: Point, turn: Turn) -> Pose<D>;
+    /// The rotation that `pose` stands for.
+    fn turn(pose: &Pose<D>) -> Turn;
+}
+
+impl Space<2> for Dim<2> {
+    fn pose(position: Point, turn: Turn) -> Pose<2> {
+        Pose::from_cos_sin(position.narrowed(), turn.apply(Point([1.0, 0.0, 0.0])).narrowed())
+    }
+
+    fn turn(pose: &Pose<2>) -> Turn {
+        let [cos, sin] = pose.cos_sin().map(f64::from);
+        Turn::about(Point::Z, sin.atan2(cos))
+    }
+}
+
+impl Space<3> for Dim<3> {
+    fn pose(position: Point, turn: Turn) -> Pose<3> {
+        let [x, y, z] = turn.imaginary.narrowed();
+        Pose::from_quaternion(position.narrowed(), [x, y, z, turn.real as f32])
+    }
+
+    fn turn(pose: &Pose<3>) -> Turn {
+        let [x, y, z, w] = pose.quaternion();
+        Turn::new([x, y, z].into(), w.into())
+    }
+}

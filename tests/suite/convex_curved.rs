@@ -1,0 +1,223 @@
+//! Cylinders and curved `Support` shapes against answers in closed form.
+
+use collide8::scalar::Dim;
+use collide8::{Ball, CastOptions, Cuboid, Cylinder, Pose, Ray, ShapeRef, Support};
+use collide8_tests::convex::backend::{Scene, backends};
+use collide8_tests::convex::findings::{Findings, scaled};
+use collide8_tests::convex::generate::many;
+use collide8_tests::convex::oracle::{Point, Turn};
+use collide8_tests::convex::random::Random;
+use collide8_tests::convex::space::Space;
+
+const UP: Point = Point([0.0, 1.0, 0.0]);
+
+/// An ellipse or ellipsoid, by its half axes.
+#[derive(Debug)]
+struct Ellipsoid(Point);
+
+impl Ellipsoid {
+    fn stretch(&self, point: Point) -> Point {
+        Point([0, 1, 2].map(|k| self.0.0[k] * point.0[k]))
+    }
+}
+
+impl<const D: usize> Support<D> for Ellipsoid {
+    fn support(&self, direction: [f32; D]) -> [f32; D] {
+        self.stretch(self.stretch(direction.into()).unit().unwrap()).narrowed()
+    }
+}
+
+/// A, about the origin, and a posed B, whose signed distance is known wherever B is moved to.
+trait Analytic<const D: usize>: std::fmt::Debug {
+    fn shapes(&self) -> [ShapeRef<'_, D>; 2];
+    fn poses(&self) -> [Pose<D>; 2];
+    fn reach(&self) -> f64;
+    fn separation(&self, position_b: Point) -> f64;
+}
+
+/// Checks the resting queries, and a cast of B to the origin. If B is a point, a ray too.
+fn check<const D: usize>(cases: &[impl Analytic<D>], b_is_a_point: bool)
+where
+    Dim<D>: Space<D>,
+{
+    let (mut scene, mut findings) = (Scene::default(), Findings::default());
+    for case in cases {
+        scene.push(case.shapes()[0], case.poses()[0], case.shapes()[1], case.poses()[1]);
+    }
+    let rays: Vec<_> =
+        cases.iter().map(|case| Ray::between(case.poses()[1].position(), [0.0; D])).collect();
+    let translations: Vec<_> = rays.iter().map(Ray::translation).collect();
+    for mut backend in backends::<D>() {
+        let (overlaps, gaps, depths) =
+            (backend.overlap(&scene), backend.distance(&scene), backend.penetration(&scene));
+        let casts = backend.cast_shape(&scene, &translations, &CastOptions::default());
+        let ray_hits = backend.cast_ray(&scene, &rays);
+        for (i, case) in cases.iter().enumerate() {
+            let start = Point::from(rays[i].origin());
+            let (truth, answers) =
+                (case.separation(start), (overlaps[i], gaps[i], depths[i], casts[i], ray_hits[i]));
+            let subject = (case, truth, answers);
+            let mut judge =
+                findings.judge(backend.name(), case.reach().max(start.length()), &subject);
+            let (Ok(overlap), Ok(gap), Ok(depth), Ok(Some(cast)), Ok(Some(ray_hit))) = answers
+            else {
+                judge.holds("every query is answered, and what moves to the centre hits", false);
+                continue;
+            };
+            judge.at_most_zero("overlap", if overlap { truth } else { -truth });
+            judge.is_zero("distance", f64::from(gap.distance()) - truth.max(0.0));
+            judge.is_zero(
+                "depth",
+                f64::from(depth.map_or(0.0, |found| found.depth())) + truth.min(0.0),
+            );
+            let gap_at = |fraction: f32| {
+                let gap = case.separation(start * (1.0 - f64::from(fraction)));
+                if fraction == 0.0 { gap.max(0.0) } else { gap }
+            };
+            judge.is_zero("cast", gap_at(cast.fraction()));
+            if b_is_a_point {
+                judge.is_zero("ray", gap_at(ray_hit.fraction()));
+            }
+        }
+    }
+    findings.assert_passed();
+}
+
+/// The signed distance of a point that is `radial` outside a cylinder's side and `axial` outside its caps.
+fn beyond_cylinder(radial: f64, axial: f64) -> f64 {
+    radial.max(0.0).hypot(axial.max(0.0)) + radial.max(axial).min(0.0)
+}
+
+fn cylinder(random: &mut Random<3>, size: f64) -> Cylinder {
+    let [half_height, radius] = [(); 2].map(|()| (size * random.magnitude(0.03, 1.0)) as f32);
+    Cylinder::new(half_height, radius)
+}
+
+#[derive(Debug)]
+struct CylinderAndBall(Cylinder, Ball<3>, [Pose<3>; 2]);
+
+impl CylinderAndBall {
+    fn new(random: &mut Random<3>, roundness: f64) -> Self {
+        let (size, turn) = (random.magnitude(1e-3, 1e4), random.hard_turn());
+        let ball = Ball::from_radius((size * roundness * random.between(0.0, 1.0)) as f32);
+        let way = if random.one_in(4) { random.lattice_point(1) } else { random.point() };
+        let position = turn.apply(way) * (size * random.magnitude(0.03, 2.0));
+        Self(
+            cylinder(random, size),
+            ball,
+            [Dim::<3>::pose(Point::ZERO, turn), Pose::at(position.narrowed())],
+        )
+    }
+}
+
+impl Analytic<3> for CylinderAndBall {
+    fn shapes(&self) -> [ShapeRef<'_, 3>; 2] {
+        [(&self.0).into(), (&self.1).into()]
+    }
+
+    fn poses(&self) -> [Pose<3>; 2] {
+        self.2
+    }
+
+    fn reach(&self) -> f64 {
+        self.0.radius().hypot(self.0.half_height()).max(self.1.radius()).into()
+    }
+
+    fn separation(&self, position: Point) -> f64 {
+        let [x, y, z] = Dim::<3>::turn(&self.2[0]).inverse().apply(position).0;
+        let (radial, axial) =
+            (x.hypot(z) - f64::from(self.0.radius()), y.abs() - f64::from(self.0.half_height()));
+        beyond_cylinder(radial, axial) - f64::from(self.1.radius())
+    }
+}
+
+/// Their difference is a cylinder too.
+#[derive(Debug)]
+struct UprightCylinders([Cylinder; 2], Pose<3>);
+
+impl Analytic<3> for UprightCylinders {
+    fn shapes(&self) -> [ShapeRef<'_, 3>; 2] {
+        self.0.each_ref().map(ShapeRef::from)
+    }
+
+    fn poses(&self) -> [Pose<3>; 2] {
+        [Pose::IDENTITY, self.1]
+    }
+
+    fn reach(&self) -> f64 {
+        self.0.iter().map(|c| c.radius().hypot(c.half_height())).fold(0.0, f32::max).into()
+    }
+
+    fn separation(&self, Point([x, y, z]): Point) -> f64 {
+        let sum =
+            |part: fn(&Cylinder) -> f32| self.0.iter().map(|c| f64::from(part(c))).sum::<f64>();
+        beyond_cylinder(x.hypot(z) - sum(Cylinder::radius), y.abs() - sum(Cylinder::half_height))
+    }
+}
+
+/// The floor is wide enough that only its top matters.
+#[derive(Debug)]
+struct EllipsoidOnFloor<const D: usize>(Cuboid<D>, Ellipsoid, Pose<D>);
+
+impl<const D: usize> EllipsoidOnFloor<D>
+where
+    Dim<D>: Space<D>,
+{
+    fn new(random: &mut Random<D>) -> Self {
+        let size = random.magnitude(1e-3, 1e4);
+        let axes = random.point_with(|random| random.magnitude(0.1, 1.0)) * size;
+        let position = (UP * 4.5 + random.point() * 0.6) * size;
+        let floor = Cuboid::new((Point([4.0; 3]) * size).narrowed());
+        Self(floor, Ellipsoid(axes), Dim::<D>::pose(position, random.hard_turn()))
+    }
+}
+
+impl<const D: usize> Analytic<D> for EllipsoidOnFloor<D>
+where
+    Dim<D>: Space<D>,
+{
+    fn shapes(&self) -> [ShapeRef<'_, D>; 2] {
+        [(&self.0).into(), ShapeRef::custom(&self.1)]
+    }
+
+    fn poses(&self) -> [Pose<D>; 2] {
+        [Pose::IDENTITY, self.2]
+    }
+
+    fn reach(&self) -> f64 {
+        Point::from(self.0.half_extents()).length()
+    }
+
+    fn separation(&self, position: Point) -> f64 {
+        let below = self.1.stretch(Dim::<D>::turn(&self.2).inverse().apply(UP)).length();
+        position.dot(UP) - below - f64::from(self.0.half_extents()[1])
+    }
+}
+
+#[test]
+fn a_cylinder_meets_a_ball_at_its_side_rim_or_cap() {
+    check(&many(1, scaled(1000), |random| CylinderAndBall::new(random, 1.0)), false);
+}
+
+#[test]
+fn a_cylinder_meets_a_point_or_a_ray_at_its_surface() {
+    check(&many(2, scaled(1000), |random| CylinderAndBall::new(random, 0.0)), true);
+}
+
+#[test]
+fn upright_cylinders_meet_side_to_side_or_cap_to_cap() {
+    let draw = |random: &mut Random<3>| {
+        let size = random.magnitude(1e-3, 1e4);
+        let way = if random.one_in(4) { random.lattice_point(1) } else { random.point() };
+        let spin = Turn::about(UP, random.between(0.0, 6.0));
+        let pose = Dim::<3>::pose(way * (size * random.magnitude(0.03, 2.0)), spin);
+        UprightCylinders([(); 2].map(|()| cylinder(random, size)), pose)
+    };
+    check(&many(3, scaled(1000), draw), false);
+}
+
+#[test]
+fn an_ellipsoid_meets_a_floor_at_its_lowest_point() {
+    check(&many(4, scaled(1000), EllipsoidOnFloor::<2>::new), false);
+    check(&many(5, scaled(1000), EllipsoidOnFloor::<3>::new), false);
+}
