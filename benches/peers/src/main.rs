@@ -3,6 +3,7 @@
 mod allocations;
 mod groups;
 mod peers;
+mod reference;
 mod report;
 mod sides;
 mod timing;
@@ -40,6 +41,8 @@ enum Group {
     Threads,
     /// Time and memory as scenes grow.
     Scaling,
+    /// The scalar crate's convex queries, one pair at a time.
+    Scalar,
 }
 
 fn main() {
@@ -60,6 +63,7 @@ fn main() {
                 Group::Awkward => groups::broad::awkward(&mut board),
                 Group::Threads => groups::threads::run(&mut board),
                 Group::Scaling => groups::scaling::run(&mut board),
+                Group::Scalar => groups::scalar::run(&mut board),
             }
         }
     });

@@ -1,5 +1,7 @@
 //! What a library must do to take part in a race.
 
+use std::ops::Range;
+
 use collide8::{Aabb, Pair, SweepAndPrune};
 
 /// A broad phase, which is kept from frame to frame.
@@ -17,5 +19,73 @@ impl<const D: usize> PairFinder<D> for SweepAndPrune<D> {
 
     fn find(&mut self, boxes: &[Aabb<D>]) -> &[Pair] {
         self.pairs(boxes).expect("the scene is within the limits")
+    }
+}
+
+/// The margin of manifolds, which is the one that Box2D and Box3D have built in.
+pub const MARGIN: f32 = 0.02;
+
+/// A question about a pair of shapes. Answers are in world axes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Query {
+    Overlap,
+    /// With the normal and both points.
+    Distance,
+    /// The depth, the normal and both points.
+    Penetration,
+    /// The normal, and each point with its separation and id.
+    Manifold,
+    /// The fraction, the normal and the point.
+    Cast,
+    /// As a cast, but both shapes also turn.
+    Impact,
+}
+
+/// What answers are compared by: the distance, the least separation or the fraction. It is 0 for a
+/// plain overlap, and `None` for a miss.
+pub type Verdict = Option<f32>;
+
+/// A narrow phase, set up for one query on one workload.
+pub trait PairTester {
+    fn name(&self) -> &'static str;
+
+    /// Answers for these pairs of the workload, into an array of its own. This is what is timed.
+    fn run(&mut self, pairs: Range<usize>);
+
+    /// The answers of the last run, in order.
+    fn verdicts(&self) -> Vec<Verdict>;
+}
+
+pub type Tester<'a> = Box<dyn PairTester + 'a>;
+
+/// A tester that calls `answer` with the index of each pair in turn.
+pub fn one_at_a_time<'a, T: 'a>(
+    name: &'static str,
+    answer: impl FnMut(usize) -> T + 'a,
+    verdict: fn(&T) -> Verdict,
+) -> Tester<'a> {
+    Box::new(Loop { name, answer, verdict, answers: Vec::new() })
+}
+
+struct Loop<F, T> {
+    name: &'static str,
+    answer: F,
+    verdict: fn(&T) -> Verdict,
+    answers: Vec<T>,
+}
+
+impl<T, F: FnMut(usize) -> T> PairTester for Loop<F, T> {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn run(&mut self, pairs: Range<usize>) {
+        self.answers.clear();
+        self.answers.extend(pairs.map(&mut self.answer));
+        std::hint::black_box(&self.answers);
+    }
+
+    fn verdicts(&self) -> Vec<Verdict> {
+        self.answers.iter().map(self.verdict).collect()
     }
 }

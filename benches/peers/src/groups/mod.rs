@@ -5,6 +5,8 @@ mod circles;
 mod frames;
 #[cfg(feature = "kernels")]
 pub mod kernels;
+mod pair_cases;
+pub mod scalar;
 pub mod scaling;
 pub mod threads;
 

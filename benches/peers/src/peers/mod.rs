@@ -1,11 +1,15 @@
 //! The other libraries, each called its fastest way.
 
+mod box2d;
+mod box3d;
 mod broccoli;
 pub mod grid;
 mod obvhs;
 pub mod parry;
 
-use crate::sides::PairFinder;
+use collide8_benches::pairs::Workload;
+
+use crate::sides::{PairFinder, Query, Tester};
 
 /// The dimension `D`, as a type on which to hang what differs between 2D and 3D.
 pub struct Space<const D: usize>;
@@ -13,6 +17,9 @@ pub struct Space<const D: usize>;
 /// The peers that work in one dimension.
 pub trait Peers<const D: usize> {
     fn pair_finders() -> Vec<Box<dyn PairFinder<D>>>;
+
+    /// Every way that a peer has to answer `query` for the shapes of `work`.
+    fn pair_testers(work: &Workload<D>, query: Query) -> Vec<Tester<'static>>;
 }
 
 impl Peers<2> for Space<2> {
@@ -23,10 +30,24 @@ impl Peers<2> for Space<2> {
             Box::<obvhs::Tree>::default(),
         ]
     }
+
+    fn pair_testers(work: &Workload<2>, query: Query) -> Vec<Tester<'static>> {
+        let input = parry::d2::input::Input::new(work);
+        let mut testers = parry::d2::narrow::testers(&work.pool, &input, query);
+        testers.extend(box2d::testers(&work.pool, &input, query));
+        testers
+    }
 }
 
 impl Peers<3> for Space<3> {
     fn pair_finders() -> Vec<Box<dyn PairFinder<3>>> {
         vec![Box::<parry::d3::broad::Tree>::default(), Box::<obvhs::Tree>::default()]
+    }
+
+    fn pair_testers(work: &Workload<3>, query: Query) -> Vec<Tester<'static>> {
+        let input = parry::d3::input::Input::new(work);
+        let mut testers = parry::d3::narrow::testers(&work.pool, &input, query);
+        testers.extend(box3d::testers(&work.pool, &input, query));
+        testers
     }
 }

@@ -1,0 +1,118 @@
+//! Racing narrow phases over every query and kind of shape, cold and on one thread.
+
+use std::ops::Range;
+
+use collide8::Pose;
+use collide8::scalar::{Dim, Dimension};
+use collide8_benches::pairs::{Kind, RandomPose, Workload};
+
+use super::SEED;
+use crate::peers::{Peers, Space};
+use crate::reference::reference_tester;
+use crate::report::{Board, Rival};
+use crate::sides::{Query, Tester, Verdict};
+use crate::timing::{race, timed};
+
+const PAIRS: usize = 100_000;
+/// A sample times this many pairs, and the next one goes on to others.
+const WINDOW: usize = 20_000;
+
+/// How far off a peer may be without differing. It allows for their slop of 5 mm.
+const PEER_TOLERANCE: f32 = 0.01;
+const OUR_TOLERANCE: f32 = 0.001;
+/// The share of pairs that may graze so closely that either answer is right.
+const GRAZING: f64 = 0.0001;
+
+const SHAPES: [(&str, &[Kind]); 4] = [
+    ("capsules", &[Kind::Capsule]),
+    ("boxes", &[Kind::Cuboid]),
+    ("hulls", &[Kind::Hull]),
+    ("mix", &Kind::ALL),
+];
+
+const QUERIES: [(&str, Query); 6] = [
+    ("overlap", Query::Overlap),
+    ("distance", Query::Distance),
+    ("penetration", Query::Penetration),
+    ("manifold", Query::Manifold),
+    ("cast", Query::Cast),
+    ("impact", Query::Impact),
+];
+
+/// Our side of the race.
+pub trait Ours {
+    fn tester<const D: usize>(work: &Workload<D>, query: Query) -> Tester<'_>
+    where
+        Dim<D>: Dimension<D>;
+}
+
+/// Prints the table, and returns each case's speedup over the fastest peer.
+pub fn table<O: Ours>(board: &mut Board) -> Vec<f64> {
+    board.start_table("a pair, cold");
+    [rows::<O, 2>(board), rows::<O, 3>(board)].concat()
+}
+
+fn rows<O: Ours, const D: usize>(board: &mut Board) -> Vec<f64>
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: RandomPose<D>,
+    Space<D>: Peers<D>,
+{
+    let mut speedups = Vec::new();
+    for (shapes_name, kinds) in SHAPES {
+        let mut workload = None;
+        for (query_name, query) in QUERIES {
+            let name = format!("{D}d {shapes_name} {query_name}");
+            // The 2D peers have no penetration query that is quicker than their manifolds.
+            if !board.wants(&name) || (D == 2 && query == Query::Penetration) {
+                continue;
+            }
+            let work = workload.get_or_insert_with(|| Workload::<D>::new(kinds, PAIRS, SEED));
+            let expected = verdicts(&mut reference_tester(work, query));
+            let mut testers = vec![O::tester(work, query)];
+            testers.extend(
+                Space::pair_testers(work, query).into_iter().map(|tester| -> Tester { tester }),
+            );
+            let (time, rivals) = race_testers(&name, testers, &expected);
+            speedups.push(board.row(&name, time, rivals));
+        }
+    }
+    speedups
+}
+
+/// The time a pair of the first tester, which must be right, and of the rest.
+pub fn race_testers(
+    case: &str,
+    mut testers: Vec<Tester>,
+    expected: &[Verdict],
+) -> (f64, Vec<Rival>) {
+    let wrong = differing_share(&verdicts(&mut testers[0]), expected, OUR_TOLERANCE);
+    assert!(wrong <= GRAZING, "{}% of the answers for {case} are wrong", 100.0 * wrong);
+    let check = |tester| differing_share(&verdicts(tester), expected, PEER_TOLERANCE);
+    let differing: Vec<f64> = testers[1..].iter_mut().map(check).collect();
+
+    let advance =
+        |window: &mut Range<usize>| *window = window.end % PAIRS..window.end % PAIRS + WINDOW;
+    let times = race(testers.len(), 0.5, &mut (0..0), advance, |side, window| {
+        timed(|| testers[side].run(window.clone())) / WINDOW as f64
+    });
+    let rival = |side: usize| Rival {
+        name: testers[side].name().into(),
+        nanoseconds: times[side],
+        differing: differing[side - 1],
+    };
+    (times[0], (1..testers.len()).map(rival).collect())
+}
+
+fn verdicts(tester: &mut Tester) -> Vec<Verdict> {
+    tester.run(0..PAIRS);
+    tester.verdicts()
+}
+
+fn differing_share(found: &[Verdict], expected: &[Verdict], tolerance: f32) -> f64 {
+    let agrees = |both: &(&Verdict, &Verdict)| match both {
+        (Some(found), Some(expected)) => (found - expected).abs() <= tolerance,
+        (found, expected) => found == expected,
+    };
+    1.0 - found.iter().zip(expected).filter(agrees).count() as f64 / expected.len() as f64
+}
