@@ -15,7 +15,8 @@ use collide8_geometry::internal::{Motion, Real, Vector};
 
 use super::pair::{Gap, ShapePair};
 use super::simplex::Simplex;
-use super::solid::{Core, Wide, corner, cross};
+use super::solid::{Core, corner};
+use crate::precise::vector::{Wide, cross};
 
 /// Bounds on the turning of one core. A blend of two quaternions turns about a fixed axis.
 pub struct Spin<const D: usize> {

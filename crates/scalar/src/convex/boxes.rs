@@ -6,7 +6,8 @@ use core::hint::select_unpredictable;
 use collide8_geometry::internal::{Real, Vector};
 
 use super::pair::{Gap, PRECISION, ShapePair};
-use super::solid::{Core, Wide, corner, cross, magnitude};
+use super::solid::{Core, corner, magnitude};
+use crate::precise::vector::{Wide, cross};
 
 /// A pair whose cores are both boxes.
 pub struct Boxes<'a, const D: usize> {
@@ -103,26 +104,21 @@ impl<'a, const D: usize> Boxes<'a, D> {
         (normal / normal.length(), best_signed_square.abs().root().copysign(best_signed_square))
     }
 
-    /// The gap of two rectangles that overlap, and whether the deepest corner lies in both.
+    /// The gap of two rectangles that overlap least along `axis`.
     #[inline(always)]
-    pub fn overlap_of_rectangles(&self, axis: Axis<D>) -> (Gap<D>, Option<Wide<D>>) {
+    pub fn overlap_of_rectangles(&self, axis: Axis<D>) -> Gap<D> {
         let (pair, Axis { normal, separation, is_face_of_a }) = (self.pair, axis);
         let step = normal * separation;
-        // Where two sides are parallel the corner may overhang, and the clamp moves it to the other's.
-        let (witness, deepest, is_shared) = if is_face_of_a {
-            let deepest =
-                pair.place(self.half_b.zip(pair.rotation.unrotate(-normal), f64::copysign));
-            (clamp(deepest - step, self.half_a), deepest, clamp(deepest, self.half_a) == deepest)
-        } else {
-            let deepest = self.half_a.zip(normal, f64::copysign);
-            let on_b = pair.place(clamp(pair.unplace(deepest + step), self.half_b));
-            let in_b = pair.unplace(deepest);
-            (on_b - step, deepest, clamp(in_b, self.half_b) == in_b)
-        };
-        (Gap { normal, separation, witness }, is_shared.then_some(deepest))
+        let deepest_a = self.half_a.zip(normal, f64::copysign);
+        let deepest_b = pair.place(self.half_b.zip(pair.rotation.unrotate(-normal), f64::copysign));
+        // Where two sides are parallel a corner may overhang, and the clamp moves it to the other's.
+        let under_b = clamp(deepest_b - step, self.half_a);
+        let over_a = pair.place(clamp(pair.unplace(deepest_a + step), self.half_b));
+        Gap { normal, separation, witness: [over_a - step, under_b][usize::from(is_face_of_a)] }
     }
 
-    /// The gap of two rectangles that are apart: from a corner of one to the other.
+    /// The gap from a corner of one rectangle to the other, for the corner that is nearest. That is
+    /// the gap of rectangles that are apart. For a corner inside it is zero, with no valid normal.
     #[inline(always)]
     pub fn gap_of_rectangles(&self) -> Gap<D> {
         let pair = self.pair;
@@ -139,10 +135,10 @@ impl<'a, const D: usize> Boxes<'a, D> {
         }
         let (point, separation) = (corners[best / 4][best % 4], least.root());
         let foot = clamp(point, [self.half_a, self.half_b][best / 4]);
-        let outward = (point - foot) / separation;
-        let from_b = (-pair.rotation.rotate(outward), corner(self.half_a, best as u32));
-        let (normal, witness) = select_unpredictable(best < 4, (outward, foot), from_b);
-        Gap { normal, separation, witness }
+        let outward = point - foot;
+        let from_b = [-pair.rotation.rotate(outward), corner(self.half_a, best as u32)];
+        let [step, witness] = [[outward, foot], from_b][best / 4];
+        Gap { normal: step / separation, separation, witness }
     }
 }
 

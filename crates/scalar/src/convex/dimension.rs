@@ -2,12 +2,14 @@
 
 use collide8_geometry::QueryError;
 
+use super::boxes::Boxes;
 use super::epa;
 use super::epa::polygon::Polygon;
 use super::epa::polyhedron::Polyhedron;
 use super::gjk::Gjk;
 use super::pair::{Gap, ShapePair};
 use super::patch::{self, Request, Touches};
+use super::polygons;
 
 /// A dimension as a type. Code that is generic over `D` needs `where Dim<D>: Dimension<D>`.
 ///
@@ -32,6 +34,13 @@ impl Dimension<3> for Dim<3> {}
 
 /// Cannot be named outside the crate, which seals [`Dimension`].
 pub trait Steps<const D: usize> {
+    /// The gap of the cores, or `Some(None)` past the cutoff, where separating axes settle it.
+    fn gap_by_axes(
+        pair: &ShapePair<D>,
+        cutoff: f64,
+        segments_touch: bool,
+    ) -> Option<Option<Gap<D>>>;
+
     /// The depth of cores that `gjk` found to touch.
     fn depth(pair: &ShapePair<D>, gjk: &Gjk<D>) -> Result<Gap<D>, QueryError>;
 
@@ -40,6 +49,28 @@ pub trait Steps<const D: usize> {
 }
 
 impl Steps<2> for Dim<2> {
+    #[inline(always)]
+    fn gap_by_axes(
+        pair: &ShapePair<2>,
+        cutoff: f64,
+        segments_touch: bool,
+    ) -> Option<Option<Gap<2>>> {
+        if let Some(boxes) = Boxes::new(pair) {
+            return Some(boxes.best_axis(cutoff).map(|axis| {
+                if axis.separation > 0.0 {
+                    boxes.gap_of_rectangles()
+                } else {
+                    boxes.overlap_of_rectangles(axis)
+                }
+            }));
+        }
+        if segments_touch {
+            return polygons::overlap::<2>(pair, cutoff);
+        }
+        let has_area = polygons::has_area(&pair.a.core) || polygons::has_area(&pair.b.core);
+        if has_area { polygons::overlap::<{ polygons::MAX_VERTICES }>(pair, cutoff) } else { None }
+    }
+
     fn depth(pair: &ShapePair<2>, gjk: &Gjk<2>) -> Result<Gap<2>, QueryError> {
         epa::depth::<2, Polygon>(pair, gjk)
     }
@@ -51,6 +82,12 @@ impl Steps<2> for Dim<2> {
 }
 
 impl Steps<3> for Dim<3> {
+    /// In space, axes give no witness.
+    #[inline(always)]
+    fn gap_by_axes(_: &ShapePair<3>, _: f64, _: bool) -> Option<Option<Gap<3>>> {
+        None
+    }
+
     fn depth(pair: &ShapePair<3>, gjk: &Gjk<3>) -> Result<Gap<3>, QueryError> {
         epa::depth::<3, Polyhedron>(pair, gjk)
     }

@@ -5,7 +5,7 @@ use collide8_geometry::{PairCache, QueryError};
 
 use super::pair::{Gap, ShapePair};
 use super::simplex::Simplex;
-use super::solid::Wide;
+use crate::precise::vector::Wide;
 
 /// Polytopes take about five iterations, and curved cores some tens.
 pub const MAX_ITERATIONS: u32 = 256;

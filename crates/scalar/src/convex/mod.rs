@@ -12,6 +12,7 @@ mod epa;
 mod gjk;
 mod pair;
 mod patch;
+mod polygons;
 mod proximity;
 mod query;
 mod raycast;

@@ -7,41 +7,34 @@ use super::boxes::Boxes;
 use super::dimension::{Dim, Dimension, Steps};
 use super::gjk::{Gjk, Proximity};
 use super::pair::{Gap, ShapePair};
-use super::segments;
+use super::segments::Segments;
 
 /// How near the cores are, for the pairs and poses that have a closed form.
 #[inline(always)]
-pub fn closed_form<const D: usize>(
-    pair: &ShapePair<D>,
-    enough: f64,
-    cutoff: f64,
-) -> Option<Proximity<D>> {
+pub fn closed_form<const D: usize>(pair: &ShapePair<D>, cutoff: f64) -> Option<Proximity<D>> {
     let Some(boxes) = Boxes::new(pair).filter(|_| D == 2) else {
-        return segments::proximity(pair, enough, cutoff);
+        return Some(Segments::new(pair)?.proximity(cutoff));
     };
-    Some(match boxes.best_axis(cutoff) {
-        None => Proximity::Beyond,
-        Some(axis) if axis.separation > 0.0 => Proximity::Apart(boxes.gap_of_rectangles()),
-        Some(axis) => Proximity::Touching(boxes.overlap_of_rectangles(axis).1?, Vector::ZERO),
-    })
+    let Some(axis) = boxes.best_axis(cutoff) else { return Some(Proximity::Beyond) };
+    let gap = boxes.gap_of_rectangles();
+    if axis.separation > 0.0 {
+        return Some(Proximity::Apart(gap));
+    }
+    // Rectangles may also cross with no corner inside.
+    (gap.separation == 0.0).then_some(Proximity::Touching(gap.witness, Vector::ZERO))
 }
 
 /// Whether the shapes touch.
 #[inline(always)]
 pub fn touch<const D: usize>(pair: &ShapePair<D>) -> Result<bool, QueryError> {
     let reach = pair.core_cutoff(0.0);
+    if let Some(segments) = Segments::new(pair) {
+        return Ok(segments.is_within(reach));
+    }
     if let Some(boxes) = Boxes::new(pair).filter(|_| reach == 0.0) {
         return Ok(boxes.best_axis(0.0).is_some());
     }
-    let proximity = match closed_form(pair, reach, reach) {
-        Some(proximity) => proximity,
-        None => Gjk::new(pair).run(pair, reach, reach)?,
-    };
-    Ok(match proximity {
-        Proximity::Beyond => false,
-        Proximity::Apart(gap) => gap.separation <= reach,
-        Proximity::Touching(..) => true,
-    })
+    Ok(matches!(Gjk::new(pair).run(pair, reach, reach)?, Proximity::Touching(..)))
 }
 
 /// The gap or the overlap of the cores, unless they are more than `cutoff` apart.
@@ -53,19 +46,14 @@ pub fn signed_gap<const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let gap = if let Some(boxes) = Boxes::new(pair).filter(|_| D == 2) {
-        boxes.best_axis(cutoff).map(|axis| {
-            if axis.separation > 0.0 {
-                return boxes.gap_of_rectangles();
-            }
-            boxes.overlap_of_rectangles(axis).0
-        })
-    } else {
-        match segments::proximity(pair, 0.0, cutoff) {
-            Some(Proximity::Beyond) => None,
-            Some(Proximity::Apart(gap)) => Some(gap),
-            _ => search(pair, &mut Gjk::new(pair), cutoff)?,
-        }
+    let known = match Segments::new(pair).map(|segments| segments.proximity(cutoff)) {
+        Some(Proximity::Beyond) => return Ok(None),
+        Some(Proximity::Apart(gap)) => Some(Some(gap)),
+        touching => Dim::<D>::gap_by_axes(pair, cutoff, touching.is_some()),
+    };
+    let gap = match known {
+        Some(gap) => gap,
+        None => search(pair, &mut Gjk::new(pair), cutoff)?,
     };
     Ok(gap.filter(|gap| gap.separation <= cutoff))
 }

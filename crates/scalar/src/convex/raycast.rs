@@ -6,7 +6,8 @@ use collide8_geometry::internal::{Real, Vector};
 use super::gjk::MAX_ITERATIONS;
 use super::pair::ShapePair;
 use super::simplex::Simplex;
-use super::solid::{Wide, unit_or_x};
+use super::solid::unit_or_x;
+use crate::precise::vector::Wide;
 
 /// Where a cast stopped.
 pub struct Stop<const D: usize> {

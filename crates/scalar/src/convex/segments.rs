@@ -4,43 +4,69 @@ use collide8_geometry::internal::Real;
 
 use super::gjk::Proximity;
 use super::pair::{Gap, PRECISION, ShapePair};
-use super::solid::{cross, magnitude};
+use super::solid::magnitude;
+use crate::precise::vector::{Wide, cross};
 
-/// As GJK would answer, if both cores are segments or points.
-#[inline(always)]
-pub fn proximity<const D: usize>(
-    pair: &ShapePair<D>,
-    enough: f64,
-    cutoff: f64,
-) -> Option<Proximity<D>> {
-    let ([start_a, end_a], [start_b, end_b]) =
-        (pair.a.core.as_segment()?, pair.b.core.as_segment()?);
-    let (along_a, along_b) = (end_a - start_a, pair.rotation.rotate(end_b - start_b));
-    let between = pair.place(start_b) - start_a;
+/// The nearest points of two segments.
+pub struct Segments<const D: usize> {
+    /// The point of A.
+    witness: Wide<D>,
+    /// From there to the point of B.
+    step: Wide<D>,
+    /// The gap that counts as none.
+    tolerance: f64,
+}
 
-    // Start where the lines are nearest. Cross products keep that accurate for nearly parallel
-    // lines; for parallel lines and points the clamp turns 0 / 0 into a start that will do.
-    let across = cross(along_a, along_b);
-    let on_lines = if D == 2 {
-        cross(between, along_b)[2] / across[2]
-    } else {
-        cross(between, along_b).dot(across) / across.length_squared()
-    };
-    let (inverse_a, inverse_b) = (1.0 / along_a.length_squared(), 1.0 / along_b.length_squared());
-    let on_a = on_lines.clamped(0.0, 1.0);
-    let on_b = ((along_a * on_a - between).dot(along_b) * inverse_b).clamped(0.0, 1.0);
-    let to_b = between + along_b * on_b;
-    let to_a = along_a * (to_b.dot(along_a) * inverse_a).clamped(0.0, 1.0);
+impl<const D: usize> Segments<D> {
+    /// `None` unless both cores are segments or points.
+    #[inline(always)]
+    pub fn new(pair: &ShapePair<D>) -> Option<Self> {
+        let (a, b) = (pair.a.core.as_segment()?, pair.b.core.as_segment()?);
+        let (along_a, along_b) = (a[1] - a[0], pair.rotation.rotate(b[1] - b[0]));
+        let between = pair.place(b[0]) - a[0];
+        let [on_a, on_b] = fractions_along(along_a, along_b, between);
+        let size = [pair.translation, a[0], along_a, along_b].map(magnitude).iter().sum::<f64>();
+        let step = between + along_b * on_b - along_a * on_a;
+        Some(Self { witness: a[0] + along_a * on_a, step, tolerance: PRECISION * size })
+    }
 
-    let (witness, step) = (start_a + to_a, to_b - to_a);
-    let size =
-        magnitude(pair.translation) + magnitude(start_a) + magnitude(along_a) + magnitude(along_b);
-    let (tolerance, separation) = (PRECISION * size, step.length());
-    Some(if separation > cutoff + tolerance {
-        Proximity::Beyond
-    } else if separation <= enough + tolerance {
-        Proximity::Touching(witness, step)
-    } else {
+    /// Whether the gap is `reach` or less.
+    #[inline(always)]
+    pub fn is_within(&self, reach: f64) -> bool {
+        self.step.length_squared() <= (reach + self.tolerance) * (reach + self.tolerance)
+    }
+
+    /// As GJK would answer.
+    #[inline(always)]
+    pub fn proximity(&self, cutoff: f64) -> Proximity<D> {
+        let Self { witness, step, .. } = *self;
+        if !self.is_within(cutoff) {
+            return Proximity::Beyond;
+        }
+        if self.is_within(0.0) {
+            return Proximity::Touching(witness, step);
+        }
+        let separation = step.length();
         Proximity::Apart(Gap { normal: step / separation, separation, witness })
-    })
+    }
+}
+
+/// How far along each segment the nearest points are, given the way from A's start to B's.
+///
+/// It has no branch to mispredict, and leaves exact touching to the tolerance.
+#[inline(always)]
+fn fractions_along<const D: usize>(
+    along_a: Wide<D>,
+    along_b: Wide<D>,
+    between: Wide<D>,
+) -> [f64; 2] {
+    // For parallel lines and for points, each clamp turns 0 / 0 into a fraction that will do.
+    let (normal, moment) = (cross(along_a, along_b), cross(between, along_b));
+    let guess =
+        if D == 2 { moment[2] / normal[2] } else { moment.dot(normal) / normal.length_squared() };
+    let (inverse_a, inverse_b) = (1.0 / along_a.length_squared(), 1.0 / along_b.length_squared());
+    let shared = along_a.dot(along_b);
+    let on_b =
+        ((guess.clamped(0.0, 1.0) * shared - between.dot(along_b)) * inverse_b).clamped(0.0, 1.0);
+    [((on_b * shared + between.dot(along_a)) * inverse_a).clamped(0.0, 1.0), on_b]
 }

@@ -3,7 +3,7 @@
 use collide8_geometry::internal::Vector;
 
 use super::pair::Vertex;
-use super::solid::{Wide, cross};
+use crate::precise::vector::{Wide, cross};
 
 /// Up to `D + 1` vertices of A - B, and the weights of a point among them.
 #[derive(Clone, Copy)]

@@ -6,19 +6,12 @@ use core::hint::select_unpredictable;
 use collide8_geometry::internal::{Real, ShapeKind, Vector, kind_of};
 use collide8_geometry::{Hull, ShapeRef, Support};
 
-/// A point or a direction in `f64`.
-pub type Wide<const D: usize> = Vector<D, f64>;
+use crate::precise::vector::Wide;
 
 /// The largest magnitude of any component: a cheap measure of size.
 #[inline(always)]
 pub fn magnitude<const D: usize>(v: Wide<D>) -> f64 {
     (1..D).fold(v[0].abs(), |most, k| most.greater(v[k].abs()))
-}
-
-/// The cross product in space, where 2D vectors lie in the xy plane.
-#[inline(always)]
-pub fn cross<const D: usize>(a: Wide<D>, b: Wide<D>) -> Wide<3> {
-    a.resized::<3>().cross(b.resized())
 }
 
 /// A shape without its radius.

@@ -3,7 +3,7 @@
 use collide8_geometry::internal::Vector;
 
 use crate::convex::pair::Vertex;
-use crate::convex::solid::Wide;
+use crate::precise::vector::Wide;
 
 /// The most vertices that a polytope holds.
 pub const MAX_VERTICES: usize = 512;

@@ -10,7 +10,8 @@ use collide8_geometry::{Feature, FeatureId};
 use super::face::{Corner, Face, MAX_CORNERS};
 use super::rim::Rim;
 use super::touch::Collector;
-use crate::convex::solid::{Wide, unit_or_x};
+use crate::convex::solid::unit_or_x;
+use crate::precise::vector::Wide;
 
 /// The two ends of the stretch along the unit vector `axis` that both rims cover.
 #[inline(always)]
@@ -47,17 +48,16 @@ pub fn rims<const D: usize, const N: usize>(
     }
 }
 
-/// As [`rims`], if two rims in space run along each other. Others meet at the witness alone.
+/// The direction of two rims in space, if they run along each other as seen along `normal`.
 #[inline(always)]
-pub fn parallel_rims<const N: usize>(a: &Rim<3>, b: &Rim<3>, found: &mut Collector<3, N>) {
+pub fn shared_axis(a: &Rim<3>, b: &Rim<3>, normal: Wide<3>) -> Option<Wide<3>> {
     const MAX_SINE: f64 = 0.1;
-    let normal = found.request.normal;
     let (side_a, side_b) =
         (normal.cross(a.ends[1] - a.ends[0]), normal.cross(b.ends[1] - b.ends[0]));
     let skew = side_a.cross(side_b).length_squared();
-    if skew <= MAX_SINE * MAX_SINE * side_a.length_squared() * side_b.length_squared() {
-        rims(a, b, unit_or_x(side_a.cross(normal)), found);
-    }
+    let is_parallel =
+        skew < MAX_SINE * MAX_SINE * side_a.length_squared() * side_b.length_squared();
+    is_parallel.then(|| unit_or_x(side_a.cross(normal)))
 }
 
 /// The corners of the intersection of two faces.

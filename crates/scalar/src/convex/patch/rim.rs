@@ -2,11 +2,12 @@
 
 use core::hint::select_unpredictable;
 
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Feature, Hull};
 
 use crate::convex::pair::EPSILON;
-use crate::convex::solid::{Core, Wide, corner, cross, cylinder_support, farthest, magnitude};
+use crate::convex::solid::{Core, corner, cylinder_support, farthest, magnitude};
+use crate::precise::vector::{Wide, cross};
 
 /// The cosine of the steepest tilt at which an edge or a face is still a patch.
 pub const LEVEL: f64 = 0.5;
@@ -119,18 +120,18 @@ impl<const D: usize> Rim<D> {
     pub fn feature_at(&self, point: Wide<D>, noise: f64, face: Option<u32>) -> Feature {
         let (along, offset) = (self.ends[1] - self.ends[0], point - self.ends[0]);
         let (from_start, from_end) = (magnitude(offset), magnitude(offset - along));
-        if from_start <= noise || along == Vector::ZERO {
-            return Feature::Vertex(self.vertices[0]);
-        }
-        if from_end <= noise {
-            return Feature::Vertex(self.vertices[1]);
-        }
-        match face {
+        let inside = match face {
             Some(face) if magnitude(cross(offset, along)) > noise * magnitude(along) => {
                 Feature::Face(face)
             }
             _ => Feature::Edge(self.edge),
-        }
+        };
+        let end = Feature::Vertex(self.vertices[usize::from(from_end < from_start)]);
+        select_unpredictable(
+            (from_start.lesser(from_end) <= noise) | (along == Vector::ZERO),
+            end,
+            inside,
+        )
     }
 }
 

@@ -4,8 +4,10 @@ use arrayvec::ArrayVec;
 use collide8_geometry::FeatureId;
 use collide8_geometry::internal::Real;
 
+use super::rim::Rim;
 use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
-use crate::convex::solid::{Wide, cross, magnitude};
+use crate::convex::solid::magnitude;
+use crate::precise::vector::{Wide, cross};
 
 /// How far outside a patch still counts as inside, relative to the smaller patch. It covers the
 /// rounding of positions that are a hundred times that size.
@@ -65,14 +67,14 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         let Request { pair, normal, cutoff, .. } = *self.request;
         let along = normal.dot(on_b - on_a);
         // Two rims that are not quite parallel drift apart sideways, which round ones can bear.
-        let drift = magnitude(on_b - on_a - normal * along);
+        let drift = if D == 2 { Wide::ZERO } else { on_b - on_a - normal * along };
+        let is_near = along <= cutoff + PRECISION * self.size
+            && magnitude(drift) <= 0.1 * pair.radii() + 2.0 * self.bias;
         // The last slot is kept for the witness.
-        if along <= cutoff + PRECISION * self.size
-            && drift <= 0.1 * pair.radii() + 2.0 * self.bias
-            && self.touches.len() + 1 < N
-        {
+        if is_near && self.touches.len() + 1 < N {
+            let on_a = if D == 2 { on_a } else { pair.shared_point(on_a, drift) };
             let separation = along.clamped(self.request.separation, cutoff);
-            self.merge(Touch { middle: (on_a + on_b) * 0.5, separation, id });
+            self.merge(Touch { middle: on_a + normal * (0.5 * along), separation, id });
         }
     }
 
@@ -86,13 +88,14 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         }
     }
 
-    /// Adds the witness if no point is as deep, naming it by `id_at(on_a, on_b, noise)`, and moves
-    /// the best points to `chosen`. With no witness to add, it chooses none.
+    /// Adds the witness if no point is as deep, naming it by the patches' `rims` and `faces`, and
+    /// moves the best points to `chosen`. With no witness to add, it chooses none.
     #[inline(always)]
     pub fn finish(
         &mut self,
+        [a, b]: &[Rim<D>; 2],
+        faces: [Option<u32>; 2],
         chosen: &mut Touches<D>,
-        id_at: impl FnOnce(Wide<D>, Wide<D>, f64) -> FeatureId,
     ) {
         let Request { normal, separation, witness, .. } = *self.request;
         let noise = 4.0 * EPSILON * self.size;
@@ -100,8 +103,18 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
             self.touches.iter().fold(f64::INFINITY, |least, touch| touch.separation.lesser(least));
         if least > separation + noise {
             let Some(on_a) = witness else { return };
-            let id = id_at(on_a, on_a + normal * separation, noise);
-            self.merge(Touch { middle: on_a + normal * (0.5 * separation), separation, id });
+            let on_b = on_a + normal * separation;
+            let id = FeatureId::new(
+                a.feature_at(on_a, noise, faces[0]),
+                b.feature_at(on_b, noise, faces[1]),
+            );
+            let touch = Touch { middle: on_a + normal * (0.5 * separation), separation, id };
+            if self.touches.is_empty() {
+                return chosen.push(touch);
+            }
+            // On a curved core, the witness may share its features with a point of the stand-in patch.
+            self.touches.retain(|other| other.id != id);
+            self.merge(touch);
             least = separation;
         }
         // Of points that only rounding tells apart, the first is the deepest in every frame.

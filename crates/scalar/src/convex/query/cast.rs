@@ -10,7 +10,8 @@ use crate::convex::gjk::Gjk;
 use crate::convex::pair::{EPSILON, Gap, ShapePair};
 use crate::convex::proximity::search;
 use crate::convex::raycast::{Stop, first_touch};
-use crate::convex::solid::{Wide, unit_or_x};
+use crate::convex::solid::unit_or_x;
+use crate::precise::vector::Wide;
 
 /// Where a ray first touches a convex shape.
 ///

@@ -56,7 +56,7 @@ where
     Dim<D>: Dimension<D>,
 {
     let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
-    let (proximity, iterations) = match closed_form(&pair, 0.0, f64::INFINITY) {
+    let (proximity, iterations) = match closed_form(&pair, f64::INFINITY) {
         Some(proximity) => (proximity, 0),
         None => {
             let mut gjk = Gjk::new(&pair);
@@ -94,7 +94,7 @@ where
 {
     let mut pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
     let cutoff = apply(options, &mut pair)?;
-    let (proximity, iterations) = match closed_form(&pair, 0.0, cutoff) {
+    let (proximity, iterations) = match closed_form(&pair, cutoff) {
         Some(proximity) => (proximity, 0),
         None => with_cache(&pair, cache, |gjk| gjk.run(&pair, 0.0, cutoff))?,
     };

@@ -7,7 +7,8 @@ use crate::convex::advance::{Instant, Spin};
 use crate::convex::dimension::{Dim, Dimension};
 use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::{EPSILON, ShapePair};
-use crate::convex::solid::{Core, Solid, Wide};
+use crate::convex::solid::{Core, Solid};
+use crate::precise::vector::Wide;
 
 /// A hit takes about five steps. Shapes that roll along each other, a few tolerances apart, can
 /// take thousands.
