@@ -192,7 +192,6 @@ impl<'a, const D: usize> Instant<'a, D> {
     }
 
     /// A safe step along an axis that turns at the rate `turn`.
-    #[inline(always)]
     fn turning_step(
         &self,
         gap: &Gap<D>,

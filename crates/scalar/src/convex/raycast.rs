@@ -58,7 +58,11 @@ pub fn first_touch<const D: usize>(
         let previous = core::mem::replace(&mut distance, step.length());
         let has_stalled = !advances && distance >= previous || iterations == MAX_ITERATIONS;
         let allowed = if has_stalled { pair.stalled_precision() * size } else { tolerance };
-        if distance - reach > allowed {
+        // Cores that touch have no direction between them. Between others, the direction is the
+        // normal only once a support point has confirmed it.
+        let has_direction = last_plane.is_some() && reach > 1024.0 * tolerance && distance > 0.0;
+        let is_confirmed = !(is_new || advances) || has_stalled;
+        if distance - reach > allowed || has_direction && !is_confirmed {
             normal = step * (1.0 / distance);
             continue;
         }
@@ -67,10 +71,11 @@ pub fn first_touch<const D: usize>(
             let point = pair.shared_point(witness, step);
             return Ok(Some(Stop { fraction: None, normal: Vector::ZERO, point, iterations }));
         };
-        // Cores that touch have no direction between them, but the last plane holds both.
+        // The last plane holds both shapes too, and opposes even a motion that grazes.
         let normal =
-            if reach > 1024.0 * allowed && distance > 0.0 { step / distance } else { plane };
-        let point = witness + normal * pair.a.radius;
+            if has_direction && step.dot(translation) < 0.0 { step / distance } else { plane };
+        let outward = if has_direction { step / distance } else { plane };
+        let point = witness + outward * pair.a.radius;
         return Ok(Some(Stop { fraction: Some(fraction), normal, point, iterations }));
     }
     Err(QueryError::NotConverged)

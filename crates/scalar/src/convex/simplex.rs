@@ -1,5 +1,7 @@
 //! The nearest point of a segment, a triangle or a tetrahedron.
 
+use core::array::from_fn;
+
 use collide8_geometry::internal::Vector;
 
 use super::pair::Vertex;
@@ -64,7 +66,7 @@ impl<const D: usize> Simplex<D> {
         let nearest = match self.len {
             1 => Nearest::vertex(point(0), 0),
             2 => segment(point(0), point(1), [0, 1]),
-            4 if D == 3 => tetrahedron(core::array::from_fn(point), last_stays),
+            4 if D == 3 => tetrahedron(from_fn(point), last_stays),
             _ => triangle([point(0), point(1), point(2)], [0, 1, 2], last_stays),
         };
         let mut kept = 0;
@@ -164,11 +166,15 @@ fn triangle<const D: usize>(
 fn tetrahedron<const D: usize>(points: [Wide<D>; 4], last_stays: bool) -> Nearest<D> {
     /// The face opposite each vertex, all wound the same way, with the last vertex last.
     const FACES: [[usize; 3]; 4] = [[1, 2, 3], [2, 0, 3], [0, 1, 3], [1, 0, 2]];
-    let volumes = FACES.map(|[i, j, k]| {
-        cross(points[j] - points[i], points[k] - points[i]).dot(points[k].resized())
-    });
-    let orientation = 1.0f64.copysign(volumes.iter().sum());
-    let weights = volumes.map(|volume| volume * orientation);
+    let normals = FACES.map(|[i, j, k]| cross(points[j] - points[i], points[k] - points[i]));
+    let volumes: [f64; 4] = from_fn(|face| normals[face].dot(points[FACES[face][2]].resized()));
+    let whole: f64 = volumes.iter().sum();
+    let mut weights = volumes.map(|volume| volume * 1.0f64.copysign(whole));
+    if weights.iter().all(|&weight| weight > 0.0) {
+        // The volumes of a needle are inexact, and blend to a point beside the origin. Correct them.
+        let miss = (0..4).fold(Vector::ZERO, |sum, i| sum + points[i] * weights[i]) / whole;
+        weights = from_fn(|face| weights[face] + normals[face].dot(miss.resized()));
+    }
     let is_past = weights.map(|weight| weight <= 0.0);
     if !is_past.contains(&true) {
         return Nearest { point: Vector::ZERO, weights };

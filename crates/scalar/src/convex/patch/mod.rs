@@ -8,6 +8,7 @@ mod face;
 mod intersect;
 mod rim;
 mod touch;
+mod window;
 
 use collide8_geometry::QueryError;
 

@@ -40,7 +40,7 @@ pub type Touches<const D: usize> = ArrayVec<Touch<D>, 4>;
 /// Up to `N` candidates for a manifold.
 pub struct Collector<'a, const D: usize, const N: usize> {
     pub request: &'a Request<'a, D>,
-    /// The length along the patches that counts as none.
+    /// The length along the patches that makes no difference to ids.
     pub bias: f64,
     /// The size of the smaller patch.
     span: f64,
@@ -61,6 +61,12 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         Self { request, bias: BIAS * span + PRECISION * size, span, size, touches: ArrayVec::new() }
     }
 
+    /// How far off a patch a point may lie.
+    #[inline(always)]
+    pub fn slack(&self) -> f64 {
+        (EPSILON * self.size).lesser(self.bias)
+    }
+
     /// Takes a point of each core, unless they are past the cutoff or repeat an earlier two.
     #[inline(always)]
     pub fn offer(&mut self, on_a: Wide<D>, on_b: Wide<D>, id: FeatureId) {
@@ -68,8 +74,9 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         let along = normal.dot(on_b - on_a);
         // Two rims that are not quite parallel drift apart sideways, which round ones can bear.
         let drift = if D == 2 { Wide::ZERO } else { on_b - on_a - normal * along };
+        let play = if pair.a.radius.lesser(pair.b.radius) > 0.0 { 0.1 * pair.radii() } else { 0.0 };
         let is_near = along <= cutoff + PRECISION * self.size
-            && magnitude(drift) <= 0.1 * pair.radii() + 2.0 * self.bias;
+            && magnitude(drift) <= play + 2.0 * self.slack();
         // The last slot is kept for the witness.
         if is_near && self.touches.len() + 1 < N {
             let on_a = if D == 2 { on_a } else { pair.shared_point(on_a, drift) };

@@ -69,8 +69,22 @@ pub fn cast_shape<'a, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
-    let translation = Vector(translation.into());
+    find_hit(a.into(), pose_a, b.into(), pose_b, translation.into(), options)
+}
+
+fn find_hit<'a, const D: usize>(
+    a: ShapeRef<'a, D>,
+    pose_a: &Pose<D>,
+    b: ShapeRef<'a, D>,
+    pose_b: &Pose<D>,
+    translation: [f32; D],
+    options: &CastOptions,
+) -> Result<Option<ShapeHit<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = ShapePair::new(a, pose_a, b, pose_b)?;
+    let translation = Vector(translation);
     require(translation.is_in_range(), QueryError::InvalidTranslation)?;
     options.validate()?;
     let translation = pair.frame.unrotate(translation.widened());

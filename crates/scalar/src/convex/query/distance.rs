@@ -29,7 +29,16 @@ pub fn overlap<'a, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    touch(&ShapePair::new(a.into(), pose_a, b.into(), pose_b)?)
+    find_overlap(a.into(), pose_a, b.into(), pose_b)
+}
+
+fn find_overlap<'a, const D: usize>(
+    a: ShapeRef<'a, D>,
+    pose_a: &Pose<D>,
+    b: ShapeRef<'a, D>,
+    pose_b: &Pose<D>,
+) -> Result<bool, QueryError> {
+    touch(&ShapePair::new(a, pose_a, b, pose_b)?)
 }
 
 /// The gap between two convex shapes, and the points that span it.
@@ -55,7 +64,16 @@ pub fn distance<'a, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    find_distance(a.into(), pose_a, b.into(), pose_b)
+}
+
+fn find_distance<'a, const D: usize>(
+    a: ShapeRef<'a, D>,
+    pose_a: &Pose<D>,
+    b: ShapeRef<'a, D>,
+    pose_b: &Pose<D>,
+) -> Result<Distance<D>, QueryError> {
+    let pair = ShapePair::new(a, pose_a, b, pose_b)?;
     let (proximity, iterations) = match closed_form(&pair, f64::INFINITY) {
         Some(proximity) => (proximity, 0),
         None => {
@@ -92,7 +110,18 @@ pub fn distance_with<'a, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let mut pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    find_distance_with(a.into(), pose_a, b.into(), pose_b, options, cache)
+}
+
+fn find_distance_with<'a, const D: usize>(
+    a: ShapeRef<'a, D>,
+    pose_a: &Pose<D>,
+    b: ShapeRef<'a, D>,
+    pose_b: &Pose<D>,
+    options: &DistanceOptions,
+    cache: &mut PairCache<D>,
+) -> Result<Option<Distance<D>>, QueryError> {
+    let mut pair = ShapePair::new(a, pose_a, b, pose_b)?;
     let cutoff = apply(options, &mut pair)?;
     let (proximity, iterations) = match closed_form(&pair, cutoff) {
         Some(proximity) => (proximity, 0),

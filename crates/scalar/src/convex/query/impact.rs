@@ -6,8 +6,8 @@ use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, QueryError, ShapeRe
 use crate::convex::advance::{Instant, Spin};
 use crate::convex::dimension::{Dim, Dimension};
 use crate::convex::gjk::{Gjk, Proximity};
-use crate::convex::pair::{EPSILON, ShapePair};
-use crate::convex::solid::{Core, Solid};
+use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
+use crate::convex::solid::{Core, Solid, magnitude};
 use crate::precise::vector::Wide;
 
 /// A hit takes about five steps. Shapes that roll along each other, a few tolerances apart, can
@@ -45,9 +45,19 @@ pub fn time_of_impact<'a, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let a = Solid::new(a.into()).ok_or(QueryError::InvalidShapeA)?;
+    find_impact(a.into(), sweep_a, b.into(), sweep_b, options)
+}
+
+fn find_impact<'a, const D: usize>(
+    a: ShapeRef<'a, D>,
+    sweep_a: &Sweep<D>,
+    b: ShapeRef<'a, D>,
+    sweep_b: &Sweep<D>,
+    options: &ImpactOptions,
+) -> Result<Impact<D>, QueryError> {
+    let a = Solid::new(a).ok_or(QueryError::InvalidShapeA)?;
     require(sweep_a.is_valid(), QueryError::InvalidPoseA)?;
-    let b = Solid::new(b.into()).ok_or(QueryError::InvalidShapeB)?;
+    let b = Solid::new(b).ok_or(QueryError::InvalidShapeB)?;
     require(sweep_b.is_valid(), QueryError::InvalidPoseB)?;
     options.validate()?;
     let origin = Vector(sweep_a.start().position());
@@ -76,10 +86,9 @@ fn advance<const D: usize>(
     ];
     let reach = (spins[0].reach + a.radius).greater(spins[1].reach + b.radius);
     let target = a.radius + b.radius + f64::from(options.separation());
-    let tolerance = (4.0 * EPSILON * reach.greater(options.separation().into()))
-        .greater(options.tolerance().into());
-    // Aiming a little short leaves a gap at the hit, and so a normal.
-    let aim = target + 0.25 * EPSILON * reach;
+    let travel = magnitude(motions[1].velocity - motions[0].velocity);
+    let rounding = 4.0 * EPSILON * reach.greater(options.separation().into());
+    let tolerance = rounding.greater(PRECISION * travel).greater(options.tolerance().into());
     let end = f64::from(options.max_fraction());
     let never_near =
         closest_approach(motions, end) > spins[0].reach + spins[1].reach + target + tolerance;
@@ -109,15 +118,22 @@ fn advance<const D: usize>(
             break ImpactStatus::Overlapped;
         }
         point = gap.witness + normal * (a.radius + 0.5 * distance);
-        if gap.separation <= target + tolerance {
+        // Aiming a little short leaves a gap that GJK can see at the hit, and so a normal.
+        let short = (rounding / 16.0).greater(2.0 * pair.precision() * gjk.size);
+        if gap.separation <= target + tolerance.greater(2.0 * short) {
             break ImpactStatus::Hit;
         }
         if never_near {
             break ImpactStatus::Separated;
         }
         let instant = Instant::new(&pair, motions, &spins, time);
-        let step =
-            instant.safe_step(&gap, &gjk.simplex, aim, end - time, iterations > QUICK_STEPS)?;
+        let step = instant.safe_step(
+            &gap,
+            &gjk.simplex,
+            target + short,
+            end - time,
+            iterations > QUICK_STEPS,
+        )?;
         if step >= end - time {
             break ImpactStatus::Separated;
         }

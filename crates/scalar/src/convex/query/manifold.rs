@@ -36,7 +36,20 @@ pub fn manifold<'a, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let pair = &ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    find_manifold(a.into(), pose_a, b.into(), pose_b, margin)
+}
+
+fn find_manifold<'a, const D: usize>(
+    a: ShapeRef<'a, D>,
+    pose_a: &Pose<D>,
+    b: ShapeRef<'a, D>,
+    pose_b: &Pose<D>,
+    margin: f32,
+) -> Result<Option<Manifold<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = &ShapePair::new(a, pose_a, b, pose_b)?;
     require(margin >= 0.0, QueryError::InvalidMargin)?;
     let cutoff = pair.core_cutoff(margin.into());
     if let Some(boxes) = Boxes::new(pair).filter(|_| D == 3) {
@@ -90,7 +103,6 @@ where
 }
 
 /// `None` if the patches do not hold the deepest point, and the request has no witness.
-#[inline(always)]
 fn build<const D: usize>(
     request: &Request<D>,
     pose_a: &Pose<D>,

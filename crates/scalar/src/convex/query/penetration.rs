@@ -30,7 +30,19 @@ pub fn penetration<'a, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
+    find_penetration(a.into(), pose_a, b.into(), pose_b)
+}
+
+fn find_penetration<'a, const D: usize>(
+    a: ShapeRef<'a, D>,
+    pose_a: &Pose<D>,
+    b: ShapeRef<'a, D>,
+    pose_b: &Pose<D>,
+) -> Result<Option<Penetration<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = ShapePair::new(a, pose_a, b, pose_b)?;
     Ok(signed_gap(&pair, pair.core_cutoff(0.0))?.and_then(|gap| report(&pair, pose_a, &gap)))
 }
 
