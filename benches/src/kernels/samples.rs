@@ -1,4 +1,4 @@
-//! Random shapes and rays, crowded so that a third to a half of the tests hit.
+//! Random shapes and rays, crowded so that hits and misses are both common.
 
 use std::array::from_fn;
 
@@ -44,6 +44,8 @@ fn still<S: Solid<D>, const D: usize>(random: &mut Random) -> S {
 
 fn moving<S: Solid<D>, const D: usize>(random: &mut Random) -> Moving<S, D> {
     let (start, translation) = approach(random);
+    // Both shapes of a test move, so without more room nearly all would meet.
+    let start = start.map(|x| x + random.range(-1.2, 1.2));
     Moving::new(S::at(random, start), translation)
 }
 

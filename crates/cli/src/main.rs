@@ -1,30 +1,55 @@
 //! The `collide8` command.
 
+mod demo;
+mod failure;
+mod input;
+mod pairs;
 mod query;
+mod threads;
+mod words;
 
+use std::error::Error;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// 2D and 3D collision detection, eight pairs at a time
+use failure::Failure;
+
+/// 2D and 3D collision detection, eight pairs at a time. With no command, runs the demo.
 #[derive(Parser)]
-#[command(name = "collide8", version)]
+#[command(name = "collide8", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten, next_help_heading = "Demo options")]
+    demo: demo::Arguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::Arguments),
+    Pairs(pairs::Arguments),
     Query(query::Arguments),
 }
 
-fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
-        Command::Query(arguments) => query::run(&arguments),
-    };
-    if let Err(error) = &result {
-        eprintln!("collide8: {error}");
+fn run(command: Command) -> Result<(), Box<dyn Error>> {
+    match command {
+        Command::Demo(arguments) => demo::run(&arguments)?,
+        Command::Pairs(arguments) => pairs::run(&arguments)?,
+        Command::Query(arguments) => query::run(&arguments)?,
     }
-    ExitCode::from(u8::from(result.is_err()))
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    match run(arguments.command.unwrap_or(Command::Demo(arguments.demo))) {
+        Err(error) if !error.downcast_ref().is_some_and(Failure::is_closed_pipe) => {
+            // If standard error is closed too, the exit code is all that is left to say it with.
+            let _ = writeln!(io::stderr(), "collide8: {error}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
 }
