@@ -75,7 +75,7 @@ impl Steps<2> for Dim<2> {
         epa::depth::<2, Polygon>(pair, gjk)
     }
 
-    #[inline]
+    #[inline(always)]
     fn touches(request: &Request<2>, touches: &mut Touches<2>) -> Result<(), QueryError> {
         patch::touches_in_plane(request, touches)
     }
@@ -92,7 +92,7 @@ impl Steps<3> for Dim<3> {
         epa::depth::<3, Polyhedron>(pair, gjk)
     }
 
-    #[inline]
+    #[inline(always)]
     fn touches(request: &Request<3>, touches: &mut Touches<3>) -> Result<(), QueryError> {
         patch::touches_in_space(request, touches)
     }

@@ -76,13 +76,11 @@ impl<'a, const D: usize> ShapePair<'a, D> {
         frame_b: Matrix<D, f64>,
         between: Wide<D>,
     ) -> Self {
-        Self {
-            a,
-            b,
-            rotation: frame.relative(&frame_b),
-            translation: frame.unrotate(between),
-            frame,
+        let mut rotation = frame_b;
+        for axis in &mut rotation.0 {
+            *axis = frame.unrotate(*axis);
         }
+        Self { a, b, rotation, translation: frame.unrotate(between), frame }
     }
 
     /// The gap between the cores at which the shapes touch.

@@ -13,7 +13,7 @@ use super::segments::Segments;
 #[inline(always)]
 pub fn closed_form<const D: usize>(pair: &ShapePair<D>, cutoff: f64) -> Option<Proximity<D>> {
     let Some(boxes) = Boxes::new(pair).filter(|_| D == 2) else {
-        return Some(Segments::new(pair)?.proximity(cutoff));
+        return Some(Segments::new(pair)?.proximity(pair.core_cutoff(0.0), cutoff));
     };
     let Some(axis) = boxes.best_axis(cutoff) else { return Some(Proximity::Beyond) };
     let gap = boxes.gap_of_rectangles();
@@ -46,7 +46,7 @@ pub fn signed_gap<const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let known = match Segments::new(pair).map(|segments| segments.proximity(cutoff)) {
+    let known = match Segments::new(pair).map(|segments| segments.proximity(0.0, cutoff)) {
         Some(Proximity::Beyond) => return Ok(None),
         Some(Proximity::Apart(gap)) => Some(Some(gap)),
         touching => Dim::<D>::gap_by_axes(pair, cutoff, touching.is_some()),

@@ -25,7 +25,8 @@ impl<const D: usize> Segments<D> {
         let (along_a, along_b) = (a[1] - a[0], pair.rotation.rotate(b[1] - b[0]));
         let between = pair.place(b[0]) - a[0];
         let [on_a, on_b] = fractions_along(along_a, along_b, between);
-        let size = [pair.translation, a[0], along_a, along_b].map(magnitude).iter().sum::<f64>();
+        let size =
+            magnitude(pair.translation) + magnitude(a[0]) + magnitude(along_a) + magnitude(along_b);
         let step = between + along_b * on_b - along_a * on_a;
         Some(Self { witness: a[0] + along_a * on_a, step, tolerance: PRECISION * size })
     }
@@ -38,12 +39,12 @@ impl<const D: usize> Segments<D> {
 
     /// As GJK would answer.
     #[inline(always)]
-    pub fn proximity(&self, cutoff: f64) -> Proximity<D> {
+    pub fn proximity(&self, enough: f64, cutoff: f64) -> Proximity<D> {
         let Self { witness, step, .. } = *self;
         if !self.is_within(cutoff) {
             return Proximity::Beyond;
         }
-        if self.is_within(0.0) {
+        if self.is_within(enough) {
             return Proximity::Touching(witness, step);
         }
         let separation = step.length();

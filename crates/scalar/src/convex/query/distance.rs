@@ -78,7 +78,7 @@ fn find_distance<'a, const D: usize>(
         Some(proximity) => (proximity, 0),
         None => {
             let mut gjk = Gjk::new(&pair);
-            (gjk.run(&pair, 0.0, f64::INFINITY)?, gjk.iterations)
+            (gjk.run(&pair, pair.core_cutoff(0.0), f64::INFINITY)?, gjk.iterations)
         }
     };
     report(&pair, pose_a, proximity, f32::INFINITY, iterations).ok_or(QueryError::NotConverged)
@@ -125,7 +125,7 @@ fn find_distance_with<'a, const D: usize>(
     let cutoff = apply(options, &mut pair)?;
     let (proximity, iterations) = match closed_form(&pair, cutoff) {
         Some(proximity) => (proximity, 0),
-        None => with_cache(&pair, cache, |gjk| gjk.run(&pair, 0.0, cutoff))?,
+        None => with_cache(&pair, cache, |gjk| gjk.run(&pair, pair.core_cutoff(0.0), cutoff))?,
     };
     Ok(report(&pair, pose_a, proximity, options.cutoff(), iterations))
 }

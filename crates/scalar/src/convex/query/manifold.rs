@@ -103,6 +103,7 @@ where
 }
 
 /// `None` if the patches do not hold the deepest point, and the request has no witness.
+#[inline(always)]
 fn build<const D: usize>(
     request: &Request<D>,
     pose_a: &Pose<D>,
