@@ -47,6 +47,8 @@ where
         let thread = pool(1);
         let mut entrants = vec![ours(&thread)];
         entrants.extend(Space::pair_finders().into_iter().map(|finder| (finder, &thread)));
+        // Where every box has the same x, broccoli's search for a median takes minutes.
+        entrants.retain(|(finder, _)| layout != Layout::Tiles || finder.name() != "broccoli");
         let (time, rivals) = race_frames(layout, count, entrants);
         board.row(&name, time, rivals)
     })
