@@ -3,6 +3,7 @@ mod convex;
 mod convex_cases;
 mod convex_contracts;
 mod convex_curved;
+mod convex_properties;
 mod hull;
 mod oracle;
 mod routines;

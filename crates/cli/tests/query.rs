@@ -71,7 +71,7 @@ fn a_bad_line_names_its_number_and_cause_and_spoils_no_other() {
         (GAP.replace("[3,0]", "[3,0,0]"), "b.at must have 2 numbers, not 3"),
         (GAP.replace("[3,0]", "[3,1e999]"), "b.at[1] must be in the range from -1e18 to 1e18"),
         (GAP.replace("[3,0]", r#"[3,"0"]"#), r#"b.at[1] must be a number, not "0""#),
-        (GAP.replace("[3,0]", "[3,NaN]"), "not one JSON object on a line"),
+        (GAP.replace("[3,0]", "[3,NaN]"), r#"near "NaN]"#),
         (GAP.replace("[1,1]", "[1,-1]"), "a.half[1] is negative"),
         (GAP.replace(":2,", ":4,"), "dim must be 2 or 3, not 4"),
         (GAP.replace("distance", "cast"), "translation is missing"),

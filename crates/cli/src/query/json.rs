@@ -44,7 +44,10 @@ impl<'path, 'text> Field<'path, 'text> {
         let value: &RawValue = serde_json::from_str(line).map_err(|error| {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
-            format!("not one JSON object on a line: {cause} at column {}", error.column())
+            let column = error.column();
+            let rest = line.get(column.saturating_sub(1)..).unwrap_or_default();
+            let near: String = rest.chars().take(12).collect();
+            format!("not one JSON object on a line: {cause} at column {column}, near {near:?}")
         })?;
         Ok(Self { path: Path::Top, text: value.get() })
     }

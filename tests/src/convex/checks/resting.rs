@@ -15,6 +15,10 @@ use crate::convex::findings::{BAND, Findings, Judge};
 use crate::convex::oracle::{Point, Solid, distance_to_point, gap_along, separation};
 use crate::convex::space::Space;
 
+/// Rounded edges that are nearly parallel get two points, which under one normal cannot both lie
+/// over both cores. They may be a tenth of the radius aside, along each axis across the normal.
+const MAX_SKEW: f64 = 0.1 * std::f64::consts::SQRT_2;
+
 /// Checks `overlap`.
 pub fn overlap<const D: usize>(cases: &[Case<D>]) -> Findings
 where
@@ -192,13 +196,21 @@ fn check_manifold<const D: usize>(
         "manifold: the normal shows the gap",
         truth - gap_along(&case.a, &case.b, normal),
     );
+    let may_be_skew = D == 3 && manifold.len() == 2 && case.a.radius().min(case.b.radius()) > 0.0;
     for point in manifold.points() {
         let (middle, gap) = (Point::from(point.offset()), f64::from(point.separation()));
-        let half = normal * (gap / 2.0);
         judge.at_most_zero("manifold: the points are within the margin", gap - margin);
-        let off_a = off_surface(&case.a, middle - half, normal);
-        let off_b = off_surface(&case.b, middle + half, -normal);
-        judge.is_zero("manifold: the points are on both shapes", off_a.max(off_b));
+        for (solid, outward) in [(&case.a, normal), (&case.b, -normal)] {
+            let off = off_surface(solid, middle - outward * (gap / 2.0), outward);
+            if may_be_skew {
+                judge.at_most_zero(
+                    "manifold: rounded edges meet near both shapes",
+                    off - MAX_SKEW * solid.radius(),
+                );
+            } else {
+                judge.is_zero("manifold: the points are on both shapes", off);
+            }
+        }
     }
 }
 

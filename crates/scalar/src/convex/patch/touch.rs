@@ -90,7 +90,11 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         let is_near =
             |other: &&mut Touch<D>| magnitude(other.middle - touch.middle) <= 2.0 * self.bias;
         match self.touches.iter_mut().find(is_near) {
-            Some(earlier) => earlier.separation = earlier.separation.lesser(touch.separation),
+            // The earlier id stays, but a separation holds only at its own place.
+            Some(earlier) if touch.separation < earlier.separation => {
+                *earlier = Touch { id: earlier.id, ..touch }
+            }
+            Some(_) => {}
             None => self.touches.push(touch),
         }
     }
