@@ -111,6 +111,10 @@ impl Lanes for Avx2 {
         unsafe { cast(_mm256_cmpeq_epi32(cast(a), cast(b))) }
     }
     #[inline(always)]
+    fn int_lesser(a: __m256, b: __m256) -> __m256 {
+        unsafe { cast(_mm256_min_epu32(cast(a), cast(b))) }
+    }
+    #[inline(always)]
     fn shift_left(a: __m256, by: u32) -> __m256 {
         unsafe { cast(_mm256_sll_epi32(cast(a), _mm_cvtsi32_si128(by as i32))) }
     }

@@ -38,6 +38,7 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn int_add(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn int_sub(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn int_eq(a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    fn int_lesser(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn shift_left(a: Self::Raw, by: u32) -> Self::Raw;
     fn shift_right(a: Self::Raw, by: u32) -> Self::Raw;
     /// Floats from 0 to 2^31, exclusive, rounded down to integers.

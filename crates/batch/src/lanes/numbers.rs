@@ -135,6 +135,10 @@ impl<L: Lanes> Ints<L> {
     pub fn new(values: [u32; LANES]) -> Self {
         Self(cast(values))
     }
+    #[inline(always)]
+    pub fn from_fn(value: impl Fn(usize) -> u32) -> Self {
+        Self::new([value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)])
+    }
     /// `first`, `first + 1`, and so on.
     #[inline(always)]
     pub fn counting_from(first: u32) -> Self {
@@ -162,6 +166,10 @@ impl<L: Lanes> Ints<L> {
     #[inline(always)]
     pub fn only(self, mask: Mask<L>) -> Self {
         Self(L::and(self.0, mask.0))
+    }
+    #[inline(always)]
+    pub fn lesser(self, other: impl Into<Self>) -> Self {
+        Self(L::int_lesser(self.0, other.into().0))
     }
     /// Adds one where `mask` holds.
     #[inline(always)]

@@ -16,11 +16,16 @@ pub struct Pairs<L: Lanes> {
 impl<L: Lanes> Pairs<L> {
     #[inline(always)]
     pub fn new(pairs: &[Pair; LANES]) -> Self {
-        let (mut a, mut b) = ([0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            (a[lane], b[lane]) = (pairs[lane].a, pairs[lane].b);
+        Self {
+            a: Ints::from_fn(
+                #[inline(always)]
+                |lane| pairs[lane].a,
+            ),
+            b: Ints::from_fn(
+                #[inline(always)]
+                |lane| pairs[lane].b,
+            ),
         }
-        Self { a: Ints::new(a), b: Ints::new(b) }
     }
 
     /// Moves the lanes whose bit is set to the front, in order.

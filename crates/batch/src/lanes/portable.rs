@@ -91,6 +91,10 @@ impl Lanes for Portable {
         cast(a.to_bits().simd_eq(b.to_bits()))
     }
     #[inline(always)]
+    fn int_lesser(a: f32x8, b: f32x8) -> f32x8 {
+        cast(a.to_bits().min(b.to_bits()))
+    }
+    #[inline(always)]
     fn shift_left(a: f32x8, by: u32) -> f32x8 {
         cast(a.to_bits() << by)
     }

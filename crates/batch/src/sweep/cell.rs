@@ -6,8 +6,8 @@ use core::ops::Range;
 
 use collide8_geometry::Aabb;
 
-use crate::buffer::{first_lanes, room, window, window_mut};
-use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, fields_of};
+use crate::buffer::{first_lanes, room, window_mut};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Rows};
 
 /// The plane where the coordinate on `axis` is `at`. The plane itself counts as above.
 #[derive(Clone, Copy, Debug)]
@@ -67,24 +67,24 @@ impl CellStack {
         let (len, top) = (cell.len(), cell.end + LANES);
         let (below, above) = room(&mut self.indices, top + len + LANES).split_at_mut(top);
         let below = &mut below[cell.start..];
-        let (below_len, above_len) = L::enter(
+        let [below_len, above_len] = L::enter(
             #[inline(always)]
             move || {
-                let (mut below_len, mut above_len) = (0, 0);
+                // Counting in 32 bits spares each store a check for overflow.
+                let (mut lens, mut sides) = ([0u32; 2], [0; 2]);
                 for block in 0..len.div_ceil(LANES) {
-                    let first = block * LANES;
-                    let indices = Ints::<L>::new(*window(below, first));
-                    let (min, max) = intervals::<L, D>(boxes, window(below, first), plane.axis);
-                    let present = first_lanes(len - first);
-                    let starts_below = min.lt(plane.at).bits() & present;
-                    let ends_above = max.ge(plane.at).bits() & present;
+                    let indices = &below.as_chunks().0[block];
+                    let (min, max) = intervals::<L, D>(boxes, indices, plane.axis);
+                    let indices = Ints::<L>::new(*indices);
+                    sides = [min.lt(plane.at).bits(), max.ge(plane.at).bits()];
                     // Writing in place only ever covers what has been read.
-                    *window_mut(below, below_len) = indices.packed(starts_below).to_array();
-                    *window_mut(above, above_len) = indices.packed(ends_above).to_array();
-                    below_len += starts_below.count_ones() as usize;
-                    above_len += ends_above.count_ones() as usize;
+                    *window_mut(below, lens[0] as usize) = indices.packed(sides[0]).to_array();
+                    *window_mut(above, lens[1] as usize) = indices.packed(sides[1]).to_array();
+                    lens = [lens[0] + sides[0].count_ones(), lens[1] + sides[1].count_ones()];
                 }
-                (below_len, above_len)
+                // The padding went last, so it is simply dropped.
+                let padding = !first_lanes(len.wrapping_sub(1) % LANES + 1);
+                [0, 1].map(|side| (lens[side] - (sides[side] & padding).count_ones()) as usize)
             },
         );
         [cell.start..cell.start + below_len, top..top + above_len]
@@ -129,10 +129,6 @@ pub fn intervals<L: Lanes, const D: usize>(
 ) -> (Floats<L>, Floats<L>) {
     // One load of four floats holds both ends: the whole box in 2D, or from `min[axis]` on in 3D.
     let first = if D == 2 { 0 } else { axis.min(D - 1) };
-    let columns = Rows::from_fn(
-        #[inline(always)]
-        |lane| &fields_of(&boxes[indices[lane] as usize])[first..first + 4],
-    )
-    .four(0);
+    let columns = Rows::of::<L, _>(boxes, indices).four(first);
     if D == 2 && axis == 1 { (columns[1], columns[3]) } else { (columns[0], columns[D]) }
 }

@@ -16,8 +16,9 @@ pub const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
 pub const PADDING: usize = 2 * LANES;
 
 /// The boxes of one set in one column, in order of the bucket that they start in.
+#[derive(Clone, Copy)]
 pub struct Column<'a, const D: usize> {
-    pub len: usize,
+    pub len: u32,
     /// NaN in the padding, so that it meets nothing.
     pub min: [&'a [f32]; D],
     pub max: [&'a [f32]; D],
@@ -27,6 +28,19 @@ pub struct Column<'a, const D: usize> {
     pub last_buckets: &'a [u32],
     /// Where each bucket's boxes start, and lastly where they all end.
     pub bucket_starts: &'a [u32],
+}
+
+impl<const D: usize> Column<'_, D> {
+    /// The same column with every array cut to one length, so that a scan needs few bounds checks.
+    #[inline(always)]
+    pub fn trimmed(mut self) -> Self {
+        let len = self.len as usize + PADDING;
+        for k in 0..D {
+            (self.min[k], self.max[k]) = (&self.min[k][..len], &self.max[k][..len]);
+        }
+        (self.tags, self.last_buckets) = (&self.tags[..len], &self.last_buckets[..len]);
+        self
+    }
 }
 
 /// The memory behind a [`Column`].
@@ -45,9 +59,11 @@ impl Sorter {
         room(&mut self.bucket_starts, len + 2);
     }
 
+    /// `names` holds the caller's index for each box.
     pub fn sort<L: Lanes, const D: usize>(
         &mut self,
         members: &Members<'_, D>,
+        names: &[u32],
         buckets: &Buckets,
         corner: &Corner<D>,
     ) -> Column<'_, D> {
@@ -77,8 +93,12 @@ impl Sorter {
                     tags.as_chunks_mut().0[..len.div_ceil(LANES)].iter_mut().enumerate()
                 {
                     let first = block * LANES;
-                    let Boxes { min, max } = Boxes::<L, D>::read(&Rows::of(boxes, tags).fields());
-                    let mut tagged = Ints::<L>::new(*tags);
+                    let Boxes { min, max } =
+                        Boxes::<L, D>::read(&Rows::of::<L, _>(boxes, tags).fields());
+                    let mut tagged = Ints::<L>::from_fn(
+                        #[inline(always)]
+                        |lane| names[tags[lane] as usize],
+                    );
                     for k in 0..D {
                         *window_mut(bounds, k * stride + first) = min[k].to_array();
                         *window_mut(bounds, (D + k) * stride + first) = max[k].to_array();
@@ -97,7 +117,7 @@ impl Sorter {
 
         let bound = |field: usize| &bounds[field * stride..][..len + PADDING];
         Column {
-            len,
+            len: len as u32,
             min: core::array::from_fn(bound),
             max: core::array::from_fn(|k| bound(D + k)),
             tags,

@@ -9,7 +9,7 @@
 //! - `tiles` makes the first cuts, so that each tile is a job that fits in cache.
 //! - `column` sorts a column, and `scan` sweeps it. A pair is reported only by the column that holds
 //!   the lowest corner of its overlap, so only once.
-//! - `frame` runs all that for one call.
+//! - `worker` takes a tile through those steps, and `frame` runs all the tiles of one call.
 //!
 //! Nothing is carried from one call to the next but memory, so the pairs and their order depend on
 //! the boxes alone.
@@ -23,6 +23,7 @@ mod plan;
 mod report;
 mod scan;
 mod tiles;
+mod worker;
 
 pub use api::SweepAndPrune;
 pub use contacts::Primitive;

@@ -130,8 +130,9 @@ impl<const D: usize> Probes<D> {
         }
         for block in 0..self.len.div_ceil(LANES) {
             let first = block * LANES;
-            let boxes =
-                Boxes::<L, D>::read(&Rows::of(members.boxes, window(&picks, first)).fields());
+            let boxes = Boxes::<L, D>::read(
+                &Rows::of::<L, _>(members.boxes, window(&picks, first)).fields(),
+            );
             for k in 0..D {
                 *window_mut(&mut self.min[k], first) = boxes.min[k].to_array();
                 *window_mut(&mut self.max[k], first) = boxes.max[k].to_array();
@@ -139,6 +140,7 @@ impl<const D: usize> Probes<D> {
         }
         for k in 0..D {
             *window_mut(&mut self.min[k], self.len) = [f32::NAN; LANES];
+            *window_mut(&mut self.max[k], self.len) = [f32::NAN; LANES];
         }
     }
 
@@ -146,6 +148,11 @@ impl<const D: usize> Probes<D> {
     #[inline(always)]
     fn starts(&self, axis: usize) -> &[[f32; LANES]] {
         &self.min[axis].as_chunks().0[..self.len.div_ceil(LANES)]
+    }
+
+    #[inline(always)]
+    fn ends(&self, axis: usize) -> &[[f32; LANES]] {
+        &self.max[axis].as_chunks().0[..self.len.div_ceil(LANES)]
     }
 }
 
@@ -167,10 +174,12 @@ pub fn spread(count: usize, len: usize) -> impl Iterator<Item = usize> {
 
 /// How many of `values` are below each of `limits`.
 #[inline(always)]
-fn count_below<L: Lanes>(values: &[f32], limits: Floats<L>) -> Floats<L> {
+fn count_below<L: Lanes>(values: &[[f32; LANES]], limits: Floats<L>) -> Floats<L> {
     let mut count = Ints::splat(0);
-    for &value in values {
-        count = count.tally(limits.gt(value));
+    for block in values {
+        for &value in block {
+            count = count.tally(limits.gt(value));
+        }
     }
     count.to_floats()
 }
@@ -207,10 +216,9 @@ fn survey<L: Lanes, const D: usize, const SETS: usize>(
             let (mut below, mut above) = ([Floats::zero(); SETS], [Floats::zero(); SETS]);
             let mut extra = Floats::zero();
             for set in 0..SETS {
-                let Probes { min, max, len } = &probes[set];
-                let (started, ended) =
-                    (count_below(&min[axis][..*len], at), count_below(&max[axis][..*len], at));
-                let share = 1.0 / *len as f32;
+                let started = count_below(probes[set].starts(axis), at);
+                let ended = count_below(probes[set].ends(axis), at);
+                let share = 1.0 / probes[set].len as f32;
                 (below[set], above[set]) = (started * share, -ended * share + 1.0);
                 extra = extra + (started - ended) * (share * counts[set]);
                 if SETS == 1 || set != owner {
@@ -276,7 +284,7 @@ fn blurred_overlap<L: Lanes, const D: usize, const SETS: usize>(
         let other = &probes[SETS - 1 - owner];
         for &starts in probes[owner].starts(buckets.axis) {
             let at = Floats::new(starts) - half_bucket;
-            apart = apart + count_below(&other.max[buckets.axis][..other.len], at);
+            apart = apart + count_below(other.ends(buckets.axis), at);
         }
     }
     overlapping_share(probes, apart)

@@ -11,7 +11,7 @@ use collide8_geometry::Aabb;
 
 use super::cell::{CellStack, Corner, Plane, cut_all, members_of};
 use super::plan::{next_step, spread};
-use crate::buffer::{first_lanes, room, window_mut};
+use crate::buffer::{first_lanes, window_mut};
 use crate::kernels::Boxes;
 use crate::lanes::{Ints, LANES, Lanes, Rows, fields_of, set_bits};
 
@@ -20,7 +20,7 @@ pub const TILE_SIZE: usize = 6000;
 /// One box in this many is in the sample.
 const SAMPLE_STEP: usize = 48;
 /// Cuts that have multiplied the boxes by this are left to the jobs, which hold one cell at a time.
-const MAX_COPIES: f32 = 3.0;
+const MAX_COPIES: f32 = 1.75;
 /// Sampling errors cannot take the cutting deeper than this.
 pub const MAX_DEPTH: u32 = 64;
 
@@ -102,23 +102,53 @@ pub fn chunk_size(len: usize) -> usize {
     (len / 256).max(8192)
 }
 
+/// Copies of boxes, with the index that the caller knows each by.
+#[derive(Default)]
+pub struct Copies<const D: usize> {
+    pub boxes: Vec<Aabb<D>>,
+    pub names: Vec<u32>,
+}
+
+impl<const D: usize> Copies<D> {
+    /// Empties the list, and makes room for `len` boxes.
+    pub fn reset(&mut self, len: usize) {
+        self.boxes.clear();
+        self.names.clear();
+        self.reserve(len);
+    }
+
+    fn reserve(&mut self, extra: usize) {
+        let len = self.boxes.len();
+        if len + extra > self.boxes.capacity() {
+            // Doubling would waste more memory than all the rest of the sweep uses.
+            let extra = extra + (len + extra) / 4;
+            self.boxes.reserve_exact(extra);
+            self.names.reserve_exact(extra);
+        }
+    }
+}
+
 /// Consecutive boxes of one set, sorted into tiles.
 #[derive(Default)]
-pub struct Chunk {
-    indices: Vec<u32>,
-    /// Where each tile's run starts in `indices`, and lastly where they all end.
+pub struct Chunk<const D: usize> {
+    /// Copying the boxes while they are in cache beats fetching them one by one for each tile.
+    copies: Copies<D>,
+    /// Where each tile's run starts in `copies`, and lastly where they all end.
     starts: Vec<usize>,
     /// The boxes that are NaN or inverted.
     pub skipped: Vec<u32>,
 }
 
-impl Chunk {
-    /// The boxes that touch a tile.
-    pub fn run(&self, tile: usize) -> &[u32] {
-        &self.indices[self.starts[tile]..self.starts[tile + 1]]
+impl<const D: usize> Chunk<D> {
+    /// Appends the boxes that touch a tile to `copies`.
+    pub fn copy_run(&self, tile: usize, copies: &mut Copies<D>) {
+        let run = self.starts[tile]..self.starts[tile + 1];
+        copies.reserve(run.len());
+        copies.boxes.extend_from_slice(&self.copies.boxes[run.clone()]);
+        copies.names.extend_from_slice(&self.copies.names[run]);
     }
 
-    pub fn fill<L: Lanes, const D: usize>(
+    pub fn fill<L: Lanes>(
         &mut self,
         boxes: &[Aabb<D>],
         range: Range<usize>,
@@ -128,13 +158,13 @@ impl Chunk {
         self.starts.clear();
         self.starts.reserve(2 * tiling.corners.len());
         self.starts.push(0);
-        room(&mut self.indices, range.len());
-        let valid = self.list_valid::<L, D>(boxes, range.clone(), stack.bottom(range.len()));
-        self.distribute::<L, D>(boxes, &mut tiling.cuts.iter(), stack, 0..valid);
+        self.copies.reset(range.len());
+        let valid = self.list_valid::<L>(boxes, range.clone(), stack.bottom(range.len()));
+        self.distribute::<L>(boxes, &mut tiling.cuts.iter(), stack, 0..valid);
     }
 
     /// Writes the indices of the valid boxes in `range` to `valid`, and counts them.
-    fn list_valid<L: Lanes, const D: usize>(
+    fn list_valid<L: Lanes>(
         &mut self,
         boxes: &[Aabb<D>],
         range: Range<usize>,
@@ -169,7 +199,7 @@ impl Chunk {
         )
     }
 
-    fn distribute<L: Lanes, const D: usize>(
+    fn distribute<L: Lanes>(
         &mut self,
         boxes: &[Aabb<D>],
         cuts: &mut core::slice::Iter<'_, Option<Plane>>,
@@ -178,13 +208,14 @@ impl Chunk {
     ) {
         if let Some(&Some(plane)) = cuts.next() {
             let [below, above] = stack.cut::<L, D>(boxes, &cell, plane);
-            self.distribute::<L, D>(boxes, cuts, stack, above);
-            self.distribute::<L, D>(boxes, cuts, stack, below);
+            self.distribute::<L>(boxes, cuts, stack, above);
+            self.distribute::<L>(boxes, cuts, stack, below);
         } else {
-            let start = self.starts[self.starts.len() - 1];
-            let end = start + cell.len();
-            room(&mut self.indices, end)[start..].copy_from_slice(stack.indices(cell));
-            self.starts.push(end);
+            let indices = stack.indices(cell);
+            self.copies.reserve(indices.len());
+            self.copies.boxes.extend(indices.iter().map(|&index| boxes[index as usize]));
+            self.copies.names.extend_from_slice(indices);
+            self.starts.push(self.copies.boxes.len());
         }
     }
 }

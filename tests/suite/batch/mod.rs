@@ -1,0 +1,11 @@
+//! The kernels and the sweep, against the scalar crate.
+
+mod columns;
+mod kernels;
+mod sweep;
+mod sweep_limits;
+
+/// Runs `work` in a pool of its own.
+pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}

@@ -1,0 +1,172 @@
+//! The sweep finds what brute force finds, in one order.
+
+use std::array::from_fn;
+
+use collide8::scalar::{aabb, ball, broad};
+use collide8::{Aabb, Ball, Filter, InstructionSet, Pair, SweepAndPrune};
+use collide8_benches::{Layout, Random, Scene};
+
+use super::on_threads;
+
+pub fn sorted(pairs: &[Pair]) -> Vec<Pair> {
+    let mut pairs = pairs.to_vec();
+    pairs.sort_unstable();
+    pairs
+}
+
+/// Boxes on a coarse grid, so that many touch, with flat, huge, infinite and invalid ones among them.
+fn hostile<const D: usize>(count: usize, seed: u64) -> Vec<Aabb<D>> {
+    let random = &mut Random::new(seed);
+    let side = (count as f32).powf(1.0 / D as f32) * 2.0;
+    let odd =
+        [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, f32::MIN, 1e10, -1e10, -0.0, 1e-40];
+    let one = |_| {
+        let mut min: [f32; D] = from_fn(|_| random.range(-side, side).round() / 2.0);
+        let mut max = min.map(|x| x + random.below(3) as f32 / 2.0);
+        while random.below(20) == 0 {
+            let (axis, value) = (random.below(D), odd[random.below(odd.len())]);
+            match random.below(3) {
+                0 => min[axis] = value,
+                1 => max[axis] = value,
+                _ => (min[axis], max[axis]) = (value, value),
+            }
+        }
+        Aabb::new(min, max)
+    };
+    (0..count).map(one).collect()
+}
+
+fn check_within_and_between<const D: usize>(sweep: &mut SweepAndPrune<D>, boxes: &[Aabb<D>]) {
+    let expected = broad::brute_force(boxes);
+    assert_eq!(sorted(sweep.pairs(boxes).unwrap()), expected);
+    let invalid = |boxes: &[Aabb<D>]| -> Vec<u32> {
+        (0..).zip(boxes).filter(|(_, aabb)| !aabb.is_valid()).map(|(i, _)| i).collect()
+    };
+    assert_eq!(sweep.skipped(), invalid(boxes));
+    for split in [boxes.len() / 2, boxes.len() / 100, boxes.len().saturating_sub(1)] {
+        let (first, second) = boxes.split_at(split);
+        let across = expected.iter().filter(|p| (p.a as usize) < split && p.b as usize >= split);
+        let across: Vec<Pair> = across.map(|p| Pair::new(p.a, p.b - split as u32)).collect();
+        assert_eq!(sorted(sweep.pairs_between(first, second).unwrap()), across);
+        assert_eq!(
+            (sweep.skipped(), sweep.skipped_second()),
+            (&invalid(first)[..], &invalid(second)[..])
+        );
+    }
+}
+
+fn every_layout<const D: usize>() {
+    let mut sweep = SweepAndPrune::<D>::new();
+    for layout in Layout::all() {
+        check_within_and_between(&mut sweep, Scene::<D>::new(layout, 2500, 1).boxes());
+    }
+    for count in (0..70).chain([500, 9000]) {
+        check_within_and_between(&mut sweep, &hostile(count, count as u64));
+    }
+}
+
+#[test]
+fn sweep_equals_brute_force_in_2d() {
+    every_layout::<2>();
+}
+
+#[test]
+fn sweep_equals_brute_force_in_3d() {
+    every_layout::<3>();
+}
+
+fn one_order<const D: usize>() {
+    let scenes = Layout::all().map(|layout| Scene::<D>::new(layout, 25_000, 2).boxes().to_vec());
+    let mut used = SweepAndPrune::new();
+    for boxes in scenes.chain([hostile(25_000, 3)]) {
+        let run = |sweep: &mut SweepAndPrune<D>| {
+            let within = sweep.pairs(&boxes).unwrap().to_vec();
+            (within, sweep.pairs_between(&boxes[..9000], &boxes[9000..]).unwrap().to_vec())
+        };
+        let expected = on_threads(1, || run(&mut SweepAndPrune::new()));
+        // Testing a sample of the boxes against all keeps brute force affordable.
+        let of_sample = sorted(&expected.0).into_iter().take_while(|pair| pair.a < 300);
+        let brute_force = broad::brute_force_between(&boxes[..300], &boxes);
+        assert!(of_sample.eq(brute_force.into_iter().filter(|pair| pair.a < pair.b)));
+        for (threads, set) in [2, 8].into_iter().zip(InstructionSet::available().cycle()) {
+            used.set_instruction_set(set);
+            assert!(on_threads(threads, || run(&mut used)) == expected, "{threads} threads, {set}");
+        }
+    }
+}
+
+#[test]
+fn order_is_the_same_on_every_pool_and_instruction_set_in_2d() {
+    one_order::<2>();
+}
+
+#[test]
+fn order_is_the_same_on_every_pool_and_instruction_set_in_3d() {
+    one_order::<3>();
+}
+
+#[test]
+fn filters_keep_the_pairs_that_match_both_ways() {
+    let random = &mut Random::new(4);
+    let scene = Scene::<2>::new(Layout::Pile, 3000, 4);
+    let boxes = scene.boxes();
+    let layers = [1, 2, 1 << 63, 3 << 62, 0, u64::MAX];
+    let filters: Vec<_> = boxes
+        .iter()
+        .map(|_| Filter::new(layers[random.below(6)], layers[random.below(6)]))
+        .collect();
+    let meets =
+        |a: &Filter, b: &Filter| a.category() & b.mask() != 0 && b.category() & a.mask() != 0;
+    let mut sweep = SweepAndPrune::new();
+
+    let mut expected = broad::brute_force(boxes);
+    expected.retain(|p| meets(&filters[p.a as usize], &filters[p.b as usize]));
+    assert_eq!(sorted(sweep.pairs_filtered(boxes, &filters).unwrap()), expected);
+    assert_eq!(sorted(sweep.contacts_filtered(boxes, &filters).unwrap().pairs()), expected);
+
+    let ((first, second), (of_first, of_second)) = (boxes.split_at(1000), filters.split_at(1000));
+    let mut expected = broad::brute_force_between(first, second);
+    expected.retain(|p| meets(&of_first[p.a as usize], &of_second[p.b as usize]));
+    assert_eq!(
+        sorted(sweep.pairs_between_filtered(first, of_first, second, of_second).unwrap()),
+        expected
+    );
+    assert!(sweep.pairs_filtered(boxes, of_first).is_err());
+}
+
+#[test]
+fn contacts_are_those_of_the_scalar_crate_on_any_pool() {
+    let scene = Scene::<3>::new(Layout::Uniform, 40_000, 5);
+    let (boxes, mut balls) = (scene.boxes(), scene.balls(0.5));
+    (balls[3], balls[9]) = (Ball::new([1.0; 3], -1.0), Ball::new([f32::NAN; 3], 1.0));
+    let mut sweep = SweepAndPrune::new();
+    let bounds: Vec<_> = balls.iter().map(Ball::bounds).collect();
+    let of_boxes =
+        |&p: &Pair| Some((p, aabb::contact(&boxes[p.a as usize], &boxes[p.b as usize])?));
+    let of_balls =
+        |&p: &Pair| Some((p, ball::contact(&balls[p.a as usize], &balls[p.b as usize])?));
+    let box_contacts: Vec<_> = sweep.pairs(boxes).unwrap().iter().filter_map(of_boxes).collect();
+    let ball_contacts: Vec<_> = sweep.pairs(&bounds).unwrap().iter().filter_map(of_balls).collect();
+    for threads in [1, 2, 8] {
+        on_threads(threads, || {
+            assert!(sweep.contacts(boxes).unwrap().iter().eq(box_contacts.iter().copied()));
+            assert!(sweep.contacts(&balls).unwrap().iter().eq(ball_contacts.iter().copied()));
+            assert_eq!(sweep.skipped(), [3, 9]);
+        });
+    }
+}
+
+#[test]
+fn balls_that_touch_only_by_rounding_are_not_lost_to_their_bounds() {
+    let random = &mut Random::new(6);
+    let (mut sweep, mut touching) = (SweepAndPrune::new(), 0);
+    for _ in 0..5000 {
+        let (a, b) = (random.range(0.0, 3.0), random.range(0.0, 3.0));
+        let x = random.range(-4.0, 0.0);
+        let balls = [Ball::new([x, 0.0], a), Ball::new([(x + (a + b)).next_up(), 0.0], b)];
+        let expected = usize::from(ball::overlap(&balls[0], &balls[1]));
+        assert_eq!(sweep.contacts(&balls).unwrap().len(), expected);
+        touching += expected;
+    }
+    assert!(touching > 100);
+}
