@@ -48,7 +48,7 @@ impl InstructionSet {
     }
 
     /// All that this processor has, the fastest last.
-    pub fn available() -> impl Iterator<Item = Self> {
+    pub fn available() -> impl Iterator<Item = Self> + Clone {
         let best = Self::best();
         [Self::PORTABLE].into_iter().chain((best != Self::PORTABLE).then_some(best))
     }
