@@ -44,3 +44,11 @@ pub fn window_mut<T, const N: usize>(items: &mut [T], start: usize) -> &mut [T; 
 pub fn first_lanes(count: usize) -> u8 {
     ((1u32 << count.min(8)) - 1) as u8
 }
+
+/// Leaves a quarter to spare in a list that has just outgrown `old_capacity`, so that the next
+/// frames need not grow it again for a few items more.
+pub fn leave_headroom<T>(items: &mut Vec<T>, old_capacity: usize) {
+    if items.capacity() > old_capacity {
+        items.reserve_exact(items.len() / 4);
+    }
+}

@@ -135,18 +135,26 @@ fn enter<const D: usize>(
     radius: f32,
     max_fraction: f32,
 ) -> Option<(f32, Vector<D>)> {
-    // Working back from the closest approach avoids the quadratic formula, whose discriminant
-    // subtracts squares of the whole distance and so loses a small radius.
-    let (heading, speed) = direction_and_length(translation, Vector::ZERO);
-    let ahead = -start.dot(heading);
-    let closest = start + heading * ahead;
-    let half_chord_squared = radius * radius - closest.length_squared();
-    if !(ahead > 0.0 && half_chord_squared >= 0.0) {
+    // Scaling by a power of two keeps the squares in range, and exact touches exact.
+    let longest = (0..D).fold(0.0, |longest, k| translation[k].abs().greater(longest));
+    let scale = f32::from_bits(0x7F00_0000 - (longest.to_bits() & 0x7F80_0000));
+    let step = translation * scale;
+    let (ahead, step_squared) = (-start.dot(step), step.length_squared());
+    // The usual discriminant subtracts squares of the whole distance, and so loses a small radius.
+    // The cross product measures only how far the ray passes from the centre.
+    let (mut discriminant, mut aside) = (radius * radius * step_squared, Vector::<D>::ZERO);
+    for k in 0..2 * D - 3 {
+        let next = (k + 1) % D;
+        let cross = start[k] * step[next] - start[next] * step[k];
+        discriminant -= cross * cross;
+        (aside[k], aside[next]) = (aside[k] + cross * step[next], aside[next] - cross * step[k]);
+    }
+    if !(ahead > 0.0 && discriminant >= 0.0) {
         return None;
     }
-    let half_chord = half_chord_squared.root();
-    let fraction = ((ahead - half_chord) / speed).greater(0.0);
-    let (normal, _) = direction_and_length(closest - heading * half_chord, -heading);
+    let (root, inverse) = (discriminant.root(), 1.0 / step_squared);
+    let fraction = ((ahead - root) / step_squared).greater(0.0) * scale;
+    let (normal, _) = direction_and_length((aside - step * root) * inverse, -step * inverse.root());
     (fraction <= f32::MAX.lesser(max_fraction)).then_some((fraction, normal))
 }
 

@@ -18,7 +18,7 @@ fn rays_at_boxes_and_balls_match_brute_force() {
     fn check<const D: usize>(draw: &mut Draw<D>) {
         let (aabb, ball, ray) = (draw.aabb(), draw.ball(), draw.ray());
         check_ray(draw.tolerance(), aabb::cast_ray(&aabb, &ray), &Body::aabb(&aabb), &ray);
-        check_ray(draw.single_tolerance(), ball::cast_ray(&ball, &ray), &Body::ball(&ball), &ray);
+        check_ray(draw.tolerance(), ball::cast_ray(&ball, &ray), &Body::ball(&ball), &ray);
     }
     cases::<2>(CASES, check);
     cases::<3>(CASES, check);
@@ -144,7 +144,7 @@ fn moving_boxes_and_moving_balls_match_brute_force() {
         draw.tolerance().check_cast(hit, (&Body::aabb(&a), u), (&Body::aabb(&b), v));
         let (a, b) = (draw.ball(), draw.ball());
         let hit = ball::cast(&Moving::new(a, u), &Moving::new(b, v), 1.0);
-        draw.single_tolerance().check_cast(hit, (&Body::ball(&a), u), (&Body::ball(&b), v));
+        draw.tolerance().check_cast(hit, (&Body::ball(&a), u), (&Body::ball(&b), v));
     }
     cases::<2>(CASES / 2, check);
     cases::<3>(CASES / 2, check);

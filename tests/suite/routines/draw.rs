@@ -41,11 +41,6 @@ impl<const D: usize> Draw<D> {
         Tolerance { length, point: length + grain, must_touch }
     }
 
-    /// The tolerance for routines that compute in `f32`, and so may round a slanted touch away.
-    pub fn single_tolerance(&self) -> Tolerance {
-        Tolerance { must_touch: -self.tolerance().length, ..self.tolerance() }
-    }
-
     fn number(&mut self, low: f32, high: f32) -> f32 {
         let x = self.random.range(low, high);
         self.size * if self.is_exact { (2.0 * x).round() / 2.0 } else { x }

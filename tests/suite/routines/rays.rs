@@ -180,3 +180,14 @@ fn a_ray_along_the_side_of_a_cylinder_hits_the_rim() {
     assert_eq!(at_cylinder([1.0, 0.0, 3.0], [1.0, 0.0, -1.0]).unwrap().point(), [1.0, 0.0, 2.0]);
     assert_eq!(at_cylinder([1.001, 0.0, 3.0], [1.001, 0.0, -1.0]), None);
 }
+
+#[test]
+fn slanted_rays_that_touch_a_ball_exactly_hit() {
+    let fraction = |radius: f32, origin: [f32; 2], translation: [f32; 2]| {
+        let hit = ball::cast_ray(&Ball::from_radius(radius), &Ray::new(origin, translation));
+        hit.map(|hit| hit.fraction())
+    };
+    assert_eq!(fraction(0.0, [-1.0, -1.0], [2.0, 2.0]), Some(0.5));
+    assert_eq!(fraction(1.0, [-4.0, -3.0], [3.0, 3.0]), Some(1.0));
+    assert_eq!(fraction(5.0, [-1.0, 7.0], [16.0, -12.0]), Some(0.25));
+}

@@ -114,7 +114,7 @@ impl<T: Element> ColumnVec<T> {
     }
 
     #[inline(always)]
-    fn reserve(&mut self, extra: usize) {
+    pub(super) fn reserve(&mut self, extra: usize) {
         if self.len + extra > self.capacity {
             self.grow(self.len + extra);
         }

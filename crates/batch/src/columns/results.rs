@@ -62,6 +62,13 @@ impl<T: Element> Results<T> {
         self.values.clear();
     }
 
+    /// Empties the list, and makes room for `len` results.
+    pub(crate) fn reset(&mut self, len: usize) {
+        self.clear();
+        room(&mut self.pairs, len + LANES);
+        self.values.reserve(len + LANES);
+    }
+
     /// Adds the lanes whose bits are set.
     #[inline(always)]
     pub(crate) fn push_lanes<L: Lanes>(&mut self, bits: u8, pairs: Pairs<L>, values: &Fields<L>) {

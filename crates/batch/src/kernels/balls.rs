@@ -4,7 +4,7 @@ use collide8_geometry::{Aabb, Ball, MAX_LENGTH, Moving, Ray};
 
 use super::boxes::Boxes;
 use super::kernel::{Cast, CastRay, Kernel, Overlap, Rays, Touch, result, yes_or_no};
-use crate::lanes::{Fields, Floats, Lanes, Mask, Vectors};
+use crate::lanes::{Fields, Floats, Ints, Lanes, Mask, Vectors};
 
 /// Eight [`Ball`]s.
 #[derive(Clone, Copy)]
@@ -100,15 +100,25 @@ pub fn enter<L: Lanes, const D: usize>(
     radius: Floats<L>,
     max_fraction: Floats<L>,
 ) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
-    let (heading, speed) = direction_and_length(translation, Vectors::zero());
-    let ahead = -start.dot(heading);
-    let closest = start + heading * ahead;
-    let half_chord_squared = radius * radius - closest.length_squared();
-    let half_chord = half_chord_squared.sqrt();
-    let fraction = ((ahead - half_chord) / speed).greater(0.0);
-    let (normal, _) = direction_and_length(closest - heading * half_chord, -heading);
+    let mut longest = Floats::zero();
+    for k in 0..D {
+        longest = translation[k].abs().greater(longest);
+    }
+    let scale = (Ints::splat(0x7F00_0000) - (longest.to_bits() & 0x7F80_0000)).as_floats();
+    let step = translation * scale;
+    let (ahead, step_squared) = (-start.dot(step), step.length_squared());
+    let (mut discriminant, mut aside) = (radius * radius * step_squared, Vectors::<L, D>::zero());
+    for k in 0..2 * D - 3 {
+        let next = (k + 1) % D;
+        let cross = start[k] * step[next] - start[next] * step[k];
+        discriminant = discriminant - cross * cross;
+        (aside[k], aside[next]) = (aside[k] + cross * step[next], aside[next] - cross * step[k]);
+    }
+    let (root, inverse) = (discriminant.sqrt(), Floats::splat(1.0) / step_squared);
+    let fraction = ((ahead - root) / step_squared).greater(0.0) * scale;
+    let (normal, _) = direction_and_length((aside - step * root) * inverse, -step * inverse.sqrt());
     let in_range = fraction.le(Floats::splat(f32::MAX).lesser(max_fraction));
-    (ahead.gt(0.0) & half_chord_squared.ge(0.0) & in_range, fraction, normal)
+    (ahead.gt(0.0) & discriminant.ge(0.0) & in_range, fraction, normal)
 }
 
 #[inline(always)]

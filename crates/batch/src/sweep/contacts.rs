@@ -84,7 +84,7 @@ impl<T: Primitive<D>, const D: usize> Task for FindContacts<'_, T, D> {
     fn run<L: Lanes>(self) {
         let Self { shapes, pairs, joiner, contacts } = self;
         let count = pairs.len().div_ceil(ITEMS_IN_A_JOB);
-        contacts.clear();
+        contacts.reset(pairs.len());
         joiner.share(&mut threads_for(pairs.len()), count, contacts, |(), job, contacts| {
             let rest = &pairs[job * ITEMS_IN_A_JOB..];
             T::add_contacts::<L>(shapes, &rest[..rest.len().min(ITEMS_IN_A_JOB)], contacts);

@@ -8,7 +8,7 @@ use collide8_geometry::{Aabb, Pair};
 use super::report::{LimitReached, Reporter, Rules};
 use super::tiles::{Chunk, Tiling, chunk_size};
 use super::worker::Worker;
-use crate::buffer::{at_least, window_mut};
+use crate::buffer::{at_least, leave_headroom, window_mut};
 use crate::jobs::{self, Joiner};
 use crate::lanes::{Lanes, Task};
 
@@ -69,11 +69,14 @@ impl<const D: usize, const SETS: usize> Task for Frame<'_, D, SETS> {
         }
 
         let chunks: [_; SETS] = from_fn(|set| &chunks[set][..counts[set]]);
+        let old_capacity = pairs.capacity();
         joiner.share(workers, tiling.corners.len(), pairs, |worker, tile, pairs| {
             let reporter = Reporter { rules, pairs };
             // The rules remember a failure, so the other jobs stop too.
             let _ = worker.sweep_tile::<L, SETS>(chunks, tile, tiling.corners[tile], reporter);
         });
-        rules.check_limit()
+        rules.check_limit()?;
+        leave_headroom(pairs, old_capacity);
+        Ok(())
     }
 }

@@ -11,7 +11,7 @@ use collide8_geometry::Aabb;
 
 use super::cell::{CellStack, Corner, Plane, cut_all, members_of};
 use super::plan::{next_step, spread};
-use crate::buffer::{first_lanes, window_mut};
+use crate::buffer::{first_lanes, leave_headroom, window_mut};
 use crate::kernels::Boxes;
 use crate::lanes::{Ints, LANES, Lanes, Rows, fields_of, set_bits};
 
@@ -121,7 +121,7 @@ impl<const D: usize> Copies<D> {
         let len = self.boxes.len();
         if len + extra > self.boxes.capacity() {
             // Doubling would waste more memory than all the rest of the sweep uses.
-            let extra = extra + (len + extra) / 4;
+            let extra = extra + (len + extra) / 8;
             self.boxes.reserve_exact(extra);
             self.names.reserve_exact(extra);
         }
@@ -158,9 +158,12 @@ impl<const D: usize> Chunk<D> {
         self.starts.clear();
         self.starts.reserve(2 * tiling.corners.len());
         self.starts.push(0);
+        let old_capacity = self.copies.boxes.capacity();
         self.copies.reset(range.len());
         let valid = self.list_valid::<L>(boxes, range.clone(), stack.bottom(range.len()));
         self.distribute::<L>(boxes, &mut tiling.cuts.iter(), stack, 0..valid);
+        leave_headroom(&mut self.copies.boxes, old_capacity);
+        leave_headroom(&mut self.copies.names, old_capacity);
     }
 
     /// Writes the indices of the valid boxes in `range` to `valid`, and counts them.

@@ -25,7 +25,8 @@ impl<const D: usize> Contact<D> {
         self.separation
     }
 
-    /// The point midway between the two surfaces, in the world.
+    /// The point midway between the two surfaces, in the world. For two [`Aabb`](crate::Aabb)s it is
+    /// the middle of what they share.
     #[inline]
     pub fn point(&self) -> [f32; D] {
         (self.origin + self.offset).0
