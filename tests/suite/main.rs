@@ -1,6 +1,6 @@
 //! Every integration test, in one binary so that the generic kernels compile once.
-mod convex;
 mod batch;
+mod convex;
 mod convex_cases;
 mod convex_contracts;
 mod convex_curved;

@@ -28,6 +28,20 @@ pub enum BatchError {
         /// How many things there are to refer to.
         len: usize,
     },
+    /// A collider refers to a shape that is not there.
+    #[error("collider {collider} refers to shape {index}, but there are only {len}")]
+    #[non_exhaustive]
+    ShapeOutOfRange {
+        /// The collider.
+        collider: u32,
+        /// Its index, which is too large.
+        index: u32,
+        /// How many shapes there are.
+        len: usize,
+    },
+    /// The margin of a sweep's manifolds is negative or NaN.
+    #[error("the margin is negative or NaN")]
+    InvalidMargin,
     /// The input is longer than indices can count.
     #[error("{len} items are more than the {limit} that one call takes")]
     #[non_exhaustive]

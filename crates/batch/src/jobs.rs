@@ -14,6 +14,11 @@ pub fn threads_for(work: usize, worth_a_thread: usize) -> usize {
     if useful < 2 { 1 } else { useful.min(pool_size()) }
 }
 
+/// Workers that need no scratch, so that the list of them takes no memory.
+pub fn plain_workers(work: usize, worth_a_thread: usize) -> Vec<()> {
+    alloc::vec![(); threads_for(work, worth_a_thread)]
+}
+
 fn pool_size() -> usize {
     #[cfg(feature = "parallel")]
     return rayon::current_num_threads();

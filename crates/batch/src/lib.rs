@@ -3,6 +3,7 @@
 //! Depend on `collide8`, which re-exports all of it.
 //!
 //! - [`SweepAndPrune`] finds the pairs that overlap among boxes, and the contacts of boxes or balls.
+//! - [`Colliders`] answers every query on any pairs of convex [`Shape`]s.
 //! - [`Batch`] tests boxes, balls and rays that are stored in [`Columns`].
 
 #![no_std]
@@ -19,10 +20,12 @@ mod jobs;
 mod kernels;
 #[allow(unsafe_code)]
 mod lanes;
+mod narrow;
 mod sweep;
 
 pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, Results};
 pub use error::BatchError;
 pub use kernels::{Batch, Meets};
 pub use lanes::InstructionSet;
-pub use sweep::{Primitive, SweepAndPrune};
+pub use narrow::{Answers, Colliders, PairList, Shape};
+pub use sweep::{PairManifold, Primitive, SweepAndPrune};

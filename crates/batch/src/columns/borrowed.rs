@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use collide8_geometry::{Aabb, Ball, Moving, Ray};
 
 use crate::error::{BatchError, check_length};
-use crate::lanes::{MAX_FIELDS, Record, from_fields};
+use crate::lanes::{MAX_FIELDS, Record, fields_of, from_fields};
 
 /// What can be stored in columns: [`Aabb`], [`Ball`], [`Ray`], a [`Moving`] box or ball, and the
 /// results of testing them. The trait is sealed.
@@ -43,6 +43,11 @@ impl<'a, T: Element> Columns<'a, T> {
 
     pub(super) fn from_equal(fields: [&'a [f32]; MAX_FIELDS]) -> Self {
         Self { fields, element: PhantomData }
+    }
+
+    /// One element, as columns of length 1.
+    pub(crate) fn of_one(element: &'a T) -> Self {
+        Self::from_equal(core::array::from_fn(|k| fields_of(element).get(k..=k).unwrap_or(&[])))
     }
 
     /// How many elements there are.

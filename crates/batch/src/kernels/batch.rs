@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use collide8_geometry::{Aabb, Ball, Moving, Pair, Ray};
 
 use super::kernel::{Cast, CastRay, Kernel, Overlap, Touch};
-use super::run::{Operands, Output, Run};
+use super::run::{Operands, Output, Run, Verdicts};
 use crate::columns::{BitMask, Columns, Contacts, Element, Hits, Results};
 use crate::error::{BatchError, check_count, check_length, check_pairs};
 use crate::lanes::InstructionSet;
@@ -86,7 +86,7 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
     where
         A: Meets<B>,
     {
-        self.run(A::KERNEL, mask.overwrite(self.operands.len()));
+        self.run(A::KERNEL, &mut Verdicts::Bits(mask.overwrite(self.operands.len())));
     }
 
     /// Lists the tests that hit, by their positions in the batch, in order.
@@ -95,7 +95,7 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
         A: Meets<B>,
     {
         list.clear();
-        self.run(A::KERNEL, list);
+        self.run(A::KERNEL, &mut Verdicts::List(list));
     }
 
     fn collect<T: Element>(&self, kernel: impl Kernel<A, B>, results: &mut Results<T>) {
@@ -103,7 +103,7 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
         self.run(kernel, results);
     }
 
-    fn run(&self, kernel: impl Kernel<A, B>, output: &mut (impl Output + ?Sized)) {
+    fn run(&self, kernel: impl Kernel<A, B>, output: &mut impl Output) {
         self.instruction_set.run(Run { operands: &self.operands, kernel, output });
     }
 }

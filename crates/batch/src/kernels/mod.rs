@@ -9,6 +9,7 @@ mod boxes;
 mod kernel;
 mod run;
 
+pub use balls::enter;
 pub use batch::{Batch, Meets};
 pub use boxes::Boxes;
 pub use kernel::Touch;

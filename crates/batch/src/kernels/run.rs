@@ -36,19 +36,25 @@ pub trait Output {
     fn store<L: Lanes>(&mut self, first: usize, bits: u8, pairs: Pairs<L>, values: &Fields<L>);
 }
 
-impl Output for [u8] {
-    #[inline(always)]
-    fn store<L: Lanes>(&mut self, first: usize, bits: u8, _: Pairs<L>, _: &Fields<L>) {
-        self[first / LANES] = bits;
-    }
+/// Which tests hit. One type serves both forms, so that each kernel is compiled once for them.
+pub enum Verdicts<'a> {
+    Bits(&'a mut [u8]),
+    List(&'a mut Vec<u32>),
 }
 
-impl Output for Vec<u32> {
+impl Output for Verdicts<'_> {
     #[inline(always)]
     fn store<L: Lanes>(&mut self, first: usize, bits: u8, _: Pairs<L>, _: &Fields<L>) {
-        let len = self.len() + bits.count_ones() as usize;
-        self.extend_from_slice(&Ints::<L>::counting_from(first as u32).packed(bits).to_array());
-        self.truncate(len);
+        match self {
+            Self::Bits(bytes) => bytes[first / LANES] = bits,
+            Self::List(list) => {
+                let len = list.len() + bits.count_ones() as usize;
+                list.extend_from_slice(
+                    &Ints::<L>::counting_from(first as u32).packed(bits).to_array(),
+                );
+                list.truncate(len);
+            }
+        }
     }
 }
 
@@ -63,24 +69,42 @@ impl<T: Element> Output for Results<T> {
 }
 
 /// One kernel over all of its operands.
-pub struct Run<'a, A, B, K, O: ?Sized> {
+pub struct Run<'a, A, B, K, O> {
     pub operands: &'a Operands<'a, A, B>,
     pub kernel: K,
     pub output: &'a mut O,
 }
 
-impl<A: Element, B: Element, K: Kernel<A, B>, O: Output + ?Sized> Task for Run<'_, A, B, K, O> {
+impl<A: Element, B: Element, K: Kernel<A, B>, O: Output> Task for Run<'_, A, B, K, O> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
         let Self { operands, kernel, output } = self;
         let len = operands.len();
-        match *operands {
-            Operands::Zipped(a, b) => in_order::<L, A, B>(len, &a, &b, kernel, output),
-            Operands::OneToMany(a, b) => in_order::<L, A, B>(len, &One(a), &b, kernel, output),
-            Operands::ManyToOne(a, b) => in_order::<L, A, B>(len, &a, &One(b), kernel, output),
-            Operands::Indexed(a, b, pairs) => by_index::<L, A, B>(pairs, &a, &b, kernel, output),
-        }
+        let (a, b, strides) = match operands {
+            Operands::Zipped(a, b) => {
+                whole_blocks::<L, A, B>(len, a, b, kernel, output);
+                (*a, *b, [1, 1])
+            }
+            Operands::OneToMany(a, b) => {
+                whole_blocks::<L, A, B>(len, &One(*a), b, kernel, output);
+                (Columns::of_one(a), *b, [0, 1])
+            }
+            Operands::ManyToOne(a, b) => {
+                whole_blocks::<L, A, B>(len, a, &One(*b), kernel, output);
+                (*a, Columns::of_one(b), [1, 0])
+            }
+            Operands::Indexed(a, b, pairs) => {
+                return by_index::<L, A, B>(0, pairs, a, b, kernel, output);
+            }
+        };
+        // The last few go by index, which reads nothing past the ends of the columns.
+        let first = len - len % LANES;
+        let tail: [Pair; LANES] = core::array::from_fn(|lane| {
+            let index = (first + lane) as u32;
+            Pair { a: index * strides[0], b: index * strides[1] }
+        });
+        by_index::<L, A, B>(first, &tail[..len - first], &a, &b, kernel, output);
     }
 }
 
@@ -89,8 +113,6 @@ trait Sequence: Copy {
     /// The same, with every column cut to `len`, so that loads need no further checks.
     fn cut_to(&self, len: usize) -> Self;
     fn block<L: Lanes>(&self, block: usize) -> Fields<L>;
-    /// The last, partial block, padded with the last element.
-    fn tail<L: Lanes>(&self, first: usize) -> Fields<L>;
     fn indices<L: Lanes>(first: usize) -> Ints<L>;
 }
 
@@ -109,10 +131,7 @@ impl<T: Element> Sequence for One<T> {
             |k| Floats::splat(fields_of(&self.0)[k]),
         )
     }
-    #[inline(always)]
-    fn tail<L: Lanes>(&self, _: usize) -> Fields<L> {
-        self.block(0)
-    }
+
     #[inline(always)]
     fn indices<L: Lanes>(_: usize) -> Ints<L> {
         Ints::splat(0)
@@ -135,14 +154,7 @@ impl<T: Element> Sequence for Columns<'_, T> {
             |k| Floats::new(self.fields[k].as_chunks().0[block]),
         )
     }
-    #[inline(always)]
-    fn tail<L: Lanes>(&self, first: usize) -> Fields<L> {
-        let last = self.len() - 1;
-        self.pick(
-            #[inline(always)]
-            |lane| (first + lane).min(last),
-        )
-    }
+
     #[inline(always)]
     fn indices<L: Lanes>(first: usize) -> Ints<L> {
         Ints::counting_from(first as u32)
@@ -185,12 +197,12 @@ fn each_field<L: Lanes, T: Element>(field: impl Fn(usize) -> Floats<L>) -> Field
     fields
 }
 
-fn in_order<L: Lanes, A, B>(
+fn whole_blocks<L: Lanes, A, B>(
     len: usize,
     a: &impl Sequence,
     b: &impl Sequence,
     kernel: impl Kernel<A, B>,
-    output: &mut (impl Output + ?Sized),
+    output: &mut impl Output,
 ) {
     #[inline(always)]
     fn pairs<L: Lanes, SA: Sequence, SB: Sequence>(_: &SA, _: &SB, first: usize) -> Pairs<L> {
@@ -204,23 +216,18 @@ fn in_order<L: Lanes, A, B>(
                 let (hits, values) = kernel.test::<L>(&a.block(block), &b.block(block));
                 output.store(block * LANES, hits.bits(), pairs(&a, &b, block * LANES), &values);
             }
-            let first = len - len % LANES;
-            if first < len {
-                let (hits, values) = kernel.test::<L>(&a.tail(first), &b.tail(first));
-                let bits = hits.bits() & first_lanes(len - first);
-                output.store(first, bits, pairs(&a, &b, first), &values);
-            }
         },
     );
 }
 
-/// Runs a kernel on the `A` and the `B` that each pair names.
+/// Runs a kernel on the `A` and the `B` that each pair names, as the tests from `first` on.
 pub fn by_index<L: Lanes, A, B>(
+    first: usize,
     pairs: &[Pair],
     a: &(impl Indexable + ?Sized),
     b: &(impl Indexable + ?Sized),
     kernel: impl Kernel<A, B>,
-    output: &mut (impl Output + ?Sized),
+    output: &mut impl Output,
 ) {
     let Some(&last) = pairs.last() else { return };
     let (whole, rest) = pairs.as_chunks::<LANES>();
@@ -230,7 +237,7 @@ pub fn by_index<L: Lanes, A, B>(
         #[inline(always)]
         || {
             for block in 0..pairs.len().div_ceil(LANES) {
-                let (eight, first) = (whole.get(block).unwrap_or(&tail), block * LANES);
+                let (eight, done) = (whole.get(block).unwrap_or(&tail), block * LANES);
                 let a = a.pick::<L>(
                     #[inline(always)]
                     |lane| eight[lane].a as usize,
@@ -240,8 +247,8 @@ pub fn by_index<L: Lanes, A, B>(
                     |lane| eight[lane].b as usize,
                 );
                 let (hits, values) = kernel.test(&a, &b);
-                let bits = hits.bits() & first_lanes(pairs.len() - first);
-                output.store(first, bits, Pairs::new(eight), &values);
+                let bits = hits.bits() & first_lanes(pairs.len() - done);
+                output.store(first + done, bits, Pairs::new(eight), &values);
             }
         },
     );

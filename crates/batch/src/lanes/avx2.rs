@@ -141,14 +141,7 @@ impl Lanes for Avx2 {
             let b = _mm256_set_m128(cast(rows[5]), cast(rows[1]));
             let c = _mm256_set_m128(cast(rows[6]), cast(rows[2]));
             let d = _mm256_set_m128(cast(rows[7]), cast(rows[3]));
-            let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
-            let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
-            [
-                _mm256_shuffle_ps::<0x44>(ab_low, cd_low),
-                _mm256_shuffle_ps::<0xEE>(ab_low, cd_low),
-                _mm256_shuffle_ps::<0x44>(ab_high, cd_high),
-                _mm256_shuffle_ps::<0xEE>(ab_high, cd_high),
-            ]
+            transpose_halves([a, b, c, d])
         }
     }
     #[inline(always)]
@@ -157,5 +150,25 @@ impl Lanes for Avx2 {
             let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
             [_mm256_permute2f128_ps::<0x20>(low, high), _mm256_permute2f128_ps::<0x31>(low, high)]
         }
+    }
+    #[inline(always)]
+    fn to_rows(columns: [__m256; 4]) -> [[f32; 4]; LANES] {
+        let [[a, e], [b, f], [c, g], [d, h]]: [[[f32; 4]; 2]; 4] = cast(transpose_halves(columns));
+        [a, b, c, d, e, f, g, h]
+    }
+}
+
+/// Transposes the low halves of four registers, and the high halves.
+#[inline(always)]
+fn transpose_halves([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
+    unsafe {
+        let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+        let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+        [
+            _mm256_shuffle_ps::<0x44>(ab_low, cd_low),
+            _mm256_shuffle_ps::<0xEE>(ab_low, cd_low),
+            _mm256_shuffle_ps::<0x44>(ab_high, cd_high),
+            _mm256_shuffle_ps::<0xEE>(ab_high, cd_high),
+        ]
     }
 }

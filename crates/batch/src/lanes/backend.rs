@@ -50,6 +50,8 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn permute(a: Self::Raw, order: &[u32; LANES]) -> Self::Raw;
     /// Eight rows of four, as four columns of eight.
     fn to_columns(rows: [[f32; 4]; LANES]) -> [Self::Raw; 4];
+    /// The reverse.
+    fn to_rows(columns: [Self::Raw; 4]) -> [[f32; 4]; LANES];
     /// `a[0], b[0], a[1], b[1]` and so on.
     fn interleave(a: Self::Raw, b: Self::Raw) -> [Self::Raw; 2];
 }

@@ -12,6 +12,7 @@ mod numbers;
 mod pairs;
 mod portable;
 mod record;
+mod rotations;
 mod vectors;
 
 pub use backend::{LANES, Lanes};
@@ -19,4 +20,5 @@ pub use instruction_set::{InstructionSet, Task};
 pub use numbers::{Floats, Ints, Mask, set_bits};
 pub use pairs::Pairs;
 pub use record::{Fields, MAX_FIELDS, Record, Rows, Selection, fields_of, from_fields};
+pub use rotations::{Matrices, Rotations};
 pub use vectors::Vectors;

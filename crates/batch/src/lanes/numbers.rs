@@ -2,7 +2,7 @@
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_ref};
 
 use super::backend::{LANES, Lanes};
 
@@ -38,6 +38,46 @@ impl<L: Lanes> Floats<L> {
     #[inline(always)]
     pub fn to_bits(self) -> Ints<L> {
         Ints(self.0)
+    }
+    #[inline(always)]
+    pub fn from_fn(value: impl Fn(usize) -> f32) -> Self {
+        Ints::from_fn(
+            #[inline(always)]
+            |lane| value(lane).to_bits(),
+        )
+        .as_floats()
+    }
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> f32 {
+        cast_ref::<_, [f32; LANES]>(&self.0)[lane % LANES]
+    }
+    /// Eight rows of four, as four columns.
+    #[inline(always)]
+    pub fn to_columns(rows: [[f32; 4]; LANES]) -> [Self; 4] {
+        let [a, b, c, d] = L::to_columns(rows);
+        [Self(a), Self(b), Self(c), Self(d)]
+    }
+    #[inline(always)]
+    pub fn to_rows([a, b, c, d]: [Self; 4]) -> [[f32; 4]; LANES] {
+        L::to_rows([a.0, b.0, c.0, d.0])
+    }
+    /// Negated where `other` has its sign bit set.
+    #[inline(always)]
+    pub fn flipped_by(self, other: Self) -> Self {
+        (self.to_bits() ^ (other.to_bits() & 0x8000_0000)).as_floats()
+    }
+    #[inline(always)]
+    pub fn negated_where(self, mask: Mask<L>) -> Self {
+        self.flipped_by(Self(mask.0))
+    }
+    #[inline(always)]
+    pub fn nan_where(self, mask: Mask<L>) -> Self {
+        Self(L::or(self.0, mask.0))
+    }
+    /// The first lane that holds the greatest value. None may be NaN.
+    #[inline(always)]
+    pub fn lane_of_greatest(self) -> usize {
+        self.eq(self.greatest()).bits().trailing_zeros() as usize % LANES
     }
     /// Rounds down values from 0 to 2^31, exclusive.
     #[inline(always)]
@@ -148,6 +188,10 @@ impl<L: Lanes> Ints<L> {
     pub fn to_array(self) -> [u32; LANES] {
         cast(self.0)
     }
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> u32 {
+        cast_ref::<_, [u32; LANES]>(&self.0)[lane % LANES]
+    }
     /// The floats with these bits.
     #[inline(always)]
     pub fn as_floats(self) -> Floats<L> {
@@ -184,6 +228,24 @@ impl<L: Lanes> Ints<L> {
 }
 
 impl<L: Lanes> Mask<L> {
+    #[inline(always)]
+    pub fn from_bits(bits: u8) -> Self {
+        let own = Ints::<L>::new([1, 2, 4, 8, 16, 32, 64, 128]);
+        (own & u32::from(bits)).eq(own)
+    }
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.bits() != 0
+    }
+    /// All ones where the mask holds, and zero elsewhere.
+    #[inline(always)]
+    pub fn to_ints(self) -> Ints<L> {
+        Ints(self.0)
+    }
+    #[inline(always)]
+    pub fn select_ints(self, yes: impl Into<Ints<L>>, no: impl Into<Ints<L>>) -> Ints<L> {
+        Ints(L::select(self.0, yes.into().0, no.into().0))
+    }
     /// One bit for each lane, with lane 0 lowest.
     #[inline(always)]
     pub fn bits(self) -> u8 {

@@ -124,4 +124,9 @@ impl Lanes for Portable {
     fn interleave(a: f32x8, b: f32x8) -> [f32x8; 2] {
         [a.interleave_low(b), a.interleave_high(b)]
     }
+    #[inline(always)]
+    fn to_rows(columns: [f32x8; 4]) -> [[f32; 4]; LANES] {
+        let [[a, e], [b, f], [c, g], [d, h]]: [[f32x4; 2]; 4] = cast(columns);
+        cast([f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h])])
+    }
 }

@@ -92,8 +92,7 @@ impl<'a> Rows<'a> {
             let width = row.len().min(4);
             rows[lane][..width].copy_from_slice(&row[..width]);
         }
-        let [a, b, c, d] = L::to_columns(rows);
-        [Floats(a), Floats(b), Floats(c), Floats(d)]
+        Floats::to_columns(rows)
     }
 
     /// Every column.

@@ -3,6 +3,7 @@
 use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use collide8_geometry::MAX_LENGTH;
+use collide8_geometry::internal::Vector;
 
 use super::backend::Lanes;
 use super::numbers::{Floats, Mask};
@@ -127,6 +128,100 @@ impl<L: Lanes, const D: usize> Vectors<L, D> {
     #[inline(always)]
     pub fn length_squared(self) -> Floats<L> {
         self.dot(self)
+    }
+
+    #[inline(always)]
+    pub fn length(self) -> Floats<L> {
+        self.length_squared().sqrt()
+    }
+
+    /// One over the squared length, and zero for a vector too short to have one.
+    #[inline(always)]
+    pub fn inverse_square(self) -> Floats<L> {
+        let squared = self.length_squared();
+        (Floats::splat(1.0) / squared).only(squared.ge(f32::MIN_POSITIVE))
+    }
+
+    /// The unit vectors; NaN where there is no direction. Axes stay exact.
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        self / self.length()
+    }
+
+    #[inline(always)]
+    pub fn largest_component(self) -> Floats<L> {
+        self[0].abs().greater(self[1].abs()).greater(self[D - 1].abs())
+    }
+
+    /// The cross product. In 2D both components are plus or minus the [`wedge`](Self::wedge).
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| {
+                let (next, last) = ((k + 1) % D, (k + 2) % D);
+                self[next] * other[last] - self[last] * other[next]
+            },
+        )
+    }
+
+    /// The signed area of two vectors in the plane of the first two axes.
+    #[inline(always)]
+    pub fn wedge(self, other: Self) -> Floats<L> {
+        self[0] * other[1] - self[1] * other[0]
+    }
+
+    /// Turned a quarter turn to the left in that plane.
+    #[inline(always)]
+    pub fn perpendicular(mut self) -> Self {
+        (self[0], self[1]) = (-self[1], self[0]);
+        self
+    }
+
+    #[inline(always)]
+    pub fn negated_where(self, mask: Mask<L>) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k].negated_where(mask),
+        )
+    }
+
+    #[inline(always)]
+    pub fn nan_where(self, mask: Mask<L>) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| self[k].nan_where(mask),
+        )
+    }
+
+    /// The first `N` axes.
+    #[inline(always)]
+    pub fn resized<const N: usize>(self) -> Vectors<L, N> {
+        Vectors::read(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Vector<D> {
+        let mut vector = Vector::ZERO;
+        for k in 0..D {
+            vector[k] = self[k].lane(lane);
+        }
+        vector
+    }
+
+    /// One lane, in every lane.
+    #[inline(always)]
+    pub fn repeated(&self, lane: usize) -> Self {
+        Self::splat(self.lane(lane).0)
+    }
+
+    /// The unit vector along `axis`.
+    #[inline(always)]
+    pub fn unit(axis: usize) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |k| Floats::splat(f32::from(k == axis)),
+        )
     }
 }
 

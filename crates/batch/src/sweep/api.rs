@@ -4,16 +4,20 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::sync::atomic::AtomicUsize;
 
+use collide8_geometry::internal::Real;
 use collide8_geometry::{Aabb, Filter, Pair};
+use collide8_scalar::{Dim, Dimension};
 
 use super::column::INDEX_BITS;
-use super::contacts::{FindContacts, Primitive};
+use super::contacts::{FindContacts, Primitive, fill_bounds};
 use super::frame::{Frame, Memory};
+use super::manifolds::{ManifoldFinder, PairManifold};
 use super::report::Rules;
 use crate::columns::Contacts;
 use crate::error::{BatchError, check_count, check_length};
 use crate::jobs::Joiner;
 use crate::lanes::InstructionSet;
+use crate::narrow::Colliders;
 
 /// The broad phase: finds every pair of boxes that overlap.
 ///
@@ -44,6 +48,7 @@ pub struct SweepAndPrune<const D: usize> {
     bounds: Vec<Aabb<D>>,
     contacts: Contacts<D>,
     contact_joiner: Joiner<Contacts<D>>,
+    manifolds: ManifoldFinder<D>,
 }
 
 impl<const D: usize> SweepAndPrune<D> {
@@ -63,6 +68,7 @@ impl<const D: usize> SweepAndPrune<D> {
             bounds: Vec::new(),
             contacts: Contacts::new(),
             contact_joiner: Joiner::default(),
+            manifolds: ManifoldFinder::default(),
         }
     }
 
@@ -193,6 +199,67 @@ impl<const D: usize> SweepAndPrune<D> {
                 Err(BatchError::TooManyPairs { limit: self.pair_limit })
             }
         }
+    }
+}
+
+impl<const D: usize> SweepAndPrune<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// The manifold of each pair of colliders that are within `margin` of each other, with `a < b`.
+    ///
+    /// A collider with an invalid shape or pose is [`skipped`](Self::skipped). A pair whose query
+    /// fails, as one with a [`Support`](collide8_geometry::Support) shape can, is listed with its error.
+    ///
+    /// ```
+    /// # use {collide8_batch::{Colliders, Shape, SweepAndPrune}, collide8_geometry::{Cuboid, Pose}};
+    /// let shapes: [Shape<3>; 1] = [Cuboid::new([0.5; 3]).into()];
+    /// let poses = [0.0, 1.0, 9.0].map(|y| Pose::at([0.0, y, 0.0]));
+    /// let mut sweep = SweepAndPrune::new();
+    /// let found = sweep.manifolds(&Colliders::instanced(&shapes, &[0; 3], &poses)?, 0.02)?;
+    /// let (pair, manifold) = found[0];
+    /// assert_eq!((found.len(), pair.b, manifold.unwrap().len()), (1, 1, 4));
+    /// # Ok::<(), collide8_batch::BatchError>(())
+    /// ```
+    pub fn manifolds(
+        &mut self,
+        colliders: &Colliders<'_, D>,
+        margin: f32,
+    ) -> Result<&[PairManifold<D>], BatchError> {
+        self.find_manifolds(colliders, None, margin)
+    }
+
+    /// As [`manifolds`](Self::manifolds), but only for pairs whose filters match.
+    pub fn manifolds_filtered(
+        &mut self,
+        colliders: &Colliders<'_, D>,
+        filters: &[Filter],
+        margin: f32,
+    ) -> Result<&[PairManifold<D>], BatchError> {
+        self.find_manifolds(colliders, Some([filters]), margin)
+    }
+
+    fn find_manifolds(
+        &mut self,
+        colliders: &Colliders<'_, D>,
+        filters: Option<[&[Filter]; 1]>,
+        margin: f32,
+    ) -> Result<&[PairManifold<D>], BatchError> {
+        check_count(colliders.len(), Self::MAX_BOXES)?;
+        colliders.check_shapes()?;
+        if margin.is_nan() || margin < 0.0 {
+            return Err(BatchError::InvalidMargin);
+        }
+        // A little over half, for the rounding of the sum; and finite, so that empty bounds stay so.
+        let growth = (margin * 0.500_001).lesser(f32::MAX);
+        let mut buffer = core::mem::take(&mut self.bounds);
+        let bounds = fill_bounds(&mut buffer, colliders.len(), |index| {
+            colliders.bounds(index).grown(growth)
+        });
+        let swept = self.sweep([bounds], filters).map(|_| ());
+        self.bounds = buffer;
+        swept?;
+        Ok(self.manifolds.find(colliders, &self.memory.pairs, margin))
     }
 }
 

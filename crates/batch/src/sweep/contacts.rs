@@ -35,7 +35,7 @@ impl<const D: usize> sealed::Primitive<D> for Aabb<D> {
     }
 
     fn add_contacts<L: Lanes>(boxes: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {
-        by_index::<L, Self, Self>(pairs, boxes, boxes, Touch, contacts);
+        by_index::<L, Self, Self>(0, pairs, boxes, boxes, Touch, contacts);
     }
 }
 
@@ -45,7 +45,7 @@ impl<const D: usize> sealed::Primitive<D> for Ball<D> {
     }
 
     fn add_contacts<L: Lanes>(balls: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {
-        by_index::<L, Self, Self>(pairs, balls, balls, Touch, contacts);
+        by_index::<L, Self, Self>(0, pairs, balls, balls, Touch, contacts);
     }
 }
 
@@ -57,17 +57,12 @@ pub fn fill_bounds<const D: usize>(
 ) -> &[Aabb<D>] {
     buffer.resize(len, Aabb::EMPTY);
     let jobs = buffer.chunks_mut(ITEMS_IN_A_JOB).enumerate();
-    jobs::share(&mut threads_for(len), jobs, |(), (job, boxes)| {
+    jobs::share(&mut jobs::plain_workers(len, ITEMS_WORTH_A_THREAD), jobs, |(), (job, boxes)| {
         for (index, aabb) in (job * ITEMS_IN_A_JOB..).zip(boxes) {
             *aabb = bounds_of(index);
         }
     });
     buffer
-}
-
-/// Workers that need no scratch, so the list of them takes no memory.
-fn threads_for(items: usize) -> Vec<()> {
-    alloc::vec![(); jobs::threads_for(items, ITEMS_WORTH_A_THREAD)]
 }
 
 /// The contacts of a sweep's pairs, in their order.
@@ -85,9 +80,14 @@ impl<T: Primitive<D>, const D: usize> Task for FindContacts<'_, T, D> {
         let Self { shapes, pairs, joiner, contacts } = self;
         let count = pairs.len().div_ceil(ITEMS_IN_A_JOB);
         contacts.reset(pairs.len());
-        joiner.share(&mut threads_for(pairs.len()), count, contacts, |(), job, contacts| {
-            let rest = &pairs[job * ITEMS_IN_A_JOB..];
-            T::add_contacts::<L>(shapes, &rest[..rest.len().min(ITEMS_IN_A_JOB)], contacts);
-        });
+        joiner.share(
+            &mut jobs::plain_workers(pairs.len(), ITEMS_WORTH_A_THREAD),
+            count,
+            contacts,
+            |(), job, contacts| {
+                let rest = &pairs[job * ITEMS_IN_A_JOB..];
+                T::add_contacts::<L>(shapes, &rest[..rest.len().min(ITEMS_IN_A_JOB)], contacts);
+            },
+        );
     }
 }

@@ -19,6 +19,7 @@ mod cell;
 mod column;
 mod contacts;
 mod frame;
+mod manifolds;
 mod plan;
 mod report;
 mod scan;
@@ -27,3 +28,4 @@ mod worker;
 
 pub use api::SweepAndPrune;
 pub use contacts::Primitive;
+pub use manifolds::PairManifold;

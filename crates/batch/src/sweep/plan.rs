@@ -231,7 +231,7 @@ fn survey<L: Lanes, const D: usize, const SETS: usize>(
             least_left = left.lesser(least_left);
         }
     }
-    let lane = least_left.eq(least_left.least()).bits().trailing_zeros() as usize % LANES;
+    let lane = (-least_left).lane_of_greatest();
     Survey {
         overlapping: overlapping_share(probes, apart),
         at: best_at.to_array()[lane],

@@ -42,7 +42,7 @@ pub struct Matrix<const D: usize, T = f32>(pub [Vector<D, T>; D]);
 
 impl<const D: usize, T: Real> Matrix<D, T> {
     /// The matrix of a complex number or quaternion, laid out as in [`Rotation`], of any norm but 0.
-    #[inline]
+    #[inline(always)]
     pub fn from_rotation(imaginary: Vector<D, T>, real: T) -> Self {
         const { assert!(D == 2 || D == 3, "the dimension must be 2 or 3") };
         let ([x, y, z], w, one) = (imaginary.resized::<3>().0, real, T::ONE);

@@ -1,0 +1,139 @@
+//! Rotations, eight at a time.
+
+use collide8_geometry::internal::{Matrix, Rotation, Vector};
+
+use super::backend::Lanes;
+use super::numbers::{Floats, Mask};
+use super::vectors::Vectors;
+
+/// Eight complex numbers (2D) or quaternions (3D), laid out as a [`Rotation`] is.
+#[derive(Clone, Copy)]
+pub struct Rotations<L: Lanes, const D: usize> {
+    pub imaginary: Vectors<L, D>,
+    pub real: Floats<L>,
+}
+
+impl<L: Lanes, const D: usize> Rotations<L, D> {
+    #[inline(always)]
+    fn complex(real: Floats<L>, imaginary: Floats<L>) -> Self {
+        Self { imaginary: Vectors::along(0, imaginary), real }
+    }
+
+    #[inline(always)]
+    pub fn norm_squared(self) -> Floats<L> {
+        let x = self.imaginary[0];
+        (if D == 2 { x * x } else { self.imaginary.length_squared() }) + self.real * self.real
+    }
+
+    #[inline(always)]
+    pub fn is_valid(self) -> Mask<L> {
+        (self.norm_squared() - 1.0).abs().le(Rotation::<D>::NORM_TOLERANCE)
+    }
+
+    #[inline(always)]
+    pub fn negated_where(self, mask: Mask<L>) -> Self {
+        Self { imaginary: self.imaginary.negated_where(mask), real: self.real.negated_where(mask) }
+    }
+
+    /// `other` as seen from this frame. Equal rotations give exactly none.
+    #[inline(always)]
+    pub fn relative(self, other: Self) -> Self {
+        let ((u, a), (v, b)) = ((self.imaginary, self.real), (other.imaginary, other.real));
+        if D == 2 {
+            return Self::complex(a * b + u[0] * v[0], a * v[0] - b * u[0]);
+        }
+        Self { imaginary: (v * a - u * b) - u.cross(v), real: a * b + u.dot(v) }
+    }
+
+    /// The unit number of half the angle, which a quaternion already is.
+    #[inline(always)]
+    pub fn unit_half(self) -> Self {
+        let mut half = self;
+        if D == 2 {
+            // Two forms of the half angle: each cancels where the other does not.
+            let (sine, sum) = (self.imaginary[0], self.norm_squared().sqrt() + self.real.abs());
+            let is_acute = self.real.ge(0.0);
+            half = Self::complex(is_acute.select(sum, sine), is_acute.select(sine, sum));
+        }
+        let scale = Floats::splat(1.0) / half.norm_squared().sqrt();
+        Self { imaginary: half.imaginary * scale, real: half.real * scale }
+    }
+
+    /// Undoes [`unit_half`](Self::unit_half), but for the norm.
+    #[inline(always)]
+    pub fn whole(self) -> Self {
+        let (x, w) = (self.imaginary[0], self.real);
+        if D == 2 { Self::complex((w - x) * (w + x), (x + x) * w) } else { self }
+    }
+
+    /// The linear blend, not normalised.
+    #[inline(always)]
+    pub fn blend(self, other: Self, share: Floats<L>) -> Self {
+        let imaginary = self.imaginary + (other.imaginary - self.imaginary) * share;
+        Self { imaginary, real: self.real + (other.real - self.real) * share }
+    }
+
+    /// The matrices, with any norm divided out.
+    #[inline(always)]
+    pub fn matrices(self) -> Matrices<L, D> {
+        let mut axes = [Vectors::zero(); D];
+        if D == 2 {
+            let scale = Floats::splat(1.0) / self.norm_squared().sqrt();
+            (axes[0][0], axes[0][1]) = (self.real * scale, self.imaginary[0] * scale);
+            axes[1] = axes[0].perpendicular();
+            return Matrices(axes);
+        }
+        let v = self.imaginary;
+        let scaled = v * (Floats::splat(2.0) / self.norm_squared());
+        for k in 0..D {
+            let (next, last) = ((k + 1) % D, (k + 2) % D);
+            let (shared, twist) = (scaled[next] * v[last], scaled[k] * self.real);
+            axes[k][k] = Floats::splat(1.0) - (scaled[next] * v[next] + scaled[last] * v[last]);
+            (axes[next][last], axes[last][next]) = (shared + twist, shared - twist);
+        }
+        Matrices(axes)
+    }
+}
+
+/// Eight rotation matrices, as the images of the axes.
+#[derive(Clone, Copy)]
+pub struct Matrices<L: Lanes, const D: usize>(pub [Vectors<L, D>; D]);
+
+impl<L: Lanes, const D: usize> Matrices<L, D> {
+    #[inline(always)]
+    pub fn splat(matrix: &Matrix<D>) -> Self {
+        let mut axes = [Vectors::zero(); D];
+        for k in 0..D {
+            axes[k] = Vectors::splat(matrix.0[k].0);
+        }
+        Self(axes)
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Matrix<D> {
+        let mut axes = [Vector::ZERO; D];
+        for k in 0..D {
+            axes[k] = self.0[k].lane(lane);
+        }
+        Matrix(axes)
+    }
+
+    /// Turns local vectors into the outer frame.
+    #[inline(always)]
+    pub fn rotate(&self, v: Vectors<L, D>) -> Vectors<L, D> {
+        let mut sum = self.0[0] * v[0];
+        for k in 1..D {
+            sum = sum + self.0[k] * v[k];
+        }
+        sum
+    }
+
+    /// Turns vectors of the outer frame into the local one.
+    #[inline(always)]
+    pub fn unrotate(&self, v: Vectors<L, D>) -> Vectors<L, D> {
+        Vectors::from_fn(
+            #[inline(always)]
+            |k| self.0[k].dot(v),
+        )
+    }
+}

@@ -1,0 +1,149 @@
+//! Cutting a list of pairs into jobs, and looking up what the pairs refer to.
+
+use alloc::vec::Vec;
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use arrayvec::ArrayVec;
+use collide8_geometry::Pair;
+
+use super::block::Placement;
+use super::job::{Answer, Collider, JOB_SIZE, Pairings, Query};
+use super::pair_list::PairList;
+use super::shape::Shape;
+use crate::error::{BatchError, check_length, check_pairs};
+use crate::jobs;
+use crate::lanes::{Lanes, Task};
+
+/// Colliders by index.
+#[derive(Debug)]
+pub struct Table<'a, const D: usize, P> {
+    pub shapes: &'a [Shape<D>],
+    pub shape_indices: Option<&'a [u32]>,
+    pub placements: &'a [P],
+}
+
+impl<const D: usize, P> Clone for Table<'_, D, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<const D: usize, P> Copy for Table<'_, D, P> {}
+
+impl<'a, const D: usize, P> Table<'a, D, P> {
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> Option<Collider<'a, D, P>> {
+        let shape = match self.shape_indices {
+            Some(indices) => *indices.get(index as usize)?,
+            None => index,
+        };
+        Some((self.shapes.get(shape as usize)?, self.placements.get(index as usize)?))
+    }
+
+    /// Checks that these colliders, which exist, have shapes.
+    pub fn check_shapes(&self, mut colliders: impl Iterator<Item = u32>) -> Result<(), BatchError> {
+        let Some((indices, collider)) = self.shape_indices.and_then(|indices| {
+            Some((indices, colliders.find(|&collider| self.get(collider).is_none())?))
+        }) else {
+            return Ok(());
+        };
+        Err(BatchError::ShapeOutOfRange {
+            collider,
+            index: indices[collider as usize],
+            len: self.shapes.len(),
+        })
+    }
+}
+
+/// What the `b` of each pair indexes.
+pub enum Others<'a, const D: usize, P> {
+    Colliders,
+    /// So many copies of a `point`, each where `place` says.
+    Points {
+        point: &'a Shape<D>,
+        count: usize,
+        place: &'a (dyn Fn(usize) -> P + Sync),
+    },
+}
+
+/// One query on a whole list.
+pub struct Ask<'a, 'p, const D: usize, Q: Query<D>> {
+    pub table: Table<'a, D, Q::Placement>,
+    pub others: Others<'a, D, Q::Placement>,
+    pub query: &'a Q,
+    pub list: PairList<'p, D>,
+    pub answers: &'a mut Vec<Answer<Q::Output>>,
+}
+
+impl<const D: usize, Q: Query<D>> Task for Ask<'_, '_, D, Q> {
+    type Output = Result<(), BatchError>;
+
+    fn run<L: Lanes>(self) -> Self::Output {
+        let Self { table, others, query, list: PairList { pairs, caches }, answers } = self;
+        if let Some(caches) = &caches {
+            check_length("the list of caches", caches.len(), pairs.len())?;
+        }
+        if answers.capacity() < pairs.len() {
+            // Some to spare, so that a list that grows a little does not allocate again.
+            answers.reserve_exact(pairs.len() + pairs.len() / 4 - answers.len());
+        }
+        answers.resize(pairs.len(), Q::BLANK);
+
+        // Indices are checked as they are used, so that no pass over them all runs on one thread.
+        let is_out_of_range = AtomicBool::new(false);
+        let mut caches = caches.map(|caches| caches.chunks_mut(JOB_SIZE));
+        let parts = pairs.chunks(JOB_SIZE).zip(answers.chunks_mut(JOB_SIZE)).enumerate();
+        let parts = parts.map(move |part| (part, caches.as_mut().and_then(Iterator::next)));
+        jobs::share(
+            &mut jobs::plain_workers(pairs.len(), JOB_SIZE),
+            parts,
+            |(), ((job, (pairs, answers)), caches)| {
+                let mut places = ArrayVec::new();
+                let mut pairings = Pairings::new();
+                match look_up(table, &others, pairs, &mut places, &mut pairings) {
+                    Some(()) => pairings.answer::<L, Q>(query, job * JOB_SIZE, caches, answers),
+                    None => is_out_of_range.store(true, Ordering::Relaxed),
+                }
+            },
+        );
+        if !is_out_of_range.into_inner() {
+            return Ok(());
+        }
+        let (len, sides) =
+            (table.placements.len(), if matches!(others, Others::Colliders) { 2 } else { 1 });
+        check_pairs(
+            pairs,
+            len,
+            if let Others::Points { count, .. } = others { count } else { len },
+        )?;
+        table.check_shapes(pairs.iter().flat_map(|pair| [pair.a, pair.b].into_iter().take(sides)))
+    }
+}
+
+/// Fills `pairings`, unless an index is out of range. `places` holds the poses of points.
+fn look_up<'a, const D: usize, P: Placement<D>>(
+    table: Table<'a, D, P>,
+    others: &Others<'a, D, P>,
+    pairs: &[Pair],
+    places: &'a mut ArrayVec<P, JOB_SIZE>,
+    pairings: &mut Pairings<'a, D, P>,
+) -> Option<()> {
+    match *others {
+        Others::Colliders => pairings.fill(
+            pairs.len(),
+            #[inline(always)]
+            |i| Some([table.get(pairs[i].a)?, table.get(pairs[i].b)?]),
+        ),
+        Others::Points { point, count, place } => {
+            for pair in pairs {
+                places.push(((pair.b as usize) < count).then(|| place(pair.b as usize))?);
+            }
+            let places = &*places;
+            pairings.fill(
+                pairs.len(),
+                #[inline(always)]
+                |i| Some([table.get(pairs[i].a)?, (point, &places[i])]),
+            )
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Separating axes, a pair to a lane, for cores that are not hulls.
+//!
+//! Every axis is normalised and both cores are measured along it, so even one that rounding has
+//! turned, such as the cross product of two parallel edges, gives a true lower bound on the gap.
+
+use super::block::Block;
+use super::shape::Class;
+use crate::lanes::{Floats, Lanes, Vectors};
+
+/// A direction from A to B, and the gap between the cores along it; negative in overlap.
+#[derive(Clone, Copy)]
+pub struct Axis<L: Lanes, const D: usize> {
+    pub normal: Vectors<L, D>,
+    pub gap: Floats<L>,
+}
+
+impl<L: Lanes, const D: usize> Axis<L, D> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self { normal: Vectors::zero(), gap: Floats::splat(f32::NEG_INFINITY) }
+    }
+
+    /// Becomes `other` where that is better by more than `handicap`.
+    #[inline(always)]
+    pub fn improve(&mut self, other: Self, handicap: Floats<L>) {
+        let is_better = (other.gap - handicap).gt(self.gap);
+        self.normal = Vectors::select(is_better, other.normal, self.normal);
+        self.gap = is_better.select(other.gap, self.gap);
+    }
+}
+
+/// Whether the axes of two classes part them whenever they are apart, since one has an inside.
+pub fn axes_decide<const D: usize>([a, b]: [Class; 2]) -> bool {
+    let has_inside = |class: Class| class == Class::Box || (D == 2 && class >= Class::Triangle);
+    a != Class::Hull && (has_inside(a) || has_inside(b))
+}
+
+/// The axis with the widest gap. Faces win ties, A's first, so that resting contacts do not flicker.
+pub fn widest_axis<L: Lanes, const D: usize>(block: &Block<'_, L, D>) -> Axis<L, D> {
+    L::enter(
+        #[inline(always)]
+        || {
+            let mut best = Axis::none();
+            let handicap = block.noise * 0.25;
+            for_each_axis(
+                block,
+                #[inline(always)]
+                |axis| best.improve(axis, handicap),
+            );
+            best
+        },
+    )
+}
+
+/// Visits the normal of every face of B - A, and some other directions. Some may be NaN.
+#[inline(always)]
+pub fn for_each_axis<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    mut visit: impl FnMut(Axis<L, D>),
+) {
+    let (a, b) = (&block.a, &block.b);
+    // A polygon knows its own height along each of its normals, and needs only that side.
+    let is_polygon = |class: Class| D == 2 && matches!(class, Class::Triangle | Class::Polygon);
+    for i in 0..a.normal_count() {
+        let normal = a.normal(i);
+        if is_polygon(a.class) {
+            visit(Axis { normal, gap: block.extent_of_b(normal)[0] - normal.dot(a.points[i]) });
+        } else {
+            visit_both_ways(block, normal, &mut visit);
+        }
+    }
+    for i in 0..b.normal_count() {
+        let outward = b.normal(i);
+        let normal = -block.rotation.rotate(outward);
+        if is_polygon(b.class) {
+            let height = normal.dot(block.translation) - outward.dot(b.points[i]);
+            visit(Axis { normal, gap: height - a.extent(normal)[1] });
+        } else {
+            visit_both_ways(block, normal, &mut visit);
+        }
+    }
+    if D == 3 {
+        let mut directions = [Vectors::zero(); 3];
+        for j in 0..b.direction_count() {
+            directions[j] = block.rotation.rotate(b.direction(j));
+        }
+        for i in 0..a.direction_count() {
+            let of_a = a.direction(i);
+            for &of_b in &directions[..b.direction_count()] {
+                visit_both_ways(block, across(of_a, of_b), &mut visit);
+            }
+        }
+    }
+}
+
+/// The unit vector at right angles to two others; NaN if they are parallel.
+#[inline(always)]
+pub fn across<L: Lanes, const D: usize>(a: Vectors<L, D>, b: Vectors<L, D>) -> Vectors<L, D> {
+    // Squaring up `b` first keeps the result true to both when they are nearly parallel.
+    let cross = a.cross(b - a * a.dot(b));
+    let squared = cross.length_squared();
+    (cross * (Floats::splat(1.0) / squared.sqrt())).nan_where(squared.lt(f32::MIN_POSITIVE))
+}
+
+#[inline(always)]
+fn visit_both_ways<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    normal: Vectors<L, D>,
+    visit: &mut impl FnMut(Axis<L, D>),
+) {
+    let ([low_a, high_a], [low_b, high_b]) = (block.a.extent(normal), block.extent_of_b(normal));
+    visit(Axis { normal, gap: low_b - high_a });
+    visit(Axis { normal: -normal, gap: low_a - high_b });
+}

@@ -1,0 +1,227 @@
+//! Eight pairs in lanes.
+
+use collide8_geometry::{Pose, Sweep};
+
+use super::cores::Cores;
+use super::shape::Shape;
+use crate::lanes::{
+    Floats, Ints, LANES, Lanes, Mask, Matrices, Rotations, Rows, Vectors, fields_of,
+};
+
+/// Pairs outside this range of sizes would overflow or underflow the sixth powers in a search.
+const SIZES: [f32; 2] = [1e-5, 5e5];
+
+/// Where a collider is: a [`Pose`], or a [`Sweep`] that starts at one.
+pub trait Placement<const D: usize>: Sync {
+    fn pose(&self) -> &Pose<D>;
+}
+
+impl<const D: usize> Placement<D> for Pose<D> {
+    #[inline(always)]
+    fn pose(&self) -> &Self {
+        self
+    }
+}
+
+impl<const D: usize> Placement<D> for Sweep<D> {
+    #[inline(always)]
+    fn pose(&self) -> &Pose<D> {
+        self.start()
+    }
+}
+
+/// One pair, with the shape of the later class first.
+pub struct Entry<'a, const D: usize, P> {
+    pub shapes: [&'a Shape<D>; 2],
+    pub placements: [&'a P; 2],
+}
+
+impl<const D: usize, P> Clone for Entry<'_, D, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<const D: usize, P> Copy for Entry<'_, D, P> {}
+
+/// A pair's position in its job, under a bit that says whether its shapes were exchanged.
+pub const POSITION_MASK: u32 = FLIPPED - 1;
+pub const FLIPPED: u32 = 1 << 15;
+
+/// Eight poses.
+#[derive(Clone, Copy)]
+pub struct Poses<L: Lanes, const D: usize> {
+    pub position: Vectors<L, D>,
+    pub rotation: Rotations<L, D>,
+}
+
+impl<L: Lanes, const D: usize> Poses<L, D> {
+    #[inline(always)]
+    pub fn load<'a>(pose: impl Fn(usize) -> &'a Pose<D>) -> Self {
+        let fields = Rows::from_fn(
+            #[inline(always)]
+            |lane| fields_of(pose(lane)),
+        )
+        .fields();
+        let rotation = Rotations { imaginary: Vectors::read(&fields[D..]), real: fields[2 * D] };
+        Self { position: Vectors::read(&fields), rotation }
+    }
+
+    #[inline(always)]
+    pub fn is_valid(&self) -> Mask<L> {
+        self.position.is_in_range() & self.rotation.is_valid()
+    }
+}
+
+/// Eight pairs of one kind, in the frame of A. Here A is the shape of the later class, which is the
+/// caller's B in the `flipped` lanes.
+pub struct Block<'a, L: Lanes, const D: usize> {
+    pub a: Cores<'a, L, D>,
+    pub b: Cores<'a, L, D>,
+    /// B's rotation and position.
+    pub rotation: Matrices<L, D>,
+    pub translation: Vectors<L, D>,
+    /// The rotation from this frame to world axes.
+    pub frame: Matrices<L, D>,
+    /// The position of the caller's A, and this frame's offset from it.
+    pub origin: Vectors<L, D>,
+    pub shift: Vectors<L, D>,
+    pub flipped: Mask<L>,
+    pub radii: Floats<L>,
+    /// The largest of the shapes' reaches and the distance between them.
+    pub size: Floats<L>,
+    /// The length that rounding can hide at that size.
+    pub noise: Floats<L>,
+    /// The lanes that hold a pair that lanes can answer.
+    pub live: Mask<L>,
+    pub positions: [u32; LANES],
+}
+
+impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let (zero, none) = (Vectors::zero(), Mask::from_bits(0));
+        Self {
+            a: Cores::new(),
+            b: Cores::new(),
+            rotation: Matrices([zero; D]),
+            translation: zero,
+            frame: Matrices([zero; D]),
+            origin: zero,
+            shift: zero,
+            flipped: none,
+            radii: Floats::zero(),
+            size: Floats::zero(),
+            noise: Floats::zero(),
+            live: none,
+            positions: [0; LANES],
+        }
+    }
+
+    /// Becomes the pairs that `tags` name, of which those in the `present` lanes count.
+    pub fn load<P: Placement<D>>(
+        &mut self,
+        entries: &[Entry<'a, D, P>],
+        tags: &[u32; LANES],
+        present: u8,
+    ) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let tags = Ints::<L>::new(*tags);
+                self.positions = (tags & POSITION_MASK).to_array();
+                let mut own = [&entries[0]; LANES];
+                for lane in 0..LANES {
+                    own[lane] = &entries[self.positions[lane] as usize];
+                }
+                self.a.load(
+                    #[inline(always)]
+                    |lane| own[lane].shapes[0],
+                );
+                self.b.load(
+                    #[inline(always)]
+                    |lane| own[lane].shapes[1],
+                );
+                let a = Poses::<L, D>::load(
+                    #[inline(always)]
+                    |lane| own[lane].placements[0].pose(),
+                );
+                let b = Poses::<L, D>::load(
+                    #[inline(always)]
+                    |lane| own[lane].placements[1].pose(),
+                );
+
+                let between = b.position - a.position;
+                self.place(a.rotation, b.rotation, between);
+                self.flipped = (tags & FLIPPED).eq(FLIPPED);
+                self.origin = Vectors::select(self.flipped, b.position, a.position);
+                self.shift = (-between).only(self.flipped);
+                self.radii = self.a.radius + self.b.radius;
+                self.live = Mask::from_bits(present) & a.is_valid() & b.is_valid();
+                self.size = (self.a.reach + self.a.radius).greater(self.b.reach + self.b.radius);
+                self.grow_to(between.length());
+            },
+        );
+    }
+
+    /// Turns the shapes, and puts B at `between` from A in world axes.
+    #[inline(always)]
+    pub fn place(&mut self, a: Rotations<L, D>, b: Rotations<L, D>, between: Vectors<L, D>) {
+        self.frame = a.matrices();
+        self.rotation = a.relative(b).matrices();
+        self.translation = self.frame.unrotate(between);
+    }
+
+    /// Counts `length` into the size.
+    #[inline(always)]
+    pub fn grow_to(&mut self, length: Floats<L>) {
+        self.size = self.size.greater(length);
+        self.noise = self.size * (2.0 * f32::EPSILON);
+        self.live = self.live & self.size.ge(SIZES[0]) & self.size.le(SIZES[1]);
+    }
+
+    /// Where a point of B's frame is.
+    #[inline(always)]
+    pub fn place_point(&self, point_of_b: Vectors<L, D>) -> Vectors<L, D> {
+        self.rotation.rotate(point_of_b) + self.translation
+    }
+
+    /// The least and the greatest height of B's core along `axis`.
+    #[inline(always)]
+    pub fn extent_of_b(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
+        let ([low, high], offset) =
+            (self.b.extent(self.rotation.unrotate(axis)), axis.dot(self.translation));
+        [low + offset, high + offset]
+    }
+
+    /// A direction from A to B, as the caller knows them, in world axes.
+    #[inline(always)]
+    pub fn world_normal(&self, normal: Vectors<L, D>) -> Vectors<L, D> {
+        self.frame.rotate(normal).negated_where(self.flipped)
+    }
+
+    /// A point as an offset from the caller's A, in world axes.
+    #[inline(always)]
+    pub fn world_offset(&self, point: Vectors<L, D>) -> Vectors<L, D> {
+        self.frame.rotate(point) + self.shift
+    }
+
+    /// The offsets of a point on each shape, in the caller's order.
+    #[inline(always)]
+    pub fn world_offsets(&self, on_a: Vectors<L, D>, on_b: Vectors<L, D>) -> [Vectors<L, D>; 2] {
+        let (on_a, on_b) = (self.world_offset(on_a), self.world_offset(on_b));
+        [Vectors::select(self.flipped, on_b, on_a), Vectors::select(self.flipped, on_a, on_b)]
+    }
+
+    /// A point of both shapes, given a point of A's core and a step to B's that the radii span.
+    #[inline(always)]
+    pub fn shared_point(&self, on_a: Vectors<L, D>, step: Vectors<L, D>) -> Vectors<L, D> {
+        on_a + step * (self.a.radius / self.radii).greater(0.0)
+    }
+
+    /// The position in its job of the pair in a lane.
+    #[inline(always)]
+    pub fn position(&self, lane: usize) -> usize {
+        self.positions[lane % LANES] as usize
+    }
+}

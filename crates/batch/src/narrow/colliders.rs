@@ -1,0 +1,238 @@
+//! The public face of the narrow phase.
+
+use alloc::vec::Vec;
+
+use collide8_geometry::{
+    Aabb, Ball, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold,
+    Penetration, Pose, QueryError, Ray, ShapeHit, Sweep,
+};
+use collide8_scalar::{Dim, Dimension};
+
+use super::ask::{Ask, Others, Table};
+use super::job::Query;
+use super::pair_list::PairList;
+use super::queries::{
+    CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
+};
+use super::shape::Shape;
+use crate::error::{BatchError, check_length};
+use crate::lanes::InstructionSet;
+
+/// One result for each pair, in the order of the pairs.
+pub type Answers<T> = Vec<Result<T, QueryError>>;
+
+/// The narrow phase: borrowed shapes with their poses, to ask about many pairs of them at once.
+///
+/// Each query is the batch form of the scalar function of its name, and agrees with it to 8 `f32`
+/// epsilons of the pair's size. The pairs may mix all kinds of shapes in any order. They are sorted
+/// by kind and tested eight at a time, in the caller's rayon pool if there are many.
+///
+/// A pair's answer does not depend on the other pairs, the threads or the instruction set. It
+/// replaces what `answers` held, and nothing else is allocated.
+///
+/// ```
+/// # use {collide8_batch::{Colliders, Shape}, collide8_geometry::{Ball, Cuboid, Pair, Pose}};
+/// let shapes: [Shape<2>; 2] = [Cuboid::new([5.0, 0.5]).into(), Ball::from_radius(0.5).into()];
+/// let poses = [Pose::IDENTITY, Pose::at([1.0, 0.75])];
+/// let mut manifolds = Vec::new();
+/// Colliders::new(&shapes, &poses)?.manifold(&[Pair::new(0, 1)], 0.0, &mut manifolds)?;
+/// let resting = manifolds[0].unwrap().unwrap();
+/// assert_eq!((resting.normal(), resting.separation()), ([0.0, 1.0], -0.25));
+/// # Ok::<(), collide8_batch::BatchError>(())
+/// ```
+///
+/// # Errors
+///
+/// An invalid shape, pose or option is a [`QueryError`] in the answers that it spoils. An index out
+/// of range, or a list of the wrong length, fails the whole call and leaves `answers` empty.
+#[derive(Debug)]
+pub struct Colliders<'a, const D: usize, P = Pose<D>> {
+    table: Table<'a, D, P>,
+    instruction_set: InstructionSet,
+}
+
+impl<const D: usize, P> Clone for Colliders<'_, D, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<const D: usize, P> Copy for Colliders<'_, D, P> {}
+
+impl<'a, const D: usize, P> Colliders<'a, D, P> {
+    /// Collider `i` is `shapes[i]` at `placements[i]`, which are [`Pose`]s, or [`Sweep`]s for a time
+    /// of impact. Unequal lengths are an error.
+    pub fn new(shapes: &'a [Shape<D>], placements: &'a [P]) -> Result<Self, BatchError> {
+        check_length("the list of poses", placements.len(), shapes.len())?;
+        Ok(Self {
+            table: Table { shapes, shape_indices: None, placements },
+            instruction_set: InstructionSet::best(),
+        })
+    }
+
+    /// Collider `i` is `shapes[shape_indices[i]]` at `placements[i]`. A few shapes that many
+    /// colliders share stay in cache.
+    pub fn instanced(
+        shapes: &'a [Shape<D>],
+        shape_indices: &'a [u32],
+        placements: &'a [P],
+    ) -> Result<Self, BatchError> {
+        check_length("the list of poses", placements.len(), shape_indices.len())?;
+        let table = Table { shapes, shape_indices: Some(shape_indices), placements };
+        Ok(Self { table, instruction_set: InstructionSet::best() })
+    }
+
+    /// The same colliders, to be tested in other instructions than the best.
+    #[must_use]
+    pub fn with_instruction_set(self, instruction_set: InstructionSet) -> Self {
+        Self { instruction_set, ..self }
+    }
+
+    /// How many colliders there are.
+    pub fn len(&self) -> usize {
+        self.table.placements.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn ask<'p, Q: Query<D, Placement = P>>(
+        &self,
+        query: &Q,
+        pairs: impl Into<PairList<'p, D>>,
+        others: Others<'_, D, P>,
+        answers: &mut Answers<Q::Output>,
+    ) -> Result<(), BatchError> {
+        let outcome = self.instruction_set.run(Ask {
+            table: self.table,
+            others,
+            query,
+            list: pairs.into(),
+            answers,
+        });
+        outcome.inspect_err(|_| answers.clear())
+    }
+}
+
+impl<const D: usize> Colliders<'_, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// Whether each pair shares a point.
+    pub fn overlap<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        answers: &mut Answers<bool>,
+    ) -> Result<(), BatchError> {
+        self.ask(&Overlaps, pairs, Others::Colliders, answers)
+    }
+
+    /// The gap of each pair, with the points that span it.
+    pub fn distance<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        answers: &mut Answers<Distance<D>>,
+    ) -> Result<(), BatchError> {
+        self.ask(&Distances, pairs, Others::Colliders, answers)
+    }
+
+    /// As [`distance`](Self::distance), but `None` past the cutoff of `options`.
+    pub fn distance_with<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        options: &DistanceOptions,
+        answers: &mut Answers<Option<Distance<D>>>,
+    ) -> Result<(), BatchError> {
+        self.ask(&DistancesWith(*options), pairs, Others::Colliders, answers)
+    }
+
+    /// The depth of each pair; `None` if it is apart.
+    pub fn penetration<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        answers: &mut Answers<Option<Penetration<D>>>,
+    ) -> Result<(), BatchError> {
+        self.ask(&Penetrations, pairs, Others::Colliders, answers)
+    }
+
+    /// The contact points of each pair; `None` if it is more than `margin` apart.
+    pub fn manifold<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        margin: f32,
+        answers: &mut Answers<Option<Manifold<D>>>,
+    ) -> Result<(), BatchError> {
+        self.ask(&Manifolds { margin }, pairs, Others::Colliders, answers)
+    }
+
+    /// Where the B of each pair first touches its A. There is one translation for each pair.
+    pub fn cast_shape<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        translations: &[[f32; D]],
+        options: &CastOptions,
+        answers: &mut Answers<Option<ShapeHit<D>>>,
+    ) -> Result<(), BatchError> {
+        let list = pairs.into();
+        check_length("the list of translations", translations.len(), list.pairs.len())
+            .inspect_err(|_| answers.clear())?;
+        self.ask(&CastShapes { translations, options: *options }, list, Others::Colliders, answers)
+    }
+
+    /// Where rays first touch colliders. In each pair `a` indexes the colliders and `b` the rays.
+    pub fn cast_ray<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        rays: &[Ray<D>],
+        answers: &mut Answers<Option<Hit<D>>>,
+    ) -> Result<(), BatchError> {
+        let (list, point) = (pairs.into(), &Ball::from_radius(0.0).into());
+        let others = Others::Points {
+            point,
+            count: rays.len(),
+            place: &|index| Pose::at(rays[index].origin()),
+        };
+        self.ask(&CastRays { rays, pairs: list.pairs }, list, others, answers)
+    }
+
+    /// Whether points are in or on colliders. In each pair `a` indexes the colliders and `b` the
+    /// points. A point that is NaN or too large is an invalid pose of B.
+    pub fn contains<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        points: &[[f32; D]],
+        answers: &mut Answers<bool>,
+    ) -> Result<(), BatchError> {
+        let point = &Ball::from_radius(0.0).into();
+        let others =
+            Others::Points { point, count: points.len(), place: &|index| Pose::at(points[index]) };
+        self.ask(&Overlaps, pairs, others, answers)
+    }
+
+    /// Checks that every collider has a shape.
+    pub(crate) fn check_shapes(&self) -> Result<(), BatchError> {
+        self.table.check_shapes(0..self.len() as u32)
+    }
+
+    /// The bounds of collider `index`; empty if it is invalid or has no shape.
+    pub(crate) fn bounds(&self, index: usize) -> Aabb<D> {
+        self.table.get(index as u32).map_or(Aabb::EMPTY, |(shape, pose)| shape.bounds(pose))
+    }
+}
+
+impl<const D: usize> Colliders<'_, D, Sweep<D>>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// When each pair first touches, as its shapes move and turn.
+    pub fn time_of_impact<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        options: &ImpactOptions,
+        answers: &mut Answers<Impact<D>>,
+    ) -> Result<(), BatchError> {
+        self.ask(&Impacts(*options), pairs, Others::Colliders, answers)
+    }
+}

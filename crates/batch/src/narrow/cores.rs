@@ -1,0 +1,278 @@
+//! Eight cores of one class, each in its own frame.
+
+use super::polytope::{MAX_LISTED, Polytope};
+use super::shape::{Class, Shape};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, Vectors, set_bits};
+
+/// One side of a block.
+pub struct Cores<'a, L: Lanes, const D: usize> {
+    pub class: Class,
+    pub radius: Floats<L>,
+    /// How far each core reaches from its origin.
+    pub reach: Floats<L>,
+    pub center: Vectors<L, D>,
+    /// Of a box.
+    pub half: Vectors<L, D>,
+    /// The vertices of a point, segment, triangle or polygon. Past a lane's own, up to and
+    /// including slot `len`, each is the first again.
+    pub points: [Vectors<L, D>; MAX_LISTED + 1],
+    /// In 2D, the normal of the edge from each of those. In 3D, the first is a triangle's normal.
+    pub normals: [Vectors<L, D>; MAX_LISTED],
+    /// The most vertices in any lane.
+    pub len: usize,
+    /// The index of each lane's last vertex.
+    pub last: Ints<L>,
+    pub polytopes: [&'a Polytope; LANES],
+}
+
+/// A vertex of each core.
+#[derive(Clone, Copy)]
+pub struct Vertices<L: Lanes, const D: usize> {
+    pub point: Vectors<L, D>,
+    pub index: Ints<L>,
+}
+
+impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let zero = Vectors::zero();
+        Self {
+            class: Class::Point,
+            radius: Floats::zero(),
+            reach: Floats::zero(),
+            center: zero,
+            half: zero,
+            points: [zero; MAX_LISTED + 1],
+            normals: [zero; MAX_LISTED],
+            len: 1,
+            last: Ints::splat(0),
+            polytopes: [Polytope::NONE; LANES],
+        }
+    }
+
+    /// Becomes the shapes that `shape` gives for each lane, all of this class.
+    #[inline(always)]
+    pub fn load(&mut self, shape: impl Fn(usize) -> &'a Shape<D>) {
+        let rows = Rows::from_fn(
+            #[inline(always)]
+            |lane| &shape(lane).summary,
+        );
+        let (head, tail) = (rows.four(0), rows.four(4));
+        let (first, second) = (Vectors::read(&head), Vectors::read(&tail));
+        (self.radius, self.reach) = (head[3], tail[3]);
+        match self.class {
+            Class::Point | Class::Segment => {
+                (self.points[0], self.points[1], self.points[2]) = (first, second, first);
+                self.len = if self.class == Class::Point { 1 } else { 2 };
+                (self.center, self.last) =
+                    ((first + second) * 0.5, Ints::splat(self.len as u32 - 1));
+            }
+            Class::Box => {
+                (self.center, self.half) = (Vectors::zero(), first);
+                self.last = Ints::splat((1 << D) - 1);
+            }
+            Class::Triangle => {
+                (self.center, self.normals[0], self.len, self.last) =
+                    (first, second, 3, Ints::splat(2));
+                let corners = Rows::from_fn(
+                    #[inline(always)]
+                    |lane| shape(lane).corners(),
+                )
+                .fields();
+                for i in 0..4 {
+                    self.points[i] = Vectors::read(&corners[i % 3 * D..]);
+                }
+                for i in 0..if D == 2 { 3 } else { 0 } {
+                    self.normals[i] = self.direction(i).perpendicular() * -second[0];
+                }
+            }
+            _ => {
+                self.center = first;
+                for lane in 0..LANES {
+                    self.polytopes[lane] = shape(lane).polytope();
+                }
+                self.load_vertices();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn load_vertices(&mut self) {
+        let polytopes = self.polytopes;
+        self.last = Ints::from_fn(
+            #[inline(always)]
+            |lane| polytopes[lane].vertex_count as u32,
+        ) - 1;
+        if self.class == Class::Hull {
+            return;
+        }
+        self.len = (self.last.to_floats().greatest().first() as usize + 1).min(MAX_LISTED);
+        let lists = Rows::from_fn(
+            #[inline(always)]
+            |lane| polytopes[lane].rows[..MAX_LISTED].as_flattened(),
+        );
+        for i in 0..self.len {
+            let row = lists.four(4 * i);
+            self.points[i] = Vectors::read(&row);
+            if D == 2 {
+                self.normals[i] = Vectors::read(&row[2..]);
+            }
+        }
+        self.points[self.len] = self.points[0];
+    }
+
+    /// Becomes one lane of `other`, which holds no hulls, eight times.
+    #[inline(always)]
+    pub fn repeat(&mut self, other: &Self, lane: usize) {
+        (self.class, self.len, self.half) = (other.class, other.len, other.half.repeated(lane));
+        for i in 0..if other.class == Class::Box { 0 } else { other.len } {
+            (self.points[i], self.normals[i]) =
+                (other.points[i].repeated(lane), other.normals[i].repeated(lane));
+        }
+        self.points[self.len] = self.points[0];
+    }
+
+    /// The vertex that is farthest along `direction`. A hull is searched only in the `live` lanes,
+    /// and keeps the `previous` index in the others.
+    #[inline(always)]
+    pub fn farthest(
+        &self,
+        direction: Vectors<L, D>,
+        live: u8,
+        previous: Ints<L>,
+    ) -> Vertices<L, D> {
+        match self.class {
+            Class::Box => {
+                let point = Vectors::from_fn(
+                    #[inline(always)]
+                    |k| self.half[k].flipped_by(direction[k]),
+                );
+                Vertices { point, index: box_top(direction) }
+            }
+            Class::Hull => {
+                let mut indices = previous.to_array();
+                for lane in set_bits(live) {
+                    indices[lane % LANES] =
+                        self.polytopes[lane % LANES].farthest::<L, D>(direction.lane(lane));
+                }
+                let index = Ints::from_fn(
+                    #[inline(always)]
+                    |lane| indices[lane],
+                );
+                Vertices { point: self.stored_vertex(&indices), index }
+            }
+            _ => {
+                let mut best = Vertices { point: self.points[0], index: Ints::splat(0) };
+                let mut height = best.point.dot(direction);
+                for i in 1..self.len {
+                    let next = self.points[i].dot(direction);
+                    let is_higher = next.gt(height);
+                    best.point = Vectors::select(is_higher, self.points[i], best.point);
+                    best.index = is_higher.select_ints(i as u32, best.index);
+                    height = next.greater(height);
+                }
+                best
+            }
+        }
+    }
+
+    /// The vertex at `index`, which is at most `last`.
+    #[inline(always)]
+    pub fn vertex(&self, index: Ints<L>) -> Vectors<L, D> {
+        match self.class {
+            Class::Point | Class::Segment => {
+                Vectors::select(index.eq(0), self.points[0], self.points[1])
+            }
+
+            Class::Triangle => {
+                let later = Vectors::select(index.eq(1), self.points[1], self.points[2]);
+                Vectors::select(index.eq(0), self.points[0], later)
+            }
+            Class::Box => self.box_vertex(index),
+            _ => self.stored_vertex(&index.to_array()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn box_vertex(&self, index: Ints<L>) -> Vectors<L, D> {
+        Vectors::from_fn(
+            #[inline(always)]
+            |k| (-self.half[k]).flipped_by((index << (31 - k as u32)).as_floats()),
+        )
+    }
+
+    #[inline(always)]
+    fn stored_vertex(&self, indices: &[u32; LANES]) -> Vectors<L, D> {
+        let rows = Rows::from_fn(
+            #[inline(always)]
+            |lane| &self.polytopes[lane].rows[indices[lane] as usize],
+        );
+        Vectors::read(&rows.four(0))
+    }
+
+    /// The least and the greatest height of a core along `axis`. Hulls are not measured this way.
+    #[inline(always)]
+    pub fn extent(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
+        if self.class == Class::Box {
+            let high = self.half.dot(axis.abs());
+            return [-high, high];
+        }
+        let [mut low, mut high] = [self.points[0].dot(axis); 2];
+        for point in &self.points[1..self.len] {
+            let height = point.dot(axis);
+            (low, high) = (height.lesser(low), height.greater(high));
+        }
+        [low, high]
+    }
+
+    /// How many directions the edges of a segment, triangle or box run in.
+    #[inline(always)]
+    pub fn direction_count(&self) -> usize {
+        match self.class {
+            Class::Point => 0,
+            Class::Segment => 1,
+            _ => 3,
+        }
+    }
+
+    /// One of those directions, of unit length.
+    #[inline(always)]
+    pub fn direction(&self, index: usize) -> Vectors<L, D> {
+        match self.class {
+            Class::Box => Vectors::unit(index),
+            _ => (self.points[index + 1] - self.points[index]).normalized(),
+        }
+    }
+
+    /// How many directions the faces of a core that is not a hull look in, counting opposites once.
+    #[inline(always)]
+    pub fn normal_count(&self) -> usize {
+        match self.class {
+            Class::Point => 0,
+            Class::Segment => 3 - D,
+            Class::Box => D,
+            _ if D == 2 => self.len,
+            _ => 1,
+        }
+    }
+
+    /// One of those directions, of unit length.
+    #[inline(always)]
+    pub fn normal(&self, index: usize) -> Vectors<L, D> {
+        match self.class {
+            Class::Segment => self.direction(0).perpendicular(),
+            Class::Box => Vectors::unit(index),
+            _ => self.normals[index],
+        }
+    }
+}
+
+/// One bit for each axis, set where `direction` is not negative: the farthest vertex of a box.
+#[inline(always)]
+pub fn box_top<L: Lanes, const D: usize>(direction: Vectors<L, D>) -> Ints<L> {
+    let mut below = Ints::splat(0);
+    for k in 0..D {
+        below = below | (direction[k].to_bits() >> 31) << k as u32;
+    }
+    below ^ ((1 << D) - 1)
+}

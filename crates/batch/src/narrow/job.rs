@@ -1,0 +1,287 @@
+//! One thread's share of a list of pairs: sorting it by kind, and running the stages of a query.
+
+use arrayvec::ArrayVec;
+use collide8_geometry::{PairCache, QueryError, ShapeRef};
+
+use super::block::{Block, Entry, FLIPPED, POSITION_MASK, Placement};
+use super::shape::{Class, Kind, Shape};
+use crate::buffer::{first_lanes, window, window_mut};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Rows, Vectors, set_bits};
+
+/// Enough pairs to fill lanes from a mix of kinds, and few enough for a job to live on the stack.
+pub const JOB_SIZE: usize = 1024;
+
+pub type Answer<T> = Result<T, QueryError>;
+
+/// A shape and where it is.
+pub type Collider<'a, const D: usize, P> = (&'a Shape<D>, &'a P);
+
+/// A question to ask of each pair.
+pub trait Query<const D: usize>: Sync {
+    type Placement: Placement<D>;
+    type Output: Copy + Send;
+    /// What an answer is until a stage writes it.
+    const BLANK: Answer<Self::Output>;
+
+    /// Whether lanes can honour the options. The scalar crate names what is wrong with bad ones.
+    fn suits_lanes(&self) -> bool;
+
+    /// Answers what it can of one kind of pair. The scalar crate gets those left in `queue`.
+    fn in_lanes<L: Lanes>(
+        &self,
+        job: &mut Job<'_, '_, L, D, Self::Placement>,
+        queue: &mut Queue,
+        answers: &mut [Answer<Self::Output>],
+    );
+
+    /// Answers pair `index` of the whole list by the scalar crate.
+    fn alone(
+        &self,
+        index: usize,
+        a: (ShapeRef<'_, D>, &Self::Placement),
+        b: (ShapeRef<'_, D>, &Self::Placement),
+        cache: &mut PairCache<D>,
+    ) -> Answer<Self::Output>;
+}
+
+/// The tags of the pairs that wait for a stage.
+pub struct Queue {
+    tags: [u32; JOB_SIZE + LANES],
+    len: usize,
+}
+
+impl Queue {
+    pub fn new() -> Self {
+        Self { tags: [0; JOB_SIZE + LANES], len: 0 }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Moves all of `other` to the end.
+    pub fn take_from(&mut self, other: &mut Self) {
+        let len = core::mem::take(&mut other.len);
+        self.tags[self.len..][..len].copy_from_slice(&other.tags[..len]);
+        self.len += len;
+    }
+
+    #[inline(always)]
+    fn push<L: Lanes>(&mut self, tags: Ints<L>, bits: u8) {
+        *window_mut(&mut self.tags, self.len) = tags.packed(bits).to_array();
+        self.len += bits.count_ones() as usize;
+    }
+}
+
+/// What a stage made of each live lane. One that is in neither mask stays in its queue.
+pub struct Verdict<L: Lanes> {
+    /// Its answer is written, or is the blank one.
+    pub answered: Mask<L>,
+    /// It goes to the job's `passed` queue, for another stage.
+    pub passed: Mask<L>,
+}
+
+impl<L: Lanes> Verdict<L> {
+    #[inline(always)]
+    pub fn answered(answered: Mask<L>) -> Self {
+        Self { answered, passed: Mask::from_bits(0) }
+    }
+}
+
+/// What stages keep for each pair of a job.
+pub struct Notes<'c, const D: usize> {
+    /// The position of the job's first pair in the whole list.
+    pub first: usize,
+    pub caches: Option<&'c mut [PairCache<D>]>,
+    /// A vector and a number, from one stage to the next.
+    rows: [[f32; 4]; JOB_SIZE],
+}
+
+impl<const D: usize> Notes<'_, D> {
+    #[inline(always)]
+    pub fn write<L: Lanes>(
+        &mut self,
+        block: &Block<'_, L, D>,
+        vector: Vectors<L, D>,
+        number: Floats<L>,
+    ) {
+        // Every lane is written, which is quicker than picking. Padding repeats a lane exactly,
+        // unless it was masked off, so the lane that it repeats goes last.
+        let rows = Floats::to_rows([vector[0], vector[1], vector[D - 1], number]);
+        for lane in (0..LANES).rev() {
+            self.rows[block.position(lane) % JOB_SIZE] = rows[lane];
+        }
+    }
+
+    #[inline(always)]
+    pub fn read<L: Lanes>(&self, block: &Block<'_, L, D>) -> (Vectors<L, D>, Floats<L>) {
+        let columns = Rows::from_fn(
+            #[inline(always)]
+            |lane| &self.rows[block.position(lane) % JOB_SIZE],
+        )
+        .four(0);
+        (Vectors::read(&columns), columns[3])
+    }
+}
+
+/// What the stages of one job work with.
+pub struct Job<'a, 'c, L: Lanes, const D: usize, P> {
+    pub entries: &'c [Entry<'a, D, P>],
+    /// The kinds of A and B in the pairs at hand.
+    kinds: [Kind; 2],
+    pub passed: Queue,
+    notes: Notes<'c, D>,
+    block: Block<'a, L, D>,
+}
+
+impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
+    pub fn classes(&self) -> [Class; 2] {
+        self.kinds.map(Kind::class)
+    }
+
+    pub fn is_rounded(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.is_rounded())
+    }
+
+    /// Takes every pair of `queue` through `stage`, a block at a time, and packs those that stay.
+    pub fn run(
+        &mut self,
+        queue: &mut Queue,
+        mut stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'c, D>) -> Verdict<L>,
+    ) {
+        let len = core::mem::take(&mut queue.len);
+        let Some(&last) = queue.tags[..len].last() else { return };
+        *window_mut(&mut queue.tags, len) = [last; LANES];
+        L::enter(
+            #[inline(always)]
+            || {
+                for block in 0..len.div_ceil(LANES) {
+                    let (tags, present) =
+                        (*window(&queue.tags, block * LANES), first_lanes(len - block * LANES));
+                    self.block.load(self.entries, &tags, present);
+                    let verdict = stage(&mut self.block, &mut self.notes);
+                    let (answered, passed) = (verdict.answered.bits(), verdict.passed.bits());
+                    self.passed.push(Ints::<L>::new(tags), passed);
+                    queue.push(Ints::<L>::new(tags), present & !(answered | passed));
+                }
+            },
+        );
+    }
+}
+
+/// Up to [`JOB_SIZE`] pairs, ready to be asked about.
+pub struct Pairings<'a, const D: usize, P> {
+    entries: ArrayVec<Entry<'a, D, P>, JOB_SIZE>,
+    /// Each pair's tag, under the kinds of its shapes.
+    keys: [u32; JOB_SIZE],
+}
+
+impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { entries: ArrayVec::new(), keys: [0; JOB_SIZE] }
+    }
+
+    /// Takes the `len` pairs that `pair` gives, unless it fails.
+    #[inline(always)]
+    pub fn fill(
+        &mut self,
+        len: usize,
+        pair: impl Fn(usize) -> Option<[Collider<'a, D, P>; 2]>,
+    ) -> Option<()> {
+        self.entries.extend(self.keys[..len].iter_mut().enumerate().map_while(
+            #[inline(always)]
+            |(position, key)| {
+                let [a, b] = pair(position)?;
+                let flipped = a.0.kind < b.0.kind;
+                let [a, b] = core::hint::select_unpredictable(flipped, [b, a], [a, b]);
+                let kinds = u32::from(a.0.kind.0) << 4 | u32::from(b.0.kind.0);
+                *key = kinds << 16 | (u32::from(flipped) * FLIPPED) | position as u32;
+                Some(Entry { shapes: [a.0, b.0], placements: [a.1, b.1] })
+            },
+        ));
+        (self.entries.len() == len).then_some(())
+    }
+
+    /// Answers every pair. `first` is the position of the first in the whole list.
+    pub fn answer<L: Lanes, Q: Query<D, Placement = P>>(
+        &mut self,
+        query: &Q,
+        first: usize,
+        caches: Option<&mut [PairCache<D>]>,
+        answers: &mut [Answer<Q::Output>],
+    ) {
+        answers.fill(Q::BLANK);
+        let mut job = Job::<L, D, P> {
+            entries: &self.entries,
+            kinds: [Kind(0); 2],
+            passed: Queue::new(),
+            notes: Notes {
+                first,
+                caches: caches.map(|caches| &mut *caches),
+                rows: [[0.0; 4]; JOB_SIZE],
+            },
+            block: L::enter(
+                #[inline(always)]
+                || Block::new(),
+            ),
+        };
+        let (mut queue, mut unsorted) = (Queue::new(), self.entries.len());
+        while unsorted > 0 {
+            let kinds = self.keys[0] >> 16;
+            unsorted = take_kind::<L>(&mut self.keys, unsorted, kinds, &mut queue);
+            job.kinds = [Kind(kinds as u8 >> 4), Kind(kinds as u8 & 15)];
+            [job.block.a.class, job.block.b.class] = job.classes();
+            if job.block.a.class != Class::Other && query.suits_lanes() {
+                query.in_lanes(&mut job, &mut queue, answers);
+            }
+            for &tag in &queue.tags[..core::mem::take(&mut queue.len)] {
+                let (position, a) =
+                    ((tag & POSITION_MASK) as usize, usize::from(tag & FLIPPED != 0));
+                let Entry { shapes, placements } = self.entries[position];
+                let side = |side: usize| (shapes[side].into(), placements[side]);
+                let mut cold = PairCache::default();
+                let cache =
+                    job.notes.caches.as_mut().map_or(&mut cold, |caches| &mut caches[position]);
+                answers[position] = query.alone(first + position, side(a), side(1 - a), cache);
+            }
+        }
+    }
+}
+
+/// Moves the first `len` keys that have these `kinds` to `queue`, and packs and counts the rest.
+fn take_kind<L: Lanes>(
+    keys: &mut [u32; JOB_SIZE],
+    len: usize,
+    kinds: u32,
+    queue: &mut Queue,
+) -> usize {
+    L::enter(
+        #[inline(always)]
+        || {
+            let mut left = 0;
+            for block in 0..len.div_ceil(LANES) {
+                let eight = Ints::<L>::new(*window(keys, block * LANES));
+                let (present, matching) =
+                    (first_lanes(len - block * LANES), (eight >> 16).eq(kinds).bits());
+                queue.push(eight, present & matching);
+                *window_mut(keys, left) = eight.packed(present & !matching).to_array();
+                left += (present & !matching).count_ones() as usize;
+            }
+            left
+        },
+    )
+}
+
+/// Writes the answer of each lane in `lanes`.
+#[inline(always)]
+pub fn write_answers<L: Lanes, const D: usize, T>(
+    block: &Block<'_, L, D>,
+    lanes: Mask<L>,
+    answers: &mut [Answer<T>],
+    answer: impl Fn(usize) -> T,
+) {
+    for lane in set_bits(lanes.bits()) {
+        answers[block.position(lane)] = Ok(answer(lane));
+    }
+}

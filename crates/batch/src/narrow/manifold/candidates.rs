@@ -1,0 +1,227 @@
+//! Gathering the points of a manifold, and keeping the best of them.
+
+use super::face::MAX_CORNERS;
+use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
+
+/// Two for each edge of one face and one for each corner of the other, two of rims, and a witness.
+const MAX_CANDIDATES: usize = 3 * MAX_CORNERS + 3;
+
+/// Axes to look along a normal by. In 2D the second is unused.
+pub struct View<L: Lanes, const D: usize> {
+    tangents: [Vectors<L, D>; 2],
+    pub normal: Vectors<L, D>,
+}
+
+impl<L: Lanes, const D: usize> View<L, D> {
+    #[inline(always)]
+    pub fn along(normal: Vectors<L, D>) -> Self {
+        if D == 2 {
+            return Self { tangents: [normal.perpendicular(), Vectors::zero()], normal };
+        }
+        let aside = Vectors::select(normal[0].abs().lt(0.7), Vectors::unit(0), Vectors::unit(1));
+        let first = normal.cross(aside).normalized();
+        Self { tangents: [first, normal.cross(first)], normal }
+    }
+
+    #[inline(always)]
+    pub fn project(&self, point: Vectors<L, D>) -> Vectors<L, 3> {
+        let second = if D == 2 { Floats::zero() } else { point.dot(self.tangents[1]) };
+        Vectors([point.dot(self.tangents[0]), second, point.dot(self.normal)])
+    }
+
+    #[inline(always)]
+    fn unproject(&self, point: Vectors<L, 3>) -> Vectors<L, D> {
+        let in_plane = self.tangents[0] * point[0] + self.normal * point[2];
+        if D == 2 { in_plane } else { in_plane + self.tangents[1] * point[1] }
+    }
+}
+
+/// The points of eight manifolds, on the cores and in A's frame. The first is the deepest.
+pub struct Touches<L: Lanes, const D: usize> {
+    pub is_found: Mask<L>,
+    pub count: Ints<L>,
+    /// Midway between the cores.
+    pub middles: [Vectors<L, D>; 4],
+    pub gaps: [Floats<L>; 4],
+    pub ids: [Ints<L>; 4],
+}
+
+impl<L: Lanes, const D: usize> Touches<L, D> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let (is_found, count) = (Mask::from_bits(0), Ints::splat(0));
+        Self {
+            is_found,
+            count,
+            middles: [Vectors::zero(); 4],
+            gaps: [Floats::zero(); 4],
+            ids: [count; 4],
+        }
+    }
+}
+
+/// A point in the axes of a view. In a lane that has none it is NaN, which loses every comparison.
+#[derive(Clone, Copy)]
+struct Candidate<L: Lanes> {
+    middle: Vectors<L, 3>,
+    gap: Floats<L>,
+    id: Ints<L>,
+}
+
+impl<L: Lanes> Candidate<L> {
+    #[inline(always)]
+    fn none() -> Self {
+        Self {
+            middle: Vectors::splat([f32::NAN; 3]),
+            gap: Floats::splat(f32::NAN),
+            id: Ints::splat(0),
+        }
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, lanes: Mask<L>, other: &Self) {
+        self.middle = Vectors::select(lanes, other.middle, self.middle);
+        (self.gap, self.id) =
+            (lanes.select(other.gap, self.gap), lanes.select_ints(other.id, self.id));
+    }
+}
+
+pub struct Candidates<L: Lanes> {
+    /// The length across the normal that counts as none.
+    pub bias: Floats<L>,
+    /// The gap of the cores, and the widest at which a point is kept.
+    gap: Floats<L>,
+    cutoff: Floats<L>,
+    noise: Floats<L>,
+    least_gap: Floats<L>,
+    list: [Candidate<L>; MAX_CANDIDATES],
+    len: usize,
+}
+
+impl<L: Lanes> Candidates<L> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let zero = Floats::zero();
+        Self {
+            bias: zero,
+            gap: zero,
+            cutoff: zero,
+            noise: zero,
+            least_gap: zero,
+            list: [Candidate::none(); MAX_CANDIDATES],
+            len: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn start(&mut self, gap: Floats<L>, cutoff: Floats<L>, noise: Floats<L>) {
+        (self.gap, self.cutoff, self.noise) = (gap, cutoff, noise);
+        (self.least_gap, self.len) = (Floats::splat(f32::INFINITY), 0);
+    }
+
+    #[inline(always)]
+    pub fn offer(
+        &mut self,
+        lanes: Mask<L>,
+        mut middle: Vectors<L, 3>,
+        gap: Floats<L>,
+        id: Ints<L>,
+    ) {
+        let is_out = !(lanes & gap.le(self.cutoff + self.noise));
+        middle[0] = middle[0].nan_where(is_out);
+        let gap = gap.nan_where(is_out);
+        self.least_gap = gap.lesser(self.least_gap);
+        self.list[self.len] = Candidate { middle, gap, id };
+        self.len += 1;
+    }
+
+    /// The lanes where a point is as deep as the gap of the cores.
+    #[inline(always)]
+    pub fn holds_deepest(&self) -> Mask<L> {
+        self.least_gap.le(self.gap + self.noise * 2.0)
+    }
+
+    /// Keeps the deepest point, the farthest from it, and then the two that add the most area.
+    #[inline(always)]
+    pub fn choose<const D: usize>(
+        &self,
+        view: &View<L, D>,
+        most: usize,
+        touches: &mut Touches<L, D>,
+    ) {
+        // Of points that only rounding tells apart, the first is the deepest in every frame.
+        let (mut deepest, tie) = (Candidate::none(), self.least_gap + self.noise * 0.5);
+        for candidate in self.list[..self.len].iter().rev() {
+            deepest.replace(candidate.gap.le(tie), candidate);
+        }
+        (touches.is_found, touches.count) = (self.holds_deepest(), Ints::splat(0));
+        self.keep(view, 0, &Candidate { gap: self.gap, ..deepest }, touches);
+        if most == 1 {
+            return;
+        }
+
+        let (first, apart) = (deepest.middle.resized::<2>(), self.bias * 2.0);
+        let second = self.best(
+            apart * apart,
+            #[inline(always)]
+            |point| (point - first).length_squared(),
+        );
+        self.keep(view, 1, &second, touches);
+        if D == 2 || most == 2 {
+            return;
+        }
+        let base = second.middle.resized::<2>() - first;
+        let sliver = apart * base.length();
+        let third = self.best(
+            sliver,
+            #[inline(always)]
+            |point| base.wedge(point - first).abs(),
+        );
+        self.keep(view, 2, &third, touches);
+        let tip = third.middle.resized::<2>() - first;
+        let is_clockwise = base.wedge(tip).lt(0.0);
+        let (left, right) =
+            (Vectors::select(is_clockwise, base, tip), Vectors::select(is_clockwise, tip, base));
+        // The area outside each side. The last is NaN unless there was a third point.
+        let fourth = self.best(
+            sliver,
+            #[inline(always)]
+            |point| {
+                let point = point - first;
+                point
+                    .wedge(right)
+                    .greater(left.wedge(point))
+                    .greater((point - right).wedge(left - right))
+            },
+        );
+        self.keep(view, 3, &fourth, touches);
+    }
+
+    /// The candidate with the highest score, if that is above `floor`.
+    #[inline(always)]
+    fn best(&self, floor: Floats<L>, score: impl Fn(Vectors<L, 2>) -> Floats<L>) -> Candidate<L> {
+        let (mut best, mut to_beat) = (Candidate::none(), floor);
+        for candidate in &self.list[..self.len] {
+            let score = score(candidate.middle.resized());
+            let is_better = score.gt(to_beat);
+            best.replace(is_better, candidate);
+            // A later point must be clearly better, or rounding would pick among equals.
+            to_beat = is_better.select(score * 1.001, to_beat);
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn keep<const D: usize>(
+        &self,
+        view: &View<L, D>,
+        slot: usize,
+        point: &Candidate<L>,
+        touches: &mut Touches<L, D>,
+    ) {
+        touches.count = touches.count.tally(point.middle[0].eq(point.middle[0]));
+        touches.middles[slot] = view.unproject(point.middle);
+        (touches.gaps[slot], touches.ids[slot]) =
+            (point.gap.clamped(self.gap, self.cutoff), point.id);
+    }
+}

@@ -1,0 +1,205 @@
+//! The face of a 3D core that best faces a direction.
+
+use super::rim::{EDGE, FACE, LEVEL, Rims, box_edge, feature};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Rows, Vectors};
+use crate::narrow::block::Block;
+use crate::narrow::cores::{Cores, box_top};
+use crate::narrow::shape::Class;
+
+/// A pair with a larger face than this is left to the scalar crate.
+pub const MAX_CORNERS: usize = 16;
+
+/// A corner of a face, with the features of its vertex and of the edge that leads on from it.
+#[derive(Clone, Copy)]
+pub struct Corners<L: Lanes, const D: usize> {
+    pub point: Vectors<L, D>,
+    pub vertex: Ints<L>,
+    pub edge: Ints<L>,
+}
+
+impl<L: Lanes, const D: usize> Corners<L, D> {
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self { point: Vectors::zero(), vertex: Ints::splat(0), edge: Ints::splat(0) }
+    }
+
+    #[inline(always)]
+    fn end_of(rims: &Rims<L, D>, end: usize) -> Self {
+        Self { point: rims.ends[end], vertex: rims.vertices[end], edge: rims.edge }
+    }
+
+    #[inline(always)]
+    fn listed(cores: &Cores<'_, L, D>, vertex: usize, edge: usize) -> Self {
+        Self {
+            point: cores.points[vertex],
+            vertex: Ints::splat(vertex as u32),
+            edge: Ints::splat(EDGE | edge as u32),
+        }
+    }
+
+    #[inline(always)]
+    pub fn select(mask: Mask<L>, yes: &Self, no: &Self) -> Self {
+        Self {
+            point: Vectors::select(mask, yes.point, no.point),
+            vertex: mask.select_ints(yes.vertex, no.vertex),
+            edge: mask.select_ints(yes.edge, no.edge),
+        }
+    }
+}
+
+/// Eight convex polygons. Where no face is level enough, the polygon is the rim, or its upper end.
+pub struct Faces<L: Lanes, const D: usize> {
+    pub exists: Mask<L>,
+    pub is_too_large: Mask<L>,
+    pub feature: Ints<L>,
+    pub normal: Vectors<L, D>,
+    /// Counter-clockwise from outside. Past a lane's own, each is the first again.
+    pub corners: [Corners<L, D>; MAX_CORNERS],
+    pub counts: Floats<L>,
+    /// The most corners in any lane.
+    pub len: usize,
+}
+
+impl<L: Lanes, const D: usize> Faces<L, D> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        let none = Mask::from_bits(0);
+        Self {
+            exists: none,
+            is_too_large: none,
+            feature: Ints::splat(0),
+            normal: Vectors::zero(),
+            corners: [Corners::zero(); MAX_CORNERS],
+            counts: Floats::zero(),
+            len: 0,
+        }
+    }
+
+    /// Becomes the faces at `rims` that best face `direction`, in the cores' own frames.
+    pub fn find(&mut self, cores: &Cores<'_, L, D>, rims: &Rims<L, D>, direction: Vectors<L, D>) {
+        L::enter(
+            #[inline(always)]
+            || {
+                (self.exists, self.is_too_large, self.len) =
+                    (Mask::from_bits(0), Mask::from_bits(0), 2);
+                match cores.class {
+                    Class::Triangle => self.find_on_triangles(cores, direction),
+                    Class::Box => self.find_on_boxes(cores, direction),
+                    Class::Hull => self.find_on_hulls(cores, rims, direction),
+                    _ => {}
+                }
+                if (!self.exists).any() {
+                    self.fall_back_on(rims, direction);
+                }
+            },
+        );
+    }
+
+    /// Moves faces of B into A's frame.
+    #[inline(always)]
+    pub fn place(&mut self, block: &Block<'_, L, D>) {
+        self.normal = block.rotation.rotate(self.normal);
+        for corner in &mut self.corners[..self.len] {
+            corner.point = block.place_point(corner.point);
+        }
+    }
+
+    #[inline(always)]
+    fn fall_back_on(&mut self, rims: &Rims<L, D>, direction: Vectors<L, D>) {
+        let (is_level, falling) = (rims.is_level(direction), rims.ordered_along(-direction));
+        // A level rim keeps its own order, which does not change as it rocks.
+        let first =
+            Corners::select(is_level, &Corners::end_of(rims, 0), &Corners::end_of(&falling, 0));
+        let second = Corners::select(is_level, &Corners::end_of(rims, 1), &first);
+        for i in 0..self.len {
+            self.corners[i] = Corners::select(
+                self.exists,
+                &self.corners[i],
+                if i == 1 { &second } else { &first },
+            );
+        }
+        self.counts = self.exists.select(self.counts, is_level.select(2.0, 1.0));
+    }
+
+    #[inline(always)]
+    fn find_on_triangles(&mut self, cores: &Cores<'_, L, D>, direction: Vectors<L, D>) {
+        let facing = cores.normals[0].dot(direction);
+        let is_back = facing.lt(0.0);
+        (self.exists, self.normal) =
+            (facing.abs().gt(LEVEL), cores.normals[0].negated_where(is_back));
+        (self.feature, self.counts, self.len) = (Ints::splat(FACE), Floats::splat(3.0), 3);
+        for i in 0..3 {
+            let (front, back) =
+                (Corners::listed(cores, i, i), Corners::listed(cores, (3 - i) % 3, 2 - i));
+            self.corners[i] = Corners::select(is_back, &back, &front);
+        }
+    }
+
+    #[inline(always)]
+    fn find_on_boxes(&mut self, cores: &Cores<'_, L, D>, direction: Vectors<L, D>) {
+        // Each axis is known by its bit in the index of a vertex.
+        let (mut across, mut greatest) = (Ints::splat(1), direction[0].abs());
+        for k in 1..D {
+            across = direction[k].abs().gt(greatest).select_ints(1 << k, across);
+            greatest = direction[k].abs().greater(greatest);
+        }
+        let side = box_top(direction) & across;
+        let (next, last) = ((across << 1 | across >> 2) & 7, (across << 2 | across >> 1) & 7);
+        let is_below = side.eq(0);
+        let (u, v) = (is_below.select_ints(last, next), is_below.select_ints(next, last));
+        self.exists = !Mask::from_bits(0);
+        for k in 0..D {
+            self.normal[k] = Floats::splat(1.0).flipped_by(direction[k]).only(across.eq(1 << k));
+            self.exists = self.exists & (cores.half[k].gt(0.0) | across.eq(1 << k));
+        }
+        self.feature = ((across >> 1) << 1 | FACE).tally(!is_below);
+        (self.counts, self.len) = (Floats::splat(4.0), 4);
+        let (vertices, edges) = ([side, side | u, side | u | v, side | v], [u, v, u, v]);
+        for i in 0..4 {
+            let edge = box_edge(edges[i], vertices[i]) | EDGE;
+            self.corners[i] =
+                Corners { point: cores.box_vertex(vertices[i]), vertex: vertices[i], edge };
+        }
+    }
+
+    #[inline(always)]
+    fn find_on_hulls(
+        &mut self,
+        cores: &Cores<'_, L, D>,
+        rims: &Rims<L, D>,
+        direction: Vectors<L, D>,
+    ) {
+        let (mut indices, mut rows, mut lists) = ([0; LANES], [[0.0; 4]; LANES], [&[][..]; LANES]);
+        for lane in 0..LANES {
+            let (hull, direction) = (cores.polytopes[lane], direction.lane(lane).resized());
+            let [first, second] = hull.edges[rims.index[lane] as usize].faces;
+            let lean =
+                hull.faces[usize::from(first)].normal - hull.faces[usize::from(second)].normal;
+            let index = core::hint::select_unpredictable(lean.dot(direction) >= 0.0, first, second);
+            let face = &hull.faces[usize::from(index)];
+            indices[lane] = index.into();
+            rows[lane] = [face.normal[0], face.normal[1], face.normal[2], face.corner_count as f32];
+            lists[lane] = &hull.corners[face.first_corner as usize..][..face.corner_count as usize];
+        }
+        let columns = Floats::to_columns(rows);
+        (self.normal, self.counts) = (Vectors::read(&columns), columns[3]);
+        (self.exists, self.feature) =
+            (self.normal.dot(direction).ge(LEVEL), feature(FACE, Ints::new(indices)));
+        self.is_too_large = self.exists & self.counts.gt(MAX_CORNERS as f32);
+        let longest = self.counts.only(self.exists & !self.is_too_large).greatest().first();
+        self.len = (longest as usize).clamp(2, MAX_CORNERS);
+        for i in 0..self.len {
+            let rows = Rows::from_fn(
+                #[inline(always)]
+                |lane| &lists[lane][if i < lists[lane].len() { i } else { 0 }],
+            );
+            let columns = rows.four(0);
+            let features = columns[3].to_bits();
+            self.corners[i] = Corners {
+                point: Vectors::read(&columns),
+                vertex: features & 0xFFFF,
+                edge: feature(EDGE, features >> 16),
+            };
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! From a normal to the points of a manifold, as the scalar crate does it and with its feature ids.
+//!
+//! Each core has a patch that faces the other: a `face`, or a `rim`, which is an edge or a point.
+//! Seen along the normal, the corners of their intersection (`clip`) are the `candidates`. One of
+//! them must be as deep as the gap along the normal, which proves that the normal is right.
+
+mod candidates;
+mod clip;
+mod face;
+mod rim;
+
+pub use candidates::Touches;
+
+use self::candidates::{Candidates, View};
+use self::clip::Clipper;
+use self::face::Faces;
+use self::rim::{Rims, VERTEX, feature_id};
+use super::axes::Axis;
+use super::block::Block;
+use super::search::nearest_of_segments;
+use super::shape::Class;
+use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
+
+/// How far outside a patch still counts as inside, relative to the smaller patch.
+const BIAS: f32 = 1.0 / 65536.0;
+
+/// Scratch memory for finding manifolds.
+pub struct Patches<L: Lanes, const D: usize> {
+    faces: [Faces<L, D>; 2],
+    clipper: Clipper<L>,
+    candidates: Candidates<L>,
+    touches: Touches<L, D>,
+}
+
+impl<L: Lanes, const D: usize> Patches<L, D> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            faces: [Faces::new(), Faces::new()],
+            clipper: Clipper::new(),
+            candidates: Candidates::new(),
+            touches: Touches::new(),
+        }
+    }
+
+    /// Up to `most` points with gaps up to `cutoff`, in the lanes where `axis` is the true contact.
+    ///
+    /// Where B is a point the axis is taken on trust.
+    pub fn touches(
+        &mut self,
+        block: &Block<'_, L, D>,
+        axis: &Axis<L, D>,
+        cutoff: Floats<L>,
+        most: usize,
+    ) -> &Touches<L, D> {
+        L::enter(
+            #[inline(always)]
+            || {
+                let (normal, turned) = (axis.normal, block.rotation.unrotate(-axis.normal));
+                let a = Rims::find(&block.a, normal);
+                let has_faces = D == 3 && block.a.class >= Class::Triangle;
+                if has_faces {
+                    self.faces[0].find(&block.a, &a, normal);
+                }
+                if block.b.class == Class::Point {
+                    return self.touch_of_point(block, axis, &a, has_faces);
+                }
+                let mut b = Rims::find(&block.b, turned);
+                let (mut is_clipped, mut is_usable) = (Mask::from_bits(0), block.live);
+                let (view, candidates) = (View::along(normal), &mut self.candidates);
+                if has_faces {
+                    self.faces[1].find(&block.b, &b, turned);
+                    self.faces[1].place(block);
+                }
+                b.ends = [block.place_point(b.ends[0]), block.place_point(b.ends[1])];
+                candidates.start(axis.gap, cutoff, block.noise);
+                candidates.bias = a.span().lesser(b.span()) * BIAS + block.noise;
+                if has_faces {
+                    is_clipped = self.faces[0].exists | self.faces[1].exists;
+                    is_usable =
+                        is_usable & !(self.faces[0].is_too_large | self.faces[1].is_too_large);
+                    self.clipper.clip(&view, &self.faces, candidates);
+                }
+                if (block.live & !is_clipped).any() {
+                    overlap_rims(block, &view, [&a, &b], !is_clipped, candidates);
+                }
+                let lacks_deepest = block.live & !candidates.holds_deepest();
+                if lacks_deepest.any() {
+                    offer_witness(block, axis, &view, [&a, &b], lacks_deepest, candidates);
+                }
+                candidates.choose(&view, most, &mut self.touches);
+                self.touches.is_found = self.touches.is_found & is_usable;
+            },
+        );
+        &self.touches
+    }
+
+    #[inline(always)]
+    fn touch_of_point(
+        &mut self,
+        block: &Block<'_, L, D>,
+        axis: &Axis<L, D>,
+        rim: &Rims<L, D>,
+        has_faces: bool,
+    ) {
+        let on_a = block.place_point(block.b.points[0]) - axis.normal * axis.gap;
+        let (mut feature, is_on_rim) = rim.feature_at(on_a, block.noise * 2.0);
+        if has_faces {
+            feature =
+                (self.faces[0].exists & !is_on_rim).select_ints(self.faces[0].feature, feature);
+        }
+        let touches = &mut self.touches;
+        (touches.is_found, touches.count) = (block.live, Ints::splat(1));
+        touches.middles[0] = on_a + axis.normal * (axis.gap * 0.5);
+        (touches.gaps[0], touches.ids[0]) = (axis.gap, feature_id(feature, Ints::splat(VERTEX)));
+    }
+}
+
+/// Offers the two ends of the stretch that both rims cover, where they run along each other.
+#[inline(always)]
+fn overlap_rims<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    view: &View<L, D>,
+    [a, b]: [&Rims<L, D>; 2],
+    lanes: Mask<L>,
+    candidates: &mut Candidates<L>,
+) {
+    const MAX_SINE: f32 = 0.1;
+    let (normal, bias) = (view.normal, candidates.bias);
+    let mut lanes = lanes & a.is_level(normal) & b.is_level(normal);
+    let mut tangent = normal.perpendicular();
+    if D == 3 {
+        let (side_a, side_b) = (normal.cross(a.along()), normal.cross(b.along()));
+        let limit = side_a.length_squared() * side_b.length_squared() * (MAX_SINE * MAX_SINE);
+        lanes = lanes & side_a.cross(side_b).length_squared().le(limit);
+        tangent = side_a.cross(normal).normalized();
+    }
+    if !lanes.any() {
+        return;
+    }
+    let (a, b) = (a.ordered_along(tangent), b.ordered_along(tangent));
+    let (places_a, places_b) = (
+        [a.ends[0].dot(tangent), a.ends[1].dot(tangent)],
+        [b.ends[0].dot(tangent), b.ends[1].dot(tangent)],
+    );
+    let places = [places_a[0].greater(places_b[0]), places_a[1].lesser(places_b[1])];
+    let lanes = lanes & places[0].le(places[1] + bias);
+    let (slope_a, slope_b) =
+        (a.along() / (places_a[1] - places_a[0]), b.along() / (places_b[1] - places_b[0]));
+    for end in 0..2 {
+        let is_end_of_b = (places_b[end] - places[end]).abs().le(bias);
+        let id = is_end_of_b
+            .select_ints(feature_id(a.edge, b.vertices[end]), feature_id(a.vertices[end], b.edge));
+        // Rims that miss each other by the bias still give points of their own.
+        let on_a =
+            a.ends[0] + slope_a * (places[end].clamped(places_a[0], places_a[1]) - places_a[0]);
+        let on_b =
+            b.ends[0] + slope_b * (places[end].clamped(places_b[0], places_b[1]) - places_b[0]);
+        let gap = normal.dot(on_b - on_a);
+        // Rims that are not quite parallel drift apart sideways, which round ones can bear.
+        let drift = (on_b - on_a - normal * gap).length_squared();
+        let allowed = block.radii * 0.1 + block.noise * 2.0;
+        candidates.offer(
+            lanes & drift.le(allowed * allowed),
+            view.project((on_a + on_b) * 0.5),
+            gap,
+            id,
+        );
+    }
+}
+
+/// Offers the point where the rims meet once B is moved back by the gap, if they do.
+#[inline(always)]
+fn offer_witness<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    axis: &Axis<L, D>,
+    view: &View<L, D>,
+    [a, b]: [&Rims<L, D>; 2],
+    lanes: Mask<L>,
+    candidates: &mut Candidates<L>,
+) {
+    let (across, noise): (Vectors<L, D>, _) = (axis.normal * axis.gap, block.noise * 2.0);
+    let (on_a, miss) = nearest_of_segments(a.ends[0], a.along(), b.ends[0] - across, b.along());
+    let id = feature_id(a.feature_at(on_a, noise).0, b.feature_at(on_a + across, noise).0);
+    let meet = miss.length_squared().le(noise * noise);
+    candidates.offer(lanes & meet, view.project(on_a + (across + miss) * 0.5), axis.gap, id);
+}

@@ -1,0 +1,223 @@
+//! The vertices, faces and edges of a polygon or hull, laid out for lanes.
+
+use alloc::vec::Vec;
+use core::array::from_fn;
+
+use collide8_geometry::Hull;
+use collide8_geometry::internal::Vector;
+use wide::f32x8;
+
+use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors};
+
+/// The most vertices of a polygon that is tested a pair to a lane.
+pub const MAX_LISTED: usize = 8;
+
+/// Eight vectors. In 2D the last register is unused.
+pub type VectorBlock = [f32x8; 3];
+
+/// Each list of blocks repeats its first item to fill the last block.
+#[derive(Default)]
+pub struct Polytope {
+    pub vertex_count: usize,
+    /// A row for each vertex, and then the first again up to one more than [`MAX_LISTED`]. In 2D a
+    /// row ends with the outward normal of the edge that starts there.
+    pub rows: Vec<[f32; 4]>,
+    pub vertex_blocks: Vec<VectorBlock>,
+    /// The faces, which in 2D are the edges.
+    pub plane_blocks: Vec<PlaneBlock>,
+    pub edge_blocks: Vec<EdgeBlock>,
+    pub edges: Vec<Edge>,
+    /// Where the `spokes` of each vertex start, and lastly where they all end.
+    spoke_starts: Vec<u32>,
+    spokes: Vec<Spoke>,
+    pub faces: Vec<Face>,
+    /// The corners of all faces. A row ends with the bits `vertex | edge << 16`.
+    pub corners: Vec<[f32; 4]>,
+}
+
+pub struct PlaneBlock {
+    pub normal: VectorBlock,
+    pub offset: f32x8,
+}
+
+pub struct EdgeBlock {
+    /// Of unit length, counter-clockwise around the first face.
+    pub direction: VectorBlock,
+    pub face_normals: [VectorBlock; 2],
+    pub point: VectorBlock,
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub vertices: [u16; 2],
+    pub faces: [u16; 2],
+}
+
+/// An edge, as it leaves a vertex.
+pub struct Spoke {
+    pub direction: Vector<3>,
+    pub edge: u32,
+}
+
+pub struct Face {
+    pub normal: Vector<3>,
+    pub first_corner: u32,
+    pub corner_count: u32,
+}
+
+impl Polytope {
+    /// The most vertices, which keeps every index of a vertex, edge or face within 16 bits.
+    pub const MAX_VERTICES: usize = 1 << 14;
+
+    /// What the lanes of other shapes point to.
+    pub const NONE: &'static Self = &Self {
+        vertex_count: 0,
+        rows: Vec::new(),
+        vertex_blocks: Vec::new(),
+        plane_blocks: Vec::new(),
+        edge_blocks: Vec::new(),
+        edges: Vec::new(),
+        spoke_starts: Vec::new(),
+        spokes: Vec::new(),
+        faces: Vec::new(),
+        corners: Vec::new(),
+    };
+
+    /// Only the rows.
+    pub fn listed<const D: usize>(points: &[[f32; D]]) -> Self {
+        let point = |i: usize| Vector(points[i % points.len()]).widened().resized::<3>();
+        let up = Vector::along(2, 1.0);
+        let row = |i: usize| {
+            let ([x, y, z], normal) =
+                (point(i).narrowed().0, unit((point(i + 1) - point(i)).cross(up)));
+            if D == 2 { [x, y, normal[0], normal[1]] } else { [x, y, z, 0.0] }
+        };
+        let len = points.len().max(MAX_LISTED) + 1;
+        let rows = (0..len).map(|i| row(if i < points.len() { i } else { 0 })).collect();
+        Self { vertex_count: points.len(), rows, ..Self::default() }
+    }
+
+    /// A polygon that is too large for its rows alone.
+    pub fn large_polygon(points: &[[f32; 2]]) -> Self {
+        let (mut polytope, len) = (Self::listed(points), points.len());
+        let planes: Vec<_> = polytope.rows[..len]
+            .iter()
+            .map(|&[x, y, nx, ny]| {
+                let normal = Vector([nx, ny, 0.0]);
+                (normal, normal.widened().dot(Vector([x, y, 0.0]).widened()) as f32)
+            })
+            .collect();
+        let edge = |i: usize| Edge { vertices: [i as u16, ((i + 1) % len) as u16], faces: [0; 2] };
+        polytope.edges = (0..len).map(edge).collect();
+        polytope.index(points, &planes, |i| [i as u32, ((i + len - 1) % len) as u32]);
+        polytope
+    }
+
+    /// A hull that has faces.
+    pub fn hull(hull: &Hull<3>) -> Self {
+        let (mut polytope, points) = (Self::listed(hull.vertices()), hull.vertices());
+        let short = |indices: [u32; 2]| indices.map(|index| index as u16);
+        let edges = hull.edges().iter();
+        polytope.edges = edges
+            .map(|edge| Edge { vertices: short(edge.vertices()), faces: short(edge.faces()) })
+            .collect();
+        let planes: Vec<_> =
+            hull.faces().iter().map(|face| (Vector(face.normal()), face.offset())).collect();
+        for (index, &(normal, _)) in planes.iter().enumerate() {
+            let (vertices, first_corner) =
+                (hull.face_vertices(index), polytope.corners.len() as u32);
+            polytope.faces.push(Face { normal, first_corner, corner_count: vertices.len() as u32 });
+            polytope.corners.extend(vertices.iter().zip(hull.face_edges(index)).map(
+                |(&vertex, &edge)| {
+                    let [x, y, z] = points[vertex as usize];
+                    [x, y, z, f32::from_bits(vertex | edge << 16)]
+                },
+            ));
+        }
+        let ends = |edge: &Edge| edge.vertices.map(|vertex| Vector(points[usize::from(vertex)]));
+        polytope.edge_blocks = blocks(&polytope.edges, |edges| EdgeBlock {
+            direction: transposed(
+                edges.map(|edge| unit(ends(edge)[1].widened() - ends(edge)[0].widened())),
+            ),
+            face_normals: from_fn(|side| {
+                transposed(edges.map(|edge| planes[usize::from(edge.faces[side])].0))
+            }),
+            point: transposed(edges.map(|edge| ends(edge)[0])),
+        });
+        polytope.index(points, &planes, |vertex| hull.vertex_edges(vertex).iter().copied());
+        polytope
+    }
+
+    /// Adds what searching within one pair needs.
+    fn index<const D: usize, I: IntoIterator<Item = u32>>(
+        &mut self,
+        points: &[[f32; D]],
+        planes: &[(Vector<3>, f32)],
+        edges_at: impl Fn(usize) -> I,
+    ) {
+        self.vertex_blocks =
+            blocks(points, |points| transposed(points.map(|&point| Vector(point).resized())));
+        self.plane_blocks = blocks(planes, |planes| PlaneBlock {
+            normal: transposed(planes.map(|plane| plane.0)),
+            offset: planes.map(|plane| plane.1).into(),
+        });
+        let point = |vertex: usize| Vector(points[vertex]).widened().resized();
+        self.spoke_starts.push(0);
+        for vertex in 0..points.len() {
+            self.spokes.extend(edges_at(vertex).into_iter().map(|edge| {
+                let [start, end] = self.edges[edge as usize].vertices.map(usize::from);
+                Spoke { direction: unit(point(start + end - vertex) - point(vertex)), edge }
+            }));
+            self.spoke_starts.push(self.spokes.len() as u32);
+        }
+    }
+
+    #[inline(always)]
+    pub fn spokes(&self, vertex: usize) -> &[Spoke] {
+        &self.spokes[self.spoke_starts[vertex] as usize..self.spoke_starts[vertex + 1] as usize]
+    }
+
+    #[inline(always)]
+    pub fn vertex<const D: usize>(&self, index: usize) -> Vector<D> {
+        Vector(self.rows[index]).resized()
+    }
+
+    /// A vertex that is farthest along `direction`, testing eight at a time.
+    #[inline(always)]
+    pub fn farthest<L: Lanes, const D: usize>(&self, direction: Vector<D>) -> u32 {
+        let direction = Vectors::<L, D>::splat(direction.0);
+        let (mut best, mut best_block) =
+            (load(&self.vertex_blocks[0]).dot(direction), Ints::splat(0));
+        for block in 1..self.vertex_blocks.len() {
+            let heights = load(&self.vertex_blocks[block]).dot(direction);
+            best_block = heights.gt(best).select_ints(block as u32, best_block);
+            best = heights.greater(best);
+        }
+        // Padding can only tie with lane 0, which holds the vertex that it repeats, and wins.
+        let lane = best.lane_of_greatest();
+        best_block.lane(lane) * LANES as u32 + lane as u32
+    }
+}
+
+#[inline(always)]
+pub fn load<L: Lanes, const D: usize>(block: &VectorBlock) -> Vectors<L, D> {
+    Vectors::from_fn(
+        #[inline(always)]
+        |k| Floats::new(block[k].to_array()),
+    )
+}
+
+fn blocks<T, B>(items: &[T], block: impl Fn([&T; LANES]) -> B) -> Vec<B> {
+    items
+        .chunks(LANES)
+        .map(|eight| block(from_fn(|lane| eight.get(lane).unwrap_or(&items[0]))))
+        .collect()
+}
+
+fn transposed(vectors: [Vector<3>; LANES]) -> VectorBlock {
+    from_fn(|k| vectors.map(|vector| vector[k]).into())
+}
+
+fn unit(vector: Vector<3, f64>) -> Vector<3> {
+    vector.normalized().unwrap_or(Vector::ZERO).narrowed()
+}

@@ -1,0 +1,245 @@
+//! Shapes that move and turn, and how far they can safely go.
+//!
+//! This is the scalar crate's advancement. Along an axis n that turns as n + s n', the gap after a
+//! step s is at least a concave function of s, less a multiple of s² that the spins bound. So one
+//! support point at the end of a step vouches for all of it.
+
+use collide8_geometry::Sweep;
+
+use crate::lanes::{Floats, Ints, Lanes, Mask, Rotations, Vectors};
+use crate::narrow::block::{Block, Poses};
+use crate::narrow::cores::Cores;
+use crate::narrow::search::Gjk;
+
+/// Eight [`Sweep`]s. An angular vector has one component in 2D, as a rotation has.
+pub struct Motions<L: Lanes, const D: usize> {
+    local_center: Vectors<L, D>,
+    /// Where the centre starts, from the shape's own starting position, and how far it moves.
+    center: Vectors<L, D>,
+    velocity: Vectors<L, D>,
+    /// Unit quaternions on the shorter arc; in 2D, complex numbers of half the angle.
+    ends: [Rotations<L, D>; 2],
+    /// The fixed axis in the shape's frame, times twice the sine of half the whole angle.
+    spin: Vectors<L, D>,
+    /// The greatest speed and acceleration, from turning, of any point of the core.
+    max_swing: Floats<L>,
+    max_acceleration: Floats<L>,
+    /// How far the shape reaches from its centre.
+    pub reach: Floats<L>,
+    pub is_valid: Mask<L>,
+    position: Vectors<L, D>,
+}
+
+impl<L: Lanes, const D: usize> Motions<L, D> {
+    #[inline(always)]
+    pub fn load<'a>(sweep: impl Fn(usize) -> &'a Sweep<D>, cores: &Cores<'_, L, D>) -> Self {
+        let start = Poses::<L, D>::load(
+            #[inline(always)]
+            |lane| sweep(lane).start(),
+        );
+        let end = Poses::<L, D>::load(
+            #[inline(always)]
+            |lane| sweep(lane).end(),
+        );
+        let local_center = Vectors::from_fn(
+            #[inline(always)]
+            |k| {
+                Floats::from_fn(
+                    #[inline(always)]
+                    |lane| sweep(lane).local_center()[k],
+                )
+            },
+        );
+        let center = start.rotation.matrices().rotate(local_center);
+        let velocity = (end.position - start.position)
+            + (end.rotation.matrices().rotate(local_center) - center);
+
+        let (first, last) = (start.rotation.unit_half(), end.rotation.unit_half());
+        let turn = first.relative(last);
+        let (last, spin) = (
+            last.negated_where(turn.real.lt(0.0)),
+            turn.imaginary.negated_where(turn.real.lt(0.0)) * 2.0,
+        );
+        // The rate is |spin| / |q|², and |q|² falls from 1 to (1 + cosine) / 2 halfway.
+        let swell = Floats::splat(2.0) / (turn.real.abs() + 1.0);
+        let max_rate = spin.length() * swell;
+        let arm = cores.reach + local_center.length();
+        Self {
+            local_center,
+            center,
+            velocity,
+            ends: [first, last],
+            spin,
+            max_swing: max_rate * arm,
+            max_acceleration: max_rate
+                * arm
+                * (max_rate + (-turn.real.abs() + 1.0).abs() * swell * 2.0),
+            reach: arm + cores.radius,
+            // At a half turn, rounding would pick the way round.
+            is_valid: end.is_valid() & local_center.is_in_range() & turn.real.abs().gt(1e-3),
+            position: start.position,
+        }
+    }
+}
+
+/// The motion of a block's pairs.
+pub struct Flight<L: Lanes, const D: usize> {
+    motions: [Motions<L, D>; 2],
+    /// From A's centre to B's at the start, and how that changes, in world axes.
+    between: Vectors<L, D>,
+    velocity: Vectors<L, D>,
+    /// How far this frame is from the caller's A at the start.
+    shift: Vectors<L, D>,
+    /// The angular velocities at the current time, in A's frame.
+    turns: [Vectors<L, D>; 2],
+}
+
+impl<L: Lanes, const D: usize> Flight<L, D> {
+    #[inline(always)]
+    pub fn new(a: Motions<L, D>, b: Motions<L, D>, block: &mut Block<'_, L, D>) -> Self {
+        let (between, velocity) =
+            ((b.position - a.position) + (b.center - a.center), b.velocity - a.velocity);
+        block.live = block.live & a.is_valid & b.is_valid;
+        block.grow_to(a.reach.greater(b.reach));
+        Self { motions: [a, b], between, velocity, shift: block.shift, turns: [Vectors::zero(); 2] }
+    }
+
+    /// Puts the block's shapes where they are at `time`.
+    pub fn move_to(&mut self, time: Floats<L>, block: &mut Block<'_, L, D>) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let [a, b] = &self.motions;
+                let blends = [a.ends[0].blend(a.ends[1], time), b.ends[0].blend(b.ends[1], time)];
+                block.place(
+                    blends[0].whole(),
+                    blends[1].whole(),
+                    self.between + self.velocity * time,
+                );
+                block.translation =
+                    block.translation + a.local_center - block.rotation.rotate(b.local_center);
+                block.shift =
+                    self.shift + a.center + a.velocity * time - block.frame.rotate(a.local_center);
+                let spin_of_b = if D == 2 { b.spin } else { block.rotation.rotate(b.spin) };
+                self.turns =
+                    [a.spin / blends[0].norm_squared(), spin_of_b / blends[1].norm_squared()];
+            },
+        );
+    }
+
+    /// A step, up to `limit`, throughout which the cores stay `target` apart or more; and the
+    /// normal at its end, in A's frame then and not quite of unit length.
+    pub fn safe_step(
+        &self,
+        block: &Block<'_, L, D>,
+        gjk: &Gjk<L, D>,
+        live: Mask<L>,
+        target: Floats<L>,
+        limit: Floats<L>,
+    ) -> (Floats<L>, Vectors<L, D>) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let ([a, b], normal, room) =
+                    (&self.motions, gjk.reading.normal, gjk.reading.lower - target);
+                let velocity = block.frame.unrotate(self.velocity);
+                let swing = a.max_swing + b.max_swing;
+                let plain = (room / (swing - normal.dot(velocity)).greater(0.0)).lesser(limit);
+
+                let swirls = [swirl(normal, self.turns[0]), swirl(normal, self.turns[1])];
+                let (turn, nearest) = turn_of_normal(block, gjk, swirls);
+                let turning = turn.length();
+                let curve = (a.max_acceleration + b.max_acceleration) * (limit * turning + 1.0)
+                    + swing * turning * 2.0;
+                // The axis also grows, by at most s² |n'|² / 2, and the target with it.
+                let bend =
+                    ((curve + target * turning * turning) * 0.5 - turn.dot(velocity)).greater(0.0);
+                let (drift_a, drift_b) = (turn + swirls[0], turn + swirls[1]);
+                let (center_a, center_b) = (a.local_center, block.place_point(b.local_center));
+                let drift = normal.dot(velocity) + turn.dot(center_b - center_a);
+                let slopes = Slopes {
+                    common: drift - drift_b.dot(center_b) + drift_a.dot(center_a),
+                    drifts: [drift_a, drift_b],
+                };
+
+                let (mut trial, mut safe) =
+                    (first_root(room, slopes.between(nearest), bend).lesser(limit), Floats::zero());
+                let mut unsure = live & trial.gt(plain);
+                for _ in 0..2 {
+                    if !unsure.any() {
+                        break;
+                    }
+                    let (bits, zero) = (unsure.bits(), Ints::splat(0));
+                    let on_a = block.a.farthest(normal + drift_a * trial, bits, zero).point;
+                    let against_b = block.rotation.unrotate(-(normal + drift_b * trial));
+                    let on_b = block.place_point(block.b.farthest(against_b, bits, zero).point);
+                    let (height, slope) =
+                        (normal.dot(on_b - on_a) - target, slopes.between([on_a, on_b]));
+                    let chord = slope + (height - room) / trial;
+                    safe = first_root(room, chord, bend).lesser(trial).only(unsure).greater(safe);
+                    // Where other points have come in between, try again where their line runs out of room.
+                    unsure = unsure & safe.lt(trial * 0.75);
+                    trial = first_root(height, slope, bend).lesser(trial);
+                }
+                let is_turning = safe.ge(plain);
+                (
+                    safe.greater(plain),
+                    normal + Vectors::select(is_turning, drift_a * safe, swirls[0] * plain),
+                )
+            },
+        )
+    }
+}
+
+/// How fast the gap between any two points grows along a turning axis.
+struct Slopes<L: Lanes, const D: usize> {
+    common: Floats<L>,
+    /// How the axis turns, as each shape sees it.
+    drifts: [Vectors<L, D>; 2],
+}
+
+impl<L: Lanes, const D: usize> Slopes<L, D> {
+    #[inline(always)]
+    fn between(&self, [on_a, on_b]: [Vectors<L, D>; 2]) -> Floats<L> {
+        self.common + self.drifts[1].dot(on_b) - self.drifts[0].dot(on_a)
+    }
+}
+
+/// `a × b`, for an angular `b`.
+#[inline(always)]
+fn swirl<L: Lanes, const D: usize>(a: Vectors<L, D>, b: Vectors<L, D>) -> Vectors<L, D> {
+    if D == 2 { -a.perpendicular() * b[0] } else { a.cross(b) }
+}
+
+/// The least n' for which n stays normal to each edge e of the simplex: n' · e = -n · e'. Also the
+/// points of A and B at its first vertex.
+#[inline(always)]
+fn turn_of_normal<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    gjk: &Gjk<L, D>,
+    swirls: [Vectors<L, D>; 2],
+) -> (Vectors<L, D>, [Vectors<L, D>; 2]) {
+    let (points, ids) = (&gjk.simplex.points, &gjk.simplex.ids);
+    let first = Gjk::vertex_of_a(block, ids[0]);
+    let (mut turn, mut earlier) = (Vectors::zero(), [Vectors::zero(); 2]);
+    for slot in 1..D {
+        let (edge, of_a) = (points[slot] - points[0], Gjk::vertex_of_a(block, ids[slot]) - first);
+        let rate = swirls[0].dot(of_a) - swirls[1].dot(of_a + edge);
+        // Turning at right angles to the earlier edge leaves its rate as it was.
+        let square = edge - earlier[0] * edge.dot(earlier[1]);
+        earlier = [square, square * square.inverse_square()];
+        turn = turn + (earlier[1] * (rate - turn.dot(edge))).only(gjk.simplex.is_filled(slot));
+    }
+    (turn, [first, first + points[0]])
+}
+
+/// The least s >= 0 at which `height + slope * s - bend * s²` is no longer positive, for a `bend`
+/// of zero or more. It is 0 if any input is NaN.
+#[inline(always)]
+fn first_root<L: Lanes>(height: Floats<L>, slope: Floats<L>, bend: Floats<L>) -> Floats<L> {
+    let spread = (slope * slope + bend * height * 4.0).sqrt() + slope.abs();
+    let falls = slope.le(0.0);
+    (falls.select(height * 2.0, spread) / falls.select(spread, bend * 2.0))
+        .greater(0.0)
+        .only(height.gt(0.0))
+}

@@ -1,0 +1,132 @@
+//! How far apart shapes are.
+
+use collide8_geometry::internal;
+use collide8_geometry::{Distance, DistanceOptions, PairCache, Pose, QueryError, ShapeRef};
+use collide8_scalar::{Dim, Dimension};
+
+use crate::lanes::{Floats, Lanes, Vectors};
+use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_answers};
+use crate::narrow::search::{Goal, Search};
+
+pub struct Distances;
+
+pub struct DistancesWith(pub DistanceOptions);
+
+impl<const D: usize> Query<D> for Distances
+where
+    Dim<D>: Dimension<D>,
+{
+    type Placement = Pose<D>;
+    type Output = Distance<D>;
+    const BLANK: Answer<Distance<D>> = Err(QueryError::NotConverged);
+
+    fn suits_lanes(&self) -> bool {
+        true
+    }
+
+    fn in_lanes<L: Lanes>(
+        &self,
+        job: &mut Job<'_, '_, L, D, Pose<D>>,
+        queue: &mut Queue,
+        answers: &mut [Answer<Distance<D>>],
+    ) {
+        measure(&DistanceOptions::default(), job, queue, answers);
+    }
+
+    fn alone(
+        &self,
+        _: usize,
+        a: (ShapeRef<'_, D>, &Pose<D>),
+        b: (ShapeRef<'_, D>, &Pose<D>),
+        cache: &mut PairCache<D>,
+    ) -> Answer<Distance<D>> {
+        let found =
+            collide8_scalar::distance_with(a.0, a.1, b.0, b.1, &DistanceOptions::default(), cache)?;
+        found.ok_or(QueryError::NotConverged)
+    }
+}
+
+impl<const D: usize> Query<D> for DistancesWith
+where
+    Dim<D>: Dimension<D>,
+{
+    type Placement = Pose<D>;
+    type Output = Option<Distance<D>>;
+    const BLANK: Answer<Self::Output> = Ok(None);
+
+    fn suits_lanes(&self) -> bool {
+        self.0.validate().is_ok()
+    }
+
+    fn in_lanes<L: Lanes>(
+        &self,
+        job: &mut Job<'_, '_, L, D, Pose<D>>,
+        queue: &mut Queue,
+        answers: &mut [Answer<Self::Output>],
+    ) {
+        measure(&self.0, job, queue, answers);
+    }
+
+    fn alone(
+        &self,
+        _: usize,
+        a: (ShapeRef<'_, D>, &Pose<D>),
+        b: (ShapeRef<'_, D>, &Pose<D>),
+        cache: &mut PairCache<D>,
+    ) -> Answer<Self::Output> {
+        collide8_scalar::distance_with(a.0, a.1, b.0, b.1, &self.0, cache)
+    }
+}
+
+fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
+    options: &DistanceOptions,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+    answers: &mut [Answer<T>],
+) {
+    let mut search = Search::new();
+    job.run(
+        queue,
+        #[inline(always)]
+        |block, notes| {
+            if !options.radii() {
+                (block.a.radius, block.b.radius, block.radii) =
+                    (Floats::zero(), Floats::zero(), Floats::zero());
+            }
+            let cutoff = block.radii + options.cutoff();
+            let goal = Goal::touch(block, cutoff + block.noise);
+            let reading = *search.measure(block, notes, &goal);
+            let (touch, beyond) =
+                (reading.is_within(goal.within), block.live & reading.lower.gt(goal.beyond));
+            let in_range = reading.lower.gt(block.radii + block.noise)
+                & reading.upper.lt(cutoff - block.noise);
+            let apart = reading.is_exact(block) & in_range;
+
+            let (normal, distance) =
+                (reading.normal.only(apart), (reading.upper - block.radii).only(apart));
+            let shared = block.shared_point(reading.on_a, reading.step);
+            let on_a = Vectors::select(apart, reading.on_a + normal * block.a.radius, shared);
+            let offsets = block.world_offsets(on_a, on_a + normal * distance);
+            let normal = block.world_normal(normal).only(apart);
+            write_answers(
+                block,
+                touch | apart,
+                answers,
+                #[inline(always)]
+                |lane| {
+                    let offsets = [offsets[0].lane(lane), offsets[1].lane(lane)];
+                    let iterations = search.gjk.iterations.lane(lane);
+                    internal::distance(
+                        normal.lane(lane),
+                        distance.lane(lane),
+                        block.origin.lane(lane),
+                        offsets,
+                        iterations,
+                    )
+                    .into()
+                },
+            );
+            Verdict::answered(touch | apart | beyond)
+        },
+    );
+}

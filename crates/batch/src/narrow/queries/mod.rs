@@ -1,0 +1,14 @@
+//! The stages that each query takes its pairs through.
+
+mod advance;
+mod cast;
+mod contact;
+mod distance;
+mod impact;
+mod overlap;
+
+pub use cast::{CastRays, CastShapes};
+pub use contact::{Manifolds, Penetrations};
+pub use distance::{Distances, DistancesWith};
+pub use impact::Impacts;
+pub use overlap::Overlaps;

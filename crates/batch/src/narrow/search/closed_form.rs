@@ -1,0 +1,140 @@
+//! Nearest points that need no iteration.
+
+use super::gjk::Reading;
+use crate::lanes::{Floats, Lanes, Mask, Vectors};
+use crate::narrow::block::Block;
+use crate::narrow::shape::Class;
+
+#[inline(always)]
+pub fn has_closed_form(a: Class, b: Class) -> bool {
+    a <= Class::Segment || (a <= Class::Box && b == Class::Point)
+}
+
+/// Reads the exact distance of every lane.
+pub fn measure<L: Lanes, const D: usize>(block: &Block<'_, L, D>, reading: &mut Reading<L, D>) {
+    L::enter(
+        #[inline(always)]
+        || {
+            let (a, b) = (&block.a, block.place_point(block.b.points[0]));
+            let (on_a, step, is_flat) = match (a.class, block.b.class) {
+                (Class::Point, _) => (a.points[0], b - a.points[0], Mask::from_bits(0)),
+                (Class::Segment, Class::Point) => {
+                    let (on_a, step) = point_and_segment([a.points[0], a.points[1]], b);
+                    (on_a, step, Mask::from_bits(0))
+                }
+                (Class::Segment, _) => {
+                    let along_b = block.rotation.rotate(block.b.points[1] - block.b.points[0]);
+                    let (on_a, step) =
+                        nearest_of_segments(a.points[0], a.points[1] - a.points[0], b, along_b);
+                    (on_a, step, Mask::from_bits(0))
+                }
+                (Class::Triangle, _) => point_and_triangle(block, b),
+                _ => {
+                    let on_a = b.clamped(-a.half, a.half);
+                    let step = b - on_a;
+                    (on_a, step, is_along_an_axis(step))
+                }
+            };
+            let distance = step.length();
+            let is_steady = is_flat | Reading::<L, D>::is_wide(block, distance);
+            *reading = Reading {
+                normal: step / distance,
+                lower: distance,
+                upper: distance,
+                on_a,
+                step,
+                is_proven: block.live,
+                is_steady,
+            };
+        },
+    );
+}
+
+#[inline(always)]
+fn is_along_an_axis<L: Lanes, const D: usize>(step: Vectors<L, D>) -> Mask<L> {
+    let (mut sum, mut longest) = (Floats::zero(), Floats::zero());
+    for k in 0..D {
+        (sum, longest) = (sum + step[k].abs(), step[k].abs().greater(longest));
+    }
+    sum.eq(longest)
+}
+
+/// Whether a fraction lies strictly between the ends of a segment.
+#[inline(always)]
+fn is_inner<L: Lanes>(fraction: Floats<L>) -> Mask<L> {
+    fraction.gt(0.0) & fraction.lt(1.0)
+}
+
+/// The point of a segment that is nearest to `point`, and the step from there to it.
+#[inline(always)]
+fn point_and_segment<L: Lanes, const D: usize>(
+    [start, end]: [Vectors<L, D>; 2],
+    point: Vectors<L, D>,
+) -> (Vectors<L, D>, Vectors<L, D>) {
+    let along = end - start;
+    let dual = along / along.length_squared();
+    let fraction = (point - start).dot(dual).clamped(0.0, 1.0);
+    let nearest = start + along * fraction;
+    // Rounding leaves a little of a short step along the segment, which would tilt the normal.
+    let step = point - nearest;
+    (nearest, step - along * step.dot(dual).only(is_inner(fraction)))
+}
+
+/// The point of one segment that is nearest to another, and the step from there to the other.
+/// Either may have no length.
+#[inline(always)]
+pub fn nearest_of_segments<L: Lanes, const D: usize>(
+    start_a: Vectors<L, D>,
+    along_a: Vectors<L, D>,
+    start_b: Vectors<L, D>,
+    along_b: Vectors<L, D>,
+) -> (Vectors<L, D>, Vectors<L, D>) {
+    let (dual_a, dual_b) = (along_a * along_a.inverse_square(), along_b * along_b.inverse_square());
+    let between = start_b - start_a;
+    // Seen along A, which keeps segments that are nearly parallel accurate.
+    let skew = along_b - along_a * along_b.dot(dual_a);
+    let dual_skew = skew * skew.inverse_square();
+    let line_b = -(between - along_a * between.dot(dual_a)).dot(dual_skew);
+    let free_a = (between + along_b * line_b.clamped(0.0, 1.0)).dot(dual_a);
+    let at_a = free_a.clamped(0.0, 1.0);
+    let at_b =
+        is_inner(free_a).select(line_b, (along_a * at_a - between).dot(dual_b)).clamped(0.0, 1.0);
+
+    // The step is at right angles to each segment that it meets between the ends.
+    let step = between + along_b * at_b - along_a * at_a;
+    let step = step - along_a * step.dot(dual_a).only(is_inner(at_a));
+    let (across, dual) = (
+        Vectors::select(is_inner(at_a), skew, along_b),
+        Vectors::select(is_inner(at_a), dual_skew, dual_b),
+    );
+    (start_a + along_a * at_a, step - across * step.dot(dual).only(is_inner(at_b)))
+}
+
+/// As [`point_and_segment`] for A's triangles, and whether the step is along a face's normal.
+#[inline(always)]
+fn point_and_triangle<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    point: Vectors<L, D>,
+) -> (Vectors<L, D>, Vectors<L, D>, Mask<L>) {
+    let (corners, normals) = (&block.a.points, &block.a.normals);
+    let (mut nearest, mut step) = (point, Vectors::zero());
+    let (mut least, mut is_over_face) = (Floats::splat(f32::INFINITY), block.live);
+    for i in 0..3 {
+        let outward =
+            if D == 2 { normals[i] } else { (corners[i + 1] - corners[i]).cross(normals[0]) };
+        let is_outside = (point - corners[i]).dot(outward).gt(0.0);
+        let (on_edge, from_edge) = point_and_segment([corners[i], corners[i + 1]], point);
+        let is_nearer = is_outside & from_edge.length_squared().lt(least);
+        (nearest, step) = (
+            Vectors::select(is_nearer, on_edge, nearest),
+            Vectors::select(is_nearer, from_edge, step),
+        );
+        least = is_nearer.select(from_edge.length_squared(), least);
+        is_over_face = is_over_face & !is_outside;
+    }
+    if D == 3 {
+        let rise = (normals[0] * (point - corners[0]).dot(normals[0])).only(is_over_face);
+        (nearest, step) = (nearest - rise, step + rise);
+    }
+    (nearest, step, is_over_face)
+}

@@ -1,0 +1,235 @@
+//! The simplexes of GJK, with no branch on what a lane holds.
+
+use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
+
+/// Up to `D` points of B - A, the newest first.
+///
+/// A slot that is empty holds NaN, so every test of a feature that would need it fails by itself.
+#[derive(Clone, Copy)]
+pub struct Simplex<L: Lanes, const D: usize> {
+    pub points: [Vectors<L, D>; D],
+    /// The vertex of A in the high half and that of B in the low; all ones in an empty slot.
+    pub ids: [Ints<L>; D],
+}
+
+/// Which of the old points stay with a new one.
+struct Choice<L: Lanes> {
+    /// The lanes where the first to stay is the second old point, or the third.
+    first_is: [Mask<L>; 2],
+    /// The lanes where at least one stays, and where two do: that one and the next in turn.
+    keeps: [Mask<L>; 2],
+    encloses_origin: Mask<L>,
+}
+
+impl<L: Lanes, const D: usize> Simplex<L, D> {
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self { points: [Vectors::splat([f32::NAN; D]); D], ids: [Ints::splat(u32::MAX); D] }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, id: Ints<L>) -> Mask<L> {
+        self.ids[0].eq(id) | self.ids[1].eq(id) | self.ids[D - 1].eq(id)
+    }
+
+    #[inline(always)]
+    pub fn is_filled(&self, slot: usize) -> Mask<L> {
+        !self.ids[slot].eq(u32::MAX)
+    }
+
+    /// In the `live` lanes, becomes the feature at `apex` that is nearest to the origin. Lanes that
+    /// `may_enclose` it and do are left as they were, and returned.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        apex: Vectors<L, D>,
+        id: Ints<L>,
+        live: Mask<L>,
+        may_enclose: Mask<L>,
+        noise: Floats<L>,
+    ) -> Mask<L> {
+        let mut edges = self.points;
+        for i in 0..D {
+            edges[i] = edges[i] - apex;
+        }
+        let choice = if D == 2 {
+            choose_in_plane(apex, &edges)
+        } else {
+            choose_in_space(apex, &edges, noise)
+        };
+        let enclosed = choice.encloses_origin & may_enclose & live;
+        let (old, changes) = (*self, live & !enclosed);
+        for slot in 1..D {
+            let (mut point, mut id) = (old.points[slot - 1], old.ids[slot - 1]);
+            for turn in 1..D {
+                let (from, is_chosen) = ((slot - 1 + turn) % D, choice.first_is[turn - 1]);
+                point = Vectors::select(is_chosen, old.points[from], point);
+                id = is_chosen.select_ints(old.ids[from], id);
+            }
+            let is_empty = !choice.keeps[slot - 1];
+            self.points[slot] =
+                Vectors::select(changes, point.nan_where(is_empty), old.points[slot]);
+            self.ids[slot] = changes.select_ints(id | is_empty.to_ints(), old.ids[slot]);
+        }
+        self.points[0] = Vectors::select(changes, apex, old.points[0]);
+        self.ids[0] = changes.select_ints(id, old.ids[0]);
+        enclosed
+    }
+
+    /// The direction from the origin to the nearest point, of any length.
+    ///
+    /// It comes from the edges, which stay long when the distance is short, and so stays accurate.
+    #[inline(always)]
+    pub fn direction(&self) -> Vectors<L, D> {
+        let (point, edge) = (self.points[0], self.points[1] - self.points[0]);
+        let facet = if D == 2 {
+            edge.perpendicular()
+        } else {
+            // Squaring up the second edge first keeps the normal of a sliver true to both.
+            let second = self.points[D - 1] - point;
+            edge.cross(second - edge * (second.dot(edge) / edge.length_squared()))
+        };
+        let mut lesser = point;
+        if D == 3 {
+            lesser = Vectors::select(self.is_filled(1), edge.cross(point.cross(edge)), point);
+        }
+        Vectors::select(
+            self.is_filled(D - 1),
+            facet.negated_where(facet.dot(point).lt(0.0)),
+            lesser,
+        )
+    }
+
+    /// The weights of the later points and then of `apex` that reach `target` from the first point,
+    /// and the least altitude of the simplex. Only `enclosed` lanes use the apex.
+    #[inline(always)]
+    pub fn weights(
+        &self,
+        apex: Vectors<L, D>,
+        enclosed: Mask<L>,
+        target: Vectors<L, D>,
+    ) -> ([Floats<L>; D], Floats<L>) {
+        let (mut edges, mut duals) = (self.points, self.points);
+        let (mut squared, mut thinnest) = (self.points, Floats::splat(f32::INFINITY));
+        for i in 0..D {
+            let (point, is_used) = if i + 1 < D {
+                (self.points[i + 1], self.is_filled(i + 1))
+            } else {
+                (apex, enclosed)
+            };
+            edges[i] = (point - self.points[0]).only(is_used);
+            squared[i] = edges[i];
+            for j in 0..i {
+                squared[i] = squared[i] - squared[j] * squared[i].dot(duals[j]);
+            }
+            duals[i] = squared[i] * squared[i].inverse_square();
+            if i + 1 < D {
+                thinnest = squared[i].length_squared().lesser(thinnest);
+            }
+        }
+        // A second pass removes most of the rounding that a thin simplex leaves in the first.
+        let (mut weights, mut rest) = ([Floats::zero(); D], target - self.points[0]);
+        for _ in 0..2 {
+            for i in (0..D).rev() {
+                let weight = rest.dot(duals[i]);
+                (weights[i], rest) = (weights[i] + weight, rest - edges[i] * weight);
+            }
+        }
+        // Whatever they came to, they must name a point of the simplex.
+        let mut free = Floats::splat(1.0);
+        for weight in &mut weights {
+            *weight = weight.clamped(0.0, free);
+            free = free - *weight;
+        }
+        (weights, thinnest.sqrt())
+    }
+}
+
+/// The squared distance of each edge from the origin; infinite where its nearest point is an end.
+#[inline(always)]
+fn edge_distances<L: Lanes, const D: usize>(
+    apex: Vectors<L, D>,
+    edges: &[Vectors<L, D>; D],
+    areas_squared: [Floats<L>; D],
+) -> [Floats<L>; D] {
+    let mut distances = areas_squared;
+    for i in 0..D {
+        let (ahead, length_squared) = (-apex.dot(edges[i]), edges[i].length_squared());
+        let is_inner = ahead.gt(0.0) & ahead.le(length_squared);
+        distances[i] = is_inner.select(areas_squared[i] / length_squared, f32::INFINITY);
+    }
+    distances
+}
+
+#[inline(always)]
+fn choose_in_plane<L: Lanes, const D: usize>(
+    apex: Vectors<L, D>,
+    edges: &[Vectors<L, D>; D],
+) -> Choice<L> {
+    let areas = [apex.wedge(edges[0]), apex.wedge(edges[1])];
+    let mut squared = [areas[0] * areas[0]; D];
+    squared[1] = areas[1] * areas[1];
+    let distances = edge_distances(apex, edges, squared);
+    let whole = edges[0].wedge(edges[1]);
+    let weights = [(-areas[1]).flipped_by(whole), areas[0].flipped_by(whole)];
+    let keeps_one = distances[0].lesser(distances[1]).lt(f32::INFINITY);
+    Choice {
+        first_is: [distances[1].lt(distances[0]); 2],
+        keeps: [keeps_one; 2],
+        encloses_origin: weights[0].lesser(weights[1]).ge(0.0)
+            & (weights[0] + weights[1]).lt(whole.abs()),
+    }
+}
+
+#[inline(always)]
+fn choose_in_space<L: Lanes, const D: usize>(
+    apex: Vectors<L, D>,
+    edges: &[Vectors<L, D>; D],
+    noise: Floats<L>,
+) -> Choice<L> {
+    let (mut areas, mut squared) = (*edges, [Floats::zero(); D]);
+    for i in 0..D {
+        areas[i] = apex.cross(edges[i]);
+        squared[i] = areas[i].length_squared();
+    }
+    let of_edges = edge_distances(apex, edges, squared);
+
+    // Triangle `i` has edges `i` and `i + 1`.
+    let (mut of_triangles, mut heights, mut volume) = (of_edges, of_edges, Floats::zero());
+    for i in 0..D {
+        let next = (i + 1) % D;
+        let normal = edges[i].cross(edges[next]);
+        let (weights, whole) =
+            ([-normal.dot(areas[next]), normal.dot(areas[i])], normal.length_squared());
+        let is_inner = weights[0].lesser(weights[1]).gt(0.0) & (weights[0] + weights[1]).le(whole);
+        heights[i] = -normal.dot(apex);
+        of_triangles[i] = is_inner.select(heights[i] / whole * heights[i], f32::INFINITY);
+        if i == 0 {
+            volume = normal.dot(edges[D - 1]);
+        }
+    }
+    let (mut least, mut sum) = (Floats::splat(f32::INFINITY), Floats::zero());
+    for height in heights {
+        (least, sum) = (height.flipped_by(volume).lesser(least), sum + height.flipped_by(volume));
+    }
+
+    // Near an edge the two distances differ by less than their rounding, so the triangle wins ties.
+    let (nearest_edge, nearest_triangle) = (least_of(of_edges), least_of(of_triangles));
+    let to_beat = nearest_edge.sqrt() + noise;
+    let is_triangle = nearest_triangle.lt(to_beat * to_beat);
+    let mut first_is = [is_triangle; 2];
+    for turn in 1..D {
+        first_is[turn - 1] = (is_triangle & of_triangles[turn].eq(nearest_triangle))
+            | (!is_triangle & of_edges[turn].eq(nearest_edge));
+    }
+    Choice {
+        first_is,
+        keeps: [is_triangle | nearest_edge.lt(f32::INFINITY), is_triangle],
+        encloses_origin: least.ge(0.0) & sum.lt(volume.abs()),
+    }
+}
+
+#[inline(always)]
+fn least_of<L: Lanes, const D: usize>(values: [Floats<L>; D]) -> Floats<L> {
+    values[0].lesser(values[1]).lesser(values[D - 1])
+}

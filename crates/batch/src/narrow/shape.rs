@@ -1,0 +1,267 @@
+//! Shapes, prepared for lanes.
+
+use alloc::sync::Arc;
+use core::fmt;
+
+use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::{
+    Aabb, Ball, Capsule, Cuboid, Cylinder, Hull, Pose, ShapeRef, Support, Triangle,
+};
+
+use super::polytope::{MAX_LISTED, Polytope};
+
+/// A convex shape of any kind, prepared for [`Colliders`](crate::Colliders).
+///
+/// Make one with `From`. Clones share their data, so they are cheap. A reference to one also works in
+/// every scalar query. A shape that is not valid makes each query on it an error.
+///
+/// ```
+/// # use {collide8_batch::Shape, collide8_geometry::{Ball, Hull}};
+/// let rock = Hull::new([[0.0, 0.0], [2.0, 0.0], [1.5, 1.0], [0.5, 1.0]])?;
+/// let shapes: [Shape<2>; 2] = [Ball::from_radius(0.5).into(), rock.into()];
+/// assert!(shapes.iter().all(Shape::is_valid));
+/// # Ok::<(), collide8_geometry::HullError>(())
+/// ```
+#[derive(Clone)]
+pub struct Shape<const D: usize> {
+    /// What every lane loads: a vector and the radius, then another vector and the core's reach.
+    pub(super) summary: [f32; 8],
+    pub(super) kind: Kind,
+    geometry: Geometry<D>,
+}
+
+#[derive(Clone)]
+enum Geometry<const D: usize> {
+    Ball(Ball<D>),
+    Capsule(Capsule<D>),
+    Cuboid(Cuboid<D>),
+    Triangle(Triangle<D>),
+    Hull(Arc<(Polytope, Hull<D>)>),
+    Other(Arc<dyn Borrowed<D>>),
+}
+
+/// A shape that only the scalar crate knows.
+trait Borrowed<const D: usize>: Send + Sync {
+    fn borrowed(&self) -> ShapeRef<'_, D>;
+}
+
+impl Borrowed<3> for Cylinder {
+    fn borrowed(&self) -> ShapeRef<'_, 3> {
+        self.into()
+    }
+}
+
+struct Custom<S>(S);
+
+impl<S: Support<D>, const D: usize> Borrowed<D> for Custom<S> {
+    fn borrowed(&self) -> ShapeRef<'_, D> {
+        ShapeRef::custom(&self.0)
+    }
+}
+
+/// How lanes treat a shape's core. Of two classes, the later is the frame of their pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    /// Both vectors of the summary are the point.
+    Point,
+    /// They are the ends.
+    Segment,
+    /// From here on, the first is a point inside, unless it is a box's half extents. The second is
+    /// a triangle's normal in 3D, and starts with the sign of its winding in 2D.
+    Triangle,
+    Box,
+    /// In 2D, with up to [`MAX_LISTED`] vertices.
+    Polygon,
+    /// Searched within each pair, eight vertices at a time.
+    Hull,
+    /// Left to the scalar crate.
+    Other,
+}
+
+/// A class, and whether the shape has a radius, in four bits that order by class.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kind(pub u8);
+
+impl Kind {
+    fn new(class: Class, is_rounded: bool) -> Self {
+        Self((class as u8) << 1 | u8::from(is_rounded))
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> Class {
+        use Class::{Box, Hull, Other, Point, Polygon, Segment, Triangle};
+        [Point, Segment, Triangle, Box, Polygon, Hull, Other, Other][usize::from(self.0 >> 1 & 7)]
+    }
+
+    #[inline(always)]
+    pub fn is_rounded(self) -> bool {
+        self.0 & 1 == 1
+    }
+}
+
+impl<const D: usize> Shape<D> {
+    /// A shape of your own. Its pairs are answered one at a time, within the same calls.
+    pub fn custom(shape: impl Support<D> + 'static) -> Self {
+        Self::other(Geometry::Other(Arc::new(Custom(shape))))
+    }
+
+    /// Whether queries accept the shape.
+    pub fn is_valid(&self) -> bool {
+        ShapeRef::from(self).is_valid()
+    }
+
+    /// A box around the shape at `pose`, as [`ShapeRef::bounds`] gives it.
+    pub fn bounds(&self, pose: &Pose<D>) -> Aabb<D> {
+        ShapeRef::from(self).bounds(pose)
+    }
+
+    #[inline(always)]
+    pub(super) fn polytope(&self) -> &Polytope {
+        match &self.geometry {
+            Geometry::Hull(shared) => &shared.0,
+            _ => Polytope::NONE,
+        }
+    }
+
+    /// The coordinates of a triangle's vertices.
+    #[inline(always)]
+    pub(super) fn corners(&self) -> &[f32] {
+        match &self.geometry {
+            Geometry::Triangle(triangle) => triangle.vertices().as_flattened(),
+            _ => &[0.0; 9][..3 * D],
+        }
+    }
+
+    fn other(geometry: Geometry<D>) -> Self {
+        Self { summary: [0.0; 8], kind: Kind::new(Class::Other, false), geometry }
+    }
+
+    fn new(geometry: Geometry<D>, core: CoreSummary<D>, radius: f32) -> Self {
+        let shape = Self::other(geometry);
+        if !shape.is_valid() {
+            return shape;
+        }
+        let ([a, b, c], [d, e, f]) = (core.vectors[0].resized().0, core.vectors[1].resized().0);
+        let kind = Kind::new(core.class, radius > 0.0);
+        Self { summary: [a, b, c, radius, d, e, f, core.reach], kind, ..shape }
+    }
+}
+
+struct CoreSummary<const D: usize> {
+    class: Class,
+    vectors: [Vector<D>; 2],
+    /// How far the core reaches from the origin.
+    reach: f32,
+}
+
+impl<const D: usize> CoreSummary<D> {
+    /// The summary of the hull of `points`, which is of `class` if there are three or more.
+    fn of(points: &[[f32; D]], class: Class) -> Self {
+        let widened = || points.iter().map(|&point| Vector(point).widened());
+        let reach = widened().map(Vector::length).fold(0.0, f64::greater) as f32;
+        let (class, vectors) = match *points {
+            [point] => (Class::Point, [Vector(point); 2]),
+            [start, end] if start == end => (Class::Point, [Vector(start); 2]),
+            [start, end] => (Class::Segment, [Vector(start), Vector(end)]),
+            _ => {
+                let mean =
+                    widened().fold(Vector::ZERO, |sum, point| sum + point) / points.len() as f64;
+                (class, [mean.narrowed(), Vector::ZERO])
+            }
+        };
+        Self { class, vectors, reach }
+    }
+}
+
+impl<const D: usize> From<Ball<D>> for Shape<D> {
+    fn from(ball: Ball<D>) -> Self {
+        Self::new(
+            Geometry::Ball(ball),
+            CoreSummary::of(&[ball.center()], Class::Point),
+            ball.radius(),
+        )
+    }
+}
+
+impl<const D: usize> From<Capsule<D>> for Shape<D> {
+    fn from(capsule: Capsule<D>) -> Self {
+        let core = CoreSummary::of(capsule.ends(), Class::Segment);
+        Self::new(Geometry::Capsule(capsule), core, capsule.radius())
+    }
+}
+
+impl<const D: usize> From<Cuboid<D>> for Shape<D> {
+    fn from(cuboid: Cuboid<D>) -> Self {
+        let half = Vector(cuboid.half_extents());
+        let reach = half.widened().length() as f32;
+        let core = CoreSummary { class: Class::Box, vectors: [half, Vector::ZERO], reach };
+        Self::new(Geometry::Cuboid(cuboid), core, cuboid.radius())
+    }
+}
+
+impl<const D: usize> From<Triangle<D>> for Shape<D> {
+    fn from(triangle: Triangle<D>) -> Self {
+        let points = triangle.vertices();
+        let geometry = Geometry::Triangle(triangle);
+        let [a, b, c] = points.map(|point| Vector(point).widened().resized::<3>());
+        let Some(normal) = (b - a).cross(c - a).normalized() else { return Self::other(geometry) };
+        let mut core = CoreSummary::of(points, Class::Triangle);
+        core.vectors[1] =
+            if D == 2 { Vector::along(0, normal[2] as f32) } else { normal.narrowed().resized() };
+        Self::new(geometry, core, triangle.radius())
+    }
+}
+
+impl<const D: usize> Shape<D> {
+    fn of_hull(hull: Hull<D>, class: Class, polytope: impl FnOnce(&Hull<D>) -> Polytope) -> Self {
+        let class =
+            if hull.vertices().len() > Polytope::MAX_VERTICES { Class::Other } else { class };
+        let (core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());
+        let is_polytope = matches!(core.class, Class::Polygon | Class::Hull);
+        let polytope = if is_polytope { polytope(&hull) } else { Polytope::default() };
+        Self::new(Geometry::Hull(Arc::new((polytope, hull))), core, radius)
+    }
+}
+
+impl From<Hull<2>> for Shape<2> {
+    fn from(polygon: Hull<2>) -> Self {
+        if polygon.vertices().len() <= MAX_LISTED {
+            Self::of_hull(polygon, Class::Polygon, |polygon| Polytope::listed(polygon.vertices()))
+        } else {
+            Self::of_hull(polygon, Class::Hull, |polygon| {
+                Polytope::large_polygon(polygon.vertices())
+            })
+        }
+    }
+}
+
+impl From<Hull<3>> for Shape<3> {
+    fn from(hull: Hull<3>) -> Self {
+        Self::of_hull(hull, Class::Hull, Polytope::hull)
+    }
+}
+
+impl From<Cylinder> for Shape<3> {
+    fn from(cylinder: Cylinder) -> Self {
+        Self::other(Geometry::Other(Arc::new(cylinder)))
+    }
+}
+
+impl<'a, const D: usize> From<&'a Shape<D>> for ShapeRef<'a, D> {
+    fn from(shape: &'a Shape<D>) -> Self {
+        match &shape.geometry {
+            Geometry::Ball(ball) => ball.into(),
+            Geometry::Capsule(capsule) => capsule.into(),
+            Geometry::Cuboid(cuboid) => cuboid.into(),
+            Geometry::Triangle(triangle) => triangle.into(),
+            Geometry::Hull(shared) => (&shared.1).into(),
+            Geometry::Other(other) => other.borrowed(),
+        }
+    }
+}
+
+impl<const D: usize> fmt::Debug for Shape<D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Shape").field(&ShapeRef::from(self)).finish()
+    }
+}
