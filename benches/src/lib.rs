@@ -3,6 +3,7 @@
 //! The benchmarks, the scoreboard and the tests all draw on them.
 
 pub mod kernels;
+pub mod narrow;
 pub mod pairs;
 mod random;
 mod reference;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use collide8::{Colliders, Pair, Pose, Shape, Sweep};
+use collide8::{Colliders, Pair, Shape, Sweep};
 
 use crate::pairs::{self, Workload};
 
@@ -15,10 +15,7 @@ pub struct Prepared<'a, const D: usize> {
     pairs: Vec<Pair>,
 }
 
-impl<'a, const D: usize> Prepared<'a, D>
-where
-    Shape<D>: From<collide8::Hull<D>>,
-{
+impl<'a, const D: usize> Prepared<'a, D> {
     /// Prepares the shapes, as an engine does once when it loads them.
     pub fn new(work: &'a Workload<D>) -> Self {
         let prepare = |shape: &pairs::Shape<D>| match shape.clone() {
@@ -30,13 +27,18 @@ where
         Self {
             work,
             shapes: work.pool.iter().map(prepare).collect(),
-            sweeps: work.starts.iter().zip(&work.ends).map(|(&start, &end)| Sweep::new(start, end)).collect(),
-            pairs: (0..work.translations.len() as u32).map(|i| Pair::new(2 * i, 2 * i + 1)).collect(),
+            sweeps: work
+                .starts
+                .iter()
+                .zip(&work.ends)
+                .map(|(&start, &end)| Sweep::new(start, end))
+                .collect(),
+            pairs: (0..work.translations.len() as u32)
+                .map(|i| Pair::new(2 * i, 2 * i + 1))
+                .collect(),
         }
     }
-}
 
-impl<const D: usize> Prepared<'_, D> {
     /// Some of the pairs.
     pub fn pairs(&self, range: Range<usize>) -> &[Pair] {
         &self.pairs[range]
@@ -48,7 +50,7 @@ impl<const D: usize> Prepared<'_, D> {
     }
 
     /// The colliders at the start of their casts.
-    pub fn starting(&self) -> Colliders<'_, D, Pose<D>> {
+    pub fn starting(&self) -> Colliders<'_, D> {
         self.placed(&self.work.starts)
     }
 
@@ -58,6 +60,7 @@ impl<const D: usize> Prepared<'_, D> {
     }
 
     fn placed<'s, P>(&'s self, placements: &'s [P]) -> Colliders<'s, D, P> {
-        Colliders::instanced(&self.shapes, &self.work.shapes, placements).expect("one for each collider")
+        Colliders::instanced(&self.shapes, &self.work.shapes, placements)
+            .expect("one for each collider")
     }
 }

@@ -41,6 +41,8 @@ enum Group {
     Threads,
     /// Time and memory as scenes grow.
     Scaling,
+    /// The convex queries on lists of pairs, and the same on two threads.
+    Narrow,
     /// The scalar crate's convex queries, one pair at a time.
     Scalar,
 }
@@ -63,6 +65,7 @@ fn main() {
                 Group::Awkward => groups::broad::awkward(&mut board),
                 Group::Threads => groups::threads::run(&mut board),
                 Group::Scaling => groups::scaling::run(&mut board),
+                Group::Narrow => groups::narrow::run(&mut board),
                 Group::Scalar => groups::scalar::run(&mut board),
             }
         }

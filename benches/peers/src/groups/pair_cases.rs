@@ -13,7 +13,7 @@ use crate::report::{Board, Rival};
 use crate::sides::{Query, Tester, Verdict};
 use crate::timing::{race, timed};
 
-const PAIRS: usize = 100_000;
+pub const PAIRS: usize = 100_000;
 /// A sample times this many pairs, and the next one goes on to others.
 const WINDOW: usize = 20_000;
 

@@ -1,6 +1,7 @@
 //! The vertices, faces and edges of a polygon or hull, laid out for lanes.
 
 use alloc::vec::Vec;
+use core::any::Any;
 use core::array::from_fn;
 
 use collide8_geometry::Hull;
@@ -83,8 +84,19 @@ impl Polytope {
         corners: Vec::new(),
     };
 
+    pub fn new<const D: usize>(hull: &Hull<D>) -> Self {
+        let any: &dyn Any = hull;
+        match (any.downcast_ref::<Hull<3>>(), any.downcast_ref::<Hull<2>>()) {
+            (Some(hull), _) => Self::hull(hull),
+            (_, Some(polygon)) if polygon.vertices().len() > MAX_LISTED => {
+                Self::large_polygon(polygon.vertices())
+            }
+            _ => Self::listed(hull.vertices()),
+        }
+    }
+
     /// Only the rows.
-    pub fn listed<const D: usize>(points: &[[f32; D]]) -> Self {
+    fn listed<const D: usize>(points: &[[f32; D]]) -> Self {
         let point = |i: usize| Vector(points[i % points.len()]).widened().resized::<3>();
         let up = Vector::along(2, 1.0);
         let row = |i: usize| {
@@ -98,7 +110,7 @@ impl Polytope {
     }
 
     /// A polygon that is too large for its rows alone.
-    pub fn large_polygon(points: &[[f32; 2]]) -> Self {
+    fn large_polygon(points: &[[f32; 2]]) -> Self {
         let (mut polytope, len) = (Self::listed(points), points.len());
         let planes: Vec<_> = polytope.rows[..len]
             .iter()
@@ -114,7 +126,7 @@ impl Polytope {
     }
 
     /// A hull that has faces.
-    pub fn hull(hull: &Hull<3>) -> Self {
+    fn hull(hull: &Hull<3>) -> Self {
         let (mut polytope, points) = (Self::listed(hull.vertices()), hull.vertices());
         let short = |indices: [u32; 2]| indices.map(|index| index as u16);
         let edges = hull.edges().iter();

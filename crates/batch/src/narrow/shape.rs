@@ -212,32 +212,17 @@ impl<const D: usize> From<Triangle<D>> for Shape<D> {
     }
 }
 
-impl<const D: usize> Shape<D> {
-    fn of_hull(hull: Hull<D>, class: Class, polytope: impl FnOnce(&Hull<D>) -> Polytope) -> Self {
-        let class =
-            if hull.vertices().len() > Polytope::MAX_VERTICES { Class::Other } else { class };
+impl<const D: usize> From<Hull<D>> for Shape<D> {
+    fn from(hull: Hull<D>) -> Self {
+        let class = match hull.vertices().len() {
+            len if len > Polytope::MAX_VERTICES => Class::Other,
+            len if D == 2 && len <= MAX_LISTED => Class::Polygon,
+            _ => Class::Hull,
+        };
         let (core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());
         let is_polytope = matches!(core.class, Class::Polygon | Class::Hull);
-        let polytope = if is_polytope { polytope(&hull) } else { Polytope::default() };
+        let polytope = if is_polytope { Polytope::new(&hull) } else { Polytope::default() };
         Self::new(Geometry::Hull(Arc::new((polytope, hull))), core, radius)
-    }
-}
-
-impl From<Hull<2>> for Shape<2> {
-    fn from(polygon: Hull<2>) -> Self {
-        if polygon.vertices().len() <= MAX_LISTED {
-            Self::of_hull(polygon, Class::Polygon, |polygon| Polytope::listed(polygon.vertices()))
-        } else {
-            Self::of_hull(polygon, Class::Hull, |polygon| {
-                Polytope::large_polygon(polygon.vertices())
-            })
-        }
-    }
-}
-
-impl From<Hull<3>> for Shape<3> {
-    fn from(hull: Hull<3>) -> Self {
-        Self::of_hull(hull, Class::Hull, Polytope::hull)
     }
 }
 
