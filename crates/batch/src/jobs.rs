@@ -45,6 +45,19 @@ pub fn share<W: Send, J>(
     jobs.for_each(|job| work(&mut workers[0], job));
 }
 
+/// Does two jobs, side by side if there is more than one thread.
+pub fn both<J: Send, R: Send>(
+    threads: usize,
+    [a, b]: [J; 2],
+    work: impl Fn(J) -> R + Sync,
+) -> [R; 2] {
+    match threads {
+        #[cfg(feature = "parallel")]
+        2.. => rayon::join(|| work(a), || work(b)).into(),
+        _ => [work(a), work(b)],
+    }
+}
+
 /// Results that can be made in parts and joined.
 #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "one thread joins nothing"))]
 pub trait Joinable: Default + Send {

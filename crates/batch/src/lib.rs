@@ -4,6 +4,7 @@
 //!
 //! - [`SweepAndPrune`] finds the pairs that overlap among boxes, and the contacts of boxes or balls.
 //! - [`Colliders`] answers every query on any pairs of convex [`Shape`]s.
+//! - [`Bvh`] finds the boxes that a box, a ray or another tree meets.
 //! - [`Batch`] tests boxes, balls and rays that are stored in [`Columns`].
 
 #![no_std]
@@ -14,6 +15,7 @@ extern crate alloc;
 extern crate std;
 
 mod buffer;
+mod bvh;
 mod columns;
 mod error;
 mod jobs;
@@ -23,6 +25,7 @@ mod lanes;
 mod narrow;
 mod sweep;
 
+pub use bvh::{Bvh, RayGoal};
 pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, Results};
 pub use error::BatchError;
 pub use kernels::{Batch, Meets};

@@ -1,0 +1,118 @@
+//! The three searches that call back, on any tree, in any instruction set.
+
+use core::ops::ControlFlow::{self, Continue};
+
+use collide8_geometry::{Aabb, Moving};
+
+use super::node::Node;
+use super::probe::{Path, Probe, Region};
+use super::tree::Tree;
+use crate::lanes::{LANES, Lanes, Mask, Task, set_bits};
+
+/// What to look for.
+#[derive(Clone, Copy)]
+pub enum Target<const D: usize> {
+    /// What meets a box.
+    In(Aabb<D>),
+    /// What is within a distance of a box.
+    Near(Aabb<D>, f32),
+    /// What a moving box meets by a fraction.
+    Along(Moving<Aabb<D>, D>, f32),
+}
+
+/// Takes a find and the limit so far, and gives the limit from now on. [`Target::In`] has none.
+pub type Visit<'a> = dyn FnMut(u32, f32) -> ControlFlow<(), f32> + 'a;
+
+/// The leaves of a tree.
+pub trait Leaves<const D: usize> {
+    /// The things in a leaf and a bit for each of them; `None` if the leaf is itself the thing.
+    fn open<L: Lanes>(&self, leaf: u32) -> Option<(Node<D>, u8)>;
+}
+
+/// Leaves that are single boxes.
+pub struct Single;
+
+impl<const D: usize> Leaves<D> for Single {
+    #[inline(always)]
+    fn open<L: Lanes>(&self, _: u32) -> Option<(Node<D>, u8)> {
+        None
+    }
+}
+
+/// One search. An invalid target finds nothing.
+pub struct Search<'a, T, const D: usize> {
+    pub tree: &'a Tree<D>,
+    pub leaves: &'a T,
+    pub scale: Option<[f32; D]>,
+    pub target: Target<D>,
+    pub visit: &'a mut Visit<'a>,
+}
+
+impl<T: Leaves<D>, const D: usize> Task for Search<'_, T, D> {
+    type Output = ControlFlow<()>;
+
+    fn run<L: Lanes>(self) -> ControlFlow<()> {
+        let scale = self.scale.unwrap_or([1.0; D]);
+        match self.target {
+            Target::In(aabb) if aabb.is_valid() => L::enter(
+                #[inline(always)]
+                || self.all_in(&Region::<L, D>::new(&aabb, scale)),
+            ),
+            Target::Near(aabb, limit) if aabb.is_valid() && limit >= 0.0 => L::enter(
+                #[inline(always)]
+                || self.nearest(&Region::<L, D>::new(&aabb, scale), limit),
+            ),
+            Target::Along(moving, limit) if limit >= 0.0 => L::enter(
+                #[inline(always)]
+                || match Path::<L, D>::of_box(&moving, self.scale) {
+                    Some(path) => self.nearest(&path, limit),
+                    None => Continue(()),
+                },
+            ),
+            _ => Continue(()),
+        }
+    }
+}
+
+impl<T: Leaves<D>, const D: usize> Search<'_, T, D> {
+    #[inline(always)]
+    fn all_in<L: Lanes>(self, region: &Region<L, D>) -> ControlFlow<()> {
+        self.tree.walk_in(
+            region,
+            #[inline(always)]
+            |leaf| {
+                let Some((node, used)) = self.leaves.open::<L>(leaf) else {
+                    return (self.visit)(leaf, 0.0).map_continue(drop);
+                };
+                for lane in set_bits(region.meets(&node.planes) & used) {
+                    (self.visit)(node.links[lane % LANES].index(), 0.0)?;
+                }
+                Continue(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn nearest<L: Lanes>(self, probe: &impl Probe<L, D>, limit: f32) -> ControlFlow<()> {
+        self.tree.walk_nearest(
+            probe,
+            limit,
+            #[inline(always)]
+            |leaf, _, mut limit| {
+                let Some((node, used)) = self.leaves.open::<L>(leaf) else {
+                    return (self.visit)(leaf, limit);
+                };
+                let (measures, mut bits) = probe.measure(&node.planes, limit);
+                bits &= used;
+                while bits != 0 {
+                    let lane = Mask::from_bits(bits).select(-measures, f32::NEG_INFINITY);
+                    let lane = lane.lane_of_greatest();
+                    let lower = (self.visit)(node.links[lane].index(), limit)?;
+                    limit = if lower < limit { lower } else { limit };
+                    bits &= !(1 << lane) & measures.le(limit).bits();
+                }
+                Continue(limit)
+            },
+        )
+    }
+}

@@ -1,0 +1,110 @@
+//! Building and refitting the nodes.
+
+use alloc::vec::Vec;
+
+use collide8_geometry::Aabb;
+
+use super::node::{Link, Node, Slot};
+use super::outline::Outline;
+use super::split::Item;
+
+/// Nodes over numbered leaves. The root is first, and every node comes before its children.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tree<const D: usize> {
+    nodes: Vec<Node<D>>,
+}
+
+/// Boxes sorted into groups of up to eight, on their way to being a [`Tree`].
+pub struct Groups<const D: usize> {
+    items: Vec<Item>,
+    outline: Outline,
+}
+
+#[expect(dead_code, reason = "only meshes have groups for leaves")]
+impl<const D: usize> Groups<D> {
+    /// There may be up to [`MAX_ITEMS`](super::outline::MAX_ITEMS) boxes.
+    pub fn new(boxes: impl Iterator<Item = Aabb<D>>) -> Self {
+        let mut items: Vec<Item> =
+            boxes.enumerate().map(|(index, aabb)| Item::new(index as u32, &aabb)).collect();
+        Self { outline: Outline::new::<D>(&mut items), items }
+    }
+
+    pub fn count(&self) -> usize {
+        self.outline.groups
+    }
+
+    /// The tree whose leaves are the boxes. It has yet to be fitted.
+    pub fn into_boxes(self) -> Tree<D> {
+        self.into_tree(&mut |nodes, group| {
+            if let [only] = group {
+                return Link::to_leaf(only.index);
+            }
+            let mut node = Node::EMPTY;
+            for (link, item) in node.links.iter_mut().zip(group) {
+                *link = Link::to_leaf(item.index);
+            }
+            nodes.push(node);
+            Link::to_node(nodes.len() - 1)
+        })
+    }
+
+    /// The tree whose leaves are the groups, as `leaf` numbers them. It has yet to be fitted.
+    pub fn into_leaves(self, mut leaf: impl FnMut(&[Item]) -> u32) -> Tree<D> {
+        self.into_tree(&mut |_, group| Link::to_leaf(leaf(group)))
+    }
+
+    fn into_tree(self, link: &mut LinkGroup<'_, D>) -> Tree<D> {
+        let mut nodes = Vec::new();
+        add_node(&mut nodes, &self.outline, &self.items, link);
+        nodes.shrink_to_fit();
+        Tree { nodes }
+    }
+}
+
+type LinkGroup<'a, const D: usize> = dyn FnMut(&mut Vec<Node<D>>, &[Item]) -> Link + 'a;
+
+fn add_node<const D: usize>(
+    nodes: &mut Vec<Node<D>>,
+    outline: &Outline,
+    mut items: &[Item],
+    link: &mut LinkGroup<'_, D>,
+) -> Link {
+    let index = nodes.len();
+    nodes.push(Node::EMPTY);
+    for (lane, child) in outline.children().into_iter().enumerate() {
+        let own;
+        (own, items) = items.split_at(child.len);
+        nodes[index].links[lane] =
+            if child.is_group() { link(nodes, own) } else { add_node(nodes, child, own, link) };
+    }
+    Link::to_node(index)
+}
+
+impl<const D: usize> Tree<D> {
+    /// Sets every box from those of the leaves.
+    pub fn fit(&mut self, leaf: impl Fn(usize) -> Aabb<D>) {
+        for index in (0..self.nodes.len()).rev() {
+            let links = self.nodes[index].links.into_iter();
+            for (lane, link) in links.take_while(|&link| link != Link::NONE).enumerate() {
+                let child = link.index() as usize;
+                let aabb = if link.is_node() { self.nodes[child].bounds() } else { leaf(child) };
+                self.nodes[index].set(lane, &aabb);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn nodes(&self) -> &[Node<D>] {
+        &self.nodes
+    }
+
+    #[inline(always)]
+    pub fn link(&self, slot: Slot) -> Link {
+        self.nodes[slot.node()].links[slot.lane()]
+    }
+
+    #[inline(always)]
+    pub fn aabb(&self, slot: Slot) -> Aabb<D> {
+        self.nodes[slot.node()].get(slot.lane())
+    }
+}

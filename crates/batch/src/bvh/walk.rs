@@ -1,0 +1,112 @@
+//! Searching a tree, with a stack of fixed size.
+
+use core::ops::ControlFlow::{self, Continue};
+
+use arrayvec::ArrayVec;
+use collide8_geometry::internal::Real;
+
+use super::node::{Link, Slot};
+use super::outline::MAX_DEPTH;
+use super::probe::{Probe, Region};
+use super::tree::Tree;
+use crate::lanes::{LANES, Lanes, set_bits};
+
+/// Each node on the way down leaves at most seven children waiting.
+pub const STACK_SIZE: usize = (LANES - 1) * MAX_DEPTH + 1;
+
+/// A slot under its measure, so that comparing two as integers orders them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting(u64);
+
+impl Waiting {
+    #[inline(always)]
+    fn new(measure: f32, slot: Slot) -> Self {
+        Self(u64::from(measure.to_bits()) << 32 | u64::from(slot.0))
+    }
+
+    #[inline(always)]
+    fn measure(self) -> f32 {
+        f32::from_bits((self.0 >> 32) as u32)
+    }
+
+    #[inline(always)]
+    fn slot(self) -> Slot {
+        Slot(self.0 as u32)
+    }
+}
+
+impl<const D: usize> Tree<D> {
+    /// Visits each leaf whose box meets `region`.
+    #[inline(always)]
+    pub fn walk_in<L: Lanes>(
+        &self,
+        region: &Region<L, D>,
+        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut stack = ArrayVec::<Link, STACK_SIZE>::new();
+        stack.push(Link::to_node(0));
+        while let Some(link) = stack.pop() {
+            let node = &self.nodes()[link.index() as usize];
+            for lane in set_bits(region.meets(&node.planes)) {
+                let link = node.links[lane % LANES];
+                if link.is_node() { stack.push(link) } else { visit(link.index())? }
+            }
+        }
+        Continue(())
+    }
+
+    /// Visits each leaf that `probe` puts within `limit`, taking the nearer children of each node
+    /// first. `visit` gets the leaf, its slot and the limit, and may return a lower one.
+    #[inline(always)]
+    pub fn walk_nearest<L: Lanes>(
+        &self,
+        probe: &impl Probe<L, D>,
+        limit: f32,
+        mut visit: impl FnMut(u32, Slot, f32) -> ControlFlow<(), f32>,
+    ) -> ControlFlow<()> {
+        let mut stack = ArrayVec::<Waiting, STACK_SIZE>::new();
+        let (mut index, mut limit) = (0, f32::MAX.lesser(limit));
+        loop {
+            let node = &self.nodes()[index as usize];
+            let (measures, bits) = probe.measure(&node.planes, limit);
+            let mut next = None;
+            if bits != 0 {
+                let (lane, others) = (bits.trailing_zeros() as usize, bits & (bits - 1));
+                let mut slot = Slot::new(index, lane);
+                if others != 0 {
+                    let (mut nearest, base) =
+                        (Waiting::new(measures.lane(lane), slot), stack.len());
+                    for lane in set_bits(others) {
+                        let other = Waiting::new(measures.lane(lane), Slot::new(index, lane));
+                        push_in_order(&mut stack, base, nearest.max(other));
+                        nearest = nearest.min(other);
+                    }
+                    slot = nearest.slot();
+                }
+                next = Some((slot, node.links[slot.lane()]));
+            }
+            index = loop {
+                match next.take() {
+                    Some((_, link)) if link.is_node() => break link.index(),
+                    Some((slot, link)) => limit = visit(link.index(), slot, limit)?.lesser(limit),
+                    None => {}
+                }
+                next = loop {
+                    let Some(waiting) = stack.pop() else { return Continue(()) };
+                    if waiting.measure() <= limit {
+                        break Some((waiting.slot(), self.link(waiting.slot())));
+                    }
+                };
+            };
+        }
+    }
+}
+
+/// Adds to the entries from `base` on, which have the nearest last. No branch depends on a measure.
+#[inline(always)]
+fn push_in_order(stack: &mut ArrayVec<Waiting, STACK_SIZE>, base: usize, mut new: Waiting) {
+    for old in &mut stack[base..] {
+        (*old, new) = (new.max(*old), new.min(*old));
+    }
+    stack.push(new);
+}
