@@ -45,6 +45,12 @@ pub enum QueryError {
     /// The radius of the inner ball is not a length.
     #[error("the radius of the inner ball is negative, NaN or too large")]
     InvalidInnerBall,
+    /// Both shapes are meshes, height fields or chains. Neither has an inside to be pushed out of.
+    #[error("two surfaces answer only overlap and distance")]
+    TwoSurfaces,
+    /// The query shows a step of the convex algorithms, and a shape has many pieces.
+    #[error("this query takes only convex shapes")]
+    NotConvex,
     /// The search ended short of its stated tolerance. The shapes may or may not touch.
     #[error("the query did not converge")]
     NotConverged,

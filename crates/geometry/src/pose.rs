@@ -139,3 +139,10 @@ pub fn rotation_of<const D: usize>(pose: &Pose<D>) -> Rotation<D> {
 pub fn pose<const D: usize>(position: Vector<D>, rotation: Rotation<D>) -> Pose<D> {
     Pose { position, rotation }
 }
+
+/// Where a shape is that has the pose `inner` in a frame at `outer`. Both must be valid.
+#[inline]
+pub fn compose<const D: usize>(outer: &Pose<D>, inner: &Pose<D>) -> Pose<D> {
+    let offset = outer.rotation.matrix::<f64>().rotate(inner.position.widened());
+    pose((outer.position.widened() + offset).narrowed(), outer.rotation.after(inner.rotation))
+}

@@ -11,11 +11,12 @@ pub const MAX_FIELDS: usize = 10;
 /// The fields of eight records, in order. Those past the record's own are zero.
 pub type Fields<L> = [Floats<L>; MAX_FIELDS];
 
-/// A struct of nothing but `f32`s.
+/// A struct of `f32`s, and after them perhaps two words that lanes leave out.
 ///
 /// # Safety
 ///
-/// It must be `repr(C)`, without padding, and valid whatever its floats hold.
+/// It must be `repr(C)`, without padding, and valid whatever its floats hold, with those
+/// words zero.
 pub unsafe trait Record: Copy + Send + Sync {
     /// How many floats it has.
     const FIELDS: usize = {
@@ -35,22 +36,25 @@ unsafe impl<const D: usize> Record for Ray<D> {}
 unsafe impl<const D: usize> Record for Pose<D> {}
 // SAFETY: as above.
 unsafe impl<const D: usize> Record for Contact<D> {}
-// SAFETY: as above.
-unsafe impl<const D: usize> Record for Hit<D> {}
+// SAFETY: as above, but for its `Part`, which is two integers at the end. Zeros name a whole shape.
+unsafe impl<const D: usize> Record for Hit<D> {
+    const FIELDS: usize = 3 * D + 1;
+}
 // SAFETY: as above.
 unsafe impl<S: Record, const D: usize> Record for Moving<S, D> {}
 
 /// The floats of a record.
 #[inline(always)]
 pub fn fields_of<T: Record>(record: &T) -> &[f32] {
-    // SAFETY: a `Record` is `FIELDS` floats in a row.
+    // SAFETY: a `Record` starts with `FIELDS` floats in a row.
     unsafe { core::slice::from_raw_parts(core::ptr::from_ref(record).cast(), T::FIELDS) }
 }
 
 /// The record whose floats `field` gives.
 #[inline(always)]
 pub fn from_fields<T: Record>(field: impl Fn(usize) -> f32) -> T {
-    let mut fields = [0.0; MAX_FIELDS];
+    let mut fields = [0.0; MAX_FIELDS + 2];
+    const { assert!(size_of::<T>() <= 4 * (MAX_FIELDS + 2)) };
     for k in 0..T::FIELDS {
         fields[k] = field(k);
     }

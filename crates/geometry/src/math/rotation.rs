@@ -29,6 +29,20 @@ impl<const D: usize> Rotation<D> {
         (norm - 1.0).abs() <= Self::NORM_TOLERANCE
     }
 
+    /// The rotation by `first` and then by this one. Both must be valid.
+    #[inline]
+    pub fn after(self, first: Self) -> Self {
+        if self == Self::IDENTITY || first == Self::IDENTITY {
+            return if first == Self::IDENTITY { self } else { first };
+        }
+        // A complex number multiplies as a quaternion about x does.
+        let [(u, s), (v, t)] = [self, first]
+            .map(|turn| (turn.imaginary.widened().resized::<3>(), f64::from(turn.real)));
+        let (imaginary, real) = (v * s + u * t + u.cross(v), s * t - u.dot(v));
+        let norm = (imaginary.length_squared() + real * real).root();
+        Self { imaginary: (imaginary / norm).narrowed().resized(), real: (real / norm) as f32 }
+    }
+
     /// The rotation matrix.
     #[inline]
     pub fn matrix<T: Real>(self) -> Matrix<D, T> {

@@ -1,6 +1,8 @@
 //! The gap between two shapes.
 
+use super::moved::{Moved, Placing};
 use crate::math::vector::Vector;
+use crate::part::Part;
 
 /// The gap between two shapes, and the points that span it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +14,7 @@ pub struct Distance<const D: usize> {
     offset_a: Vector<D>,
     offset_b: Vector<D>,
     iterations: u32,
+    parts: [Part; 2],
 }
 
 impl<const D: usize> Distance<D> {
@@ -56,6 +59,27 @@ impl<const D: usize> Distance<D> {
     pub fn iterations(&self) -> u32 {
         self.iterations
     }
+
+    /// The part of A that this is about.
+    #[inline]
+    pub fn part_a(&self) -> Part {
+        self.parts[0]
+    }
+
+    /// The part of B that this is about.
+    #[inline]
+    pub fn part_b(&self) -> Part {
+        self.parts[1]
+    }
+}
+
+impl<const D: usize> Moved<D> for Distance<D> {
+    #[inline]
+    fn moved(self, Placing { origin, shift, parts }: Placing<D>) -> Self {
+        let [offset_a, offset_b] =
+            [self.offset_a, self.offset_b].map(|offset| (offset.widened() + shift).narrowed());
+        Self { origin, offset_a, offset_b, parts, ..self }
+    }
 }
 
 /// A gap between the points at `offsets` from `origin`. The normal is zero in overlap.
@@ -68,5 +92,5 @@ pub fn distance<const D: usize>(
     iterations: u32,
 ) -> Distance<D> {
     let [offset_a, offset_b] = offsets;
-    Distance { normal, distance, origin, offset_a, offset_b, iterations }
+    Distance { normal, distance, origin, offset_a, offset_b, iterations, parts: [Part::WHOLE; 2] }
 }

@@ -1,6 +1,7 @@
 //! Where a ray or a moving shape first touches.
 
 use crate::math::vector::Vector;
+use crate::part::Part;
 
 /// The first touch of a ray or a moving shape B on a shape A.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +12,7 @@ pub struct Hit<const D: usize> {
     fraction: f32,
     origin: Vector<D>,
     offset: Vector<D>,
+    part: Part,
 }
 
 impl<const D: usize> Hit<D> {
@@ -45,6 +47,12 @@ impl<const D: usize> Hit<D> {
     pub fn offset(&self) -> [f32; D] {
         self.offset.0
     }
+
+    /// The part of A that was hit.
+    #[inline]
+    pub fn part(&self) -> Part {
+        self.part
+    }
 }
 
 /// A hit at `origin + offset`.
@@ -55,7 +63,13 @@ pub fn hit<const D: usize>(
     origin: Vector<D>,
     offset: Vector<D>,
 ) -> Hit<D> {
-    Hit { normal, fraction, origin, offset }
+    Hit { normal, fraction, origin, offset, part: Part::WHOLE }
+}
+
+/// The same hit, on `part`.
+#[inline]
+pub fn hit_on<const D: usize>(hit: Hit<D>, part: Part) -> Hit<D> {
+    Hit { part, ..hit }
 }
 
 /// A start in overlap, at `origin + offset`.

@@ -1,6 +1,8 @@
 //! When two sweeps first touch.
 
+use super::moved::{Moved, Placing};
 use crate::math::vector::Vector;
+use crate::part::Part;
 
 /// How a time of impact ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,8 +39,8 @@ pub struct ImpactFields<const D: usize> {
 
 /// The time of impact of two sweeps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(transparent)]
-pub struct Impact<const D: usize>(ImpactFields<D>);
+#[repr(C)]
+pub struct Impact<const D: usize>(ImpactFields<D>, [Part; 2]);
 
 impl<const D: usize> Impact<D> {
     /// How the search ended.
@@ -96,10 +98,30 @@ impl<const D: usize> Impact<D> {
     pub fn used_inner_ball(&self) -> bool {
         self.0.used_inner_ball
     }
+
+    /// The part of A that this is about.
+    #[inline]
+    pub fn part_a(&self) -> Part {
+        self.1[0]
+    }
+
+    /// The part of B that this is about.
+    #[inline]
+    pub fn part_b(&self) -> Part {
+        self.1[1]
+    }
+}
+
+impl<const D: usize> Moved<D> for Impact<D> {
+    #[inline]
+    fn moved(self, Placing { origin, shift, parts }: Placing<D>) -> Self {
+        let offset = (self.0.offset.widened() + shift).narrowed();
+        Self(ImpactFields { origin, offset, ..self.0 }, parts)
+    }
 }
 
 /// The impact with this inside.
 #[inline]
 pub fn impact<const D: usize>(fields: ImpactFields<D>) -> Impact<D> {
-    Impact(fields)
+    Impact(fields, [Part::WHOLE; 2])
 }

@@ -1,8 +1,10 @@
 //! The points where two shapes rest on each other.
 
 use super::feature::FeatureId;
+use super::moved::{Moved, Placing};
 use crate::math::real::Real;
 use crate::math::vector::Vector;
+use crate::part::Part;
 
 /// The contact of two shapes as a solver wants it: one normal, and from 1 to 2 points in 2D or to 4 in 3D.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +16,7 @@ pub struct Manifold<const D: usize> {
     offsets: [Vector<D>; 4],
     separations: [f32; 4],
     ids: [FeatureId; 4],
+    parts: [Part; 2],
 }
 
 impl<const D: usize> Manifold<D> {
@@ -46,6 +49,29 @@ impl<const D: usize> Manifold<D> {
             separation: separations[i],
             id: ids[i],
         })
+    }
+
+    /// The part of A that this is about.
+    #[inline]
+    pub fn part_a(&self) -> Part {
+        self.parts[0]
+    }
+
+    /// The part of B that this is about.
+    #[inline]
+    pub fn part_b(&self) -> Part {
+        self.parts[1]
+    }
+}
+
+impl<const D: usize> Moved<D> for Manifold<D> {
+    #[inline]
+    fn moved(self, Placing { origin, shift, parts }: Placing<D>) -> Self {
+        let mut offsets = self.offsets;
+        for offset in &mut offsets[..self.len()] {
+            *offset = (offset.widened() + shift).narrowed();
+        }
+        Self { origin, offsets, parts, ..self }
     }
 }
 
@@ -100,7 +126,7 @@ pub fn manifold<const D: usize>(
         (offsets[i], separations[i], ids[i]) = point;
         len += 1;
     }
-    Manifold { normal, origin, len, offsets, separations, ids }
+    Manifold { normal, origin, len, offsets, separations, ids, parts: [Part::WHOLE; 2] }
 }
 
 /// A manifold of the first `len` of `points`, which is from 1 to 4. The others are all zero.
@@ -118,5 +144,6 @@ pub fn padded_manifold<const D: usize>(
         offsets: [a.0, b.0, c.0, d.0],
         separations: [a.1, b.1, c.1, d.1],
         ids: [a.2, b.2, c.2, d.2],
+        parts: [Part::WHOLE; 2],
     }
 }

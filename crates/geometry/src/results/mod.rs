@@ -10,6 +10,7 @@ pub mod feature;
 pub mod hit;
 pub mod impact;
 pub mod manifold;
+pub mod moved;
 pub mod penetration;
 pub mod shape_hit;
 pub mod simplex;

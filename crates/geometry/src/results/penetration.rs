@@ -1,7 +1,9 @@
 //! How deeply two shapes overlap.
 
+use super::moved::{Moved, Placing};
 use crate::cache::PairCache;
 use crate::math::vector::Vector;
+use crate::part::Part;
 
 /// The shortest translation that leaves two shapes just touching.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +14,7 @@ pub struct Penetration<const D: usize> {
     origin: Vector<D>,
     offset_a: Vector<D>,
     offset_b: Vector<D>,
+    parts: [Part; 2],
 }
 
 impl<const D: usize> Penetration<D> {
@@ -50,6 +53,27 @@ impl<const D: usize> Penetration<D> {
     pub fn offset_b(&self) -> [f32; D] {
         self.offset_b.0
     }
+
+    /// The part of A that this is about.
+    #[inline]
+    pub fn part_a(&self) -> Part {
+        self.parts[0]
+    }
+
+    /// The part of B that this is about.
+    #[inline]
+    pub fn part_b(&self) -> Part {
+        self.parts[1]
+    }
+}
+
+impl<const D: usize> Moved<D> for Penetration<D> {
+    #[inline]
+    fn moved(self, Placing { origin, shift, parts }: Placing<D>) -> Self {
+        let [offset_a, offset_b] =
+            [self.offset_a, self.offset_b].map(|offset| (offset.widened() + shift).narrowed());
+        Self { origin, offset_a, offset_b, parts, ..self }
+    }
 }
 
 /// What the first, cheap step of a penetration query found.
@@ -73,5 +97,5 @@ pub fn penetration<const D: usize>(
     offsets: [Vector<D>; 2],
 ) -> Penetration<D> {
     let [offset_a, offset_b] = offsets;
-    Penetration { normal, depth, origin, offset_a, offset_b }
+    Penetration { normal, depth, origin, offset_a, offset_b, parts: [Part::WHOLE; 2] }
 }

@@ -1,6 +1,8 @@
 //! Where a cast shape first touches.
 
+use super::moved::{Moved, Placing};
 use crate::math::vector::Vector;
+use crate::part::Part;
 
 /// The first touch of a moving shape B on a shape A.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +15,9 @@ pub struct ShapeHit<const D: usize> {
     depth: f32,
     iterations: u16,
     started_in_overlap: bool,
+    parts: [Part; 2],
+    /// Zero unless a surface was hit.
+    face_normal: Vector<D>,
 }
 
 impl<const D: usize> ShapeHit<D> {
@@ -27,6 +32,14 @@ impl<const D: usize> ShapeHit<D> {
     #[inline]
     pub fn normal(&self) -> Option<[f32; D]> {
         (self.normal != Vector::ZERO).then_some(self.normal.0)
+    }
+
+    /// The unit normal of the triangle or segment that was touched, turned to point from A to B. At
+    /// an edge it differs from [`normal`](Self::normal), and tells a stair's tread from a slope.
+    /// `None` without a surface, or on a piece with no area.
+    #[inline]
+    pub fn face_normal(&self) -> Option<[f32; D]> {
+        (self.face_normal != Vector::ZERO).then_some(self.face_normal.0)
     }
 
     /// Whether B started in or on A. The fraction is then 0.
@@ -59,6 +72,25 @@ impl<const D: usize> ShapeHit<D> {
     pub fn iterations(&self) -> u32 {
         self.iterations.into()
     }
+
+    /// The part of A that this is about.
+    #[inline]
+    pub fn part_a(&self) -> Part {
+        self.parts[0]
+    }
+
+    /// The part of B that this is about.
+    #[inline]
+    pub fn part_b(&self) -> Part {
+        self.parts[1]
+    }
+}
+
+impl<const D: usize> Moved<D> for ShapeHit<D> {
+    #[inline]
+    fn moved(self, Placing { origin, shift, parts }: Placing<D>) -> Self {
+        Self { origin, offset: (self.offset.widened() + shift).narrowed(), parts, ..self }
+    }
 }
 
 /// A hit at `origin + offset`, at `fraction`, or with `None` at a start in overlap. A zero normal is none.
@@ -73,5 +105,27 @@ pub fn shape_hit<const D: usize>(
 ) -> ShapeHit<D> {
     let (fraction, started_in_overlap) = (fraction.unwrap_or(0.0), fraction.is_none());
     let iterations = iterations.try_into().unwrap_or(u16::MAX);
-    ShapeHit { normal, fraction, origin, offset, depth, iterations, started_in_overlap }
+    ShapeHit {
+        normal,
+        fraction,
+        origin,
+        offset,
+        depth,
+        iterations,
+        started_in_overlap,
+        parts: [Part::WHOLE; 2],
+        face_normal: Vector::ZERO,
+    }
+}
+
+/// The same hit with another normal and depth.
+#[inline]
+pub fn with_normal<const D: usize>(hit: ShapeHit<D>, normal: Vector<D>, depth: f32) -> ShapeHit<D> {
+    ShapeHit { normal, depth, ..hit }
+}
+
+/// The same hit on a face with this normal.
+#[inline]
+pub fn with_face_normal<const D: usize>(hit: ShapeHit<D>, face_normal: Vector<D>) -> ShapeHit<D> {
+    ShapeHit { face_normal, ..hit }
 }

@@ -42,7 +42,7 @@ impl<const D: usize> Plane<D> {
     }
 }
 
-/// The sides from which a triangle in 3D can be hit.
+/// The sides from which a triangle in 3D, or a surface, can be hit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Sides {

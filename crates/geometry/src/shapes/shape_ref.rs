@@ -1,21 +1,21 @@
 //! Any shape, borrowed.
 
-use core::array::from_fn;
-use core::fmt;
-
 use super::aabb::Aabb;
 use super::ball::Ball;
 use super::capsule::Capsule;
+use super::convex::ShapeKind;
 use super::cuboid::Cuboid;
 use super::cylinder::Cylinder;
 use super::hull::Hull;
+use super::large::chain::Chain;
+use super::large::compound::Compound;
+use super::large::height_field::HeightField;
+use super::large::mesh::TriangleMesh;
+use super::large::pieces::Large;
 use super::point_cloud::PointCloud;
 use super::support::Support;
 use super::triangle::Triangle;
-use crate::math::is_length;
-use crate::math::real::Real;
-use crate::math::vector::Vector;
-use crate::pose::{Pose, rotation_of};
+use crate::pose::Pose;
 
 /// A borrowed shape of any kind. Queries take whatever converts to it, so it is rarely named.
 ///
@@ -27,161 +27,111 @@ use crate::pose::{Pose, rotation_of};
 /// }
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct ShapeRef<'a, const D: usize>(ShapeKind<'a, D>);
+pub struct ShapeRef<'a, const D: usize>(Inside<'a, D>);
 
 /// The inside of a [`ShapeRef`].
 #[derive(Clone, Copy, Debug)]
-pub enum ShapeKind<'a, const D: usize> {
-    /// A ball.
-    Ball(&'a Ball<D>),
-    /// A capsule.
-    Capsule(&'a Capsule<D>),
-    /// A box.
-    Cuboid(&'a Cuboid<D>),
-    /// A triangle.
-    Triangle(&'a Triangle<D>),
-    /// A polygon or hull.
-    Hull(&'a Hull<D>),
-    /// A cylinder. `D` is 3.
-    Cylinder(&'a Cylinder),
-    /// A point cloud.
-    Points(PointCloud<'a, D>),
-    /// A user's shape.
-    Custom(&'a dyn Support<D>),
-}
-
-impl<const D: usize> fmt::Debug for dyn Support<D> + '_ {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Support").field("radius", &self.radius()).finish_non_exhaustive()
-    }
+pub enum Inside<'a, const D: usize> {
+    /// A convex shape.
+    Convex(ShapeKind<'a, D>),
+    /// A shape of many convex pieces.
+    Large(Large<'a, D>),
 }
 
 impl<'a, const D: usize> ShapeRef<'a, D> {
     /// A shape of your own.
     #[inline]
     pub fn custom(shape: &'a dyn Support<D>) -> Self {
-        Self(ShapeKind::Custom(shape))
+        Self(Inside::Convex(ShapeKind::Custom(shape)))
     }
 
     /// Whether queries accept the shape. The points of a [`Support`] are checked only as it gives them.
     #[inline(always)]
     pub fn is_valid(&self) -> bool {
         match self.0 {
-            ShapeKind::Ball(ball) => ball.is_valid(),
-            ShapeKind::Capsule(capsule) => capsule.is_valid(),
-            ShapeKind::Cuboid(cuboid) => cuboid.is_valid(),
-            ShapeKind::Triangle(triangle) => triangle.is_valid(),
-            ShapeKind::Hull(hull) => hull.is_valid(),
-            ShapeKind::Cylinder(cylinder) => cylinder.is_valid(),
-            ShapeKind::Points(cloud) => cloud.is_valid(),
-            ShapeKind::Custom(custom) => is_length(custom.radius()),
+            Inside::Convex(convex) => convex.is_valid(),
+            Inside::Large(_) => true,
         }
     }
 
     /// A box around the shape at `pose`, or [`Aabb::EMPTY`] if either is invalid. The box is wider
     /// by a rounding error, so that the boxes of any two shapes that test as touching overlap too.
     pub fn bounds(&self, pose: &Pose<D>) -> Aabb<D> {
-        if !(self.is_valid() && pose.is_valid()) {
-            return Aabb::EMPTY;
-        }
-        let rotation = rotation_of(pose).matrix::<f64>();
-        let axes: [_; D] = from_fn(|k| rotation.unrotate(Vector::along(k, 1.0)));
-        let above = Vector(axes.map(|axis| self.0.extent(axis)));
-        let below = Vector(axes.map(|axis| self.0.extent(-axis)));
-        let size = above.length() + below.length();
-        if size.is_nan() {
-            return Aabb::EMPTY;
-        }
-        let slack = 4.0 * f64::from(f32::EPSILON) * size;
-        let position = Vector(pose.position()).widened();
-        let min = (position - below.map(|x| x + slack)).narrowed().map(f32::next_down);
-        let max = (position + above.map(|x| x + slack)).narrowed().map(f32::next_up);
-        Aabb::new(min.0, max.0)
-    }
-}
-
-impl<const D: usize> ShapeKind<'_, D> {
-    /// How far the shape reaches along a local unit vector; NaN if a [`Support`] fails.
-    fn extent(self, direction: Vector<D, f64>) -> f64 {
-        let farthest = |points: &[[f32; D]], radius: f32| {
-            let heights = points.iter().map(|&point| Vector(point).widened().dot(direction));
-            heights.fold(f64::NEG_INFINITY, f64::greater) + f64::from(radius)
-        };
-        match self {
-            Self::Ball(ball) => farthest(&[ball.center()], ball.radius()),
-            Self::Capsule(capsule) => farthest(capsule.ends(), capsule.radius()),
-            Self::Triangle(triangle) => farthest(triangle.vertices(), triangle.radius()),
-            Self::Hull(hull) => farthest(hull.vertices(), hull.radius()),
-            Self::Points(cloud) => farthest(cloud.points(), cloud.radius()),
-            Self::Cuboid(cuboid) => {
-                let half = Vector(cuboid.half_extents()).widened();
-                half.dot(direction.map(f64::abs)) + f64::from(cuboid.radius())
-            }
-            Self::Cylinder(cylinder) => {
-                let [x, y, z] = direction.resized().0;
-                f64::from(cylinder.half_height()) * y.abs()
-                    + f64::from(cylinder.radius()) * (x * x + z * z).root()
-            }
-            Self::Custom(custom) => match custom.support(direction.narrowed().0) {
-                point if Vector(point).is_in_range() => farthest(&[point], custom.radius()),
-                _ => f64::NAN,
-            },
+        match self.0 {
+            _ if !(self.is_valid() && pose.is_valid()) => Aabb::EMPTY,
+            Inside::Convex(convex) => convex.bounds(pose),
+            Inside::Large(large) => large.bounds(pose),
         }
     }
 }
 
 /// The inside of a shape.
-#[inline]
-pub fn kind_of<const D: usize>(shape: ShapeRef<'_, D>) -> ShapeKind<'_, D> {
+#[inline(always)]
+pub fn inside_of<const D: usize>(shape: ShapeRef<'_, D>) -> Inside<'_, D> {
     shape.0
+}
+
+/// The inside of a shape, if it is convex.
+#[inline(always)]
+pub fn kind_of<const D: usize>(shape: ShapeRef<'_, D>) -> Option<ShapeKind<'_, D>> {
+    match shape.0 {
+        Inside::Convex(convex) => Some(convex),
+        Inside::Large(_) => None,
+    }
+}
+
+/// The shape with this inside.
+#[inline(always)]
+pub fn shape_ref<const D: usize>(inside: Inside<'_, D>) -> ShapeRef<'_, D> {
+    ShapeRef(inside)
 }
 
 impl<'a, const D: usize> From<&'a Ball<D>> for ShapeRef<'a, D> {
     #[inline]
     fn from(ball: &'a Ball<D>) -> Self {
-        Self(ShapeKind::Ball(ball))
+        Self(Inside::Convex(ShapeKind::Ball(ball)))
     }
 }
 
 impl<'a, const D: usize> From<&'a Capsule<D>> for ShapeRef<'a, D> {
     #[inline]
     fn from(capsule: &'a Capsule<D>) -> Self {
-        Self(ShapeKind::Capsule(capsule))
+        Self(Inside::Convex(ShapeKind::Capsule(capsule)))
     }
 }
 
 impl<'a, const D: usize> From<&'a Cuboid<D>> for ShapeRef<'a, D> {
     #[inline]
     fn from(cuboid: &'a Cuboid<D>) -> Self {
-        Self(ShapeKind::Cuboid(cuboid))
+        Self(Inside::Convex(ShapeKind::Cuboid(cuboid)))
     }
 }
 
 impl<'a, const D: usize> From<&'a Triangle<D>> for ShapeRef<'a, D> {
     #[inline]
     fn from(triangle: &'a Triangle<D>) -> Self {
-        Self(ShapeKind::Triangle(triangle))
+        Self(Inside::Convex(ShapeKind::Triangle(triangle)))
     }
 }
 
 impl<'a, const D: usize> From<&'a Hull<D>> for ShapeRef<'a, D> {
     #[inline]
     fn from(hull: &'a Hull<D>) -> Self {
-        Self(ShapeKind::Hull(hull))
+        Self(Inside::Convex(ShapeKind::Hull(hull)))
     }
 }
 
 impl<'a> From<&'a Cylinder> for ShapeRef<'a, 3> {
     #[inline]
     fn from(cylinder: &'a Cylinder) -> Self {
-        Self(ShapeKind::Cylinder(cylinder))
+        Self(Inside::Convex(ShapeKind::Cylinder(cylinder)))
     }
 }
 
 impl<'a, const D: usize> From<PointCloud<'a, D>> for ShapeRef<'a, D> {
     #[inline]
     fn from(cloud: PointCloud<'a, D>) -> Self {
-        Self(ShapeKind::Points(cloud))
+        Self(Inside::Convex(ShapeKind::Points(cloud)))
     }
 }
 
@@ -189,5 +139,33 @@ impl<'a, const D: usize> From<&PointCloud<'a, D>> for ShapeRef<'a, D> {
     #[inline]
     fn from(cloud: &PointCloud<'a, D>) -> Self {
         Self::from(*cloud)
+    }
+}
+
+impl<'a> From<&'a TriangleMesh> for ShapeRef<'a, 3> {
+    #[inline]
+    fn from(mesh: &'a TriangleMesh) -> Self {
+        Self(Inside::Large(Large::Mesh(mesh)))
+    }
+}
+
+impl<'a> From<&'a HeightField> for ShapeRef<'a, 3> {
+    #[inline]
+    fn from(field: &'a HeightField) -> Self {
+        Self(Inside::Large(Large::HeightField(field)))
+    }
+}
+
+impl<'a> From<&'a Chain> for ShapeRef<'a, 2> {
+    #[inline]
+    fn from(chain: &'a Chain) -> Self {
+        Self(Inside::Large(Large::Chain(chain)))
+    }
+}
+
+impl<'a, const D: usize> From<&'a Compound<D>> for ShapeRef<'a, D> {
+    #[inline]
+    fn from(compound: &'a Compound<D>) -> Self {
+        Self(Inside::Large(Large::Compound(compound)))
     }
 }

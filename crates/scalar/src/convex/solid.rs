@@ -37,10 +37,11 @@ pub struct Solid<'a, const D: usize> {
 }
 
 impl<'a, const D: usize> Solid<'a, D> {
-    /// `None` if the shape is invalid.
+    /// `None` if the shape is invalid, or not convex.
     #[inline(always)]
     pub fn new(shape: ShapeRef<'a, D>) -> Option<Self> {
-        let (core, radius) = match kind_of(shape) {
+        let kind = kind_of(shape)?;
+        let (core, radius) = match kind {
             ShapeKind::Ball(ball) => (Core::Point(Vector(ball.center()).widened()), ball.radius()),
             ShapeKind::Capsule(capsule) => (Core::Points(capsule.ends()), capsule.radius()),
             ShapeKind::Triangle(triangle) => (Core::Points(triangle.vertices()), triangle.radius()),
@@ -56,7 +57,7 @@ impl<'a, const D: usize> Solid<'a, D> {
                 (Core::Cylinder { half_height, radius }, 0.0)
             }
         };
-        shape.is_valid().then_some(Self { core, radius: radius.into() })
+        kind.is_valid().then_some(Self { core, radius: radius.into() })
     }
 }
 

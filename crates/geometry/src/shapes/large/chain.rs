@@ -1,0 +1,111 @@
+//! Chains of segments in the plane.
+
+use alloc::sync::Arc;
+
+use super::input::{Materials, ShapeError, check_count, checked_vertices};
+use crate::part::{MAX_PIECES, Part};
+use crate::shapes::aabb::Aabb;
+use crate::shapes::plane::Sides;
+
+/// A line of segments, from each vertex to the next. It has no inside, even if it is closed.
+///
+/// Its front is on the right, which is the outside of a counter-clockwise loop. It may repeat
+/// vertices and cross itself. Clones share their data.
+///
+/// ```
+/// # use collide8_geometry::Chain;
+/// let pen = Chain::closed([[0.0, 0.0], [4.0, 0.0], [4.0, 3.0]])?;
+/// assert_eq!(pen.segment(2), Some([[4.0, 3.0], [0.0, 0.0]]));
+/// # Ok::<(), collide8_geometry::ShapeError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chain {
+    vertices: Arc<[[f32; 2]]>,
+    materials: Materials,
+    segment_count: u32,
+    bounds: Aabb<2>,
+    sides: Sides,
+}
+
+impl Chain {
+    /// The most segments in a chain.
+    pub const MAX_SEGMENTS: usize = MAX_PIECES;
+
+    /// The two-sided chain from the first of `vertices` to the last.
+    ///
+    /// # Errors
+    ///
+    /// If a vertex is out of range, or there are fewer than two or too many.
+    pub fn open(
+        vertices: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+    ) -> Result<Self, ShapeError> {
+        Self::new(checked_vertices(vertices)?, false)
+    }
+
+    /// As [`open`](Self::open), with one more segment back to the first vertex.
+    pub fn closed(
+        vertices: impl IntoIterator<Item = impl Into<[f32; 2]>>,
+    ) -> Result<Self, ShapeError> {
+        Self::new(checked_vertices(vertices)?, true)
+    }
+
+    fn new(vertices: Arc<[[f32; 2]]>, is_closed: bool) -> Result<Self, ShapeError> {
+        let count = vertices.len().saturating_sub(usize::from(!is_closed || vertices.len() < 2));
+        check_count(count, Self::MAX_SEGMENTS)?;
+        let (bounds, materials) =
+            (Aabb::from_points(vertices.iter().copied()), Materials::default());
+        Ok(Self { vertices, materials, segment_count: count as u32, bounds, sides: Sides::Both })
+    }
+
+    /// The same chain with a material for each segment. Any other number of them is an error.
+    pub fn with_materials(
+        self,
+        materials: impl IntoIterator<Item = u16>,
+    ) -> Result<Self, ShapeError> {
+        Ok(Self { materials: Materials::new(materials, self.segment_count as usize)?, ..self })
+    }
+
+    /// The same chain, solid from these sides.
+    #[must_use]
+    pub fn with_sides(self, sides: Sides) -> Self {
+        Self { sides, ..self }
+    }
+
+    /// The vertices, as given.
+    #[inline]
+    pub fn vertices(&self) -> &[[f32; 2]] {
+        &self.vertices
+    }
+
+    /// The sides from which it is solid.
+    #[inline]
+    pub fn sides(&self) -> Sides {
+        self.sides
+    }
+
+    /// How many segments there are.
+    #[inline]
+    pub fn segment_count(&self) -> u32 {
+        self.segment_count
+    }
+
+    /// The ends of a segment, if there is one of this number.
+    #[inline]
+    pub fn segment(&self, index: u32) -> Option<[[f32; 2]; 2]> {
+        let (vertices, start) = (&self.vertices, index as usize);
+        (index < self.segment_count)
+            .then(|| [vertices[start], *vertices.get(start + 1).unwrap_or(&vertices[0])])
+    }
+
+    /// How results name a segment.
+    #[inline]
+    pub fn part(&self, segment: u32) -> Part {
+        Part::new(segment % MAX_PIECES as u32, None, self.materials.get(segment))
+    }
+
+    /// The smallest box around the vertices.
+    #[inline]
+    pub fn local_bounds(&self) -> Aabb<2> {
+        self.bounds
+    }
+}

@@ -1,0 +1,221 @@
+//! Shapes made of convex shapes.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::input::{ShapeError, check_count};
+use crate::part::{MAX_CHILDREN, Part};
+use crate::pose::{Pose, compose};
+use crate::shapes::aabb::Aabb;
+use crate::shapes::ball::Ball;
+use crate::shapes::capsule::Capsule;
+use crate::shapes::convex::ShapeKind;
+use crate::shapes::cuboid::Cuboid;
+use crate::shapes::cylinder::Cylinder;
+use crate::shapes::hull::Hull;
+use crate::shapes::triangle::Triangle;
+
+/// The union of some convex shapes, each at its own pose. They may touch or overlap.
+///
+/// A child may itself be a compound, to a depth of [`MAX_DEPTH`](Self::MAX_DEPTH). Its pieces are
+/// copied in, so nesting costs a query nothing. Clones share their data.
+///
+/// ```
+/// # use collide8_geometry::{Ball, Child, Compound, Cuboid, Pose};
+/// let wheel = |x| Child::from(Ball::from_radius(0.5)).at(Pose::at([x, -0.5])).with_material(1);
+/// let cart = Compound::new([Cuboid::new([2.0, 0.5]).into(), wheel(-1.5), wheel(1.5)])?;
+/// assert_eq!((cart.part(2).child(), cart.part(2).material()), (Some(2), 1));
+/// # Ok::<(), collide8_geometry::ShapeError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Compound<const D: usize> {
+    leaves: Arc<[Leaf<D>]>,
+    bounds: Aabb<D>,
+    depth: usize,
+}
+
+/// One child of a [`Compound`]. Make it with `From`, of a convex shape or another compound.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Child<const D: usize> {
+    content: Content<D>,
+    pose: Pose<D>,
+    material: Option<u16>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Content<const D: usize> {
+    Convex(Convex<D>),
+    Nested(Compound<D>),
+}
+
+/// A convex shape that a compound owns.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Convex<const D: usize> {
+    Ball(Ball<D>),
+    Capsule(Capsule<D>),
+    Cuboid(Cuboid<D>),
+    Triangle(Triangle<D>),
+    Hull(Arc<Hull<D>>),
+    /// `D` is 3.
+    Cylinder(Cylinder),
+}
+
+impl<const D: usize> Convex<D> {
+    /// The shape, borrowed.
+    #[inline]
+    pub fn kind(&self) -> ShapeKind<'_, D> {
+        match self {
+            Self::Ball(ball) => ShapeKind::Ball(ball),
+            Self::Capsule(capsule) => ShapeKind::Capsule(capsule),
+            Self::Cuboid(cuboid) => ShapeKind::Cuboid(cuboid),
+            Self::Triangle(triangle) => ShapeKind::Triangle(triangle),
+            Self::Hull(hull) => ShapeKind::Hull(hull),
+            Self::Cylinder(cylinder) => ShapeKind::Cylinder(cylinder),
+        }
+    }
+}
+
+/// A convex piece of a compound, in the frame of the outermost one.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Leaf<const D: usize> {
+    pub shape: Convex<D>,
+    pub pose: Pose<D>,
+    pub bounds: Aabb<D>,
+    pub part: Part,
+}
+
+impl<const D: usize> Compound<D> {
+    /// How deeply compounds nest. One of convex children has depth 1.
+    pub const MAX_DEPTH: usize = 16;
+    /// The most convex pieces in a compound, those of nested ones included.
+    pub const MAX_PIECES: usize = MAX_CHILDREN;
+
+    /// The compound of `children`.
+    ///
+    /// # Errors
+    ///
+    /// If the shape or pose of a child is not valid, it nests too deeply, or there are no pieces or
+    /// too many.
+    pub fn new(children: impl IntoIterator<Item = Child<D>>) -> Result<Self, ShapeError> {
+        let (mut leaves, mut depth) = (Vec::new(), 1);
+        for (child, Child { content, pose, material }) in children.into_iter().enumerate() {
+            if !pose.is_valid() {
+                return Err(ShapeError::InvalidChildPose { child });
+            }
+            let mut add = |shape: &Convex<D>, pose: Pose<D>, inner_material: u16| {
+                check_count(leaves.len() + 1, Self::MAX_PIECES)?;
+                if !shape.kind().is_valid() {
+                    return Err(ShapeError::InvalidChildShape { child });
+                } else if !pose.is_valid() {
+                    return Err(ShapeError::InvalidChildPose { child });
+                }
+                let material = material.unwrap_or(inner_material);
+                let part = Part::new(leaves.len() as u32, Some(child as u32), material);
+                let bounds = shape.kind().bounds(&pose);
+                leaves.push(Leaf { shape: shape.clone(), pose, bounds, part });
+                Ok(())
+            };
+            match content {
+                Content::Convex(shape) => add(&shape, pose, 0)?,
+                Content::Nested(inner) if inner.depth == Self::MAX_DEPTH => {
+                    return Err(ShapeError::NestedTooDeeply { child, limit: Self::MAX_DEPTH });
+                }
+                Content::Nested(inner) => {
+                    depth = depth.max(inner.depth + 1);
+                    for leaf in inner.leaves.iter() {
+                        add(&leaf.shape, compose(&pose, &leaf.pose), leaf.part.material())?;
+                    }
+                }
+            }
+        }
+        check_count(leaves.len(), Self::MAX_PIECES)?;
+        let bounds = leaves.iter().fold(Aabb::EMPTY, |bounds, leaf| bounds.union(&leaf.bounds));
+        Ok(Self { leaves: leaves.into(), bounds, depth })
+    }
+
+    /// How many convex pieces there are, those of nested compounds included.
+    #[inline]
+    pub fn piece_count(&self) -> u32 {
+        self.leaves.len() as u32
+    }
+
+    /// How results name a piece; [`Part::WHOLE`] if there is none of this number.
+    #[inline]
+    pub fn part(&self, piece: u32) -> Part {
+        self.leaves.get(piece as usize).map_or(Part::WHOLE, |leaf| leaf.part)
+    }
+
+    /// A box around the pieces.
+    #[inline]
+    pub fn local_bounds(&self) -> Aabb<D> {
+        self.bounds
+    }
+}
+
+/// The convex pieces of a compound.
+#[inline]
+pub fn leaves_of<const D: usize>(compound: &Compound<D>) -> &[Leaf<D>] {
+    &compound.leaves
+}
+
+impl<const D: usize> Child<D> {
+    /// The same child at `pose` in the compound's frame. It starts at the identity.
+    #[must_use]
+    pub fn at(self, pose: Pose<D>) -> Self {
+        Self { pose, ..self }
+    }
+
+    /// The same child with a material, which replaces those of a nested compound.
+    #[must_use]
+    pub fn with_material(self, material: u16) -> Self {
+        Self { material: Some(material), ..self }
+    }
+
+    fn new(content: Content<D>) -> Self {
+        Self { content, pose: Pose::IDENTITY, material: None }
+    }
+}
+
+impl<const D: usize> From<Ball<D>> for Child<D> {
+    fn from(ball: Ball<D>) -> Self {
+        Self::new(Content::Convex(Convex::Ball(ball)))
+    }
+}
+
+impl<const D: usize> From<Capsule<D>> for Child<D> {
+    fn from(capsule: Capsule<D>) -> Self {
+        Self::new(Content::Convex(Convex::Capsule(capsule)))
+    }
+}
+
+impl<const D: usize> From<Cuboid<D>> for Child<D> {
+    fn from(cuboid: Cuboid<D>) -> Self {
+        Self::new(Content::Convex(Convex::Cuboid(cuboid)))
+    }
+}
+
+impl<const D: usize> From<Triangle<D>> for Child<D> {
+    fn from(triangle: Triangle<D>) -> Self {
+        Self::new(Content::Convex(Convex::Triangle(triangle)))
+    }
+}
+
+impl<const D: usize> From<Hull<D>> for Child<D> {
+    fn from(hull: Hull<D>) -> Self {
+        Self::new(Content::Convex(Convex::Hull(Arc::new(hull))))
+    }
+}
+
+impl From<Cylinder> for Child<3> {
+    fn from(cylinder: Cylinder) -> Self {
+        Self::new(Content::Convex(Convex::Cylinder(cylinder)))
+    }
+}
+
+impl<const D: usize> From<Compound<D>> for Child<D> {
+    fn from(compound: Compound<D>) -> Self {
+        Self::new(Content::Nested(compound))
+    }
+}

@@ -1,0 +1,208 @@
+//! Terrain as a grid of heights.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::input::{Materials, ShapeError, check_count};
+use crate::math::MAX_LENGTH;
+use crate::math::real::Real;
+use crate::part::{MAX_PIECES, Part};
+use crate::shapes::aabb::Aabb;
+use crate::shapes::plane::Sides;
+use crate::shapes::triangle::Triangle;
+
+/// A surface through a grid of heights along y. It has no inside, and its front is up.
+///
+/// Rows follow one another along z, each runs along x, and the first sample is over the local origin.
+/// Cells are numbered row by row. Cell `i` is triangles `2 * i` and `2 * i + 1`, which share the
+/// diagonal from its first sample; the even one has the greater z. Clones share their data.
+///
+/// ```
+/// # use collide8_geometry::HeightField;
+/// let hill = HeightField::new([[0.0, 1.0, 0.0], [0.0, 2.0, 0.0]], [4.0, 4.0])?;
+/// let cave = hill.with_holes([[0, 1]])?;
+/// assert_eq!(cave.vertex(1, 1), Some([4.0, 2.0, 4.0]));
+/// assert!(cave.triangle(1).is_some() && cave.triangle(2).is_none());
+/// # Ok::<(), collide8_geometry::ShapeError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeightField {
+    heights: Arc<[f32]>,
+    /// A bit for each cell, or none at all.
+    holes: Arc<[u64]>,
+    materials: Materials,
+    rows: u32,
+    columns: u32,
+    cell_size: [f32; 2],
+    bounds: Aabb<3>,
+    sides: Sides,
+}
+
+impl HeightField {
+    /// The most cells in a field.
+    pub const MAX_CELLS: usize = MAX_PIECES / 2;
+
+    /// The two-sided field of these rows of heights, with cells of `[along x, along z]`.
+    ///
+    /// # Errors
+    ///
+    /// If the rows differ in length, a height is out of range, a cell size is not positive, or there
+    /// are no cells or too many.
+    pub fn new(
+        rows: impl IntoIterator<Item = impl AsRef<[f32]>>,
+        cell_size: impl Into<[f32; 2]>,
+    ) -> Result<Self, ShapeError> {
+        let (mut heights, mut count, mut columns) = (Vec::new(), 0, 0);
+        for (row, samples) in rows.into_iter().enumerate() {
+            let samples = samples.as_ref();
+            if row == 0 {
+                columns = samples.len();
+            } else if samples.len() != columns {
+                return Err(ShapeError::RaggedRow { row, len: samples.len(), expected: columns });
+            }
+            let is_bad = |height: &f32| !(-MAX_LENGTH..=MAX_LENGTH).contains(height);
+            if let Some(column) = samples.iter().position(is_bad) {
+                return Err(ShapeError::InvalidHeight { row, column });
+            }
+            heights.extend_from_slice(samples);
+            count = row + 1;
+        }
+        let cells = [columns, count].map(|samples| samples.saturating_sub(1));
+        check_count(cells[0] * cells[1], Self::MAX_CELLS)?;
+
+        let cell_size: [f32; 2] = cell_size.into();
+        let size = [0, 1].map(|k| cells[k] as f32 * cell_size[k]);
+        let fits = |k: usize| cell_size[k] >= f32::MIN_POSITIVE && size[k] <= MAX_LENGTH;
+        if let Some(index) = (0..2).find(|&k| !fits(k)) {
+            return Err(ShapeError::InvalidCellSize { index });
+        }
+        let low = heights.iter().copied().fold(f32::INFINITY, f32::lesser);
+        let high = heights.iter().copied().fold(f32::NEG_INFINITY, f32::greater);
+        Ok(Self {
+            heights: heights.into(),
+            holes: Arc::default(),
+            materials: Materials::default(),
+            rows: count as u32,
+            columns: columns as u32,
+            cell_size,
+            bounds: Aabb::new([0.0, low, 0.0], [size[0], high, size[1]]),
+            sides: Sides::Both,
+        })
+    }
+
+    /// The same field with no triangles in these cells, each a `[row, column]`, and no other holes.
+    /// A cell that does not exist is an error, and so is leaving none.
+    pub fn with_holes(
+        self,
+        cells: impl IntoIterator<Item = [usize; 2]>,
+    ) -> Result<Self, ShapeError> {
+        let [rows, columns] = [self.rows, self.columns].map(|samples| samples as usize - 1);
+        let mut holes = alloc::vec![0u64; (rows * columns).div_ceil(64)];
+        for [row, column] in cells {
+            if row >= rows || column >= columns {
+                return Err(ShapeError::HoleOutOfRange { row, column });
+            }
+            let cell = row * columns + column;
+            holes[cell / 64] |= 1 << (cell % 64);
+        }
+        let count: usize = holes.iter().map(|bits| bits.count_ones() as usize).sum();
+        check_count(rows * columns - count, Self::MAX_CELLS)?;
+        Ok(Self { holes: holes.into(), ..self })
+    }
+
+    /// The same field with a material for each cell. Any other number of them is an error.
+    pub fn with_materials(
+        self,
+        materials: impl IntoIterator<Item = u16>,
+    ) -> Result<Self, ShapeError> {
+        let cells = self.triangle_count() as usize / 2;
+        Ok(Self { materials: Materials::new(materials, cells)?, ..self })
+    }
+
+    /// The same field, solid from these sides.
+    #[must_use]
+    pub fn with_sides(self, sides: Sides) -> Self {
+        Self { sides, ..self }
+    }
+
+    /// The heights, row by row.
+    #[inline]
+    pub fn heights(&self) -> &[f32] {
+        &self.heights
+    }
+
+    /// How many rows of samples there are: one more than of cells.
+    #[inline]
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// How many samples a row has.
+    #[inline]
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// The size of a cell along x and z.
+    #[inline]
+    pub fn cell_size(&self) -> [f32; 2] {
+        self.cell_size
+    }
+
+    /// The sides from which it is solid.
+    #[inline]
+    pub fn sides(&self) -> Sides {
+        self.sides
+    }
+
+    /// Where a sample is, if there is one.
+    #[inline]
+    pub fn vertex(&self, row: u32, column: u32) -> Option<[f32; 3]> {
+        (row < self.rows && column < self.columns).then(|| self.sample(row, column))
+    }
+
+    /// Whether the cell of this number is a hole.
+    #[inline]
+    pub fn is_hole(&self, cell: u32) -> bool {
+        self.holes.get(cell as usize / 64).is_some_and(|bits| bits >> (cell % 64) & 1 == 1)
+    }
+
+    /// How many triangles there are, counting those of holes.
+    #[inline]
+    pub fn triangle_count(&self) -> u32 {
+        2 * (self.rows - 1) * (self.columns - 1)
+    }
+
+    /// A triangle, unless it is in a hole or there is none of this number.
+    #[inline]
+    pub fn triangle(&self, index: u32) -> Option<Triangle<3>> {
+        let cell = index / 2;
+        if index >= self.triangle_count() || self.is_hole(cell) {
+            return None;
+        }
+        let (row, column) = (cell / (self.columns - 1), cell % (self.columns - 1));
+        let (first, last) = (self.sample(row, column), self.sample(row + 1, column + 1));
+        Some(match index % 2 {
+            0 => Triangle::new(first, self.sample(row + 1, column), last),
+            _ => Triangle::new(first, last, self.sample(row, column + 1)),
+        })
+    }
+
+    /// How results name a triangle.
+    #[inline]
+    pub fn part(&self, triangle: u32) -> Part {
+        Part::new(triangle % MAX_PIECES as u32, None, self.materials.get(triangle / 2))
+    }
+
+    /// The smallest box around the samples.
+    #[inline]
+    pub fn local_bounds(&self) -> Aabb<3> {
+        self.bounds
+    }
+
+    #[inline]
+    fn sample(&self, row: u32, column: u32) -> [f32; 3] {
+        let height = self.heights[(row * self.columns + column) as usize];
+        [column as f32 * self.cell_size[0], height, row as f32 * self.cell_size[1]]
+    }
+}

@@ -1,0 +1,95 @@
+//! Checking the data of large shapes.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use crate::math::vector::Vector;
+
+/// Why some data makes no mesh, height field, chain or compound. Each names the first element at
+/// fault, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum ShapeError {
+    /// There would be nothing to collide with.
+    #[error("the shape needs at least one triangle, cell, segment or child")]
+    Empty,
+    /// There are more pieces than a [`Part`](crate::Part) can name.
+    #[error("the shape takes at most {limit} pieces")]
+    TooManyPieces { limit: usize },
+    /// A coordinate is NaN, infinite or beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[error("vertex {vertex} has a coordinate that is not a number between -1e18 and 1e18")]
+    InvalidVertex { vertex: usize },
+    /// A triangle names a vertex that does not exist.
+    #[error("triangle {triangle} names vertex {vertex}, but there are {len} vertices")]
+    VertexOutOfRange { triangle: usize, vertex: u32, len: usize },
+    /// A scale is zero, subnormal or not finite, or takes a vertex out of range.
+    #[error("the scale along axis {axis} is zero, NaN, too small or too large")]
+    InvalidScale { axis: usize },
+    /// A height is NaN, infinite or beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[error("the height in row {row}, column {column} is not a number between -1e18 and 1e18")]
+    InvalidHeight { row: usize, column: usize },
+    /// A row of heights is not as long as the first.
+    #[error("row {row} has {len} heights, but row 0 has {expected}")]
+    RaggedRow { row: usize, len: usize, expected: usize },
+    /// The size of a cell along x (0) or z (1) is not positive, or takes the field out of range.
+    #[error("entry {index} of the cell size is zero, negative, NaN, too small or too large")]
+    InvalidCellSize { index: usize },
+    /// A hole names a cell that does not exist.
+    #[error("there is no cell in row {row}, column {column} to make a hole of")]
+    HoleOutOfRange { row: usize, column: usize },
+    /// There is not one material for each triangle, cell or segment.
+    #[error("there are {len} materials, but {expected} are needed")]
+    WrongMaterialCount { len: usize, expected: usize },
+    /// The shape of a child is not valid.
+    #[error("child {child} has a negative, NaN or too large size")]
+    InvalidChildShape { child: usize },
+    /// The pose of a child is not valid, or takes it out of range.
+    #[error("child {child} has a NaN or too large position, or a rotation not of unit length")]
+    InvalidChildPose { child: usize },
+    /// A child is a compound that is already as deep as compounds go.
+    #[error("child {child} nests compounds more than {limit} deep")]
+    NestedTooDeeply { child: usize, limit: usize },
+}
+
+/// Checks that there are from one to `limit` pieces.
+pub fn check_count(count: usize, limit: usize) -> Result<(), ShapeError> {
+    match count {
+        0 => Err(ShapeError::Empty),
+        _ if count > limit => Err(ShapeError::TooManyPieces { limit }),
+        _ => Ok(()),
+    }
+}
+
+/// The vertices, if all are in range.
+pub fn checked_vertices<const D: usize>(
+    vertices: impl IntoIterator<Item = impl Into<[f32; D]>>,
+) -> Result<Arc<[[f32; D]]>, ShapeError> {
+    let vertices: Arc<[[f32; D]]> = vertices.into_iter().map(Into::into).collect();
+    match vertices.iter().position(|&vertex| !Vector(vertex).is_in_range()) {
+        Some(vertex) => Err(ShapeError::InvalidVertex { vertex }),
+        None => Ok(vertices),
+    }
+}
+
+/// A material for each element, or none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Materials(Option<Arc<[u16]>>);
+
+impl Materials {
+    pub fn new(
+        materials: impl IntoIterator<Item = u16>,
+        expected: usize,
+    ) -> Result<Self, ShapeError> {
+        let materials: Vec<u16> = materials.into_iter().collect();
+        match materials.len() {
+            len if len == expected => Ok(Self(Some(materials.into()))),
+            len => Err(ShapeError::WrongMaterialCount { len, expected }),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> u16 {
+        self.0.as_ref().and_then(|all| all.get(index as usize)).copied().unwrap_or(0)
+    }
+}

@@ -1,0 +1,151 @@
+//! Triangle meshes.
+
+use alloc::sync::Arc;
+
+use super::input::{Materials, ShapeError, check_count, checked_vertices};
+use crate::math::MAX_LENGTH;
+use crate::math::vector::Vector;
+use crate::part::{MAX_PIECES, Part};
+use crate::shapes::aabb::Aabb;
+use crate::shapes::plane::Sides;
+use crate::shapes::triangle::Triangle;
+
+/// A surface of triangles. It has no inside, even if it is closed.
+///
+/// Any soup will do: degenerate and duplicate triangles, unwelded vertices, T-junctions and edges of
+/// many triangles all work, and triangles keep their numbers. Clones share their data.
+///
+/// ```
+/// # use collide8_geometry::TriangleMesh;
+/// let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 1.0], [1.0, 0.0, 0.0]];
+/// let tile = TriangleMesh::new(corners, [[0, 1, 2], [0, 2, 3]])?.with_materials([7, 8])?;
+/// let hall = tile.clone().with_scale([20.0, 1.0, 5.0])?;
+/// assert_eq!(hall.local_bounds().max(), [20.0, 0.0, 5.0]);
+/// assert_eq!(hall.part(1).material(), 8);
+/// # Ok::<(), collide8_geometry::ShapeError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct TriangleMesh {
+    vertices: Arc<[[f32; 3]]>,
+    indices: Arc<[[u32; 3]]>,
+    materials: Materials,
+    /// Before scaling.
+    bounds: Aabb<3>,
+    scale: Vector<3>,
+    is_mirrored: bool,
+    sides: Sides,
+}
+
+impl TriangleMesh {
+    /// The most triangles in a mesh.
+    pub const MAX_TRIANGLES: usize = MAX_PIECES;
+
+    /// The two-sided mesh of `triangles`, which index `vertices`.
+    ///
+    /// # Errors
+    ///
+    /// If a vertex or an index is out of range, or there are no triangles or too many.
+    pub fn new(
+        vertices: impl IntoIterator<Item = impl Into<[f32; 3]>>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Result<Self, ShapeError> {
+        let vertices = checked_vertices(vertices)?;
+        let indices: Arc<[[u32; 3]]> = triangles.into_iter().collect();
+        check_count(indices.len(), Self::MAX_TRIANGLES)?;
+        let mut bounds = Aabb::EMPTY;
+        for (corner, &vertex) in indices.as_flattened().iter().enumerate() {
+            let Some(&point) = vertices.get(vertex as usize) else {
+                let (triangle, len) = (corner / 3, vertices.len());
+                return Err(ShapeError::VertexOutOfRange { triangle, vertex, len });
+            };
+            bounds = bounds.union(&Aabb::new(point, point));
+        }
+        let (materials, scale, sides) = (Materials::default(), Vector([1.0; 3]), Sides::Both);
+        Ok(Self { vertices, indices, materials, bounds, scale, is_mirrored: false, sides })
+    }
+
+    /// The same mesh with a material for each triangle. Any other number of them is an error.
+    pub fn with_materials(
+        self,
+        materials: impl IntoIterator<Item = u16>,
+    ) -> Result<Self, ShapeError> {
+        Ok(Self { materials: Materials::new(materials, self.indices.len())?, ..self })
+    }
+
+    /// The same mesh with its vertices, as first given, multiplied by `scale`. A negative scale
+    /// mirrors it, and the front of a closed mesh stays outside. A zero scale is an error.
+    pub fn with_scale(self, scale: impl Into<[f32; 3]>) -> Result<Self, ShapeError> {
+        let scale = Vector(scale.into());
+        let fits = |axis: usize| {
+            let ends = [self.bounds.min()[axis], self.bounds.max()[axis]];
+            scale[axis].is_normal() && ends.iter().all(|x| (x * scale[axis]).abs() <= MAX_LENGTH)
+        };
+        if let Some(axis) = (0..3).find(|&axis| !fits(axis)) {
+            return Err(ShapeError::InvalidScale { axis });
+        }
+        let is_mirrored = scale.0.iter().filter(|&&x| x < 0.0).count() % 2 == 1;
+        Ok(Self { scale, is_mirrored, ..self })
+    }
+
+    /// The same mesh, solid from these sides.
+    #[must_use]
+    pub fn with_sides(self, sides: Sides) -> Self {
+        Self { sides, ..self }
+    }
+
+    /// The vertices as given, before scaling.
+    #[inline]
+    pub fn vertices(&self) -> &[[f32; 3]] {
+        &self.vertices
+    }
+
+    /// The vertices of each triangle, as given.
+    #[inline]
+    pub fn indices(&self) -> &[[u32; 3]] {
+        &self.indices
+    }
+
+    /// The scale along each axis.
+    #[inline]
+    pub fn scale(&self) -> [f32; 3] {
+        self.scale.0
+    }
+
+    /// The sides from which it is solid.
+    #[inline]
+    pub fn sides(&self) -> Sides {
+        self.sides
+    }
+
+    /// How many triangles there are.
+    #[inline]
+    pub fn triangle_count(&self) -> u32 {
+        self.indices.len() as u32
+    }
+
+    /// A triangle, scaled, if there is one of this number. Mirroring swaps its last two vertices.
+    #[inline]
+    pub fn triangle(&self, index: u32) -> Option<Triangle<3>> {
+        let [a, b, c] = *self.indices.get(index as usize)?;
+        let [b, c] = if self.is_mirrored { [c, b] } else { [b, c] };
+        let vertex = |index: u32| self.scaled(self.vertices[index as usize]);
+        Some(Triangle::new(vertex(a), vertex(b), vertex(c)))
+    }
+
+    /// How results name a triangle.
+    #[inline]
+    pub fn part(&self, triangle: u32) -> Part {
+        Part::new(triangle % MAX_PIECES as u32, None, self.materials.get(triangle))
+    }
+
+    /// The smallest box around the scaled triangles.
+    #[inline]
+    pub fn local_bounds(&self) -> Aabb<3> {
+        Aabb::from_points([self.scaled(self.bounds.min()), self.scaled(self.bounds.max())])
+    }
+
+    #[inline]
+    fn scaled(&self, point: [f32; 3]) -> [f32; 3] {
+        Vector(point).zip(self.scale, |x, scale| x * scale).0
+    }
+}

@@ -1,0 +1,10 @@
+//! Shapes of many convex pieces: three kinds of surface, and compounds.
+//!
+//! They are checked when they are made, so they are always valid.
+
+pub mod chain;
+pub mod compound;
+pub mod height_field;
+pub mod input;
+pub mod mesh;
+pub mod pieces;
