@@ -22,6 +22,8 @@ mod jobs;
 mod kernels;
 #[allow(unsafe_code)]
 mod lanes;
+#[allow(dead_code, unused_imports)]
+mod large;
 mod narrow;
 mod sweep;
 

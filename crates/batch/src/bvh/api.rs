@@ -12,7 +12,7 @@ use super::rays::{CastRays, RayGoal};
 use super::search::{Search, Single, Target, Visit};
 use super::tree::{Groups, Tree};
 use crate::error::{BatchError, check_count, check_length};
-use crate::lanes::InstructionSet;
+use crate::lanes::{InstructionSet, Lanes, Task};
 
 /// A bounding volume hierarchy: a tree of boxes that tests eight children at once.
 ///
@@ -112,7 +112,7 @@ impl<const D: usize> Bvh<D> {
         aabb: &Aabb<D>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.search(Target::In(*aabb), &mut |index, _| visit(index).map_continue(|()| 0.0))
+        self.find(Target::In(*aabb), &mut |index, _| visit(index).map_continue(|()| 0.0))
     }
 
     /// Visits exactly the pairs that share a point, until `visit` breaks. In each pair `a` is a box
@@ -161,11 +161,9 @@ impl<const D: usize> Bvh<D> {
     pub fn along_ray(
         &self,
         ray: &Ray<D>,
-        visit: impl FnMut(u32, f32) -> ControlFlow<(), f32>,
+        mut visit: impl FnMut(u32, f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
-        let start =
-            if ray.is_valid() { Aabb::new(ray.origin(), ray.origin()) } else { Aabb::EMPTY };
-        self.along_cast(&Moving::new(start, ray.translation()), ray.max_fraction(), visit)
+        self.find(Target::of_ray(ray), &mut visit)
     }
 
     /// As [`along_ray`](Self::along_ray), for a box that moves up to `max_fraction`.
@@ -184,7 +182,7 @@ impl<const D: usize> Bvh<D> {
         max_fraction: f32,
         mut visit: impl FnMut(u32, f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
-        self.search(Target::Along(*moving, max_fraction), &mut visit)
+        self.find(Target::Along(*moving, max_fraction), &mut visit)
     }
 
     /// As [`along_ray`](Self::along_ray), for the boxes within `max_distance` of `aabb`, which may
@@ -208,7 +206,7 @@ impl<const D: usize> Bvh<D> {
         max_distance: f32,
         mut visit: impl FnMut(u32, f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
-        self.search(Target::Near(*aabb, max_distance), &mut visit)
+        self.find(Target::Near(*aabb, max_distance), &mut visit)
     }
 
     /// Casts rays at the boxes themselves, in the caller's rayon pool if there are many.
@@ -229,9 +227,25 @@ impl<const D: usize> Bvh<D> {
         self.instruction_set.run(CastRays { target: &self.tree, rays, goal, answers: hits });
     }
 
-    pub(crate) fn search(&self, target: Target<D>, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        let search = Search { tree: &self.tree, leaves: &Single, scale: None, target, visit };
-        self.instruction_set.run(search)
+    fn find(&self, target: Target<D>, visit: &mut Visit<'_>) -> ControlFlow<()> {
+        self.instruction_set.run(self.task(target, visit))
+    }
+
+    /// A search in the caller's instruction set.
+    pub(crate) fn search<L: Lanes>(
+        &self,
+        target: Target<D>,
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
+        self.task(target, visit).run::<L>()
+    }
+
+    fn task<'a, 'v>(
+        &'a self,
+        target: Target<D>,
+        visit: &'a mut Visit<'v>,
+    ) -> Search<'a, 'v, Single, D> {
+        Search { tree: &self.tree, leaves: &Single, scale: None, target, visit }
     }
 }
 

@@ -16,4 +16,8 @@ mod tree;
 mod walk;
 
 pub use api::Bvh;
-pub use rays::RayGoal;
+pub use node::{Link, Node};
+pub use probe::Path;
+pub use rays::{Best, RayGoal};
+pub use search::{Leaves, Search, Target, Visit};
+pub use tree::{Groups, Tree};

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Break, Continue};
 
+use collide8_geometry::internal::Real;
 use collide8_geometry::{Hit, Ray};
 use collide8_scalar::aabb;
 
@@ -35,7 +36,7 @@ pub struct Best<T> {
 impl<T> Best<T> {
     #[inline(always)]
     pub fn new(goal: RayGoal, max_fraction: f32) -> Self {
-        Self { goal, fraction: max_fraction, found: None }
+        Self { goal, fraction: f32::MAX.lesser(max_fraction), found: None }
     }
 
     /// Keeps a hit if it is the best.

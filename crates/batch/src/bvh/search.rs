@@ -2,7 +2,8 @@
 
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_geometry::{Aabb, Moving};
+use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::{Aabb, Moving, Ray};
 
 use super::node::Node;
 use super::probe::{Path, Probe, Region};
@@ -18,6 +19,30 @@ pub enum Target<const D: usize> {
     Near(Aabb<D>, f32),
     /// What a moving box meets by a fraction.
     Along(Moving<Aabb<D>, D>, f32),
+}
+
+impl<const D: usize> Target<D> {
+    /// What a ray meets.
+    #[inline]
+    pub fn of_ray(ray: &Ray<D>) -> Self {
+        let start =
+            if ray.is_valid() { Aabb::new(ray.origin(), ray.origin()) } else { Aabb::EMPTY };
+        Self::Along(Moving::new(start, ray.translation()), ray.max_fraction())
+    }
+
+    /// The same target, for code that knows what `D` is.
+    #[inline]
+    pub fn resized<const N: usize>(self) -> Target<N> {
+        let point = |point: [f32; D]| Vector(point).resized::<N>().0;
+        let aabb = |aabb: &Aabb<D>| Aabb::new(point(aabb.min()), point(aabb.max()));
+        match self {
+            Self::In(region) => Target::In(aabb(&region)),
+            Self::Near(region, limit) => Target::Near(aabb(&region), limit),
+            Self::Along(moving, limit) => {
+                Target::Along(Moving::new(aabb(moving.shape()), point(moving.translation())), limit)
+            }
+        }
+    }
 }
 
 /// Takes a find and the limit so far, and gives the limit from now on. [`Target::In`] has none.
@@ -40,15 +65,15 @@ impl<const D: usize> Leaves<D> for Single {
 }
 
 /// One search. An invalid target finds nothing.
-pub struct Search<'a, T, const D: usize> {
+pub struct Search<'a, 'v, T, const D: usize> {
     pub tree: &'a Tree<D>,
     pub leaves: &'a T,
     pub scale: Option<[f32; D]>,
     pub target: Target<D>,
-    pub visit: &'a mut Visit<'a>,
+    pub visit: &'a mut Visit<'v>,
 }
 
-impl<T: Leaves<D>, const D: usize> Task for Search<'_, T, D> {
+impl<T: Leaves<D>, const D: usize> Task for Search<'_, '_, T, D> {
     type Output = ControlFlow<()>;
 
     fn run<L: Lanes>(self) -> ControlFlow<()> {
@@ -74,7 +99,7 @@ impl<T: Leaves<D>, const D: usize> Task for Search<'_, T, D> {
     }
 }
 
-impl<T: Leaves<D>, const D: usize> Search<'_, T, D> {
+impl<T: Leaves<D>, const D: usize> Search<'_, '_, T, D> {
     #[inline(always)]
     fn all_in<L: Lanes>(self, region: &Region<L, D>) -> ControlFlow<()> {
         self.tree.walk_in(
@@ -107,8 +132,7 @@ impl<T: Leaves<D>, const D: usize> Search<'_, T, D> {
                 while bits != 0 {
                     let lane = Mask::from_bits(bits).select(-measures, f32::NEG_INFINITY);
                     let lane = lane.lane_of_greatest();
-                    let lower = (self.visit)(node.links[lane].index(), limit)?;
-                    limit = if lower < limit { lower } else { limit };
+                    limit = (self.visit)(node.links[lane].index(), limit)?.lesser(limit);
                     bits &= !(1 << lane) & measures.le(limit).bits();
                 }
                 Continue(limit)

@@ -20,7 +20,6 @@ pub struct Groups<const D: usize> {
     outline: Outline,
 }
 
-#[expect(dead_code, reason = "only meshes have groups for leaves")]
 impl<const D: usize> Groups<D> {
     /// There may be up to [`MAX_ITEMS`](super::outline::MAX_ITEMS) boxes.
     pub fn new(boxes: impl Iterator<Item = Aabb<D>>) -> Self {

@@ -1,0 +1,98 @@
+//! A mesh with a tree whose leaves are packets of its triangles.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use collide8_geometry::internal::LocalPiece;
+use collide8_geometry::{Hit, Ray, TriangleMesh};
+
+use super::packet::{Packet, Sight};
+use crate::bvh::{Best, Groups, Leaves, Node, Path, RayGoal, Search, Target, Tree, Visit};
+use crate::lanes::{InstructionSet, Lanes, Task};
+
+/// A mesh, ready for searches.
+pub struct Mesh {
+    pub geometry: TriangleMesh,
+    /// None for a mesh at the size it was given.
+    scale: Option<[f32; 3]>,
+    unscaled: Arc<Unscaled>,
+}
+
+/// What every scale of a mesh shares.
+struct Unscaled {
+    tree: Tree<3>,
+    packets: Vec<Packet>,
+}
+
+impl Mesh {
+    pub fn new(geometry: TriangleMesh) -> Self {
+        let (vertices, indices) = (geometry.vertices(), geometry.indices());
+        let corners = |[a, b, c]: [u32; 3]| {
+            [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
+        };
+        let groups = Groups::new(
+            indices.iter().map(|&triangle| LocalPiece::Facet(corners(triangle)).bounds()),
+        );
+        let mut packets = Vec::with_capacity(groups.count());
+        let mut tree = groups.into_leaves(|group| {
+            let triangle = |index: u32| (index, corners(indices[index as usize]));
+            packets.push(Packet::new(group.iter().map(|item| triangle(item.index))));
+            packets.len() as u32 - 1
+        });
+        InstructionSet::PORTABLE.run(Fit(&mut tree, &packets));
+        Self::sharing(geometry, Arc::new(Unscaled { tree, packets }))
+    }
+
+    /// `geometry` with this mesh's tree, if the two share their triangles.
+    pub fn variant(&self, geometry: &TriangleMesh) -> Option<Self> {
+        let is_shared = core::ptr::eq(geometry.indices(), self.geometry.indices());
+        is_shared.then(|| Self::sharing(geometry.clone(), self.unscaled.clone()))
+    }
+
+    fn sharing(geometry: TriangleMesh, unscaled: Arc<Unscaled>) -> Self {
+        let scale = Some(geometry.scale()).filter(|&scale| scale != [1.0; 3]);
+        Self { geometry, scale, unscaled }
+    }
+
+    pub fn search<L: Lanes>(&self, target: Target<3>, visit: &mut Visit<'_>) -> ControlFlow<()> {
+        let leaves = &*self.unscaled;
+        Search { tree: &leaves.tree, leaves, scale: self.scale, target, visit }.run::<L>()
+    }
+
+    /// The ray must be valid.
+    #[inline(always)]
+    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<3>, goal: RayGoal) -> Option<(u32, Hit<3>)> {
+        let Unscaled { tree, packets } = &*self.unscaled;
+        let sight = Sight::new(ray, self.geometry.scale(), self.geometry.sides());
+        let mut best = Best::new(goal, ray.max_fraction());
+        let _ = tree.walk_nearest(
+            &Path::<L, 3>::of_ray(ray, self.scale),
+            ray.max_fraction(),
+            #[inline(always)]
+            |packet, _, _| {
+                sight.cast::<L>(&packets[packet as usize], &mut best);
+                best.limit()
+            },
+        );
+        best.found
+    }
+}
+
+impl Leaves<3> for Unscaled {
+    #[inline(always)]
+    fn open<L: Lanes>(&self, leaf: u32) -> Option<(Node<3>, u8)> {
+        Some(self.packets[leaf as usize].bounds::<L>())
+    }
+}
+
+/// Fitting a tree to its packets, in the build's own instructions.
+struct Fit<'a>(&'a mut Tree<3>, &'a [Packet]);
+
+impl Task for Fit<'_> {
+    type Output = ();
+
+    fn run<L: Lanes>(self) {
+        self.0.fit(|packet| self.1[packet].bounds::<L>().0.bounds());
+    }
+}

@@ -1,0 +1,12 @@
+//! Meshes, height fields, chains and compounds, with what it takes to find their pieces quickly.
+//!
+//! Everything here is in the shape's own frame.
+
+mod cells;
+mod facet;
+mod height_field;
+mod mesh;
+mod packet;
+mod prepared;
+
+pub use prepared::Prepared;

@@ -1,0 +1,163 @@
+//! Any large shape, ready for searches.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+use collide8_geometry::internal::{self, Large, LocalPiece, Vector};
+use collide8_geometry::{
+    Aabb, Chain, Compound, HeightField, Hit, Moving, Ray, Sides, TriangleMesh,
+};
+
+use super::facet;
+use super::height_field::Field;
+use super::mesh::Mesh;
+use crate::bvh::{Best, Bvh, RayGoal, Target, Visit};
+use crate::lanes::Lanes;
+
+/// A large shape with its tree. Pieces have the numbers of [`Large::piece`].
+///
+/// Each search enters `L` by itself, so it may be called from anywhere.
+pub struct Prepared<const D: usize>(Form<D>);
+
+enum Form<const D: usize> {
+    /// `D` is 3.
+    Mesh(Mesh),
+    /// `D` is 3.
+    Field(Field),
+    /// `D` is 2.
+    Chain(Chain, Bvh<D>),
+    Compound(Compound<D>, Bvh<D>),
+}
+
+impl From<TriangleMesh> for Prepared<3> {
+    fn from(mesh: TriangleMesh) -> Self {
+        Self(Form::Mesh(Mesh::new(mesh)))
+    }
+}
+
+impl From<HeightField> for Prepared<3> {
+    fn from(field: HeightField) -> Self {
+        Self(Form::Field(Field::new(field)))
+    }
+}
+
+impl From<Chain> for Prepared<2> {
+    fn from(chain: Chain) -> Self {
+        let tree = tree_of(Large::Chain(&chain));
+        Self(Form::Chain(chain, tree))
+    }
+}
+
+impl<const D: usize> From<Compound<D>> for Prepared<D> {
+    fn from(compound: Compound<D>) -> Self {
+        let tree = tree_of(Large::Compound(&compound));
+        Self(Form::Compound(compound, tree))
+    }
+}
+
+fn tree_of<const D: usize>(shape: Large<'_, D>) -> Bvh<D> {
+    let bounds = |index| shape.piece(index).map_or(Aabb::EMPTY, |piece| piece.bounds());
+    Bvh::of(&(0..shape.piece_count()).map(bounds).collect::<Vec<_>>())
+}
+
+impl Prepared<3> {
+    /// `mesh` with this shape's tree, if it is a clone of this shape's mesh. Its scale, sides and
+    /// materials may differ.
+    pub fn variant(&self, mesh: &TriangleMesh) -> Option<Self> {
+        let Form::Mesh(own) = &self.0 else { return None };
+        own.variant(mesh).map(|mesh| Self(Form::Mesh(mesh)))
+    }
+}
+
+impl<const D: usize> Prepared<D> {
+    /// The plain shape.
+    #[inline]
+    pub fn large(&self) -> Large<'_, D> {
+        match &self.0 {
+            Form::Mesh(mesh) => Large::Mesh(&mesh.geometry),
+            Form::Field(field) => Large::HeightField(&field.geometry),
+            Form::Chain(chain, _) => Large::Chain(chain),
+            Form::Compound(compound, _) => Large::Compound(compound),
+        }
+    }
+
+    /// Visits exactly the pieces whose bounds meet `aabb`.
+    pub fn pieces_in<L: Lanes>(
+        &self,
+        aabb: &Aabb<D>,
+        mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.search::<L>(Target::In(*aabb), &mut |piece, _| visit(piece).map_continue(|()| 0.0))
+    }
+
+    /// Visits the pieces that a moving box may touch, as [`Bvh::along_cast`] does.
+    pub fn pieces_along<L: Lanes>(
+        &self,
+        moving: &Moving<Aabb<D>, D>,
+        max_fraction: f32,
+        mut visit: impl FnMut(u32, f32) -> ControlFlow<(), f32>,
+    ) -> ControlFlow<()> {
+        self.search::<L>(Target::Along(*moving, max_fraction), &mut visit)
+    }
+
+    /// Visits the pieces that may be within a distance of a box, as [`Bvh::near`] does.
+    pub fn pieces_near<L: Lanes>(
+        &self,
+        aabb: &Aabb<D>,
+        max_distance: f32,
+        mut visit: impl FnMut(u32, f32) -> ControlFlow<(), f32>,
+    ) -> ControlFlow<()> {
+        self.search::<L>(Target::Near(*aabb, max_distance), &mut visit)
+    }
+
+    fn search<L: Lanes>(&self, target: Target<D>, visit: &mut Visit<'_>) -> ControlFlow<()> {
+        match &self.0 {
+            Form::Mesh(mesh) => mesh.search::<L>(target.resized(), visit),
+            Form::Field(field) => field.search::<L>(target.resized(), visit),
+            Form::Chain(_, tree) | Form::Compound(_, tree) => tree.search::<L>(target, visit),
+        }
+    }
+
+    /// The piece of a surface that a valid ray hits, and the hit, whose offset is its point.
+    /// A compound is no surface: search along the ray for its pieces.
+    #[inline]
+    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Option<(u32, Hit<D>)> {
+        let spatial = Ray::new(resized(ray.origin()), resized(ray.translation()))
+            .with_max_fraction(ray.max_fraction());
+        let (piece, hit) = match &self.0 {
+            Form::Mesh(mesh) if D == 3 => L::enter(
+                #[inline(always)]
+                || mesh.cast_ray::<L>(&spatial, goal),
+            )?,
+            Form::Field(field) if D == 3 => field.cast_ray::<L>(&spatial, goal)?,
+            Form::Chain(chain, tree) if D == 2 => {
+                return self.cast_ray_by::<L>(tree, chain.sides(), ray, goal);
+            }
+            _ => return None,
+        };
+        let (normal, point) = (hit.normal().unwrap_or_default(), Vector(resized(hit.offset())));
+        Some((piece, internal::hit(Vector(resized(normal)), hit.fraction(), Vector::ZERO, point)))
+    }
+
+    fn cast_ray_by<L: Lanes>(
+        &self,
+        tree: &Bvh<D>,
+        sides: Sides,
+        ray: &Ray<D>,
+        goal: RayGoal,
+    ) -> Option<(u32, Hit<D>)> {
+        let mut best = Best::new(goal, ray.max_fraction());
+        let _ = tree.search::<L>(Target::of_ray(ray), &mut |index, _| {
+            if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
+                facet::cast(index, corners, sides, ray, &mut best);
+            }
+            best.limit()
+        });
+        best.found
+    }
+}
+
+#[inline(always)]
+fn resized<const N: usize, const D: usize>(point: [f32; N]) -> [f32; D] {
+    Vector(point).resized().0
+}
