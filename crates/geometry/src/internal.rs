@@ -13,7 +13,7 @@ pub use crate::results::distance::distance;
 pub use crate::results::feature::feature_id;
 pub use crate::results::hit::{hit, hit_at_start, hit_on};
 pub use crate::results::impact::{ImpactFields, impact};
-pub use crate::results::manifold::{manifold, padded_manifold};
+pub use crate::results::manifold::manifold;
 pub use crate::results::moved::{Moved, Placing};
 pub use crate::results::penetration::penetration;
 pub use crate::results::shape_hit::{shape_hit, with_face_normal, with_normal};

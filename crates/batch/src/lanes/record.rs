@@ -150,3 +150,15 @@ impl Selection {
         Floats::new(values)
     }
 }
+
+/// Asks for a value to be brought into cache, where the processor has a way to.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program sees.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(core::ptr::from_ref(value).cast());
+    }
+    let _ = value;
+}

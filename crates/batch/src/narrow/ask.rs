@@ -6,8 +6,8 @@ use core::sync::atomic::{AtomicBool, Ordering};
 use arrayvec::ArrayVec;
 use collide8_geometry::Pair;
 
-use super::block::Placement;
-use super::job::{Answer, Collider, JOB_SIZE, Pairings, Query};
+use super::block::{Collider, JOB_SIZE, Placement};
+use super::job::{Answer, Pairings, Query};
 use super::pair_list::PairList;
 use super::shape::Shape;
 use crate::error::{BatchError, check_length, check_pairs};
@@ -38,6 +38,11 @@ impl<'a, const D: usize, P> Table<'a, D, P> {
             None => index,
         };
         Some((self.shapes.get(shape as usize)?, self.placements.get(index as usize)?))
+    }
+
+    #[inline(always)]
+    fn both(&self, pair: Pair) -> Option<[Collider<'a, D, P>; 2]> {
+        Some([self.get(pair.a)?, self.get(pair.b)?])
     }
 
     /// Checks that these colliders, which exist, have shapes.
@@ -121,6 +126,7 @@ impl<const D: usize, Q: Query<D>> Task for Ask<'_, '_, D, Q> {
 }
 
 /// Fills `pairings`, unless an index is out of range. `places` holds the poses of points.
+#[inline(never)]
 fn look_up<'a, const D: usize, P: Placement<D>>(
     table: Table<'a, D, P>,
     others: &Others<'a, D, P>,
@@ -129,10 +135,16 @@ fn look_up<'a, const D: usize, P: Placement<D>>(
     pairings: &mut Pairings<'a, D, P>,
 ) -> Option<()> {
     match *others {
+        // The two arms differ in what the compiler knows, which takes a branch out of the loop.
+        Others::Colliders if table.shape_indices.is_some() => pairings.fill(
+            pairs.len(),
+            #[inline(always)]
+            move |i| table.both(pairs[i]),
+        ),
         Others::Colliders => pairings.fill(
             pairs.len(),
             #[inline(always)]
-            |i| Some([table.get(pairs[i].a)?, table.get(pairs[i].b)?]),
+            move |i| table.both(pairs[i]),
         ),
         Others::Points { point, count, place } => {
             for pair in pairs {

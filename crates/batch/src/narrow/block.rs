@@ -30,23 +30,15 @@ impl<const D: usize> Placement<D> for Sweep<D> {
     }
 }
 
-/// One pair, with the shape of the later class first.
-pub struct Entry<'a, const D: usize, P> {
-    pub shapes: [&'a Shape<D>; 2],
-    pub placements: [&'a P; 2],
-}
+/// A shape and where it is.
+pub type Collider<'a, const D: usize, P> = (&'a Shape<D>, &'a P);
 
-impl<const D: usize, P> Clone for Entry<'_, D, P> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
+/// Enough pairs to fill lanes from a mix of kinds, and few enough for a job to live on the stack.
+pub const JOB_SIZE: usize = 1024;
 
-impl<const D: usize, P> Copy for Entry<'_, D, P> {}
-
-/// A pair's position in its job, under a bit that says whether its shapes were exchanged.
-pub const POSITION_MASK: u32 = FLIPPED - 1;
-pub const FLIPPED: u32 = 1 << 15;
+/// The caller's A and B of each pair of a job. A pair's tag is the index of the one that lanes
+/// take as A, so it is odd if the two are exchanged.
+pub type Entries<'a, const D: usize, P> = [Collider<'a, D, P>];
 
 /// Eight poses.
 #[derive(Clone, Copy)]
@@ -58,13 +50,13 @@ pub struct Poses<L: Lanes, const D: usize> {
 impl<L: Lanes, const D: usize> Poses<L, D> {
     #[inline(always)]
     pub fn load<'a>(pose: impl Fn(usize) -> &'a Pose<D>) -> Self {
-        let fields = Rows::from_fn(
+        let rows = Rows::from_fn(
             #[inline(always)]
             |lane| fields_of(pose(lane)),
-        )
-        .fields();
-        let rotation = Rotations { imaginary: Vectors::read(&fields[D..]), real: fields[2 * D] };
-        Self { position: Vectors::read(&fields), rotation }
+        );
+        let (head, tail) = (rows.four(0), rows.four(2 * D - 3));
+        let imaginary = if D == 2 { Vectors::along(0, head[3]) } else { Vectors::read(&tail[1..]) };
+        Self { position: Vectors::read(&head), rotation: Rotations { imaginary, real: head[D] } }
     }
 
     #[inline(always)]
@@ -94,7 +86,7 @@ pub struct Block<'a, L: Lanes, const D: usize> {
     pub noise: Floats<L>,
     /// The lanes that hold a pair that lanes can answer.
     pub live: Mask<L>,
-    pub positions: [u32; LANES],
+    pub tags: Ints<L>,
 }
 
 impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
@@ -114,46 +106,26 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
             size: Floats::zero(),
             noise: Floats::zero(),
             live: none,
-            positions: [0; LANES],
+            tags: Ints::splat(0),
         }
     }
 
     /// Becomes the pairs that `tags` name, of which those in the `present` lanes count.
     pub fn load<P: Placement<D>>(
         &mut self,
-        entries: &[Entry<'a, D, P>],
+        entries: &Entries<'a, D, P>,
         tags: &[u32; LANES],
         present: u8,
     ) {
         L::enter(
             #[inline(always)]
             || {
-                let tags = Ints::<L>::new(*tags);
-                self.positions = (tags & POSITION_MASK).to_array();
-                let mut own = [&entries[0]; LANES];
-                for lane in 0..LANES {
-                    own[lane] = &entries[self.positions[lane] as usize];
-                }
-                self.a.load(
-                    #[inline(always)]
-                    |lane| own[lane].shapes[0],
-                );
-                self.b.load(
-                    #[inline(always)]
-                    |lane| own[lane].shapes[1],
-                );
-                let a = Poses::<L, D>::load(
-                    #[inline(always)]
-                    |lane| own[lane].placements[0].pose(),
-                );
-                let b = Poses::<L, D>::load(
-                    #[inline(always)]
-                    |lane| own[lane].placements[1].pose(),
-                );
-
+                self.tags = Ints::new(*tags);
+                let a = Self::load_side(&mut self.a, entries, tags, 0);
+                let b = Self::load_side(&mut self.b, entries, tags, 1);
                 let between = b.position - a.position;
                 self.place(a.rotation, b.rotation, between);
-                self.flipped = (tags & FLIPPED).eq(FLIPPED);
+                self.flipped = (self.tags & 1).eq(1);
                 self.origin = Vectors::select(self.flipped, b.position, a.position);
                 self.shift = (-between).only(self.flipped);
                 self.radii = self.a.radius + self.b.radius;
@@ -162,6 +134,35 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
                 self.grow_to(between.length());
             },
         );
+    }
+
+    #[inline(always)]
+    fn load_side<P: Placement<D>>(
+        cores: &mut Cores<'a, L, D>,
+        entries: &Entries<'a, D, P>,
+        tags: &[u32; LANES],
+        side: u32,
+    ) -> Poses<L, D> {
+        let mut own = [&entries[0]; LANES];
+        for lane in 0..LANES {
+            own[lane] = &entries[(tags[lane] ^ side) as usize];
+        }
+        let poses = Poses::load(
+            #[inline(always)]
+            |lane| own[lane].1.pose(),
+        );
+        cores.load(
+            #[inline(always)]
+            |lane| own[lane].0,
+        );
+        poses
+    }
+
+    /// Loads what separating axes and manifolds need beyond a search.
+    #[inline(always)]
+    pub fn load_normals(&mut self) {
+        self.a.load_normals();
+        self.b.load_normals();
     }
 
     /// Turns the shapes, and puts B at `between` from A in world axes.
@@ -222,6 +223,6 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
     /// The position in its job of the pair in a lane.
     #[inline(always)]
     pub fn position(&self, lane: usize) -> usize {
-        self.positions[lane % LANES] as usize
+        (self.tags.lane(lane) >> 1) as usize % JOB_SIZE
     }
 }

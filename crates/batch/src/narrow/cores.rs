@@ -57,21 +57,25 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             #[inline(always)]
             |lane| &shape(lane).summary,
         );
-        let (head, tail) = (rows.four(0), rows.four(4));
-        let (first, second) = (Vectors::read(&head), Vectors::read(&tail));
-        (self.radius, self.reach) = (head[3], tail[3]);
+        let head = rows.four(0);
+        let first = Vectors::read(&head);
+        (self.radius, self.reach) = (head[D], if D == 2 { head[3] } else { rows.four(4)[0] });
         match self.class {
-            Class::Point | Class::Segment => {
+            Class::Point => {
+                (self.points[0], self.points[1], self.center) = (first, first, first);
+                (self.len, self.last) = (1, Ints::splat(0));
+            }
+            Class::Segment => {
+                let second = Vectors::read(&rows.four(4)[D - 2..]);
                 (self.points[0], self.points[1], self.points[2]) = (first, second, first);
-                self.len = if self.class == Class::Point { 1 } else { 2 };
-                (self.center, self.last) =
-                    ((first + second) * 0.5, Ints::splat(self.len as u32 - 1));
+                (self.center, self.len, self.last) = ((first + second) * 0.5, 2, Ints::splat(1));
             }
             Class::Box => {
                 (self.center, self.half) = (Vectors::zero(), first);
                 self.last = Ints::splat((1 << D) - 1);
             }
             Class::Triangle => {
+                let second = Vectors::read(&rows.four(4)[D - 2..]);
                 (self.center, self.normals[0], self.len, self.last) =
                     (first, second, 3, Ints::splat(2));
                 let corners = Rows::from_fn(
@@ -103,44 +107,49 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             #[inline(always)]
             |lane| polytopes[lane].vertex_count as u32,
         ) - 1;
-        if self.class == Class::Hull {
+        if D == 3 || self.class == Class::Hull {
             return;
         }
         self.len = (self.last.to_floats().greatest().first() as usize + 1).min(MAX_LISTED);
+        self.load_listed(0);
+        self.points[MAX_LISTED] = self.points[0];
+    }
+
+    /// Loads the normals of polygons, which searches do without.
+    #[inline(always)]
+    pub fn load_normals(&mut self) {
+        if D == 2 && self.class == Class::Polygon {
+            self.load_listed(1);
+        }
+    }
+
+    #[inline(always)]
+    fn load_listed(&mut self, half: usize) {
         let lists = Rows::from_fn(
             #[inline(always)]
-            |lane| polytopes[lane].rows[..MAX_LISTED].as_flattened(),
+            |lane| self.polytopes[lane].listed[half].as_flattened(),
         );
-        for i in 0..self.len {
-            let row = lists.four(4 * i);
-            self.points[i] = Vectors::read(&row);
-            if D == 2 {
-                self.normals[i] = Vectors::read(&row[2..]);
-            }
+        let vectors = if half == 0 { &mut self.points[..] } else { &mut self.normals };
+        for i in 0..MAX_LISTED / 2 {
+            let two = lists.four(4 * i);
+            (vectors[2 * i], vectors[2 * i + 1]) = (Vectors::read(&two), Vectors::read(&two[2..]));
         }
-        self.points[self.len] = self.points[0];
     }
 
     /// Becomes one lane of `other`, which holds no hulls, eight times.
     #[inline(always)]
     pub fn repeat(&mut self, other: &Self, lane: usize) {
         (self.class, self.len, self.half) = (other.class, other.len, other.half.repeated(lane));
-        for i in 0..if other.class == Class::Box { 0 } else { other.len } {
+        let len = if other.len > 4 { MAX_LISTED } else { 4 };
+        for i in 0..if other.class == Class::Box { 0 } else { len } {
             (self.points[i], self.normals[i]) =
                 (other.points[i].repeated(lane), other.normals[i].repeated(lane));
         }
-        self.points[self.len] = self.points[0];
     }
 
-    /// The vertex that is farthest along `direction`. A hull is searched only in the `live` lanes,
-    /// and keeps the `previous` index in the others.
+    /// The vertex that is farthest along `direction`. A hull is searched only in the `live` lanes.
     #[inline(always)]
-    pub fn farthest(
-        &self,
-        direction: Vectors<L, D>,
-        live: u8,
-        previous: Ints<L>,
-    ) -> Vertices<L, D> {
+    pub fn farthest(&self, direction: Vectors<L, D>, live: u8) -> Vertices<L, D> {
         match self.class {
             Class::Box => {
                 let point = Vectors::from_fn(
@@ -149,31 +158,42 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 );
                 Vertices { point, index: box_top(direction) }
             }
-            Class::Hull => {
-                let mut indices = previous.to_array();
+            Class::Hull => self.farthest_of_hulls(&direction, live),
+            Class::Point => Vertices { point: self.points[0], index: self.last },
+            Class::Segment => self.farthest_of::<2>(direction),
+            Class::Polygon if D == 2 && self.len > 4 => self.farthest_of::<MAX_LISTED>(direction),
+            _ => self.farthest_of::<4>(direction),
+        }
+    }
+
+    /// A function of its own, so that its loop has the registers to itself.
+    fn farthest_of_hulls(&self, direction: &Vectors<L, D>, live: u8) -> Vertices<L, D> {
+        L::enter(
+            #[inline(always)]
+            || {
+                let mut indices = [0; LANES];
                 for lane in set_bits(live) {
                     indices[lane % LANES] =
                         self.polytopes[lane % LANES].farthest::<L, D>(direction.lane(lane));
                 }
-                let index = Ints::from_fn(
-                    #[inline(always)]
-                    |lane| indices[lane],
-                );
-                Vertices { point: self.stored_vertex(&indices), index }
-            }
-            _ => {
-                let mut best = Vertices { point: self.points[0], index: Ints::splat(0) };
-                let mut height = best.point.dot(direction);
-                for i in 1..self.len {
-                    let next = self.points[i].dot(direction);
-                    let is_higher = next.gt(height);
-                    best.point = Vectors::select(is_higher, self.points[i], best.point);
-                    best.index = is_higher.select_ints(i as u32, best.index);
-                    height = next.greater(height);
-                }
-                best
-            }
+                Vertices { point: self.stored_vertex(&indices), index: Ints::new(indices) }
+            },
+        )
+    }
+
+    /// A count that is known lets the loop unroll. The padding never wins.
+    #[inline(always)]
+    fn farthest_of<const N: usize>(&self, direction: Vectors<L, D>) -> Vertices<L, D> {
+        let mut best = Vertices { point: self.points[0], index: Ints::splat(0) };
+        let mut height = best.point.dot(direction);
+        for i in 1..N {
+            let next = self.points[i].dot(direction);
+            let is_higher = next.gt(height);
+            best.point = Vectors::select(is_higher, self.points[i], best.point);
+            best.index = is_higher.select_ints(i as u32, best.index);
+            height = next.greater(height);
         }
+        best
     }
 
     /// The vertex at `index`, which is at most `last`.
@@ -218,7 +238,12 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             return [-high, high];
         }
         let [mut low, mut high] = [self.points[0].dot(axis); 2];
-        for point in &self.points[1..self.len] {
+        let rest = if D == 2 && self.len > 4 {
+            &self.points[1..MAX_LISTED]
+        } else {
+            &self.points[1..self.len]
+        };
+        for point in rest {
             let height = point.dot(axis);
             (low, high) = (height.lesser(low), height.greater(high));
         }

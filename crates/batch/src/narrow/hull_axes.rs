@@ -236,5 +236,5 @@ fn outline<L: Lanes, const D: usize>(
 ) -> (Mask<L>, Mask<L>) {
     let first = load(&edges.face_normals[0]).dot(direction).lt(0.0);
     let second = load(&edges.face_normals[1]).dot(direction).lt(0.0);
-    (first ^ second, second)
+    (first ^ second, first)
 }

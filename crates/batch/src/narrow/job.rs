@@ -3,18 +3,14 @@
 use arrayvec::ArrayVec;
 use collide8_geometry::{PairCache, QueryError, ShapeRef};
 
-use super::block::{Block, Entry, FLIPPED, POSITION_MASK, Placement};
-use super::shape::{Class, Kind, Shape};
+use super::block::{Block, Collider, Entries, JOB_SIZE, Placement};
+use super::shape::{Class, Kind};
 use crate::buffer::{first_lanes, window, window_mut};
-use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Rows, Vectors, set_bits};
-
-/// Enough pairs to fill lanes from a mix of kinds, and few enough for a job to live on the stack.
-pub const JOB_SIZE: usize = 1024;
+use crate::lanes::{
+    Floats, Ints, LANES, Lanes, Mask, Plain, Rows, Vectors, Words, prefetch, set_bits,
+};
 
 pub type Answer<T> = Result<T, QueryError>;
-
-/// A shape and where it is.
-pub type Collider<'a, const D: usize, P> = (&'a Shape<D>, &'a P);
 
 /// A question to ask of each pair.
 pub trait Query<const D: usize>: Sync {
@@ -46,30 +42,35 @@ pub trait Query<const D: usize>: Sync {
 
 /// The tags of the pairs that wait for a stage.
 pub struct Queue {
-    tags: [u32; JOB_SIZE + LANES],
-    len: usize,
+    tags: ArrayVec<u32, { JOB_SIZE + LANES }>,
 }
 
 impl Queue {
+    #[inline(always)]
     pub fn new() -> Self {
-        Self { tags: [0; JOB_SIZE + LANES], len: 0 }
+        Self { tags: ArrayVec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.tags.is_empty()
     }
 
     /// Moves all of `other` to the end.
     pub fn take_from(&mut self, other: &mut Self) {
-        let len = core::mem::take(&mut other.len);
-        self.tags[self.len..][..len].copy_from_slice(&other.tags[..len]);
-        self.len += len;
+        self.append(&other.tags);
+        other.tags.clear();
     }
 
     #[inline(always)]
     fn push<L: Lanes>(&mut self, tags: Ints<L>, bits: u8) {
-        *window_mut(&mut self.tags, self.len) = tags.packed(bits).to_array();
-        self.len += bits.count_ones() as usize;
+        let len = self.tags.len() + bits.count_ones() as usize;
+        self.append(&tags.packed(bits).to_array());
+        self.tags.truncate(len);
+    }
+
+    #[inline(always)]
+    fn append(&mut self, tags: &[u32]) {
+        self.tags.try_extend_from_slice(tags).expect("a pair is in one queue at a time");
     }
 }
 
@@ -109,7 +110,7 @@ impl<const D: usize> Notes<'_, D> {
         // unless it was masked off, so the lane that it repeats goes last.
         let rows = Floats::to_rows([vector[0], vector[1], vector[D - 1], number]);
         for lane in (0..LANES).rev() {
-            self.rows[block.position(lane) % JOB_SIZE] = rows[lane];
+            self.rows[block.position(lane)] = rows[lane];
         }
     }
 
@@ -117,7 +118,7 @@ impl<const D: usize> Notes<'_, D> {
     pub fn read<L: Lanes>(&self, block: &Block<'_, L, D>) -> (Vectors<L, D>, Floats<L>) {
         let columns = Rows::from_fn(
             #[inline(always)]
-            |lane| &self.rows[block.position(lane) % JOB_SIZE],
+            |lane| &self.rows[block.position(lane)],
         )
         .four(0);
         (Vectors::read(&columns), columns[3])
@@ -126,7 +127,7 @@ impl<const D: usize> Notes<'_, D> {
 
 /// What the stages of one job work with.
 pub struct Job<'a, 'c, L: Lanes, const D: usize, P> {
-    pub entries: &'c [Entry<'a, D, P>],
+    pub entries: &'c Entries<'a, D, P>,
     /// The kinds of A and B in the pairs at hand.
     kinds: [Kind; 2],
     pub passed: Queue,
@@ -149,30 +150,38 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
         queue: &mut Queue,
         mut stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'c, D>) -> Verdict<L>,
     ) {
-        let len = core::mem::take(&mut queue.len);
-        let Some(&last) = queue.tags[..len].last() else { return };
-        *window_mut(&mut queue.tags, len) = [last; LANES];
-        L::enter(
+        let Some(&last) = queue.tags.last() else { return };
+        let len = queue.tags.len();
+        queue.append(&[last; LANES]);
+        let waiting = &mut queue.tags[..];
+        let left = L::enter(
             #[inline(always)]
             || {
+                let mut left = 0;
                 for block in 0..len.div_ceil(LANES) {
                     let (tags, present) =
-                        (*window(&queue.tags, block * LANES), first_lanes(len - block * LANES));
-                    self.block.load(self.entries, &tags, present);
+                        (window(waiting, block * LANES), first_lanes(len - block * LANES));
+                    self.block.load(self.entries, tags, present);
                     let verdict = stage(&mut self.block, &mut self.notes);
-                    let (answered, passed) = (verdict.answered.bits(), verdict.passed.bits());
-                    self.passed.push(Ints::<L>::new(tags), passed);
-                    queue.push(Ints::<L>::new(tags), present & !(answered | passed));
+                    let (tags, stay) =
+                        (self.block.tags, present & !(verdict.answered | verdict.passed).bits());
+                    if verdict.passed.any() {
+                        self.passed.push(tags, verdict.passed.bits());
+                    }
+                    *window_mut(waiting, left) = tags.packed(stay).to_array();
+                    left += stay.count_ones() as usize;
                 }
+                left
             },
         );
+        queue.tags.truncate(left);
     }
 }
 
 /// Up to [`JOB_SIZE`] pairs, ready to be asked about.
 pub struct Pairings<'a, const D: usize, P> {
-    entries: ArrayVec<Entry<'a, D, P>, JOB_SIZE>,
-    /// Each pair's tag, under the kinds of its shapes.
+    entries: ArrayVec<[Collider<'a, D, P>; 2], JOB_SIZE>,
+    /// The kinds of each pair's shapes; later, those above its tag.
     keys: [u32; JOB_SIZE],
 }
 
@@ -182,25 +191,23 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
         Self { entries: ArrayVec::new(), keys: [0; JOB_SIZE] }
     }
 
-    /// Takes the `len` pairs that `pair` gives, unless it fails.
+    /// Becomes the `len` pairs that `pair` gives, unless it fails.
     #[inline(always)]
     pub fn fill(
         &mut self,
         len: usize,
         pair: impl Fn(usize) -> Option<[Collider<'a, D, P>; 2]>,
     ) -> Option<()> {
-        self.entries.extend(self.keys[..len].iter_mut().enumerate().map_while(
-            #[inline(always)]
-            |(position, key)| {
-                let [a, b] = pair(position)?;
-                let flipped = a.0.kind < b.0.kind;
-                let [a, b] = core::hint::select_unpredictable(flipped, [b, a], [a, b]);
-                let kinds = u32::from(a.0.kind.0) << 4 | u32::from(b.0.kind.0);
-                *key = kinds << 16 | (u32::from(flipped) * FLIPPED) | position as u32;
-                Some(Entry { shapes: [a.0, b.0], placements: [a.1, b.1] })
-            },
-        ));
-        (self.entries.len() == len).then_some(())
+        self.entries.clear();
+        for (position, key) in self.keys[..len].iter_mut().enumerate() {
+            let [a, b] = pair(position)?;
+            // Lanes wait on long chains of arithmetic, which leave no room to look ahead for these.
+            prefetch(a.1);
+            prefetch(b.1);
+            *key = u32::from(a.0.kind.0) << 4 | u32::from(b.0.kind.0);
+            self.entries.push([a, b]);
+        }
+        Some(())
     }
 
     /// Answers every pair. `first` is the position of the first in the whole list.
@@ -213,7 +220,7 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
     ) {
         answers.fill(Q::BLANK);
         let mut job = Job::<L, D, P> {
-            entries: &self.entries,
+            entries: self.entries.as_flattened(),
             kinds: [Kind(0); 2],
             passed: Queue::new(),
             notes: Notes {
@@ -227,6 +234,7 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
             ),
         };
         let (mut queue, mut unsorted) = (Queue::new(), self.entries.len());
+        tag_keys::<L>(&mut self.keys, unsorted);
         while unsorted > 0 {
             let kinds = self.keys[0] >> 16;
             unsorted = take_kind::<L>(&mut self.keys, unsorted, kinds, &mut queue);
@@ -235,18 +243,37 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
             if job.block.a.class != Class::Other && query.suits_lanes() {
                 query.in_lanes(&mut job, &mut queue, answers);
             }
-            for &tag in &queue.tags[..core::mem::take(&mut queue.len)] {
-                let (position, a) =
-                    ((tag & POSITION_MASK) as usize, usize::from(tag & FLIPPED != 0));
-                let Entry { shapes, placements } = self.entries[position];
-                let side = |side: usize| (shapes[side].into(), placements[side]);
+            for tag in queue.tags.drain(..) {
+                let position = tag as usize / 2;
+                let [a, b] =
+                    self.entries[position].map(|(shape, placement)| (shape.into(), placement));
                 let mut cold = PairCache::default();
                 let cache =
                     job.notes.caches.as_mut().map_or(&mut cold, |caches| &mut caches[position]);
-                answers[position] = query.alone(first + position, side(a), side(1 - a), cache);
+                answers[position] = query.alone(first + position, a, b, cache);
             }
         }
     }
+}
+
+/// Puts the later kind of each pair first, and its tag below.
+fn tag_keys<L: Lanes>(keys: &mut [u32; JOB_SIZE], len: usize) {
+    L::enter(
+        #[inline(always)]
+        || {
+            for (block, keys) in
+                keys.as_chunks_mut().0[..len.div_ceil(LANES)].iter_mut().enumerate()
+            {
+                let (a, b) = (Ints::<L>::new(*keys) >> 4 & 15, Ints::<L>::new(*keys) & 15);
+                let (earlier, positions) =
+                    (a.lesser(b), Ints::counting_from((block * LANES) as u32));
+                *keys = ((a ^ b ^ earlier) << 20
+                    | earlier << 16
+                    | (positions << 1).tally(!earlier.eq(b)))
+                .to_array();
+            }
+        },
+    );
 }
 
 /// Moves the first `len` keys that have these `kinds` to `queue`, and packs and counts the rest.
@@ -264,13 +291,31 @@ fn take_kind<L: Lanes>(
                 let eight = Ints::<L>::new(*window(keys, block * LANES));
                 let (present, matching) =
                     (first_lanes(len - block * LANES), (eight >> 16).eq(kinds).bits());
-                queue.push(eight, present & matching);
+                queue.push(eight & 0xFFFF, present & matching);
                 *window_mut(keys, left) = eight.packed(present & !matching).to_array();
                 left += (present & !matching).count_ones() as usize;
             }
             left
         },
     )
+}
+
+/// Writes the record that each lane in `lanes` holds in `words`, as its answer.
+#[inline(always)]
+pub fn write_records<L: Lanes, const D: usize, R: Plain, T: From<R>>(
+    block: &Block<'_, L, D>,
+    lanes: Mask<L>,
+    answers: &mut [Answer<T>],
+    words: &Words<L, R>,
+) {
+    let records = words.transposed();
+    write_answers(
+        block,
+        lanes,
+        answers,
+        #[inline(always)]
+        |lane| records.get(lane).into(),
+    );
 }
 
 /// Writes the answer of each lane in `lanes`.

@@ -22,7 +22,7 @@ mod queries;
 mod search;
 mod shape;
 
+pub use block::JOB_SIZE;
 pub use colliders::{Answers, Colliders};
-pub use job::JOB_SIZE;
 pub use pair_list::PairList;
 pub use shape::Shape;

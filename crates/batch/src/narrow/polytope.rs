@@ -20,9 +20,10 @@ pub type VectorBlock = [f32x8; 3];
 #[derive(Default)]
 pub struct Polytope {
     pub vertex_count: usize,
-    /// A row for each vertex, and then the first again up to one more than [`MAX_LISTED`]. In 2D a
-    /// row ends with the outward normal of the edge that starts there.
+    /// A row for each vertex. In 2D it ends with the outward normal of the edge that starts there.
     pub rows: Vec<[f32; 4]>,
+    /// The vertices of a small polygon, and then its normals. The first of each fills up the rest.
+    pub listed: [[[f32; 2]; MAX_LISTED]; 2],
     pub vertex_blocks: Vec<VectorBlock>,
     /// The faces, which in 2D are the edges.
     pub plane_blocks: Vec<PlaneBlock>,
@@ -74,6 +75,7 @@ impl Polytope {
     pub const NONE: &'static Self = &Self {
         vertex_count: 0,
         rows: Vec::new(),
+        listed: [[[0.0; 2]; MAX_LISTED]; 2],
         vertex_blocks: Vec::new(),
         plane_blocks: Vec::new(),
         edge_blocks: Vec::new(),
@@ -104,9 +106,10 @@ impl Polytope {
                 (point(i).narrowed().0, unit((point(i + 1) - point(i)).cross(up)));
             if D == 2 { [x, y, normal[0], normal[1]] } else { [x, y, z, 0.0] }
         };
-        let len = points.len().max(MAX_LISTED) + 1;
-        let rows = (0..len).map(|i| row(if i < points.len() { i } else { 0 })).collect();
-        Self { vertex_count: points.len(), rows, ..Self::default() }
+        let rows: Vec<_> = (0..points.len()).map(row).collect();
+        let listed =
+            from_fn(|half| from_fn(|i| rows.get(i).unwrap_or(&rows[0]).as_chunks().0[half]));
+        Self { vertex_count: points.len(), rows, listed, ..Self::default() }
     }
 
     /// A polygon that is too large for its rows alone.
@@ -198,16 +201,17 @@ impl Polytope {
     #[inline(always)]
     pub fn farthest<L: Lanes, const D: usize>(&self, direction: Vector<D>) -> u32 {
         let direction = Vectors::<L, D>::splat(direction.0);
-        let (mut best, mut best_block) =
-            (load(&self.vertex_blocks[0]).dot(direction), Ints::splat(0));
-        for block in 1..self.vertex_blocks.len() {
-            let heights = load(&self.vertex_blocks[block]).dot(direction);
-            best_block = heights.gt(best).select_ints(block as u32, best_block);
+        let Some((first, rest)) = self.vertex_blocks.split_first() else { return 0 };
+        let (mut best, mut indices) = (load(first).dot(direction), Ints::counting_from(0));
+        let mut best_index = indices;
+        for block in rest {
+            let heights = load(block).dot(direction);
+            indices = indices + LANES as u32;
+            best_index = heights.gt(best).select_ints(indices, best_index);
             best = heights.greater(best);
         }
         // Padding can only tie with lane 0, which holds the vertex that it repeats, and wins.
-        let lane = best.lane_of_greatest();
-        best_block.lane(lane) * LANES as u32 + lane as u32
+        best_index.lane(best.lane_of_greatest())
     }
 }
 

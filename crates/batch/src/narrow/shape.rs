@@ -24,7 +24,7 @@ use super::polytope::{MAX_LISTED, Polytope};
 /// ```
 #[derive(Clone)]
 pub struct Shape<const D: usize> {
-    /// What every lane loads: a vector and the radius, then another vector and the core's reach.
+    /// What lanes load: a vector, the radius, the core's reach, and another vector.
     pub(super) summary: [f32; 8],
     pub(super) kind: Kind,
     geometry: Geometry<D>,
@@ -141,9 +141,12 @@ impl<const D: usize> Shape<D> {
         if !shape.is_valid() {
             return shape;
         }
-        let ([a, b, c], [d, e, f]) = (core.vectors[0].resized().0, core.vectors[1].resized().0);
+        let mut summary = [0.0; 8];
+        let fields =
+            core.vectors[0].0.into_iter().chain([radius, core.reach]).chain(core.vectors[1].0);
+        summary.iter_mut().zip(fields).for_each(|(slot, field)| *slot = field);
         let kind = Kind::new(core.class, radius > 0.0);
-        Self { summary: [a, b, c, radius, d, e, f, core.reach], kind, ..shape }
+        Self { summary, kind, ..shape }
     }
 }
 

@@ -9,10 +9,10 @@ use super::vector::Vector;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Rotation<const D: usize> {
+    /// `cos`, or `w`. It comes first so that one load of four floats takes a whole 2D pose.
+    pub real: f32,
     /// `[sin, 0]`, or `[x, y, z]`.
     pub imaginary: Vector<D>,
-    /// `cos`, or `w`.
-    pub real: f32,
 }
 
 impl<const D: usize> Rotation<D> {

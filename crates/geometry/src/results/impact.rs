@@ -74,7 +74,8 @@ impl<const D: usize> Impact<D> {
         self.0.offset.0
     }
 
-    /// The gap at the fraction, and 0 in overlap. For separated shapes it is the last one measured.
+    /// The gap at the fraction, and 0 in overlap. For separated shapes it is the last one measured,
+    /// which may be that of balls around them.
     #[inline]
     pub fn distance(&self) -> f32 {
         self.0.distance

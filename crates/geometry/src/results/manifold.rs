@@ -128,22 +128,3 @@ pub fn manifold<const D: usize>(
     }
     Manifold { normal, origin, len, offsets, separations, ids, parts: [Part::WHOLE; 2] }
 }
-
-/// A manifold of the first `len` of `points`, which is from 1 to 4. The others are all zero.
-#[inline(always)]
-pub fn padded_manifold<const D: usize>(
-    normal: Vector<D>,
-    origin: Vector<D>,
-    [a, b, c, d]: [(Vector<D>, f32, FeatureId); 4],
-    len: u32,
-) -> Manifold<D> {
-    Manifold {
-        normal,
-        origin,
-        len,
-        offsets: [a.0, b.0, c.0, d.0],
-        separations: [a.1, b.1, c.1, d.1],
-        ids: [a.2, b.2, c.2, d.2],
-        parts: [Part::WHOLE; 2],
-    }
-}

@@ -1,5 +1,7 @@
 //! Gathering the points of a manifold, and keeping the best of them.
 
+use arrayvec::ArrayVec;
+
 use super::face::MAX_CORNERS;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 
@@ -94,8 +96,7 @@ pub struct Candidates<L: Lanes> {
     cutoff: Floats<L>,
     noise: Floats<L>,
     least_gap: Floats<L>,
-    list: [Candidate<L>; MAX_CANDIDATES],
-    len: usize,
+    list: ArrayVec<Candidate<L>, MAX_CANDIDATES>,
 }
 
 impl<L: Lanes> Candidates<L> {
@@ -108,15 +109,15 @@ impl<L: Lanes> Candidates<L> {
             cutoff: zero,
             noise: zero,
             least_gap: zero,
-            list: [Candidate::none(); MAX_CANDIDATES],
-            len: 0,
+            list: ArrayVec::new(),
         }
     }
 
     #[inline(always)]
     pub fn start(&mut self, gap: Floats<L>, cutoff: Floats<L>, noise: Floats<L>) {
         (self.gap, self.cutoff, self.noise) = (gap, cutoff, noise);
-        (self.least_gap, self.len) = (Floats::splat(f32::INFINITY), 0);
+        self.least_gap = Floats::splat(f32::INFINITY);
+        self.list.clear();
     }
 
     #[inline(always)]
@@ -131,8 +132,7 @@ impl<L: Lanes> Candidates<L> {
         middle[0] = middle[0].nan_where(is_out);
         let gap = gap.nan_where(is_out);
         self.least_gap = gap.lesser(self.least_gap);
-        self.list[self.len] = Candidate { middle, gap, id };
-        self.len += 1;
+        self.list.push(Candidate { middle, gap, id });
     }
 
     /// The lanes where a point is as deep as the gap of the cores.
@@ -151,7 +151,7 @@ impl<L: Lanes> Candidates<L> {
     ) {
         // Of points that only rounding tells apart, the first is the deepest in every frame.
         let (mut deepest, tie) = (Candidate::none(), self.least_gap + self.noise * 0.5);
-        for candidate in self.list[..self.len].iter().rev() {
+        for candidate in self.list.iter().rev() {
             deepest.replace(candidate.gap.le(tie), candidate);
         }
         (touches.is_found, touches.count) = (self.holds_deepest(), Ints::splat(0));
@@ -201,7 +201,7 @@ impl<L: Lanes> Candidates<L> {
     #[inline(always)]
     fn best(&self, floor: Floats<L>, score: impl Fn(Vectors<L, 2>) -> Floats<L>) -> Candidate<L> {
         let (mut best, mut to_beat) = (Candidate::none(), floor);
-        for candidate in &self.list[..self.len] {
+        for candidate in &self.list {
             let score = score(candidate.middle.resized());
             let is_better = score.gt(to_beat);
             best.replace(is_better, candidate);

@@ -26,8 +26,8 @@ const BIAS: f32 = 1.0 / 65536.0;
 
 /// Scratch memory for finding manifolds.
 pub struct Patches<L: Lanes, const D: usize> {
-    faces: [Faces<L, D>; 2],
-    clipper: Clipper<L>,
+    /// Made when it is first needed, since it is large.
+    solid: Option<([Faces<L, D>; 2], Clipper<L>)>,
     candidates: Candidates<L>,
     touches: Touches<L, D>,
 }
@@ -35,12 +35,7 @@ pub struct Patches<L: Lanes, const D: usize> {
 impl<L: Lanes, const D: usize> Patches<L, D> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self {
-            faces: [Faces::new(), Faces::new()],
-            clipper: Clipper::new(),
-            candidates: Candidates::new(),
-            touches: Touches::new(),
-        }
+        Self { solid: None, candidates: Candidates::new(), touches: Touches::new() }
     }
 
     /// Up to `most` points with gaps up to `cutoff`, in the lanes where `axis` is the true contact.
@@ -58,28 +53,37 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
             || {
                 let (normal, turned) = (axis.normal, block.rotation.unrotate(-axis.normal));
                 let a = Rims::find(&block.a, normal);
-                let has_faces = D == 3 && block.a.class >= Class::Triangle;
-                if has_faces {
-                    self.faces[0].find(&block.a, &a, normal);
+                if D == 3 && block.a.class >= Class::Triangle && self.solid.is_none() {
+                    self.solid = Some(([Faces::new(), Faces::new()], Clipper::new()));
+                }
+                let mut solid =
+                    self.solid.as_mut().filter(|_| D == 3 && block.a.class >= Class::Triangle);
+                if let Some((faces, _)) = &mut solid {
+                    faces[0].find(&block.a, &a, normal);
                 }
                 if block.b.class == Class::Point {
-                    return self.touch_of_point(block, axis, &a, has_faces);
+                    return touch_of_point(
+                        block,
+                        axis,
+                        &a,
+                        solid.map(|solid| &solid.0[0]),
+                        &mut self.touches,
+                    );
                 }
                 let mut b = Rims::find(&block.b, turned);
                 let (mut is_clipped, mut is_usable) = (Mask::from_bits(0), block.live);
                 let (view, candidates) = (View::along(normal), &mut self.candidates);
-                if has_faces {
-                    self.faces[1].find(&block.b, &b, turned);
-                    self.faces[1].place(block);
+                if let Some((faces, _)) = &mut solid {
+                    faces[1].find(&block.b, &b, turned);
+                    faces[1].place(block);
                 }
                 b.ends = [block.place_point(b.ends[0]), block.place_point(b.ends[1])];
                 candidates.start(axis.gap, cutoff, block.noise);
                 candidates.bias = a.span().lesser(b.span()) * BIAS + block.noise;
-                if has_faces {
-                    is_clipped = self.faces[0].exists | self.faces[1].exists;
-                    is_usable =
-                        is_usable & !(self.faces[0].is_too_large | self.faces[1].is_too_large);
-                    self.clipper.clip(&view, &self.faces, candidates);
+                if let Some((faces, clipper)) = solid {
+                    is_clipped = faces[0].exists | faces[1].exists;
+                    is_usable = is_usable & !(faces[0].is_too_large | faces[1].is_too_large);
+                    clipper.clip(&view, faces, candidates);
                 }
                 if (block.live & !is_clipped).any() {
                     overlap_rims(block, &view, [&a, &b], !is_clipped, candidates);
@@ -94,26 +98,24 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
         );
         &self.touches
     }
+}
 
-    #[inline(always)]
-    fn touch_of_point(
-        &mut self,
-        block: &Block<'_, L, D>,
-        axis: &Axis<L, D>,
-        rim: &Rims<L, D>,
-        has_faces: bool,
-    ) {
-        let on_a = block.place_point(block.b.points[0]) - axis.normal * axis.gap;
-        let (mut feature, is_on_rim) = rim.feature_at(on_a, block.noise * 2.0);
-        if has_faces {
-            feature =
-                (self.faces[0].exists & !is_on_rim).select_ints(self.faces[0].feature, feature);
-        }
-        let touches = &mut self.touches;
-        (touches.is_found, touches.count) = (block.live, Ints::splat(1));
-        touches.middles[0] = on_a + axis.normal * (axis.gap * 0.5);
-        (touches.gaps[0], touches.ids[0]) = (axis.gap, feature_id(feature, Ints::splat(VERTEX)));
+#[inline(always)]
+fn touch_of_point<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    axis: &Axis<L, D>,
+    rim: &Rims<L, D>,
+    face: Option<&Faces<L, D>>,
+    touches: &mut Touches<L, D>,
+) {
+    let on_a = block.place_point(block.b.points[0]) - axis.normal * axis.gap;
+    let (mut feature, is_on_rim) = rim.feature_at(on_a, block.noise * 2.0);
+    if let Some(face) = face {
+        feature = (face.exists & !is_on_rim).select_ints(face.feature, feature);
     }
+    (touches.is_found, touches.count) = (block.live, Ints::splat(1));
+    touches.middles[0] = on_a + axis.normal * (axis.gap * 0.5);
+    (touches.gaps[0], touches.ids[0]) = (axis.gap, feature_id(feature, Ints::splat(VERTEX)));
 }
 
 /// Offers the two ends of the stretch that both rims cover, where they run along each other.

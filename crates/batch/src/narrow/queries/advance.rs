@@ -6,13 +6,14 @@
 
 use collide8_geometry::Sweep;
 
-use crate::lanes::{Floats, Ints, Lanes, Mask, Rotations, Vectors};
-use crate::narrow::block::{Block, Poses};
+use crate::kernels::enter;
+use crate::lanes::{Floats, LANES, Lanes, Mask, Rotations, Vectors};
+use crate::narrow::block::{Block, Entries, Poses};
 use crate::narrow::cores::Cores;
 use crate::narrow::search::Gjk;
 
 /// Eight [`Sweep`]s. An angular vector has one component in 2D, as a rotation has.
-pub struct Motions<L: Lanes, const D: usize> {
+struct Motions<L: Lanes, const D: usize> {
     local_center: Vectors<L, D>,
     /// Where the centre starts, from the shape's own starting position, and how far it moves.
     center: Vectors<L, D>,
@@ -25,28 +26,32 @@ pub struct Motions<L: Lanes, const D: usize> {
     max_swing: Floats<L>,
     max_acceleration: Floats<L>,
     /// How far the shape reaches from its centre.
-    pub reach: Floats<L>,
-    pub is_valid: Mask<L>,
+    reach: Floats<L>,
+    is_valid: Mask<L>,
     position: Vectors<L, D>,
 }
 
 impl<L: Lanes, const D: usize> Motions<L, D> {
     #[inline(always)]
-    pub fn load<'a>(sweep: impl Fn(usize) -> &'a Sweep<D>, cores: &Cores<'_, L, D>) -> Self {
+    fn load<'a>(sweep_in: impl Fn(usize) -> &'a Sweep<D>, cores: &Cores<'_, L, D>) -> Self {
+        let mut sweeps = [sweep_in(0); LANES];
+        for lane in 1..LANES {
+            sweeps[lane] = sweep_in(lane);
+        }
         let start = Poses::<L, D>::load(
             #[inline(always)]
-            |lane| sweep(lane).start(),
+            |lane| sweeps[lane].start(),
         );
         let end = Poses::<L, D>::load(
             #[inline(always)]
-            |lane| sweep(lane).end(),
+            |lane| sweeps[lane].end(),
         );
         let local_center = Vectors::from_fn(
             #[inline(always)]
             |k| {
                 Floats::from_fn(
                     #[inline(always)]
-                    |lane| sweep(lane).local_center()[k],
+                    |lane| sweeps[lane].local_center()[k],
                 )
             },
         );
@@ -95,13 +100,57 @@ pub struct Flight<L: Lanes, const D: usize> {
 }
 
 impl<L: Lanes, const D: usize> Flight<L, D> {
+    pub fn load(entries: &Entries<'_, D, Sweep<D>>, block: &mut Block<'_, L, D>) -> Self {
+        L::enter(
+            #[inline(always)]
+            || {
+                let a = Motions::load(
+                    #[inline(always)]
+                    |lane| entries[block.tags.lane(lane) as usize].1,
+                    &block.a,
+                );
+                let b = Motions::load(
+                    #[inline(always)]
+                    |lane| entries[(block.tags.lane(lane) ^ 1) as usize].1,
+                    &block.b,
+                );
+                let (between, velocity) =
+                    ((b.position - a.position) + (b.center - a.center), b.velocity - a.velocity);
+                block.live = block.live & a.is_valid & b.is_valid;
+                block.grow_to(a.reach.greater(b.reach));
+                Self {
+                    motions: [a, b],
+                    between,
+                    velocity,
+                    shift: block.shift,
+                    turns: [Vectors::zero(); 2],
+                }
+            },
+        )
+    }
+
+    /// The gap between the shapes' bounding balls at the start, and the offset of its middle.
     #[inline(always)]
-    pub fn new(a: Motions<L, D>, b: Motions<L, D>, block: &mut Block<'_, L, D>) -> Self {
-        let (between, velocity) =
-            ((b.position - a.position) + (b.center - a.center), b.velocity - a.velocity);
-        block.live = block.live & a.is_valid & b.is_valid;
-        block.grow_to(a.reach.greater(b.reach));
-        Self { motions: [a, b], between, velocity, shift: block.shift, turns: [Vectors::zero(); 2] }
+    pub fn gap_of_balls(&self, block: &Block<'_, L, D>) -> (Floats<L>, Vectors<L, D>) {
+        let ([a, b], distance) = (&self.motions, self.between.length());
+        let gap = distance - (a.reach + b.reach);
+        (gap, block.shift + a.center + self.between * ((a.reach + gap * 0.5) / distance))
+    }
+
+    /// Whether the shapes' bounding balls ever come within `gap` of each other, and a time that is
+    /// no later than the first; also the direction between their centres then.
+    #[inline(always)]
+    pub fn meet_balls(
+        &self,
+        gap: Floats<L>,
+        end: Floats<L>,
+    ) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
+        meet_balls(
+            self.between,
+            self.velocity,
+            self.motions[0].reach + self.motions[1].reach + gap,
+            end,
+        )
     }
 
     /// Puts the block's shapes where they are at `time`.
@@ -169,10 +218,10 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
                     if !unsure.any() {
                         break;
                     }
-                    let (bits, zero) = (unsure.bits(), Ints::splat(0));
-                    let on_a = block.a.farthest(normal + drift_a * trial, bits, zero).point;
+                    let bits = unsure.bits();
+                    let on_a = block.a.farthest(normal + drift_a * trial, bits).point;
                     let against_b = block.rotation.unrotate(-(normal + drift_b * trial));
-                    let on_b = block.place_point(block.b.farthest(against_b, bits, zero).point);
+                    let on_b = block.place_point(block.b.farthest(against_b, bits).point);
                     let (height, slope) =
                         (normal.dot(on_b - on_a) - target, slopes.between([on_a, on_b]));
                     let chord = slope + (height - room) / trial;
@@ -203,6 +252,20 @@ impl<L: Lanes, const D: usize> Slopes<L, D> {
     fn between(&self, [on_a, on_b]: [Vectors<L, D>; 2]) -> Floats<L> {
         self.common + self.drifts[1].dot(on_b) - self.drifts[0].dot(on_a)
     }
+}
+
+/// Whether a point may come within `reach` of the origin by time `end`, and when and where it does.
+/// The time is 0 if it starts there.
+#[inline(always)]
+pub fn meet_balls<L: Lanes, const D: usize>(
+    start: Vectors<L, D>,
+    velocity: Vectors<L, D>,
+    reach: Floats<L>,
+    end: Floats<L>,
+) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
+    let starts_outside = start.length().gt(reach * (1.0 + 4.0 * f32::EPSILON));
+    let (enters, time, normal) = enter(start, velocity, reach, end);
+    (enters | !starts_outside, time.only(starts_outside), normal.only(starts_outside))
 }
 
 /// `a × b`, for an angular `b`.

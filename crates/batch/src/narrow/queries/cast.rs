@@ -7,7 +7,7 @@ use collide8_geometry::internal::{self, Vector};
 use collide8_geometry::{CastOptions, Hit, PairCache, Pose, Ray, ShapeHit, ShapeRef, StartPolicy};
 use collide8_scalar::{Dim, Dimension};
 
-use crate::kernels::enter;
+use super::advance::meet_balls;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 use crate::narrow::axes::{Axis, axes_decide, for_each_axis};
 use crate::narrow::block::Block;
@@ -19,7 +19,9 @@ use collide8_geometry::Pair;
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
 const STEPS_IN_A_PASS: usize = 5;
-const MAX_PASSES: usize = 4;
+const MAX_PASSES: usize = 5;
+/// A step is taken as soon as it would cover a share of the distance: 1 / (1 + this).
+const SLACK: f32 = 3.0;
 
 /// Moves each pair's B by its own translation.
 pub struct CastShapes<'a, const D: usize> {
@@ -240,17 +242,29 @@ fn cast<L: Lanes, const D: usize, C: Caster<D>>(
     let [a, b] = job.classes();
     let sweeps_axes = axes_decide::<D>([a, b]) && !job.is_rounded();
     let mut under_way = Queue::new();
-    if sweeps_axes || a == Class::Point {
+    // Sweeping many axes costs more than packing the pairs that get that far.
+    let is_cheap = a <= Class::Segment || (D == 2 && b <= Class::Box && sweeps_axes);
+    if a == Class::Point || !is_cheap {
         job.run(
             queue,
             #[inline(always)]
             |block, notes| {
                 let motion = Motion::load(caster, block, notes);
-                let (misses, time, normal) = if sweeps_axes {
-                    sweep_axes(block, &motion)
-                } else {
-                    sweep_balls(block, &motion)
-                };
+                let (meets, time, normal) = sweep_balls(block, &motion);
+                notes.write(block, normal, time);
+                Verdict { answered: block.live & !meets, passed: block.live & meets & time.gt(0.0) }
+            },
+        );
+        (if sweeps_axes { &mut *queue } else { &mut under_way }).take_from(&mut job.passed);
+    }
+    if sweeps_axes {
+        job.run(
+            queue,
+            #[inline(always)]
+            |block, notes| {
+                block.load_normals();
+                let motion = Motion::load(caster, block, notes);
+                let (misses, time, normal) = sweep_axes(block, &motion);
                 notes.write(block, normal, time);
                 Verdict {
                     answered: block.live & misses,
@@ -269,6 +283,7 @@ fn cast<L: Lanes, const D: usize, C: Caster<D>>(
                 let (motion, (normal, time)) =
                     (Motion::load(caster, block, notes), notes.read(block));
                 motion.move_to(time, block);
+                block.load_normals();
                 let touches = patches.touches(
                     block,
                     &Axis { normal, gap: Floats::zero() },
@@ -340,17 +355,19 @@ fn sweep_axes<L: Lanes, const D: usize>(
     (earliest.gt(latest), time.only(earliest.gt(0.0)), normal)
 }
 
-/// The same for two balls.
+/// Whether balls around the shapes may meet, and if so when and where. For two balls that is exact.
 #[inline(always)]
 fn sweep_balls<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     motion: &Motion<L, D>,
 ) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
-    let (start, reach) =
-        (block.place_point(block.b.points[0]) - block.a.points[0], block.radii + block.noise);
-    let starts_outside = start.length().gt(reach + block.noise);
-    let (enters, time, normal) = enter(start, motion.velocity, reach, motion.end);
-    (starts_outside & !enters, time.only(starts_outside), normal)
+    let (start, reach) = if block.a.class == Class::Point {
+        (block.place_point(block.b.points[0]) - block.a.points[0], block.radii + block.noise)
+    } else {
+        // Stopping well short leaves the first search a clear gap to measure.
+        (block.translation, block.a.reach + block.b.reach + block.radii + block.noise * 64.0)
+    };
+    meet_balls(start, motion.velocity, reach, motion.end)
 }
 
 /// Steps on from a time, and from the normal that led there. Lanes that need more steps are passed.
@@ -372,7 +389,7 @@ fn advance<L: Lanes, const D: usize>(
     let goal = Goal {
         beyond: f32::INFINITY.into(),
         within: (block.radii - block.noise * 2.0).greater(block.noise * 1.5),
-        slack: 1.0,
+        slack: SLACK,
     };
     for _ in 0..STEPS_IN_A_PASS {
         let reading = search.run(block, live, &goal);

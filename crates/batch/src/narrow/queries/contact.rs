@@ -3,15 +3,14 @@
 //! There are two ways to the contact's normal: a search, if the cores are apart, and separating axes,
 //! if they overlap. A pair tries the likelier first. Either way, its patches must bear the normal out.
 
-use collide8_geometry::internal::{self, Vector, feature_id};
 use collide8_geometry::{Manifold, PairCache, Penetration, Pose, ShapeRef};
 use collide8_scalar::{Dim, Dimension};
 
-use crate::lanes::{Floats, Lanes, Mask, Vectors};
+use crate::lanes::{Lanes, Mask, Vectors, Words};
 use crate::narrow::axes::{Axis, axes_decide, widest_axis};
 use crate::narrow::block::Block;
 use crate::narrow::hull_axes::HullAxes;
-use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_answers};
+use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_records};
 use crate::narrow::manifold::{Patches, Touches};
 use crate::narrow::search::{Goal, Search};
 use crate::narrow::shape::Class;
@@ -92,21 +91,14 @@ impl<const D: usize> Report<D> for Penetrations {
         let on_a = touches.middles[0] + normal * (block.a.radius - touches.gaps[0] * 0.5);
         let (offsets, normal) =
             (block.world_offsets(on_a, on_a - normal * depth), block.world_normal(normal));
-        write_answers(
-            block,
-            touches.is_found,
-            answers,
-            #[inline(always)]
-            |lane| {
-                let offsets = [offsets[0].lane(lane), offsets[1].lane(lane)];
-                Some(internal::penetration(
-                    normal.lane(lane),
-                    depth.lane(lane),
-                    block.origin.lane(lane),
-                    offsets,
-                ))
-            },
-        );
+        let mut words = Words::<L, Penetration<D>>::new();
+        words
+            .vector(normal)
+            .number(depth)
+            .vector(block.origin)
+            .vector(offsets[0])
+            .vector(offsets[1]);
+        write_records(block, touches.is_found, answers, words.whole_parts());
     }
 }
 
@@ -160,38 +152,28 @@ impl<const D: usize> Report<D> for Manifolds {
         answers: &mut [Answer<Option<Manifold<D>>>],
     ) {
         let to_surfaces = normal * ((block.a.radius - block.b.radius) * 0.5);
+        let mut words = Words::<L, Manifold<D>>::new();
+        words
+            .vector(block.world_normal(normal))
+            .vector(block.origin)
+            .number(touches.count.as_floats());
         // Unused points are zero, so that equal manifolds have equal bits.
-        let (mut offsets, mut separations, mut ids) =
-            ([Vectors::zero(); 4], [Floats::zero(); 4], [0.into(); 4]);
+        let mut is_used = [Mask::from_bits(0); 4];
         for i in 0..<Self as Report<D>>::POINTS {
-            let (is_used, id) = (touches.count.to_floats().gt(i as f32), touches.ids[i]);
-            offsets[i] = block.world_offset(touches.middles[i] + to_surfaces).only(is_used);
-            separations[i] = (touches.gaps[i] - block.radii).lesser(self.margin).only(is_used);
-            ids[i] = block.flipped.select_ints(id << 16 | id >> 16, id).only(is_used);
+            is_used[i] = touches.count.to_floats().gt(i as f32);
         }
-        let normal = block.world_normal(normal);
-        write_answers(
-            block,
-            touches.is_found,
-            answers,
-            #[inline(always)]
-            |lane| {
-                let mut points = [(Vector::ZERO, 0.0, feature_id(0)); 4];
-                for i in 0..<Self as Report<D>>::POINTS {
-                    points[i] = (
-                        offsets[i].lane(lane),
-                        separations[i].lane(lane),
-                        feature_id(ids[i].lane(lane)),
-                    );
-                }
-                Some(internal::padded_manifold(
-                    normal.lane(lane),
-                    block.origin.lane(lane),
-                    points,
-                    touches.count.lane(lane),
-                ))
-            },
-        );
+        for i in 0..4 {
+            words.vector(block.world_offset(touches.middles[i] + to_surfaces).only(is_used[i]));
+        }
+        for i in 0..4 {
+            words.number((touches.gaps[i] - block.radii).lesser(self.margin).only(is_used[i]));
+        }
+        for (i, &id) in touches.ids.iter().enumerate() {
+            words.number(
+                block.flipped.select_ints(id << 16 | id >> 16, id).only(is_used[i]).as_floats(),
+            );
+        }
+        write_records(block, touches.is_found, answers, words.whole_parts());
     }
 }
 
@@ -217,6 +199,7 @@ fn find_contacts<L: Lanes, const D: usize, R: Report<D>>(
             &mut found,
             #[inline(always)]
             |block, notes| {
+                block.load_normals();
                 let (normal, gap) = notes.read(block);
                 let touches = patches.touches(
                     block,
@@ -246,6 +229,7 @@ fn pass_by_axes<L: Lanes, const D: usize>(
         queue,
         #[inline(always)]
         |block, notes| {
+            block.load_normals();
             let Axis { normal, gap } = match &mut hull_axes {
                 Some(hull_axes) => hull_axes.widest_axis(block),
                 None => widest_axis(block),
@@ -277,7 +261,13 @@ fn pass_by_search<L: Lanes, const D: usize, R: Report<D>>(
         |block, notes| {
             let cutoff = block.radii + report.margin();
             let goal = Goal { beyond: cutoff + block.noise, within: block.noise, slack: 0.0 };
-            let reading = search.measure(block, notes, &goal);
+            search.start(block, notes);
+            search.run(block, block.live, &goal);
+            let reading = if R::POINTS > 1 {
+                search.prove(block, notes)
+            } else {
+                search.finish(block, notes)
+            };
             let beyond = block.live & reading.lower.gt(goal.beyond);
             let near: Mask<L> = reading.is_exact(block) & reading.upper.lt(cutoff - block.noise);
             if R::POINTS > 1 {

@@ -1,11 +1,10 @@
 //! How far apart shapes are.
 
-use collide8_geometry::internal;
 use collide8_geometry::{Distance, DistanceOptions, PairCache, Pose, QueryError, ShapeRef};
 use collide8_scalar::{Dim, Dimension};
 
-use crate::lanes::{Floats, Lanes, Vectors};
-use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_answers};
+use crate::lanes::{Floats, Lanes, Vectors, Words};
+use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_records};
 use crate::narrow::search::{Goal, Search};
 
 pub struct Distances;
@@ -108,23 +107,18 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
             let on_a = Vectors::select(apart, reading.on_a + normal * block.a.radius, shared);
             let offsets = block.world_offsets(on_a, on_a + normal * distance);
             let normal = block.world_normal(normal).only(apart);
-            write_answers(
+            let mut words = Words::<L, Distance<D>>::new();
+            words
+                .vector(normal)
+                .number(distance)
+                .vector(block.origin)
+                .vector(offsets[0])
+                .vector(offsets[1]);
+            write_records(
                 block,
                 touch | apart,
                 answers,
-                #[inline(always)]
-                |lane| {
-                    let offsets = [offsets[0].lane(lane), offsets[1].lane(lane)];
-                    let iterations = search.gjk.iterations.lane(lane);
-                    internal::distance(
-                        normal.lane(lane),
-                        distance.lane(lane),
-                        block.origin.lane(lane),
-                        offsets,
-                        iterations,
-                    )
-                    .into()
-                },
+                words.number(search.gjk.iterations.as_floats()).whole_parts(),
             );
             Verdict::answered(touch | apart | beyond)
         },

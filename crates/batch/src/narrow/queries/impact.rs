@@ -1,19 +1,19 @@
 //! When shapes that move and turn first touch.
 
-use collide8_geometry::internal::{self, ImpactFields};
+use collide8_geometry::internal::{self, ImpactFields, Vector};
 use collide8_geometry::{
     Impact, ImpactOptions, ImpactStatus, PairCache, QueryError, ShapeRef, Sweep,
 };
 use collide8_scalar::{Dim, Dimension};
 
-use super::advance::{Flight, Motions};
+use super::advance::Flight;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Answer, Job, Notes, Query, Queue, Verdict, write_answers};
 use crate::narrow::search::{Gjk, Goal};
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
-const STEPS_IN_A_PASS: usize = 6;
+const STEPS_IN_A_PASS: usize = 5;
 const MAX_PASSES: usize = 5;
 
 pub struct Impacts(pub ImpactOptions);
@@ -37,29 +37,25 @@ where
         answers: &mut [Answer<Impact<D>>],
     ) {
         let (entries, mut gjk, mut failed) = (job.entries, Gjk::new(), Queue::new());
+        job.run(
+            queue,
+            #[inline(always)]
+            |block, notes| {
+                let flight = Flight::load(entries, block);
+                self.skip_to_balls(block, notes, &flight, answers)
+            },
+        );
+        failed.take_from(queue);
+        queue.take_from(&mut job.passed);
         for pass in 0..MAX_PASSES {
             job.run(
                 queue,
                 #[inline(always)]
                 |block, notes| {
-                    let a = Motions::load(
-                        #[inline(always)]
-                        |lane| entries[block.position(lane)].placements[0],
-                        &block.a,
-                    );
-                    let b = Motions::load(
-                        #[inline(always)]
-                        |lane| entries[block.position(lane)].placements[1],
-                        &block.b,
-                    );
-                    let mut flight = Flight::new(a, b, block);
-                    let from = if pass == 0 {
-                        (Vectors::zero(), Floats::zero())
-                    } else {
-                        notes.read(block)
-                    };
+                    let (mut flight, from) = (Flight::load(entries, block), notes.read(block));
                     let progress = self.advance(block, notes, &mut flight, &mut gjk, from);
-                    gjk.finish(block, notes.caches.as_deref_mut());
+                    gjk.prove(block, notes.caches.as_deref_mut());
+                    gjk.find_witness(block);
                     Verdict {
                         answered: self.report(block, &gjk, &progress, pass, answers),
                         passed: progress.under_way,
@@ -97,6 +93,42 @@ struct Progress<L: Lanes, const D: usize> {
 }
 
 impl Impacts {
+    /// Settles the pairs whose bounding balls never meet, and passes on when those of the others do.
+    #[inline(always)]
+    fn skip_to_balls<L: Lanes, const D: usize>(
+        &self,
+        block: &Block<'_, L, D>,
+        notes: &mut Notes<'_, D>,
+        flight: &Flight<L, D>,
+        answers: &mut [Answer<Impact<D>>],
+    ) -> Verdict<L> {
+        // Stopping well short leaves the first search a clear gap to measure.
+        let gap = block.noise * 64.0 + (self.0.separation() + self.0.tolerance()) * 1.001;
+        let (meets, time, _) = flight.meet_balls(gap, self.0.max_fraction().into());
+        notes.write(block, Vectors::zero(), time);
+        let (distance, middle) = flight.gap_of_balls(block);
+        write_answers(
+            block,
+            block.live & !meets,
+            answers,
+            #[inline(always)]
+            |lane| {
+                internal::impact(ImpactFields {
+                    normal: Vector::ZERO,
+                    fraction: self.0.max_fraction(),
+                    origin: block.origin.lane(lane),
+                    offset: middle.lane(lane),
+                    distance: distance.lane(lane),
+                    distance_iterations: 0,
+                    iterations: 0,
+                    status: ImpactStatus::Separated,
+                    used_inner_ball: false,
+                })
+            },
+        );
+        Verdict { answered: block.live & !meets, passed: block.live & meets }
+    }
+
     #[inline(always)]
     fn advance<L: Lanes, const D: usize>(
         &self,

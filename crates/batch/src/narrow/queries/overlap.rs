@@ -37,6 +37,7 @@ where
                 queue,
                 #[inline(always)]
                 |block, _| {
+                    block.load_normals();
                     let mut gap = Floats::splat(f32::NEG_INFINITY);
                     for_each_axis(
                         block,
@@ -53,7 +54,9 @@ where
             #[inline(always)]
             |block, notes| {
                 let goal = Goal::touch(block, block.radii + block.noise);
-                let reading = search.measure(block, notes, &goal);
+                search.start(block, notes);
+                search.run(block, block.live, &goal);
+                let reading = search.prove(block, notes);
                 settle(
                     block,
                     reading.is_within(goal.within),

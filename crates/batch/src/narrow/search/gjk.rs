@@ -76,6 +76,9 @@ pub struct Gjk<L: Lanes, const D: usize> {
     apex: Vectors<L, D>,
     apex_id: Ints<L>,
     enclosed: Mask<L>,
+    /// Whether the apex is still the support point along the normal.
+    is_apex_current: bool,
+    weights: [Floats<L>; D],
 }
 
 impl<L: Lanes, const D: usize> Gjk<L, D> {
@@ -98,6 +101,8 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
             apex: zero,
             apex_id: Ints::splat(0),
             enclosed: none,
+            is_apex_current: false,
+            weights: [Floats::zero(); D],
         }
     }
 
@@ -106,7 +111,7 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
     pub fn start(&mut self, block: &Block<'_, L, D>, caches: Option<&[PairCache<D>]>) {
         (self.simplex, self.iterations, self.apex_id) =
             (Simplex::empty(), Ints::splat(0), Ints::splat(0));
-        self.reading.normal = Vectors::unit(0);
+        (self.reading.normal, self.is_apex_current) = (Vectors::unit(0), false);
         self.aim(block.place_point(block.b.center) - block.a.center);
         if let Some(caches) = caches {
             self.resume(block, caches);
@@ -184,6 +189,16 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
         );
     }
 
+    /// Follows B as it moves by `step` in the `live` lanes, each of which stopped on a lower bound.
+    #[inline(always)]
+    pub fn shift(&mut self, step: Vectors<L, D>, live: Mask<L>) {
+        for point in &mut self.simplex.points {
+            *point = Vectors::select(live, *point + step, *point);
+        }
+        (self.apex, self.is_apex_current) =
+            (Vectors::select(live, self.apex + step, self.apex), true);
+    }
+
     /// Searches on from the simplex and the normal, in the `live` lanes.
     pub fn run(&mut self, block: &Block<'_, L, D>, live: Mask<L>, goal: &Goal<L>) {
         L::enter(
@@ -194,16 +209,18 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                 reading.upper = live.select(f32::INFINITY, reading.upper);
                 self.enclosed = self.enclosed & !live;
                 for iteration in 0..MAX_ITERATIONS {
-                    // A lane that has stopped keeps its normal, and so finds its last apex again.
                     let (normal, bits) = (reading.normal, live.bits());
-                    let of_a = block.a.farthest(normal, bits, self.apex_id >> 16);
-                    let of_b = block.b.farthest(
-                        block.rotation.unrotate(-normal),
-                        bits,
-                        self.apex_id & 0xFFFF,
-                    );
-                    (self.apex, self.apex_id) =
-                        (block.place_point(of_b.point) - of_a.point, of_a.index << 16 | of_b.index);
+                    if !core::mem::take(&mut self.is_apex_current) {
+                        let of_a = block.a.farthest(normal, bits);
+                        let of_b = block.b.farthest(block.rotation.unrotate(-normal), bits);
+                        self.apex = Vectors::select(
+                            live,
+                            block.place_point(of_b.point) - of_a.point,
+                            self.apex,
+                        );
+                        self.apex_id =
+                            live.select_ints(of_a.index << 16 | of_b.index, self.apex_id);
+                    }
                     let lower = normal.dot(self.apex);
                     (reading.lower, self.iterations) =
                         (live.select(lower, reading.lower), self.iterations.tally(live));
@@ -241,32 +258,42 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
         );
     }
 
-    /// Finds the witness, checks the upper bound against it, and updates the caches.
-    pub fn finish(&mut self, block: &Block<'_, L, D>, caches: Option<&mut [PairCache<D>]>) {
+    /// Checks the upper bound against a point of the simplex, and updates the caches.
+    pub fn prove(&mut self, block: &Block<'_, L, D>, caches: Option<&mut [PairCache<D>]>) {
         L::enter(
             #[inline(always)]
             || {
                 let (reading, simplex) = (&mut self.reading, &self.simplex);
                 let target = reading.normal * reading.upper;
                 let (weights, thickness) = simplex.weights(self.apex, self.enclosed, target);
-                let first = Self::vertex_of_a(block, simplex.ids[0]);
-                let (mut on_a, mut step) = (first, simplex.points[0]);
+                let mut step = simplex.points[0];
                 for i in 0..D {
-                    let (point, id) = if i + 1 < D {
-                        (simplex.points[i + 1], simplex.ids[i + 1])
-                    } else {
-                        (self.apex, self.apex_id)
-                    };
-                    on_a = on_a + (Self::vertex_of_a(block, id) - first) * weights[i];
+                    let point = if i + 1 < D { simplex.points[i + 1] } else { self.apex };
                     step =
                         step + ((point - simplex.points[0]) * weights[i]).only(weights[i].gt(0.0));
                 }
-                (reading.on_a, reading.step) = (on_a, step);
+                (self.weights, reading.step) = (weights, step);
                 reading.is_proven = block.live & (step - target).length().le(block.noise * 1.5);
                 reading.is_steady =
                     Reading::<L, D>::is_wide(block, reading.upper.greater(thickness));
                 if let Some(caches) = caches {
                     self.remember(block, caches);
+                }
+            },
+        );
+    }
+
+    /// Finds the point of A that goes with the step that was proven.
+    pub fn find_witness(&mut self, block: &Block<'_, L, D>) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let first = Self::vertex_of_a(block, self.simplex.ids[0]);
+                self.reading.on_a = first;
+                for i in 0..D {
+                    let id = if i + 1 < D { self.simplex.ids[i + 1] } else { self.apex_id };
+                    self.reading.on_a = self.reading.on_a
+                        + (Self::vertex_of_a(block, id) - first) * self.weights[i];
                 }
             },
         );

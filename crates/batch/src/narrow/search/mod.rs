@@ -51,9 +51,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     #[inline(always)]
     pub fn shift(&mut self, step: Vectors<L, D>, live: Mask<L>) {
         if !self.is_closed {
-            for point in &mut self.gjk.simplex.points {
-                *point = Vectors::select(live, *point + step, *point);
-            }
+            self.gjk.shift(step, live);
         }
     }
 
@@ -73,11 +71,21 @@ impl<L: Lanes, const D: usize> Search<L, D> {
         &self.gjk.reading
     }
 
-    /// Completes the reading with its witness, and updates the caches.
+    /// Checks the reading's upper bound, and updates the caches.
+    #[inline(always)]
+    pub fn prove(&mut self, block: &Block<'_, L, D>, notes: &mut Notes<'_, D>) -> &Reading<L, D> {
+        if !self.is_closed {
+            self.gjk.prove(block, notes.caches.as_deref_mut());
+        }
+        &self.gjk.reading
+    }
+
+    /// The same, and finds the witness on A.
     #[inline(always)]
     pub fn finish(&mut self, block: &Block<'_, L, D>, notes: &mut Notes<'_, D>) -> &Reading<L, D> {
+        self.prove(block, notes);
         if !self.is_closed {
-            self.gjk.finish(block, notes.caches.as_deref_mut());
+            self.gjk.find_witness(block);
         }
         &self.gjk.reading
     }
