@@ -1,10 +1,15 @@
-//! The batch crate beside the scalar crate: the kernels, and the sweep.
+//! The batch crate beside the scalar crate: the kernels, the sweep, and the narrow phase.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use collide8::SweepAndPrune;
 use collide8::scalar::broad::one_axis_sweep;
+use collide8::scalar::{self, Dim, Dimension};
+use collide8::{
+    Answers, BatchError, CastOptions, ImpactOptions, Pose, QueryError, Sweep, SweepAndPrune,
+};
+use collide8_benches::narrow::Prepared;
+use collide8_benches::pairs::{Kind, RandomPose, Workload};
 use collide8_benches::{Layout, Scene, kernels};
 use criterion::{Bencher, Criterion, Throughput};
 
@@ -65,6 +70,95 @@ fn sweep<const D: usize>(criterion: &mut Criterion, count: usize) {
     }
 }
 
+/// Enough pairs that the branch predictor cannot learn them.
+const PAIRS: usize = 10_000;
+
+fn narrow<const D: usize>(criterion: &mut Criterion)
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: RandomPose<D>,
+{
+    let lists: [(&str, &[Kind]); 4] = [
+        ("capsules", &[Kind::Capsule]),
+        ("boxes", &[Kind::Cuboid]),
+        ("hulls", &[Kind::Hull]),
+        ("mix", &Kind::ALL),
+    ];
+    for (shapes, kinds) in lists {
+        let work = Workload::<D>::new(kinds, PAIRS, 1);
+        let (all, Workload { poses, starts, ends, translations, .. }) =
+            (Prepared::new(&work), &work);
+        let (pairs, name) =
+            (all.pairs(0..PAIRS), |query: &str| format!("narrow/{D}d {shapes} {query}"));
+        let shape = |collider: usize| work.pool[work.shapes[collider] as usize].shape_ref();
+        let sweep = |collider: usize| Sweep::new(starts[collider], ends[collider]);
+        let (cast, impact) = (CastOptions::default(), ImpactOptions::default());
+        side_by_side(
+            criterion,
+            name("overlap"),
+            |out| all.resting().overlap(pairs, out),
+            |a, b| scalar::overlap(shape(a), &poses[a], shape(b), &poses[b]),
+        );
+        side_by_side(
+            criterion,
+            name("distance"),
+            |out| all.resting().distance(pairs, out),
+            |a, b| scalar::distance(shape(a), &poses[a], shape(b), &poses[b]),
+        );
+        side_by_side(
+            criterion,
+            name("penetration"),
+            |out| all.resting().penetration(pairs, out),
+            |a, b| scalar::penetration(shape(a), &poses[a], shape(b), &poses[b]),
+        );
+        side_by_side(
+            criterion,
+            name("manifold"),
+            |out| all.resting().manifold(pairs, 0.02, out),
+            |a, b| scalar::manifold(shape(a), &poses[a], shape(b), &poses[b], 0.02),
+        );
+        side_by_side(
+            criterion,
+            name("cast"),
+            |out| all.starting().cast_shape(pairs, translations, &cast, out),
+            |a, b| {
+                scalar::cast_shape(
+                    shape(a),
+                    &starts[a],
+                    shape(b),
+                    &starts[b],
+                    translations[a / 2],
+                    &cast,
+                )
+            },
+        );
+        side_by_side(
+            criterion,
+            name("impact"),
+            |out| all.sweeping().time_of_impact(pairs, &impact, out),
+            |a, b| scalar::time_of_impact(shape(a), &sweep(a), shape(b), &sweep(b), &impact),
+        );
+    }
+}
+
+/// Times a query on a whole workload, and the same on the two colliders of each pair in turn.
+fn side_by_side<T>(
+    criterion: &mut Criterion,
+    name: String,
+    batch: impl Fn(&mut Answers<T>) -> Result<(), BatchError>,
+    scalar: impl Fn(usize, usize) -> Result<T, QueryError>,
+) {
+    let (mut group, mut answers) = (criterion.benchmark_group(name), Vec::new());
+    group.throughput(Throughput::Elements(PAIRS as u64));
+    group.bench_function("batch", |bencher| bencher.iter(|| batch(black_box(&mut answers))));
+    group.bench_function("scalar", |bencher| {
+        bencher.iter(|| {
+            answers.clear();
+            black_box(&mut answers).extend((0..PAIRS).map(|pair| scalar(2 * pair, 2 * pair + 1)));
+        });
+    });
+}
+
 fn main() {
     // Both sides get one thread, unless RAYON_NUM_THREADS says otherwise.
     let threads = usize::from(std::env::var_os("RAYON_NUM_THREADS").is_none());
@@ -78,6 +172,8 @@ fn main() {
         .nresamples(10_000)
         .configure_from_args();
     kernels(&mut criterion);
+    narrow::<2>(&mut criterion);
+    narrow::<3>(&mut criterion);
     for count in [1000, 10_000, 100_000] {
         sweep::<2>(&mut criterion, count);
         sweep::<3>(&mut criterion, count);

@@ -39,6 +39,11 @@ impl<'a, const D: usize> Prepared<'a, D> {
         }
     }
 
+    /// The pool of shapes.
+    pub fn shapes(&self) -> &[Shape<D>] {
+        &self.shapes
+    }
+
     /// Some of the pairs.
     pub fn pairs(&self, range: Range<usize>) -> &[Pair] {
         &self.pairs[range]

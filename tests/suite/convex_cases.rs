@@ -4,7 +4,8 @@ use std::array::from_fn;
 
 use collide8::scalar::Dim;
 use collide8::{CastOptions, Pose, QueryError, Ray};
-use collide8_tests::convex::backend::{Backend, Scene, backends};
+use collide8_tests::convex::backend::{Backend, Scene};
+use collide8_tests::convex::backends::backends;
 use collide8_tests::convex::model::{Kind, Model};
 use collide8_tests::convex::oracle::{Point, Turn};
 use collide8_tests::convex::space::Space;

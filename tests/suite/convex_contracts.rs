@@ -8,7 +8,8 @@ use collide8::{
     ShapeRef, Sweep, Triangle,
 };
 use collide8_tests::allocations::allocations_in;
-use collide8_tests::convex::backend::{Backend, Scene, backends};
+use collide8_tests::convex::backend::{Backend, Scalar, Scene};
+use collide8_tests::convex::backends::backends;
 use collide8_tests::convex::case::scene;
 use collide8_tests::convex::findings::scaled;
 use collide8_tests::convex::generate::many;
@@ -129,20 +130,13 @@ where
             backend.time_of_impact(&scene, &sweeps, &ImpactOptions::default()),
         )
     };
-    for mut backend in backends::<D>() {
-        ask_all(&mut *backend);
-        let lists_of_results = 7;
-        assert_eq!(
-            allocations_in(|| ask_all(&mut *backend)),
-            lists_of_results,
-            "{}",
-            backend.name()
-        );
-    }
+    ask_all(&mut Scalar);
+    let lists_of_results = 7;
+    assert_eq!(allocations_in(|| ask_all(&mut Scalar)), lists_of_results);
 }
 
 #[test]
-fn queries_allocate_nothing() {
+fn scalar_queries_allocate_nothing() {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     one_thread.install(check_allocations::<2>);
     one_thread.install(check_allocations::<3>);

@@ -2,7 +2,8 @@
 
 use collide8::scalar::Dim;
 use collide8::{Ball, CastOptions, Cuboid, Cylinder, Pose, Ray, ShapeRef, Support};
-use collide8_tests::convex::backend::{Scene, backends};
+use collide8_tests::convex::backend::Scene;
+use collide8_tests::convex::backends::backends;
 use collide8_tests::convex::findings::{Findings, scaled};
 use collide8_tests::convex::generate::many;
 use collide8_tests::convex::oracle::{Point, Turn};

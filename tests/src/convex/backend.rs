@@ -66,14 +66,6 @@ pub trait Backend<const D: usize> {
     ) -> Answers<Impact<D>>;
 }
 
-/// Every backend. The checks run on all of them.
-pub fn backends<const D: usize>() -> Vec<Box<dyn Backend<D>>>
-where
-    Dim<D>: Dimension<D>,
-{
-    vec![Box::new(Scalar)]
-}
-
 /// The reference, one pair at a time.
 pub struct Scalar;
 

@@ -2,6 +2,8 @@
 //! backend to its answers.
 
 pub mod backend;
+pub mod backends;
+pub mod batch;
 pub mod case;
 pub mod checks;
 pub mod findings;

@@ -1,7 +1,8 @@
-//! The kernels and the sweep, against the scalar crate.
+//! The kernels, the sweep and the narrow phase, against the scalar crate.
 
 mod columns;
 mod kernels;
+mod narrow;
 mod sweep;
 mod sweep_limits;
 

@@ -5,10 +5,10 @@ use core::marker::PhantomData;
 use collide8_geometry::{Distance, Manifold, Part, Penetration};
 
 use super::backend::{LANES, Lanes};
-use super::numbers::{Floats, Ints};
+use super::numbers::Floats;
 use super::vectors::Vectors;
 
-const MAX_WORDS: usize = 36;
+const MAX_WORDS: usize = 32;
 
 /// A struct of nothing but 32-bit numbers.
 ///
@@ -58,12 +58,10 @@ impl<L: Lanes, T: Plain> Words<L, T> {
         self
     }
 
-    /// The parts of two convex shapes, which every result ends with.
+    /// The parts that every result ends with, which for two convex shapes are zeros.
     #[inline(always)]
     pub fn whole_parts(&mut self) -> &mut Self {
-        for _ in 0..2 * size_of::<Part>() / 4 {
-            self.number(Ints::splat(u32::MAX).as_floats());
-        }
+        self.len += 2 * size_of::<Part>() / 4;
         self
     }
 

@@ -1,5 +1,6 @@
 //! `collide8 demo`: a moving scene, with batch checked against scalar and timed beside it.
 
+mod mixed;
 mod picture;
 mod primitives;
 mod race;
@@ -11,13 +12,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, value_parser};
-use collide8::{Aabb, Ball};
+use collide8::scalar::{Dim, Dimension};
+use collide8::{Aabb, Ball, Pose};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use crate::failure::Failure;
 use crate::threads::{self, Threads};
 use crate::words::{counted, milliseconds};
+use mixed::{Mixed, Turning};
 use primitives::Primitives;
 use race::{Outcome, race};
 use scene::{Reference, Scene};
@@ -59,6 +62,8 @@ enum SceneName {
     Balls,
     /// Axis-aligned boxes
     Boxes,
+    /// Turning balls, capsules, boxes, triangles and hulls
+    Mixed,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
@@ -93,10 +98,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     Ok(print_times(&outcome, &mut output)?)
 }
 
-fn build<const D: usize>(name: SceneName, count: usize, seed: u64) -> Box<dyn Scene> {
+fn build<const D: usize>(name: SceneName, count: usize, seed: u64) -> Box<dyn Scene>
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Turning<D>,
+{
     let random = &mut Pcg64Mcg::seed_from_u64(seed);
     match name {
         SceneName::Balls => Box::new(Primitives::<Ball<D>, D>::new(count, random)),
+        SceneName::Mixed => Box::new(Mixed::<D>::new(count, random)),
         SceneName::Boxes => Box::new(Primitives::<Aabb<D>, D>::new(count, random)),
     }
 }

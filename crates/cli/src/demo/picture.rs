@@ -17,6 +17,7 @@ const MARGIN: f32 = 1.0;
 pub enum Outline {
     Circle { center: [f32; 2], radius: f32 },
     Polygon(Vec<[f32; 2]>),
+    Capsule { ends: [[f32; 2]; 2], radius: f32 },
 }
 
 pub struct Picture {
@@ -78,6 +79,20 @@ impl Picture {
             Outline::Circle { center, radius } => {
                 let [x, y] = self.place(*center);
                 writeln!(out, r#"<circle cx="{x}" cy="{y}" r="{}"/>"#, (SCALE * radius).round())
+            }
+            Outline::Capsule { ends, radius } => {
+                let [[x, y], [end_x, end_y]] = ends.map(|end| self.place(end));
+                let (length, radius) =
+                    ((end_x - x).hypot(end_y - y).round(), (SCALE * radius).round());
+                let degrees = (end_y - y).atan2(end_x - x).to_degrees();
+                writeln!(
+                    out,
+                    r#"<rect x="{}" y="{}" width="{}" height="{}" rx="{radius}" transform="rotate({degrees:.1} {x} {y})"/>"#,
+                    x - radius,
+                    y - radius,
+                    length + 2.0 * radius,
+                    2.0 * radius
+                )
             }
             Outline::Polygon(corners) => {
                 let corners = corners.iter().map(|&corner| self.place(corner));

@@ -1,9 +1,12 @@
 //! Asking the library.
 
 use collide8::scalar::{self, Dim, Dimension};
-use collide8::{CastOptions, Distance, Hit, Penetration, QueryError, ShapeHit};
+use collide8::{
+    Answers, BatchError, CastOptions, Colliders, Distance, Hit, Pair, Penetration, QueryError,
+    ShapeHit,
+};
 
-use super::parse::Query;
+use super::parse::{Posed, Query};
 
 /// The library's result for the [`Query`] of the same name.
 pub enum Answer<const D: usize> {
@@ -14,8 +17,90 @@ pub enum Answer<const D: usize> {
     Cast(Option<ShapeHit<D>>),
 }
 
-/// An answer for each query, in order, from the scalar reference.
-pub fn by_scalar<const D: usize>(queries: &[Query<D>]) -> Vec<Result<Answer<D>, QueryError>>
+/// An answer for each query, in order.
+pub fn all<const D: usize>(
+    queries: &[Query<D>],
+    is_scalar: bool,
+) -> Vec<Result<Answer<D>, QueryError>>
+where
+    Dim<D>: Dimension<D>,
+{
+    if is_scalar {
+        by_scalar(queries)
+    } else {
+        by_batch(queries).expect("the lists are consistent")
+    }
+}
+
+/// The pairs that ask one question, and which query each is.
+#[derive(Default)]
+struct List {
+    pairs: Vec<Pair>,
+    queries: Vec<usize>,
+}
+
+impl List {
+    fn answer<T, const D: usize>(
+        &self,
+        ask: impl FnOnce(&[Pair], &mut Answers<T>) -> Result<(), BatchError>,
+        wrap: fn(T) -> Answer<D>,
+        answers: &mut [Result<Answer<D>, QueryError>],
+    ) -> Result<(), BatchError> {
+        let mut found = Vec::new();
+        ask(&self.pairs, &mut found)?;
+        self.queries.iter().zip(found).for_each(|(&query, found)| answers[query] = found.map(wrap));
+        Ok(())
+    }
+}
+
+fn by_batch<const D: usize>(
+    queries: &[Query<D>],
+) -> Result<Vec<Result<Answer<D>, QueryError>>, BatchError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let (mut shapes, mut poses, mut rays, mut translations) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut add = |posed: &Posed<D>| {
+        shapes.push(posed.prepared());
+        poses.push(posed.pose);
+        poses.len() as u32 - 1
+    };
+    let [mut overlaps, mut distances, mut depths, mut ray_casts, mut casts]: [List; 5] =
+        Default::default();
+    for (index, query) in queries.iter().enumerate() {
+        let (list, a, b) = match query {
+            Query::Overlap(a, b) => (&mut overlaps, add(a), add(b)),
+            Query::Distance(a, b) => (&mut distances, add(a), add(b)),
+            Query::Penetration(a, b) => (&mut depths, add(a), add(b)),
+            Query::Ray(a, ray) => {
+                rays.push(*ray);
+                (&mut ray_casts, add(a), rays.len() as u32 - 1)
+            }
+            Query::Cast(a, b, translation) => {
+                translations.push(*translation);
+                (&mut casts, add(a), add(b))
+            }
+        };
+        list.pairs.push(Pair { a, b });
+        list.queries.push(index);
+    }
+
+    let (all, options) = (Colliders::new(&shapes, &poses)?, CastOptions::default());
+    let mut answers: Vec<_> = queries.iter().map(|_| Err(QueryError::NotConverged)).collect();
+    overlaps.answer(|pairs, out| all.overlap(pairs, out), Answer::Overlap, &mut answers)?;
+    distances.answer(|pairs, out| all.distance(pairs, out), Answer::Distance, &mut answers)?;
+    depths.answer(|pairs, out| all.penetration(pairs, out), Answer::Penetration, &mut answers)?;
+    ray_casts.answer(|pairs, out| all.cast_ray(pairs, &rays, out), Answer::Ray, &mut answers)?;
+    casts.answer(
+        |pairs, out| all.cast_shape(pairs, &translations, &options, out),
+        Answer::Cast,
+        &mut answers,
+    )?;
+    Ok(answers)
+}
+
+fn by_scalar<const D: usize>(queries: &[Query<D>]) -> Vec<Result<Answer<D>, QueryError>>
 where
     Dim<D>: Dimension<D>,
 {

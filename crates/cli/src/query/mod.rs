@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let (mut lines, mut output) = (Lines::new(input), BufWriter::new(io::stdout().lock()));
     let mut tally = Tally::default();
     while let Some(chunk) = lines.next_chunk().map_err(unreadable)? {
-        match answer_chunk(&chunk, &mut output, &mut tally) {
+        match answer_chunk(&chunk, arguments.scalar, &mut output, &mut tally) {
             // Whoever reads the answers has seen enough.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
             written => written.map_err(Error::Write)?,
@@ -69,7 +69,12 @@ struct Tally {
     first_bad: Option<String>,
 }
 
-fn answer_chunk(chunk: &[Line], output: &mut impl Write, tally: &mut Tally) -> io::Result<()> {
+fn answer_chunk(
+    chunk: &[Line],
+    is_scalar: bool,
+    output: &mut impl Write,
+    tally: &mut Tally,
+) -> io::Result<()> {
     let (mut flat, mut solid) = (Vec::new(), Vec::new());
     let mut dimensions = Vec::with_capacity(chunk.len());
     for line in chunk {
@@ -87,8 +92,8 @@ fn answer_chunk(chunk: &[Line], output: &mut impl Write, tally: &mut Tally) -> i
         dimensions.push((id, dimension));
     }
 
-    let mut flat = answer::by_scalar(&flat).into_iter().map(print::members);
-    let mut solid = answer::by_scalar(&solid).into_iter().map(print::members);
+    let mut flat = answer::all(&flat, is_scalar).into_iter().map(print::members);
+    let mut solid = answer::all(&solid, is_scalar).into_iter().map(print::members);
 
     for (line, (id, dimension)) in chunk.iter().zip(dimensions) {
         let members = dimension.and_then(|dimension| {

@@ -36,6 +36,17 @@ enum Shape<const D: usize> {
 }
 
 impl<const D: usize> Posed<D> {
+    /// The shape as the batch crate takes it.
+    pub fn prepared(&self) -> collide8::Shape<D> {
+        match &self.shape {
+            Shape::Ball(ball) => (*ball).into(),
+            Shape::Cuboid(cuboid) => (*cuboid).into(),
+            Shape::Capsule(capsule) => (*capsule).into(),
+            Shape::Triangle(triangle) => (*triangle).into(),
+            Shape::Hull(hull) => Hull::clone(hull).into(),
+        }
+    }
+
     pub fn shape(&self) -> ShapeRef<'_, D> {
         match &self.shape {
             Shape::Ball(ball) => ball.into(),

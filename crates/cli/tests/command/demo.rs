@@ -10,7 +10,14 @@ fn command(line: &str) -> Outcome {
 
 #[test]
 fn every_scene_checks_batch_against_scalar() {
-    for options in ["", " --dim 3", " --scene boxes", " --scene boxes --dim 3"] {
+    for options in [
+        "",
+        " --dim 3",
+        " --scene boxes",
+        " --scene boxes --dim 3",
+        " --scene mixed",
+        " --scene mixed --dim 3",
+    ] {
         let Outcome { code, stdout, stderr } =
             command(&format!("demo --count 500 --frames 3{options}"));
         assert_eq!((code, &*stderr), (Some(0), ""));

@@ -6,7 +6,8 @@ use collide8::QueryError;
 use collide8::scalar::{Dim, Dimension};
 use rayon::prelude::*;
 
-use crate::convex::backend::{Answers, Backend, backends};
+use crate::convex::backend::{Answers, Backend};
+use crate::convex::backends::backends;
 use crate::convex::findings::{Findings, Judge};
 
 /// Judges by `check` what each backend says to `ask`, with tolerances relative to `size`.

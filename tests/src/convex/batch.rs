@@ -1,0 +1,121 @@
+//! The batch crate as a backend.
+
+use collide8::internal::{ShapeKind, kind_of};
+use collide8::scalar::{Dim, Dimension};
+use collide8::{
+    Ball, CastOptions, Colliders, Distance, Hit, Hull, Impact, ImpactOptions, Manifold, Pair,
+    Penetration, Ray, Shape, ShapeHit, ShapeRef, Support, Sweep,
+};
+
+use super::backend::{Answers, Backend, Scene};
+
+/// Eight pairs at a time, through [`Colliders`].
+pub struct Batch;
+
+/// Each shape of a scene in its owned form. A shape that the scene repeats is prepared once.
+///
+/// # Safety
+///
+/// The shapes must be dropped before the scene's borrow ends.
+unsafe fn prepare<const D: usize>(scene: &Scene<'_, D>) -> Vec<Shape<D>> {
+    let mut hulls = std::collections::HashMap::new();
+    let prepare = |shape: &ShapeRef<'_, D>| match kind_of(*shape).expect("the shape is convex") {
+        ShapeKind::Ball(&ball) => ball.into(),
+        ShapeKind::Capsule(&capsule) => capsule.into(),
+        ShapeKind::Cuboid(&cuboid) => cuboid.into(),
+        ShapeKind::Triangle(&triangle) => triangle.into(),
+        ShapeKind::Hull(hull) => hulls
+            .entry(std::ptr::from_ref(hull))
+            .or_insert_with(|| Shape::from(hull.clone()))
+            .clone(),
+        ShapeKind::Points(cloud) => match Hull::new(cloud.points().iter().copied()) {
+            Ok(hull) => hull.with_radius(cloud.radius()).into(),
+            Err(_) => Ball::from_radius(f32::NAN).into(),
+        },
+        ShapeKind::Cylinder(&cylinder) => {
+            let solid: &dyn std::any::Any = &Shape::from(cylinder);
+            solid.downcast_ref::<Shape<D>>().expect("cylinders are 3D").clone()
+        }
+        // SAFETY: the caller drops the shape in time.
+        ShapeKind::Custom(custom) => Shape::custom(Lent(unsafe {
+            std::mem::transmute::<&dyn Support<D>, &'static dyn Support<D>>(custom)
+        })),
+    };
+    scene.shapes.iter().map(prepare).collect()
+}
+
+struct Lent<const D: usize>(&'static dyn Support<D>);
+
+impl<const D: usize> Support<D> for Lent<D> {
+    fn support(&self, direction: [f32; D]) -> [f32; D] {
+        self.0.support(direction)
+    }
+
+    fn radius(&self) -> f32 {
+        self.0.radius()
+    }
+}
+
+/// The answers that `query` gives for the scene's shapes at `places`.
+pub fn ask<const D: usize, P, T>(
+    scene: &Scene<'_, D>,
+    places: &[P],
+    query: impl FnOnce(Colliders<'_, D, P>, &mut Answers<T>) -> Result<(), collide8::BatchError>,
+) -> Answers<T> {
+    // SAFETY: they are dropped on return.
+    let (shapes, mut answers) = (unsafe { prepare(scene) }, Vec::new());
+    query(Colliders::new(&shapes, places).expect("a place for each"), &mut answers)
+        .expect("the pairs are in range");
+    answers
+}
+
+impl<const D: usize> Backend<D> for Batch
+where
+    Dim<D>: Dimension<D>,
+{
+    fn name(&self) -> &'static str {
+        "batch"
+    }
+
+    fn overlap(&mut self, scene: &Scene<'_, D>) -> Answers<bool> {
+        ask(scene, &scene.poses, |all, answers| all.overlap(&scene.pairs, answers))
+    }
+
+    fn distance(&mut self, scene: &Scene<'_, D>) -> Answers<Distance<D>> {
+        ask(scene, &scene.poses, |all, answers| all.distance(&scene.pairs, answers))
+    }
+
+    fn penetration(&mut self, scene: &Scene<'_, D>) -> Answers<Option<Penetration<D>>> {
+        ask(scene, &scene.poses, |all, answers| all.penetration(&scene.pairs, answers))
+    }
+
+    fn manifold(&mut self, scene: &Scene<'_, D>, margin: f32) -> Answers<Option<Manifold<D>>> {
+        ask(scene, &scene.poses, |all, answers| all.manifold(&scene.pairs, margin, answers))
+    }
+
+    fn cast_ray(&mut self, scene: &Scene<'_, D>, rays: &[Ray<D>]) -> Answers<Option<Hit<D>>> {
+        let pairs: Vec<Pair> =
+            (0..).zip(&scene.pairs).map(|(ray, pair)| Pair::new(pair.a, ray)).collect();
+        ask(scene, &scene.poses, |all, answers| all.cast_ray(&pairs, rays, answers))
+    }
+
+    fn cast_shape(
+        &mut self,
+        scene: &Scene<'_, D>,
+        translations: &[[f32; D]],
+        options: &CastOptions,
+    ) -> Answers<Option<ShapeHit<D>>> {
+        ask(scene, &scene.poses, |all, answers| {
+            all.cast_shape(&scene.pairs, translations, options, answers)
+        })
+    }
+
+    fn time_of_impact(
+        &mut self,
+        scene: &Scene<'_, D>,
+        sweeps: &[Sweep<D>],
+        options: &ImpactOptions,
+    ) -> Answers<Impact<D>> {
+        ask(scene, sweeps, |all, answers| all.time_of_impact(&scene.pairs, options, answers))
+    }
+}
