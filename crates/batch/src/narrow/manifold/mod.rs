@@ -70,14 +70,14 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
                         &mut self.touches,
                     );
                 }
-                let mut b = Rims::find(&block.b, turned);
+                let b = Rims::find(&block.b, turned);
                 let (mut is_clipped, mut is_usable) = (Mask::from_bits(0), block.live);
                 let (view, candidates) = (View::along(normal), &mut self.candidates);
                 if let Some((faces, _)) = &mut solid {
                     faces[1].find(&block.b, &b, turned);
                     faces[1].place(block);
                 }
-                b.ends = [block.place_point(b.ends[0]), block.place_point(b.ends[1])];
+                let b = b.placed(block);
                 candidates.start(axis.gap, cutoff, block.noise);
                 candidates.bias = a.span().lesser(b.span()) * BIAS + block.noise;
                 if let Some((faces, clipper)) = solid {
@@ -118,6 +118,17 @@ fn touch_of_point<L: Lanes, const D: usize>(
     (touches.gaps[0], touches.ids[0]) = (axis.gap, feature_id(feature, Ints::splat(VERTEX)));
 }
 
+/// The manifolds of points and segments that touch at their witness `on_a` alone, in the `lanes`
+/// where they do. That spares most capsules the rest.
+#[inline(always)]
+pub fn touch_of_segments<L: Lanes, const D: usize>(block: &Block<'_, L, D>, axis: &Axis<L, D>, on_a: Vectors<L, D>, lanes: Mask<L>, touches: &mut Touches<L, D>) {
+    let (a, b) = (Rims::of_segments(&block.a), Rims::of_segments(&block.b).placed(block));
+    let (across, noise) = (axis.normal * axis.gap, block.noise * 2.0);
+    (touches.is_found, touches.count) = (lanes & !a.runs_along(&b, axis.normal), Ints::splat(1));
+    (touches.middles[0], touches.gaps[0]) = (on_a + across * 0.5, axis.gap);
+    touches.ids[0] = feature_id(a.feature_at(on_a, noise).0, b.feature_at(on_a + across, noise).0);
+}
+
 /// Offers the two ends of the stretch that both rims cover, where they run along each other.
 #[inline(always)]
 fn overlap_rims<L: Lanes, const D: usize>(
@@ -127,19 +138,11 @@ fn overlap_rims<L: Lanes, const D: usize>(
     lanes: Mask<L>,
     candidates: &mut Candidates<L>,
 ) {
-    const MAX_SINE: f32 = 0.1;
+    
     let (normal, bias) = (view.normal, candidates.bias);
-    let mut lanes = lanes & a.is_level(normal) & b.is_level(normal);
-    let mut tangent = normal.perpendicular();
-    if D == 3 {
-        let (side_a, side_b) = (normal.cross(a.along()), normal.cross(b.along()));
-        let limit = side_a.length_squared() * side_b.length_squared() * (MAX_SINE * MAX_SINE);
-        lanes = lanes & side_a.cross(side_b).length_squared().le(limit);
-        tangent = side_a.cross(normal).normalized();
-    }
-    if !lanes.any() {
-        return;
-    }
+let lanes = lanes & a.runs_along(b, normal);
+if !lanes.any() { return; }
+let tangent = if D == 2 { normal.perpendicular() } else { normal.cross(a.along()).cross(normal).normalized() };
     let (a, b) = (a.ordered_along(tangent), b.ordered_along(tangent));
     let (places_a, places_b) = (
         [a.ends[0].dot(tangent), a.ends[1].dot(tangent)],

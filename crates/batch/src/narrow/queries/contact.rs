@@ -11,7 +11,7 @@ use crate::narrow::axes::{Axis, axes_decide, widest_axis};
 use crate::narrow::block::Block;
 use crate::narrow::hull_axes::HullAxes;
 use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_records};
-use crate::narrow::manifold::{Patches, Touches};
+use crate::narrow::manifold::{Patches, Touches, touch_of_segments};
 use crate::narrow::search::{Goal, Search};
 use crate::narrow::shape::Class;
 
@@ -29,11 +29,12 @@ trait Report<const D: usize> {
 
     fn margin(&self) -> f32;
 
-    fn write<L: Lanes>(
+/// Writes the lanes that are found, none of which has more than `most` points.
+fn write<L: Lanes>(
         &self,
         block: &Block<'_, L, D>,
         normal: Vectors<L, D>,
-        touches: &Touches<L, D>,
+        touches: &Touches<L, D>, most: usize,
         answers: &mut [Answer<Option<Self::Found>>],
     );
 }
@@ -84,7 +85,7 @@ impl<const D: usize> Report<D> for Penetrations {
         &self,
         block: &Block<'_, L, D>,
         normal: Vectors<L, D>,
-        touches: &Touches<L, D>,
+        touches: &Touches<L, D>, _: usize,
         answers: &mut [Answer<Option<Penetration<D>>>],
     ) {
         let depth = block.radii - touches.gaps[0];
@@ -148,7 +149,7 @@ impl<const D: usize> Report<D> for Manifolds {
         &self,
         block: &Block<'_, L, D>,
         normal: Vectors<L, D>,
-        touches: &Touches<L, D>,
+        touches: &Touches<L, D>, most: usize,
         answers: &mut [Answer<Option<Manifold<D>>>],
     ) {
         let to_surfaces = normal * ((block.a.radius - block.b.radius) * 0.5);
@@ -159,7 +160,7 @@ impl<const D: usize> Report<D> for Manifolds {
             .number(touches.count.as_floats());
         // Unused points are zero, so that equal manifolds have equal bits.
         let mut is_used = [Mask::from_bits(0); 4];
-        for i in 0..<Self as Report<D>>::POINTS {
+        for i in 0..most {
             is_used[i] = touches.count.to_floats().gt(i as f32);
         }
         for i in 0..4 {
@@ -207,7 +208,7 @@ fn find_contacts<L: Lanes, const D: usize, R: Report<D>>(
                     block.radii + report.margin(),
                     most,
                 );
-                report.write(block, normal, touches, answers);
+                report.write(block, normal, touches, R::POINTS, answers);
                 Verdict::answered(touches.is_found)
             },
         );
@@ -270,14 +271,21 @@ fn pass_by_search<L: Lanes, const D: usize, R: Report<D>>(
             };
             let beyond = block.live & reading.lower.gt(goal.beyond);
             let near: Mask<L> = reading.is_exact(block) & reading.upper.lt(cutoff - block.noise);
-            if R::POINTS > 1 {
-                notes.write(block, reading.normal, reading.upper);
-                return Verdict { answered: beyond, passed: near };
-            }
-            (witness.is_found, witness.gaps[0]) = (near, reading.upper);
-            witness.middles[0] = reading.on_a + reading.normal * (reading.upper * 0.5);
-            report.write(block, reading.normal, &witness, answers);
-            Verdict::answered(beyond | near)
+            let axis = Axis { normal: reading.normal, gap: reading.upper };
+if R::POINTS == 1 {
+    (witness.is_found, witness.gaps[0]) = (near, axis.gap);
+    witness.middles[0] = reading.on_a + axis.normal * (axis.gap * 0.5);
+} else if block.a.class <= Class::Segment {
+    touch_of_segments(block, &axis, reading.on_a, near, &mut witness);
+}
+if witness.is_found.any() {
+    report.write(block, axis.normal, &witness, 1, answers);
+}
+let passed = near & !witness.is_found;
+if passed.any() {
+    notes.write(block, axis.normal, axis.gap);
+}
+Verdict { answered: beyond | witness.is_found, passed }
         },
     );
 }

@@ -8,7 +8,7 @@ use crate::narrow::axes::{axes_decide, for_each_axis};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Answer, Job, Query, Queue, Verdict};
 use crate::narrow::search::{Goal, Search};
-use crate::narrow::shape::Class;
+
 
 pub struct Overlaps;
 
@@ -30,9 +30,7 @@ where
         queue: &mut Queue,
         answers: &mut [Answer<bool>],
     ) {
-        let [a, b] = job.classes();
-        // Between two polygons there are more axes than a search has steps.
-        if axes_decide::<D>([a, b]) && !job.is_rounded() && b != Class::Polygon {
+        if axes_decide::<D>(job.classes()) && !job.is_rounded()  {
             job.run(
                 queue,
                 #[inline(always)]
