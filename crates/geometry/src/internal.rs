@@ -18,6 +18,7 @@ pub use crate::results::moved::{Moved, Placing};
 pub use crate::results::penetration::penetration;
 pub use crate::results::shape_hit::{shape_hit, with_face_normal, with_normal};
 pub use crate::results::simplex::simplex;
+pub use crate::shapes::ball::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
 pub use crate::shapes::convex::ShapeKind;
 pub use crate::shapes::large::compound::{Convex, Leaf, leaves_of};
 pub use crate::shapes::large::pieces::{Large, LocalPiece};

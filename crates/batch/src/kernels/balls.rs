@@ -1,10 +1,13 @@
 //! Circles and spheres. `collide8_scalar::ball` explains each test.
 
+use collide8_geometry::internal::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
 use collide8_geometry::{Aabb, Ball, MAX_LENGTH, Moving, Ray};
 
 use super::boxes::Boxes;
 use super::kernel::{Cast, CastRay, Kernel, Overlap, Rays, Touch, result, yes_or_no};
-use crate::lanes::{Fields, Floats, Ints, Lanes, Mask, Vectors};
+use crate::lanes::{
+    Fields, Floats, Ints, LANES, Lanes, Mask, Rows, Task, Vectors, Words, fields_of,
+};
 
 /// Eight [`Ball`]s.
 #[derive(Clone, Copy)]
@@ -89,6 +92,49 @@ impl<const D: usize> Kernel<Moving<Ball<D>, D>, Moving<Ball<D>, D>> for Cast {
         let offset = Vectors::select(inside, shared, move_a * fraction + normal * a.radius);
         let hits = (inside | enters) & a.is_valid() & b.is_valid() & moves_are_valid;
         (hits, result(normal.only(!inside), fraction.only(!inside), a.center, offset))
+    }
+}
+
+/// Writes [`Ball::bounds`] of each ball, bit for bit.
+pub struct BoundBalls<'a, const D: usize> {
+    pub balls: &'a [Ball<D>],
+    pub boxes: &'a mut [Aabb<D>],
+}
+
+impl<const D: usize> Task for BoundBalls<'_, D> {
+    type Output = ();
+
+    fn run<L: Lanes>(self) {
+        let ((balls, last_balls), (boxes, last_boxes)) =
+            (self.balls.as_chunks::<LANES>(), self.boxes.as_chunks_mut::<LANES>());
+        last_balls.iter().zip(last_boxes).for_each(|(ball, aabb)| *aabb = ball.bounds());
+        L::enter(
+            #[inline(always)]
+            || {
+                for (balls, boxes) in balls.iter().zip(boxes) {
+                    let balls = Balls::<L, D>::read(
+                        &Rows::from_fn(
+                            #[inline(always)]
+                            |lane| fields_of(&balls[lane]),
+                        )
+                        .fields(),
+                    );
+                    let reach = balls.is_valid().select(
+                        balls.radius * BALL_BOUNDS_FACTOR + BALL_BOUNDS_EXTRA,
+                        f32::NEG_INFINITY,
+                    );
+                    let (center, reach) =
+                        (balls.center.only(balls.is_valid()), Vectors([reach; D]));
+                    let bounds = Words::<L, Aabb<D>>::new()
+                        .vector(center - reach)
+                        .vector(center + reach)
+                        .transposed();
+                    for lane in 0..LANES {
+                        boxes[lane] = bounds.get(lane);
+                    }
+                }
+            },
+        );
     }
 }
 

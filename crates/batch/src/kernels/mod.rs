@@ -9,7 +9,7 @@ mod boxes;
 mod kernel;
 mod run;
 
-pub use balls::enter;
+pub use balls::{BoundBalls, enter};
 pub use batch::{Batch, Meets};
 pub use boxes::Boxes;
 pub use kernel::Touch;

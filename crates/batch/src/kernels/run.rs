@@ -9,6 +9,7 @@ use crate::buffer::first_lanes;
 use crate::columns::{Columns, Element, Results};
 use crate::lanes::{
     Fields, Floats, Ints, LANES, Lanes, MAX_FIELDS, Pairs, Rows, Selection, Task, fields_of,
+    prefetch,
 };
 
 /// Which `A` meets which `B`. Lengths and indices have been checked.
@@ -164,6 +165,8 @@ impl<T: Element> Sequence for Columns<'_, T> {
 /// One side of a batch that is read by index.
 pub trait Indexable {
     fn pick<L: Lanes>(&self, index: impl Fn(usize) -> usize) -> Fields<L>;
+    #[inline(always)]
+    fn prefetch(&self, _index: usize) {}
 }
 
 impl<T: Element> Indexable for Columns<'_, T> {
@@ -178,6 +181,11 @@ impl<T: Element> Indexable for Columns<'_, T> {
 }
 
 impl<T: Element> Indexable for [T] {
+    #[inline(always)]
+    fn prefetch(&self, index: usize) {
+        prefetch(self.as_ptr().wrapping_add(index));
+    }
+
     #[inline(always)]
     fn pick<L: Lanes>(&self, index: impl Fn(usize) -> usize) -> Fields<L> {
         Rows::from_fn(
@@ -238,6 +246,10 @@ pub fn by_index<L: Lanes, A, B>(
         || {
             for block in 0..pairs.len().div_ceil(LANES) {
                 let (eight, done) = (whole.get(block).unwrap_or(&tail), block * LANES);
+                for pair in whole.get(block + 2).unwrap_or(eight) {
+                    a.prefetch(pair.a as usize);
+                    b.prefetch(pair.b as usize);
+                }
                 let a = a.pick::<L>(
                     #[inline(always)]
                     |lane| eight[lane].a as usize,

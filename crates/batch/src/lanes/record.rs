@@ -4,6 +4,7 @@ use collide8_geometry::{Aabb, Ball, Contact, Hit, Moving, Pose, Ray};
 
 use super::backend::{LANES, Lanes};
 use super::numbers::{Floats, Ints};
+use crate::buffer::window;
 
 /// The most floats in any [`Record`].
 pub const MAX_FIELDS: usize = 10;
@@ -87,14 +88,16 @@ impl<'a> Rows<'a> {
         )
     }
 
-    /// Four columns from `first` on. Rows that end sooner give zeros.
+    /// Four columns from `first` on. A row of three repeats its last.
     #[inline(always)]
     pub fn four<L: Lanes>(&self, first: usize) -> [Floats<L>; 4] {
         let mut rows = [[0.0; 4]; LANES];
         for lane in 0..LANES {
             let row = &self.0[lane][first..];
-            let width = row.len().min(4);
-            rows[lane][..width].copy_from_slice(&row[..width]);
+            rows[lane] = match *row {
+                [a, b, c] => [a, b, c, c],
+                _ => *window(row, 0),
+            };
         }
         Floats::to_columns(rows)
     }
@@ -153,12 +156,12 @@ impl Selection {
 
 /// Asks for a value to be brought into cache, where the processor has a way to.
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program sees.
+    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address changes nothing visible.
     unsafe {
-        use core::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(core::ptr::from_ref(value).cast());
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(value.cast());
     }
     let _ = value;
 }

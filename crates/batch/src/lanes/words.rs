@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use collide8_geometry::{Distance, Manifold, Part, Penetration};
+use collide8_geometry::{Aabb, Distance, Manifold, Part, Penetration};
 
 use super::backend::{LANES, Lanes};
 use super::numbers::Floats;
@@ -25,6 +25,8 @@ pub unsafe trait Plain: Copy {
 // SAFETY: the geometry crate, whose version is pinned, declares each of these `repr(C)` over `f32`s,
 // `u32`s and arrays of them, and has no `unsafe` code that could rely on their values.
 unsafe impl<const D: usize> Plain for Distance<D> {}
+// SAFETY: as above.
+unsafe impl<const D: usize> Plain for Aabb<D> {}
 // SAFETY: as above.
 unsafe impl<const D: usize> Plain for Penetration<D> {}
 // SAFETY: as above.

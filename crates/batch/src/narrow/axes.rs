@@ -60,12 +60,13 @@ pub fn for_each_axis<L: Lanes, const D: usize>(
     mut visit: impl FnMut(Axis<L, D>),
 ) {
     let (a, b) = (&block.a, &block.b);
-if b.class == Class::Box && a.class == Class::Box {
-    for_each_face_of_boxes(block, &mut visit);
-} else {
-    for_each_face(block, &mut visit);
-}
-if D == 3 { let mut directions = [Vectors::zero(); 3];
+    if b.class == Class::Box && a.class == Class::Box {
+        for_each_face_of_boxes(block, &mut visit);
+    } else {
+        for_each_face(block, &mut visit);
+    }
+    if D == 3 {
+        let mut directions = [Vectors::zero(); 3];
         for j in 0..b.direction_count() {
             directions[j] = block.rotation.rotate(b.direction(j));
         }
@@ -80,49 +81,72 @@ if D == 3 { let mut directions = [Vectors::zero(); 3];
 
 /// Along its own axes a box's extent needs no arithmetic.
 #[inline(always)]
-fn for_each_face_of_boxes<L: Lanes, const D: usize>(block: &Block<'_, L, D>, visit: &mut impl FnMut(Axis<L, D>)) {
+fn for_each_face_of_boxes<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    visit: &mut impl FnMut(Axis<L, D>),
+) {
     let (half_a, half_b, axes) = (block.a.half, block.b.half, &block.rotation.0);
     for k in 0..D {
-        let reach = half_a[k] + half_b.dot(Vectors::from_fn(#[inline(always)] |j| axes[j][k].abs()));
+        let reach = half_a[k]
+            + half_b.dot(Vectors::from_fn(
+                #[inline(always)]
+                |j| axes[j][k].abs(),
+            ));
         visit_about(Vectors::unit(k), block.translation[k], reach, visit);
     }
     for k in 0..D {
-        visit_about(axes[k], axes[k].dot(block.translation), half_a.dot(axes[k].abs()) + half_b[k], visit);
+        visit_about(
+            axes[k],
+            axes[k].dot(block.translation),
+            half_a.dot(axes[k].abs()) + half_b[k],
+            visit,
+        );
     }
 }
 
 /// Visits an axis along which the centres are `offset` apart, and the shapes `reach` in all.
 #[inline(always)]
-fn visit_about<L: Lanes, const D: usize>(normal: Vectors<L, D>, offset: Floats<L>, reach: Floats<L>, visit: &mut impl FnMut(Axis<L, D>)) {
+fn visit_about<L: Lanes, const D: usize>(
+    normal: Vectors<L, D>,
+    offset: Floats<L>,
+    reach: Floats<L>,
+    visit: &mut impl FnMut(Axis<L, D>),
+) {
     visit(Axis { normal, gap: offset - reach });
     visit(Axis { normal: -normal, gap: -offset - reach });
 }
 
 #[inline(always)]
-fn for_each_face<L: Lanes, const D: usize>(block: &Block<'_, L, D>, visit: &mut impl FnMut(Axis<L, D>)) {
-let (a, b) = (&block.a, &block.b);
-// A polygon knows its own height along each of its normals, and needs only that side.
-let is_polygon = |class: Class| D == 2 && matches!(class, Class::Triangle | Class::Polygon);
-if is_polygon(a.class) {
-    for i in 0..a.len.min(MAX_LISTED) { let (normal, point) = (a.normals[i], a.points[i]);
-        visit(Axis { normal, gap: block.extent_of_b(normal)[0] - normal.dot(point) });
+fn for_each_face<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    visit: &mut impl FnMut(Axis<L, D>),
+) {
+    let (a, b) = (&block.a, &block.b);
+    // A polygon knows its own height along each of its normals, and needs only that side.
+    let is_polygon = |class: Class| D == 2 && matches!(class, Class::Triangle | Class::Polygon);
+    if is_polygon(a.class) {
+        for i in 0..a.len.min(MAX_LISTED) {
+            let (normal, point) = (a.normals[i], a.points[i]);
+            visit(Axis { normal, gap: block.extent_of_b(normal)[0] - normal.dot(point) });
+        }
+    } else {
+        for i in 0..a.normal_count() {
+            visit_both_ways(block, a.normal(i), visit);
+        }
     }
-} else {
-    for i in 0..a.normal_count() {
-        visit_both_ways(block, a.normal(i), visit);
+    if is_polygon(b.class) {
+        for i in 0..b.len.min(MAX_LISTED) {
+            let (outward, point) = (b.normals[i], b.points[i]);
+            let normal = -block.rotation.rotate(outward);
+            let height = normal.dot(block.translation) - outward.dot(point);
+            visit(Axis { normal, gap: height - a.extent(normal)[1] });
+        }
+    } else {
+        for i in 0..b.normal_count() {
+            visit_both_ways(block, block.rotation.rotate(b.normal(i)), visit);
+        }
     }
 }
-if is_polygon(b.class) {
-    for i in 0..b.len.min(MAX_LISTED) { let (outward, point) = (b.normals[i], b.points[i]);
-        let normal = -block.rotation.rotate(outward);
-        let height = normal.dot(block.translation) - outward.dot(point);
-        visit(Axis { normal, gap: height - a.extent(normal)[1] });
-    }
-} else {
-    for i in 0..b.normal_count() {
-        visit_both_ways(block, block.rotation.rotate(b.normal(i)), visit);
-    }
-} }
 
 /// The unit vector at right angles to two others; NaN if they are parallel.
 #[inline(always)]

@@ -187,6 +187,18 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
         self.rotation.rotate(point_of_b) + self.translation
     }
 
+    /// The gap between the cores along `normal`, in the given lanes.
+    pub fn gap_along(&self, normal: Vectors<L, D>, lanes: Mask<L>) -> Floats<L> {
+        L::enter(
+            #[inline(always)]
+            || {
+                let of_b = self.b.farthest(self.rotation.unrotate(-normal), lanes.bits());
+                normal
+                    .dot(self.place_point(of_b.point) - self.a.farthest(normal, lanes.bits()).point)
+            },
+        )
+    }
+
     /// The least and the greatest height of B's core along `axis`.
     #[inline(always)]
     pub fn extent_of_b(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {

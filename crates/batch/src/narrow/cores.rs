@@ -234,27 +234,28 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     #[inline(always)]
     pub fn extent(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
         match self.class {
-    Class::Box => {
-        let high = self.half.dot(axis.abs());
-        [-high, high]
+            Class::Box => {
+                let high = self.half.dot(axis.abs());
+                [-high, high]
+            }
+            Class::Point | Class::Segment => self.extent_of::<2>(axis),
+            Class::Polygon if D == 2 && self.len > 4 => self.extent_of::<MAX_LISTED>(axis),
+            _ if D == 2 => self.extent_of::<4>(axis),
+            _ => self.extent_of::<3>(axis),
+        }
     }
-    Class::Point | Class::Segment => self.extent_of::<2>(axis),
-    Class::Polygon if D == 2 && self.len > 4 => self.extent_of::<MAX_LISTED>(axis),
-    _ if D == 2 => self.extent_of::<4>(axis),
-    _ => self.extent_of::<3>(axis),
-} }
 
-#[inline(always)]
-fn extent_of<const N: usize>(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
-    let [mut low, mut high] = [self.points[0].dot(axis); 2];
-    for i in 1..N {
-        let height = self.points[i].dot(axis);
-        (low, high) = (height.lesser(low), height.greater(high));
+    #[inline(always)]
+    fn extent_of<const N: usize>(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
+        let [mut low, mut high] = [self.points[0].dot(axis); 2];
+        for i in 1..N {
+            let height = self.points[i].dot(axis);
+            (low, high) = (height.lesser(low), height.greater(high));
+        }
+        [low, high]
     }
-    [low, high]
-}
 
-/// How many directions the edges of a segment, triangle or box run in.
+    /// How many directions the edges of a segment, triangle or box run in.
     #[inline(always)]
     pub fn direction_count(&self) -> usize {
         match self.class {

@@ -161,7 +161,9 @@ impl<const D: usize> SweepAndPrune<D> {
     ) -> Result<&Contacts<D>, BatchError> {
         check_count(shapes.len(), Self::MAX_BOXES)?;
         let mut bounds = core::mem::take(&mut self.bounds);
-        let swept = self.sweep([T::all_bounds(shapes, &mut bounds)], filters).map(|_| ());
+        let swept = self
+            .sweep([T::all_bounds(self.instruction_set, shapes, &mut bounds)], filters)
+            .map(|_| ());
         self.bounds = bounds;
         swept?;
         let (pairs, joiner) = (&self.memory.pairs, &mut self.contact_joiner);

@@ -13,7 +13,7 @@ pub const INDEX_BITS: u32 = 29;
 pub const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
 
 /// How far past the last box a scan may read.
-pub const PADDING: usize = 2 * LANES;
+pub const PADDING: usize = 4 * LANES + 4;
 
 /// The boxes of one set in one column, in order of the bucket that they start in.
 #[derive(Clone, Copy)]
@@ -33,12 +33,25 @@ pub struct Column<'a, const D: usize> {
 impl<const D: usize> Column<'_, D> {
     /// The same column with every array cut to one length, so that a scan needs few bounds checks.
     #[inline(always)]
-    pub fn trimmed(mut self) -> Self {
-        let len = self.len as usize + PADDING;
+    pub fn trimmed(self) -> Self {
+        self.cut(0, self.len as usize + PADDING)
+    }
+
+    /// The part from `first` on that a short scan can reach.
+    #[inline(always)]
+    pub fn part(self, first: usize) -> Self {
+        self.cut(first, PADDING)
+    }
+
+    #[inline(always)]
+    fn cut(mut self, first: usize, len: usize) -> Self {
+        let range = first..first + len;
         for k in 0..D {
-            (self.min[k], self.max[k]) = (&self.min[k][..len], &self.max[k][..len]);
+            (self.min[k], self.max[k]) = (&self.min[k][range.clone()], &self.max[k][range.clone()]);
         }
-        (self.tags, self.last_buckets) = (&self.tags[..len], &self.last_buckets[..len]);
+        (self.tags, self.first_buckets) =
+            (&self.tags[range.clone()], &self.first_buckets[range.clone()]);
+        self.last_buckets = &self.last_buckets[range];
         self
     }
 }
@@ -114,6 +127,7 @@ impl Sorter {
             },
         );
         *window_mut(bounds, len) = [f32::NAN; PADDING];
+        *window_mut(first_buckets, len) = [u32::MAX; PADDING];
 
         let bound = |field: usize| &bounds[field * stride..][..len + PADDING];
         Column {

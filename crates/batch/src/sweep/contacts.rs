@@ -6,8 +6,8 @@ use collide8_geometry::{Aabb, Ball, Pair};
 
 use crate::columns::{Contacts, Element};
 use crate::jobs::{self, Joiner};
-use crate::kernels::{Touch, by_index};
-use crate::lanes::{Lanes, Task};
+use crate::kernels::{BoundBalls, Touch, by_index};
+use crate::lanes::{InstructionSet, Lanes, Task};
 
 const ITEMS_IN_A_JOB: usize = 4096;
 const ITEMS_WORTH_A_THREAD: usize = 16_384;
@@ -20,17 +20,21 @@ impl<const D: usize> Primitive<D> for Aabb<D> {}
 impl<const D: usize> Primitive<D> for Ball<D> {}
 
 mod sealed {
-    use super::{Aabb, Contacts, Element, Lanes, Pair, Vec};
+    use super::{Aabb, Contacts, Element, InstructionSet, Lanes, Pair, Vec};
 
     pub trait Primitive<const D: usize>: Element {
         /// The bounds of `shapes`, in `buffer` if they must be computed.
-        fn all_bounds<'a>(shapes: &'a [Self], buffer: &'a mut Vec<Aabb<D>>) -> &'a [Aabb<D>];
+        fn all_bounds<'a>(
+            instruction_set: InstructionSet,
+            shapes: &'a [Self],
+            buffer: &'a mut Vec<Aabb<D>>,
+        ) -> &'a [Aabb<D>];
         fn add_contacts<L: Lanes>(shapes: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>);
     }
 }
 
 impl<const D: usize> sealed::Primitive<D> for Aabb<D> {
-    fn all_bounds<'a>(boxes: &'a [Self], _: &'a mut Vec<Self>) -> &'a [Self] {
+    fn all_bounds<'a>(_: InstructionSet, boxes: &'a [Self], _: &'a mut Vec<Self>) -> &'a [Self] {
         boxes
     }
 
@@ -40,8 +44,14 @@ impl<const D: usize> sealed::Primitive<D> for Aabb<D> {
 }
 
 impl<const D: usize> sealed::Primitive<D> for Ball<D> {
-    fn all_bounds<'a>(balls: &'a [Self], buffer: &'a mut Vec<Aabb<D>>) -> &'a [Aabb<D>] {
-        fill_bounds(buffer, balls.len(), |index| balls[index].bounds())
+    fn all_bounds<'a>(
+        instruction_set: InstructionSet,
+        balls: &'a [Self],
+        buffer: &'a mut Vec<Aabb<D>>,
+    ) -> &'a [Aabb<D>] {
+        fill_in_parallel(buffer, balls.len(), |first, boxes| {
+            instruction_set.run(BoundBalls { balls: &balls[first..first + boxes.len()], boxes });
+        })
     }
 
     fn add_contacts<L: Lanes>(balls: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {
@@ -55,12 +65,21 @@ pub fn fill_bounds<const D: usize>(
     len: usize,
     bounds_of: impl Fn(usize) -> Aabb<D> + Sync,
 ) -> &[Aabb<D>] {
+    fill_in_parallel(buffer, len, |first, boxes| {
+        (first..).zip(boxes).for_each(|(index, aabb)| *aabb = bounds_of(index));
+    })
+}
+
+/// Has `fill` write each run of `len` boxes, given the index of its first.
+fn fill_in_parallel<const D: usize>(
+    buffer: &mut Vec<Aabb<D>>,
+    len: usize,
+    fill: impl Fn(usize, &mut [Aabb<D>]) + Sync,
+) -> &[Aabb<D>] {
     buffer.resize(len, Aabb::EMPTY);
     let jobs = buffer.chunks_mut(ITEMS_IN_A_JOB).enumerate();
     jobs::share(&mut jobs::plain_workers(len, ITEMS_WORTH_A_THREAD), jobs, |(), (job, boxes)| {
-        for (index, aabb) in (job * ITEMS_IN_A_JOB..).zip(boxes) {
-            *aabb = bounds_of(index);
-        }
+        fill(job * ITEMS_IN_A_JOB, boxes)
     });
     buffer
 }

@@ -18,7 +18,7 @@ const MAX_COLUMN: f32 = 4096.0;
 /// Taking one box through a cut.
 const COST_OF_CUTTING: f32 = 2.5;
 /// Sorting one box and starting its scan.
-const COST_OF_ENTRY: f32 = 22.0;
+const COST_OF_ENTRY: f32 = 16.0;
 /// Planning and starting two cells, whatever their size.
 const COST_OF_CELLS: f32 = 1200.0;
 

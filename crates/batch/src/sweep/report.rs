@@ -10,18 +10,19 @@ use crate::lanes::Lanes;
 
 /// The tags of overlapping boxes, gathered so that a scan needs no branch to store them.
 pub struct Found {
-    pub a: [u32; Self::CAPACITY],
-    pub b: [u32; Self::CAPACITY],
+    /// With room for one more store, and so that the two do not share cache sets.
+    pub a: [u32; Self::CAPACITY + 72],
+    pub b: [u32; Self::CAPACITY + 72],
     pub len: usize,
 }
 
 impl Found {
-    pub const CAPACITY: usize = 1000;
+    pub const CAPACITY: usize = 1024;
 }
 
 impl Default for Found {
     fn default() -> Self {
-        Self { a: [0; Self::CAPACITY], b: [0; Self::CAPACITY], len: 0 }
+        Self { a: [0; _], b: [0; _], len: 0 }
     }
 }
 

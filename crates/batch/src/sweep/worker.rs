@@ -9,7 +9,7 @@ use super::cell::{CellStack, Corner, cut_all, members_of};
 use super::column::Sorter;
 use super::plan::next_step;
 use super::report::{Found, LimitReached, Reporter};
-use super::scan::{Scan, scan};
+use super::scan::{scan_between, scan_within};
 use super::tiles::{Chunk, Copies, MAX_DEPTH, TILE_SIZE};
 use crate::buffer::window_mut;
 use crate::lanes::Lanes;
@@ -96,7 +96,7 @@ impl<const D: usize, const SETS: usize> Job<'_, '_, D, SETS> {
         if SETS == 1 {
             return L::enter(
                 #[inline(always)]
-                || scan::<L, D>(Scan::Within, &first, &first, found, reporter),
+                || scan_within::<L, D>(&first, found, reporter),
             );
         }
         let last = SETS - 1;
@@ -104,10 +104,7 @@ impl<const D: usize, const SETS: usize> Job<'_, '_, D, SETS> {
             second_sorter.sort::<L, D>(&members[last], self.names[last], &step.buckets, &corner);
         L::enter(
             #[inline(always)]
-            || {
-                scan::<L, D>(Scan::FirstToSecond, &first, &second, found, reporter)?;
-                scan::<L, D>(Scan::SecondToFirst, &second, &first, found, reporter)
-            },
+            || scan_between::<L, D>([&first, &second], found, reporter),
         )
     }
 }

@@ -4,6 +4,11 @@ use super::aabb::Aabb;
 use crate::math::is_length;
 use crate::math::vector::Vector;
 
+/// What a radius is multiplied by in its bounds, to cover the rounding of a test between balls.
+pub const BALL_BOUNDS_FACTOR: f32 = 1.0 + 4.0 * f32::EPSILON;
+/// What is then added, since shorter lengths vanish when they are squared.
+pub const BALL_BOUNDS_EXTRA: f32 = 1e-18;
+
 /// A filled circle or sphere. With radius 0 it is a point.
 ///
 /// ```
@@ -47,9 +52,7 @@ impl<const D: usize> Ball<D> {
     /// error, so that the boxes of any two balls that test as touching overlap too.
     #[inline]
     pub fn bounds(&self) -> Aabb<D> {
-        // Shorter lengths than this vanish when they are squared.
-        const UNDERFLOW: f32 = 1e-18;
-        let reach = self.radius * (1.0 + 4.0 * f32::EPSILON) + UNDERFLOW;
+        let reach = self.radius * BALL_BOUNDS_FACTOR + BALL_BOUNDS_EXTRA;
         if self.is_valid() { Aabb::from_center(self.center.0, [reach; D]) } else { Aabb::EMPTY }
     }
 

@@ -94,7 +94,7 @@ pub struct Candidates<L: Lanes> {
     /// The gap of the cores, and the widest at which a point is kept.
     gap: Floats<L>,
     cutoff: Floats<L>,
-    noise: Floats<L>,
+    pub noise: Floats<L>,
     least_gap: Floats<L>,
     list: ArrayVec<Candidate<L>, MAX_CANDIDATES>,
 }
@@ -120,8 +120,21 @@ impl<L: Lanes> Candidates<L> {
         self.list.clear();
     }
 
+    /// Takes a point that is on both cores.
     #[inline(always)]
-    pub fn offer(
+    pub fn offer(&mut self, lanes: Mask<L>, middle: Vectors<L, 3>, gap: Floats<L>, id: Ints<L>) {
+        self.offer_unproven(lanes, middle, gap, id);
+        self.prove(lanes, gap);
+    }
+
+    /// Notes that the cores are no more than `gap` apart along the normal.
+    #[inline(always)]
+    pub fn prove(&mut self, lanes: Mask<L>, gap: Floats<L>) {
+        self.least_gap = gap.nan_where(!lanes).lesser(self.least_gap);
+    }
+
+    #[inline(always)]
+    pub fn offer_unproven(
         &mut self,
         lanes: Mask<L>,
         mut middle: Vectors<L, 3>,
@@ -131,7 +144,6 @@ impl<L: Lanes> Candidates<L> {
         let is_out = !(lanes & gap.le(self.cutoff + self.noise));
         middle[0] = middle[0].nan_where(is_out);
         let gap = gap.nan_where(is_out);
-        self.least_gap = gap.lesser(self.least_gap);
         self.list.push(Candidate { middle, gap, id });
     }
 
@@ -154,7 +166,8 @@ impl<L: Lanes> Candidates<L> {
         for candidate in self.list.iter().rev() {
             deepest.replace(candidate.gap.le(tie), candidate);
         }
-        (touches.is_found, touches.count) = (self.holds_deepest(), Ints::splat(0));
+        (touches.is_found, touches.count) =
+            (self.holds_deepest() & deepest.gap.eq(deepest.gap), Ints::splat(0));
         self.keep(view, 0, &Candidate { gap: self.gap, ..deepest }, touches);
         if most == 1 {
             return;

@@ -1,6 +1,6 @@
 //! The corners of the intersection of two faces, seen along the normal.
 //!
-//! One face is the window and the other is clipped to it. The window is A's, unless A has only a rim
+//! One face is the window and the other is clipped to it. The window is the caller's A, unless it has only a rim
 //! there. A vertex that is outside the window by no more than the bias counts as inside, so flush
 //! shapes keep their ids.
 
@@ -84,6 +84,18 @@ impl<L: Lanes> Outline<L> {
         self.walls[wall].dot(point - self.flat(wall))
     }
 
+    /// Whether a point is inside, to within `noise`. Beyond a sharp corner a point can be near two
+    /// walls and yet far away, so it must also be within the corners' bounds.
+    #[inline(always)]
+    fn holds(&self, point: Vectors<L, 2>, noise: Floats<L>) -> Mask<L> {
+        let (mut holds, mut low, mut high) = (!Mask::from_bits(0), self.flat(0), self.flat(0));
+        for i in 0..self.len {
+            holds = holds & self.depth(i, point).ge(-noise);
+            (low, high) = (low.lesser(self.flat(i)), high.greater(self.flat(i)));
+        }
+        holds & (point - point.clamped(low, high)).largest_component().le(noise)
+    }
+
     #[inline(always)]
     fn height_at(&self, point: Vectors<L, 2>) -> Floats<L> {
         self.corners[0].point[2] + self.slope.dot(point - self.flat(0))
@@ -96,46 +108,63 @@ impl<L: Lanes> Clipper<L> {
         Self { window: Outline::new(), subject: Outline::new() }
     }
 
-    /// Offers the corners, in the lanes where either core has a face.
+    /// Offers the corners, in the lanes where either core has a face. Returns the lanes where one
+    /// could not be placed on both.
     pub fn clip<const D: usize>(
         &mut self,
         view: &View<L, D>,
         faces: &[Faces<L, D>; 2],
+        flipped: Mask<L>,
         candidates: &mut Candidates<L>,
-    ) {
+    ) -> Mask<L> {
         L::enter(
             #[inline(always)]
             || {
                 let (has_a, has_b) = (faces[0].exists, faces[1].exists);
-                let window_is_b = has_b & !has_a;
+                let window_is_b = has_b & (flipped | !has_a);
                 self.window.project(view, faces, window_is_b);
                 self.subject.project(view, faces, !window_is_b);
                 let (window, subject, bias) = (&self.window, &self.subject, candidates.bias);
+                let (noise, mut failed) = (candidates.noise, Mask::from_bits(0));
                 let mut offers = Offers { candidates, window_is_b };
 
                 for i in 0..subject.len {
                     let Corners { point, vertex, edge } = subject.corners[i];
                     let along = subject.corners[i + 1].point - point;
-                    let Passage { lanes, fractions, walls, pulls } =
+                    let Passage { lanes, fractions, walls, clearance } =
                         pass(window, [subject.flat(i), subject.flat(i + 1)], bias);
                     let lanes = lanes & (has_a | has_b) & subject.counts.gt(i as f32);
                     // The edge gives where it enters, which may be its start, and where it leaves.
+                    let is_given = [lanes, lanes & !walls[1].eq(NO_WALL)];
+                    let mut ends = [point + along * fractions[0], point + along * fractions[1]];
+                    // Where the edge only clips a corner, rounding decides how far along it that is.
+                    let length = (ends[1] - ends[0]).resized::<2>().largest_component();
+                    let is_brief = length.le(bias) & !(walls[0].eq(NO_WALL) & walls[1].eq(NO_WALL));
+                    let is_marginal = lanes & (clearance.le(bias) | is_brief);
+                    if is_marginal.any() {
+                        for end in 0..2 {
+                            let (moved, is_on_both) = self.settle(ends[end], has_a & has_b, noise);
+                            ends[end] = Vectors::select(is_marginal, moved, ends[end]);
+                            failed = failed | (is_marginal & is_given[end] & !is_on_both);
+                        }
+                    }
                     let starts_inside = walls[0].eq(NO_WALL);
-                    let entry = point + along * fractions[0];
-                    let at = entry.resized() + pulls.only(starts_inside);
                     let features = [
-                        starts_inside.select_ints(window.feature, walls[0]),
-                        starts_inside.select_ints(vertex, edge),
-                    ];
-                    offers.offer(lanes, at, [window.height_at(at), entry[2]], features);
-                    let exit = point + along * fractions[1];
-                    let heights = [window.height_at(exit.resized()), exit[2]];
-                    offers.offer(
-                        lanes & !walls[1].eq(NO_WALL),
-                        exit.resized(),
-                        heights,
+                        [
+                            starts_inside.select_ints(window.feature, walls[0]),
+                            starts_inside.select_ints(vertex, edge),
+                        ],
                         [walls[1], edge],
-                    );
+                    ];
+                    for end in 0..2 {
+                        let at = ends[end].resized();
+                        offers.offer(
+                            is_given[end],
+                            at,
+                            [window.height_at(at), ends[end][2]],
+                            features[end],
+                        );
+                    }
                 }
 
                 for i in 0..if (has_a & has_b).any() { window.len } else { 0 } {
@@ -154,8 +183,34 @@ impl<L: Lanes> Clipper<L> {
                         [corner.vertex, subject.feature],
                     );
                 }
+                failed
             },
-        );
+        )
+    }
+
+    /// Moves a point of the subject that only the bias let in onto the window, and says whether it is
+    /// then on both. The bias decides ids, not places.
+    #[cold]
+    fn settle(
+        &self,
+        point: Vectors<L, 3>,
+        subject_is_face: Mask<L>,
+        noise: Floats<L>,
+    ) -> (Vectors<L, 3>, Mask<L>) {
+        L::enter(
+            #[inline(always)]
+            || {
+                let (Self { window, subject }, mut at) = (self, point.resized());
+                for wall in 0..window.len {
+                    at = at - window.walls[wall] * window.depth(wall, at).lesser(0.0);
+                }
+                let pull = at - point.resized();
+                let is_unmoved = pull.largest_component().le(noise);
+                let height = point[2] + subject.slope.dot(pull).only(subject_is_face);
+                let is_on_subject = is_unmoved | (subject_is_face & subject.holds(at, noise));
+                (Vectors([at[0], at[1], height]), window.holds(at, noise) & is_on_subject)
+            },
+        )
     }
 }
 
@@ -194,8 +249,8 @@ struct Passage<L: Lanes> {
     /// Where it enters and leaves, and through which edges; [`NO_WALL`] at an end that is inside.
     fractions: [Floats<L>; 2],
     walls: [Ints<L>; 2],
-    /// The step that takes the start truly inside, if it is so only by the bias.
-    pulls: Vectors<L, 2>,
+    /// How near either end is to the line of any wall.
+    clearance: Floats<L>,
 }
 
 #[inline(always)]
@@ -206,7 +261,7 @@ fn pass<L: Lanes>(
 ) -> Passage<L> {
     let (mut entry, mut exit, mut walls) =
         (Floats::zero(), Floats::splat(1.0), [Ints::splat(NO_WALL); 2]);
-    let (mut misses, mut pulls) = (Mask::from_bits(0), Vectors::zero());
+    let (mut misses, mut clearance) = (Mask::from_bits(0), Floats::splat(f32::INFINITY));
     for wall in 0..window.len {
         let (from, to) = (window.depth(wall, start), window.depth(wall, end));
         let (starts_outside, ends_outside) = (from.lt(-bias), to.lt(-bias));
@@ -217,7 +272,8 @@ fn pass<L: Lanes>(
         let edge = window.corners[wall].edge;
         walls = [enters.select_ints(edge, walls[0]), leaves.select_ints(edge, walls[1])];
         misses = misses | (starts_outside & ends_outside);
-        pulls = pulls - window.walls[wall] * from.lesser(0.0);
+        clearance =
+            from.abs().lesser(to.abs()).nan_where(window.counts.le(wall as f32)).lesser(clearance);
     }
-    Passage { lanes: !misses & entry.le(exit), fractions: [entry, exit], walls, pulls }
+    Passage { lanes: !misses & entry.le(exit), fractions: [entry, exit], walls, clearance }
 }

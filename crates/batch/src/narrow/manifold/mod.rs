@@ -83,10 +83,13 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
                 if let Some((faces, clipper)) = solid {
                     is_clipped = faces[0].exists | faces[1].exists;
                     is_usable = is_usable & !(faces[0].is_too_large | faces[1].is_too_large);
-                    clipper.clip(&view, faces, candidates);
+                    is_usable = is_usable & !clipper.clip(&view, faces, block.flipped, candidates);
                 }
                 if (block.live & !is_clipped).any() {
-                    overlap_rims(block, &view, [&a, &b], !is_clipped, candidates);
+                    // Rims that are not quite parallel drift apart sideways, which two round ones can bear.
+                    let is_round = block.a.radius.lesser(block.b.radius).gt(0.0);
+                    let play = (block.radii * if most > 1 { 0.1 } else { 0.0 }).only(is_round);
+                    overlap_rims(block, &view, [&a, &b], !is_clipped, play, candidates);
                 }
                 let lacks_deepest = block.live & !candidates.holds_deepest();
                 if lacks_deepest.any() {
@@ -121,7 +124,13 @@ fn touch_of_point<L: Lanes, const D: usize>(
 /// The manifolds of points and segments that touch at their witness `on_a` alone, in the `lanes`
 /// where they do. That spares most capsules the rest.
 #[inline(always)]
-pub fn touch_of_segments<L: Lanes, const D: usize>(block: &Block<'_, L, D>, axis: &Axis<L, D>, on_a: Vectors<L, D>, lanes: Mask<L>, touches: &mut Touches<L, D>) {
+pub fn touch_of_segments<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    axis: &Axis<L, D>,
+    on_a: Vectors<L, D>,
+    lanes: Mask<L>,
+    touches: &mut Touches<L, D>,
+) {
     let (a, b) = (Rims::of_segments(&block.a), Rims::of_segments(&block.b).placed(block));
     let (across, noise) = (axis.normal * axis.gap, block.noise * 2.0);
     (touches.is_found, touches.count) = (lanes & !a.runs_along(&b, axis.normal), Ints::splat(1));
@@ -136,41 +145,48 @@ fn overlap_rims<L: Lanes, const D: usize>(
     view: &View<L, D>,
     [a, b]: [&Rims<L, D>; 2],
     lanes: Mask<L>,
+    play: Floats<L>,
     candidates: &mut Candidates<L>,
 ) {
-    
     let (normal, bias) = (view.normal, candidates.bias);
-let lanes = lanes & a.runs_along(b, normal);
-if !lanes.any() { return; }
-let tangent = if D == 2 { normal.perpendicular() } else { normal.cross(a.along()).cross(normal).normalized() };
+    let lanes = lanes & a.runs_along(b, normal);
+    if !lanes.any() {
+        return;
+    }
+    let tangent = if D == 2 {
+        normal.perpendicular()
+    } else {
+        normal.cross(a.along()).cross(normal).normalized()
+    };
     let (a, b) = (a.ordered_along(tangent), b.ordered_along(tangent));
     let (places_a, places_b) = (
         [a.ends[0].dot(tangent), a.ends[1].dot(tangent)],
         [b.ends[0].dot(tangent), b.ends[1].dot(tangent)],
     );
     let places = [places_a[0].greater(places_b[0]), places_a[1].lesser(places_b[1])];
-    let lanes = lanes & places[0].le(places[1] + bias);
+    let lanes = lanes & places[0].le(places[1] + block.noise);
     let (slope_a, slope_b) =
         (a.along() / (places_a[1] - places_a[0]), b.along() / (places_b[1] - places_b[0]));
     for end in 0..2 {
-        let is_end_of_b = (places_b[end] - places[end]).abs().le(bias);
+        // Where two ends meet, the point is named for that of the caller's B.
+        let (at_a, at_b) = (
+            (places_a[end] - places[end]).abs().le(bias),
+            (places_b[end] - places[end]).abs().le(bias),
+        );
+        let is_end_of_b = at_b & !(at_a & block.flipped);
         let id = is_end_of_b
             .select_ints(feature_id(a.edge, b.vertices[end]), feature_id(a.vertices[end], b.edge));
-        // Rims that miss each other by the bias still give points of their own.
+        // Rims that miss each other by rounding still give points of their own.
         let on_a =
             a.ends[0] + slope_a * (places[end].clamped(places_a[0], places_a[1]) - places_a[0]);
         let on_b =
             b.ends[0] + slope_b * (places[end].clamped(places_b[0], places_b[1]) - places_b[0]);
         let gap = normal.dot(on_b - on_a);
-        // Rims that are not quite parallel drift apart sideways, which round ones can bear.
-        let drift = (on_b - on_a - normal * gap).length_squared();
-        let allowed = block.radii * 0.1 + block.noise * 2.0;
-        candidates.offer(
-            lanes & drift.le(allowed * allowed),
-            view.project((on_a + on_b) * 0.5),
-            gap,
-            id,
-        );
+        let drift = on_b - on_a - normal * gap;
+        let middle = view.project(block.shared_point(on_a, drift) + normal * (gap * 0.5));
+        let (drift, slack) = (drift.largest_component(), block.noise);
+        candidates.offer_unproven(lanes & drift.le(play + slack), middle, gap, id);
+        candidates.prove(lanes & drift.le(slack), gap);
     }
 }
 

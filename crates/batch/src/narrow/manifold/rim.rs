@@ -39,8 +39,9 @@ impl<L: Lanes, const D: usize> Rims<L, D> {
     #[inline(always)]
     pub fn find(cores: &Cores<'_, L, D>, direction: Vectors<L, D>) -> Self {
         if cores.class <= Class::Segment {
-            return Self::of_segments(cores); }
-L::enter(
+            return Self::of_segments(cores);
+        }
+        L::enter(
             #[inline(always)]
             || {
                 let (vertices, edge) = match cores.class {
@@ -55,32 +56,32 @@ L::enter(
     }
 
     #[inline(always)]
-pub fn of_segments(cores: &Cores<'_, L, D>) -> Self {
-    let (ends, zero) = ([cores.points[0], cores.points[1]], Ints::splat(0));
-    Self { ends, vertices: [zero, cores.last], edge: zero | EDGE, index: [0; LANES] }
-}
-
-/// Rims of B, in A's frame.
-#[inline(always)]
-pub fn placed(&self, block: &Block<'_, L, D>) -> Self {
-    Self { ends: [block.place_point(self.ends[0]), block.place_point(self.ends[1])], ..*self }
-}
-
-/// Whether two rims are level and, seen along the normal, nearly parallel.
-#[inline(always)]
-pub fn runs_along(&self, other: &Self, normal: Vectors<L, D>) -> Mask<L> {
-    const MAX_SINE: f32 = 0.1;
-    let are_level = self.is_level(normal) & other.is_level(normal);
-    if D == 2 {
-        return are_level;
+    pub fn of_segments(cores: &Cores<'_, L, D>) -> Self {
+        let (ends, zero) = ([cores.points[0], cores.points[1]], Ints::splat(0));
+        Self { ends, vertices: [zero, cores.last], edge: zero | EDGE, index: [0; LANES] }
     }
-    let (own, others) = (normal.cross(self.along()), normal.cross(other.along()));
-    let limit = own.length_squared() * others.length_squared() * (MAX_SINE * MAX_SINE);
-    are_level & own.cross(others).length_squared().le(limit)
-}
 
-#[inline(always)]
-pub fn along(&self) -> Vectors<L, D> {
+    /// Rims of B, in A's frame.
+    #[inline(always)]
+    pub fn placed(&self, block: &Block<'_, L, D>) -> Self {
+        Self { ends: [block.place_point(self.ends[0]), block.place_point(self.ends[1])], ..*self }
+    }
+
+    /// Whether two rims are level and, seen along the normal, nearly parallel.
+    #[inline(always)]
+    pub fn runs_along(&self, other: &Self, normal: Vectors<L, D>) -> Mask<L> {
+        const MAX_SINE: f32 = 0.1;
+        let are_level = self.is_level(normal) & other.is_level(normal);
+        if D == 2 {
+            return are_level;
+        }
+        let (own, others) = (normal.cross(self.along()), normal.cross(other.along()));
+        let limit = own.length_squared() * others.length_squared() * (MAX_SINE * MAX_SINE);
+        are_level & own.cross(others).length_squared().le(limit)
+    }
+
+    #[inline(always)]
+    pub fn along(&self) -> Vectors<L, D> {
         self.ends[1] - self.ends[0]
     }
 

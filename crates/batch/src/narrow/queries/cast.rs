@@ -414,13 +414,15 @@ fn advance<L: Lanes, const D: usize>(
     let is_round = reading.is_exact(block) & block.radii.gt(0.0);
     let stops_short = time.gt(0.0)
         & (block.radii.eq(0.0) | (is_round & reading.upper.ge(block.radii - block.noise * 2.0)));
-    let mut lanes = arrived & reading.is_within(near) & stops_short;
+    let normal = Vectors::select(is_round, reading.normal, normal);
+    // A graze that has only just gone past is left to the scalar crate.
+    let mut lanes =
+        arrived & reading.is_within(near) & stops_short & normal.dot(motion.velocity).lt(0.0);
     if reports_start {
         lanes =
             lanes | (arrived & time.eq(0.0) & reading.is_within(Goal::touch(block, near).within));
     }
     let point = block.shared_point(reading.on_a, reading.step);
-    let normal = Vectors::select(is_round, reading.normal, normal);
     let stops = Stops { lanes, normal, time, point, iterations: search.gjk.iterations };
     (stops, Verdict { answered: lanes | misses, passed: live })
 }

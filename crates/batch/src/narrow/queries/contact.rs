@@ -29,12 +29,13 @@ trait Report<const D: usize> {
 
     fn margin(&self) -> f32;
 
-/// Writes the lanes that are found, none of which has more than `most` points.
-fn write<L: Lanes>(
+    /// Writes the lanes that are found, none of which has more than `most` points.
+    fn write<L: Lanes>(
         &self,
         block: &Block<'_, L, D>,
         normal: Vectors<L, D>,
-        touches: &Touches<L, D>, most: usize,
+        touches: &Touches<L, D>,
+        most: usize,
         answers: &mut [Answer<Option<Self::Found>>],
     );
 }
@@ -85,7 +86,8 @@ impl<const D: usize> Report<D> for Penetrations {
         &self,
         block: &Block<'_, L, D>,
         normal: Vectors<L, D>,
-        touches: &Touches<L, D>, _: usize,
+        touches: &Touches<L, D>,
+        _: usize,
         answers: &mut [Answer<Option<Penetration<D>>>],
     ) {
         let depth = block.radii - touches.gaps[0];
@@ -149,7 +151,8 @@ impl<const D: usize> Report<D> for Manifolds {
         &self,
         block: &Block<'_, L, D>,
         normal: Vectors<L, D>,
-        touches: &Touches<L, D>, most: usize,
+        touches: &Touches<L, D>,
+        most: usize,
         answers: &mut [Answer<Option<Manifold<D>>>],
     ) {
         let to_surfaces = normal * ((block.a.radius - block.b.radius) * 0.5);
@@ -272,20 +275,20 @@ fn pass_by_search<L: Lanes, const D: usize, R: Report<D>>(
             let beyond = block.live & reading.lower.gt(goal.beyond);
             let near: Mask<L> = reading.is_exact(block) & reading.upper.lt(cutoff - block.noise);
             let axis = Axis { normal: reading.normal, gap: reading.upper };
-if R::POINTS == 1 {
-    (witness.is_found, witness.gaps[0]) = (near, axis.gap);
-    witness.middles[0] = reading.on_a + axis.normal * (axis.gap * 0.5);
-} else if block.a.class <= Class::Segment {
-    touch_of_segments(block, &axis, reading.on_a, near, &mut witness);
-}
-if witness.is_found.any() {
-    report.write(block, axis.normal, &witness, 1, answers);
-}
-let passed = near & !witness.is_found;
-if passed.any() {
-    notes.write(block, axis.normal, axis.gap);
-}
-Verdict { answered: beyond | witness.is_found, passed }
+            if R::POINTS == 1 {
+                (witness.is_found, witness.gaps[0]) = (near, axis.gap);
+                witness.middles[0] = reading.on_a + axis.normal * (axis.gap * 0.5);
+            } else if block.a.class <= Class::Segment {
+                touch_of_segments(block, &axis, reading.on_a, near, &mut witness);
+            }
+            if witness.is_found.any() {
+                report.write(block, axis.normal, &witness, 1, answers);
+            }
+            let passed = near & !witness.is_found;
+            if passed.any() {
+                notes.write(block, axis.normal, axis.gap);
+            }
+            Verdict { answered: beyond | witness.is_found, passed }
         },
     );
 }

@@ -199,7 +199,13 @@ impl Impacts {
             & reading.upper.ge(target - block.noise)
             & (is_exact | reading.upper.le(block.noise * 1.5));
         let starts_near = !has_moved & is_exact & reading.lower.gt(block.radii + block.noise);
-        let hit = progress.arrived & reading.is_within(progress.near) & (is_in_time | starts_near);
+        let mut hit =
+            progress.arrived & reading.is_within(progress.near) & (is_in_time | starts_near);
+        // Cores that touch give no normal, so the one that was expected must part them.
+        let unsure = hit & !is_exact;
+        if unsure.any() {
+            hit = hit & (is_exact | block.gap_along(progress.normal, unsure).ge(-block.noise));
+        }
         let mut overlapped =
             progress.arrived & !has_moved & reading.is_within(Goal::touch(block, target).within);
         if self.0.inner_ball().is_some() {

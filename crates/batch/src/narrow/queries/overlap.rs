@@ -9,7 +9,6 @@ use crate::narrow::block::Block;
 use crate::narrow::job::{Answer, Job, Query, Queue, Verdict};
 use crate::narrow::search::{Goal, Search};
 
-
 pub struct Overlaps;
 
 impl<const D: usize> Query<D> for Overlaps
@@ -30,7 +29,7 @@ where
         queue: &mut Queue,
         answers: &mut [Answer<bool>],
     ) {
-        if axes_decide::<D>(job.classes()) && !job.is_rounded()  {
+        if axes_decide::<D>(job.classes()) && !job.is_rounded() {
             job.run(
                 queue,
                 #[inline(always)]

@@ -37,9 +37,13 @@ pub fn measure<L: Lanes, const D: usize>(block: &Block<'_, L, D>, reading: &mut 
             };
             let distance = step.length();
             let is_steady = is_flat | Reading::<L, D>::is_wide(block, distance);
+            let normal = step / distance;
+            // Next to the end of an edge, rounding can tilt a short step so that the far end is nearer.
+            let gap = block.extent_of_b(normal)[0] - a.extent(normal)[1];
+            let lower = gap.greater(f32::NEG_INFINITY);
             *reading = Reading {
-                normal: step / distance,
-                lower: distance,
+                normal,
+                lower,
                 upper: distance,
                 on_a,
                 step,
@@ -120,21 +124,25 @@ fn point_and_triangle<L: Lanes, const D: usize>(
     let (mut nearest, mut step) = (point, Vectors::zero());
     let (mut least, mut is_over_face) = (Floats::splat(f32::INFINITY), block.live);
     for i in 0..3 {
-        let outward =
-            if D == 2 { normals[i] } else { (corners[i + 1] - corners[i]).cross(normals[0]) };
-        let is_outside = (point - corners[i]).dot(outward).gt(0.0);
+        let (along, offset) = (corners[i + 1] - corners[i], point - corners[i]);
+        let outward = if D == 2 { normals[i] } else { along.cross(normals[0]) };
+        // Past the tip of a sliver, rounding can put a point inside both of its long edges.
+        let is_past_corner =
+            offset.dot(along).greater(offset.dot(corners[(i + 2) % 3] - corners[i])).lt(0.0);
+        is_over_face = is_over_face & offset.dot(outward).le(0.0) & !is_past_corner;
         let (on_edge, from_edge) = point_and_segment([corners[i], corners[i + 1]], point);
-        let is_nearer = is_outside & from_edge.length_squared().lt(least);
+        let is_nearer = from_edge.length_squared().lt(least);
         (nearest, step) = (
             Vectors::select(is_nearer, on_edge, nearest),
             Vectors::select(is_nearer, from_edge, step),
         );
-        least = is_nearer.select(from_edge.length_squared(), least);
-        is_over_face = is_over_face & !is_outside;
+        least = from_edge.length_squared().lesser(least);
     }
-    if D == 3 {
-        let rise = (normals[0] * (point - corners[0]).dot(normals[0])).only(is_over_face);
-        (nearest, step) = (nearest - rise, step + rise);
-    }
-    (nearest, step, is_over_face)
+    let rise =
+        if D == 2 { Vectors::zero() } else { normals[0] * (point - corners[0]).dot(normals[0]) };
+    (
+        Vectors::select(is_over_face, point - rise, nearest),
+        Vectors::select(is_over_face, rise, step),
+        is_over_face,
+    )
 }
