@@ -16,19 +16,29 @@ pub mod ball;
 pub mod broad;
 pub mod closest;
 mod convex;
+mod large;
 pub mod moving;
 pub mod planar;
 mod precise;
+mod query;
 pub mod ray;
 pub mod solid;
 
-pub use convex::{
-    Dim, Dimension, cast_ray, cast_shape, deep_penetration, distance, distance_traced,
-    distance_with, manifold, overlap, penetration, shallow_penetration, time_of_impact,
-};
+pub use convex::{Dim, Dimension, deep_penetration, distance_traced, shallow_penetration};
+pub use large::reduce::Manifolds;
+pub use query::contact::{manifold, manifolds, penetration};
+pub use query::distance::{distance, distance_with, overlap};
+pub use query::motion::{cast_ray, cast_shape, time_of_impact};
 
 /// What the sibling crates need and users do not. Nothing here is part of the API promise.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::convex::manifold_from_contact;
+    pub use crate::large::folds::{
+        AnyOverlap, Contacts, FirstHit, Fold, LeastGap, deepest_overlap,
+    };
+    pub use crate::large::impact::{VisitPair, earliest_impact};
+    pub use crate::large::piece::{Form, Piece};
+    pub use crate::large::ray::{LocalRay, earlier, ray_at_piece};
+    pub use crate::large::scene::{Body, Neighbours, Pieces, Scene};
 }

@@ -126,3 +126,9 @@ impl<const D: usize> Moved<D> for Impact<D> {
 pub fn impact<const D: usize>(fields: ImpactFields<D>) -> Impact<D> {
     Impact(fields, [Part::WHOLE; 2])
 }
+
+/// The same impact, marked as that of the inner ball.
+#[inline]
+pub fn of_inner_ball<const D: usize>(impact: Impact<D>) -> Impact<D> {
+    Impact(ImpactFields { used_inner_ball: true, ..impact.0 }, impact.1)
+}

@@ -118,10 +118,10 @@ pub fn shape_hit<const D: usize>(
     }
 }
 
-/// The same hit with another normal and depth.
+/// The same hit with another normal.
 #[inline]
-pub fn with_normal<const D: usize>(hit: ShapeHit<D>, normal: Vector<D>, depth: f32) -> ShapeHit<D> {
-    ShapeHit { normal, depth, ..hit }
+pub fn with_normal<const D: usize>(hit: ShapeHit<D>, normal: Vector<D>) -> ShapeHit<D> {
+    ShapeHit { normal, ..hit }
 }
 
 /// The same hit on a face with this normal.

@@ -21,8 +21,11 @@ mod simplex;
 mod solid;
 
 pub use dimension::{Dim, Dimension};
-pub use query::cast::{cast_ray, cast_shape};
-pub use query::distance::{distance, distance_traced, distance_with, overlap};
-pub use query::impact::time_of_impact;
-pub use query::manifold::{manifold, manifold_from_contact};
-pub use query::penetration::{deep_penetration, penetration, shallow_penetration};
+pub use pair::EPSILON;
+pub use patch::{Touch, Touches, choose};
+pub use query::cast::{find_hit, find_ray_hit};
+pub use query::distance::{distance_traced, find_distance, find_distance_with, find_overlap};
+pub use query::impact::find_impact;
+pub use query::manifold::{find_manifold, manifold_from_contact};
+pub use query::penetration::{deep_penetration, find_penetration, shallow_penetration};
+pub use solid::{Core, Solid, are_convex, magnitude};

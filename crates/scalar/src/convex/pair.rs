@@ -3,7 +3,7 @@
 use collide8_geometry::internal::{Matrix, Vector, require, rotation_of};
 use collide8_geometry::{Pose, QueryError, ShapeRef};
 
-use super::solid::{Solid, magnitude};
+use super::solid::{Solid, are_convex, magnitude};
 use crate::precise::vector::Wide;
 
 /// The relative length below which a gap between polytopes counts as none. It is far above the
@@ -59,6 +59,7 @@ impl<'a, const D: usize> ShapePair<'a, D> {
         b: ShapeRef<'a, D>,
         pose_b: &Pose<D>,
     ) -> Result<Self, QueryError> {
+        require(are_convex(a, b), QueryError::NotConvex)?;
         let a = Solid::new(a).ok_or(QueryError::InvalidShapeA)?;
         require(pose_a.is_valid(), QueryError::InvalidPoseA)?;
         let b = Solid::new(b).ok_or(QueryError::InvalidShapeB)?;

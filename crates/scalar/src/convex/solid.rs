@@ -14,6 +14,12 @@ pub fn magnitude<const D: usize>(v: Wide<D>) -> f64 {
     (1..D).fold(v[0].abs(), |most, k| most.greater(v[k].abs()))
 }
 
+/// Whether neither shape is a large one.
+#[inline(always)]
+pub fn are_convex<const D: usize>(a: ShapeRef<'_, D>, b: ShapeRef<'_, D>) -> bool {
+    kind_of(a).is_some() && kind_of(b).is_some()
+}
+
 /// A shape without its radius.
 #[derive(Clone, Copy)]
 pub enum Core<'a, const D: usize> {
@@ -40,7 +46,12 @@ impl<'a, const D: usize> Solid<'a, D> {
     /// `None` if the shape is invalid, or not convex.
     #[inline(always)]
     pub fn new(shape: ShapeRef<'a, D>) -> Option<Self> {
-        let kind = kind_of(shape)?;
+        kind_of(shape).filter(|kind| kind.is_valid()).map(Self::of)
+    }
+
+    /// Of a valid shape.
+    #[inline(always)]
+    pub fn of(kind: ShapeKind<'a, D>) -> Self {
         let (core, radius) = match kind {
             ShapeKind::Ball(ball) => (Core::Point(Vector(ball.center()).widened()), ball.radius()),
             ShapeKind::Capsule(capsule) => (Core::Points(capsule.ends()), capsule.radius()),
@@ -57,7 +68,7 @@ impl<'a, const D: usize> Solid<'a, D> {
                 (Core::Cylinder { half_height, radius }, 0.0)
             }
         };
-        kind.is_valid().then_some(Self { core, radius: radius.into() })
+        Self { core, radius: radius.into() }
     }
 }
 

@@ -117,11 +117,14 @@ impl<'a, const D: usize> Large<'a, D> {
 
     /// A box around the local bounds at a valid pose.
     pub fn bounds(self, pose: &Pose<D>) -> Aabb<D> {
+        bounds_by_extent(pose, |direction| self.extent(direction))
+    }
+
+    /// How far the local bounds reach along a local direction.
+    pub fn extent(self, direction: Vector<D, f64>) -> f64 {
         let bounds = self.local_bounds();
         let (min, max) = (Vector(bounds.min()).widened(), Vector(bounds.max()).widened());
-        bounds_by_extent(pose, |direction| {
-            (0..D).map(|k| (min[k] * direction[k]).greater(max[k] * direction[k])).sum()
-        })
+        (0..D).map(|k| (min[k] * direction[k]).greater(max[k] * direction[k])).sum()
     }
 }
 

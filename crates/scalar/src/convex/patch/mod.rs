@@ -15,7 +15,7 @@ use collide8_geometry::QueryError;
 use self::face::Face;
 use self::rim::Rim;
 use self::touch::Collector;
-pub use self::touch::{Request, Touches};
+pub use self::touch::{Request, Touch, Touches, choose};
 use crate::precise::vector::Wide;
 
 /// The points of a 2D manifold. None, if a witness is needed and the request has none.

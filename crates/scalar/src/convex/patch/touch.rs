@@ -141,7 +141,7 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
 }
 
 /// Keeps the deepest point, the farthest from it, and in 3D the two that then add the most area.
-fn choose<const D: usize>(
+pub fn choose<const D: usize>(
     touches: &[Touch<D>],
     deepest: usize,
     normal: Wide<D>,

@@ -14,19 +14,8 @@ use crate::convex::solid::unit_or_x;
 use crate::precise::vector::Wide;
 
 /// Where a ray first touches a convex shape.
-///
-/// A ray that grazes the shape or ends on it hits. One that starts in or on it hits at fraction 0,
-/// with no normal. A ray of no length is a point query.
-///
-/// ```
-/// # use {collide8_geometry::*, collide8_scalar::*};
-/// let ray = Ray::new([0.0, 0.5, 0.0], [8.0, 0.0, 0.0]);
-/// let hit = cast_ray(&Cuboid::new([1.0, 1.0, 1.0]), &Pose::at([5.0, 0.0, 0.0]), &ray)?.unwrap();
-/// assert_eq!((hit.fraction(), hit.normal()), (0.5, Some([-1.0, 0.0, 0.0])));
-/// # Ok::<(), QueryError>(())
-/// ```
-pub fn cast_ray<'a, const D: usize>(
-    shape: impl Into<ShapeRef<'a, D>>,
+pub fn find_ray_hit<const D: usize>(
+    shape: ShapeRef<'_, D>,
     pose: &Pose<D>,
     ray: &Ray<D>,
 ) -> Result<Option<Hit<D>>, QueryError>
@@ -35,7 +24,7 @@ where
 {
     require(ray.is_valid(), QueryError::InvalidRay)?;
     let point = Ball::from_radius(0.0);
-    let pair = ShapePair::new(shape.into(), pose, (&point).into(), &Pose::at(ray.origin()))?;
+    let pair = ShapePair::new(shape, pose, (&point).into(), &Pose::at(ray.origin()))?;
     let translation = pair.frame.unrotate(Vector(ray.translation()).widened());
     Ok(first_touch(&pair, translation, ray.max_fraction(), pair.radii())?.map(|stop| {
         let (normal, offset) = (pair.to_world(stop.normal), pair.to_world(stop.point));
@@ -43,36 +32,7 @@ where
     }))
 }
 
-/// Where B first touches A as it moves by `translation`, without turning.
-///
-/// Grazing counts, and so does a touch at the maximum fraction. The [`StartPolicy`] says what it means
-/// if the shapes touch at the start, which is the only way to hit with no translation.
-///
-/// ```
-/// # use {collide8_geometry::*, collide8_scalar::*};
-/// let (floor, block) = (Cuboid::new([9.0, 1.0]), Cuboid::new([0.5, 0.5]));
-/// let walk = CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching);
-/// let cast = |from, by| cast_shape(&floor, &Pose::IDENTITY, &block, &Pose::at(from), by, &walk);
-/// assert_eq!(cast([0.0, 2.5], [0.0, -4.0])?.unwrap().fraction(), 0.25);
-/// assert_eq!(cast([0.0, 1.5], [3.0, 0.0])?, None); // it slides along the floor
-/// # Ok::<(), QueryError>(())
-/// ```
-#[inline]
-pub fn cast_shape<'a, const D: usize>(
-    a: impl Into<ShapeRef<'a, D>>,
-    pose_a: &Pose<D>,
-    b: impl Into<ShapeRef<'a, D>>,
-    pose_b: &Pose<D>,
-    translation: impl Into<[f32; D]>,
-    options: &CastOptions,
-) -> Result<Option<ShapeHit<D>>, QueryError>
-where
-    Dim<D>: Dimension<D>,
-{
-    find_hit(a.into(), pose_a, b.into(), pose_b, translation.into(), options)
-}
-
-fn find_hit<'a, const D: usize>(
+pub fn find_hit<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
     b: ShapeRef<'a, D>,

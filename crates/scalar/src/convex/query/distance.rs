@@ -10,29 +10,7 @@ use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::ShapePair;
 use crate::convex::proximity::{closed_form, touch};
 
-/// Whether two convex shapes share a point. Touching counts, and a shape may be flat or a point.
-///
-/// ```
-/// # use {collide8_geometry::*, collide8_scalar::*};
-/// let tile = Cuboid::new([1.0, 1.0]);
-/// assert!(overlap(&tile, &Pose::IDENTITY, &tile, &Pose::at([2.0, 2.0]))?);
-/// assert!(!overlap(&tile, &Pose::IDENTITY, &tile, &Pose::from_angle([2.0, 2.0], 0.7))?);
-/// # Ok::<(), QueryError>(())
-/// ```
-#[inline]
-pub fn overlap<'a, const D: usize>(
-    a: impl Into<ShapeRef<'a, D>>,
-    pose_a: &Pose<D>,
-    b: impl Into<ShapeRef<'a, D>>,
-    pose_b: &Pose<D>,
-) -> Result<bool, QueryError>
-where
-    Dim<D>: Dimension<D>,
-{
-    find_overlap(a.into(), pose_a, b.into(), pose_b)
-}
-
-fn find_overlap<'a, const D: usize>(
+pub fn find_overlap<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
     b: ShapeRef<'a, D>,
@@ -41,33 +19,7 @@ fn find_overlap<'a, const D: usize>(
     touch(&ShapePair::new(a, pose_a, b, pose_b)?)
 }
 
-/// The gap between two convex shapes, and the points that span it.
-///
-/// Shapes that touch or overlap have distance 0, no normal, and a point that they share. Where many
-/// points are equally near, as on parallel faces, any of them may be given.
-///
-/// ```
-/// # use {collide8_geometry::*, collide8_scalar::*};
-/// let (block, ball) = (Cuboid::new([1.0, 1.0, 1.0]), Ball::from_radius(0.5));
-/// let gap = distance(&block, &Pose::IDENTITY, &ball, &Pose::at([0.0, 3.0, 0.0]))?;
-/// assert_eq!((gap.distance(), gap.normal()), (1.5, Some([0.0, 1.0, 0.0])));
-/// assert_eq!((gap.point_a(), gap.point_b()), ([0.0, 1.0, 0.0], [0.0, 2.5, 0.0]));
-/// # Ok::<(), QueryError>(())
-/// ```
-#[inline]
-pub fn distance<'a, const D: usize>(
-    a: impl Into<ShapeRef<'a, D>>,
-    pose_a: &Pose<D>,
-    b: impl Into<ShapeRef<'a, D>>,
-    pose_b: &Pose<D>,
-) -> Result<Distance<D>, QueryError>
-where
-    Dim<D>: Dimension<D>,
-{
-    find_distance(a.into(), pose_a, b.into(), pose_b)
-}
-
-fn find_distance<'a, const D: usize>(
+pub fn find_distance<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
     b: ShapeRef<'a, D>,
@@ -84,36 +36,7 @@ fn find_distance<'a, const D: usize>(
     report(&pair, pose_a, proximity, f32::INFINITY, iterations).ok_or(QueryError::NotConverged)
 }
 
-/// As [`distance`], with options and a warm start. `None` if the gap is wider than the cutoff; one
-/// that equals it is reported.
-///
-/// ```
-/// # use {collide8_geometry::*, collide8_scalar::*};
-/// let (block, mut cache) = (Cuboid::new([1.0, 1.0, 1.0]), PairCache::default());
-/// let nearby = DistanceOptions::default().with_cutoff(1.0);
-/// for (x, expected) in [(2.5, Some(0.5)), (3.0, Some(1.0)), (3.5, None)] {
-///     let pose = Pose::at([x, 0.0, 0.0]);
-///     let gap = distance_with(&block, &Pose::IDENTITY, &block, &pose, &nearby, &mut cache)?;
-///     assert_eq!(gap.map(|gap| gap.distance()), expected);
-/// }
-/// # Ok::<(), QueryError>(())
-/// ```
-#[inline]
-pub fn distance_with<'a, const D: usize>(
-    a: impl Into<ShapeRef<'a, D>>,
-    pose_a: &Pose<D>,
-    b: impl Into<ShapeRef<'a, D>>,
-    pose_b: &Pose<D>,
-    options: &DistanceOptions,
-    cache: &mut PairCache<D>,
-) -> Result<Option<Distance<D>>, QueryError>
-where
-    Dim<D>: Dimension<D>,
-{
-    find_distance_with(a.into(), pose_a, b.into(), pose_b, options, cache)
-}
-
-fn find_distance_with<'a, const D: usize>(
+pub fn find_distance_with<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
     b: ShapeRef<'a, D>,
@@ -130,7 +53,7 @@ fn find_distance_with<'a, const D: usize>(
     Ok(report(&pair, pose_a, proximity, options.cutoff(), iterations))
 }
 
-/// As [`distance_with`], but always by GJK, and showing `trace` each of its simplexes in turn.
+/// As [`distance_with`](crate::distance_with), but always by GJK, and showing `trace` each of its simplexes in turn.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};

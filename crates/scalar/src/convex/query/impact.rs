@@ -17,38 +17,7 @@ const MAX_STEPS: u16 = 30_000;
 /// After this many steps, each tries harder to be long.
 const QUICK_STEPS: u16 = 8;
 
-/// When two convex shapes, each on its [`Sweep`], first come within the options' separation.
-///
-/// Every step is proven free of contact, so nothing tunnels. At a hit the gap is from the separation
-/// to a tolerance more, or narrower if it was so at fraction 0. Shapes that touch or overlap at the
-/// start are [`Overlapped`](ImpactStatus::Overlapped).
-///
-/// ```
-/// # use {collide8_geometry::*, collide8_scalar::*};
-/// // A bar swings a quarter turn, and meets a post that is clear of it at both ends of the swing.
-/// let (bar, post) = (Cuboid::new([2.0, 0.1]), Ball::from_radius(0.1));
-/// let swing = Sweep::new(Pose::IDENTITY, Pose::from_angle([0.0, 0.0], 1.57));
-/// let stand = Sweep::still(Pose::at([1.0, 1.0]));
-/// let impact = time_of_impact(&bar, &swing, &post, &stand, &ImpactOptions::default())?;
-/// assert_eq!(impact.status(), ImpactStatus::Hit);
-/// assert!((swing.pose_at(impact.fraction()).angle() - 0.6435).abs() < 1e-4);
-/// # Ok::<(), QueryError>(())
-/// ```
-#[inline]
-pub fn time_of_impact<'a, const D: usize>(
-    a: impl Into<ShapeRef<'a, D>>,
-    sweep_a: &Sweep<D>,
-    b: impl Into<ShapeRef<'a, D>>,
-    sweep_b: &Sweep<D>,
-    options: &ImpactOptions,
-) -> Result<Impact<D>, QueryError>
-where
-    Dim<D>: Dimension<D>,
-{
-    find_impact(a.into(), sweep_a, b.into(), sweep_b, options)
-}
-
-fn find_impact<'a, const D: usize>(
+pub fn find_impact<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     sweep_a: &Sweep<D>,
     b: ShapeRef<'a, D>,

@@ -10,36 +10,7 @@ use crate::convex::patch::{Request, Touches};
 use crate::convex::proximity::signed_gap;
 use crate::convex::solid::unit_or_x;
 
-/// The contact of two convex shapes, for a solver; `None` if they are more than `margin` apart.
-///
-/// It has up to 2 points in 2D and 4 in 3D, none with a separation above the margin: the deepest,
-/// and those that span the most area. Each has an id that lasts while the same features touch.
-/// A cylinder's cap rests on an inscribed octagon. A user's shape gets one point, and a 3D point
-/// cloud of more than three points rests on an edge at most.
-///
-/// ```
-/// # use {collide8_geometry::*, collide8_scalar::*};
-/// let (floor, block) = (Cuboid::new([9.0, 1.0, 9.0]), Cuboid::new([0.5, 0.5, 0.5]));
-/// let resting = manifold(&floor, &Pose::IDENTITY, &block, &Pose::at([0.0, 1.5, 0.0]), 0.0)?.unwrap();
-/// assert_eq!((resting.len(), resting.normal()), (4, [0.0, 1.0, 0.0]));
-/// assert!(resting.points().all(|point| point.id().a() == Feature::Face(3)));
-/// # Ok::<(), QueryError>(())
-/// ```
-#[inline]
-pub fn manifold<'a, const D: usize>(
-    a: impl Into<ShapeRef<'a, D>>,
-    pose_a: &Pose<D>,
-    b: impl Into<ShapeRef<'a, D>>,
-    pose_b: &Pose<D>,
-    margin: f32,
-) -> Result<Option<Manifold<D>>, QueryError>
-where
-    Dim<D>: Dimension<D>,
-{
-    find_manifold(a.into(), pose_a, b.into(), pose_b, margin)
-}
-
-fn find_manifold<'a, const D: usize>(
+pub fn find_manifold<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
     b: ShapeRef<'a, D>,
@@ -73,7 +44,7 @@ where
     build(&Request { pair, normal, separation, witness: Some(witness), cutoff }, pose_a, margin)
 }
 
-/// The last step of [`manifold`], for a contact that is already known: the normal, the separation of
+/// The last step of [`manifold`](crate::manifold), for a contact that is already known: the normal, the separation of
 /// the cores and the witness point on A's core, the vectors in A's own frame.
 pub fn manifold_from_contact<'a, const D: usize>(
     a: impl Into<ShapeRef<'a, D>>,

@@ -1,7 +1,7 @@
-//! The public functions: they check their input, run a search and turn its answer to world axes.
+//! The convex queries: they check their input, run a search and turn its answer to world axes.
 //!
-//! Each hands its `ShapeRef`s to a `find_` function, which is thus compiled once for each dimension
-//! and not once for each pair of argument types.
+//! The `find_` functions take `ShapeRef`s, so they are compiled once for each dimension and not once
+//! for each pair of argument types.
 
 pub mod cast;
 pub mod distance;

@@ -8,32 +8,7 @@ use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::{Gap, ShapePair};
 use crate::convex::proximity::{search, signed_gap};
 
-/// The shortest translation of B that leaves two convex shapes just touching; `None` if they are apart.
-///
-/// Shapes that touch have depth 0. So have flat shapes that cross in one plane, whose normal is that
-/// plane's. Where several directions are equally short, as for coincident shapes, any may be given.
-///
-/// ```
-/// # use {collide8_geometry::*, collide8_scalar::*};
-/// let block = Cuboid::new([1.0, 1.0, 1.0]);
-/// let sunk = penetration(&block, &Pose::IDENTITY, &block, &Pose::at([0.0, 1.75, 0.0]))?.unwrap();
-/// assert_eq!((sunk.depth(), sunk.normal()), (0.25, [0.0, 1.0, 0.0]));
-/// # Ok::<(), QueryError>(())
-/// ```
-#[inline]
-pub fn penetration<'a, const D: usize>(
-    a: impl Into<ShapeRef<'a, D>>,
-    pose_a: &Pose<D>,
-    b: impl Into<ShapeRef<'a, D>>,
-    pose_b: &Pose<D>,
-) -> Result<Option<Penetration<D>>, QueryError>
-where
-    Dim<D>: Dimension<D>,
-{
-    find_penetration(a.into(), pose_a, b.into(), pose_b)
-}
-
-fn find_penetration<'a, const D: usize>(
+pub fn find_penetration<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
     b: ShapeRef<'a, D>,
@@ -46,7 +21,7 @@ where
     Ok(signed_gap(&pair, pair.core_cutoff(0.0))?.and_then(|gap| report(&pair, pose_a, &gap)))
 }
 
-/// The first, cheap step of [`penetration`]: GJK on the cores. It settles all but the pairs whose
+/// The first, cheap step of [`penetration`](crate::penetration): GJK on the cores. It settles all but the pairs whose
 /// cores touch, which [`deep_penetration`] finishes.
 ///
 /// ```
@@ -77,7 +52,7 @@ where
     })
 }
 
-/// The second step of [`penetration`]: completes the simplex that [`shallow_penetration`] left in
+/// The second step of [`penetration`](crate::penetration): completes the simplex that [`shallow_penetration`] left in
 /// `start`, and expands it by EPA. With any other start it is slower, and as right.
 ///
 /// ```

@@ -1,0 +1,105 @@
+//! Rays at large shapes.
+//!
+//! A ray is taken into the shape's frame once. Facets that share an edge then see the same ray and
+//! the same corners, so it cannot pass between them.
+
+use collide8_geometry::internal::{
+    self, Inside, Large, LocalPiece, Matrix, Vector, require, rotation_of, shape_ref,
+};
+use collide8_geometry::{Hit, Pose, QueryError, Ray, Sides, Triangle};
+
+use crate::convex::{Dim, Dimension, find_ray_hit};
+use crate::precise::vector::{cross, wide};
+use crate::ray;
+
+/// A ray in the frame of a shape.
+pub struct LocalRay<const D: usize> {
+    /// The ray.
+    pub ray: Ray<D>,
+    /// `None` if the shape is not turned.
+    frame: Option<Matrix<D, f64>>,
+    origin: Vector<D>,
+}
+
+impl<const D: usize> LocalRay<D> {
+    /// Checks the ray and the shape's pose.
+    #[inline]
+    pub fn new(pose: &Pose<D>, ray: &Ray<D>) -> Result<Self, QueryError> {
+        require(ray.is_valid(), QueryError::InvalidRay)?;
+        require(pose.is_valid(), QueryError::InvalidPoseA)?;
+        let (rotation, origin) = (rotation_of(pose), Vector(pose.position()));
+        let frame = (rotation != internal::Rotation::IDENTITY).then(|| rotation.matrix());
+        let local = match &frame {
+            None => Ray::new((Vector(ray.origin()) - origin).0, ray.translation()),
+            Some(frame) => Ray::new(
+                frame.unrotate(wide(ray.origin()) - origin.widened()).narrowed().0,
+                frame.unrotate(wide(ray.translation())).narrowed().0,
+            ),
+        };
+        require(local.is_valid(), QueryError::InvalidRay)?;
+        Ok(Self { ray: local.with_max_fraction(ray.max_fraction()), frame, origin })
+    }
+
+    /// A hit of this ray, in world axes.
+    #[inline]
+    pub fn report(&self, hit: Hit<D>) -> Hit<D> {
+        let turned = |v: [f32; D]| match &self.frame {
+            Some(frame) => frame.rotate(wide(v)).narrowed(),
+            None => Vector(v),
+        };
+        let (normal, offset) = (hit.normal().map_or(Vector::ZERO, turned), turned(hit.point()));
+        internal::hit_on(internal::hit(normal, hit.fraction(), self.origin, offset), hit.part())
+    }
+}
+
+/// Where a ray in a shape's frame first touches one of its pieces.
+#[inline]
+pub fn ray_at_piece<const D: usize>(
+    large: Large<'_, D>,
+    index: u32,
+    ray: &Ray<D>,
+) -> Result<Option<Hit<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let hit = match large.piece(index) {
+        None => None,
+        Some(LocalPiece::Leaf(leaf)) => {
+            find_ray_hit(shape_ref(Inside::Convex(leaf.shape.kind())), &leaf.pose, ray)?
+        }
+        Some(LocalPiece::Facet([a, b, c])) => {
+            let meets_front = || {
+                let last =
+                    if D == 2 { Vector::along(2, 1.0) } else { (wide(c) - wide(a)).resized() };
+                cross((wide(b) - wide(a)).resized(), last).dot(wide(ray.translation()).resized())
+                    < 0.0
+            };
+            let hit = ray::triangle(&Triangle::new(a, b, c), ray);
+            hit.filter(|_| large.sides() == Some(Sides::Both) || meets_front())
+        }
+    };
+    Ok(hit.map(|hit| internal::hit_on(hit, large.part(index))))
+}
+
+/// The earlier of two hits; at a tie, that on the piece of the lower number.
+#[inline]
+pub fn earlier<const D: usize>(first: Option<Hit<D>>, hit: Option<Hit<D>>) -> Option<Hit<D>> {
+    let rank = |hit: Hit<D>| (hit.fraction(), hit.part());
+    hit.filter(|&hit| first.is_none_or(|first| rank(hit) < rank(first))).or(first)
+}
+
+/// The first hit on any piece.
+pub fn ray_at_every_piece<const D: usize>(
+    large: Large<'_, D>,
+    pose: &Pose<D>,
+    ray: &Ray<D>,
+) -> Result<Option<Hit<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let (local, mut first) = (LocalRay::new(pose, ray)?, None);
+    for index in 0..large.piece_count() {
+        first = earlier(first, ray_at_piece(large, index, &local.ray)?);
+    }
+    Ok(first.map(|hit| local.report(hit)))
+}

@@ -1,0 +1,5 @@
+//! The queries on any two shapes. Each hands convex shapes to `convex`, and others to `large`.
+
+pub mod contact;
+pub mod distance;
+pub mod motion;
