@@ -2,12 +2,16 @@
 
 use serde_json::Value;
 
+/// Every case.
+pub fn all_cases() -> impl Iterator<Item = Value> {
+    let lines = include_str!("../cases/cases.jsonl").lines();
+    lines.map(|line| serde_json::from_str(line).expect("a case is JSON"))
+}
+
 /// The cases that have no mesh or height field.
 pub fn convex_cases() -> impl Iterator<Item = Value> {
     let is_surface = |shape: &Value| shape["type"] == "mesh" || shape["type"] == "heightfield";
-    let lines = include_str!("../cases/cases.jsonl").lines();
-    let cases = lines.map(|line| serde_json::from_str::<Value>(line).expect("a case is JSON"));
-    cases.filter(move |case| !is_surface(&case["a"]) && !is_surface(&case["b"]))
+    all_cases().filter(move |case| !is_surface(&case["a"]) && !is_surface(&case["b"]))
 }
 
 /// What is wrong with `answer`, if it is not what `case` expects.

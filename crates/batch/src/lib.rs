@@ -3,7 +3,7 @@
 //! Depend on `collide8`, which re-exports all of it.
 //!
 //! - [`SweepAndPrune`] finds the pairs that overlap among boxes, and the contacts of boxes or balls.
-//! - [`Colliders`] answers every query on any pairs of convex [`Shape`]s.
+//! - [`Colliders`] answers every query on any pairs of [`Shape`]s, convex or large.
 //! - [`Bvh`] finds the boxes that a box, a ray or another tree meets.
 //! - [`Batch`] tests boxes, balls and rays that are stored in [`Columns`].
 
@@ -22,7 +22,6 @@ mod jobs;
 mod kernels;
 #[allow(unsafe_code)]
 mod lanes;
-#[allow(dead_code, unused_imports)]
 mod large;
 mod narrow;
 mod sweep;
@@ -32,5 +31,5 @@ pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, Results}
 pub use error::BatchError;
 pub use kernels::{Batch, Meets};
 pub use lanes::InstructionSet;
-pub use narrow::{Answers, Colliders, PairList, Shape};
-pub use sweep::{PairManifold, Primitive, SweepAndPrune};
+pub use narrow::{Answers, Colliders, PairList, PairManifold, Shape};
+pub use sweep::{Primitive, SweepAndPrune};

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Output, Stdio};
 use std::thread;
 
-use collide8_tests::hard_cases::{convex_cases, mismatch};
+use collide8_tests::hard_cases::{all_cases, mismatch};
 use serde_json::{Value, json};
 
 const GAP: &str = r#"{"id":"gap","dim":2,"query":"distance","a":{"type":"box","half":[1,1],"at":[0,0]},"b":{"type":"ball","radius":1,"at":[3,0]}}"#;
@@ -35,8 +35,8 @@ fn stderr(output: &Output) -> &str {
 }
 
 #[test]
-fn every_convex_case_is_answered_in_order_both_ways() {
-    let cases: Vec<Value> = convex_cases().collect();
+fn every_hard_case_is_answered_in_order_both_ways() {
+    let cases: Vec<Value> = all_cases().collect();
     let input: String = cases.iter().map(|case| format!("{case}\n")).collect();
     for arguments in [&["-"][..], &["--scalar", "-"]] {
         let output = finish(start(arguments), input.clone());
@@ -80,7 +80,7 @@ fn a_bad_line_names_its_number_and_cause_and_spoils_no_other() {
         (with_b(r#""type":"ball","radius":1,"rotaton":1"#), r#"b has the unknown key "rotaton""#),
         (with_b(r#""type":"hull","points":[]"#), "a hull needs at least one point"),
         (with_b(r#""type":"triangle","points":[[0,0]]"#), "b.points must have 3 points, not 1"),
-        (with_b(r#""type":"mesh""#), "b.type is mesh, and only convex shapes are supported"),
+        (with_b(r#""type":"mesh""#), "b.type is mesh, which needs dim 3"),
         (with_b(r#""type":"cone""#), "b.type must be ball, box"),
         (
             solid.replace(r#""radius":1"#, r#""radius":1,"rotation":[0,0,0,0]"#),
@@ -170,4 +170,23 @@ fn a_file_that_cannot_be_read_is_named_with_the_cause() {
         format!("\u{feff}{GAP}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
     assert!(!utf16.status.success() && stderr(&utf16).contains("save it as UTF-8"));
+}
+
+#[test]
+fn a_bad_surface_is_an_error_that_names_the_element() {
+    let mesh = |triangle| json!({"type": "mesh", "vertices": [[0, 0, 0], [1, 0, 0]], "triangles": [[0, 1, 1], triangle]});
+    let field = |heights, cell| json!({"type": "heightfield", "heights": heights, "cell": cell});
+    for (mut a, cause) in [
+        (mesh(json!([0, 1, 2])), "triangle 1 names vertex 2, but there are 2 vertices"),
+        (mesh(json!([0, 1.5, 1])), "a.triangles[1][1]"),
+        (mesh(json!([0, -1, 1])), "a.triangles[1][1]"),
+        (field(json!([[0, 0], [0]]), [1, 1]), "row 1 has 1 heights, but row 0 has 2"),
+        (field(json!([[0, 0], [0, 0]]), [1, 0]), "a.cell makes no height field"),
+    ] {
+        a["at"] = json!([0, 0, 0]);
+        let ray = json!({"origin": [0, 1, 0], "translation": [0, -2, 0]});
+        let output = query(json!({"dim": 3, "query": "ray", "a": a, "ray": ray}).to_string());
+        let error = answers(&output)[0]["error"].to_string();
+        assert!(!output.status.success() && error.contains(cause), "{error}");
+    }
 }

@@ -18,6 +18,6 @@ mod walk;
 pub use api::Bvh;
 pub use node::{Link, Node};
 pub use probe::Path;
-pub use rays::{Best, RayGoal};
+pub use rays::{Best, CastRays, RayGoal, RayTarget};
 pub use search::{Leaves, Search, Target, Visit};
 pub use tree::{Groups, Tree};

@@ -9,7 +9,9 @@ use collide8_geometry::Pair;
 use super::block::{Collider, JOB_SIZE, Placement};
 use super::job::{Answer, Pairings, Query};
 use super::pair_list::PairList;
+use super::pieces::{LargePairs, OnPieces};
 use super::shape::Shape;
+use crate::bvh::RayGoal;
 use crate::error::{BatchError, check_length, check_pairs};
 use crate::jobs;
 use crate::lanes::{Lanes, Task};
@@ -45,6 +47,20 @@ impl<'a, const D: usize, P> Table<'a, D, P> {
         Some([self.get(pair.a)?, self.get(pair.b)?])
     }
 
+    /// How many pairs a thread takes at a time. Those with a large shape are ten times the work, so
+    /// a list in which a few samples find one is cut finer. No answer depends on it.
+    pub fn job_size(&self, pairs: &[Pair], others: &Others<'_, D, P>) -> usize {
+        const SAMPLES: usize = 8;
+        const SMALL_JOB: usize = JOB_SIZE / 4;
+        let is_large = |index| self.get(index).is_some_and(|(shape, _)| shape.prepared().is_some());
+        let has_large = |pair: &Pair| {
+            is_large(pair.a) || matches!(others, Others::Colliders) && is_large(pair.b)
+        };
+        let is_heavy =
+            pairs.len() > SMALL_JOB && pairs.iter().step_by(pairs.len() / SAMPLES).any(has_large);
+        if is_heavy { SMALL_JOB } else { JOB_SIZE }
+    }
+
     /// Checks that these colliders, which exist, have shapes.
     pub fn check_shapes(&self, mut colliders: impl Iterator<Item = u32>) -> Result<(), BatchError> {
         let Some((indices, collider)) = self.shape_indices.and_then(|indices| {
@@ -76,15 +92,16 @@ pub struct Ask<'a, 'p, const D: usize, Q: Query<D>> {
     pub table: Table<'a, D, Q::Placement>,
     pub others: Others<'a, D, Q::Placement>,
     pub query: &'a Q,
+    pub goal: RayGoal,
     pub list: PairList<'p, D>,
     pub answers: &'a mut Vec<Answer<Q::Output>>,
 }
 
-impl<const D: usize, Q: Query<D>> Task for Ask<'_, '_, D, Q> {
+impl<const D: usize, Q: OnPieces<D>> Task for Ask<'_, '_, D, Q> {
     type Output = Result<(), BatchError>;
 
     fn run<L: Lanes>(self) -> Self::Output {
-        let Self { table, others, query, list: PairList { pairs, caches }, answers } = self;
+        let Self { table, others, query, goal, list: PairList { pairs, caches }, answers } = self;
         if let Some(caches) = &caches {
             check_length("the list of caches", caches.len(), pairs.len())?;
         }
@@ -96,18 +113,22 @@ impl<const D: usize, Q: Query<D>> Task for Ask<'_, '_, D, Q> {
 
         // Indices are checked as they are used, so that no pass over them all runs on one thread.
         let is_out_of_range = AtomicBool::new(false);
-        let mut caches = caches.map(|caches| caches.chunks_mut(JOB_SIZE));
-        let parts = pairs.chunks(JOB_SIZE).zip(answers.chunks_mut(JOB_SIZE)).enumerate();
+        let size = table.job_size(pairs, &others);
+        let mut caches = caches.map(|caches| caches.chunks_mut(size));
+        let parts = pairs.chunks(size).zip(answers.chunks_mut(size)).enumerate();
         let parts = parts.map(move |part| (part, caches.as_mut().and_then(Iterator::next)));
         jobs::share(
-            &mut jobs::plain_workers(pairs.len(), JOB_SIZE),
+            &mut jobs::plain_workers(pairs.len(), size),
             parts,
             |(), ((job, (pairs, answers)), caches)| {
                 let mut places = ArrayVec::new();
                 let mut pairings = Pairings::new();
-                match look_up(table, &others, pairs, &mut places, &mut pairings) {
-                    Some(()) => pairings.answer::<L, Q>(query, job * JOB_SIZE, caches, answers),
-                    None => is_out_of_range.store(true, Ordering::Relaxed),
+                let first = job * size;
+                if look_up(table, &others, pairs, &mut places, &mut pairings).is_none() {
+                    is_out_of_range.store(true, Ordering::Relaxed);
+                } else if pairings.answer::<L, Q>(query, first, caches, answers) {
+                    let large = LargePairs { pairs: &mut pairings.large(), first, goal };
+                    query.on_pieces::<L>(large, answers);
                 }
             },
         );
@@ -127,7 +148,7 @@ impl<const D: usize, Q: Query<D>> Task for Ask<'_, '_, D, Q> {
 
 /// Fills `pairings`, unless an index is out of range. `places` holds the poses of points.
 #[inline(never)]
-fn look_up<'a, const D: usize, P: Placement<D>>(
+pub fn look_up<'a, const D: usize, P: Placement<D>>(
     table: Table<'a, D, P>,
     others: &Others<'a, D, P>,
     pairs: &[Pair],

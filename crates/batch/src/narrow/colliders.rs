@@ -3,19 +3,23 @@
 use alloc::vec::Vec;
 
 use collide8_geometry::{
-    Aabb, Ball, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold,
+    Aabb, Ball, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold, Pair,
     Penetration, Pose, QueryError, Ray, ShapeHit, Sweep,
 };
 use collide8_scalar::{Dim, Dimension};
 
 use super::ask::{Ask, Others, Table};
-use super::job::Query;
+use super::manifold_list::{ListManifolds, PairManifold};
 use super::pair_list::PairList;
+use super::pieces::OnPieces;
 use super::queries::{
     CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
 };
 use super::shape::Shape;
-use crate::error::{BatchError, check_length};
+use crate::buffer::leave_headroom;
+use crate::bvh::RayGoal;
+use crate::error::{BatchError, check_length, check_pairs};
+use crate::jobs::Joiner;
 use crate::lanes::InstructionSet;
 
 /// One result for each pair, in the order of the pairs.
@@ -49,6 +53,7 @@ pub type Answers<T> = Vec<Result<T, QueryError>>;
 pub struct Colliders<'a, const D: usize, P = Pose<D>> {
     table: Table<'a, D, P>,
     instruction_set: InstructionSet,
+    goal: RayGoal,
 }
 
 impl<const D: usize, P> Clone for Colliders<'_, D, P> {
@@ -67,6 +72,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
         Ok(Self {
             table: Table { shapes, shape_indices: None, placements },
             instruction_set: InstructionSet::best(),
+            goal: RayGoal::Closest,
         })
     }
 
@@ -79,13 +85,20 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
     ) -> Result<Self, BatchError> {
         check_length("the list of poses", placements.len(), shape_indices.len())?;
         let table = Table { shapes, shape_indices: Some(shape_indices), placements };
-        Ok(Self { table, instruction_set: InstructionSet::best() })
+        Ok(Self { table, instruction_set: InstructionSet::best(), goal: RayGoal::Closest })
     }
 
     /// The same colliders, to be tested in other instructions than the best.
     #[must_use]
     pub fn with_instruction_set(self, instruction_set: InstructionSet) -> Self {
         Self { instruction_set, ..self }
+    }
+
+    /// The same colliders, whose rays and shape casts give this kind of hit on a large shape. They
+    /// start with the closest.
+    #[must_use]
+    pub fn with_goal(self, goal: RayGoal) -> Self {
+        Self { goal, ..self }
     }
 
     /// How many colliders there are.
@@ -98,7 +111,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
         self.len() == 0
     }
 
-    fn ask<'p, Q: Query<D, Placement = P>>(
+    fn ask<'p, Q: OnPieces<D, Placement = P>>(
         &self,
         query: &Q,
         pairs: impl Into<PairList<'p, D>>,
@@ -109,6 +122,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
             table: self.table,
             others,
             query,
+            goal: self.goal,
             list: pairs.into(),
             answers,
         });
@@ -157,7 +171,8 @@ where
         self.ask(&Penetrations, pairs, Others::Colliders, answers)
     }
 
-    /// The contact points of each pair; `None` if it is more than `margin` apart.
+    /// The contact points of each pair; `None` if it is more than `margin` apart. With a large
+    /// shape it is the deepest of the [`manifolds`](Self::manifolds).
     pub fn manifold<'p>(
         &self,
         pairs: impl Into<PairList<'p, D>>,
@@ -165,6 +180,47 @@ where
         answers: &mut Answers<Option<Manifold<D>>>,
     ) -> Result<(), BatchError> {
         self.ask(&Manifolds { margin }, pairs, Others::Colliders, answers)
+    }
+
+    /// All the manifolds of the pairs that are within `margin`, in the order of the pairs. A convex
+    /// pair has one, and a pair with a large shape a few, the deepest first. A pair whose query
+    /// fails is listed with its error.
+    ///
+    /// ```
+    /// # use {collide8_batch::{Colliders, Shape}, collide8_geometry::{Ball, Chain, Pair, Pose}};
+    /// let corner = Chain::open([[0.0, 4.0], [0.0, 0.0], [4.0, 0.0]]).unwrap();
+    /// let shapes: [Shape<2>; 2] = [corner.into(), Ball::from_radius(0.5).into()];
+    /// let (poses, mut found) = ([Pose::IDENTITY, Pose::at([0.5, 0.25])], Vec::new());
+    /// Colliders::new(&shapes, &poses)?.manifolds(&[Pair::new(0, 1)], 0.1, &mut found)?;
+    /// let normals: Vec<_> = found.iter().map(|(_, manifold)| manifold.unwrap().normal()).collect();
+    /// assert_eq!(normals, [[0.0, 1.0], [1.0, 0.0]]);
+    /// # Ok::<(), collide8_batch::BatchError>(())
+    /// ```
+    pub fn manifolds(
+        &self,
+        pairs: &[Pair],
+        margin: f32,
+        found: &mut Vec<PairManifold<D>>,
+    ) -> Result<(), BatchError> {
+        found.clear();
+        check_pairs(pairs, self.len(), self.len())?;
+        self.table.check_shapes(pairs.iter().flat_map(|pair| [pair.a, pair.b]))?;
+        self.list_manifolds(pairs, margin, &mut Joiner::default(), found);
+        Ok(())
+    }
+
+    /// As [`manifolds`](Self::manifolds), for pairs that are known to be in range.
+    pub(crate) fn list_manifolds(
+        &self,
+        pairs: &[Pair],
+        margin: f32,
+        joiner: &mut Joiner<Vec<PairManifold<D>>>,
+        found: &mut Vec<PairManifold<D>>,
+    ) {
+        let old_capacity = found.capacity();
+        found.clear();
+        self.instruction_set.run(ListManifolds { table: self.table, pairs, margin, joiner, found });
+        leave_headroom(found, old_capacity);
     }
 
     /// Where the B of each pair first touches its A. There is one translation for each pair.

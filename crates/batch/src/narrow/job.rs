@@ -210,15 +210,18 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
         Some(())
     }
 
-    /// Answers every pair. `first` is the position of the first in the whole list.
+    /// Answers the pairs. `first` is the position of the first in the whole list.
+    ///
+    /// Pairs with a large shape stay blank. It returns whether there are any.
     pub fn answer<L: Lanes, Q: Query<D, Placement = P>>(
         &mut self,
         query: &Q,
         first: usize,
         caches: Option<&mut [PairCache<D>]>,
         answers: &mut [Answer<Q::Output>],
-    ) {
+    ) -> bool {
         answers.fill(Q::BLANK);
+        let mut has_large = false;
         let mut job = Job::<L, D, P> {
             entries: self.entries.as_flattened(),
             kinds: [Kind(0); 2],
@@ -240,7 +243,10 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
             unsorted = take_kind::<L>(&mut self.keys, unsorted, kinds, &mut queue);
             job.kinds = [Kind(kinds as u8 >> 4), Kind(kinds as u8 & 15)];
             [job.block.a.class, job.block.b.class] = job.classes();
-            if job.block.a.class != Class::Other && query.suits_lanes() {
+            if job.block.a.class == Class::Large {
+                has_large = true;
+                queue.tags.clear();
+            } else if job.block.a.class != Class::Other && query.suits_lanes() {
                 query.in_lanes(&mut job, &mut queue, answers);
             }
             for tag in queue.tags.drain(..) {
@@ -253,6 +259,13 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
                 answers[position] = query.alone(first + position, a, b, cache);
             }
         }
+        has_large
+    }
+
+    /// The pairs with a large shape, each with its position.
+    pub fn large(&self) -> impl Iterator<Item = (usize, [Collider<'a, D, P>; 2])> {
+        let is_large = |(shape, _): &Collider<'a, D, P>| shape.kind.class() == Class::Large;
+        self.entries.iter().copied().enumerate().filter(move |(_, pair)| pair.iter().any(is_large))
     }
 }
 

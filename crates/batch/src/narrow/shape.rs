@@ -1,19 +1,25 @@
 //! Shapes, prepared for lanes.
 
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::fmt;
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::{Convex, Inside, Real, Vector, leaves_of, shape_ref};
 use collide8_geometry::{
-    Aabb, Ball, Capsule, Cuboid, Cylinder, Hull, Pose, ShapeRef, Support, Triangle,
+    Aabb, Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, Pose, ShapeRef,
+    Support, Triangle, TriangleMesh,
 };
 
 use super::polytope::{MAX_LISTED, Polytope};
+use crate::large::Prepared;
 
-/// A convex shape of any kind, prepared for [`Colliders`](crate::Colliders).
+/// A shape of any kind, prepared for [`Colliders`](crate::Colliders).
 ///
 /// Make one with `From`. Clones share their data, so they are cheap. A reference to one also works in
 /// every scalar query. A shape that is not valid makes each query on it an error.
+///
+/// A mesh, height field, chain or compound gets a tree, so make its shape once and clone that.
 ///
 /// ```
 /// # use {collide8_batch::Shape, collide8_geometry::{Ball, Hull}};
@@ -38,6 +44,8 @@ enum Geometry<const D: usize> {
     Triangle(Triangle<D>),
     Hull(Arc<(Polytope, Hull<D>)>),
     Other(Arc<dyn Borrowed<D>>),
+    /// With the pieces of a compound.
+    Large(Arc<(Prepared<D>, Vec<Shape<D>>)>),
 }
 
 /// A shape that only the scalar crate knows.
@@ -45,9 +53,9 @@ trait Borrowed<const D: usize>: Send + Sync {
     fn borrowed(&self) -> ShapeRef<'_, D>;
 }
 
-impl Borrowed<3> for Cylinder {
-    fn borrowed(&self) -> ShapeRef<'_, 3> {
-        self.into()
+impl<const D: usize> Borrowed<D> for Convex<D> {
+    fn borrowed(&self) -> ShapeRef<'_, D> {
+        shape_ref(Inside::Convex(self.kind()))
     }
 }
 
@@ -76,6 +84,8 @@ pub enum Class {
     Hull,
     /// Left to the scalar crate.
     Other,
+    /// Taken apart into pieces of the other classes.
+    Large,
 }
 
 /// A class, and whether the shape has a radius, in four bits that order by class.
@@ -89,8 +99,8 @@ impl Kind {
 
     #[inline(always)]
     pub fn class(self) -> Class {
-        use Class::{Box, Hull, Other, Point, Polygon, Segment, Triangle};
-        [Point, Segment, Triangle, Box, Polygon, Hull, Other, Other][usize::from(self.0 >> 1 & 7)]
+        use Class::{Box, Hull, Large, Other, Point, Polygon, Segment, Triangle};
+        [Point, Segment, Triangle, Box, Polygon, Hull, Other, Large][usize::from(self.0 >> 1 & 7)]
     }
 
     #[inline(always)]
@@ -130,6 +140,29 @@ impl<const D: usize> Shape<D> {
             Geometry::Triangle(triangle) => triangle.vertices().as_flattened(),
             _ => &[0.0; 9][..3 * D],
         }
+    }
+
+    /// The tree of a large shape.
+    #[inline(always)]
+    pub(super) fn prepared(&self) -> Option<&Prepared<D>> {
+        match &self.geometry {
+            Geometry::Large(shared) => Some(&shared.0),
+            _ => None,
+        }
+    }
+
+    /// A piece of a compound, which must exist, or all of a convex shape.
+    #[inline(always)]
+    pub(super) fn solid_piece(&self, index: u32) -> &Self {
+        match &self.geometry {
+            Geometry::Large(shared) => &shared.1[index as usize],
+            _ => self,
+        }
+    }
+
+    fn large(prepared: Prepared<D>, pieces: Vec<Self>) -> Self {
+        let shape = Self::other(Geometry::Large(Arc::new((prepared, pieces))));
+        Self { kind: Kind::new(Class::Large, false), ..shape }
     }
 
     fn other(geometry: Geometry<D>) -> Self {
@@ -231,7 +264,63 @@ impl<const D: usize> From<Hull<D>> for Shape<D> {
 
 impl From<Cylinder> for Shape<3> {
     fn from(cylinder: Cylinder) -> Self {
-        Self::other(Geometry::Other(Arc::new(cylinder)))
+        Self::other(Geometry::Other(Arc::new(Convex::Cylinder(cylinder))))
+    }
+}
+
+impl From<TriangleMesh> for Shape<3> {
+    fn from(mesh: TriangleMesh) -> Self {
+        Self::large(mesh.into(), Vec::new())
+    }
+}
+
+impl Shape<3> {
+    /// The shape of `mesh`. If that is a clone of this shape's mesh, with whatever scale, sides and
+    /// materials, it shares this shape's tree and takes no time to make.
+    ///
+    /// ```
+    /// # use {collide8_batch::Shape, collide8_geometry::{Pose, TriangleMesh}};
+    /// let mesh = TriangleMesh::new([[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], [[0, 1, 2]])?;
+    /// let mirrored = Shape::from(mesh.clone()).with_mesh(mesh.with_scale([-2.0, 1.0, 1.0])?);
+    /// assert!(mirrored.bounds(&Pose::IDENTITY).min()[0] <= -2.0);
+    /// # Ok::<(), collide8_geometry::ShapeError>(())
+    /// ```
+    #[must_use]
+    pub fn with_mesh(&self, mesh: TriangleMesh) -> Self {
+        let shared = self.prepared().and_then(|own| own.variant(&mesh));
+        Self::large(shared.unwrap_or_else(|| mesh.into()), Vec::new())
+    }
+}
+
+impl From<HeightField> for Shape<3> {
+    fn from(field: HeightField) -> Self {
+        Self::large(field.into(), Vec::new())
+    }
+}
+
+impl From<Chain> for Shape<2> {
+    fn from(chain: Chain) -> Self {
+        Self::large(chain.into(), Vec::new())
+    }
+}
+
+impl<const D: usize> From<Compound<D>> for Shape<D> {
+    fn from(compound: Compound<D>) -> Self {
+        // The copies of a nested compound share its hulls, and so do their prepared forms.
+        let mut hulls = BTreeMap::new();
+        let pieces = leaves_of(&compound).iter().map(|leaf| match &leaf.shape {
+            Convex::Ball(ball) => (*ball).into(),
+            Convex::Capsule(capsule) => (*capsule).into(),
+            Convex::Cuboid(cuboid) => (*cuboid).into(),
+            Convex::Triangle(triangle) => (*triangle).into(),
+            Convex::Hull(hull) => hulls
+                .entry(Arc::as_ptr(hull))
+                .or_insert_with(|| Self::from(Hull::clone(hull)))
+                .clone(),
+            Convex::Cylinder(_) => Self::other(Geometry::Other(Arc::new(leaf.shape.clone()))),
+        });
+        let pieces = pieces.collect();
+        Self::large(compound.into(), pieces)
     }
 }
 
@@ -244,6 +333,7 @@ impl<'a, const D: usize> From<&'a Shape<D>> for ShapeRef<'a, D> {
             Geometry::Triangle(triangle) => triangle.into(),
             Geometry::Hull(shared) => (&shared.1).into(),
             Geometry::Other(other) => other.borrowed(),
+            Geometry::Large(shared) => shape_ref(Inside::Large(shared.0.large())),
         }
     }
 }

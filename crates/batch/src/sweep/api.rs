@@ -11,13 +11,13 @@ use collide8_scalar::{Dim, Dimension};
 use super::column::INDEX_BITS;
 use super::contacts::{FindContacts, Primitive, fill_bounds};
 use super::frame::{Frame, Memory};
-use super::manifolds::{ManifoldFinder, PairManifold};
+use super::manifolds::ManifoldFinder;
 use super::report::Rules;
 use crate::columns::Contacts;
 use crate::error::{BatchError, check_count, check_length};
 use crate::jobs::Joiner;
 use crate::lanes::InstructionSet;
-use crate::narrow::Colliders;
+use crate::narrow::{Colliders, PairManifold};
 
 /// The broad phase: finds every pair of boxes that overlap.
 ///
@@ -212,6 +212,7 @@ where
     ///
     /// A collider with an invalid shape or pose is [`skipped`](Self::skipped). A pair whose query
     /// fails, as one with a [`Support`](collide8_geometry::Support) shape can, is listed with its error.
+    /// A pair with a large shape is listed once for each of its manifolds, the deepest first.
     ///
     /// ```
     /// # use {collide8_batch::{Colliders, Shape, SweepAndPrune}, collide8_geometry::{Cuboid, Pose}};

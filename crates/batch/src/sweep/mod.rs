@@ -28,4 +28,3 @@ mod worker;
 
 pub use api::SweepAndPrune;
 pub use contacts::Primitive;
-pub use manifolds::PairManifold;

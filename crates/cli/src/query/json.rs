@@ -118,6 +118,13 @@ impl<'path, 'text> Field<'path, 'text> {
         }
     }
 
+    /// A position in a list.
+    pub fn index(self) -> Result<u32, Problem> {
+        let whole = |x: &f64| x.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(x);
+        let index = self.text().parse().ok().filter(whole);
+        index.map(|x| x as u32).ok_or_else(|| self.is_not("an index: a whole number from 0"))
+    }
+
     /// A number that is zero or more.
     pub fn length(self) -> Result<f32, Problem> {
         let number = self.number()?;

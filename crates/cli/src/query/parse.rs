@@ -1,6 +1,9 @@
 //! From a line of text to a query.
 
-use collide8::{Ball, Capsule, Cuboid, Hull, Pose, Ray, ShapeRef, Triangle};
+use collide8::{
+    Ball, Capsule, Cuboid, HeightField, Hull, Pose, Ray, ShapeError, ShapeRef, Triangle,
+    TriangleMesh,
+};
 
 use super::json::{Field, Object, Problem};
 use super::lines::Line;
@@ -33,6 +36,7 @@ enum Shape<const D: usize> {
     Capsule(Capsule<D>),
     Triangle(Triangle<D>),
     Hull(Box<Hull<D>>),
+    Surface(collide8::Shape<D>),
 }
 
 impl<const D: usize> Posed<D> {
@@ -44,6 +48,7 @@ impl<const D: usize> Posed<D> {
             Shape::Capsule(capsule) => (*capsule).into(),
             Shape::Triangle(triangle) => (*triangle).into(),
             Shape::Hull(hull) => Hull::clone(hull).into(),
+            Shape::Surface(surface) => surface.clone(),
         }
     }
 
@@ -54,12 +59,21 @@ impl<const D: usize> Posed<D> {
             Shape::Capsule(capsule) => capsule.into(),
             Shape::Triangle(triangle) => triangle.into(),
             Shape::Hull(hull) => hull.as_ref().into(),
+            Shape::Surface(surface) => surface.into(),
         }
     }
 }
 
-/// Reads a `rotation`, which each dimension writes in its own way.
-type ReadRotation<const D: usize> = fn(Field<'_, '_>) -> Result<Pose<D>, Problem>;
+/// A shape, and the keys that only its type has.
+type Keyed<const D: usize> = (Shape<D>, &'static [&'static str]);
+
+/// What each dimension reads in its own way.
+#[derive(Clone, Copy)]
+struct Reader<const D: usize> {
+    rotation: fn(Field<'_, '_>) -> Result<Pose<D>, Problem>,
+    /// Takes the name of the type too.
+    surface: fn(&Object<'_, '_>, &str) -> Result<Keyed<D>, Problem>,
+}
 
 /// The id as it was written, or `null` if there is none to read, and the query.
 pub fn line(line: &Line) -> (&str, Result<AnyQuery, Problem>) {
@@ -73,8 +87,10 @@ pub fn line(line: &Line) -> (&str, Result<AnyQuery, Problem>) {
 fn any_query(object: &Object<'_, '_>) -> Result<AnyQuery, Problem> {
     let dimension = object.required("dim")?;
     match dimension.number() {
-        Ok(2.0) => query(object, angle).map(AnyQuery::Flat),
-        Ok(3.0) => query(object, quaternion).map(AnyQuery::Solid),
+        Ok(2.0) => {
+            query(object, Reader { rotation: angle, surface: no_surface }).map(AnyQuery::Flat)
+        }
+        Ok(3.0) => query(object, Reader { rotation: quaternion, surface }).map(AnyQuery::Solid),
         _ => Err(dimension.is_not("2 or 3")),
     }
 }
@@ -94,11 +110,8 @@ fn quaternion(field: Field<'_, '_>) -> Result<Pose<3>, Problem> {
         .problem(format_args!("is not a rotation: the quaternion has length {length:?}, not 1")))
 }
 
-fn query<const D: usize>(
-    object: &Object<'_, '_>,
-    rotation: ReadRotation<D>,
-) -> Result<Query<D>, Problem> {
-    let (name, shape) = (object.required("query")?, |key| posed(object.required(key)?, rotation));
+fn query<const D: usize>(object: &Object<'_, '_>, reader: Reader<D>) -> Result<Query<D>, Problem> {
+    let (name, shape) = (object.required("query")?, |key| posed(object.required(key)?, reader));
     Ok(match name.string()?.as_str() {
         "overlap" => Query::Overlap(shape("a")?, shape("b")?),
         "distance" => Query::Distance(shape("a")?, shape("b")?),
@@ -116,22 +129,16 @@ fn ray<const D: usize>(object: &Object<'_, '_>) -> Result<Ray<D>, Problem> {
     Ok(ray)
 }
 
-fn posed<const D: usize>(
-    field: Field<'_, '_>,
-    rotation: ReadRotation<D>,
-) -> Result<Posed<D>, Problem> {
+fn posed<const D: usize>(field: Field<'_, '_>, reader: Reader<D>) -> Result<Posed<D>, Problem> {
     let object = field.object()?;
-    let (shape, own_keys) = shape(&object)?;
-    let turned = object.optional("rotation").map_or(Ok(Pose::IDENTITY), rotation)?;
+    let (shape, own_keys) = shape(&object, reader)?;
+    let turned = object.optional("rotation").map_or(Ok(Pose::IDENTITY), reader.rotation)?;
     let pose = turned.with_position(object.required("at")?.vector::<D>()?);
     object.allow_only(&[&["type", "at", "rotation", "radius"], own_keys].concat())?;
     Ok(Posed { shape, pose })
 }
 
-/// The shape, and the keys that only its type has.
-fn shape<const D: usize>(
-    object: &Object<'_, '_>,
-) -> Result<(Shape<D>, &'static [&'static str]), Problem> {
+fn shape<const D: usize>(object: &Object<'_, '_>, reader: Reader<D>) -> Result<Keyed<D>, Problem> {
     let name = object.required("type")?;
     let radius = || object.required("radius")?.length();
     let rounding = || object.optional("radius").map_or(Ok(0.0), Field::length);
@@ -156,11 +163,36 @@ fn shape<const D: usize>(
                 .map_err(|error| points.problem(format_args!("has no hull: {error}")))?;
             (Shape::Hull(Box::new(hull.with_radius(rounding()?))), &["points"])
         }
-        surface @ ("mesh" | "heightfield") => {
-            return Err(
-                name.problem(format_args!("is {surface}, and only convex shapes are supported"))
-            );
-        }
-        _ => return Err(name.is_not("ball, box, capsule, triangle or hull")),
+        surface @ ("mesh" | "heightfield") => (reader.surface)(object, surface)?,
+        _ => return Err(name.is_not("ball, box, capsule, triangle, hull, mesh or heightfield")),
     })
+}
+
+fn no_surface(object: &Object<'_, '_>, name: &str) -> Result<Keyed<2>, Problem> {
+    Err(object.required("type")?.problem(format_args!("is {name}, which needs dim 3")))
+}
+
+fn surface(object: &Object<'_, '_>, name: &str) -> Result<Keyed<3>, Problem> {
+    if let Some(radius) = object.optional("radius")
+        && radius.length()? > 0.0
+    {
+        return Err(radius.problem(format_args!("is not 0, but a {name} cannot be rounded")));
+    }
+    if name == "mesh" {
+        let vertices = object.required("vertices")?.list(|vertex| vertex.vector::<3>())?;
+        let triangles = object.required("triangles")?;
+        let indices =
+            triangles.list(|triangle| triangle.array("indices", |index| index.index()))?;
+        let mesh = TriangleMesh::new(vertices, indices)
+            .map_err(|error| triangles.problem(format_args!("makes no mesh: {error}")))?;
+        return Ok((Shape::Surface(mesh.into()), &["vertices", "triangles"]));
+    }
+    let (heights, cell) = (object.required("heights")?, object.required("cell")?);
+    let rows = heights.list(|row| row.list(|height| height.number()))?;
+    let field = HeightField::new(rows, cell.vector::<2>()?).map_err(|error| {
+        let culprit =
+            if matches!(error, ShapeError::InvalidCellSize { .. }) { cell } else { heights };
+        culprit.problem(format_args!("makes no height field: {error}"))
+    })?;
+    Ok((Shape::Surface(field.into()), &["heights", "cell"]))
 }

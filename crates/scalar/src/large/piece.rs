@@ -1,7 +1,7 @@
 //! One convex piece of a shape, in the frame of a scene.
 
 use collide8_geometry::internal::{
-    Inside, Matrix, Real, ShapeKind, Vector, rotation_of, shape_ref,
+    Inside, Matrix, Real, ShapeKind, Vector, faces_of, rotation_of, shape_ref,
 };
 use collide8_geometry::{Capsule, Part, Pose, ShapeRef, Triangle};
 
@@ -137,11 +137,15 @@ impl<'a, const D: usize> Piece<'a, D> {
     pub fn extent(&self, direction: Wide<D>) -> f64 {
         match self.corners() {
             Some([a, b, c]) => a.dot(direction).greater(b.dot(direction)).greater(c.dot(direction)),
-            None => {
-                let local = self.frame().unrotate(direction);
-                self.form.kind().extent(local) + wide(self.pose.position()).dot(direction)
-            }
+            None => self.extent_in(&self.frame(), direction),
         }
+    }
+
+    /// The same, given its [`frame`](Self::frame).
+    #[inline]
+    pub fn extent_in(&self, frame: &Matrix<D, f64>, direction: Wide<D>) -> f64 {
+        self.form.kind().extent(frame.unrotate(direction))
+            + wide(self.pose.position()).dot(direction)
     }
 
     /// Visits the number and place of each vertex of its core. A curved core shows only the point
@@ -187,7 +191,7 @@ impl<'a, const D: usize> Piece<'a, D> {
             ShapeKind::Cuboid(_) => return (0..2 * D).for_each(|k| offer(k, side(k))),
             ShapeKind::Cylinder(_) => return (2..4).for_each(|k| offer(k, side(k))),
             ShapeKind::Hull(hull) if D == 3 => {
-                let faces = hull.faces().iter().enumerate();
+                let faces = faces_of(hull).iter().enumerate();
                 return faces.for_each(|(k, face)| offer(k, wide(face.normal()).resized()));
             }
             ShapeKind::Hull(hull) => hull.vertices(),

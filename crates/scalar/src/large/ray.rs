@@ -69,10 +69,11 @@ where
         }
         Some(LocalPiece::Facet([a, b, c])) => {
             let meets_front = || {
-                let last =
+                let last: Vector<3, f64> =
                     if D == 2 { Vector::along(2, 1.0) } else { (wide(c) - wide(a)).resized() };
-                cross((wide(b) - wide(a)).resized(), last).dot(wide(ray.translation()).resized())
-                    < 0.0
+                cross((wide(b) - wide(a)).resized::<3>(), last)
+                    .dot(wide(ray.translation()).resized())
+                    <= 0.0
             };
             let hit = ray::triangle(&Triangle::new(a, b, c), ray);
             hit.filter(|_| large.sides() == Some(Sides::Both) || meets_front())

@@ -1,5 +1,6 @@
 //! How deeply two shapes overlap, and where they rest on each other.
 
+use collide8_geometry::internal::Vector;
 use collide8_geometry::{Manifold, Penetration, Pose, QueryError, ShapeRef};
 
 use crate::convex::{Dim, Dimension, are_convex, find_manifold, find_penetration};
@@ -36,7 +37,8 @@ where
     if are_convex(a, b) {
         return find_penetration(a, pose_a, b, pose_b);
     }
-    Ok(deepest_overlap(&every_pair(Contacts::new(0.0), a, pose_a, b, pose_b)?, pose_a))
+    let manifolds = every_pair(Contacts::new(0.0), a, pose_a, b, pose_b)?;
+    Ok(deepest_overlap(&manifolds, Vector(pose_a.position())))
 }
 
 /// The contact of two shapes, for a solver; `None` if they are more than `margin` apart.

@@ -171,3 +171,9 @@ impl Hull<3> {
         self.topology.vertex_edges.row(vertex)
     }
 }
+
+/// The faces of a hull in either dimension: none in 2D.
+#[inline]
+pub fn faces_of<const D: usize>(hull: &Hull<D>) -> &[HullFace] {
+    &hull.topology.faces
+}

@@ -4,7 +4,6 @@ use collide8_geometry::internal::{self, ImpactFields, Motion, Real, Vector, requ
 use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, QueryError, ShapeRef, Sweep};
 
 use crate::convex::advance::{Instant, Spin};
-use crate::convex::dimension::{Dim, Dimension};
 use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
 use crate::convex::solid::{Core, Solid, magnitude};

@@ -1,7 +1,7 @@
 //! Manifolds and penetration.
 
 use collide8_geometry::internal::{self, Moved, Placing, Real, Vector, require};
-use collide8_geometry::{Manifold, Penetration, Pose, QueryError};
+use collide8_geometry::{Manifold, Penetration, QueryError};
 
 use super::fold::Fold;
 use super::judge::Meeting;
@@ -11,7 +11,8 @@ use crate::large::scene::{Neighbours, Pieces, Scene};
 
 /// The contacts of all pieces, without ghosts, in a few manifolds.
 pub struct Contacts<const D: usize> {
-    margin: f32,
+    /// The widest gap that counts.
+    pub margin: f32,
     reducer: Reducer<D>,
     manifolds: Manifolds<D>,
 }
@@ -78,16 +79,16 @@ where
     }
 }
 
-/// The deepest point of manifolds that have no margin, as a penetration.
+/// The deepest point of manifolds that have no margin, as a penetration. A is at `origin`.
 pub fn deepest_overlap<const D: usize>(
     manifolds: &Manifolds<D>,
-    pose_a: &Pose<D>,
+    origin: Vector<D>,
 ) -> Option<Penetration<D>> {
     let manifold = manifolds.first()?;
     let point = manifold.points().find(|point| point.separation() == manifold.separation())?;
     let (normal, depth) = (Vector(manifold.normal()), (-point.separation()).greater(0.0));
     let offsets = [0.5, -0.5].map(|half| Vector(point.offset()) + normal * (half * depth));
-    let (origin, parts) = (Vector(pose_a.position()), [manifold.part_a(), manifold.part_b()]);
+    let parts = [manifold.part_a(), manifold.part_b()];
     let placing = Placing { origin, shift: Vector::ZERO, parts };
     Some(internal::penetration(normal, depth, origin, offsets).moved(placing))
 }

@@ -45,7 +45,8 @@ impl<const D: usize> Fold<D> for AnyOverlap {
 
 /// The narrowest gap between any two pieces.
 pub struct LeastGap<const D: usize> {
-    options: DistanceOptions,
+    /// The options of the whole query.
+    pub options: DistanceOptions,
     least: Option<Distance<D>>,
 }
 

@@ -1,0 +1,127 @@
+//! Taking pairs of shapes to a tray, and its answers to a fold.
+
+use arrayvec::ArrayVec;
+use collide8_geometry::internal::require;
+use collide8_geometry::{Pose, QueryError};
+use collide8_scalar::internal::Scene;
+use collide8_scalar::{Dim, Dimension};
+
+use super::folds::InLanes;
+use super::gather::{Candidate, Candidates, Gather};
+use super::tray::{Helping, Tray};
+use super::trees::{Goal, Trees};
+use crate::lanes::Lanes;
+use crate::narrow::block::Collider;
+use crate::narrow::job::Answer;
+
+/// The most pairs of shapes that share a tray.
+const MAX_WAITING: usize = 96;
+
+/// Takes a pair's position in its job, and its answer with its scene.
+pub type Report<'r, T, const D: usize> = dyn FnMut(usize, Answer<(&T, &Scene<'_, D>)>) + 'r;
+
+/// Answers pairs with a large shape, and reports them in their order. `translations` has one for
+/// each position, or none.
+pub fn expand<'a, L: Lanes, const D: usize, F: InLanes<D>>(
+    fold: F,
+    pairs: &mut dyn Iterator<Item = (usize, [Collider<'a, D, Pose<D>>; 2])>,
+    translations: &[[f32; D]],
+    report: &mut Report<'_, F::Output, D>,
+) where
+    Dim<D>: Dimension<D>,
+{
+    let (mut tray, mut waiting) = (Tray::new(), ArrayVec::new());
+    let mut expander = Expander::<L, D, F> { fold, tray: &mut tray, waiting: &mut waiting, report };
+    for (position, colliders) in pairs {
+        let translation = translations.get(position).copied().unwrap_or([0.0; D]);
+        if let Err(error) = expander.take(position, colliders, translation) {
+            expander.settle();
+            (expander.report)(position, Err(error));
+        }
+    }
+    expander.settle();
+}
+
+/// A pair whose candidates are all in the tray.
+struct Waiting<'a, L, const D: usize> {
+    position: usize,
+    trees: Trees<'a, L, D>,
+    translation: [f32; D],
+    helping: Helping,
+}
+
+struct Expander<'e, 'r, 'a, L, const D: usize, F: InLanes<D>> {
+    fold: F,
+    tray: &'e mut Tray<'a, D, F>,
+    waiting: &'e mut ArrayVec<Waiting<'a, L, D>, MAX_WAITING>,
+    report: &'e mut Report<'r, F::Output, D>,
+}
+
+impl<'a, L: Lanes, const D: usize, F: InLanes<D>> Expander<'_, '_, 'a, L, D, F>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// Puts a pair in line. One with more candidates than a list holds is answered at once instead,
+    /// a list at a time.
+    fn take(
+        &mut self,
+        position: usize,
+        [a, b]: [Collider<'a, D, Pose<D>>; 2],
+        translation: [f32; D],
+    ) -> Result<(), QueryError> {
+        let trees = Trees::<L, D>::new(Scene::new(a.0.into(), a.1, b.0.into(), b.1)?, [a.0, b.0]);
+        let (scene, goal) = (&trees.scene, self.fold.aim(translation));
+        self.fold.start(scene)?;
+        let small = &scene.bodies[scene.smaller];
+        let whole = if small.large().is_none() { small.piece(0) } else { None };
+        let invalid = [QueryError::InvalidShapeA, QueryError::InvalidShapeB][scene.smaller];
+        require(whole.as_ref().is_none_or(|whole| whole.reach().is_finite()), invalid)?;
+
+        let (mut found, mut spilled) = (Candidates::new(), None);
+        let limit = self.fold.limit().unwrap_or(0.0);
+        let mut spill = |candidates: &[Candidate], spilled: &mut Option<Answer<()>>| {
+            let so_far = spilled.unwrap_or_else(|| {
+                self.settle();
+                self.fold.aim(translation);
+                self.fold.start(scene)
+            });
+            let helping = self.tray.load(&trees, whole.as_ref(), candidates, translation);
+            self.tray.answer::<L>(&self.fold);
+            let outcome =
+                so_far.and_then(|()| self.tray.feed(&mut self.fold, &trees, &helping, false));
+            self.tray.clear();
+            *spilled = Some(outcome);
+            outcome.ok().and(self.fold.limit())
+        };
+        let on_full = &mut |candidates: &[Candidate]| spill(candidates, &mut spilled);
+        Gather { trees: &trees, goal, limit, found: &mut found, spill: on_full }
+            .run(whole.as_ref());
+        if spilled.is_some() {
+            spill(&found, &mut spilled);
+            spilled.transpose()?;
+            (self.report)(position, Ok((self.fold.finish(scene), scene)));
+            return Ok(());
+        }
+
+        if self.waiting.is_full() || !self.tray.has_room_for(found.len()) {
+            self.settle();
+        }
+        let helping = self.tray.load(&trees, whole.as_ref(), &found, translation);
+        self.waiting.push(Waiting { position, trees, translation, helping });
+        Ok(())
+    }
+
+    /// Answers and reports the pairs that wait.
+    fn settle(&mut self) {
+        self.tray.answer::<L>(&self.fold);
+        for Waiting { position, trees, translation, helping } in self.waiting.iter() {
+            let (fold, scene) = (&mut self.fold, &trees.scene);
+            let are_all = matches!(fold.aim(*translation), Goal::Within);
+            let fed =
+                fold.start(scene).and_then(|()| self.tray.feed(fold, trees, helping, are_all));
+            (self.report)(*position, fed.map(|()| (fold.finish(scene), scene)));
+        }
+        self.waiting.clear();
+        self.tray.clear();
+    }
+}

@@ -1,0 +1,198 @@
+//! Ruling out eight triangles at a time, by a few separating axes.
+//!
+//! Most triangles whose boxes a shape meets are not near the shape itself, and this costs a small
+//! part of what a convex query does.
+
+use collide8_geometry::Sides;
+use collide8_geometry::internal::{Large, LocalPiece, Real, ShapeKind, Vector};
+use collide8_scalar::internal::{Body, Form, Piece};
+
+use crate::lanes::{Floats, LANES, Lanes, Mask, Vectors};
+
+/// A rounded box around a convex piece, in the frame of a surface.
+pub struct Sieve {
+    /// A point of the piece.
+    center: [f32; 3],
+    /// The box's half edges, of which only the first `count` are not zero.
+    axes: [[f32; 3]; 3],
+    count: usize,
+    radius: f32,
+    /// Whether the box is the piece.
+    is_exact: bool,
+    velocity: [f32; 3],
+    /// The size of the numbers above, but for the velocity.
+    size: f32,
+}
+
+/// What a sieve makes of eight triangles.
+pub struct Sifted {
+    /// The triangles that the piece may touch by the last fraction.
+    pub kept: u8,
+    /// For each, a fraction before which it does not.
+    pub earliest: [f32; LANES],
+    /// A fraction by which it surely has touched one; infinite if none is known.
+    pub latest: f32,
+}
+
+impl Sieve {
+    /// For `piece`, moving by `velocity` in the frame of `surface`.
+    #[inline]
+    pub fn new<const D: usize>(
+        surface: &Body<'_, D>,
+        piece: &Piece<'_, D>,
+        velocity: Vector<D, f64>,
+    ) -> Self {
+        let local = |v: Vector<D, f64>| surface.frame.unrotate(v).narrowed().resized().0;
+        let frame = piece.frame();
+        let (mut axes, mut radius, mut is_exact) = ([[0.0; 3]; 3], piece.radius, true);
+        let count = match piece.form {
+            Form::Solid(ShapeKind::Ball(_)) => 0,
+            Form::Solid(ShapeKind::Capsule(capsule)) => {
+                let [start, end] = capsule.ends().map(|end| Vector(end).widened());
+                axes[0] = local(frame.rotate((end - start) * 0.5));
+                1
+            }
+            form => {
+                (radius, is_exact) =
+                    (0.0, piece.radius == 0.0 && matches!(form, Form::Solid(ShapeKind::Cuboid(_))));
+                for (half_edge, &axis) in axes.iter_mut().zip(&frame.0) {
+                    let reach = |axis| piece.extent(axis) - piece.center.dot(axis);
+                    *half_edge = local(axis * reach(axis).greater(reach(-axis)));
+                }
+                D
+            }
+        };
+        let center = piece.center - surface.position;
+        let size = (center.length() + piece.reach()) as f32;
+        let velocity = velocity.narrowed().resized().0;
+        Self { center: local(center), axes, count, radius: radius as f32, is_exact, velocity, size }
+    }
+
+    /// Sifts up to eight triangles, for a touch within `margin` by the fraction `last`.
+    pub fn sift<L: Lanes, const D: usize>(
+        &self,
+        surface: Large<'_, D>,
+        triangles: &[u32],
+        margin: f32,
+        last: f32,
+    ) -> Sifted {
+        let mut rows = [[[0.0; 4]; LANES]; 3];
+        for (lane, &index) in triangles.iter().enumerate().take(LANES) {
+            if let Some(LocalPiece::Facet(corners)) = surface.piece(index) {
+                for (rows, corner) in rows.iter_mut().zip(corners) {
+                    rows[lane] = Vector(corner).resized().0;
+                }
+            }
+        }
+        let present = ((1u32 << triangles.len()) - 1) as u8;
+        let has_back = surface.sides() == Some(Sides::Both);
+        L::enter(
+            #[inline(always)]
+            || {
+                let center = Vectors::<L, 3>::splat(self.center);
+                let corners = [
+                    Vectors::read(&Floats::to_columns(rows[0])) - center,
+                    Vectors::read(&Floats::to_columns(rows[1])) - center,
+                    Vectors::read(&Floats::to_columns(rows[2])) - center,
+                ];
+                self.sweep(corners, present, has_back, margin, last)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn sweep<L: Lanes>(
+        &self,
+        corners: [Vectors<L, 3>; 3],
+        present: u8,
+        has_back: bool,
+        margin: f32,
+        last: f32,
+    ) -> Sifted {
+        let ([a, b, c], velocity) = (corners, Vectors::<L, 3>::splat(self.velocity));
+        let size =
+            a.abs().greater(b.abs()).greater(c.abs()).largest_component() + self.size + margin;
+        let noise = size * (32.0 * f32::EPSILON);
+        let (edges, is_moving) = ([b - a, c - b, a - c], self.velocity != [0.0; 3]);
+        let front = unit(edges[0].cross(edges[1]));
+
+        let mut span = [Floats::zero(), Floats::splat(last.lesser(f32::MAX))];
+        self.narrow(&mut span, corners, front, noise + margin);
+        let mut inwards = [front; 3];
+        for k in 0..3 {
+            inwards[k] = unit(front.cross(edges[k]));
+            self.narrow(&mut span, corners, inwards[k], noise + margin);
+            if is_moving {
+                self.narrow(&mut span, corners, unit(velocity.cross(edges[k])), noise + margin);
+            } else if self.count == 1 {
+                let across = unit(Vectors::splat(self.axes[0]).cross(edges[k]));
+                self.narrow(&mut span, corners, across, noise + margin);
+            }
+        }
+        let kept = span[0].le(span[1]).bits() & present;
+        let mut sifted = Sifted { kept, earliest: span[0].to_array(), latest: f32::INFINITY };
+        if !is_moving || kept == 0 {
+            return sifted;
+        }
+
+        // The piece has touched once its foremost point, or else its centre, is through the face.
+        let is_backwards = front.dot(velocity).gt(0.0);
+        let normal = front.negated_where(is_backwards);
+        let mut point = Vectors::zero();
+        if self.is_exact {
+            point = -normal * self.radius;
+            for &axis in &self.axes[..self.count] {
+                let axis = Vectors::splat(axis);
+                point = point + axis.negated_where(axis.dot(normal).gt(0.0));
+            }
+        }
+        let heights = [(point - a).dot(normal), (point - b).dot(normal), (point - c).dot(normal)];
+        let (low, high) = least_and_greatest(heights);
+        let per_height = Floats::splat(-1.0) / normal.dot(velocity);
+        let (time, blur) = ((high + noise) * per_height, high - low + noise * 2.0);
+        let slack = blur * per_height * velocity.length() + noise;
+        let mut is_through = low.gt(noise) & per_height.gt(0.0) & Mask::from_bits(kept);
+        for k in 0..3 {
+            is_through =
+                is_through & (point + velocity * time - corners[k]).dot(inwards[k]).gt(slack);
+        }
+        if !has_back {
+            is_through = is_through & !is_backwards;
+        }
+        sifted.latest = is_through.select(time, f32::INFINITY).least().first();
+        sifted
+    }
+
+    /// Narrows `span` to the fractions at which a unit axis does not part the box from each
+    /// triangle by more than `margin`. An axis of NaN parts nothing.
+    #[inline(always)]
+    fn narrow<L: Lanes>(
+        &self,
+        span: &mut [Floats<L>; 2],
+        [a, b, c]: [Vectors<L, 3>; 3],
+        axis: Vectors<L, 3>,
+        margin: Floats<L>,
+    ) {
+        let speed = axis.dot(Vectors::splat(self.velocity));
+        let (axis, per_gap) = (axis.negated_where(speed.lt(0.0)), Floats::splat(1.0) / speed.abs());
+        let mut reach = margin + self.radius;
+        for &half_edge in &self.axes[..self.count] {
+            reach = reach + axis.dot(Vectors::splat(half_edge)).abs();
+        }
+        let (low, high) = least_and_greatest([a.dot(axis), b.dot(axis), c.dot(axis)]);
+        span[0] = ((low - reach) * per_gap).greater(span[0]);
+        span[1] = ((high + reach) * per_gap).lesser(span[1]);
+    }
+}
+
+#[inline(always)]
+fn least_and_greatest<L: Lanes>([a, b, c]: [Floats<L>; 3]) -> (Floats<L>, Floats<L>) {
+    (a.lesser(b).lesser(c), a.greater(b).greater(c))
+}
+
+/// The unit vector along `v`, or NaN where its square underflows or overflows.
+#[inline(always)]
+fn unit<L: Lanes>(v: Vectors<L, 3>) -> Vectors<L, 3> {
+    let square = v.length_squared();
+    v * (Floats::splat(1.0) / square.sqrt()).nan_where(!(square.gt(1e-30) & square.lt(f32::MAX)))
+}

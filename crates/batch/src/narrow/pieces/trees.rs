@@ -1,0 +1,101 @@
+//! Searching the shapes of a scene.
+
+use core::marker::PhantomData;
+use core::ops::ControlFlow::{self, Break, Continue};
+
+use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::{DistanceOptions, Moving};
+use collide8_scalar::internal::{Neighbours, Piece, Scene};
+
+use crate::lanes::Lanes;
+use crate::narrow::shape::Shape;
+
+/// Which pieces matter, given a limit.
+#[derive(Clone, Copy)]
+pub enum Goal<const D: usize> {
+    /// All within that distance.
+    Within,
+    /// The nearest within it.
+    Nearest(DistanceOptions),
+    /// Those that B meets by that fraction of its translation.
+    Along {
+        translation: Vector<D, f64>,
+        /// Whether any touch ends the cast.
+        stops: bool,
+    },
+}
+
+/// A scene with the trees of its shapes.
+#[derive(Clone, Copy)]
+pub struct Trees<'a, L, const D: usize> {
+    pub scene: Scene<'a, D>,
+    pub shapes: [&'a Shape<D>; 2],
+    lanes: PhantomData<L>,
+}
+
+impl<'a, L: Lanes, const D: usize> Trees<'a, L, D> {
+    #[inline(always)]
+    pub fn new(scene: Scene<'a, D>, shapes: [&'a Shape<D>; 2]) -> Self {
+        Self { scene, shapes, lanes: PhantomData }
+    }
+
+    /// How the other shape moves in the frame of that on `side`, when B moves by `translation`.
+    #[inline(always)]
+    pub fn seen_from(&self, side: usize, translation: Vector<D, f64>) -> Vector<D, f64> {
+        self.scene.bodies[side].frame.unrotate(if side == 0 { translation } else { -translation })
+    }
+
+    /// Visits the pieces on `side` that may meet the goal against something that reaches `extent`
+    /// along each direction, and `margin` more. `visit` gives the limit from then on.
+    #[inline]
+    pub fn search(
+        &self,
+        side: usize,
+        (extent, margin): (impl Fn(Vector<D, f64>) -> f64, f64),
+        (goal, limit): (&Goal<D>, f32),
+        visit: &mut dyn FnMut(u32) -> ControlFlow<(), f32>,
+    ) -> ControlFlow<()> {
+        let body = &self.scene.bodies[side];
+        let Some(tree) = self.shapes[side].prepared().filter(|_| body.large().is_some()) else {
+            return visit(0).map_continue(drop);
+        };
+        match *goal {
+            Goal::Within => {
+                let region = body.box_around(extent, margin + f64::from(limit));
+                tree.pieces_in::<L>(&region, |piece| visit(piece).map_continue(drop))
+            }
+            Goal::Nearest(_) => {
+                let (region, widened) =
+                    (body.box_around(extent, margin), 1.0 + 16.0 * f32::EPSILON);
+                tree.pieces_near::<L>(&region, limit * widened, |piece, _| {
+                    visit(piece).map_continue(|limit| limit * widened)
+                })
+            }
+            Goal::Along { translation, .. } => {
+                // Turning the translation rounds it, which shows at the far end of the way.
+                let across = Vector(tree.large().local_bounds().half_extents()).widened().length();
+                let way = (translation.length() * f64::from(limit)).lesser(2.0 * across);
+                let start = body.box_around(extent, margin + 4.0 * f64::from(f32::EPSILON) * way);
+                let moving = Moving::new(start, self.seen_from(side, translation).narrowed().0);
+                tree.pieces_along::<L>(&moving, limit, |piece, _| visit(piece))
+            }
+        }
+    }
+}
+
+impl<L: Lanes, const D: usize> Neighbours<D> for Trees<'_, L, D> {
+    fn any(
+        &self,
+        side: usize,
+        [start, end]: [Vector<D, f64>; 2],
+        margin: f64,
+        test: &mut dyn FnMut(&Piece<'_, D>) -> bool,
+    ) -> bool {
+        let extent = |axis| start.dot(axis).greater(end.dot(axis));
+        let mut visit = |index| match self.scene.bodies[side].piece(index) {
+            Some(piece) if test(&piece) => Break(()),
+            _ => Continue(0.0),
+        };
+        self.search(side, (extent, margin), (&Goal::Within, 0.0), &mut visit).is_break()
+    }
+}
