@@ -170,3 +170,56 @@ fn balls_that_touch_only_by_rounding_are_not_lost_to_their_bounds() {
     }
     assert!(touching > 100);
 }
+
+fn particles<const D: usize>() {
+    let random = &mut Random::new(7);
+    let mut sweep = SweepAndPrune::new();
+    let side = if D == 2 { 150.0 } else { 30.0 };
+    // Scattered, exactly touching on a lattice, far from the origin, in a thin strip, and with a clump.
+    for style in 0..5 {
+        let ball = |index: usize| {
+            let center: [f32; D] = random.vector(0.0, side);
+            match style {
+                0 => Ball::new(center, random.range(0.3, 0.5)),
+                1 => Ball::new(center.map(f32::round), 0.5),
+                2 => Ball::new(center.map(|x| x - 1e5), 0.5),
+                3 => Ball::new(
+                    from_fn(|k| if k == 0 { 40.0 * center[k] } else { center[k] / 50.0 }),
+                    0.4,
+                ),
+                _ => Ball::new(center.map(|x| if index % 50 == 0 { x / 200.0 } else { x }), 0.5),
+            }
+        };
+        let balls: Vec<_> = (0..25_003).map(ball).collect();
+        let bounds: Vec<_> = balls.iter().map(Ball::bounds).collect();
+        let touch =
+            |&p: &Pair| Some((p, ball::contact(&balls[p.a as usize], &balls[p.b as usize])?));
+        let expected: Vec<_> =
+            sorted(sweep.pairs(&bounds).unwrap()).iter().filter_map(touch).collect();
+        let mut found: Vec<_> = on_threads(1, || sweep.contacts(&balls).unwrap().iter().collect());
+        for (threads, set) in [2, 8].into_iter().zip(InstructionSet::available().cycle()) {
+            sweep.set_instruction_set(set);
+            assert!(on_threads(threads, || sweep
+                .contacts(&balls)
+                .unwrap()
+                .iter()
+                .eq(found.iter().copied())));
+        }
+        found.sort_by_key(|(pair, _)| *pair);
+        assert!(
+            found == expected && found.len() > 5000,
+            "style {style}: {} of {}",
+            found.len(),
+            expected.len()
+        );
+        sweep.set_pair_limit(expected.len() - 1);
+        assert!(sweep.contacts(&balls).is_err());
+        sweep.set_pair_limit(usize::MAX);
+    }
+}
+
+#[test]
+fn balls_of_one_size_have_the_same_contacts_as_any_others() {
+    particles::<2>();
+    particles::<3>();
+}

@@ -63,7 +63,7 @@ fn a_warm_frame_allocates_nothing() {
             let mut sweep = SweepAndPrune::new();
             for frame in 0..8 {
                 scene.step();
-                let balls = scene.balls(0.002);
+                let balls = scene.balls(if layout == Layout::Uniform { 0.5 } else { 0.002 });
                 let made = allocations_in(|| {
                     sweep.contacts(scene.boxes()).unwrap();
                     sweep.contacts(&balls).unwrap();

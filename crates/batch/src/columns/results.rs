@@ -69,6 +69,18 @@ impl<T: Element> Results<T> {
         self.values.reserve(len + LANES);
     }
 
+    /// Empties the list and has `fill` add to it. If that makes it grow, it leaves room for more.
+    pub(crate) fn refill(&mut self, fill: impl FnOnce(&mut Self)) {
+        let old_room = self.pairs.len();
+        self.clear();
+        fill(self);
+        if self.pairs.len() > old_room {
+            let len = self.len();
+            room(&mut self.pairs, len + len / 4);
+            self.values.reserve(len / 4);
+        }
+    }
+
     /// Adds the lanes whose bits are set.
     #[inline(always)]
     pub(crate) fn push_lanes<L: Lanes>(&mut self, bits: u8, pairs: Pairs<L>, values: &Fields<L>) {

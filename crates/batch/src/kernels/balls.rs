@@ -11,28 +11,43 @@ use crate::lanes::{
 
 /// Eight [`Ball`]s.
 #[derive(Clone, Copy)]
-struct Balls<L: Lanes, const D: usize> {
-    center: Vectors<L, D>,
-    radius: Floats<L>,
+pub struct Balls<L: Lanes, const D: usize> {
+    pub center: Vectors<L, D>,
+    pub radius: Floats<L>,
 }
 
 impl<L: Lanes, const D: usize> Balls<L, D> {
     #[inline(always)]
-    fn read(fields: &Fields<L>) -> Self {
+    pub fn load(balls: &[Ball<D>; LANES]) -> Self {
+        Self::read(
+            &Rows::from_fn(
+                #[inline(always)]
+                |lane| fields_of(&balls[lane]),
+            )
+            .fields(),
+        )
+    }
+
+    #[inline(always)]
+    pub fn read(fields: &Fields<L>) -> Self {
         Self { center: Vectors::read(fields), radius: fields[D] }
     }
 
     #[inline(always)]
-    fn is_valid(self) -> Mask<L> {
+    pub fn is_valid(self) -> Mask<L> {
         self.radius.ge(0.0) & self.radius.le(MAX_LENGTH) & self.center.is_in_range()
     }
 
-    /// Lanes where two balls touch. Every comparison accepts, so NaN misses.
+    /// Lanes where two valid balls touch. Every comparison accepts, so NaN misses.
+    #[inline(always)]
+    pub fn reaches(self, other: Self) -> Mask<L> {
+        let reach = self.radius + other.radius;
+        (other.center - self.center).length_squared().le(reach * reach)
+    }
+
     #[inline(always)]
     fn overlaps(self, other: Self) -> Mask<L> {
-        let reach = self.radius + other.radius;
-        let touches = (other.center - self.center).length_squared().le(reach * reach);
-        touches & self.is_valid() & other.is_valid()
+        self.reaches(other) & self.is_valid() & other.is_valid()
     }
 }
 
@@ -112,13 +127,7 @@ impl<const D: usize> Task for BoundBalls<'_, D> {
             #[inline(always)]
             || {
                 for (balls, boxes) in balls.iter().zip(boxes) {
-                    let balls = Balls::<L, D>::read(
-                        &Rows::from_fn(
-                            #[inline(always)]
-                            |lane| fields_of(&balls[lane]),
-                        )
-                        .fields(),
-                    );
+                    let balls = Balls::<L, D>::load(balls);
                     let reach = balls.is_valid().select(
                         balls.radius * BALL_BOUNDS_FACTOR + BALL_BOUNDS_EXTRA,
                         f32::NEG_INFINITY,

@@ -9,8 +9,8 @@ mod boxes;
 mod kernel;
 mod run;
 
-pub use balls::{BoundBalls, enter};
+pub use balls::{Balls, BoundBalls, enter};
 pub use batch::{Batch, Meets};
 pub use boxes::Boxes;
-pub use kernel::Touch;
+pub use kernel::{Kernel, Touch};
 pub use run::by_index;

@@ -107,6 +107,10 @@ impl Lanes for Avx2 {
         unsafe { cast(_mm256_sub_epi32(cast(a), cast(b))) }
     }
     #[inline(always)]
+    fn int_mul(a: __m256, b: __m256) -> __m256 {
+        unsafe { cast(_mm256_mullo_epi32(cast(a), cast(b))) }
+    }
+    #[inline(always)]
     fn int_eq(a: __m256, b: __m256) -> __m256 {
         unsafe { cast(_mm256_cmpeq_epi32(cast(a), cast(b))) }
     }

@@ -37,6 +37,7 @@ pub trait Lanes: Copy + Send + Sync + 'static {
 
     fn int_add(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn int_sub(a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    fn int_mul(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn int_eq(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn int_lesser(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn shift_left(a: Self::Raw, by: u32) -> Self::Raw;

@@ -20,7 +20,9 @@ pub use backend::{LANES, Lanes};
 pub use instruction_set::{InstructionSet, Task};
 pub use numbers::{Floats, Ints, Mask, set_bits};
 pub use pairs::Pairs;
-pub use record::{Fields, MAX_FIELDS, Record, Rows, Selection, fields_of, from_fields, prefetch};
+pub use record::{
+    Fields, MAX_FIELDS, Numbered, Record, Rows, Selection, fields_of, from_fields, prefetch,
+};
 pub use rotations::{Matrices, Rotations};
 pub use vectors::Vectors;
 pub use words::{Plain, Words};

@@ -316,7 +316,7 @@ macro_rules! operators {
 }
 
 operators!(Floats: Add add add, Sub sub sub, Mul mul mul, Div div div);
-operators!(Ints: Add add int_add, Sub sub int_sub, BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
+operators!(Ints: Add add int_add, Sub sub int_sub, Mul mul int_mul, BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
 operators!(Mask: BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
 
 impl<L: Lanes> Neg for Floats<L> {

@@ -87,6 +87,10 @@ impl Lanes for Portable {
         cast(a.to_bits() - b.to_bits())
     }
     #[inline(always)]
+    fn int_mul(a: f32x8, b: f32x8) -> f32x8 {
+        cast(a.to_bits() * b.to_bits())
+    }
+    #[inline(always)]
     fn int_eq(a: f32x8, b: f32x8) -> f32x8 {
         cast(a.to_bits().simd_eq(b.to_bits()))
     }

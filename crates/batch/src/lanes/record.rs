@@ -44,6 +44,17 @@ unsafe impl<const D: usize> Record for Hit<D> {
 // SAFETY: as above.
 unsafe impl<S: Record, const D: usize> Record for Moving<S, D> {}
 
+/// An item with its index, which lanes load as one more field.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Numbered<T> {
+    pub item: T,
+    pub number: u32,
+}
+
+// SAFETY: the number is as wide as a float, and any bits make either.
+unsafe impl<const D: usize> Record for Numbered<Ball<D>> {}
+
 /// The floats of a record.
 #[inline(always)]
 pub fn fields_of<T: Record>(record: &T) -> &[f32] {

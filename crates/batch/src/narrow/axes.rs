@@ -62,6 +62,8 @@ pub fn for_each_axis<L: Lanes, const D: usize>(
     let (a, b) = (&block.a, &block.b);
     if b.class == Class::Box && a.class == Class::Box {
         for_each_face_of_boxes(block, &mut visit);
+    } else if D == 2 && b.class == Class::Polygon {
+        for_each_edge_of_polygons(block, &mut visit);
     } else {
         for_each_face(block, &mut visit);
     }
@@ -101,6 +103,26 @@ fn for_each_face_of_boxes<L: Lanes, const D: usize>(
             half_a.dot(axes[k].abs()) + half_b[k],
             visit,
         );
+    }
+}
+
+/// With no other class to allow for, the loops are straight runs of arithmetic.
+#[inline(always)]
+fn for_each_edge_of_polygons<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    visit: &mut impl FnMut(Axis<L, D>),
+) {
+    let (a, b) = (&block.a, &block.b);
+    for i in 0..a.len.min(MAX_LISTED) {
+        let normal = a.normals[i];
+        let lowest = b.extent_of::<MAX_LISTED>(block.rotation.unrotate(normal))[0];
+        visit(Axis { normal, gap: lowest + normal.dot(block.translation - a.points[i]) });
+    }
+    let origin_of_a = block.rotation.unrotate(-block.translation);
+    for i in 0..b.len.min(MAX_LISTED) {
+        let outward = block.rotation.rotate(b.normals[i]);
+        let lowest = a.extent_of::<MAX_LISTED>(outward)[0];
+        visit(Axis { normal: -outward, gap: lowest + b.normals[i].dot(origin_of_a - b.points[i]) });
     }
 }
 

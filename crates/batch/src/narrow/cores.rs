@@ -246,7 +246,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     }
 
     #[inline(always)]
-    fn extent_of<const N: usize>(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
+    pub fn extent_of<const N: usize>(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
         let [mut low, mut high] = [self.points[0].dot(axis); 2];
         for i in 1..N {
             let height = self.points[i].dot(axis);

@@ -12,6 +12,7 @@ use super::column::INDEX_BITS;
 use super::contacts::{FindContacts, Primitive, fill_bounds};
 use super::frame::{Frame, Memory};
 use super::manifolds::ManifoldFinder;
+use super::particles::{self, Particles};
 use super::report::Rules;
 use crate::columns::Contacts;
 use crate::error::{BatchError, check_count, check_length};
@@ -46,6 +47,7 @@ pub struct SweepAndPrune<const D: usize> {
     instruction_set: InstructionSet,
     memory: Memory<D>,
     bounds: Vec<Aabb<D>>,
+    particles: particles::Memory<D>,
     contacts: Contacts<D>,
     contact_joiner: Joiner<Contacts<D>>,
     manifolds: ManifoldFinder<D>,
@@ -66,6 +68,7 @@ impl<const D: usize> SweepAndPrune<D> {
             instruction_set: InstructionSet::best(),
             memory: Memory::default(),
             bounds: Vec::new(),
+            particles: particles::Memory::default(),
             contacts: Contacts::new(),
             contact_joiner: Joiner::default(),
             manifolds: ManifoldFinder::default(),
@@ -160,6 +163,20 @@ impl<const D: usize> SweepAndPrune<D> {
         filters: Option<[&[Filter]; 1]>,
     ) -> Result<&Contacts<D>, BatchError> {
         check_count(shapes.len(), Self::MAX_BOXES)?;
+        if let (Some(balls), None) = (T::as_balls(shapes), filters) {
+            self.memory.clear();
+            let (memory, joiner, contacts) =
+                (&mut self.particles, &mut self.contact_joiner, &mut self.contacts);
+            if self.instruction_set.run(Particles {
+                balls,
+                pair_limit: self.pair_limit,
+                memory,
+                joiner,
+                contacts,
+            }) {
+                return Ok(&self.contacts);
+            }
+        }
         let mut bounds = core::mem::take(&mut self.bounds);
         let swept = self
             .sweep([T::all_bounds(self.instruction_set, shapes, &mut bounds)], filters)

@@ -20,7 +20,7 @@ impl<const D: usize> Primitive<D> for Aabb<D> {}
 impl<const D: usize> Primitive<D> for Ball<D> {}
 
 mod sealed {
-    use super::{Aabb, Contacts, Element, InstructionSet, Lanes, Pair, Vec};
+    use super::{Aabb, Ball, Contacts, Element, InstructionSet, Lanes, Pair, Vec};
 
     pub trait Primitive<const D: usize>: Element {
         /// The bounds of `shapes`, in `buffer` if they must be computed.
@@ -29,6 +29,7 @@ mod sealed {
             shapes: &'a [Self],
             buffer: &'a mut Vec<Aabb<D>>,
         ) -> &'a [Aabb<D>];
+        fn as_balls(shapes: &[Self]) -> Option<&[Ball<D>]>;
         fn add_contacts<L: Lanes>(shapes: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>);
     }
 }
@@ -36,6 +37,10 @@ mod sealed {
 impl<const D: usize> sealed::Primitive<D> for Aabb<D> {
     fn all_bounds<'a>(_: InstructionSet, boxes: &'a [Self], _: &'a mut Vec<Self>) -> &'a [Self] {
         boxes
+    }
+
+    fn as_balls(_: &[Self]) -> Option<&[Ball<D>]> {
+        None
     }
 
     fn add_contacts<L: Lanes>(boxes: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {
@@ -52,6 +57,10 @@ impl<const D: usize> sealed::Primitive<D> for Ball<D> {
         fill_in_parallel(buffer, balls.len(), |first, boxes| {
             instruction_set.run(BoundBalls { balls: &balls[first..first + boxes.len()], boxes });
         })
+    }
+
+    fn as_balls(balls: &[Self]) -> Option<&[Self]> {
+        Some(balls)
     }
 
     fn add_contacts<L: Lanes>(balls: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {

@@ -11,6 +11,9 @@
 //!   the lowest corner of its overlap, so only once.
 //! - `worker` takes a tile through those steps, and `frame` runs all the tiles of one call.
 //!
+//! `contacts` and `manifolds` take the pairs on to the narrow phase. `particles` is a shorter way to
+//! the contacts of balls of about one size.
+//!
 //! Nothing is carried from one call to the next but memory, so the pairs and their order depend on
 //! the boxes alone.
 
@@ -20,6 +23,7 @@ mod column;
 mod contacts;
 mod frame;
 mod manifolds;
+mod particles;
 mod plan;
 mod report;
 mod scan;

@@ -6,7 +6,8 @@ use core::sync::atomic::{AtomicUsize, Ordering};
 use collide8_geometry::{Filter, Pair};
 
 use super::column::INDEX_MASK;
-use crate::lanes::Lanes;
+use crate::buffer::window_mut;
+use crate::lanes::{Ints, Lanes};
 
 /// The tags of overlapping boxes, gathered so that a scan needs no branch to store them.
 pub struct Found {
@@ -18,6 +19,15 @@ pub struct Found {
 
 impl Found {
     pub const CAPACITY: usize = 1024;
+
+    /// Stores the pairs at the front of `a` and `b` after the first `len`, and counts them in.
+    #[inline(always)]
+    pub fn write<L: Lanes>(&mut self, len: usize, a: Ints<L>, b: Ints<L>, bits: u8) -> usize {
+        let slot = len % Self::CAPACITY;
+        (*window_mut(&mut self.a, slot), *window_mut(&mut self.b, slot)) =
+            (a.to_array(), b.to_array());
+        len + bits.count_ones() as usize
+    }
 }
 
 impl Default for Found {

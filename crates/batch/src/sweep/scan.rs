@@ -4,7 +4,7 @@
 
 use super::column::{Column, INDEX_MASK, PADDING};
 use super::report::{Found, LimitReached, Reporter};
-use crate::buffer::{first_lanes, window, window_mut};
+use crate::buffer::{first_lanes, window};
 use crate::kernels::Boxes;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors, set_bits};
 
@@ -154,15 +154,6 @@ impl<const D: usize> Column<'_, D> {
 }
 
 impl Found {
-    /// Stores the pairs at the front of `a` and `b` after the first `len`, and counts them in.
-    #[inline(always)]
-    fn write<L: Lanes>(&mut self, len: usize, a: Ints<L>, b: Ints<L>, bits: u8) -> usize {
-        let slot = len % Self::CAPACITY;
-        (*window_mut(&mut self.a, slot), *window_mut(&mut self.b, slot)) =
-            (a.to_array(), b.to_array());
-        len + bits.count_ones() as usize
-    }
-
     #[inline(always)]
     fn make_room<L: Lanes>(
         &mut self,

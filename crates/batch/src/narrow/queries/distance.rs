@@ -6,6 +6,7 @@ use collide8_scalar::{Dim, Dimension};
 use crate::lanes::{Floats, Lanes, Vectors, Words};
 use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_records};
 use crate::narrow::search::{Goal, Search};
+use crate::narrow::shape::Class;
 
 pub struct Distances;
 
@@ -84,43 +85,47 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
     answers: &mut [Answer<T>],
 ) {
     let mut search = Search::new();
-    job.run(
-        queue,
-        #[inline(always)]
-        |block, notes| {
-            if !options.radii() {
-                (block.a.radius, block.b.radius, block.radii) =
-                    (Floats::zero(), Floats::zero(), Floats::zero());
-            }
-            let cutoff = block.radii + options.cutoff();
-            let goal = Goal::touch(block, cutoff + block.noise);
-            let reading = *search.measure(block, notes, &goal);
-            let (touch, beyond) =
-                (reading.is_within(goal.within), block.live & reading.lower.gt(goal.beyond));
-            let in_range = reading.lower.gt(block.radii + block.noise)
-                & reading.upper.lt(cutoff - block.noise);
-            let apart = reading.is_exact(block) & in_range;
+    let are_rectangles = D == 2 && job.classes() == [Class::Box; 2];
+    for tries_corners in [true, false].into_iter().skip(usize::from(!are_rectangles)) {
+        search.tries_corners = tries_corners;
+        job.run(
+            queue,
+            #[inline(always)]
+            |block, notes| {
+                if !options.radii() {
+                    (block.a.radius, block.b.radius, block.radii) =
+                        (Floats::zero(), Floats::zero(), Floats::zero());
+                }
+                let cutoff = block.radii + options.cutoff();
+                let goal = Goal::touch(block, cutoff + block.noise);
+                let reading = *search.measure(block, notes, &goal);
+                let (touch, beyond) =
+                    (reading.is_within(goal.within), block.live & reading.lower.gt(goal.beyond));
+                let in_range = reading.lower.gt(block.radii + block.noise)
+                    & reading.upper.lt(cutoff - block.noise);
+                let apart = reading.is_exact(block) & in_range;
 
-            let (normal, distance) =
-                (reading.normal.only(apart), (reading.upper - block.radii).only(apart));
-            let shared = block.shared_point(reading.on_a, reading.step);
-            let on_a = Vectors::select(apart, reading.on_a + normal * block.a.radius, shared);
-            let offsets = block.world_offsets(on_a, on_a + normal * distance);
-            let normal = block.world_normal(normal).only(apart);
-            let mut words = Words::<L, Distance<D>>::new();
-            words
-                .vector(normal)
-                .number(distance)
-                .vector(block.origin)
-                .vector(offsets[0])
-                .vector(offsets[1]);
-            write_records(
-                block,
-                touch | apart,
-                answers,
-                words.number(search.gjk.iterations.as_floats()).whole_parts(),
-            );
-            Verdict::answered(touch | apart | beyond)
-        },
-    );
+                let (normal, distance) =
+                    (reading.normal.only(apart), (reading.upper - block.radii).only(apart));
+                let shared = block.shared_point(reading.on_a, reading.step);
+                let on_a = Vectors::select(apart, reading.on_a + normal * block.a.radius, shared);
+                let offsets = block.world_offsets(on_a, on_a + normal * distance);
+                let normal = block.world_normal(normal).only(apart);
+                let mut words = Words::<L, Distance<D>>::new();
+                words
+                    .vector(normal)
+                    .number(distance)
+                    .vector(block.origin)
+                    .vector(offsets[0])
+                    .vector(offsets[1]);
+                write_records(
+                    block,
+                    touch | apart,
+                    answers,
+                    words.number(search.gjk.iterations.as_floats()).whole_parts(),
+                );
+                Verdict::answered(touch | apart | beyond)
+            },
+        );
+    }
 }

@@ -29,6 +29,7 @@ pub fn measure<L: Lanes, const D: usize>(block: &Block<'_, L, D>, reading: &mut 
                     (on_a, step, Mask::from_bits(0))
                 }
                 (Class::Triangle, _) => point_and_triangle(block, b),
+                (_, Class::Box) if D == 2 => corners_of_rectangles(block),
                 _ => {
                     let on_a = b.clamped(-a.half, a.half);
                     let step = b - on_a;
@@ -52,6 +53,53 @@ pub fn measure<L: Lanes, const D: usize>(block: &Block<'_, L, D>, reading: &mut 
             };
         },
     );
+}
+
+/// The nearest of the corners of each rectangle to the other. That is their gap unless they cross
+/// with no corner inside, which the lower bound then shows.
+#[inline(always)]
+fn corners_of_rectangles<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+) -> (Vectors<L, D>, Vectors<L, D>, Mask<L>) {
+    let (half_a, half_b, axes) = (block.a.half, block.b.half, &block.rotation.0);
+    let of_b =
+        nearest_corner(block.translation, [axes[0] * half_b[0], axes[1] * half_b[1]], half_a);
+    let seen_from_b = [
+        Vectors::from_fn(
+            #[inline(always)]
+            |k| axes[k][0] * half_a[0],
+        ),
+        Vectors::from_fn(
+            #[inline(always)]
+            |k| axes[k][1] * half_a[1],
+        ),
+    ];
+    let of_a = nearest_corner(block.rotation.unrotate(-block.translation), seen_from_b, half_b);
+    let (step_to_b, step_to_a) =
+        (of_b - of_b.clamped(-half_a, half_a), of_a - of_a.clamped(-half_b, half_b));
+    let is_of_b = step_to_b.length_squared().le(step_to_a.length_squared());
+    (
+        Vectors::select(is_of_b, of_b - step_to_b, block.place_point(of_a)),
+        Vectors::select(is_of_b, step_to_b, block.rotation.rotate(-step_to_a)),
+        is_along_an_axis(Vectors::select(is_of_b, step_to_b, step_to_a)),
+    )
+}
+
+/// The corner `center ± arms[0] ± arms[1]` that is nearest to a box about the origin.
+#[inline(always)]
+fn nearest_corner<L: Lanes, const D: usize>(
+    center: Vectors<L, D>,
+    arms: [Vectors<L, D>; 2],
+    half: Vectors<L, D>,
+) -> Vectors<L, D> {
+    let (mut nearest, mut least) = (center, Floats::splat(f32::INFINITY));
+    let (sum, difference) = (arms[0] + arms[1], arms[0] - arms[1]);
+    for corner in [center + sum, center - sum, center + difference, center - difference] {
+        let squared = (corner.abs() - half).greater(Vectors::zero()).length_squared();
+        (nearest, least) =
+            (Vectors::select(squared.lt(least), corner, nearest), squared.lesser(least));
+    }
+    nearest
 }
 
 #[inline(always)]

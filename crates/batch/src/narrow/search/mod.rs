@@ -20,18 +20,20 @@ use crate::lanes::{Lanes, Mask, Vectors};
 pub struct Search<L: Lanes, const D: usize> {
     pub gjk: Gjk<L, D>,
     is_closed: bool,
+    /// Whether to try two rectangles by their corners, which settles all but a few.
+    pub tries_corners: bool,
 }
 
 impl<L: Lanes, const D: usize> Search<L, D> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { gjk: Gjk::new(), is_closed: false }
+        Self { gjk: Gjk::new(), is_closed: false, tries_corners: false }
     }
 
     /// Readies a search of a new block, from its pairs' caches if they have any.
     #[inline(always)]
     pub fn start(&mut self, block: &Block<'_, L, D>, notes: &Notes<'_, D>) {
-        self.is_closed = has_closed_form(block.a.class, block.b.class);
+        self.is_closed = self.tries_corners || has_closed_form(block.a.class, block.b.class);
         if self.is_closed {
             self.gjk.iterations = 0.into();
         } else {

@@ -1,0 +1,63 @@
+//! The contacts of many balls of about one size that fill their bounds, as particles do.
+//!
+//! Such a scene needs no planning. Its columns are one diameter wide, so one counting sort makes
+//! them all (`lattice`), and each is swept against itself and the next ones (`rows`). The balls
+//! travel through the sort, so their contacts are computed from memory that is still in cache.
+
+mod lattice;
+mod rows;
+
+use alloc::vec::Vec;
+
+use collide8_geometry::Ball;
+
+use self::lattice::Sorted;
+use super::report::Found;
+use crate::buffer::at_least;
+use crate::columns::Contacts;
+use crate::jobs::{self, Joiner};
+use crate::lanes::{Lanes, Task};
+
+const BALLS_IN_A_JOB: usize = 2048;
+const BALLS_WORTH_A_THREAD: usize = 8000;
+
+/// What is kept between calls.
+#[derive(Default)]
+pub struct Memory<const D: usize> {
+    sorted: Sorted<D>,
+    workers: Vec<Found>,
+}
+
+/// Finds the contacts if the balls are such a scene, and says whether they are. That depends on
+/// the balls and the limit alone, and never holds if the limit might be passed.
+pub struct Particles<'a, const D: usize> {
+    pub balls: &'a [Ball<D>],
+    pub pair_limit: usize,
+    pub memory: &'a mut Memory<D>,
+    pub joiner: &'a mut Joiner<Contacts<D>>,
+    pub contacts: &'a mut Contacts<D>,
+}
+
+impl<const D: usize> Task for Particles<'_, D> {
+    type Output = bool;
+
+    fn run<L: Lanes>(self) -> bool {
+        let Self { balls, pair_limit, memory: Memory { sorted, workers }, joiner, contacts } = self;
+        let threads = jobs::threads_for(balls.len(), BALLS_WORTH_A_THREAD);
+        let Some(lattice) = sorted.sort::<L>(balls, threads, pair_limit) else { return false };
+        let rows = lattice.row_count();
+        let rows_in_a_job = (rows * BALLS_IN_A_JOB).div_ceil(balls.len());
+        contacts.refill(|contacts| {
+            joiner.share(
+                at_least(workers, threads),
+                rows.div_ceil(rows_in_a_job),
+                contacts,
+                |found, job, contacts| {
+                    let own = job * rows_in_a_job..rows.min((job + 1) * rows_in_a_job);
+                    rows::sweep::<L, D>(&lattice, sorted, own, found, contacts);
+                },
+            );
+        });
+        true
+    }
+}
