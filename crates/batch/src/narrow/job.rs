@@ -199,18 +199,15 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
         pair: impl Fn(usize) -> Option<[Collider<'a, D, P>; 2]>,
     ) -> Option<()> {
         self.entries.clear();
-        self.entries.extend(self.keys[..len].iter_mut().enumerate().map_while(
-            #[inline(always)]
-            move |(position, key)| {
-                let [a, b] = pair(position)?;
-                // Lanes wait on long chains of arithmetic, which leave no room to look ahead for these.
-                prefetch(a.1);
-                prefetch(b.1);
-                *key = u32::from(a.0.kind.0) << 4 | u32::from(b.0.kind.0);
-                Some([a, b])
-            },
-        ));
-        (self.entries.len() == len).then_some(())
+        for (position, key) in self.keys[..len].iter_mut().enumerate() {
+            let [a, b] = pair(position)?;
+            // Lanes wait on long chains of arithmetic, which leave no room to look ahead for these.
+            prefetch(a.1);
+            prefetch(b.1);
+            *key = u32::from(a.0.kind.0) << 4 | u32::from(b.0.kind.0);
+            self.entries.push([a, b]);
+        }
+        Some(())
     }
 
     /// Answers the pairs. `first` is the position of the first in the whole list.
