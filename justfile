@@ -10,4 +10,17 @@ bench *arguments:
 
 # Check hulls and convex queries against the oracle on real shapes. DIR holds jolt/convex_hulls.bin.
 real-data DIR:
-    cargo run --release --package collide8-tests --bin real-data -- {{ quote(absolute_path(join(invocation_directory(), DIR))) }}
+    cargo run --release --package collide8-tests --features real-data --bin real-data -- {{ quote(absolute_path(join(invocation_directory(), DIR))) }}
+
+# Run every test.
+test:
+    cargo test --workspace
+
+# Run all that must pass before a change lands.
+ci:
+    bash .ci/run
+
+# Run the demo (try --help).
+[positional-arguments]
+demo *arguments:
+    cargo run --release -- demo "$@"

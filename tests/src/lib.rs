@@ -2,3 +2,10 @@
 pub mod allocations;
 pub mod convex;
 pub mod hard_cases;
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/batches.md")]
+#[doc = include_str!("../../docs/queries.md")]
+struct Manual;

@@ -1,4 +1,27 @@
 //! 2D and 3D collision detection, eight pairs at a time.
+//!
+//! ```
+//! use collide8::{Aabb, Pair, SweepAndPrune};
+//!
+//! let boxes = [Aabb::<2>::new([0.0, 0.0], [1.0, 1.0]), Aabb::new([1.0, 0.0], [2.0, 1.0])];
+//! let mut sweep = SweepAndPrune::<2>::new(); // keep it between frames
+//! assert_eq!(sweep.pairs(&boxes)?, [Pair { a: 0, b: 1 }]);
+//! # Ok::<(), collide8::BatchError>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Find what touches among many boxes, balls or posed shapes | [`SweepAndPrune`] |
+//! | Ask any query of a list of pairs or rays | [`Colliders`], with [`Shape`]s and [`Pose`]s |
+//! | Test boxes, balls and rays in your own arrays | [`Batch`], with [`Columns`] |
+//! | Search boxes that stay still | [`Bvh`] |
+//! | Ask about one pair | [`scalar`] |
+//!
+//! Shapes are closed sets, so touching counts. Normals point from A to B. The same calls give the
+//! same bits on every instruction set and thread count.
+//!
+//! The default features are `std`, which finds AVX2 at run time, and `parallel`, which runs large
+//! inputs in the caller's rayon pool. Without them the crate needs only `alloc`.
 
 #![no_std]
 #![forbid(unsafe_code)]

@@ -2,8 +2,6 @@
 
 use std::f32::consts::{FRAC_PI_4, TAU};
 
-use collide8::internal::Vector;
-use collide8::scalar::internal::manifold_from_contact;
 use collide8::scalar::manifold;
 use collide8::{
     Ball, Capsule, Cuboid, Cylinder, Feature, FeatureId, Hull, Manifold, Pose, ShapeRef,
@@ -120,18 +118,4 @@ fn caps_and_big_faces_rest_on_four_points_and_a_custom_shape_on_one() {
         assert_eq!(found.len(), count);
         found.points().for_each(|point| assert_near([point.separation()], [-0.25], 1e-6));
     }
-}
-
-#[test]
-fn a_known_contact_gives_the_same_manifold() {
-    let (pose, up) = (Pose::at([1.0, 1.25, 0.0]), Vector([0.0, 1.0, 0.0]));
-    let known = manifold_from_contact(
-        &floor(),
-        &HERE,
-        &cube(),
-        &pose,
-        0.0,
-        (up, -0.25, Vector([1.0, 1.0, 0.0])),
-    );
-    assert_eq!(known, manifold(&floor(), &HERE, &cube(), &pose, 0.0));
 }

@@ -26,6 +26,6 @@ pub use patch::{Touch, Touches, choose};
 pub use query::cast::{find_hit, find_ray_hit};
 pub use query::distance::{distance_traced, find_distance, find_distance_with, find_overlap};
 pub use query::impact::find_impact;
-pub use query::manifold::{find_manifold, manifold_from_contact};
+pub use query::manifold::find_manifold;
 pub use query::penetration::{deep_penetration, find_penetration, shallow_penetration};
 pub use solid::{Core, Solid, are_convex, magnitude};

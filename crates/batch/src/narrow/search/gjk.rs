@@ -160,6 +160,7 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                     let is_empty = count.lesser(slot as u32).eq(count);
                     self.simplex.ids[slot] = of_a << 16 | of_b | is_empty.to_ints();
                 }
+                self.simplex.most = D;
                 self.follow(block);
             },
         );

@@ -10,6 +10,8 @@ pub struct Simplex<L: Lanes, const D: usize> {
     pub points: [Vectors<L, D>; D],
     /// The vertex of A in the high half and that of B in the low; all ones in an empty slot.
     pub ids: [Ints<L>; D],
+    /// No lane has more points than this. Skipping the tests that need more changes no result.
+    pub most: usize,
 }
 
 /// Which of the old points stay with a new one.
@@ -24,7 +26,11 @@ struct Choice<L: Lanes> {
 impl<L: Lanes, const D: usize> Simplex<L, D> {
     #[inline(always)]
     pub fn empty() -> Self {
-        Self { points: [Vectors::splat([f32::NAN; D]); D], ids: [Ints::splat(u32::MAX); D] }
+        Self {
+            points: [Vectors::splat([f32::NAN; D]); D],
+            ids: [Ints::splat(u32::MAX); D],
+            most: 0,
+        }
     }
 
     #[inline(always)]
@@ -48,11 +54,19 @@ impl<L: Lanes, const D: usize> Simplex<L, D> {
         may_enclose: Mask<L>,
         noise: Floats<L>,
     ) -> Mask<L> {
+        self.most += 1;
+        if self.most == 1 {
+            self.points[0] = Vectors::select(live, apex, self.points[0]);
+            self.ids[0] = live.select_ints(id, self.ids[0]);
+            return Mask::from_bits(0);
+        }
         let mut edges = self.points;
         for i in 0..D {
             edges[i] = edges[i] - apex;
         }
-        let choice = if D == 2 {
+        let choice = if self.most == 2 {
+            choose_on_line(apex, edges[0])
+        } else if D == 2 {
             choose_in_plane(apex, &edges)
         } else {
             choose_in_space(apex, &edges, noise)
@@ -82,6 +96,13 @@ impl<L: Lanes, const D: usize> Simplex<L, D> {
     #[inline(always)]
     pub fn direction(&self) -> Vectors<L, D> {
         let (point, edge) = (self.points[0], self.points[1] - self.points[0]);
+        let mut direction = point;
+        if D == 3 && self.most > 1 {
+            direction = Vectors::select(self.is_filled(1), edge.cross(point.cross(edge)), point);
+        }
+        if self.most < D {
+            return direction;
+        }
         let facet = if D == 2 {
             edge.perpendicular()
         } else {
@@ -89,14 +110,10 @@ impl<L: Lanes, const D: usize> Simplex<L, D> {
             let second = self.points[D - 1] - point;
             edge.cross(second - edge * (second.dot(edge) / edge.length_squared()))
         };
-        let mut lesser = point;
-        if D == 3 {
-            lesser = Vectors::select(self.is_filled(1), edge.cross(point.cross(edge)), point);
-        }
         Vectors::select(
             self.is_filled(D - 1),
             facet.negated_where(facet.dot(point).lt(0.0)),
-            lesser,
+            direction,
         )
     }
 
@@ -145,6 +162,19 @@ impl<L: Lanes, const D: usize> Simplex<L, D> {
     }
 }
 
+/// Whether the point of an edge from `apex` that is nearest to the origin lies along it.
+#[inline(always)]
+fn is_over<L: Lanes, const D: usize>(apex: Vectors<L, D>, edge: Vectors<L, D>) -> Mask<L> {
+    let ahead = -apex.dot(edge);
+    ahead.gt(0.0) & ahead.le(edge.length_squared())
+}
+
+#[inline(always)]
+fn choose_on_line<L: Lanes, const D: usize>(apex: Vectors<L, D>, edge: Vectors<L, D>) -> Choice<L> {
+    let none = Mask::from_bits(0);
+    Choice { first_is: [none; 2], keeps: [is_over(apex, edge), none], encloses_origin: none }
+}
+
 /// The squared distance of each edge from the origin; infinite where its nearest point is an end.
 #[inline(always)]
 fn edge_distances<L: Lanes, const D: usize>(
@@ -154,9 +184,8 @@ fn edge_distances<L: Lanes, const D: usize>(
 ) -> [Floats<L>; D] {
     let mut distances = areas_squared;
     for i in 0..D {
-        let (ahead, length_squared) = (-apex.dot(edges[i]), edges[i].length_squared());
-        let is_inner = ahead.gt(0.0) & ahead.le(length_squared);
-        distances[i] = is_inner.select(areas_squared[i] / length_squared, f32::INFINITY);
+        distances[i] = is_over(apex, edges[i])
+            .select(areas_squared[i] / edges[i].length_squared(), f32::INFINITY);
     }
     distances
 }

@@ -8,7 +8,6 @@ use crate::convex::dimension::{Dim, Dimension, Steps};
 use crate::convex::pair::{Gap, ShapePair};
 use crate::convex::patch::{Request, Touches};
 use crate::convex::proximity::signed_gap;
-use crate::convex::solid::unit_or_x;
 
 pub fn find_manifold<'a, const D: usize>(
     a: ShapeRef<'a, D>,
@@ -42,35 +41,6 @@ where
         return Ok(None);
     };
     build(&Request { pair, normal, separation, witness: Some(witness), cutoff }, pose_a, margin)
-}
-
-/// The last step of [`manifold`](crate::manifold), for a contact that is already known: the normal, the separation of
-/// the cores and the witness point on A's core, the vectors in A's own frame.
-pub fn manifold_from_contact<'a, const D: usize>(
-    a: impl Into<ShapeRef<'a, D>>,
-    pose_a: &Pose<D>,
-    b: impl Into<ShapeRef<'a, D>>,
-    pose_b: &Pose<D>,
-    margin: f32,
-    (normal, core_separation, witness): (Vector<D>, f32, Vector<D>),
-) -> Result<Option<Manifold<D>>, QueryError>
-where
-    Dim<D>: Dimension<D>,
-{
-    let pair = &ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
-    require(margin >= 0.0, QueryError::InvalidMargin)?;
-    require(
-        normal.is_in_range()
-            && core_separation.is_finite()
-            && witness.0.iter().all(|x| x.is_finite()),
-        QueryError::NotConverged,
-    )?;
-    let (separation, cutoff) = (f64::from(core_separation), pair.core_cutoff(margin.into()));
-    if separation > cutoff {
-        return Ok(None);
-    }
-    let (normal, witness) = (unit_or_x(normal.widened()), Some(witness.widened()));
-    build(&Request { pair, normal, separation, witness, cutoff }, pose_a, margin)
 }
 
 /// `None` if the patches do not hold the deepest point, and the request has no witness.
