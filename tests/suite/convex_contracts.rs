@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use collide8::scalar::Dim;
 use collide8::{
-    Ball, Capsule, CastOptions, Cuboid, Hull, ImpactOptions, PointCloud, Pose, QueryError, Ray,
-    ShapeRef, Sweep, Triangle,
+    Ball, Capsule, CastOptions, Cuboid, Feature, FeatureId, Hull, ImpactOptions, PointCloud, Pose,
+    QueryError, Ray, ShapeRef, Sweep, Triangle,
 };
 use collide8_tests::allocations::allocations_in;
 use collide8_tests::convex::backend::{Backend, Scalar, Scene};
@@ -191,5 +191,27 @@ fn invalid_input_spoils_only_its_own_pair() {
             errors(backend.time_of_impact(&scene, &sweeps, &ImpactOptions::default())),
             expected
         );
+    }
+}
+
+#[test]
+fn a_capsule_that_slides_over_a_corner_keeps_the_corners_id() {
+    let (block, log) =
+        (Cuboid::new([1.0; 3]), Capsule::new([-1.0, 1.0, 0.0], [1.0, -1.0, 0.0], 0.5));
+    let mut scene = Scene::default();
+    for step in 0..200 {
+        let slide = step as f32 / 200.0 - 0.5;
+        scene.push(&block, Pose::IDENTITY, &log, Pose::at([1.2 + slide, 1.2 - slide, 1.35]));
+    }
+    for mut backend in backends::<3>() {
+        for manifold in backend.manifold(&scene, 0.0) {
+            let ids: Vec<_> = manifold.unwrap().unwrap().points().map(|point| point.id()).collect();
+            assert_eq!(
+                ids,
+                [FeatureId::new(Feature::Vertex(7), Feature::Edge(0))],
+                "{}",
+                backend.name()
+            );
+        }
     }
 }

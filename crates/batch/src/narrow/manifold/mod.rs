@@ -80,7 +80,7 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
                 let b = b.placed(block);
                 candidates.start(axis.gap, cutoff, block.noise);
                 candidates.bias = a.span().lesser(b.span()) * BIAS + block.noise;
-                if let Some((faces, clipper)) = solid {
+                if let Some((faces, clipper)) = &mut solid {
                     is_clipped = faces[0].exists | faces[1].exists;
                     is_usable = is_usable & !(faces[0].is_too_large | faces[1].is_too_large);
                     is_usable = is_usable & !clipper.clip(&view, faces, block.flipped, candidates);
@@ -97,9 +97,44 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
                 }
                 candidates.choose(&view, most, &mut self.touches);
                 self.touches.is_found = self.touches.is_found & is_usable;
+                // A round shape can rest exactly on a corner or an edge of a patch, where rounding would
+                // pick among the names that clipping gives.
+                let is_lone = self.touches.count.eq(1) & block.radii.gt(0.0);
+                if most > 1 && is_lone.any() {
+                    let (middle, across) = (self.touches.middles[0], normal * (axis.gap * 0.5));
+                    let of_a = feature_at(
+                        middle - across,
+                        &a,
+                        solid.as_ref().map(|solid| &solid.0[0]),
+                        block.noise,
+                    );
+                    let of_b = feature_at(
+                        middle + across,
+                        &b,
+                        solid.as_ref().map(|solid| &solid.0[1]),
+                        block.noise,
+                    );
+                    self.touches.ids[0] =
+                        is_lone.select_ints(feature_id(of_a, of_b), self.touches.ids[0]);
+                }
             },
         );
         &self.touches
+    }
+}
+
+/// The vertex or edge of a rim that holds `point`, or else the face.
+#[inline(always)]
+fn feature_at<L: Lanes, const D: usize>(
+    point: Vectors<L, D>,
+    rim: &Rims<L, D>,
+    face: Option<&Faces<L, D>>,
+    noise: Floats<L>,
+) -> Ints<L> {
+    let (feature, is_on_rim) = rim.feature_at(point, noise * 2.0);
+    match face {
+        Some(face) => (face.exists & !is_on_rim).select_ints(face.feature, feature),
+        None => feature,
     }
 }
 
@@ -112,10 +147,7 @@ fn touch_of_point<L: Lanes, const D: usize>(
     touches: &mut Touches<L, D>,
 ) {
     let on_a = block.place_point(block.b.points[0]) - axis.normal * axis.gap;
-    let (mut feature, is_on_rim) = rim.feature_at(on_a, block.noise * 2.0);
-    if let Some(face) = face {
-        feature = (face.exists & !is_on_rim).select_ints(face.feature, feature);
-    }
+    let feature = feature_at(on_a, rim, face, block.noise);
     (touches.is_found, touches.count) = (block.live, Ints::splat(1));
     touches.middles[0] = on_a + axis.normal * (axis.gap * 0.5);
     (touches.gaps[0], touches.ids[0]) = (axis.gap, feature_id(feature, Ints::splat(VERTEX)));
@@ -154,7 +186,7 @@ fn overlap_rims<L: Lanes, const D: usize>(
         return;
     }
     let tangent = if D == 2 {
-        normal.perpendicular()
+        normal.perpendicular().negated_where(block.flipped)
     } else {
         normal.cross(a.along()).cross(normal).normalized()
     };

@@ -110,6 +110,11 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
     ) {
         let Request { normal, separation, witness, .. } = *self.request;
         let noise = 4.0 * EPSILON * self.size;
+        // A round shape can rest exactly on a corner or an edge of a patch, where rounding would pick
+        // among the names that clipping gives. The witness has the true one.
+        if self.touches.len() == 1 && witness.is_some() && self.request.pair.radii() > 0.0 {
+            self.touches.clear();
+        }
         let mut least =
             self.touches.iter().fold(f64::INFINITY, |least, touch| touch.separation.lesser(least));
         if least > separation + noise {
