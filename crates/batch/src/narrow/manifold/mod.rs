@@ -106,13 +106,13 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
                         middle - across,
                         &a,
                         solid.as_ref().map(|solid| &solid.0[0]),
-                        block.noise,
+                        candidates.bias,
                     );
                     let of_b = feature_at(
                         middle + across,
                         &b,
                         solid.as_ref().map(|solid| &solid.0[1]),
-                        block.noise,
+                        candidates.bias,
                     );
                     self.touches.ids[0] =
                         is_lone.select_ints(feature_id(of_a, of_b), self.touches.ids[0]);
