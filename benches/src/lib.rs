@@ -6,6 +6,7 @@ pub mod kernels;
 pub mod narrow;
 pub mod pairs;
 mod random;
+pub mod rays;
 mod reference;
 mod scenes;
 

@@ -2,10 +2,12 @@
 pub mod allocations;
 pub mod convex;
 pub mod hard_cases;
+pub mod leaks;
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/batches.md")]
+#[doc = include_str!("../../docs/bvh.md")]
 #[doc = include_str!("../../docs/queries.md")]
 struct Manual;

@@ -19,6 +19,13 @@ pub fn peak_bytes(work: impl FnOnce()) -> usize {
     PEAK.load(Relaxed) as usize
 }
 
+/// The bytes on the heap that the result of `make` holds.
+pub fn kept_bytes<T>(make: impl FnOnce() -> T) -> usize {
+    let mut made = None;
+    peak_bytes(|| made = Some(std::hint::black_box(make())));
+    HELD.load(Relaxed) as usize
+}
+
 fn count(change: isize) {
     if COUNTING.load(Relaxed) {
         PEAK.fetch_max(HELD.fetch_add(change, Relaxed) + change, Relaxed);

@@ -43,6 +43,8 @@ enum Group {
     Scaling,
     /// The convex queries on lists of pairs, and the same on two threads.
     Narrow,
+    /// Closest hits of rays on meshes and among boxes, and preparing a mesh.
+    Rays,
     /// The scalar crate's convex queries, one pair at a time.
     Scalar,
 }
@@ -66,6 +68,7 @@ fn main() {
                 Group::Threads => groups::threads::run(&mut board),
                 Group::Scaling => groups::scaling::run(&mut board),
                 Group::Narrow => groups::narrow::run(&mut board),
+                Group::Rays => groups::rays::run(&mut board),
                 Group::Scalar => groups::scalar::run(&mut board),
             }
         }

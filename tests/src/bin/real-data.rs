@@ -58,7 +58,9 @@ fn read_clouds(path: &Path) -> Result<Vec<Cloud>, String> {
 
 /// Prints a table for each check, and says whether all passed.
 fn check(clouds: &[Cloud]) -> bool {
-    let mut passed = true;
+    let escapes = collide8_tests::leaks::escapes(160, 1_000_000);
+    println!("{escapes} of a million rays at the edges and vertices of a closed mesh got out\n");
+    let mut passed = escapes == 0;
     let mut report = |title: String, findings: Findings| {
         println!("{title}\n{findings}");
         passed &= findings.passed();

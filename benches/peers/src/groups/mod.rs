@@ -7,6 +7,7 @@ mod frames;
 pub mod kernels;
 pub mod narrow;
 mod pair_cases;
+pub mod rays;
 pub mod scalar;
 pub mod scaling;
 pub mod threads;

@@ -3,6 +3,7 @@
 mod box2d;
 mod box3d;
 mod broccoli;
+pub mod casters;
 pub mod grid;
 mod obvhs;
 pub mod parry;

@@ -6,9 +6,10 @@ use core::ops::ControlFlow;
 
 use collide8_geometry::{Aabb, Hit, Moving, Pair, Ray};
 
+use super::flight::{AtBoxes, share_rays};
 use super::outline::MAX_ITEMS;
 use super::pairs::Descent;
-use super::rays::{CastRays, RayGoal};
+use super::rays::RayGoal;
 use super::search::{Search, Single, Target, Visit};
 use super::tree::{Groups, Tree};
 use crate::error::{BatchError, check_count, check_length};
@@ -224,7 +225,9 @@ impl<const D: usize> Bvh<D> {
     /// # Ok::<(), collide8_batch::BatchError>(())
     /// ```
     pub fn cast_rays(&self, rays: &[Ray<D>], goal: RayGoal, hits: &mut Vec<Option<(u32, Hit<D>)>>) {
-        self.instruction_set.run(CastRays { target: &self.tree, rays, goal, answers: hits });
+        share_rays(rays, hits, None, |rays, answers| {
+            self.instruction_set.run(AtBoxes { tree: &self.tree, rays, goal, answers });
+        });
     }
 
     fn find(&self, target: Target<D>, visit: &mut Visit<'_>) -> ControlFlow<()> {

@@ -2,9 +2,10 @@
 //!
 //! A build halves the boxes again and again (`split`) down to groups of eight, and then picks the
 //! halves that become nodes (`outline`). A `tree` of `node`s is searched by `walk`s, each of which
-//! tests all of a node's children with one `probe`.
+//! tests all of a node's children with one `probe`. Many rays go through it together in a `flight`.
 
 mod api;
+mod flight;
 mod node;
 mod outline;
 mod pairs;
@@ -13,11 +14,12 @@ mod rays;
 mod search;
 mod split;
 mod tree;
+mod waiting;
 mod walk;
 
 pub use api::Bvh;
+pub use flight::{cast_many, share_rays};
 pub use node::{Link, Node};
-pub use probe::Path;
-pub use rays::{Best, CastRays, RayGoal, RayTarget};
+pub use rays::{Best, Found, RayGoal, RayTarget};
 pub use search::{Leaves, Search, Target, Visit};
 pub use tree::{Groups, Tree};

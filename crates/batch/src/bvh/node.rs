@@ -5,11 +5,11 @@ use core::array::from_fn;
 use collide8_geometry::Aabb;
 use collide8_geometry::internal::Real;
 
-use crate::lanes::LANES;
+use crate::lanes::{Ints, LANES, Lanes};
 
 /// What is inside one box of a node: another node, a leaf, or nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link(u32);
+pub struct Link(pub(super) u32);
 
 impl Link {
     pub const NONE: Self = Self(u32::MAX);
@@ -85,6 +85,18 @@ impl<const D: usize> Node<D> {
         for k in 0..D {
             (self.planes[k][0][lane], self.planes[k][1][lane]) = (aabb.min()[k], aabb.max()[k]);
         }
+    }
+
+    /// The links. With `own_number`, each leaf goes by the number of its [`Slot`].
+    #[inline(always)]
+    pub fn links_in_lanes<L: Lanes>(&self, own_number: Option<u32>) -> Ints<L> {
+        let links = Ints::<L>::from_fn(
+            #[inline(always)]
+            |lane| self.links[lane].0,
+        );
+        let Some(node) = own_number else { return links };
+        let slots = Ints::counting_from(Link::to_leaf(Slot::new(node, 0).0).0);
+        (links & Link::LEAF).eq(0).select_ints(links, slots)
     }
 
     /// The box around all eight.

@@ -8,16 +8,16 @@ use collide8_geometry::{Aabb, Moving, Ray};
 
 use super::node::Planes;
 use crate::kernels::Boxes;
-use crate::lanes::{Floats, Lanes, Vectors};
+use crate::lanes::{Floats, Lanes, Mask, Vectors};
 
 /// More than the relative error of a difference, a reciprocal, two products and a rival's quotient.
 const SLACK: f32 = 4.0 * f32::EPSILON;
 
 /// A search for what comes first by some measure.
 pub trait Probe<L: Lanes, const D: usize> {
-    /// For each box a measure, from +0 up, that nothing in it is below; and a bit for each box
-    /// that is not empty and may hold something within `limit`, which is finite.
-    fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, u8);
+    /// For each box a measure that nothing in it is below; and the boxes
+    /// that are not empty and may hold something within `limit`, which is finite.
+    fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, Mask<L>);
 }
 
 /// A box at rest, whose measure is distance.
@@ -56,7 +56,7 @@ impl<L: Lanes, const D: usize> Region<L, D> {
 
 impl<L: Lanes, const D: usize> Probe<L, D> for Region<L, D> {
     #[inline(always)]
-    fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, u8) {
+    fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, Mask<L>) {
         let boxes = self.scaled(planes);
         let beyond = (self.own.min - boxes.max).greater(Vectors::zero());
         let gaps = (boxes.min - self.own.max).greater(beyond);
@@ -64,7 +64,7 @@ impl<L: Lanes, const D: usize> Probe<L, D> for Region<L, D> {
         let squared = gaps.length_squared();
         let is_sound = squared.ge(f32::MIN_POSITIVE / f32::EPSILON) & squared.le(f32::MAX);
         let distance = is_sound.select(squared.sqrt(), gaps.largest_component()) * (1.0 - SLACK);
-        (distance, (distance.le(limit) & boxes.min[0].le(boxes.max[0])).bits())
+        (distance, distance.le(limit) & boxes.min[0].le(boxes.max[0]))
     }
 }
 
@@ -72,17 +72,17 @@ impl<L: Lanes, const D: usize> Probe<L, D> for Region<L, D> {
 ///
 /// It multiplies by reciprocals that are a little too small on the way in and a little too large on
 /// the way out, so rounding can only widen the stretch that it finds in a box.
-pub struct Path<L: Lanes, const D: usize> {
+pub struct Path<const D: usize> {
     /// Which of each axis's planes it meets first.
     near_side: [bool; D],
-    front: Vectors<L, D>,
-    back: Vectors<L, D>,
-    entry_rate: Vectors<L, D>,
-    exit_rate: Vectors<L, D>,
+    front: [f32; D],
+    back: [f32; D],
+    entry_rate: [f32; D],
+    exit_rate: [f32; D],
     scale: Option<[f32; D]>,
 }
 
-impl<L: Lanes, const D: usize> Path<L, D> {
+impl<const D: usize> Path<D> {
     /// The ray must be valid.
     #[inline(always)]
     pub fn of_ray(ray: &Ray<D>, scale: Option<[f32; D]>) -> Self {
@@ -102,30 +102,25 @@ impl<L: Lanes, const D: usize> Path<L, D> {
 
     #[inline(always)]
     fn new(corners: [[f32; D]; 2], translation: [f32; D], scale: Option<[f32; D]>) -> Self {
-        let zero = Vectors::zero();
-        let (front, back, entry_rate, exit_rate) = (zero, zero, zero, zero);
+        let [front, back, entry_rate, exit_rate] = [[0.0; D]; 4];
         let mut path = Self { near_side: [false; D], front, back, entry_rate, exit_rate, scale };
         for k in 0..D {
-            // Adding zero turns -0 into +0.
-            let step = Floats::<L>::splat(translation[k] + 0.0);
-            let backwards = step.lt(0.0);
-            let is_mirrored = scale.is_some_and(|scale| scale[k] < 0.0);
-            path.near_side[k] = (translation[k] < 0.0) != is_mirrored;
-            path.front[k] = backwards.select(corners[0][k], corners[1][k]);
-            path.back[k] = backwards.select(corners[1][k], corners[0][k]);
+            let (step, backwards) = (translation[k], translation[k].is_sign_negative());
+            path.near_side[k] = backwards != scale.is_some_and(|scale| scale[k] < 0.0);
+            path.front[k] = if backwards { corners[0][k] } else { corners[1][k] };
+            path.back[k] = if backwards { corners[1][k] } else { corners[0][k] };
             // The reciprocal of a subnormal step overflows, but such a path does get somewhere.
-            let rate = Floats::splat(1.0 / translation[k].abs());
-            let most = step.eq(0.0).select(f32::INFINITY, f32::MAX);
-            path.entry_rate[k] = (rate.lesser(most) * (1.0 - SLACK)).flipped_by(step);
-            path.exit_rate[k] = (rate * (1.0 + SLACK)).flipped_by(step);
+            let (rate, most) = (1.0 / step, if step == 0.0 { f32::INFINITY } else { f32::MAX });
+            path.entry_rate[k] = rate.clamped(-most, most) * (1.0 - SLACK);
+            path.exit_rate[k] = rate * (1.0 + SLACK);
         }
         path
     }
 }
 
-impl<L: Lanes, const D: usize> Probe<L, D> for Path<L, D> {
+impl<L: Lanes, const D: usize> Probe<L, D> for Path<D> {
     #[inline(always)]
-    fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, u8) {
+    fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, Mask<L>) {
         let (mut near, mut far) = (Vectors::<L, D>::zero(), Vectors::<L, D>::zero());
         for k in 0..D {
             near[k] = Floats::new(planes[k][usize::from(self.near_side[k])]);
@@ -136,12 +131,13 @@ impl<L: Lanes, const D: usize> Probe<L, D> for Path<L, D> {
                 (near[k], far[k]) = (near[k] * scale[k], far[k] * scale[k]);
             }
         }
-        let (mut entry, mut exit) = (Floats::zero(), Floats::splat(limit));
+        // The scalar test takes an exit that underflows to -0 for a touch at the start.
+        let (mut entry, mut exit) = (Floats::splat(-f32::MIN_POSITIVE), Floats::splat(limit));
         for k in 0..D {
             // A path in a plane gives zero times infinity, which in this order limits nothing.
             entry = ((near[k] - self.front[k]) * self.entry_rate[k]).greater(entry);
             exit = ((far[k] - self.back[k]) * self.exit_rate[k]).lesser(exit);
         }
-        (entry, entry.le(exit).bits())
+        (entry, entry.le(exit))
     }
 }

@@ -1,19 +1,15 @@
-//! Many rays at one tree.
+//! What a ray needs of a tree's leaves, and one ray's search.
 
-use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use collide8_geometry::internal::Real;
 use collide8_geometry::{Hit, Ray};
 use collide8_scalar::aabb;
 
+use super::node::Slot;
 use super::probe::Path;
 use super::tree::Tree;
-use crate::jobs;
-use crate::lanes::{Lanes, Task};
-
-/// How many rays a thread takes at a time.
-const JOB_SIZE: usize = 256;
+use crate::lanes::Lanes;
 
 /// Which of a ray's hits is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -26,14 +22,18 @@ pub enum RayGoal {
     Any,
 }
 
-/// The best of one ray's hits so far, with the index of what it hit.
-pub struct Best<T> {
+/// What a ray hit, and where.
+pub type Found<const D: usize> = Option<(u32, Hit<D>)>;
+
+/// The best of one ray's hits so far.
+pub struct Best<const D: usize> {
     goal: RayGoal,
-    fraction: f32,
-    pub found: Option<(u32, T)>,
+    /// No hit beyond this matters.
+    pub fraction: f32,
+    pub found: Found<D>,
 }
 
-impl<T> Best<T> {
+impl<const D: usize> Best<D> {
     #[inline(always)]
     pub fn new(goal: RayGoal, max_fraction: f32) -> Self {
         Self { goal, fraction: f32::MAX.lesser(max_fraction), found: None }
@@ -41,10 +41,10 @@ impl<T> Best<T> {
 
     /// Keeps a hit if it is the best.
     #[inline(always)]
-    pub fn offer(&mut self, index: u32, fraction: f32, hit: T) {
+    pub fn offer(&mut self, index: u32, hit: Hit<D>) {
         let wins_tie = || self.found.as_ref().is_none_or(|(best, _)| index < *best);
-        if fraction < self.fraction || fraction == self.fraction && wins_tie() {
-            (self.fraction, self.found) = (fraction, Some((index, hit)));
+        if hit.fraction() < self.fraction || hit.fraction() == self.fraction && wins_tie() {
+            (self.fraction, self.found) = (hit.fraction(), Some((index, hit)));
         }
     }
 
@@ -56,69 +56,77 @@ impl<T> Best<T> {
     }
 }
 
-/// Something that answers one ray in lanes.
-pub trait RayTarget<const D: usize>: Sync {
-    type Answer: Clone + Send;
-    const MISS: Self::Answer;
+/// A tree with leaves that rays can hit. Every method must inline.
+pub trait RayTarget<const D: usize> {
+    /// A valid ray, as the tests of leaves want it.
+    type Sight;
 
-    /// It must inline.
-    fn cast<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Self::Answer;
-}
+    /// Whether the methods know a leaf by the number of its [`Slot`], and not by its own.
+    const BY_SLOT: bool;
 
-/// One answer for each ray, in order.
-pub struct CastRays<'a, T: RayTarget<D>, const D: usize> {
-    pub target: &'a T,
-    pub rays: &'a [Ray<D>],
-    pub goal: RayGoal,
-    pub answers: &'a mut Vec<T::Answer>,
-}
+    /// The tree, and the scale through which to see it.
+    fn tree(&self) -> (&Tree<D>, Option<[f32; D]>);
 
-impl<T: RayTarget<D>, const D: usize> Task for CastRays<'_, T, D> {
-    type Output = ();
+    fn sight(&self, ray: &Ray<D>) -> Self::Sight;
 
-    fn run<L: Lanes>(self) {
-        let Self { target, rays, goal, answers } = self;
-        answers.resize(rays.len(), T::MISS);
-        let parts = rays.chunks(JOB_SIZE).zip(answers.chunks_mut(JOB_SIZE));
-        jobs::share(
-            &mut jobs::plain_workers(rays.len(), JOB_SIZE),
-            parts,
-            |(), (rays, answers)| {
-                L::enter(
-                    #[inline(always)]
-                    || {
-                        for (ray, answer) in rays.iter().zip(answers) {
-                            *answer = target.cast::<L>(ray, goal);
-                        }
-                    },
-                );
-            },
-        );
-    }
-}
+    /// Starts to bring a leaf into cache.
+    fn prefetch(&self, leaf: u32);
 
-/// Rays at a tree whose leaves are solid boxes.
-impl<const D: usize> RayTarget<D> for Tree<D> {
-    type Answer = Option<(u32, Hit<D>)>;
-    const MISS: Self::Answer = None;
+    /// A test without branches. It gives zero for a sure miss up to `limit`, or notes for `settle`.
+    fn sift<L: Lanes>(&self, sight: &Self::Sight, leaf: u32, limit: f32) -> u16;
 
+    /// Offers `best` the hits on a leaf.
+    fn settle(&self, sight: &Self::Sight, leaf: u32, notes: u16, best: &mut Best<D>);
+
+    /// The answer for a valid ray on its own.
     #[inline(always)]
-    fn cast<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Self::Answer {
-        if !ray.is_valid() {
-            return None;
-        }
+    fn cast_one<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Found<D> {
+        let ((tree, scale), sight) = (self.tree(), self.sight(ray));
         let mut best = Best::new(goal, ray.max_fraction());
-        let _ = self.walk_nearest(
-            &Path::<L, D>::of_ray(ray, None),
+        let _ = tree.walk_nearest::<L>(
+            &Path::of_ray(ray, scale),
             ray.max_fraction(),
             #[inline(always)]
-            |index, slot, _| {
-                if let Some(hit) = aabb::cast_ray(&self.aabb(slot), ray) {
-                    best.offer(index, hit.fraction(), hit);
+            |leaf, slot, limit| {
+                let leaf = if Self::BY_SLOT { slot.0 } else { leaf };
+                let notes = self.sift::<L>(&sight, leaf, limit);
+                if notes != 0 {
+                    self.settle(&sight, leaf, notes, &mut best);
                 }
                 best.limit()
             },
         );
         best.found
+    }
+}
+
+/// A tree whose leaves are solid boxes.
+impl<const D: usize> RayTarget<D> for Tree<D> {
+    type Sight = Ray<D>;
+    const BY_SLOT: bool = true;
+
+    #[inline(always)]
+    fn tree(&self) -> (&Self, Option<[f32; D]>) {
+        (self, None)
+    }
+
+    #[inline(always)]
+    fn sight(&self, ray: &Ray<D>) -> Ray<D> {
+        *ray
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, _: u32) {}
+
+    #[inline(always)]
+    fn sift<L: Lanes>(&self, _: &Ray<D>, _: u32, _: f32) -> u16 {
+        1
+    }
+
+    #[inline(always)]
+    fn settle(&self, ray: &Ray<D>, slot: u32, _: u16, best: &mut Best<D>) {
+        if let Some(hit) = aabb::cast_ray(&self.aabb(Slot(slot)), ray) {
+            best.offer(self.link(Slot(slot)).index(), hit);
+        }
     }
 }

@@ -89,8 +89,8 @@ impl<T: Leaves<D>, const D: usize> Task for Search<'_, '_, T, D> {
             ),
             Target::Along(moving, limit) if limit >= 0.0 => L::enter(
                 #[inline(always)]
-                || match Path::<L, D>::of_box(&moving, self.scale) {
-                    Some(path) => self.nearest(&path, limit),
+                || match Path::of_box(&moving, self.scale) {
+                    Some(path) => self.nearest::<L>(&path, limit),
                     None => Continue(()),
                 },
             ),
@@ -127,8 +127,8 @@ impl<T: Leaves<D>, const D: usize> Search<'_, '_, T, D> {
                 let Some((node, used)) = self.leaves.open::<L>(leaf) else {
                     return (self.visit)(leaf, limit);
                 };
-                let (measures, mut bits) = probe.measure(&node.planes, limit);
-                bits &= used;
+                let (measures, found) = probe.measure(&node.planes, limit);
+                let mut bits = found.bits() & used;
                 while bits != 0 {
                     let lane = Mask::from_bits(bits).select(-measures, f32::NEG_INFINITY);
                     let lane = lane.lane_of_greatest();

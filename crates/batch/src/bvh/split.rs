@@ -13,7 +13,10 @@ const BINS: usize = 16;
 /// Sets of up to twice this many boxes are binned whole. A larger one is judged by a sample.
 const LEAST_SAMPLE: usize = 96;
 
-/// A box as the build sees it: finite, and in four dimensions so that a corner fills a register.
+/// The axis along which a box's place is its own length. A cut across it parts large from small.
+const LENGTH: usize = 3;
+
+/// A box as the build sees it: finite, and with [`LENGTH`] as a fourth axis.
 #[derive(Clone, Copy)]
 pub struct Item {
     low: [f32; 4],
@@ -27,7 +30,10 @@ impl Item {
     pub fn new<const D: usize>(index: u32, aabb: &Aabb<D>) -> Self {
         const LIMIT: f32 = f32::MAX / 8.0;
         let corners = if aabb.is_valid() { [aabb.min(), aabb.max()] } else { [[0.0; D]; 2] };
-        let [low, high] = corners.map(|at| Vector(at).map(|x| x.clamped(-LIMIT, LIMIT)).resized());
+        let finite = |corner| Vector(corner).map(|x: f32| x.clamped(-LIMIT, LIMIT)).resized::<4>();
+        let (mut low, mut high) = (finite(corners[0]), finite(corners[1]));
+        let length = (high - low).0.into_iter().fold(0.0, f32::greater);
+        (low[LENGTH], high[LENGTH]) = (length, length);
         Self { low: low.0, high: high.0, index }
     }
 
@@ -96,18 +102,21 @@ fn extents<'a>(items: impl Iterator<Item = &'a Item>) -> [Extent; 2] {
 /// Reorders more than eight items into two sets that cost little to search, and returns the length
 /// of the first. There may be no plane that parts them.
 pub fn by_surface<const D: usize>(items: &mut [Item]) -> Option<usize> {
+    let [whole, centers] = extents(items.iter());
+    let longest = whole.size()[whole.longest_axis()];
+    // A floor among furniture must be parted from it early, and a sample would miss it.
+    let has_giants = whole.high.to_array()[LENGTH] > longest / 3.0;
     // An odd stride does not fall in step with the rows of a grid as easily.
     let stride = (items.len() / (LEAST_SAMPLE + items.len() / 32)).saturating_sub(1) | 1;
-    let sample = || items.iter().step_by(stride);
-    let [whole, centers] = extents(sample());
+    let stride = if has_giants { 1 } else { stride };
     let spread = centers.size();
     let density =
         f32x4::from_array(spread.map(|size| ((BINS as f32 - 0.01) / size).lesser(f32::MAX)));
 
-    let mut bins = [[(Extent::EMPTY, 0); BINS]; D];
-    for item in sample() {
+    let mut bins = [[(Extent::EMPTY, 0); BINS]; 4];
+    for item in items.iter().step_by(stride) {
         let places = ((item.center() - centers.low) * density).fast_trunc_int().to_array();
-        for k in 0..D {
+        for k in 0..4 {
             let (extent, count) = &mut bins[k][places[k] as usize % BINS];
             (*extent, *count) = (extent.union(item.extent()), *count + stride);
         }
@@ -115,14 +124,14 @@ pub fn by_surface<const D: usize>(items: &mut [Item]) -> Option<usize> {
 
     // Sizes are in units of the whole, so that no area overflows. A little thickness gives boxes
     // on one line an area. A group costs the same however many of its lanes are in use.
-    let unit = f32x4::splat((1.0 / whole.size()[whole.longest_axis()]).lesser(f32::MAX));
+    let unit = f32x4::splat((1.0 / longest).lesser(f32::MAX));
     let cost = |(extent, count): (Extent, usize)| {
         let size = (extent.high - extent.low) * unit + f32x4::splat(1.0 / 1024.0);
         surface::<_, D>(size.to_array()) * count.div_ceil(LANES) as i32 as f32
     };
     let join = |a: (Extent, usize), b: (Extent, usize)| (a.0.union(b.0), a.1 + b.1);
     let (mut least, mut best) = (f32::INFINITY, None);
-    for k in 0..D {
+    for k in (0..D).chain(has_giants.then_some(LENGTH)) {
         let (mut below, mut above) = ((Extent::EMPTY, 0), (Extent::EMPTY, 0));
         let costs_below: [f32; BINS] = from_fn(|bin| {
             below = join(below, bins[k][bin]);

@@ -21,7 +21,7 @@ struct Waiting(u64);
 impl Waiting {
     #[inline(always)]
     fn new(measure: f32, slot: Slot) -> Self {
-        Self(u64::from(measure.to_bits()) << 32 | u64::from(slot.0))
+        Self(u64::from(measure.greater(0.0).to_bits()) << 32 | u64::from(slot.0))
     }
 
     #[inline(always)]
@@ -68,8 +68,8 @@ impl<const D: usize> Tree<D> {
         let (mut index, mut limit) = (0, f32::MAX.lesser(limit));
         loop {
             let node = &self.nodes()[index as usize];
-            let (measures, bits) = probe.measure(&node.planes, limit);
-            let mut next = None;
+            let (measures, found) = probe.measure(&node.planes, limit);
+            let (bits, mut next) = (found.bits(), None);
             if bits != 0 {
                 let (lane, others) = (bits.trailing_zeros() as usize, bits & (bits - 1));
                 let mut slot = Slot::new(index, lane);

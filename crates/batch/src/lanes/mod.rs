@@ -11,6 +11,7 @@ mod instruction_set;
 mod numbers;
 mod pairs;
 mod portable;
+mod prefetch;
 mod record;
 mod rotations;
 mod vectors;
@@ -20,6 +21,7 @@ pub use backend::{LANES, Lanes};
 pub use instruction_set::{InstructionSet, Task};
 pub use numbers::{Floats, Ints, Mask, set_bits};
 pub use pairs::Pairs;
+pub use prefetch::prefetch_item;
 pub use record::{
     Fields, MAX_FIELDS, Numbered, Record, Rows, Selection, fields_of, from_fields, prefetch,
 };

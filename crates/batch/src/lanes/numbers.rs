@@ -158,6 +158,25 @@ impl<L: Lanes> Floats<L> {
         self.to_array()[0]
     }
 
+    /// The lanes from the greatest to the least, by a bitonic network. None may be NaN.
+    #[inline(always)]
+    pub fn descending(self) -> Self {
+        let fours = self.exchange::<1>().exchange::<3>().exchange::<1>();
+        fours.exchange::<7>().exchange::<2>().exchange::<1>()
+    }
+
+    /// Puts the greater of each lane and lane `lane ^ PARTNER` first.
+    #[inline(always)]
+    fn exchange<const PARTNER: u32>(self) -> Self {
+        let (mut order, mut is_first) = ([0; LANES], [0; LANES]);
+        for lane in 0..LANES {
+            order[lane] = lane as u32 ^ PARTNER;
+            is_first[lane] = if (lane as u32) < order[lane] { u32::MAX } else { 0 };
+        }
+        let other = Self(L::permute(self.0, &order));
+        Mask(cast(is_first)).select(self.greater(other), self.lesser(other))
+    }
+
     #[inline(always)]
     fn fold(self, combine: impl Fn(Self, Self) -> Self) -> Self {
         let twos = combine(self, Self(L::permute(self.0, &[1, 0, 3, 2, 5, 4, 7, 6])));
@@ -214,6 +233,11 @@ impl<L: Lanes> Ints<L> {
     #[inline(always)]
     pub fn lesser(self, other: impl Into<Self>) -> Self {
         Self(L::int_lesser(self.0, other.into().0))
+    }
+    /// Each lane takes the lane that the low three bits of `order` name.
+    #[inline(always)]
+    pub fn permuted(self, order: Self) -> Self {
+        Self(L::permute(self.0, &(order & 7).to_array()))
     }
     /// Adds one where `mask` holds.
     #[inline(always)]

@@ -1,8 +1,7 @@
 //! One ray against one triangle or segment of a surface.
 
-use collide8_geometry::internal::Vector;
-use collide8_geometry::{Hit, Ray, Sides, Triangle};
-use collide8_scalar::ray;
+use collide8_geometry::{Ray, Sides};
+use collide8_scalar::internal::ray_at_facet;
 
 use crate::bvh::Best;
 
@@ -10,15 +9,12 @@ use crate::bvh::Best;
 #[inline(never)]
 pub fn cast<const D: usize>(
     index: u32,
-    [a, b, c]: [[f32; D]; 3],
+    corners: [[f32; D]; 3],
     sides: Sides,
     ray: &Ray<D>,
-    best: &mut Best<Hit<D>>,
+    best: &mut Best<D>,
 ) {
-    let Some(hit) = ray::triangle(&Triangle::new(a, b, c), ray) else { return };
-    let [a, b, c, step] = [a, b, c, ray.translation()].map(|x| Vector(x).widened().resized::<3>());
-    let front = (b - a).cross(if D == 2 { Vector::along(2, 1.0) } else { c - a });
-    if sides == Sides::Both || front.dot(step) <= 0.0 {
-        best.offer(index, hit.fraction(), hit);
+    if let Some(hit) = ray_at_facet(corners, sides, ray) {
+        best.offer(index, hit);
     }
 }

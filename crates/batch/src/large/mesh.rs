@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use collide8_geometry::internal::LocalPiece;
-use collide8_geometry::{Hit, Ray, TriangleMesh};
+use collide8_geometry::{Ray, TriangleMesh};
 
 use super::packet::{Packet, Sight};
-use crate::bvh::{Best, Groups, Leaves, Node, Path, RayGoal, Search, Target, Tree, Visit};
-use crate::lanes::{InstructionSet, Lanes, Task};
+use crate::bvh::{Best, Groups, Leaves, Node, RayTarget, Search, Target, Tree, Visit};
+use crate::lanes::{InstructionSet, Lanes, Task, prefetch_item};
 
 /// A mesh, ready for searches.
 pub struct Mesh {
@@ -59,23 +59,35 @@ impl Mesh {
         let leaves = &*self.unscaled;
         Search { tree: &leaves.tree, leaves, scale: self.scale, target, visit }.run::<L>()
     }
+}
 
-    /// The ray must be valid.
+impl RayTarget<3> for Mesh {
+    type Sight = Sight;
+    const BY_SLOT: bool = false;
+
     #[inline(always)]
-    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<3>, goal: RayGoal) -> Option<(u32, Hit<3>)> {
-        let Unscaled { tree, packets } = &*self.unscaled;
-        let sight = Sight::new(ray, self.geometry.scale(), self.geometry.sides());
-        let mut best = Best::new(goal, ray.max_fraction());
-        let _ = tree.walk_nearest(
-            &Path::<L, 3>::of_ray(ray, self.scale),
-            ray.max_fraction(),
-            #[inline(always)]
-            |packet, _, _| {
-                sight.cast::<L>(&packets[packet as usize], &mut best);
-                best.limit()
-            },
-        );
-        best.found
+    fn tree(&self) -> (&Tree<3>, Option<[f32; 3]>) {
+        (&self.unscaled.tree, self.scale)
+    }
+
+    #[inline(always)]
+    fn sight(&self, ray: &Ray<3>) -> Sight {
+        Sight::new(ray, self.geometry.scale())
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, leaf: u32) {
+        prefetch_item(&self.unscaled.packets, leaf as usize);
+    }
+
+    #[inline(always)]
+    fn sift<L: Lanes>(&self, sight: &Sight, leaf: u32, limit: f32) -> u16 {
+        sight.sift::<L>(&self.unscaled.packets[leaf as usize], limit)
+    }
+
+    #[inline(always)]
+    fn settle(&self, sight: &Sight, leaf: u32, notes: u16, best: &mut Best<3>) {
+        sight.settle(&self.geometry, &self.unscaled.packets[leaf as usize], notes, best);
     }
 }
 

@@ -4,14 +4,12 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 use collide8_geometry::internal::{self, Large, LocalPiece, Vector};
-use collide8_geometry::{
-    Aabb, Chain, Compound, HeightField, Hit, Moving, Ray, Sides, TriangleMesh,
-};
+use collide8_geometry::{Aabb, Chain, Compound, HeightField, Moving, Ray, Sides, TriangleMesh};
 
 use super::facet;
 use super::height_field::Field;
 use super::mesh::Mesh;
-use crate::bvh::{Best, Bvh, RayGoal, Target, Visit};
+use crate::bvh::{Best, Bvh, Found, RayGoal, RayTarget, Target, Visit, cast_many};
 use crate::lanes::Lanes;
 
 /// A large shape with its tree. Pieces have the numbers of [`Large::piece`].
@@ -121,22 +119,42 @@ impl<const D: usize> Prepared<D> {
     /// The piece of a surface that a valid ray hits, and the hit, whose offset is its point.
     /// A compound is no surface: search along the ray for its pieces.
     #[inline]
-    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Option<(u32, Hit<D>)> {
-        let spatial = Ray::new(resized(ray.origin()), resized(ray.translation()))
-            .with_max_fraction(ray.max_fraction());
-        let (piece, hit) = match &self.0 {
-            Form::Mesh(mesh) if D == 3 => L::enter(
+    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Found<D> {
+        match &self.0 {
+            Form::Mesh(mesh) if D == 3 => found_in(L::enter(
                 #[inline(always)]
-                || mesh.cast_ray::<L>(&spatial, goal),
-            )?,
-            Form::Field(field) if D == 3 => field.cast_ray::<L>(&spatial, goal)?,
+                || mesh.cast_one::<L>(&spatial(ray), goal),
+            )),
+            Form::Field(field) if D == 3 => found_in(field.cast_ray::<L>(&spatial(ray), goal)),
             Form::Chain(chain, tree) if D == 2 => {
-                return self.cast_ray_by::<L>(tree, chain.sides(), ray, goal);
+                self.cast_ray_by::<L>(tree, chain.sides(), ray, goal)
             }
-            _ => return None,
-        };
-        let (normal, point) = (hit.normal().unwrap_or_default(), Vector(resized(hit.offset())));
-        Some((piece, internal::hit(Vector(resized(normal)), hit.fraction(), Vector::ZERO, point)))
+            _ => None,
+        }
+    }
+
+    /// As [`cast_ray`](Self::cast_ray) for each of rays `0..count` that `ray` gives, in any order.
+    /// On a mesh that is much faster.
+    pub fn cast_rays<L: Lanes>(
+        &self,
+        goal: RayGoal,
+        count: usize,
+        ray: impl Fn(usize) -> Option<Ray<D>>,
+        mut answer: impl FnMut(usize, Found<D>),
+    ) {
+        if let (Form::Mesh(mesh), 3) = (&self.0, D) {
+            let ray = |number| ray(number).map(|ray| spatial(&ray));
+            let answer = |number, found| answer(number, found_in(found));
+            return L::enter(
+                #[inline(always)]
+                || cast_many::<L, _, 3>(mesh, goal, count, ray, answer),
+            );
+        }
+        for number in 0..count {
+            if let Some(ray) = ray(number) {
+                answer(number, self.cast_ray::<L>(&ray, goal));
+            }
+        }
     }
 
     fn cast_ray_by<L: Lanes>(
@@ -145,7 +163,7 @@ impl<const D: usize> Prepared<D> {
         sides: Sides,
         ray: &Ray<D>,
         goal: RayGoal,
-    ) -> Option<(u32, Hit<D>)> {
+    ) -> Found<D> {
         let mut best = Best::new(goal, ray.max_fraction());
         let _ = tree.search::<L>(Target::of_ray(ray), &mut |index, _| {
             if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
@@ -155,6 +173,21 @@ impl<const D: usize> Prepared<D> {
         });
         best.found
     }
+}
+
+/// The same ray, for code that knows `D` to be 3.
+#[inline(always)]
+fn spatial<const D: usize>(ray: &Ray<D>) -> Ray<3> {
+    Ray::new(resized(ray.origin()), resized(ray.translation()))
+        .with_max_fraction(ray.max_fraction())
+}
+
+/// The way back for its answer.
+#[inline(always)]
+fn found_in<const D: usize>(found: Found<3>) -> Found<D> {
+    let (piece, hit) = found?;
+    let (normal, point) = (resized(hit.normal().unwrap_or_default()), resized(hit.offset()));
+    Some((piece, internal::hit(Vector(normal), hit.fraction(), Vector::ZERO, Vector(point))))
 }
 
 #[inline(always)]

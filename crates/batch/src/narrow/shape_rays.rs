@@ -1,14 +1,18 @@
 //! Many rays at one shape.
 
+use core::cell::Cell;
+
+use collide8_geometry::internal::hit_on;
 use collide8_geometry::{Hit, Pose, Ray};
+use collide8_scalar::internal::LocalRay;
 use collide8_scalar::{Dim, Dimension};
 
 use super::colliders::Answers;
 use super::job::Answer;
 use super::pieces::ray_at_large;
 use super::shape::Shape;
-use crate::bvh::{CastRays, RayGoal, RayTarget};
-use crate::lanes::{InstructionSet, Lanes};
+use crate::bvh::{RayGoal, share_rays};
+use crate::lanes::{InstructionSet, Lanes, Task};
 
 impl<const D: usize> Shape<D>
 where
@@ -17,8 +21,8 @@ where
     /// Casts rays at this one shape, in the caller's rayon pool if there are many. For a level it
     /// is the quickest way, as it needs no pairs.
     ///
-    /// `hits` gets an answer for each ray, in order. The closest hit is bit for bit that of
-    /// [`cast_ray`](collide8_scalar::cast_ray), whose rules it follows.
+    /// `hits` gets an answer for each ray, in order. It follows the rules of
+    /// [`cast_ray`](collide8_scalar::cast_ray), and the closest hit is the same to within rounding.
     ///
     /// ```
     /// # use {collide8_batch::{RayGoal, Shape}, collide8_geometry::{HeightField, Pose, Ray}};
@@ -35,29 +39,54 @@ where
         goal: RayGoal,
         hits: &mut Answers<Option<Hit<D>>>,
     ) {
-        InstructionSet::best().run(CastRays {
-            target: &Posed(self, pose),
-            rays,
-            goal,
-            answers: hits,
+        share_rays(rays, hits, Ok(None), |rays, answers| {
+            InstructionSet::best().run(AtShape { shape: self, pose, rays, goal, answers });
         });
     }
 }
 
-struct Posed<'a, const D: usize>(&'a Shape<D>, &'a Pose<D>);
+/// A run of rays at one shape.
+struct AtShape<'a, const D: usize> {
+    shape: &'a Shape<D>,
+    pose: &'a Pose<D>,
+    rays: &'a [Ray<D>],
+    goal: RayGoal,
+    answers: &'a mut [Answer<Option<Hit<D>>>],
+}
 
-impl<const D: usize> RayTarget<D> for Posed<'_, D>
+impl<const D: usize> Task for AtShape<'_, D>
 where
     Dim<D>: Dimension<D>,
 {
-    type Answer = Answer<Option<Hit<D>>>;
-    const MISS: Self::Answer = Ok(None);
+    type Output = ();
 
-    #[inline(always)]
-    fn cast<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Self::Answer {
-        match self.0.prepared() {
-            Some(large) => ray_at_large::<L, D>(large, self.1, ray, goal),
-            None => collide8_scalar::cast_ray(self.0, self.1, ray),
-        }
+    fn run<L: Lanes>(self) {
+        let Self { shape, pose, rays, goal, answers } = self;
+        let surface = shape.prepared().filter(|large| large.large().sides().is_some());
+        let frame = LocalRay::new(pose, &Ray::new(pose.position(), [0.0; D]));
+        let (Some(surface), Ok(frame)) = (surface, frame) else {
+            for (ray, answer) in rays.iter().zip(answers) {
+                *answer = match shape.prepared() {
+                    Some(large) => ray_at_large::<L, D>(large, pose, ray, goal),
+                    None => collide8_scalar::cast_ray(shape, pose, ray),
+                };
+            }
+            return;
+        };
+        let (answers, large) = (Cell::from_mut(answers).as_slice_of_cells(), surface.large());
+        surface.cast_rays::<L>(
+            goal,
+            rays.len(),
+            #[inline(always)]
+            |number| {
+                let local = frame.with_ray(&rays[number]).map(|local| local.ray);
+                local.inspect_err(|&error| answers[number].set(Err(error))).ok()
+            },
+            #[inline(always)]
+            |number, found| {
+                let hit = found.map(|(piece, hit)| frame.report(hit_on(hit, large.part(piece))));
+                answers[number].set(Ok(hit));
+            },
+        );
     }
 }

@@ -29,6 +29,13 @@ impl<const D: usize> LocalRay<D> {
         require(pose.is_valid(), QueryError::InvalidPoseA)?;
         let (rotation, origin) = (rotation_of(pose), Vector(pose.position()));
         let frame = (rotation != internal::Rotation::IDENTITY).then(|| rotation.matrix());
+        Self { ray: *ray, frame, origin }.with_ray(ray)
+    }
+
+    /// Another ray in the same frame.
+    #[inline]
+    pub fn with_ray(&self, ray: &Ray<D>) -> Result<Self, QueryError> {
+        let Self { frame, origin, .. } = *self;
         let local = match &frame {
             None => Ray::new((Vector(ray.origin()) - origin).0, ray.translation()),
             Some(frame) => Ray::new(
@@ -36,7 +43,7 @@ impl<const D: usize> LocalRay<D> {
                 frame.unrotate(wide(ray.translation())).narrowed().0,
             ),
         };
-        require(local.is_valid(), QueryError::InvalidRay)?;
+        require(ray.is_valid() && local.is_valid(), QueryError::InvalidRay)?;
         Ok(Self { ray: local.with_max_fraction(ray.max_fraction()), frame, origin })
     }
 
@@ -67,19 +74,27 @@ where
         Some(LocalPiece::Leaf(leaf)) => {
             find_ray_hit(shape_ref(Inside::Convex(leaf.shape.kind())), &leaf.pose, ray)?
         }
-        Some(LocalPiece::Facet([a, b, c])) => {
-            let meets_front = || {
-                let last: Vector<3, f64> =
-                    if D == 2 { Vector::along(2, 1.0) } else { (wide(c) - wide(a)).resized() };
-                cross((wide(b) - wide(a)).resized::<3>(), last)
-                    .dot(wide(ray.translation()).resized())
-                    <= 0.0
-            };
-            let hit = ray::triangle(&Triangle::new(a, b, c), ray);
-            hit.filter(|_| large.sides() == Some(Sides::Both) || meets_front())
+        Some(LocalPiece::Facet(corners)) => {
+            ray_at_facet(corners, large.sides().unwrap_or_default(), ray)
         }
     };
     Ok(hit.map(|hit| internal::hit_on(hit, large.part(index))))
+}
+
+/// Where a ray first touches a triangle, or a segment that has its last end twice.
+#[inline]
+pub fn ray_at_facet<const D: usize>(
+    [a, b, c]: [[f32; D]; 3],
+    sides: Sides,
+    ray: &Ray<D>,
+) -> Option<Hit<D>> {
+    let meets_front = || {
+        let last: Vector<3, f64> =
+            if D == 2 { Vector::along(2, 1.0) } else { (wide(c) - wide(a)).resized() };
+        cross((wide(b) - wide(a)).resized::<3>(), last).dot(wide(ray.translation()).resized())
+            <= 0.0
+    };
+    ray::triangle(&Triangle::new(a, b, c), ray).filter(|_| sides == Sides::Both || meets_front())
 }
 
 /// The earlier of two hits; at a tie, that on the piece of the lower number.

@@ -12,7 +12,7 @@ use crate::lanes::Lanes;
 use crate::large::Prepared;
 use crate::narrow::job::Answer;
 
-/// The closest hit of a ray, or any, bit for bit as the scalar crate gives it for that piece.
+/// The closest hit of a ray, or any.
 #[inline]
 pub fn ray_at_large<L: Lanes, const D: usize>(
     shape: &Prepared<D>,

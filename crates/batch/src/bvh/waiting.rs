@@ -1,0 +1,93 @@
+//! The children that a ray in flight has yet to visit: a short stack that is kept without branches.
+
+use core::hint::select_unpredictable;
+
+use collide8_geometry::internal::Real;
+
+use super::node::Link;
+use crate::buffer::{first_lanes, window, window_mut};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Mask};
+
+/// One more than the most children that can wait.
+const LIMIT: usize = 64;
+
+/// The low bits of a key.
+const LANE: u32 = LANES as u32 - 1;
+
+/// The next child is last.
+pub struct Waiting {
+    len: usize,
+    /// Where the last push began, and what it was given. A miss has the key zero.
+    newest: (usize, [f32; LANES], [u32; LANES]),
+    /// Fractions of entry, with the child's lane in place of their last bits.
+    keys: [f32; LIMIT + LANES],
+    links: [u32; LIMIT + LANES],
+}
+
+impl Waiting {
+    pub const NONE: Self =
+        Self { len: 0, newest: (0, [0.0; _], [0; _]), keys: [0.0; _], links: [0; _] };
+
+    /// Adds the children that are hit, in the order of their lanes, and counts them.
+    #[inline(always)]
+    pub fn push<L: Lanes>(&mut self, links: Ints<L>, entries: Floats<L>, hits: Mask<L>) -> u32 {
+        let rounded = entries.greater(f32::MIN_POSITIVE).to_bits() & !LANE;
+        let keys = (rounded | Ints::counting_from(0)).as_floats().only(hits);
+        let (start, bits) = (self.len % LIMIT, hits.bits());
+        self.newest = (start, keys.to_array(), links.to_array());
+        self.write(start, keys.packed(bits), links.packed(bits));
+        self.len = start + bits.count_ones() as usize;
+        bits.count_ones()
+    }
+
+    /// Puts the children of the last push in order, so that the nearest is next.
+    #[inline(always)]
+    pub fn sort_newest<L: Lanes>(&mut self) {
+        let (start, keys, links) = self.newest;
+        let keys = Floats::<L>::new(keys).descending();
+        self.write(start, keys, Ints::new(links).permuted(keys.to_bits()));
+    }
+
+    /// Whether a push did not fit. The stack then gives no more children until it is cleared.
+    #[inline(always)]
+    pub fn has_overflowed(&self) -> bool {
+        self.len >= LIMIT
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// The next child, and whether there really was one.
+    #[inline(always)]
+    pub fn pop(&mut self) -> (Link, bool) {
+        let top = self.len.wrapping_sub(1);
+        let exists = top < LIMIT - 1;
+        self.len = select_unpredictable(exists, top, self.len);
+        (Link(self.links[top % LIMIT]), exists)
+    }
+
+    /// Drops the children that start beyond `limit`.
+    #[inline(always)]
+    pub fn cull<L: Lanes>(&mut self, limit: f32) {
+        let last = f32::from_bits(limit.greater(f32::MIN_POSITIVE).to_bits() | LANE);
+        let (len, mut start, mut kept) = (self.len % LIMIT, 0, 0);
+        loop {
+            let keys = Floats::<L>::new(*window(&self.keys, start));
+            let links = Ints::<L>::new(*window(&self.links, start));
+            let bits = keys.le(last).bits() & first_lanes(len - start);
+            self.write(kept, keys.packed(bits), links.packed(bits));
+            (start, kept) = (start + LANES, kept + bits.count_ones() as usize);
+            if start >= len {
+                break self.len = kept;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write<L: Lanes>(&mut self, start: usize, keys: Floats<L>, links: Ints<L>) {
+        *window_mut(&mut self.keys, start % LIMIT) = keys.to_array();
+        *window_mut(&mut self.links, start % LIMIT) = links.to_array();
+    }
+}
