@@ -143,11 +143,19 @@ impl<const D: usize> Prepared<D> {
         mut answer: impl FnMut(usize, Found<D>),
     ) {
         if let (Form::Mesh(mesh), 3) = (&self.0, D) {
-            let ray = |number| ray(number).map(|ray| spatial(&ray));
-            let answer = |number, found| answer(number, found_in(found));
             return L::enter(
                 #[inline(always)]
-                || cast_many::<L, _, 3>(mesh, goal, count, ray, answer),
+                || {
+                    cast_many::<L, _, 3>(
+                        mesh,
+                        goal,
+                        count,
+                        #[inline(always)]
+                        |number| Some(spatial(&ray(number)?)),
+                        #[inline(always)]
+                        |number, found| answer(number, found_in(found)),
+                    )
+                },
             );
         }
         for number in 0..count {

@@ -16,50 +16,50 @@ impl<const D: usize, T: Real> Vector<D, T> {
     pub const ZERO: Self = Self([T::ZERO; D]);
 
     /// The vector that is `value` along `axis` and zero along the others.
-    #[inline]
+    #[inline(always)]
     pub fn along(axis: usize, value: T) -> Self {
         Self(from_fn(|k| if k == axis { value } else { T::ZERO }))
     }
 
     /// Applies `f` to each component.
-    #[inline]
+    #[inline(always)]
     pub fn map(self, f: impl Fn(T) -> T) -> Self {
         Self(from_fn(|k| f(self[k])))
     }
 
     /// Applies `f` to each pair of components.
-    #[inline]
+    #[inline(always)]
     pub fn zip(self, other: Self, f: impl Fn(T, T) -> T) -> Self {
         Self(from_fn(|k| f(self[k], other[k])))
     }
 
     /// The dot product, summed from the first axis to the last.
-    #[inline]
+    #[inline(always)]
     pub fn dot(self, other: Self) -> T {
         (1..D).fold(self[0] * other[0], |sum, k| sum + self[k] * other[k])
     }
 
     /// The squared length.
-    #[inline]
+    #[inline(always)]
     pub fn length_squared(self) -> T {
         self.dot(self)
     }
 
     /// The length.
-    #[inline]
+    #[inline(always)]
     pub fn length(self) -> T {
         self.length_squared().root()
     }
 
     /// The unit vector in this direction, if there is a direction.
-    #[inline]
+    #[inline(always)]
     pub fn normalized(self) -> Option<Self> {
         let length = self.length();
         (length > T::ZERO).then(|| self * (T::ONE / length))
     }
 
     /// The same vector in another dimension: cut short, or padded with zeros.
-    #[inline]
+    #[inline(always)]
     pub fn resized<const N: usize>(self) -> Vector<N, T> {
         Vector(from_fn(|k| if k < D { self[k] } else { T::ZERO }))
     }
@@ -67,13 +67,13 @@ impl<const D: usize, T: Real> Vector<D, T> {
 
 impl<const D: usize> Vector<D> {
     /// The same vector in `f64`.
-    #[inline]
+    #[inline(always)]
     pub fn widened(self) -> Vector<D, f64> {
         Vector(from_fn(|k| f64::from(self[k])))
     }
 
     /// Whether every component is a number no larger than [`MAX_LENGTH`].
-    #[inline]
+    #[inline(always)]
     pub fn is_in_range(self) -> bool {
         self.0.iter().all(|x| x.abs() <= MAX_LENGTH)
     }
@@ -81,7 +81,7 @@ impl<const D: usize> Vector<D> {
 
 impl<const D: usize> Vector<D, f64> {
     /// The nearest vector in `f32`.
-    #[inline]
+    #[inline(always)]
     pub fn narrowed(self) -> Vector<D> {
         Vector(from_fn(|k| self[k] as f32))
     }
@@ -89,13 +89,13 @@ impl<const D: usize> Vector<D, f64> {
 
 impl<T: Real> Vector<2, T> {
     /// The signed area of the parallelogram of two vectors; positive if `other` turns left.
-    #[inline]
+    #[inline(always)]
     pub fn cross(self, other: Self) -> T {
         self[0] * other[1] - self[1] * other[0]
     }
 
     /// This vector turned a quarter turn to the left.
-    #[inline]
+    #[inline(always)]
     pub fn perpendicular(self) -> Self {
         Self([-self[1], self[0]])
     }
@@ -103,7 +103,7 @@ impl<T: Real> Vector<2, T> {
 
 impl<T: Real> Vector<3, T> {
     /// The cross product.
-    #[inline]
+    #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         let ([a, b, c], [x, y, z]) = (self.0, other.0);
         Self([b * z - c * y, c * x - a * z, a * y - b * x])
@@ -112,7 +112,7 @@ impl<T: Real> Vector<3, T> {
 
 impl<const D: usize, T: Real> Add for Vector<D, T> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         self.zip(other, T::add)
     }
@@ -120,7 +120,7 @@ impl<const D: usize, T: Real> Add for Vector<D, T> {
 
 impl<const D: usize, T: Real> Sub for Vector<D, T> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         self.zip(other, T::sub)
     }
@@ -128,7 +128,7 @@ impl<const D: usize, T: Real> Sub for Vector<D, T> {
 
 impl<const D: usize, T: Real> Neg for Vector<D, T> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn neg(self) -> Self {
         self.map(T::neg)
     }
@@ -136,7 +136,7 @@ impl<const D: usize, T: Real> Neg for Vector<D, T> {
 
 impl<const D: usize, T: Real> Mul<T> for Vector<D, T> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn mul(self, factor: T) -> Self {
         self.map(|x| x * factor)
     }
@@ -144,7 +144,7 @@ impl<const D: usize, T: Real> Mul<T> for Vector<D, T> {
 
 impl<const D: usize, T: Real> Div<T> for Vector<D, T> {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn div(self, divisor: T) -> Self {
         self.map(|x| x / divisor)
     }
@@ -152,14 +152,14 @@ impl<const D: usize, T: Real> Div<T> for Vector<D, T> {
 
 impl<const D: usize, T> Index<usize> for Vector<D, T> {
     type Output = T;
-    #[inline]
+    #[inline(always)]
     fn index(&self, axis: usize) -> &T {
         &self.0[axis]
     }
 }
 
 impl<const D: usize, T> IndexMut<usize> for Vector<D, T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, axis: usize) -> &mut T {
         &mut self.0[axis]
     }

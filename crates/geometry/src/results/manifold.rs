@@ -113,7 +113,7 @@ impl<const D: usize> ManifoldPoint<D> {
 
 /// A manifold of the first four `points`, each an offset from `origin`, a separation and an id.
 /// There must be at least one.
-#[inline]
+#[inline(always)]
 pub fn manifold<const D: usize>(
     normal: Vector<D>,
     origin: Vector<D>,

@@ -43,6 +43,8 @@ impl<const D: usize> Capsule<D> {
     /// Whether the radius is not negative and all is within [`MAX_LENGTH`](crate::MAX_LENGTH).
     #[inline]
     pub fn is_valid(&self) -> bool {
-        is_length(self.radius) && self.ends.iter().all(|&end| Vector(end).is_in_range())
+        is_length(self.radius)
+            && Vector(self.ends[0]).is_in_range()
+            && Vector(self.ends[1]).is_in_range()
     }
 }

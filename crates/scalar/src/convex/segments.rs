@@ -48,7 +48,7 @@ impl<const D: usize> Segments<D> {
             return Proximity::Touching(witness, step);
         }
         let separation = step.length();
-        Proximity::Apart(Gap { normal: step / separation, separation, witness })
+        Proximity::Apart(Gap { normal: step * (1.0 / separation), separation, witness })
     }
 }
 

@@ -46,7 +46,8 @@ impl<'a, const D: usize> Solid<'a, D> {
     /// `None` if the shape is invalid, or not convex.
     #[inline(always)]
     pub fn new(shape: ShapeRef<'a, D>) -> Option<Self> {
-        kind_of(shape).filter(|kind| kind.is_valid()).map(Self::of)
+        let kind = kind_of(shape)?;
+        if kind.is_valid() { Some(Self::of(kind)) } else { None }
     }
 
     /// Of a valid shape.

@@ -5,6 +5,7 @@ mod cast;
 mod contact;
 mod distance;
 mod impact;
+mod linear;
 mod overlap;
 
 pub use cast::{CastRays, CastShapes};

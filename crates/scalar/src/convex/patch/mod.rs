@@ -31,7 +31,13 @@ pub fn touches_in_space(request: &Request<3>, touches: &mut Touches<3>) -> Resul
     let (pair, rims) = (request.pair, rims(request)?);
     let are_segments = pair.a.core.as_segment().is_some() && pair.b.core.as_segment().is_some();
     if are_segments || !with_faces(request, &rims, touches) {
-        between_rims(request, &rims, |a, b| intersect::shared_axis(a, b, request.normal), touches);
+        between_rims(
+            request,
+            &rims,
+            #[inline(always)]
+            |a, b| intersect::shared_axis(a, b, request.normal),
+            touches,
+        );
     }
     Ok(())
 }

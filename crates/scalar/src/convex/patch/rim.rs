@@ -55,8 +55,9 @@ impl<const D: usize> Rim<D> {
 
     #[inline(always)]
     fn listed(points: &[[f32; D]], vertices: [u32; 2], edge: u32) -> Self {
-        let point = |end: usize| Vector(points[vertices[end] as usize]).widened();
-        Self { ends: [point(0), point(1)], vertices, edge }
+        let (start, end) =
+            (Vector(points[vertices[0] as usize]), Vector(points[vertices[1] as usize]));
+        Self { ends: [start.widened(), end.widened()], vertices, edge }
     }
 
     #[inline(always)]

@@ -1,0 +1,310 @@
+//! The stages of a ray or shape cast.
+//!
+//! Unrounded polygons and boxes sweep their separating axes, and balls solve a quadratic. The rest
+//! advance from one separating plane to the next, which is Newton's method on the distance.
+
+use collide8_geometry::Pose;
+use collide8_geometry::internal::Vector;
+
+use super::advance::meet_balls;
+use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
+use crate::narrow::axes::{Axis, axes_decide, for_each_axis};
+use crate::narrow::block::Block;
+use crate::narrow::job::{Answer, Job, Notes, Queue, Verdict, write_answers};
+use crate::narrow::manifold::Patches;
+use crate::narrow::search::{Goal, Search};
+use crate::narrow::shape::Class;
+
+/// A block takes this many steps, and then the pairs that need more are packed together again.
+const STEPS_IN_A_PASS: usize = 5;
+const MAX_PASSES: usize = 5;
+/// A step is taken as soon as it would cover a share of the distance: 1 / (1 + this).
+const SLACK: f32 = 3.0;
+
+/// A first touch, in world axes. The normal is zero for a start in overlap.
+pub struct Stop<const D: usize> {
+    pub normal: Vector<D>,
+    pub fraction: f32,
+    pub origin: Vector<D>,
+    pub offset: Vector<D>,
+    pub iterations: u32,
+}
+
+/// What the two queries differ in.
+pub trait Caster<const D: usize> {
+    type Hit;
+
+    /// The translation and the maximum fraction of pair `index` of the whole list.
+    fn motion(&self, index: usize) -> ([f32; D], f32);
+    /// Whether a start in overlap is simply a hit at fraction 0.
+    fn reports_start(&self) -> bool;
+    fn hit(stop: Stop<D>) -> Self::Hit;
+}
+
+/// The motion of a block's B, relative to its A.
+struct Motion<L: Lanes, const D: usize> {
+    start: Vectors<L, D>,
+    velocity: Vectors<L, D>,
+    end: Floats<L>,
+    /// How this frame moves in the world, where it is the caller's B.
+    drift: Vectors<L, D>,
+}
+
+impl<L: Lanes, const D: usize> Motion<L, D> {
+    #[inline(always)]
+    fn load(caster: &impl Caster<D>, block: &mut Block<'_, L, D>, notes: &Notes<'_, D>) -> Self {
+        let mut rows = [[0.0; 4]; 8];
+        for (lane, row) in rows.iter_mut().enumerate() {
+            let (translation, end) = caster.motion(notes.first + block.position(lane));
+            *row = [translation[0], translation[1], translation[D - 1], end];
+        }
+        let columns = Floats::to_columns(rows);
+        let (translation, end) = (Vectors::read(&columns), columns[3]);
+        block.live = block.live & translation.is_in_range() & end.ge(0.0);
+        let velocity = block.frame.unrotate(translation).negated_where(block.flipped);
+        Self {
+            start: block.translation,
+            velocity,
+            end: end.lesser(f32::MAX),
+            drift: translation.only(block.flipped),
+        }
+    }
+
+    #[inline(always)]
+    fn move_to(&self, time: Floats<L>, block: &mut Block<'_, L, D>) {
+        block.translation = self.start + self.velocity * time;
+    }
+}
+
+/// The touches of a block, in its frame.
+struct Stops<L: Lanes, const D: usize> {
+    lanes: Mask<L>,
+    normal: Vectors<L, D>,
+    time: Floats<L>,
+    point: Vectors<L, D>,
+    iterations: Ints<L>,
+}
+
+impl<L: Lanes, const D: usize> Stops<L, D> {
+    #[inline(always)]
+    fn write<C: Caster<D>>(
+        &self,
+        block: &Block<'_, L, D>,
+        motion: &Motion<L, D>,
+        answers: &mut [Answer<Option<C::Hit>>],
+    ) {
+        let normal = block.world_normal(self.normal).only(self.time.gt(0.0));
+        let offset = block.world_offset(self.point) + motion.drift * self.time;
+        write_answers(
+            block,
+            self.lanes,
+            answers,
+            #[inline(always)]
+            |lane| {
+                let (normal, fraction, iterations) =
+                    (normal.lane(lane), self.time.lane(lane), self.iterations.lane(lane));
+                Some(C::hit(Stop {
+                    normal,
+                    fraction,
+                    origin: block.origin.lane(lane),
+                    offset: offset.lane(lane),
+                    iterations,
+                }))
+            },
+        );
+    }
+}
+
+pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
+    caster: &C,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+    answers: &mut [Answer<Option<C::Hit>>],
+) {
+    let [a, b] = job.classes();
+    let sweeps_axes = axes_decide::<D>([a, b]) && !job.is_rounded();
+    let mut under_way = Queue::new();
+    // Sweeping many axes costs more than packing the pairs that get that far.
+    let is_cheap = a <= Class::Segment || (D == 2 && b <= Class::Box && sweeps_axes);
+    if a == Class::Point || !is_cheap {
+        job.run(
+            queue,
+            #[inline(always)]
+            |block, notes| {
+                let motion = Motion::load(caster, block, notes);
+                let (meets, time, normal) = sweep_balls(block, &motion);
+                notes.write(block, normal, time);
+                Verdict { answered: block.live & !meets, passed: block.live & meets & time.gt(0.0) }
+            },
+        );
+        (if sweeps_axes { &mut *queue } else { &mut under_way }).take_from(&mut job.passed);
+    }
+    if sweeps_axes {
+        job.run(
+            queue,
+            #[inline(always)]
+            |block, notes| {
+                block.load_normals();
+                let motion = Motion::load(caster, block, notes);
+                let (misses, time, normal) = sweep_axes(block, &motion);
+                notes.write(block, normal, time);
+                Verdict {
+                    answered: block.live & misses,
+                    passed: block.live & !misses & time.gt(0.0) & time.le(motion.end),
+                }
+            },
+        );
+        under_way.take_from(&mut job.passed);
+    }
+    if sweeps_axes && b != Class::Point {
+        let mut patches = Patches::new();
+        job.run(
+            &mut under_way,
+            #[inline(always)]
+            |block, notes| {
+                let (motion, (normal, time)) =
+                    (Motion::load(caster, block, notes), notes.read(block));
+                motion.move_to(time, block);
+                block.load_normals();
+                let touches = patches.touches(
+                    block,
+                    &Axis { normal, gap: Floats::zero() },
+                    block.noise * 2.0,
+                    1,
+                );
+                Stops {
+                    lanes: touches.is_found,
+                    normal,
+                    time,
+                    point: touches.middles[0],
+                    iterations: Ints::splat(0),
+                }
+                .write::<C>(block, &motion, answers);
+                Verdict::answered(touches.is_found)
+            },
+        );
+    }
+
+    let (mut search, mut failed) = (Search::new(), Queue::new());
+    for pass in 0..MAX_PASSES {
+        let is_fresh = pass == 0;
+        job.run(
+            if is_fresh { queue } else { &mut under_way },
+            #[inline(always)]
+            |block, notes| {
+                let motion = Motion::load(caster, block, notes);
+                let from =
+                    if is_fresh { (Vectors::zero(), Floats::zero()) } else { notes.read(block) };
+                let (stops, verdict) =
+                    advance(block, notes, &mut search, &motion, from, caster.reports_start());
+                stops.write::<C>(block, &motion, answers);
+                verdict
+            },
+        );
+        if !is_fresh {
+            failed.take_from(&mut under_way);
+        }
+        under_way.take_from(&mut job.passed);
+    }
+    queue.take_from(&mut failed);
+    queue.take_from(&mut under_way);
+}
+
+/// The lanes that surely miss, and for the others the last time at which an axis parts the cores,
+/// with that axis. The time is 0 if they start too close to tell.
+#[inline(always)]
+fn sweep_axes<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    motion: &Motion<L, D>,
+) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
+    let (mut time, mut normal) = (Floats::zero(), Vectors::zero());
+    // While every gap is within the noise, a hit cannot be ruled out.
+    let (mut earliest, mut latest) = (Floats::zero(), motion.end);
+    for_each_axis(
+        block,
+        #[inline(always)]
+        |axis| {
+            let speed = axis.normal.dot(motion.velocity);
+            let (closes, per_gap) = (speed.lt(0.0), Floats::splat(1.0) / speed.abs());
+            let (enters, crosses) =
+                ((axis.gap * per_gap).only(closes), (axis.gap - block.noise) * per_gap);
+            normal = Vectors::select(enters.gt(time), axis.normal, normal);
+            time = enters.greater(time);
+            earliest = crosses.only(closes).greater(earliest);
+            latest = (-crosses).nan_where(closes).lesser(latest);
+        },
+    );
+    (earliest.gt(latest), time.only(earliest.gt(0.0)), normal)
+}
+
+/// Whether balls around the shapes may meet, and if so when and where. For two balls that is exact.
+#[inline(always)]
+fn sweep_balls<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    motion: &Motion<L, D>,
+) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
+    let (start, reach) = if block.a.class == Class::Point {
+        (block.place_point(block.b.points[0]) - block.a.points[0], block.radii + block.noise)
+    } else {
+        // Stopping well short leaves the first search a clear gap to measure.
+        (block.translation, block.a.reach + block.b.reach + block.radii + block.noise * 64.0)
+    };
+    meet_balls(start, motion.velocity, reach, motion.end)
+}
+
+/// Steps on from a time, and from the normal that led there. Lanes that need more steps are passed.
+#[inline(always)]
+fn advance<L: Lanes, const D: usize>(
+    block: &mut Block<'_, L, D>,
+    notes: &mut Notes<'_, D>,
+    search: &mut Search<L, D>,
+    motion: &Motion<L, D>,
+    (mut normal, mut time): (Vectors<L, D>, Floats<L>),
+    reports_start: bool,
+) -> (Stops<L, D>, Verdict<L>) {
+    motion.move_to(time, block);
+    search.start(block, notes);
+    search.aim(normal);
+    let (mut live, mut misses, mut arrived) = (block.live, Mask::from_bits(0), Mask::from_bits(0));
+    let near = block.radii + block.noise * 1.5;
+    // Round shapes take their normal from the last search, so that must not stop short.
+    let goal = Goal {
+        beyond: f32::INFINITY.into(),
+        within: (block.radii - block.noise * 2.0).greater(block.noise * 1.5),
+        slack: SLACK,
+    };
+    for _ in 0..STEPS_IN_A_PASS {
+        let reading = search.run(block, live, &goal);
+        let (room, closing) = (reading.lower - block.radii, -reading.normal.dot(motion.velocity));
+        arrived = arrived | (live & reading.upper.le(near));
+        live = live & !arrived & room.gt(0.0);
+        let escapes = live & (room - block.noise).gt(closing.greater(0.0) * (motion.end - time));
+        (misses, live) = (misses | escapes, live & !escapes & closing.gt(0.0));
+        if !live.any() {
+            break;
+        }
+        let next = live.select((time + room / closing).lesser(motion.end), time);
+        normal = Vectors::select(live, reading.normal, normal);
+        let before = block.translation;
+        motion.move_to(next, block);
+        search.shift(block.translation - before, live);
+        time = next;
+    }
+    notes.write(block, normal, time);
+
+    let reading = search.finish(block, notes);
+    let is_round = reading.is_exact(block) & block.radii.gt(0.0);
+    let stops_short = time.gt(0.0)
+        & (block.radii.eq(0.0) | (is_round & reading.upper.ge(block.radii - block.noise * 2.0)));
+    let normal = Vectors::select(is_round, reading.normal, normal);
+    // A graze that has only just gone past is left to the scalar crate.
+    let mut lanes =
+        arrived & reading.is_within(near) & stops_short & normal.dot(motion.velocity).lt(0.0);
+    if reports_start {
+        lanes =
+            lanes | (arrived & time.eq(0.0) & reading.is_within(Goal::touch(block, near).within));
+    }
+    let point = block.shared_point(reading.on_a, reading.step);
+    let stops = Stops { lanes, normal, time, point, iterations: search.gjk.iterations };
+    (stops, Verdict { answered: lanes | misses, passed: live })
+}
