@@ -3,6 +3,7 @@ pub mod allocations;
 pub mod convex;
 pub mod hard_cases;
 pub mod leaks;
+pub mod levels;
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

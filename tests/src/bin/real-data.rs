@@ -1,5 +1,5 @@
 //! Checks the library on real shapes: `real-data DIR`, where `DIR/jolt/convex_hulls.bin` is the
-//! file of that name from Jolt Physics' `Assets`.
+//! file of that name from Jolt Physics' `Assets`. Every OBJ file in a folder of `DIR` is tried as a level.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,11 +11,14 @@ use collide8_tests::convex::findings::{Findings, scaled};
 use collide8_tests::convex::generate::many;
 use collide8_tests::convex::model::{Kind, Model};
 use collide8_tests::convex::random::Random;
+use collide8_tests::levels::trial::Trial;
+use collide8_tests::levels::{agreement, obj};
 use rayon::prelude::*;
 
 type Cloud = Vec<[f32; 3]>;
 
 const PAIRS: usize = 100_000;
+const LEVEL_PAIRS: usize = 300;
 /// The clouds are in metres.
 const MARGIN: f32 = 0.02;
 
@@ -27,7 +30,11 @@ fn main() -> ExitCode {
     };
     let path = folder.join("jolt").join("convex_hulls.bin");
     match read_clouds(&path) {
-        Ok(clouds) => ExitCode::from(u8::from(!check(&clouds))),
+        Ok(clouds) => {
+            let passed = check(&clouds) & check_levels(folder);
+            println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });
+            ExitCode::from(u8::from(!passed))
+        }
         Err(cause) => {
             eprintln!("{}: {cause}", path.display());
             ExitCode::from(2)
@@ -81,6 +88,27 @@ fn check(clouds: &[Cloud]) -> bool {
     report(format!("distance, {} pairs", cases.len()), resting::distance(&cases));
     report(format!("penetration, {} pairs", cases.len()), resting::penetration(&cases));
     report(format!("manifolds, {} pairs", cases.len()), resting::manifold(&cases, MARGIN));
-    println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });
+    passed
+}
+
+/// Holds the batch crate to the scalar crate on each OBJ, and says whether all passed.
+fn check_levels(folder: &Path) -> bool {
+    let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
+    let files = entries(folder).flat_map(|inner| entries(&inner.path())).map(|file| file.path());
+    let mut paths: Vec<_> = files.filter(|path| path.extension() == Some("obj".as_ref())).collect();
+    paths.sort();
+    let check = |path: &PathBuf| -> Result<Findings, String> {
+        let mesh = obj::mesh_of(&fs::read_to_string(path).map_err(|error| error.to_string())?)?;
+        Ok(agreement::spatial(&Trial::on_mesh(mesh, scaled(LEVEL_PAIRS))))
+    };
+    let mut passed = true;
+    for (path, findings) in paths.iter().zip(paths.par_iter().map(check).collect::<Vec<_>>()) {
+        passed &= findings.as_ref().is_ok_and(Findings::passed);
+        println!(
+            "{}\n{}",
+            path.display(),
+            findings.map_or_else(|cause| cause, |found| found.to_string())
+        );
+    }
     passed
 }

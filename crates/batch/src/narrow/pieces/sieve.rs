@@ -119,15 +119,17 @@ impl Sieve {
         let mut span = [Floats::zero(), Floats::splat(last.lesser(f32::MAX))];
         self.narrow(&mut span, corners, front, noise + margin);
         let mut inwards = [front; 3];
-        for k in 0..3 {
-            inwards[k] = unit(front.cross(edges[k]));
-            self.narrow(&mut span, corners, inwards[k], noise + margin);
-            if is_moving {
-                self.narrow(&mut span, corners, unit(velocity.cross(edges[k])), noise + margin);
-            } else if self.count == 1 {
-                let across = unit(Vectors::splat(self.axes[0]).cross(edges[k]));
-                self.narrow(&mut span, corners, across, noise + margin);
+        if is_moving || self.count > 1 {
+            for k in 0..3 {
+                inwards[k] = unit(front.cross(edges[k]));
+                self.narrow(&mut span, corners, inwards[k], noise + margin);
+                if is_moving {
+                    self.narrow(&mut span, corners, unit(velocity.cross(edges[k])), noise + margin);
+                }
             }
+        } else {
+            let step = step_to_rim(Vectors::splat(self.axes[0]), corners, edges);
+            self.narrow(&mut span, corners, unit(step), noise + margin);
         }
         let kept = span[0].le(span[1]).bits() & present;
         let mut sifted = Sifted { kept, earliest: span[0].to_array(), latest: f32::INFINITY };
@@ -183,6 +185,31 @@ impl Sieve {
         span[0] = ((low - reach) * per_gap).greater(span[0]);
         span[1] = ((high + reach) * per_gap).lesser(span[1]);
     }
+}
+
+/// Nearly the shortest step from the segment between `-half` and `half` to a triangle's edges. With
+/// the face's normal, it parts a ball or a capsule from almost every triangle that it misses.
+#[inline(always)]
+fn step_to_rim<L: Lanes>(
+    half: Vectors<L, 3>,
+    corners: [Vectors<L, 3>; 3],
+    edges: [Vectors<L, 3>; 3],
+) -> Vectors<L, 3> {
+    let (mut best, mut least) = (Vectors::zero(), Floats::splat(f32::INFINITY));
+    let (own, one) = (half.length_squared(), Floats::splat(1.0));
+    let per_own = one / own;
+    for k in 0..3 {
+        let (corner, edge) = (corners[k], edges[k]);
+        let (square, shared) = (edge.length_squared(), edge.dot(half));
+        let (on_half, on_edge) = (corner.dot(half), corner.dot(edge));
+        let of_lines = (square * on_half - shared * on_edge) / (square * own - shared * shared);
+        let share = ((of_lines.clamped(-one, one) * shared - on_edge) / square).clamped(0.0, one);
+        let along = ((on_half + share * shared) * per_own).clamped(-one, one);
+        let step = corner + edge * share - half * along;
+        best = Vectors::select(step.length_squared().lt(least), step, best);
+        least = step.length_squared().lesser(least);
+    }
+    best
 }
 
 #[inline(always)]
