@@ -80,7 +80,7 @@ impl<const D: usize> Patch<D> {
             Some(_) => {}
             None => {
                 if self.touches.is_full() {
-                    self.thin_out();
+                    self.keep_outline();
                 }
                 self.touches.push(touch);
             }
@@ -100,6 +100,29 @@ impl<const D: usize> Patch<D> {
             self.heading = *heading;
         }
         touches.iter().for_each(|&touch| self.push(touch));
+    }
+
+    /// Keeps the deepest point and the outermost in eight directions. Unlike the best four so far,
+    /// those include the corners of the whole patch, whatever points come later.
+    fn keep_outline(&mut self) {
+        let normal = self.heading.normal.resized::<3>();
+        let u = normal.cross(Wide::along(if normal[2].abs() < 0.7 { 2 } else { 0 }, 1.0));
+        let v = normal.cross(u);
+        let best = |score: &dyn Fn(&Touch<D>) -> f64| {
+            let better =
+                |a, b| if score(&self.touches[b]) > score(&self.touches[a]) { b } else { a };
+            1u32 << (1..self.touches.len()).fold(0, better)
+        };
+        let mut kept = best(&|touch| -touch.separation);
+        for way in [u, v, u + v, u - v] {
+            let height = |touch: &Touch<D>| touch.middle.resized().dot(way);
+            kept |= best(&height) | best(&|touch| -height(touch));
+        }
+        self.touches.retain(|_| {
+            let is_kept = kept & 1 == 1;
+            kept >>= 1;
+            is_kept
+        });
     }
 
     /// Keeps the deepest point and those that span the most area with it.

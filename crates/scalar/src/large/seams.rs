@@ -59,6 +59,23 @@ impl<const D: usize> View<'_, '_, D> {
             && holds(neighbour, point, self.noise)
     }
 
+    /// The place on the rim of a face that a point on it stands for, if the normal is not the face's.
+    /// Under a normal that is barely tilted, points well short of the rim are as high as it is.
+    #[inline]
+    pub fn at_rim(&self, point: Wide<D>, normal: Wide<D>) -> Option<Wide<D>> {
+        let mut found = None;
+        self.piece.for_each_face_seen_from(self.eye, |_, face, level| {
+            let (height, lean) = (point.dot(face) - level, normal - face * normal.dot(face));
+            let slope = lean.length_squared();
+            if height.abs() <= self.noise && slope > TILT * TILT && normal.dot(face) > 0.9 {
+                let foot = point - face * height;
+                let shortfall = self.piece.extent(normal) - foot.dot(normal);
+                found = Some(foot + lean * (shortfall / slope));
+            }
+        });
+        found
+    }
+
     /// Whether all of the piece is behind a face of `neighbour` that the eye sees and that `counts`.
     pub fn is_behind(&self, neighbour: &Piece<'_, D>, counts: impl Fn(Wide<D>) -> bool) -> bool {
         let mut is_behind = false;

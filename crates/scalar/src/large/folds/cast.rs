@@ -52,10 +52,10 @@ where
         find_hit(a.form.shape(), &a.pose, b.form.shape(), &b.pose, self.translation, options)
     }
 
-    /// Whether B moves against a normal out of A by more than rounding.
+    /// Whether B moves against a normal out of A by more than the tilt that a seam may keep.
     fn approaches(&self, normal: Wide<D>) -> bool {
         let translation = wide(self.translation);
-        normal.dot(translation) < -0.1 * TILT * translation.length()
+        normal.dot(translation) < -3.0 * TILT * translation.length()
     }
 
     /// What the start policy makes of pieces that start in contact, and whether that is a ghost.
@@ -74,7 +74,7 @@ where
         let manifold = find_manifold(a.form.shape(), &a.pose, b.form.shape(), &b.pose, margin)?;
         let mut patch = meeting.patch(&manifold.ok_or(QueryError::NotConverged)?);
         let mut is_ghost = false;
-        match meeting.ghostly_side(&patch).map(|side| meeting.mended(side, &patch, meeting.noise)) {
+        match meeting.is_ghost(&patch).then(|| meeting.mended(&patch, meeting.noise)) {
             Some(Some(mended)) => patch = mended,
             Some(None) => is_ghost = true,
             // At a corner there are many normals, and the convex cast knows if all are approached.

@@ -55,14 +55,13 @@ where
         };
         let meeting = Meeting::new(scene, pieces, neighbours);
         let patch = meeting.patch(manifold);
-        match meeting.ghostly_side(&patch) {
-            None => self.reducer.add(&patch),
-            Some(side) => {
-                self.reducer.add_ghost(&patch);
-                if let Some(mended) = &meeting.mended(side, &patch, self.margin.into()) {
-                    self.reducer.add(mended);
-                }
+        if meeting.is_ghost(&patch) {
+            self.reducer.add_ghost(&patch);
+            if let Some(mended) = &meeting.mended(&patch, self.margin.into()) {
+                self.reducer.add(mended);
             }
+        } else {
+            self.reducer.add(&patch);
         }
         Ok(())
     }

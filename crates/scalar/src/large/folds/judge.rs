@@ -63,25 +63,28 @@ impl<'m, 'a, const D: usize> Meeting<'m, 'a, D> {
         patch
     }
 
-    /// The side on which neighbours hide all the points that hold a patch's normal, if there is one.
+    /// Whether, on either side, neighbours hide all the points that hold a patch's normal.
     #[inline]
-    pub fn ghostly_side(&self, patch: &Patch<D>) -> Option<usize> {
+    pub fn is_ghost(&self, patch: &Patch<D>) -> bool {
         let least = patch.deepest().separation;
-        self.seamed_sides().find(|&side| {
+        self.seamed_sides().any(|side| {
             let (view, normal) = (self.view(side), outward(side, patch.heading.normal));
+            let is_hidden = |point| view.is_hidden(point, normal, |_| true);
             patch.touches().iter().all(|touch| {
                 let point = touch.middle - normal * (0.5 * touch.separation);
                 let is_foremost = || point.dot(normal) >= view.piece.extent(normal) - self.noise;
                 !(touch.separation == least || is_foremost())
-                    || view.is_hidden(point, normal, |_| true)
+                    || is_hidden(point)
+                    || view.at_rim(point, normal).is_some_and(is_hidden)
             })
         })
     }
 
-    /// What a ghost on `side` stands for: the other piece's vertices, within `margin` of the open
-    /// face that they are least deep in. There is none if they are all over a neighbour.
+    /// What a ghost stands for: the smaller shape's vertices, within `margin` of the larger one's
+    /// open face that they are least deep in. There is none if they are all over a neighbour.
     #[inline]
-    pub fn mended(&self, side: usize, ghost: &Patch<D>, margin: f64) -> Option<Patch<D>> {
+    pub fn mended(&self, ghost: &Patch<D>, margin: f64) -> Option<Patch<D>> {
+        let side = 1 - self.scene.smaller;
         let (view, other) = (self.view(side), self.pieces[1 - side]);
         let cores_touch =
             ghost.deepest().separation + view.piece.radius + other.radius <= self.noise;
