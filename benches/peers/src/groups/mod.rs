@@ -5,6 +5,7 @@ mod circles;
 mod frames;
 #[cfg(feature = "kernels")]
 pub mod kernels;
+mod levels;
 pub mod narrow;
 mod pair_cases;
 pub mod rays;

@@ -18,6 +18,8 @@ pub fn run(board: &mut Board) {
     board.mean_target("Beside the fastest peer", &speedups, 3.5);
     board.least_target("Beside the fastest peer", &speedups, 1.5);
 
+    super::levels::run(board);
+
     board.start_table("a pair, on two threads");
     let speedups: Vec<f64> =
         [two_threads::<2>(board), two_threads::<3>(board)].into_iter().flatten().collect();
