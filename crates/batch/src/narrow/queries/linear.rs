@@ -243,13 +243,17 @@ fn sweep_balls<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     motion: &Motion<L, D>,
 ) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
-    let (start, reach) = if block.a.class == Class::Point {
-        (block.place_point(block.b.points[0]) - block.a.points[0], block.radii + block.noise)
-    } else {
+    if block.a.class != Class::Point {
         // Stopping well short leaves the first search a clear gap to measure.
-        (block.translation, block.a.reach + block.b.reach + block.radii + block.noise * 64.0)
-    };
-    meet_balls(start, motion.velocity, reach, motion.end)
+        let reach = block.a.reach + block.b.reach + block.radii + block.noise * 64.0;
+        return meet_balls(block.translation, motion.velocity, reach, motion.end);
+    }
+    // Balls that are wider by the noise decide a miss, and the true ones give the time if they meet.
+    let start = block.place_point(block.b.points[0]) - block.a.points[0];
+    let (may_meet, early, normal) =
+        meet_balls(start, motion.velocity, block.radii + block.noise, motion.end);
+    let (meet, time, _) = meet_balls(start, motion.velocity, block.radii, motion.end);
+    (may_meet, (meet & early.gt(0.0)).select(time, early), normal)
 }
 
 /// Steps on from a time, and from the normal that led there. Lanes that need more steps are passed.
