@@ -187,7 +187,10 @@ fn particles<const D: usize>() {
                     from_fn(|k| if k == 0 { 40.0 * center[k] } else { center[k] / 50.0 }),
                     0.4,
                 ),
-                _ => Ball::new(center.map(|x| if index % 50 == 0 { x / 200.0 } else { x }), 0.5),
+                _ => Ball::new(
+                    center.map(|x| if index.is_multiple_of(50) { x / 200.0 } else { x }),
+                    0.5,
+                ),
             }
         };
         let balls: Vec<_> = (0..25_003).map(ball).collect();

@@ -243,7 +243,10 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                         block.noise,
                     );
                     (self.enclosed, live) = (self.enclosed | enclosed, live & !enclosed);
-                    let normal = self.simplex.direction().normalized();
+                    let direction = self.simplex.direction();
+                    // A subnormal square has too few digits to give a unit vector.
+                    let faint = direction.dot(direction).lt(f32::MIN_POSITIVE);
+                    let normal = direction.normalized().nan_where(faint);
                     // With the origin on the simplex there is no direction, and the NaN becomes 0.
                     let upper = normal.dot(self.simplex.points[0]).greater(0.0);
                     reading.upper = live.select(upper, reading.upper.only(!enclosed));
