@@ -3,14 +3,47 @@
 scoreboard *arguments:
     cargo run --release --manifest-path benches/peers/Cargo.toml -- "$@"
 
+# The same, with all Rust and C built for x86-64-v3.
+[positional-arguments]
+scoreboard-v3 *arguments:
+    RUSTFLAGS="-C target-cpu=x86-64-v3" CFLAGS="-march=x86-64-v3" cargo run --release --manifest-path benches/peers/Cargo.toml --target-dir benches/peers/target/v3 -- "$@"
+
 # Time the batch crate beside the scalar crate with Criterion. A filter such as "sweep/2d" picks cases.
 [positional-arguments]
 bench *arguments:
     cargo bench --package collide8-benches -- "$@"
 
-# Check hulls and convex queries against the oracle on real shapes. DIR holds jolt/convex_hulls.bin.
-real-data DIR:
-    cargo run --release --package collide8-tests --features real-data --bin real-data -- {{ quote(absolute_path(join(invocation_directory(), DIR))) }}
+# Check queries on real shapes, and walk real levels. DIR holds jolt/convex_hulls.bin, recast/dungeon.obj and box3d/stairs.obj.
+real-data DIR: (_real-data absolute_path(join(invocation_directory(), DIR)))
+
+_real-data DIR:
+    cargo run --release --package collide8-tests --features real-data --bin real-data -- {{ quote(DIR) }}
+    cargo run --release --package collide8-examples --bin walk -- {{ quote(DIR / "recast/dungeon.obj") }} {{ quote(DIR / "box3d/stairs.obj") }}
+
+# Run 100 million hard queries, batch against scalar and the oracle, and churn a million colliders.
+soak MILLIONS="100":
+    cargo run --release --package collide8-tests --features soak --bin soak -- {{ quote(MILLIONS) }}
+
+# Fuzz for SECONDS each: table, query, snapshot, hull and world, or those named. Needs nightly Rust and cargo-fuzz.
+[positional-arguments]
+fuzz SECONDS="600" *targets:
+    bash fuzz/run.sh "$@"
+
+# Run an example: stack, walk, particles or depth_image.
+[no-cd]
+[positional-arguments]
+example NAME *arguments:
+    shift; cargo run --release --manifest-path {{ quote(justfile_directory() / "examples/Cargo.toml") }} --bin {{ quote(NAME) }} -- "$@"
+
+# Run an example that needs an engine: bullets or ecs.
+[no-cd]
+[positional-arguments]
+engine NAME *arguments:
+    shift; cargo run --release --manifest-path {{ quote(justfile_directory() / "examples/engines/Cargo.toml") }} --bin {{ quote(NAME) }} -- "$@"
+
+# Test and lint those examples, and the conversions of glam and nalgebra.
+engines:
+    cd examples/engines && cargo test && cargo fmt --check && cargo clippy --all-targets -- -D warnings
 
 # Run every test.
 test:
@@ -24,3 +57,28 @@ ci:
 [positional-arguments]
 demo *arguments:
     cargo run --release -- demo "$@"
+
+# Check that x86-64, AArch64 and WebAssembly give the same bits. To choose: avx2, sse2, v3, aarch64, wasm.
+[positional-arguments]
+cross *platforms:
+    bash tools/cross/check.sh "$@"
+
+# Build the libraries for a processor with no operating system. Needs `rustup target add thumbv7em-none-eabihf`.
+no-std:
+    cargo build --package collide8 --locked --no-default-features --features serde --target thumbv7em-none-eabihf
+
+# Package every crate, then use the library and the command from the packages and by git.
+install-check:
+    bash tools/install-check.sh
+
+# Time clean release builds of collide8 and parry3d.
+build-time:
+    bash tools/build-time.sh
+
+# Draw the manual's pictures again.
+pictures:
+    cargo run --package collide8-figures --bin pictures -- docs/images
+
+# Draw the performance chart from a file of `just scoreboard --json`, and list the cases that a peer wins.
+chart SCORES:
+    cargo run --quiet --package collide8-figures --bin chart -- {{ quote(absolute_path(join(invocation_directory(), SCORES))) }} docs/images/performance.svg

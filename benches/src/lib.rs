@@ -9,6 +9,7 @@ mod random;
 pub mod rays;
 mod reference;
 mod scenes;
+pub mod worlds;
 
 pub use random::Random;
 pub use reference::reference_pairs;

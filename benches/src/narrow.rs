@@ -18,15 +18,9 @@ pub struct Prepared<'a, const D: usize> {
 impl<'a, const D: usize> Prepared<'a, D> {
     /// Prepares the shapes, as an engine does once when it loads them.
     pub fn new(work: &'a Workload<D>) -> Self {
-        let prepare = |shape: &pairs::Shape<D>| match shape.clone() {
-            pairs::Shape::Ball(ball) => ball.into(),
-            pairs::Shape::Capsule(capsule) => capsule.into(),
-            pairs::Shape::Cuboid(cuboid) => cuboid.into(),
-            pairs::Shape::Hull(hull) => hull.into(),
-        };
         Self {
             work,
-            shapes: work.pool.iter().map(prepare).collect(),
+            shapes: work.pool.iter().map(pairs::Shape::prepared).collect(),
             sweeps: work
                 .starts
                 .iter()

@@ -67,6 +67,16 @@ impl<const D: usize> Shape<D> {
         }
     }
 
+    /// This shape as the batch crate and the world take it.
+    pub fn prepared(&self) -> collide8::Shape<D> {
+        match self.clone() {
+            Self::Ball(ball) => ball.into(),
+            Self::Capsule(capsule) => capsule.into(),
+            Self::Cuboid(cuboid) => cuboid.into(),
+            Self::Hull(hull) => hull.into(),
+        }
+    }
+
     /// This shape as the queries take it.
     pub fn shape_ref(&self) -> ShapeRef<'_, D> {
         match self {

@@ -3,7 +3,9 @@
 use std::array::from_fn;
 
 use collide8::scalar::{self, Dim};
-use collide8::{Ball, Capsule, CastOptions, Child, Compound, Cuboid, Pose, StartPolicy};
+use collide8::{
+    Ball, Capsule, CastOptions, Child, Compound, Cuboid, Hull, Pose, StartPolicy, TriangleMesh,
+};
 use collide8_tests::convex::oracle::{Point, Turn};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
@@ -184,6 +186,34 @@ fn a_box_on_many_triangles_rests_on_its_four_corners() {
                     "{name}: {found:?}"
                 );
             }
+        }
+    }
+}
+
+/// The deepest point of the floor's edge is then outside the spike, on a triangle that it misses.
+#[test]
+fn a_neighbour_that_is_not_touched_still_hides_a_seam() {
+    let corners = [[-9.0, 0.0, 0.0], [0.0, 0.0, -9.0], [0.0, 0.0, 9.0], [9.0, 0.0, 0.0]];
+    let floor = TriangleMesh::new(corners, [[0, 2, 1], [1, 2, 3]]).unwrap().into();
+    let random = &mut Random::<3>::new(1);
+    for _ in 0..2000 {
+        let spike = Hull::new([(); 4].map(|()| random.point().narrowed::<3>())).unwrap().into();
+        let poses = [Pose::IDENTITY, Pose::at((random.point() * 0.5).narrowed::<3>())];
+        let [alone, batch] = both::manifolds([&floor, &spike], poses, 0.0)
+            .map(|found| found.first().map_or(1.0, |deepest| deepest.separation()));
+        assert!((alone - batch).abs() < 1e-5, "{alone} and {batch} for {spike:?} at {poses:?}");
+    }
+}
+
+#[test]
+fn a_capsule_that_meets_a_wall_at_its_outer_corner_gets_that_walls_normal() {
+    let corners = [[25.0, 0.0, -75.0], [25.0, 5.0, -75.0], [25.0, 0.0, -70.0], [30.0, 5.0, -75.0]];
+    let walls = TriangleMesh::new(corners, [[0, 1, 2], [0, 3, 1]]).unwrap().into();
+    let capsule = Capsule::upright(0.6, 0.3).into();
+    for step in 0..200 {
+        let poses = [Pose::IDENTITY, Pose::at([24.695, 1.0, -74.985 + 1.54e-5 * step as f32])];
+        for hit in both::casts([&walls, &capsule], poses, [0.02, 0.0, -0.064], &sliding()) {
+            assert!(is_near(hit.unwrap().normal().unwrap(), [-1.0, 0.0, 0.0], 0.01), "{hit:?}");
         }
     }
 }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 thread_local! {
     static COUNT: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -16,11 +17,13 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         COUNT.set(COUNT.get() + 1);
+        BYTES.set(BYTES.get() + layout.size() as isize);
         // SAFETY: the caller keeps the same contract.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get() - layout.size() as isize);
         // SAFETY: the caller keeps the same contract, and `System` made the block.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -31,4 +34,9 @@ pub fn allocations_in<T>(work: impl FnOnce() -> T) -> usize {
     let before = COUNT.get();
     std::hint::black_box(work());
     COUNT.get() - before
+}
+
+/// The bytes that this thread has allocated, less those that it has freed.
+pub fn bytes_held() -> isize {
+    BYTES.get()
 }

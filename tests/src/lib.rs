@@ -5,10 +5,19 @@ pub mod hard_cases;
 pub mod leaks;
 pub mod levels;
 
+// Named here, so that the lanes which the examples have compiled are reused and not compiled again.
+use collide8_examples as _;
+
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/getting-started.md")]
+#[doc = include_str!("../../docs/choosing.md")]
+#[doc = include_str!("../../docs/migrating.md")]
+#[doc = include_str!("../../docs/adding-a-shape.md")]
 #[doc = include_str!("../../docs/batches.md")]
 #[doc = include_str!("../../docs/bvh.md")]
+#[doc = include_str!("../../docs/determinism.md")]
 #[doc = include_str!("../../docs/queries.md")]
+#[doc = include_str!("../../docs/world.md")]
 struct Manual;

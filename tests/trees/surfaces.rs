@@ -141,9 +141,9 @@ fn no_ray_gets_out_of_a_closed_mesh() {
 }
 
 #[test]
-fn of_many_coincident_triangles_the_first_is_hit() {
+fn of_a_million_coincident_triangles_the_first_is_hit() {
     let corners = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0]];
-    let shape = Shape::from(TriangleMesh::new(corners, vec![[0, 1, 2]; 200_000]).unwrap());
+    let shape = Shape::from(TriangleMesh::new(corners, vec![[0, 1, 2]; 1_000_000]).unwrap());
     let (ray, mut hits) = (Ray::new([1.0, 1.0, 1.0], [0.0, 0.0, -4.0]), Vec::new());
     shape.cast_rays(&Pose::IDENTITY, &[ray], RayGoal::Closest, &mut hits);
     let hit = hits[0].unwrap().unwrap();

@@ -1,5 +1,8 @@
 //! The scoreboard: collide8 beside the fastest of its peers, timed in one process.
 
+// A group that is left out is never called, and so costs no time to build.
+#![cfg_attr(not(feature = "default"), allow(dead_code))]
+
 mod allocations;
 mod groups;
 mod peers;
@@ -34,19 +37,29 @@ enum Group {
     #[cfg(feature = "kernels")]
     Kernels,
     /// All pairs of the standard scenes, and the contacts of equal circles.
+    #[cfg(feature = "broad")]
     Broad,
     /// All pairs of towers, diagonals, shells, outliers, rods, two scales and tiles.
+    #[cfg(feature = "broad")]
     Awkward,
     /// Two threads beside one.
+    #[cfg(feature = "broad")]
     Threads,
     /// Time and memory as scenes grow.
+    #[cfg(feature = "broad")]
     Scaling,
     /// The convex queries on lists of pairs, and the same on two threads.
+    #[cfg(feature = "narrow")]
     Narrow,
     /// Closest hits of rays on meshes and among boxes, and preparing a mesh.
+    #[cfg(feature = "rays")]
     Rays,
     /// The scalar crate's convex queries, one pair at a time.
+    #[cfg(feature = "scalar")]
     Scalar,
+    /// Whole frames of the world beside Rapier, on two threads, with one mover, and its memory.
+    #[cfg(feature = "world")]
+    World,
 }
 
 fn main() {
@@ -63,13 +76,22 @@ fn main() {
             match group {
                 #[cfg(feature = "kernels")]
                 Group::Kernels => groups::kernels::run(&mut board),
+                #[cfg(feature = "broad")]
                 Group::Broad => groups::broad::standard(&mut board),
+                #[cfg(feature = "broad")]
                 Group::Awkward => groups::broad::awkward(&mut board),
+                #[cfg(feature = "broad")]
                 Group::Threads => groups::threads::run(&mut board),
+                #[cfg(feature = "broad")]
                 Group::Scaling => groups::scaling::run(&mut board),
+                #[cfg(feature = "narrow")]
                 Group::Narrow => groups::narrow::run(&mut board),
+                #[cfg(feature = "rays")]
                 Group::Rays => groups::rays::run(&mut board),
+                #[cfg(feature = "scalar")]
                 Group::Scalar => groups::scalar::run(&mut board),
+                #[cfg(feature = "world")]
+                Group::World => groups::world::run(&mut board),
             }
         }
     });

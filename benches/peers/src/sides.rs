@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use collide8::{Aabb, Pair, SweepAndPrune};
+use collide8_benches::worlds::WorldScene;
 
 /// A broad phase, which is kept from frame to frame.
 pub trait PairFinder<const D: usize>: Send {
@@ -20,6 +21,18 @@ impl<const D: usize> PairFinder<D> for SweepAndPrune<D> {
     fn find(&mut self, boxes: &[Aabb<D>]) -> &[Pair] {
         self.pairs(boxes).expect("the scene is within the limits")
     }
+}
+
+/// All of a library's collision detection, which follows a scene.
+pub trait Pipeline<const D: usize>: Send {
+    /// Converts the scene's poses to its own types, which is not timed.
+    fn prepare(&mut self, _: &WorldScene<D>) {}
+
+    /// Takes the new poses, brings its contacts up to date, and counts the events.
+    fn frame(&mut self, scene: &WorldScene<D>) -> usize;
+
+    /// The actors that touch, in any order and either way round. The ground is one past the last.
+    fn touching(&self) -> Vec<Pair>;
 }
 
 /// The margin of manifolds, which is the one that Box2D and Box3D have built in.

@@ -1,6 +1,7 @@
 //! Interleaved timing. The machine's speed drifts, so only ratios taken this way mean anything.
 
 use std::hint::black_box;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -37,11 +38,29 @@ pub fn race<I>(
     samples.into_iter().map(median).collect()
 }
 
-fn median(mut samples: Vec<f64>) -> f64 {
+pub fn median(mut samples: Vec<f64>) -> f64 {
     samples.sort_by(f64::total_cmp);
     samples[samples.len() / 2]
 }
 
 pub fn pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started")
+}
+
+/// A pool whose first thread stays on the first core, and so on, where the system allows it.
+pub fn pinned_pool(threads: usize) -> ThreadPool {
+    let (pool, cores) = (pool(threads), core_affinity::get_core_ids().unwrap_or_default());
+    pool.broadcast(|thread| {
+        cores.get(thread.index()).map(|&core| core_affinity::set_for_current(core))
+    });
+    pool
+}
+
+/// As [`ThreadPool::install`], but always on the same thread.
+pub fn on_first_thread<T: Send>(pool: &ThreadPool, work: impl FnOnce() -> T + Send) -> T {
+    let work = Mutex::new(Some(work));
+    let take = || work.lock().expect("only one thread locks it").take();
+    let mut results =
+        pool.broadcast(|thread| (thread.index() == 0).then(take).flatten().map(|work| work()));
+    results.swap_remove(0).expect("the first thread has done the work")
 }

@@ -29,7 +29,8 @@ pub enum Mode {
     OneToMany,
     /// Against a single `B`, which is how one ray meets many shapes.
     ManyToOne,
-    Indexed,
+    IndexedColumns,
+    IndexedSlices,
 }
 
 impl Mode {
@@ -37,7 +38,8 @@ impl Mode {
         match self {
             Self::Zip => "zip",
             Self::OneToMany | Self::ManyToOne => "one-many",
-            Self::Indexed => "indexed",
+            Self::IndexedColumns => "indexed columns",
+            Self::IndexedSlices => "indexed slices",
         }
     }
 }
@@ -104,7 +106,10 @@ where
             Mode::Zip => Batch::zip(a, b),
             Mode::OneToMany => Batch::one_to_many(self.a.structs[0], b),
             Mode::ManyToOne => Batch::many_to_one(a, self.b.structs[0]),
-            Mode::Indexed => Batch::indexed(a, b, &self.pairs),
+            Mode::IndexedColumns => Batch::indexed(a, b, &self.pairs),
+            Mode::IndexedSlices => {
+                Batch::indexed_slices(&self.a.structs, &self.b.structs, &self.pairs)
+            }
         };
         (self.kernel)(&batch.expect("the operands fit each other"), &mut self.output);
         black_box(&self.output);
@@ -120,7 +125,9 @@ where
             Mode::Zip => O::fill(plain, |i| test(i, i)),
             Mode::OneToMany => O::fill(plain, |i| test(0, i)),
             Mode::ManyToOne => O::fill(plain, |i| test(i, 0)),
-            Mode::Indexed => O::fill(plain, |i| test(pairs[i].a as usize, pairs[i].b as usize)),
+            Mode::IndexedColumns | Mode::IndexedSlices => {
+                O::fill(plain, |i| test(pairs[i].a as usize, pairs[i].b as usize))
+            }
         }
         black_box(plain);
     }

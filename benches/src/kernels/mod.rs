@@ -13,14 +13,16 @@ use outputs::Output;
 pub use outputs::TESTS;
 use samples::Sample;
 
-/// Every case of one dimension with its name, such as "2d ball-box mask indexed".
+/// Every case of one dimension with its name, such as "2d ball-box mask zip".
 pub fn cases<const D: usize>() -> Vec<(String, Box<dyn KernelCase>)> {
     // Being generic, the cases are compiled only by the crates that run them.
     Cases::<D>::all()
 }
 
-const SHAPE_MODES: [Mode; 3] = [Mode::Zip, Mode::OneToMany, Mode::Indexed];
-const RAY_MODES: [Mode; 3] = [Mode::Zip, Mode::ManyToOne, Mode::Indexed];
+const SHAPE_MODES: [Mode; 4] =
+    [Mode::Zip, Mode::OneToMany, Mode::IndexedColumns, Mode::IndexedSlices];
+const RAY_MODES: [Mode; 4] =
+    [Mode::Zip, Mode::ManyToOne, Mode::IndexedColumns, Mode::IndexedSlices];
 
 struct Cases<const D: usize>(Vec<(String, Box<dyn KernelCase>)>);
 
@@ -55,7 +57,7 @@ impl<const D: usize> Cases<D> {
     fn add_yes_or_no<A: Sample + Meets<B>, B: Sample>(
         &mut self,
         name: &str,
-        modes: [Mode; 3],
+        modes: [Mode; 4],
         scalar: impl Fn(&A, &B) -> bool + Copy + 'static,
     ) {
         let mask = |batch: &Batch<A, B>, out: &mut BitMask| batch.mask(out);
@@ -67,7 +69,7 @@ impl<const D: usize> Cases<D> {
     fn add<A: Sample, B: Sample, O: Output>(
         &mut self,
         name: &str,
-        modes: [Mode; 3],
+        modes: [Mode; 4],
         kernel: impl Fn(&Batch<A, B>, &mut O) + Copy + 'static,
         scalar: impl Fn(&A, &B) -> O::Answer + Copy + 'static,
     ) {

@@ -78,7 +78,7 @@ pub fn check_pairs(pairs: &[Pair], len_a: usize, len_b: usize) -> Result<(), Bat
     let limit = |len: usize| u32::try_from(len).unwrap_or(u32::MAX);
     let (limit_a, limit_b) = (limit(len_a), limit(len_b));
     let is_bad = |pair: &Pair| (pair.a >= limit_a) | (pair.b >= limit_b);
-    if !pairs.iter().fold(false, |any, pair| any | is_bad(pair)) {
+    if pairs.iter().fold(0, |any, pair| any | u32::from(is_bad(pair)).wrapping_neg()) == 0 {
         return Ok(());
     }
     let pair = pairs.iter().take_while(|pair| !is_bad(pair)).count();

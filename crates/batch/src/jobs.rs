@@ -59,7 +59,6 @@ pub fn both<J: Send, R: Send>(
 }
 
 /// Results that can be made in parts and joined.
-#[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "one thread joins nothing"))]
 pub trait Joinable: Default + Send {
     /// Moves all of `part` to the end, and leaves it empty with its memory.
     fn join(&mut self, part: &mut Self);
@@ -67,6 +66,7 @@ pub trait Joinable: Default + Send {
 
 impl<T: Send> Joinable for Vec<T> {
     fn join(&mut self, part: &mut Self) {
+        crate::buffer::reserve_tightly(self, part.len());
         self.append(part);
     }
 }

@@ -24,7 +24,11 @@ mod kernels;
 mod lanes;
 mod large;
 mod narrow;
+mod saved;
 mod sweep;
+
+#[doc(hidden)]
+pub mod hooks;
 
 pub use bvh::{Bvh, RayGoal};
 pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, Results};

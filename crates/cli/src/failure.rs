@@ -8,6 +8,8 @@ pub enum Failure {
     Refused(String),
     #[error(transparent)]
     Batch(#[from] collide8::BatchError),
+    #[error(transparent)]
+    World(#[from] collide8::WorldError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 }

@@ -11,6 +11,7 @@
 //!
 //! | To | Use |
 //! | --- | --- |
+//! | Keep colliders, move them, and get contacts, events and queries | [`World`], as [`d2::World`] or [`d3::World`] |
 //! | Find what touches among many boxes, balls or posed shapes | [`SweepAndPrune`] |
 //! | Ask any query of a list of pairs or rays | [`Colliders`], with [`Shape`]s and [`Pose`]s |
 //! | Test boxes, balls and rays in your own arrays | [`Batch`], with [`Columns`] |
@@ -26,7 +27,14 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+extern crate alloc;
+
+pub mod d2;
+pub mod d3;
+mod world;
+
 pub use collide8_batch::*;
 pub use collide8_geometry::*;
 #[doc(inline)]
 pub use collide8_scalar as scalar;
+pub use world::*;

@@ -5,6 +5,8 @@
 /// A query with one shape calls it A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
+// With a tag of one byte, results are copied at odd offsets, which stalls on the stores before.
+#[repr(u32)]
 pub enum QueryError {
     /// Shape A is not valid, or its [`Support`](crate::Support) gave a point that is not.
     #[error("shape A is empty, or has a negative, NaN or too large size")]

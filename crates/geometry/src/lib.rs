@@ -19,6 +19,8 @@ mod part;
 mod pose;
 mod ray;
 mod results;
+#[cfg(feature = "serde")]
+mod serde_support;
 mod shapes;
 mod sweep;
 

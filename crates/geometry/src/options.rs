@@ -182,7 +182,7 @@ impl ImpactOptions {
     }
 
     /// Accepts a gap that is up to `tolerance` wider than the separation. The default, 0, asks for
-    /// the least there is: 4 `f32` epsilons of the larger shape's reach from its centre.
+    /// the least there is: 2 `f32` epsilons of the larger shape's reach from its centre.
     #[inline]
     #[must_use]
     pub fn with_tolerance(self, tolerance: f32) -> Self {

@@ -66,6 +66,18 @@ impl Part {
     }
 }
 
+/// A part as two words.
+#[inline]
+pub fn part_words(part: Part) -> [u32; 2] {
+    part.0
+}
+
+/// The part with these words.
+#[inline]
+pub fn part_of_words(words: [u32; 2]) -> Part {
+    Part(words)
+}
+
 impl fmt::Debug for Part {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Part");

@@ -11,6 +11,7 @@ use crate::math::vector::Vector;
 /// let solid = Pose::from_quaternion([1.0, 2.0, 3.0], [0.0, 0.0, 1.0, 0.0]);
 /// assert!(flat.is_valid());
 /// assert_eq!(solid.transform_point([1.0, 0.0, 0.0]), [0.0, 2.0, 3.0]);
+/// assert_eq!(solid.inverse_transform_point([0.0, 2.0, 3.0]), [1.0, 0.0, 0.0]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
@@ -59,6 +60,18 @@ impl<const D: usize> Pose<D> {
     #[inline]
     pub fn transform_vector(&self, vector: impl Into<[f32; D]>) -> [f32; D] {
         self.rotation.matrix().rotate(Vector(vector.into())).0
+    }
+
+    /// Where a point of the world is in the local frame.
+    #[inline]
+    pub fn inverse_transform_point(&self, point: impl Into<[f32; D]>) -> [f32; D] {
+        self.inverse_transform_vector((Vector(point.into()) - self.position).0)
+    }
+
+    /// Which way a direction of the world points in the local frame.
+    #[inline]
+    pub fn inverse_transform_vector(&self, vector: impl Into<[f32; D]>) -> [f32; D] {
+        self.rotation.matrix().unrotate(Vector(vector.into())).0
     }
 }
 

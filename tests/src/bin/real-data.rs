@@ -6,13 +6,14 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::{env, fs};
 
+use collide8_examples::obj;
 use collide8_tests::convex::checks::{hull, resting};
 use collide8_tests::convex::findings::{Findings, scaled};
 use collide8_tests::convex::generate::many;
 use collide8_tests::convex::model::{Kind, Model};
 use collide8_tests::convex::random::Random;
+use collide8_tests::levels::agreement;
 use collide8_tests::levels::trial::Trial;
-use collide8_tests::levels::{agreement, obj};
 use rayon::prelude::*;
 
 type Cloud = Vec<[f32; 3]>;

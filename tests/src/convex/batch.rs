@@ -1,5 +1,7 @@
 //! The batch crate as a backend.
 
+use std::collections::HashMap;
+
 use collide8::internal::{ShapeKind, kind_of};
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
@@ -18,7 +20,7 @@ pub struct Batch;
 ///
 /// The shapes must be dropped before the scene's borrow ends.
 unsafe fn prepare<const D: usize>(scene: &Scene<'_, D>) -> Vec<Shape<D>> {
-    let mut hulls = std::collections::HashMap::new();
+    let (mut hulls, mut clouds) = (HashMap::new(), HashMap::new());
     let prepare = |shape: &ShapeRef<'_, D>| match kind_of(*shape).expect("the shape is convex") {
         ShapeKind::Ball(&ball) => ball.into(),
         ShapeKind::Capsule(&capsule) => capsule.into(),
@@ -28,10 +30,13 @@ unsafe fn prepare<const D: usize>(scene: &Scene<'_, D>) -> Vec<Shape<D>> {
             .entry(std::ptr::from_ref(hull))
             .or_insert_with(|| Shape::from(hull.clone()))
             .clone(),
-        ShapeKind::Points(cloud) => match Hull::new(cloud.points().iter().copied()) {
-            Ok(hull) => hull.with_radius(cloud.radius()).into(),
-            Err(_) => Ball::from_radius(f32::NAN).into(),
-        },
+        ShapeKind::Points(cloud) => clouds
+            .entry((std::ptr::from_ref(cloud.points()), cloud.radius().to_bits()))
+            .or_insert_with(|| match Hull::new(cloud.points().iter().copied()) {
+                Ok(hull) => hull.with_radius(cloud.radius()).into(),
+                Err(_) => Shape::from(Ball::from_radius(f32::NAN)),
+            })
+            .clone(),
         ShapeKind::Cylinder(&cylinder) => {
             let solid: &dyn std::any::Any = &Shape::from(cylinder);
             solid.downcast_ref::<Shape<D>>().expect("cylinders are 3D").clone()

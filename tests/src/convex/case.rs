@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use collide8::Pose;
 use collide8::scalar::Dim;
+use collide8::{Pose, Ray, Sweep};
 
 use super::backend::Scene;
 use super::model::Model;
@@ -104,6 +104,13 @@ pub struct Cast<const D: usize> {
     pub translation: [f32; D],
 }
 
+impl<const D: usize> Cast<D> {
+    /// The path of B's position.
+    pub fn ray(&self) -> Ray<D> {
+        Ray::new(self.case.poses[1].position(), self.translation)
+    }
+}
+
 /// A case in which both shapes move and turn.
 #[derive(Debug)]
 pub struct Flight<const D: usize> {
@@ -119,6 +126,12 @@ impl<const D: usize> Flight<D>
 where
     Dim<D>: Space<D>,
 {
+    /// For the library.
+    pub fn sweeps(&self) -> [Sweep<D>; 2] {
+        let Self { case, ends, centers } = self;
+        [0, 1].map(|i| Sweep::new(case.poses[i], ends[i]).with_local_center(centers[i]))
+    }
+
     /// A and B at `time`, measured from A's first position, and the distance of their positions.
     pub fn at(&self, time: f64) -> ([Solid; 2], f64) {
         let [(a, at_a), (b, at_b)] = [0, 1].map(|i| {

@@ -1,5 +1,4 @@
 //! Proof of the large shapes: the batch crate's trees and lanes against the scalar crate's loops.
 
 pub mod agreement;
-pub mod obj;
 pub mod trial;

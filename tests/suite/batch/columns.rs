@@ -44,6 +44,9 @@ fn an_index_out_of_range_names_its_pair() {
     let balls: ColumnVec<_> = [Ball::<2>::from_radius(1.0); 3].into_iter().collect();
     let error = Batch::indexed(&balls, &balls, &[Pair::new(0, 2), Pair::new(1, 3)]).unwrap_err();
     assert_eq!(error.to_string(), "pair 1 refers to index 3, but there are only 3");
+    let balls: Vec<_> = balls.iter().collect();
+    let error = Batch::indexed_slices(&balls[..2], &balls, &[Pair::new(2, 2)]).unwrap_err();
+    assert_eq!(error.to_string(), "pair 0 refers to index 2, but there are only 2");
 }
 
 #[test]

@@ -85,6 +85,7 @@ fn each_batch<A: Element, B: Element>(
             (Batch::one_to_many(a[0], &columns_b), all(|i| Pair::new(0, i))),
             (Batch::many_to_one(&columns_a, b[0]), all(|i| Pair::new(i, 0))),
             (Batch::indexed(&columns_a, &columns_b, &listed), listed.clone()),
+            (Batch::indexed_slices(&a, &b, &listed), listed.clone()),
         ] {
             let tests: Vec<_> =
                 pairs.iter().map(|&p| (p, a[p.a as usize], b[p.b as usize])).collect();

@@ -405,3 +405,19 @@ fn only_the_answers_take_memory() {
         assert_eq!([allocations_in(&mut ask_all), allocations_in(&mut ask_all)], [7, 0])
     });
 }
+
+/// The square of the search's direction is subnormal for some of these.
+#[test]
+fn specks_that_all_but_touch_have_unit_normals() {
+    let (half, random) = (1e-5, &mut Random::new(1));
+    let shapes = [Cuboid::new([half; 3]).into(), Cuboid::new([half; 3]).into()];
+    for _ in 0..500 {
+        let (gap, slide) = (half * 2f32.powf(random.range(-18.0, -12.0)), random.range(0.0, half));
+        let poses = [Pose::IDENTITY, Pose::at([2.0 * half + gap, 2.0 * half + 2.0 * gap, slide])];
+        let mut found = Vec::new();
+        Colliders::new(&shapes, &poses).unwrap().distance(&[Pair::new(0, 1)], &mut found).unwrap();
+        let normal = found[0].unwrap().normal().unwrap().map(f64::from);
+        let length = normal.iter().map(|x| x * x).sum::<f64>().sqrt();
+        assert!((length - 1.0).abs() <= 4.0 * f64::from(f32::EPSILON), "{normal:?} at {gap}");
+    }
+}

@@ -75,6 +75,21 @@ fn sweep_equals_brute_force_in_3d() {
     every_layout::<3>();
 }
 
+#[test]
+fn boxes_one_float_apart_are_no_pair_however_coarse_the_spans() {
+    // Neighbours on this lattice touch along x, and miss by the least gap on the other axes.
+    let tile = |index: u32| {
+        let min = [index % 12, index / 12 % 12, index / 144].map(|x| x as f32);
+        Aabb::new(min, [min[0] + 1.0, (min[1] + 1.0).next_down(), (min[2] + 1.0).next_down()])
+    };
+    let expected: Vec<_> = (0..1728).filter(|i| i % 12 < 11).map(|i| Pair::new(i, i + 1)).collect();
+    for outliers in [0, 400] {
+        let far = (1..=outliers).map(|i| Aabb::from_center([i as f32 * -1e9; 3], [1.0; 3]));
+        let boxes: Vec<_> = (0..1728).map(tile).chain(far).collect();
+        assert_eq!(sorted(SweepAndPrune::new().pairs(&boxes).unwrap()), expected);
+    }
+}
+
 fn one_order<const D: usize>() {
     let scenes = Layout::all().map(|layout| Scene::<D>::new(layout, 25_000, 2).boxes().to_vec());
     let mut used = SweepAndPrune::new();

@@ -53,7 +53,7 @@ pub fn race_frames<const D: usize>(
 }
 
 /// The pairs that are missing, extra or repeated, as a share of the sorted `expected` ones.
-fn differing_share(found: &[Pair], expected: &[Pair]) -> f64 {
+pub fn differing_share(found: &[Pair], expected: &[Pair]) -> f64 {
     let key = |pair: &Pair| u64::from(pair.a.min(pair.b)) << 32 | u64::from(pair.a.max(pair.b));
     let mut found: Vec<u64> = found.iter().map(key).collect();
     found.sort_unstable();

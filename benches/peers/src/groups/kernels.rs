@@ -7,7 +7,7 @@ use crate::timing::{race, timed};
 
 pub fn run(board: &mut Board) {
     board.start_table("a test, on data in cache");
-    let mut speedups = Vec::new();
+    let (mut speedups, mut scattered) = (Vec::new(), Vec::new());
     for (name, mut case) in cases::<2>().into_iter().chain(cases::<3>()) {
         if !board.wants(&name) {
             continue;
@@ -27,8 +27,12 @@ pub fn run(board: &mut Board) {
                 time / TESTS as f64
             },
         );
-        speedups.push(board.row(&name, times[0], vec![Rival::agreeing("scalar", times[1])]));
+        let speedup = board.row(&name, times[0], vec![Rival::agreeing("scalar", times[1])]);
+        if name.ends_with("indexed columns") { &mut scattered } else { &mut speedups }
+            .push(speedup);
     }
-    board.mean_target("Kernels", &speedups, 4.0);
-    board.least_target("Kernels", &speedups, 2.5);
+    board.mean_target("Every kernel and mode", &[&speedups[..], &scattered].concat(), 4.0);
+    board.least_target("Each mode in the layout that suits it", &speedups, 2.5);
+    // An index into columns touches a cache line for each number, where the loop's struct has one.
+    board.least_target("Index pairs into columns", &scattered, 2.5);
 }

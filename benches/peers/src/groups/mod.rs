@@ -3,7 +3,6 @@
 pub mod broad;
 mod circles;
 mod frames;
-#[cfg(feature = "kernels")]
 pub mod kernels;
 mod levels;
 pub mod narrow;
@@ -12,5 +11,7 @@ pub mod rays;
 pub mod scalar;
 pub mod scaling;
 pub mod threads;
+#[cfg(feature = "world")]
+pub mod world;
 
 const SEED: u64 = 1;

@@ -11,7 +11,7 @@ use super::SEED;
 use super::pair_cases::{Ours, PAIRS, table};
 use crate::report::{Board, Rival};
 use crate::sides::{MARGIN, PairTester, Query, Tester, Verdict};
-use crate::timing::{pool, race, timed};
+use crate::timing::{on_first_thread, pinned_pool, race, timed};
 
 pub fn run(board: &mut Board) {
     let speedups = table::<Batch>(board);
@@ -34,7 +34,7 @@ where
     let name = format!("{D}d mix manifold two threads");
     board.wants(&name).then(|| {
         let work = Workload::<D>::new(&Kind::ALL, PAIRS, SEED);
-        let (prepared, pools) = (Prepared::new(&work), [pool(2), pool(1)]);
+        let (prepared, pools) = (Prepared::new(&work), [2, 1].map(pinned_pool));
         let times = race(
             2,
             2.0,
@@ -44,7 +44,7 @@ where
                 let run = || {
                     timed(|| prepared.resting().manifold(prepared.pairs(0..PAIRS), MARGIN, answers))
                 };
-                pools[side].install(run) / PAIRS as f64
+                on_first_thread(&pools[side], run) / PAIRS as f64
             },
         );
         board.row(&name, times[0], vec![Rival::agreeing("one thread", times[1])])

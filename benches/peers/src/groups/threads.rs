@@ -1,11 +1,16 @@
 //! The sweep on two threads, beside itself on one and beside parry on two.
 
-use collide8_benches::Layout;
+use collide8::SweepAndPrune;
+use collide8_benches::{Layout, Scene};
 
+use super::SEED;
 use super::frames::{case_name, ours, race_frames};
 use crate::peers::parry::parallel::ParallelTree;
 use crate::report::{Board, Rival};
-use crate::timing::pool;
+use crate::sides::PairFinder;
+use crate::timing::{median, on_first_thread, pinned_pool, race, timed};
+
+const BOXES_IN_A_SAMPLE: usize = 100_000;
 
 pub fn run(board: &mut Board) {
     board.start_table("all pairs on two threads, a frame");
@@ -28,9 +33,32 @@ fn table(board: &mut Board, layouts: &[Layout], counts: &[usize]) -> Vec<f64> {
 fn case<const D: usize>(board: &mut Board, layout: Layout, count: usize) -> Option<f64> {
     let name = case_name(D, layout, count);
     board.wants(&name).then(|| {
-        let (time, mut rivals) =
-            race_frames::<D>(layout, count, vec![ours(&pool(2)), ours(&pool(1))]);
-        board.row(&name, time, vec![Rival { name: "one thread".into(), ..rivals.remove(0) }])
+        let mut sides = [2, 1].map(|threads| {
+            (pinned_pool(threads), Scene::<D>::new(layout, count, SEED), SweepAndPrune::new())
+        });
+        let [two, one] = sides
+            .each_mut()
+            .map(|(pool, scene, sweep)| pool.install(|| sweep.find(scene.boxes()).to_vec()));
+        assert!(two == one, "the pairs of {name} depend on the pool");
+
+        // Virtual cores can differ in speed by a third for seconds on end, so both sides call from the
+        // same one. A sample is a run of frames, as the first after a wait finds its caches cold.
+        let frames = (BOXES_IN_A_SAMPLE / count).clamp(1, 20);
+        let times = race(
+            2,
+            1.0,
+            &mut sides,
+            |_| {},
+            |side, sides| {
+                let (pool, scene, sweep) = &mut sides[side];
+                let frame = |_| {
+                    scene.step();
+                    timed(|| sweep.find(scene.boxes()))
+                };
+                on_first_thread(pool, || median((0..frames).map(frame).collect()))
+            },
+        );
+        board.row(&name, times[0], vec![Rival::agreeing("one thread", times[1])])
     })
 }
 
@@ -38,7 +66,7 @@ fn beside_parry(board: &mut Board) -> Option<f64> {
     let (layout, count) = (Layout::Uniform, 1_000_000);
     let name = case_name(2, layout, count) + " parry";
     board.wants(&name).then(|| {
-        let threads = pool(2);
+        let threads = pinned_pool(2);
         let entrants = vec![ours(&threads), (Box::<ParallelTree>::default(), &threads)];
         let (time, rivals) = race_frames(layout, count, entrants);
         board.row(&name, time, rivals)

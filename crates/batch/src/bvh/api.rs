@@ -35,7 +35,7 @@ use crate::lanes::{InstructionSet, Lanes, Task};
 /// ```
 #[derive(Clone)]
 pub struct Bvh<const D: usize> {
-    tree: Tree<D>,
+    pub(crate) tree: Tree<D>,
     len: usize,
     instruction_set: InstructionSet,
 }

@@ -11,7 +11,7 @@ use super::split::Item;
 /// Nodes over numbered leaves. The root is first, and every node comes before its children.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree<const D: usize> {
-    nodes: Vec<Node<D>>,
+    pub(super) nodes: Vec<Node<D>>,
 }
 
 /// Boxes sorted into groups of up to eight, on their way to being a [`Tree`].

@@ -9,7 +9,7 @@ use super::node::{Link, Slot};
 use super::outline::MAX_DEPTH;
 use super::probe::{Probe, Region};
 use super::tree::Tree;
-use crate::lanes::{LANES, Lanes, set_bits};
+use crate::lanes::{LANES, Lanes, prefetch_item, set_bits};
 
 /// Each node on the way down leaves at most seven children waiting.
 pub const STACK_SIZE: usize = (LANES - 1) * MAX_DEPTH + 1;
@@ -49,10 +49,26 @@ impl<const D: usize> Tree<D> {
             let node = &self.nodes()[link.index() as usize];
             for lane in set_bits(region.meets(&node.planes)) {
                 let link = node.links[lane % LANES];
-                if link.is_node() { stack.push(link) } else { visit(link.index())? }
+                if link.is_node() {
+                    prefetch_item(self.nodes(), link.index() as usize);
+                    stack.push(link);
+                } else {
+                    visit(link.index())?;
+                }
             }
         }
         Continue(())
+    }
+
+    /// One step of a way down that only brings memory into cache: the first child of a node that
+    /// meets `region`. If that is a node, it is on its way.
+    #[inline(always)]
+    pub fn step_towards<L: Lanes>(&self, region: &Region<L, D>, from: Link) -> Link {
+        let node = &self.nodes()[from.index() as usize];
+        let lane = region.meets(&node.planes).trailing_zeros() as usize;
+        let link = node.links.get(lane).copied().unwrap_or(Link::NONE);
+        prefetch_item(self.nodes(), if link.is_node() { link.index() as usize } else { 0 });
+        link
     }
 
     /// Visits each leaf that `probe` puts within `limit`, taking the nearer children of each node

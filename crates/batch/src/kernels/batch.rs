@@ -60,6 +60,9 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
     }
 
     /// The `A` and the `B` that each pair names. An index out of range is an error.
+    ///
+    /// A shape in columns is spread over several cache lines, so [`indexed_slices`](Self::indexed_slices)
+    /// is quicker if you have the choice.
     pub fn indexed(
         a: impl Into<Columns<'a, A>>,
         b: impl Into<Columns<'a, B>>,
@@ -68,6 +71,22 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
         let (a, b) = (a.into(), b.into());
         check_pairs(pairs, a.len(), b.len())?;
         Self::new(Operands::Indexed(a, b, pairs))
+    }
+
+    /// As [`indexed`](Self::indexed), for plain slices of shapes, such as those that a sweep was given.
+    ///
+    /// ```
+    /// # use {collide8_batch::{Batch, SweepAndPrune}, collide8_geometry::Ball};
+    /// let balls = [[0.0, 0.0], [1.5, 1.5], [3.0, 1.5]].map(|center| Ball::new(center, 1.0));
+    /// let (mut sweep, mut touching) = (SweepAndPrune::new(), Vec::new());
+    /// let pairs = sweep.pairs(&balls.map(|ball| ball.bounds()))?;
+    /// Batch::indexed_slices(&balls, &balls, pairs)?.list(&mut touching);
+    /// assert_eq!((pairs.len(), touching.len()), (2, 1));
+    /// # Ok::<(), collide8_batch::BatchError>(())
+    /// ```
+    pub fn indexed_slices(a: &'a [A], b: &'a [B], pairs: &'a [Pair]) -> Result<Self, BatchError> {
+        check_pairs(pairs, a.len(), b.len())?;
+        Self::new(Operands::IndexedSlices(a, b, pairs))
     }
 
     fn new(operands: Operands<'a, A, B>) -> Result<Self, BatchError> {

@@ -19,6 +19,7 @@ pub enum Operands<'a, A, B> {
     OneToMany(A, Columns<'a, B>),
     ManyToOne(Columns<'a, A>, B),
     Indexed(Columns<'a, A>, Columns<'a, B>, &'a [Pair]),
+    IndexedSlices(&'a [A], &'a [B], &'a [Pair]),
 }
 
 impl<A: Element, B: Element> Operands<'_, A, B> {
@@ -26,7 +27,7 @@ impl<A: Element, B: Element> Operands<'_, A, B> {
         match self {
             Self::Zipped(many, _) | Self::ManyToOne(many, _) => many.len(),
             Self::OneToMany(_, many) => many.len(),
-            Self::Indexed(_, _, pairs) => pairs.len(),
+            Self::Indexed(_, _, pairs) | Self::IndexedSlices(_, _, pairs) => pairs.len(),
         }
     }
 }
@@ -98,6 +99,9 @@ impl<A: Element, B: Element, K: Kernel<A, B>, O: Output> Task for Run<'_, A, B, 
             Operands::Indexed(a, b, pairs) => {
                 return by_index::<L, A, B>(0, pairs, a, b, kernel, output);
             }
+            Operands::IndexedSlices(a, b, pairs) => {
+                return by_index::<L, A, B>(0, pairs, *a, *b, kernel, output);
+            }
         };
         // The last few go by index, which reads nothing past the ends of the columns.
         let first = len - len % LANES;
@@ -165,6 +169,11 @@ impl<T: Element> Sequence for Columns<'_, T> {
 /// One side of a batch that is read by index.
 pub trait Indexable {
     fn pick<L: Lanes>(&self, index: impl Fn(usize) -> usize) -> Fields<L>;
+    /// Whether it is worth asking for elements before they are needed.
+    #[inline(always)]
+    fn is_far(&self) -> bool {
+        false
+    }
     #[inline(always)]
     fn prefetch(&self, _index: usize) {}
 }
@@ -181,6 +190,11 @@ impl<T: Element> Indexable for Columns<'_, T> {
 }
 
 impl<T: Element> Indexable for [T] {
+    #[inline(always)]
+    fn is_far(&self) -> bool {
+        size_of_val(self) > 1 << 18
+    }
+
     #[inline(always)]
     fn prefetch(&self, index: usize) {
         prefetch(self.as_ptr().wrapping_add(index));
@@ -246,9 +260,11 @@ pub fn by_index<L: Lanes, A, B>(
         || {
             for block in 0..pairs.len().div_ceil(LANES) {
                 let (eight, done) = (whole.get(block).unwrap_or(&tail), block * LANES);
-                for pair in whole.get(block + 2).unwrap_or(eight) {
-                    a.prefetch(pair.a as usize);
-                    b.prefetch(pair.b as usize);
+                if a.is_far() || b.is_far() {
+                    for pair in whole.get(block + 2).unwrap_or(eight) {
+                        a.prefetch(pair.a as usize);
+                        b.prefetch(pair.b as usize);
+                    }
                 }
                 let a = a.pick::<L>(
                     #[inline(always)]

@@ -5,6 +5,7 @@
 
 #![expect(clippy::undocumented_unsafe_blocks, reason = "one proof, above, covers them all")]
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 
 use bytemuck::cast;
@@ -92,7 +93,7 @@ impl Lanes for Avx2 {
     }
     #[inline(always)]
     fn select(mask: __m256, yes: __m256, no: __m256) -> __m256 {
-        unsafe { _mm256_blendv_ps(no, yes, mask) }
+        unsafe { opaque(_mm256_blendv_ps(no, yes, mask)) }
     }
     #[inline(always)]
     fn bits(mask: __m256) -> u8 {
@@ -160,6 +161,18 @@ impl Lanes for Avx2 {
         let [[a, e], [b, f], [c, g], [d, h]]: [[[f32; 4]; 2]; 4] = cast(transpose_halves(columns));
         [a, b, c, d, e, f, g, h]
     }
+}
+
+/// The same value, of which the compiler knows nothing. Else it turns a select that updates memory
+/// into a masked store, which takes AMD processors twenty times as long as a blend and a plain one.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut value: __m256) -> __m256 {
+    // This one is empty, so it does nothing at all.
+    unsafe {
+        asm!("/* {} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags))
+    };
+    value
 }
 
 /// Transposes the low halves of four registers, and the high halves.

@@ -10,10 +10,12 @@ mod backend;
 mod instruction_set;
 mod numbers;
 mod pairs;
+mod picked;
 mod portable;
 mod prefetch;
 mod record;
 mod rotations;
+mod slots;
 mod vectors;
 mod words;
 
@@ -21,10 +23,12 @@ pub use backend::{LANES, Lanes};
 pub use instruction_set::{InstructionSet, Task};
 pub use numbers::{Floats, Ints, Mask, set_bits};
 pub use pairs::Pairs;
+pub use picked::Picked;
 pub use prefetch::prefetch_item;
 pub use record::{
     Fields, MAX_FIELDS, Numbered, Record, Rows, Selection, fields_of, from_fields, prefetch,
 };
 pub use rotations::{Matrices, Rotations};
+pub use slots::Slots;
 pub use vectors::Vectors;
 pub use words::{Plain, Words};

@@ -54,6 +54,8 @@ pub struct Numbered<T> {
 
 // SAFETY: the number is as wide as a float, and any bits make either.
 unsafe impl<const D: usize> Record for Numbered<Ball<D>> {}
+// SAFETY: as above.
+unsafe impl<const D: usize> Record for Numbered<Aabb<D>> {}
 
 /// The floats of a record.
 #[inline(always)]
@@ -93,9 +95,12 @@ impl<'a> Rows<'a> {
     pub fn of<L: Lanes, T: Record>(records: &'a [T], indices: &[u32; LANES]) -> Self {
         check_indices::<L>(indices, records.len());
         // SAFETY: just checked. One check for all eight spares the sweep a tenth of its time.
+        // A volatile read stays a load, which costs less than taking the checked lanes apart.
         Self::from_fn(
             #[inline(always)]
-            |lane| fields_of(unsafe { records.get_unchecked(indices[lane] as usize) }),
+            |lane| unsafe {
+                fields_of(records.get_unchecked(core::ptr::read_volatile(&indices[lane]) as usize))
+            },
         )
     }
 

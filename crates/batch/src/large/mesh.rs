@@ -2,13 +2,17 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
+use core::ops::ControlFlow::{self, Continue};
 
+use arrayvec::ArrayVec;
 use collide8_geometry::internal::LocalPiece;
-use collide8_geometry::{Ray, TriangleMesh};
+use collide8_geometry::{Aabb, Ray, TriangleMesh};
 
 use super::packet::{Packet, Sight};
-use crate::bvh::{Best, Groups, Leaves, Node, RayTarget, Search, Target, Tree, Visit};
+use super::triangles::Triangles;
+use crate::bvh::{
+    Best, Groups, Leaves, Link, Node, RayTarget, Region, Search, Target, Tree, Visit,
+};
 use crate::lanes::{InstructionSet, Lanes, Task, prefetch_item};
 
 /// A mesh, ready for searches.
@@ -58,6 +62,61 @@ impl Mesh {
     pub fn search<L: Lanes>(&self, target: Target<3>, visit: &mut Visit<'_>) -> ControlFlow<()> {
         let leaves = &*self.unscaled;
         Search { tree: &leaves.tree, leaves, scale: self.scale, target, visit }.run::<L>()
+    }
+
+    /// As [`Prepared::step_towards`](super::Prepared::step_towards).
+    #[inline(always)]
+    pub fn step_towards<L: Lanes>(&self, aabb: &Aabb<3>, from: Link) -> Link {
+        let region = Region::<L, 3>::new(aabb, self.geometry.scale());
+        let link = self.unscaled.tree.step_towards(&region, from);
+        if !link.is_node() && link != Link::NONE {
+            self.prefetch(link.index());
+        }
+        link
+    }
+
+    /// As [`Prepared::triangles_in`](super::Prepared::triangles_in), straight from the packets.
+    pub fn triangles_in<L: Lanes>(
+        &self,
+        aabb: &Aabb<3>,
+        list: &mut Triangles,
+        empty: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (Unscaled { tree, packets }, scale) = (&*self.unscaled, self.geometry.scale());
+        let mut open = |leaves: &[u32]| {
+            L::enter(
+                #[inline(always)]
+                || {
+                    let region = Region::<L, 3>::new(aabb, scale);
+                    for &leaf in leaves {
+                        let packet = &packets[leaf as usize];
+                        let (node, used) = packet.bounds::<L>();
+                        packet.copy_to::<L>(list, scale, region.meets(&node.planes) & used);
+                        if list.is_full() {
+                            empty(list)?;
+                        }
+                    }
+                    Continue(())
+                },
+            )
+        };
+        // Leaves wait, so that their cache misses overlap each other and the rest of the walk.
+        let mut leaves = ArrayVec::<u32, 16>::new();
+        L::enter(
+            #[inline(always)]
+            || {
+                tree.walk_in(
+                    &Region::<L, 3>::new(aabb, scale),
+                    #[inline(always)]
+                    |leaf| {
+                        prefetch_item(packets, leaf as usize);
+                        leaves.push(leaf);
+                        if leaves.is_full() { open(&leaves.take()) } else { Continue(()) }
+                    },
+                )
+            },
+        )?;
+        open(&leaves)
     }
 }
 

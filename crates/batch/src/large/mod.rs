@@ -8,5 +8,7 @@ mod height_field;
 mod mesh;
 mod packet;
 mod prepared;
+mod triangles;
 
 pub use prepared::Prepared;
+pub use triangles::Triangles;

@@ -6,8 +6,9 @@ use collide8_geometry::internal::{self, Real, Vector};
 use collide8_geometry::{Ray, Sides, TriangleMesh};
 
 use super::facet;
+use super::triangles::Triangles;
 use crate::bvh::{Best, Link, Node};
-use crate::lanes::{Floats, LANES, Lanes, Vectors, set_bits};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors, set_bits};
 
 /// One to eight triangles, before scaling. Spare lanes are NaN.
 #[repr(C, align(64))]
@@ -36,8 +37,24 @@ impl Packet {
     #[inline(always)]
     fn get(&self, lane: usize, scale: [f32; 3]) -> (u32, [[f32; 3]; 3]) {
         let corner = |corner: usize| from_fn(|k| self.coordinates[k][corner][lane] * scale[k]);
-        let mirror = usize::from((scale[0] < 0.0) ^ (scale[1] < 0.0) ^ (scale[2] < 0.0));
-        (self.triangles[lane].index(), [corner(0), corner(1 + mirror), corner(2 - mirror)])
+        let [a, b, c] = winding(scale);
+        (self.triangles[lane].index(), [corner(a), corner(b), corner(c)])
+    }
+
+    /// Adds the triangles whose bit is set to `list`, as the mesh gives them.
+    #[inline(always)]
+    pub fn copy_to<L: Lanes>(&self, list: &mut Triangles, scale: [f32; 3], bits: u8) {
+        let mut corners = [Vectors::<L, 3>::zero(); 3];
+        for (corner, stored) in corners.iter_mut().zip(winding(scale)) {
+            for k in 0..3 {
+                corner[k] = Floats::new(self.coordinates[k][stored]) * scale[k];
+            }
+        }
+        let numbers = Ints::from_fn(
+            #[inline(always)]
+            |lane| self.triangles[lane].index(),
+        );
+        list.extend(numbers, corners, bits);
     }
 
     /// The bounds of the triangles, and a bit for each.
@@ -54,6 +71,13 @@ impl Packet {
         let used = Floats::<L>::new(node.planes[0][0]).le(f32::MAX).bits();
         (node, used)
     }
+}
+
+/// The order of the corners, of which a mirror swaps the last two.
+#[inline(always)]
+fn winding(scale: [f32; 3]) -> [usize; 3] {
+    let mirror = usize::from((scale[0] < 0.0) ^ (scale[1] < 0.0) ^ (scale[2] < 0.0));
+    [0, 1 + mirror, 2 - mirror]
 }
 
 /// A ray on its way through a mesh, with the shear that makes it a point.

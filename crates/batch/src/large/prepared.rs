@@ -1,7 +1,7 @@
 //! Any large shape, ready for searches.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow;
+use core::ops::ControlFlow::{self, Continue};
 
 use collide8_geometry::internal::{self, Large, LocalPiece, Vector};
 use collide8_geometry::{Aabb, Chain, Compound, HeightField, Moving, Ray, Sides, TriangleMesh};
@@ -9,8 +9,9 @@ use collide8_geometry::{Aabb, Chain, Compound, HeightField, Moving, Ray, Sides, 
 use super::facet;
 use super::height_field::Field;
 use super::mesh::Mesh;
-use crate::bvh::{Best, Bvh, Found, RayGoal, RayTarget, Target, Visit, cast_many};
-use crate::lanes::Lanes;
+use super::triangles::Triangles;
+use crate::bvh::{Best, Bvh, Found, Link, RayGoal, RayTarget, Region, Target, Visit, cast_many};
+use crate::lanes::{Lanes, prefetch_item};
 
 /// A large shape with its tree. Pieces have the numbers of [`Large::piece`].
 ///
@@ -86,6 +87,44 @@ impl<const D: usize> Prepared<D> {
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         self.search::<L>(Target::In(*aabb), &mut |piece, _| visit(piece).map_continue(|()| 0.0))
+    }
+
+    /// Goes one level down from a node towards `aabb`, and starts to bring what is there into cache.
+    #[inline(always)]
+    pub fn step_towards<L: Lanes>(&self, aabb: &Aabb<D>, from: Link) -> Link {
+        match &self.0 {
+            Form::Mesh(mesh) => {
+                mesh.step_towards::<L>(&Aabb::new(resized(aabb.min()), resized(aabb.max())), from)
+            }
+            Form::Chain(chain, bvh) => {
+                let link = bvh.tree.step_towards(&Region::<L, D>::new(aabb, [1.0; D]), from);
+                if !link.is_node() && link != Link::NONE {
+                    prefetch_item(chain.vertices(), link.index() as usize);
+                }
+                link
+            }
+            Form::Field(_) | Form::Compound(..) => Link::NONE,
+        }
+    }
+
+    /// Adds the triangles of a 3D surface whose bounds meet `aabb` to `list`, and has it emptied
+    /// whenever it is full.
+    pub fn triangles_in<L: Lanes>(
+        &self,
+        aabb: &Aabb<D>,
+        list: &mut Triangles,
+        empty: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if let Form::Mesh(mesh) = &self.0 {
+            let aabb = Aabb::new(resized(aabb.min()), resized(aabb.max()));
+            return mesh.triangles_in::<L>(&aabb, list, empty);
+        }
+        self.pieces_in::<L>(aabb, |index| {
+            if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
+                list.push(index, corners.map(resized));
+            }
+            if list.is_full() { empty(list) } else { Continue(()) }
+        })
     }
 
     /// Visits the pieces that a moving box may touch, as [`Bvh::along_cast`] does.

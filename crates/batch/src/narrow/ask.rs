@@ -156,17 +156,24 @@ pub fn look_up<'a, const D: usize, P: Placement<D>>(
     pairings: &mut Pairings<'a, D, P>,
 ) -> Option<()> {
     match *others {
-        // The two arms differ in what the compiler knows, which takes a branch out of the loop.
-        Others::Colliders if table.shape_indices.is_some() => pairings.fill(
-            pairs.len(),
-            #[inline(always)]
-            move |i| table.both(pairs[i]),
-        ),
-        Others::Colliders => pairings.fill(
-            pairs.len(),
-            #[inline(always)]
-            move |i| table.both(pairs[i]),
-        ),
+        // With equal lengths in plain sight, one check of an index serves two lists.
+        Others::Colliders if table.shape_indices.is_some() => {
+            let table =
+                Table { placements: table.placements.get(..table.shape_indices?.len())?, ..table };
+            pairings.fill(
+                pairs.len(),
+                #[inline(always)]
+                move |i| table.both(pairs[i]),
+            )
+        }
+        Others::Colliders => {
+            let table = Table { placements: table.placements.get(..table.shapes.len())?, ..table };
+            pairings.fill(
+                pairs.len(),
+                #[inline(always)]
+                move |i| table.both(pairs[i]),
+            )
+        }
         Others::Points { point, count, place } => {
             for pair in pairs {
                 places.push(((pair.b as usize) < count).then(|| place(pair.b as usize))?);

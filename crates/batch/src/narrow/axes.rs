@@ -62,7 +62,9 @@ pub fn for_each_axis<L: Lanes, const D: usize>(
     let (a, b) = (&block.a, &block.b);
     if b.class == Class::Box && a.class == Class::Box {
         for_each_face_of_boxes(block, &mut visit);
-    } else if D == 2 && b.class == Class::Polygon {
+        return for_each_edge_of_boxes(block, &mut visit);
+    }
+    if D == 2 && b.class == Class::Polygon {
         for_each_edge_of_polygons(block, &mut visit);
     } else {
         for_each_face(block, &mut visit);
@@ -103,6 +105,41 @@ fn for_each_face_of_boxes<L: Lanes, const D: usize>(
             half_a.dot(axes[k].abs()) + half_b[k],
             visit,
         );
+    }
+}
+
+/// Crossed with an axis of the frame, an edge of B only exchanges two components, and that is exact.
+#[inline(always)]
+fn for_each_edge_of_boxes<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    visit: &mut impl FnMut(Axis<L, D>),
+) {
+    if D == 3 {
+        // Each call is unrolled by itself, so that the components stay in registers.
+        for_each_edge_across::<L, D, 0>(block, visit);
+        for_each_edge_across::<L, D, 1>(block, visit);
+        for_each_edge_across::<L, D, 2>(block, visit);
+    }
+}
+
+#[inline(always)]
+fn for_each_edge_across<L: Lanes, const D: usize, const OF_A: usize>(
+    block: &Block<'_, L, D>,
+    visit: &mut impl FnMut(Axis<L, D>),
+) {
+    let (half_a, half_b, axes) = (&block.a.half, &block.b.half, &block.rotation.0);
+    let (u, v) = ((OF_A + 1) % D, (OF_A + 2) % D);
+    for j in 0..D {
+        let squared = axes[j][u] * axes[j][u] + axes[j][v] * axes[j][v];
+        let scale = (Floats::splat(1.0) / squared.sqrt()).nan_where(squared.lt(f32::MIN_POSITIVE));
+        let mut normal = Vectors::zero();
+        (normal[u], normal[v]) = (-axes[j][v] * scale, axes[j][u] * scale);
+        let mut reach = half_a[u] * normal[u].abs() + half_a[v] * normal[v].abs();
+        for k in [(j + 1) % D, (j + 2) % D] {
+            reach = reach + half_b[k] * (axes[k][u] * normal[u] + axes[k][v] * normal[v]).abs();
+        }
+        let offset = block.translation[u] * normal[u] + block.translation[v] * normal[v];
+        visit_about(normal, offset, reach, visit);
     }
 }
 

@@ -5,7 +5,7 @@ use collide8_geometry::{Pose, Sweep};
 use super::cores::Cores;
 use super::shape::Shape;
 use crate::lanes::{
-    Floats, Ints, LANES, Lanes, Mask, Matrices, Rotations, Rows, Vectors, fields_of,
+    Floats, Ints, LANES, Lanes, Mask, Matrices, Picked, Rotations, Rows, Vectors, fields_of,
 };
 
 /// Pairs outside this range of sizes would overflow or underflow the sixth powers in a search.
@@ -121,41 +121,40 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
             #[inline(always)]
             || {
                 self.tags = Ints::new(*tags);
-                let a = Self::load_side(&mut self.a, entries, tags, 0);
-                let b = Self::load_side(&mut self.b, entries, tags, 1);
+                let (own, others) =
+                    (Picked::new(entries, self.tags), Picked::new(entries, self.tags ^ 1));
+                let (a, b) = (Self::poses_of(&own), Self::poses_of(&others));
                 let between = b.position - a.position;
                 self.place(a.rotation, b.rotation, between);
                 self.flipped = (self.tags & 1).eq(1);
                 self.origin = Vectors::select(self.flipped, b.position, a.position);
                 self.shift = (-between).only(self.flipped);
-                self.radii = self.a.radius + self.b.radius;
                 self.live = Mask::from_bits(present) & a.is_valid() & b.is_valid();
+                let distance = between.length();
+                // The shapes come last, to fill the wait for the roots and quotients above.
+                Self::load_cores(&mut self.a, &own);
+                Self::load_cores(&mut self.b, &others);
+                self.radii = self.a.radius + self.b.radius;
                 self.size = (self.a.reach + self.a.radius).greater(self.b.reach + self.b.radius);
-                self.grow_to(between.length());
+                self.grow_to(distance);
             },
         );
     }
 
     #[inline(always)]
-    fn load_side<P: Placement<D>>(
-        cores: &mut Cores<'a, L, D>,
-        entries: &Entries<'a, D, P>,
-        tags: &[u32; LANES],
-        side: u32,
-    ) -> Poses<L, D> {
-        let mut own = [&entries[0]; LANES];
-        for lane in 0..LANES {
-            own[lane] = &entries[(tags[lane] ^ side) as usize];
-        }
-        let poses = Poses::load(
+    fn poses_of<P: Placement<D>>(colliders: &Picked<'_, Collider<'a, D, P>>) -> Poses<L, D> {
+        Poses::load(
             #[inline(always)]
-            |lane| own[lane].1.pose(),
-        );
+            |lane| colliders.get(lane).1.pose(),
+        )
+    }
+
+    #[inline(always)]
+    fn load_cores<P>(cores: &mut Cores<'a, L, D>, colliders: &Picked<'_, Collider<'a, D, P>>) {
         cores.load(
             #[inline(always)]
-            |lane| own[lane].0,
+            |lane| colliders.get(lane).0,
         );
-        poses
     }
 
     /// Loads what separating axes and manifolds need beyond a search.
@@ -210,7 +209,9 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
     /// A direction from A to B, as the caller knows them, in world axes.
     #[inline(always)]
     pub fn world_normal(&self, normal: Vectors<L, D>) -> Vectors<L, D> {
-        self.frame.rotate(normal).negated_where(self.flipped)
+        // One step of Newton's method undoes what rounding has done to the length on the way.
+        let turned = self.frame.rotate(normal);
+        (turned * (turned.length_squared() * -0.5 + 1.5)).negated_where(self.flipped)
     }
 
     /// A point as an offset from the caller's A, in world axes.

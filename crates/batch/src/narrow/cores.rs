@@ -110,7 +110,8 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         if D == 3 || self.class == Class::Hull {
             return;
         }
-        self.len = (self.last.to_floats().greatest().first() as usize + 1).min(MAX_LISTED);
+        self.len =
+            (self.last.to_floats().greatest().truncate().lane(0) as usize + 1).min(MAX_LISTED);
         self.load_listed(0);
         self.points[MAX_LISTED] = self.points[0];
     }

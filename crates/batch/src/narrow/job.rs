@@ -7,7 +7,8 @@ use super::block::{Block, Collider, Entries, JOB_SIZE, Placement};
 use super::shape::{Class, Kind};
 use crate::buffer::{first_lanes, window, window_mut};
 use crate::lanes::{
-    Floats, Ints, LANES, Lanes, Mask, Plain, Rows, Vectors, Words, prefetch, set_bits,
+    Floats, Ints, LANES, Lanes, Mask, Picked, Plain, Rows, Slots, Vectors, Words, prefetch,
+    set_bits,
 };
 
 pub type Answer<T> = Result<T, QueryError>;
@@ -95,7 +96,7 @@ pub struct Notes<'c, const D: usize> {
     pub first: usize,
     pub caches: Option<&'c mut [PairCache<D>]>,
     /// A vector and a number, from one stage to the next.
-    rows: [[f32; 4]; JOB_SIZE],
+    rows: &'c mut [[f32; 4]],
 }
 
 impl<const D: usize> Notes<'_, D> {
@@ -116,9 +117,10 @@ impl<const D: usize> Notes<'_, D> {
 
     #[inline(always)]
     pub fn read<L: Lanes>(&self, block: &Block<'_, L, D>) -> (Vectors<L, D>, Floats<L>) {
+        let rows = Picked::new(self.rows, block.tags >> 1);
         let columns = Rows::from_fn(
             #[inline(always)]
-            |lane| &self.rows[block.position(lane)],
+            |lane| rows.get(lane),
         )
         .four(0);
         (Vectors::read(&columns), columns[3])
@@ -180,7 +182,7 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
 
 /// Up to [`JOB_SIZE`] pairs, ready to be asked about.
 pub struct Pairings<'a, const D: usize, P> {
-    entries: ArrayVec<[Collider<'a, D, P>; 2], JOB_SIZE>,
+    entries: Slots<[Collider<'a, D, P>; 2], JOB_SIZE>,
     /// The kinds of each pair's shapes; later, those above its tag.
     keys: [u32; JOB_SIZE],
 }
@@ -188,7 +190,7 @@ pub struct Pairings<'a, const D: usize, P> {
 impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { entries: ArrayVec::new(), keys: [0; JOB_SIZE] }
+        Self { entries: Slots::new(), keys: [0; JOB_SIZE] }
     }
 
     /// Becomes the `len` pairs that `pair` gives, unless it fails.
@@ -198,16 +200,19 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
         len: usize,
         pair: impl Fn(usize) -> Option<[Collider<'a, D, P>; 2]>,
     ) -> Option<()> {
-        self.entries.clear();
-        for (position, key) in self.keys[..len].iter_mut().enumerate() {
-            let [a, b] = pair(position)?;
-            // Lanes wait on long chains of arithmetic, which leave no room to look ahead for these.
-            prefetch(a.1);
-            prefetch(b.1);
-            *key = u32::from(a.0.kind.0) << 4 | u32::from(b.0.kind.0);
-            self.entries.push([a, b]);
-        }
-        Some(())
+        let keys = &mut self.keys[..len];
+        self.entries.fill(
+            len,
+            #[inline(always)]
+            move |position| {
+                let [a, b] = pair(position)?;
+                // Lanes wait on long chains of arithmetic, which leave no room to look ahead for these.
+                prefetch(a.1);
+                prefetch(b.1);
+                keys[position] = u32::from(a.0.kind.0) << 4 | u32::from(b.0.kind.0);
+                Some([a, b])
+            },
+        )
     }
 
     /// Answers the pairs. `first` is the position of the first in the whole list.
@@ -221,16 +226,13 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
         answers: &mut [Answer<Q::Output>],
     ) -> bool {
         answers.fill(Q::BLANK);
-        let mut has_large = false;
+        let (mut has_large, mut rows) = (false, Slots::<_, JOB_SIZE>::new());
+        rows.fill(self.entries.len(), |_| Some([0.0; 4]));
         let mut job = Job::<L, D, P> {
             entries: self.entries.as_flattened(),
             kinds: [Kind(0); 2],
             passed: Queue::new(),
-            notes: Notes {
-                first,
-                caches: caches.map(|caches| &mut *caches),
-                rows: [[0.0; 4]; JOB_SIZE],
-            },
+            notes: Notes { first, caches: caches.map(|caches| &mut *caches), rows: &mut rows },
             block: L::enter(
                 #[inline(always)]
                 || Block::new(),

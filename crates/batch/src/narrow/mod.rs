@@ -17,6 +17,7 @@ mod colliders;
 mod cores;
 mod hull_axes;
 mod job;
+pub mod listed;
 mod manifold;
 mod manifold_list;
 mod pair_list;

@@ -133,6 +133,12 @@ impl<const D: usize> Shape<D> {
         }
     }
 
+    /// How far a shape that lanes can load reaches from its position; zero for another.
+    #[inline(always)]
+    pub(super) fn reach(&self) -> f32 {
+        self.summary[D] + self.summary[D + 1]
+    }
+
     /// The coordinates of a triangle's vertices.
     #[inline(always)]
     pub(super) fn corners(&self) -> &[f32] {
@@ -160,6 +166,14 @@ impl<const D: usize> Shape<D> {
         }
     }
 
+    /// As `from` gives it for a valid ball about the origin, with nothing to check or measure.
+    #[inline(always)]
+    pub(super) fn of_radius(radius: f32) -> Self {
+        let summary = core::array::from_fn(|field| if field == D { radius } else { 0.0 });
+        let kind = Kind::new(Class::Point, radius > 0.0);
+        Self { summary, kind, geometry: Geometry::Ball(Ball::from_radius(radius)) }
+    }
+
     fn large(prepared: Prepared<D>, pieces: Vec<Self>) -> Self {
         let shape = Self::other(Geometry::Large(Arc::new((prepared, pieces))));
         Self { kind: Kind::new(Class::Large, false), ..shape }
@@ -169,15 +183,16 @@ impl<const D: usize> Shape<D> {
         Self { summary: [0.0; 8], kind: Kind::new(Class::Other, false), geometry }
     }
 
+    #[inline(always)]
     fn new(geometry: Geometry<D>, core: CoreSummary<D>, radius: f32) -> Self {
         let shape = Self::other(geometry);
         if !shape.is_valid() {
             return shape;
         }
         let mut summary = [0.0; 8];
-        let fields =
-            core.vectors[0].0.into_iter().chain([radius, core.reach]).chain(core.vectors[1].0);
-        summary.iter_mut().zip(fields).for_each(|(slot, field)| *slot = field);
+        summary[..D].copy_from_slice(&core.vectors[0].0);
+        (summary[D], summary[D + 1]) = (radius, core.reach);
+        summary[D + 2..][..D].copy_from_slice(&core.vectors[1].0);
         let kind = Kind::new(core.class, radius > 0.0);
         Self { summary, kind, ..shape }
     }
@@ -192,9 +207,10 @@ struct CoreSummary<const D: usize> {
 
 impl<const D: usize> CoreSummary<D> {
     /// The summary of the hull of `points`, which is of `class` if there are three or more.
+    #[inline(always)]
     fn of(points: &[[f32; D]], class: Class) -> Self {
         let widened = || points.iter().map(|&point| Vector(point).widened());
-        let reach = widened().map(Vector::length).fold(0.0, f64::greater) as f32;
+        let reach = widened().map(Vector::length_squared).fold(0.0, f64::greater).root() as f32;
         let (class, vectors) = match *points {
             [point] => (Class::Point, [Vector(point); 2]),
             [start, end] if start == end => (Class::Point, [Vector(start); 2]),
@@ -220,6 +236,7 @@ impl<const D: usize> From<Ball<D>> for Shape<D> {
 }
 
 impl<const D: usize> From<Capsule<D>> for Shape<D> {
+    #[inline]
     fn from(capsule: Capsule<D>) -> Self {
         let core = CoreSummary::of(capsule.ends(), Class::Segment);
         Self::new(Geometry::Capsule(capsule), core, capsule.radius())
@@ -236,6 +253,7 @@ impl<const D: usize> From<Cuboid<D>> for Shape<D> {
 }
 
 impl<const D: usize> From<Triangle<D>> for Shape<D> {
+    #[inline]
     fn from(triangle: Triangle<D>) -> Self {
         let points = triangle.vertices();
         let geometry = Geometry::Triangle(triangle);

@@ -1,15 +1,11 @@
 //! Many rays at one shape.
 
-use core::cell::Cell;
-
-use collide8_geometry::internal::hit_on;
 use collide8_geometry::{Hit, Pose, Ray};
-use collide8_scalar::internal::LocalRay;
 use collide8_scalar::{Dim, Dimension};
 
 use super::colliders::Answers;
 use super::job::Answer;
-use super::pieces::ray_at_large;
+use super::pieces::rays_at_large;
 use super::shape::Shape;
 use crate::bvh::{RayGoal, share_rays};
 use crate::lanes::{InstructionSet, Lanes, Task};
@@ -62,31 +58,11 @@ where
 
     fn run<L: Lanes>(self) {
         let Self { shape, pose, rays, goal, answers } = self;
-        let surface = shape.prepared().filter(|large| large.large().sides().is_some());
-        let frame = LocalRay::new(pose, &Ray::new(pose.position(), [0.0; D]));
-        let (Some(surface), Ok(frame)) = (surface, frame) else {
-            for (ray, answer) in rays.iter().zip(answers) {
-                *answer = match shape.prepared() {
-                    Some(large) => ray_at_large::<L, D>(large, pose, ray, goal),
-                    None => collide8_scalar::cast_ray(shape, pose, ray),
-                };
-            }
-            return;
-        };
-        let (answers, large) = (Cell::from_mut(answers).as_slice_of_cells(), surface.large());
-        surface.cast_rays::<L>(
-            goal,
-            rays.len(),
-            #[inline(always)]
-            |number| {
-                let local = frame.with_ray(&rays[number]).map(|local| local.ray);
-                local.inspect_err(|&error| answers[number].set(Err(error))).ok()
-            },
-            #[inline(always)]
-            |number, found| {
-                let hit = found.map(|(piece, hit)| frame.report(hit_on(hit, large.part(piece))));
-                answers[number].set(Ok(hit));
-            },
-        );
+        if let Some(large) = shape.prepared() {
+            return rays_at_large::<L, D>(large, pose, rays, goal, answers);
+        }
+        for (ray, answer) in rays.iter().zip(answers) {
+            *answer = collide8_scalar::cast_ray(shape, pose, ray);
+        }
     }
 }

@@ -8,7 +8,6 @@ use collide8_geometry::internal::Real;
 use collide8_geometry::{Aabb, Filter, Pair};
 use collide8_scalar::{Dim, Dimension};
 
-use super::column::INDEX_BITS;
 use super::contacts::{FindContacts, Primitive, fill_bounds};
 use super::frame::{Frame, Memory};
 use super::manifolds::ManifoldFinder;
@@ -55,7 +54,7 @@ pub struct SweepAndPrune<const D: usize> {
 
 impl<const D: usize> SweepAndPrune<D> {
     /// The most boxes in one set: 2^29.
-    pub const MAX_BOXES: usize = 1 << INDEX_BITS;
+    pub const MAX_BOXES: usize = 1 << 29;
 
     /// The pair limit of a new sweep: 2^27, which is 1 GiB of pairs.
     pub const DEFAULT_PAIR_LIMIT: usize = 1 << 27;

@@ -44,11 +44,14 @@ pub struct Members<'a, const D: usize> {
 #[derive(Default)]
 pub struct CellStack {
     indices: Vec<u32>,
+    /// For each block of the cell being cut, the lanes that reach below the plane, and above.
+    sides: Vec<[u8; 2]>,
 }
 
 impl CellStack {
     /// Room to write the members of the bottom cell, and one block more.
     pub fn bottom(&mut self, len: usize) -> &mut [u32] {
+        room(&mut self.sides, len.div_ceil(LANES));
         room(&mut self.indices, len + LANES)
     }
 
@@ -67,21 +70,25 @@ impl CellStack {
         let (len, top) = (cell.len(), cell.end + LANES);
         let (below, above) = room(&mut self.indices, top + len + LANES).split_at_mut(top);
         let below = &mut below[cell.start..];
+        let sides = room(&mut self.sides, len.div_ceil(LANES));
         let [below_len, above_len] = L::enter(
             #[inline(always)]
             move || {
-                // Counting in 32 bits spares each store a check for overflow.
-                let (mut lens, mut sides) = ([0u32; 2], [0; 2]);
-                for block in 0..len.div_ceil(LANES) {
-                    let indices = &below.as_chunks().0[block];
+                // Two short loops keep more blocks in flight than one long one.
+                for (indices, sides) in below.as_chunks().0.iter().zip(&mut *sides) {
                     let (min, max) = intervals::<L, D>(boxes, indices, plane.axis);
-                    let indices = Ints::<L>::new(*indices);
-                    sides = [min.lt(plane.at).bits(), max.ge(plane.at).bits()];
-                    // Writing in place only ever covers what has been read.
-                    *window_mut(below, lens[0] as usize) = indices.packed(sides[0]).to_array();
-                    *window_mut(above, lens[1] as usize) = indices.packed(sides[1]).to_array();
-                    lens = [lens[0] + sides[0].count_ones(), lens[1] + sides[1].count_ones()];
+                    *sides = [min.lt(plane.at).bits(), max.ge(plane.at).bits()];
                 }
+                // Counting in 32 bits spares each store a check for overflow.
+                let mut lens = [0u32; 2];
+                for (block, &[is_below, is_above]) in sides.iter().enumerate() {
+                    let indices = Ints::<L>::new(below.as_chunks().0[block]);
+                    // Writing in place only ever covers what has been read.
+                    *window_mut(below, lens[0] as usize) = indices.packed(is_below).to_array();
+                    *window_mut(above, lens[1] as usize) = indices.packed(is_above).to_array();
+                    lens = [lens[0] + is_below.count_ones(), lens[1] + is_above.count_ones()];
+                }
+                let sides = sides.last().copied().unwrap_or_default();
                 // The padding went last, so it is simply dropped.
                 let padding = !first_lanes(len.wrapping_sub(1) % LANES + 1);
                 [0, 1].map(|side| (lens[side] - (sides[side] & padding).count_ones()) as usize)

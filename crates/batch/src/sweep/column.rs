@@ -2,27 +2,28 @@
 
 use alloc::vec::Vec;
 
-use super::cell::{Corner, Members, intervals};
-use super::plan::Buckets;
-use crate::buffer::{room, window_mut};
-use crate::kernels::Boxes;
-use crate::lanes::{Ints, LANES, Lanes, Rows};
+use collide8_geometry::Aabb;
 
-/// A tag is a box's index, under a bit for each axis on which it started in an earlier cell.
-pub const INDEX_BITS: u32 = 29;
-pub const INDEX_MASK: u32 = (1 << INDEX_BITS) - 1;
+use super::cell::{Members, intervals};
+use super::scale::Scales;
+use super::span::spans;
+use crate::buffer::{reserve_tightly, room, window_mut};
+use crate::kernels::Boxes;
+use crate::lanes::{LANES, Lanes, Numbered, Rows, fields_of};
 
 /// How far past the last box a scan may read.
-pub const PADDING: usize = 4 * LANES + 4;
+const PADDING: usize = 4 * LANES;
+
+/// A copy of a box, with the index that the caller knows it by.
+pub type Entry<const D: usize> = Numbered<Aabb<D>>;
 
 /// The boxes of one set in one column, in order of the bucket that they start in.
 #[derive(Clone, Copy)]
 pub struct Column<'a, const D: usize> {
-    pub len: u32,
-    /// NaN in the padding, so that it meets nothing.
-    pub min: [&'a [f32]; D],
-    pub max: [&'a [f32]; D],
-    pub tags: &'a [u32],
+    pub len: usize,
+    pub entries: &'a [Entry<D>],
+    /// Each box's span on the axes across the sweep. In 2D the two are the same.
+    pub spans: [&'a [u32]; 2],
     /// The bucket that each box starts in, and the one that it ends in.
     pub first_buckets: &'a [u32],
     pub last_buckets: &'a [u32],
@@ -30,115 +31,74 @@ pub struct Column<'a, const D: usize> {
     pub bucket_starts: &'a [u32],
 }
 
-impl<const D: usize> Column<'_, D> {
-    /// The same column with every array cut to one length, so that a scan needs few bounds checks.
-    #[inline(always)]
-    pub fn trimmed(self) -> Self {
-        self.cut(0, self.len as usize + PADDING)
-    }
-
-    /// The part from `first` on that a short scan can reach.
-    #[inline(always)]
-    pub fn part(self, first: usize) -> Self {
-        self.cut(first, PADDING)
-    }
-
-    #[inline(always)]
-    fn cut(mut self, first: usize, len: usize) -> Self {
-        let range = first..first + len;
-        for k in 0..D {
-            (self.min[k], self.max[k]) = (&self.min[k][range.clone()], &self.max[k][range.clone()]);
-        }
-        (self.tags, self.first_buckets) =
-            (&self.tags[range.clone()], &self.first_buckets[range.clone()]);
-        self.last_buckets = &self.last_buckets[range];
-        self
-    }
-}
-
 /// The memory behind a [`Column`].
 #[derive(Default)]
-pub struct Sorter {
-    bounds: Vec<f32>,
-    integers: Vec<u32>,
-    bucket_starts: Vec<u32>,
+pub struct Sorter<const D: usize> {
+    entries: Vec<Entry<D>>,
+    words: Vec<u32>,
 }
 
-impl Sorter {
+impl<const D: usize> Sorter<D> {
     /// Makes room ahead for any column of up to `len` boxes, since lengths vary from frame to frame.
-    pub fn reserve<const D: usize>(&mut self, len: usize) {
-        room(&mut self.bounds, 2 * D * stride(len));
-        room(&mut self.integers, 3 * stride(len));
-        room(&mut self.bucket_starts, len + 2);
+    pub fn reserve(&mut self, len: usize) {
+        self.entries.clear();
+        self.entries.reserve_exact(len + LANES);
+        let words = (D + 3) * stride(len);
+        self.words.reserve_exact(words.saturating_sub(self.words.len()));
+        self.words.resize(words.max(self.words.len()), 0);
     }
 
-    /// `names` holds the caller's index for each box.
-    pub fn sort<L: Lanes, const D: usize>(
+    /// `names` holds the caller's index for each of the boxes that `members` refers to, if it differs.
+    pub fn sort<L: Lanes>(
         &mut self,
         members: &Members<'_, D>,
-        names: &[u32],
-        buckets: &Buckets,
-        corner: &Corner<D>,
+        names: Option<&[u32]>,
+        scales: &Scales<D>,
     ) -> Column<'_, D> {
-        let (len, stride) = (members.len, stride(members.len));
-        let bounds = room(&mut self.bounds, 2 * D * stride);
-        let (tags, rest) = room(&mut self.integers, 3 * stride).split_at_mut(stride);
-        let (first_buckets, last_buckets) = rest.split_at_mut(stride);
-        let bucket_starts = room(&mut self.bucket_starts, buckets.count + 2);
+        let Members { boxes, blocks, len } = *members;
+        let entries = &mut self.entries;
+        entries.clear();
+        reserve_tightly(entries, len + LANES);
+        let Scales { axes, scales } = *scales;
+        let stride = stride(len);
+        let words = room(&mut self.words, (D + 2) * stride + scales[0].steps + 2);
+        let (order, words) = words.split_at_mut(stride);
+        let (first_buckets, words) = words.split_at_mut(stride);
+        let (last_buckets, words) = words.split_at_mut(stride);
+        let (across, bucket_starts) = words.split_at_mut((D - 1) * stride);
 
         L::enter(
             #[inline(always)]
             || {
-                let (boxes, buckets, corner) = (members.boxes, *buckets, *corner);
-                for (indices, keys) in members.blocks.iter().zip(first_buckets.as_chunks_mut().0) {
-                    *keys =
-                        buckets.of(intervals::<L, D>(boxes, indices, buckets.axis).0).to_array();
+                let (axes, scales) = (axes, scales);
+                for (indices, first) in blocks.iter().zip(first_buckets.as_chunks_mut().0) {
+                    *first = scales[0].of(intervals::<L, D>(boxes, indices, axes[0]).0).to_array();
                 }
-                counting_sort(
-                    members.blocks.as_flattened(),
-                    &first_buckets[..len],
-                    bucket_starts,
-                    tags,
-                );
-                *window_mut(tags, len) = [0; LANES];
+                counting_sort(blocks.as_flattened(), &first_buckets[..len], bucket_starts, order);
+                *window_mut(order, len) = [0; LANES];
 
-                for (block, tags) in
-                    tags.as_chunks_mut().0[..len.div_ceil(LANES)].iter_mut().enumerate()
-                {
+                entries.extend(order[..blocks.len() * LANES].iter().map(|&index| Entry {
+                    item: boxes[index as usize],
+                    number: names.map_or(index, |names| names[index as usize]),
+                }));
+                for (block, eight) in entries.as_chunks::<LANES>().0.iter().enumerate() {
                     let first = block * LANES;
-                    let Boxes { min, max } =
-                        Boxes::<L, D>::read(&Rows::of::<L, _>(boxes, tags).fields());
-                    let mut tagged = Ints::<L>::from_fn(
+                    let rows = Rows::from_fn(
                         #[inline(always)]
-                        |lane| names[tags[lane] as usize],
+                        |lane| fields_of(&eight[lane].item),
                     );
-                    for k in 0..D {
-                        *window_mut(bounds, k * stride + first) = min[k].to_array();
-                        *window_mut(bounds, (D + k) * stride + first) = max[k].to_array();
-                        let started_earlier = Ints::splat(1 << (INDEX_BITS + k as u32));
-                        tagged = tagged | started_earlier.only(min[k].lt(corner.0[k]));
-                        if k == buckets.axis {
-                            *window_mut(first_buckets, first) = buckets.of(min[k]).to_array();
-                            *window_mut(last_buckets, first) = buckets.of(max[k]).to_array();
-                        }
+                    let Boxes { min, max } = Boxes::<L, D>::read(&rows.fields());
+                    *window_mut(first_buckets, first) = scales[0].of(min[axes[0]]).to_array();
+                    *window_mut(last_buckets, first) = scales[0].of(max[axes[0]]).to_array();
+                    for k in 1..D {
+                        let spans = spans(scales[k].of(min[axes[k]]), scales[k].of(max[axes[k]]));
+                        *window_mut(across, (k - 1) * stride + first) = spans.to_array();
                     }
-                    *tags = tagged.to_array();
                 }
             },
         );
-        *window_mut(bounds, len) = [f32::NAN; PADDING];
-        *window_mut(first_buckets, len) = [u32::MAX; PADDING];
-
-        let bound = |field: usize| &bounds[field * stride..][..len + PADDING];
-        Column {
-            len: len as u32,
-            min: core::array::from_fn(bound),
-            max: core::array::from_fn(|k| bound(D + k)),
-            tags,
-            first_buckets,
-            last_buckets,
-            bucket_starts,
-        }
+        let spans = [&across[..stride], &across[(D - 2) * stride..]];
+        Column { len, entries, spans, first_buckets, last_buckets, bucket_starts }
     }
 }
 

@@ -71,9 +71,10 @@ impl<const D: usize, const SETS: usize> Task for Frame<'_, D, SETS> {
         let chunks: [_; SETS] = from_fn(|set| &chunks[set][..counts[set]]);
         let old_capacity = pairs.capacity();
         joiner.share(workers, tiling.corners.len(), pairs, |worker, tile, pairs| {
-            let reporter = Reporter { rules, pairs };
+            let reporter = Reporter::new(rules, pairs);
             // The rules remember a failure, so the other jobs stop too.
-            let _ = worker.sweep_tile::<L, SETS>(chunks, tile, tiling.corners[tile], reporter);
+            let _ =
+                worker.sweep_tile::<L, SETS>(sets, chunks, tile, tiling.corners[tile], reporter);
         });
         rules.check_limit()?;
         leave_headroom(pairs, old_capacity);

@@ -4,11 +4,12 @@
 //! a large scene. So space is first cut by planes into columns a few boxes wide, and each column is
 //! swept on its own:
 //!
-//! - `plan` looks at a few boxes of a cell and decides whether to cut it, and where, or to sweep it.
+//! - `plan` decides from a few `probes` whether to cut a cell, and where, or to sweep it.
 //! - `cell` does the cutting. A box that straddles a plane goes to both sides.
 //! - `tiles` makes the first cuts, so that each tile is a job that fits in cache.
-//! - `column` sorts a column, and `scan` sweeps it. A pair is reported only by the column that holds
-//!   the lowest corner of its overlap, so only once.
+//! - `column` sorts a column, and rounds each box by a `scale` to a `span` on the other axes.
+//! - `scan` sweeps the spans, and `confirm` tests the boxes whose spans meet. A pair goes to `report`
+//!   only from the column that holds the lowest corner of its overlap, so only once.
 //! - `worker` takes a tile through those steps, and `frame` runs all the tiles of one call.
 //!
 //! `contacts` and `manifolds` take the pairs on to the narrow phase. `particles` is a shorter way to
@@ -20,13 +21,17 @@
 mod api;
 mod cell;
 mod column;
+mod confirm;
 mod contacts;
 mod frame;
 mod manifolds;
 mod particles;
 mod plan;
+mod probes;
 mod report;
+mod scale;
 mod scan;
+mod span;
 mod tiles;
 mod worker;
 

@@ -1,40 +1,11 @@
-//! Turning what a scan finds into pairs: ordering, filtering and counting them.
+//! Filtering, counting and storing the pairs that are found.
 
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use collide8_geometry::{Filter, Pair};
 
-use super::column::INDEX_MASK;
-use crate::buffer::window_mut;
-use crate::lanes::{Ints, Lanes};
-
-/// The tags of overlapping boxes, gathered so that a scan needs no branch to store them.
-pub struct Found {
-    /// With room for one more store, and so that the two do not share cache sets.
-    pub a: [u32; Self::CAPACITY + 72],
-    pub b: [u32; Self::CAPACITY + 72],
-    pub len: usize,
-}
-
-impl Found {
-    pub const CAPACITY: usize = 1024;
-
-    /// Stores the pairs at the front of `a` and `b` after the first `len`, and counts them in.
-    #[inline(always)]
-    pub fn write<L: Lanes>(&mut self, len: usize, a: Ints<L>, b: Ints<L>, bits: u8) -> usize {
-        let slot = len % Self::CAPACITY;
-        (*window_mut(&mut self.a, slot), *window_mut(&mut self.b, slot)) =
-            (a.to_array(), b.to_array());
-        len + bits.count_ones() as usize
-    }
-}
-
-impl Default for Found {
-    fn default() -> Self {
-        Self { a: [0; _], b: [0; _], len: 0 }
-    }
-}
+use crate::buffer::reserve_tightly;
 
 /// More pairs overlap than are allowed.
 pub struct LimitReached;
@@ -58,46 +29,42 @@ impl Rules<'_> {
 /// One job's way to report.
 pub struct Reporter<'a> {
     pub rules: &'a Rules<'a>,
-    pub pairs: &'a mut Vec<Pair>,
+    pairs: &'a mut Vec<Pair>,
+    /// The pairs that the rules have not yet been told of.
+    uncounted: usize,
 }
 
-impl Reporter<'_> {
-    /// Moves all that was found to the pairs.
-    #[cold]
-    pub fn report<L: Lanes>(&mut self, found: &mut Found) -> Result<(), LimitReached> {
-        let Self { rules, pairs } = self;
-        let mut len = core::mem::take(&mut found.len);
-        if let Some(filters) = rules.filters {
-            len = keep_matching(found, len, filters);
-        }
-        rules.reported.fetch_add(len, Ordering::Relaxed);
-        rules.check_limit()?;
-        // Powers of two reach the default limit exactly, where plain doubling could double it.
-        pairs.reserve_exact((pairs.len() + len).next_power_of_two() - pairs.len());
+impl<'a> Reporter<'a> {
+    pub fn new(rules: &'a Rules<'a>, pairs: &'a mut Vec<Pair>) -> Self {
+        Self { rules, pairs, uncounted: 0 }
+    }
 
-        L::enter(
-            #[inline(always)]
-            || {
-                let indices = found.a[..len].iter().zip(&found.b[..len]);
-                let indices = indices.map(|(a, b)| (a & INDEX_MASK, b & INDEX_MASK));
-                if rules.within_one_set {
-                    pairs.extend(indices.map(|(a, b)| Pair { a: a.min(b), b: a.max(b) }));
-                } else {
-                    pairs.extend(indices.map(|(a, b)| Pair { a, b }));
-                }
-            },
-        );
+    /// Counts this job's pairs toward the limit. A job must end with it.
+    pub fn count(&mut self) -> Result<(), LimitReached> {
+        self.rules.reported.fetch_add(core::mem::take(&mut self.uncounted), Ordering::Relaxed);
+        self.rules.check_limit()
+    }
+
+    pub fn report(&mut self, found: &mut [Pair]) -> Result<(), LimitReached> {
+        let len = self.rules.filters.map_or(found.len(), |filters| keep_matching(found, filters));
+        self.uncounted += len;
+        // All threads share the count, so it is slow to touch.
+        if self.uncounted > 8192 {
+            self.count()?;
+        }
+        reserve_tightly(self.pairs, len);
+        self.pairs.extend_from_slice(&found[..len]);
         Ok(())
     }
 }
 
 /// Moves the pairs whose filters match to the front, and counts them.
-fn keep_matching(found: &mut Found, len: usize, [first, second]: [&[Filter]; 2]) -> usize {
+fn keep_matching(pairs: &mut [Pair], [first, second]: [&[Filter]; 2]) -> usize {
     let mut kept = 0;
-    for i in 0..len {
-        let (a, b) = (found.a[i] & INDEX_MASK, found.b[i] & INDEX_MASK);
-        (found.a[kept], found.b[kept]) = (a, b);
-        kept += usize::from(first[a as usize].matches(&second[b as usize]));
+    for i in 0..pairs.len() {
+        let pair = pairs[i];
+        pairs[kept] = pair;
+        kept += usize::from(first[pair.a as usize].matches(&second[pair.b as usize]));
     }
     kept
 }

@@ -10,8 +10,9 @@ use core::ops::Range;
 use collide8_geometry::Aabb;
 
 use super::cell::{CellStack, Corner, Plane, cut_all, members_of};
-use super::plan::{next_step, spread};
-use crate::buffer::{first_lanes, leave_headroom, window_mut};
+use super::plan::next_step;
+use super::probes::spread;
+use crate::buffer::{first_lanes, leave_headroom, reserve_tightly, window_mut};
 use crate::kernels::Boxes;
 use crate::lanes::{Ints, LANES, Lanes, Rows, fields_of, set_bits};
 
@@ -99,53 +100,36 @@ impl<const D: usize> Tiling<D> {
 
 /// How many boxes of a set of `len` go in one chunk: enough that runs do not get too short.
 pub fn chunk_size(len: usize) -> usize {
-    (len / 256).max(8192)
+    (len / 64).max(8192)
 }
 
-/// Copies of boxes, with the index that the caller knows each by.
-#[derive(Default)]
-pub struct Copies<const D: usize> {
-    pub boxes: Vec<Aabb<D>>,
-    pub names: Vec<u32>,
-}
-
-impl<const D: usize> Copies<D> {
-    /// Empties the list, and makes room for `len` boxes.
-    pub fn reset(&mut self, len: usize) {
-        self.boxes.clear();
-        self.names.clear();
-        self.reserve(len);
-    }
-
-    fn reserve(&mut self, extra: usize) {
-        let len = self.boxes.len();
-        if len + extra > self.boxes.capacity() {
-            // Doubling would waste more memory than all the rest of the sweep uses.
-            let extra = extra + (len + extra) / 8;
-            self.boxes.reserve_exact(extra);
-            self.names.reserve_exact(extra);
-        }
-    }
+/// Whether a set is too large for the cache. Its boxes are then copied tile by tile while their chunk
+/// is in cache, which beats fetching them one by one.
+pub fn needs_copies<const D: usize>(boxes: &[Aabb<D>]) -> bool {
+    size_of_val(boxes) > 1 << 19
 }
 
 /// Consecutive boxes of one set, sorted into tiles.
 #[derive(Default)]
 pub struct Chunk<const D: usize> {
-    /// Copying the boxes while they are in cache beats fetching them one by one for each tile.
-    copies: Copies<D>,
-    /// Where each tile's run starts in `copies`, and lastly where they all end.
+    indices: Vec<u32>,
+    /// The box for each of those, if the set [`needs_copies`].
+    copies: Vec<Aabb<D>>,
+    /// Where each tile's run starts in `indices`, and lastly where they all end.
     starts: Vec<usize>,
     /// The boxes that are NaN or inverted.
     pub skipped: Vec<u32>,
 }
 
 impl<const D: usize> Chunk<D> {
-    /// Appends the boxes that touch a tile to `copies`.
-    pub fn copy_run(&self, tile: usize, copies: &mut Copies<D>) {
-        let run = self.starts[tile]..self.starts[tile + 1];
-        copies.reserve(run.len());
-        copies.boxes.extend_from_slice(&self.copies.boxes[run.clone()]);
-        copies.names.extend_from_slice(&self.copies.names[run]);
+    /// The indices of the boxes that touch a tile.
+    pub fn indices(&self, tile: usize) -> &[u32] {
+        &self.indices[self.starts[tile]..self.starts[tile + 1]]
+    }
+
+    /// The copies of those boxes.
+    pub fn copies(&self, tile: usize) -> &[Aabb<D>] {
+        &self.copies[self.starts[tile]..self.starts[tile + 1]]
     }
 
     pub fn fill<L: Lanes>(
@@ -158,12 +142,17 @@ impl<const D: usize> Chunk<D> {
         self.starts.clear();
         self.starts.reserve(2 * tiling.corners.len());
         self.starts.push(0);
-        let old_capacity = self.copies.boxes.capacity();
-        self.copies.reset(range.len());
+        let old_capacity = self.indices.capacity();
+        self.indices.clear();
+        reserve_tightly(&mut self.indices, range.len());
         let valid = self.list_valid::<L>(boxes, range.clone(), stack.bottom(range.len()));
         self.distribute::<L>(boxes, &mut tiling.cuts.iter(), stack, 0..valid);
-        leave_headroom(&mut self.copies.boxes, old_capacity);
-        leave_headroom(&mut self.copies.names, old_capacity);
+        leave_headroom(&mut self.indices, old_capacity);
+        self.copies.clear();
+        if needs_copies(boxes) {
+            self.copies.reserve_exact(self.indices.capacity());
+            self.copies.extend(self.indices.iter().map(|&index| boxes[index as usize]));
+        }
     }
 
     /// Writes the indices of the valid boxes in `range` to `valid`, and counts them.
@@ -215,10 +204,9 @@ impl<const D: usize> Chunk<D> {
             self.distribute::<L>(boxes, cuts, stack, below);
         } else {
             let indices = stack.indices(cell);
-            self.copies.reserve(indices.len());
-            self.copies.boxes.extend(indices.iter().map(|&index| boxes[index as usize]));
-            self.copies.names.extend_from_slice(indices);
-            self.starts.push(self.copies.boxes.len());
+            reserve_tightly(&mut self.indices, indices.len());
+            self.indices.extend_from_slice(indices);
+            self.starts.push(self.indices.len());
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The job of one tile: cutting it into columns, and sweeping each.
 
+use alloc::vec::Vec;
 use core::array::from_fn;
 use core::ops::Range;
 
@@ -7,11 +8,12 @@ use collide8_geometry::Aabb;
 
 use super::cell::{CellStack, Corner, cut_all, members_of};
 use super::column::Sorter;
-use super::plan::next_step;
-use super::report::{Found, LimitReached, Reporter};
+use super::confirm::{Confirmer, Context, Leads};
+use super::plan::{MAX_COLUMN, next_step};
+use super::report::{LimitReached, Reporter};
 use super::scan::{scan_between, scan_within};
-use super::tiles::{Chunk, Copies, MAX_DEPTH, TILE_SIZE};
-use crate::buffer::window_mut;
+use super::tiles::{Chunk, MAX_DEPTH, TILE_SIZE, needs_copies};
+use crate::buffer::{reserve_tightly, window_mut};
 use crate::lanes::Lanes;
 
 /// One thread's scratch memory, with a part for each set.
@@ -19,8 +21,25 @@ use crate::lanes::Lanes;
 pub struct Worker<const D: usize> {
     pub stacks: [CellStack; 2],
     tile: [Copies<D>; 2],
-    sorters: [Sorter; 2],
-    found: Found,
+    sorters: [Sorter<D>; 2],
+    leads: Leads,
+}
+
+/// The boxes of a tile, side by side so that they stay in cache, and the caller's index for each.
+#[derive(Default)]
+struct Copies<const D: usize> {
+    boxes: Vec<Aabb<D>>,
+    names: Vec<u32>,
+}
+
+impl<const D: usize> Copies<D> {
+    /// Empties the list, and makes room for `len` boxes.
+    fn reset(&mut self, len: usize) {
+        self.boxes.clear();
+        self.names.clear();
+        reserve_tightly(&mut self.boxes, len);
+        reserve_tightly(&mut self.names, len);
+    }
 }
 
 impl<const D: usize> Worker<D> {
@@ -28,47 +47,64 @@ impl<const D: usize> Worker<D> {
     pub fn prepare(&mut self, sets: &[&[Aabb<D>]]) {
         for (set, boxes) in sets.iter().enumerate() {
             let len = boxes.len().min(TILE_SIZE);
-            self.stacks[set].bottom(3 * len);
-            self.tile[set].reset(boxes.len().min(TILE_SIZE + TILE_SIZE / 4));
-            self.sorters[set].reserve::<D>(2 * len / 3);
+            self.stacks[set].bottom(2 * len);
+            self.tile[set].reset(if needs_copies(boxes) { TILE_SIZE + TILE_SIZE / 8 } else { 0 });
+            self.sorters[set].reserve(len.min(MAX_COLUMN));
         }
-        self.found.len = 0;
     }
 
     pub fn sweep_tile<L: Lanes, const SETS: usize>(
         &mut self,
+        sets: [&[Aabb<D>]; SETS],
         chunks: [&[Chunk<D>]; SETS],
         tile: usize,
         corner: Corner<D>,
         reporter: Reporter<'_>,
     ) -> Result<(), LimitReached> {
         reporter.rules.check_limit()?;
+        let is_copied = sets.map(needs_copies);
         let cells = from_fn(|set| {
-            self.tile[set].reset(0);
-            chunks[set].iter().for_each(|chunk| chunk.copy_run(tile, &mut self.tile[set]));
-            let len = self.tile[set].boxes.len();
-            (0..).zip(self.stacks[set].bottom(len)).for_each(|(index, slot)| *slot = index);
+            let runs = chunks[set].iter().map(|chunk| chunk.indices(tile));
+            let len = runs.clone().map(<[_]>::len).sum();
+            let (mut members, copies) =
+                (&mut self.stacks[set].bottom(len)[..len], &mut self.tile[set]);
+            if is_copied[set] {
+                copies.reset(len);
+                runs.for_each(|run| copies.names.extend_from_slice(run));
+                chunks[set]
+                    .iter()
+                    .for_each(|chunk| copies.boxes.extend_from_slice(chunk.copies(tile)));
+                members.iter_mut().enumerate().for_each(|(index, slot)| *slot = index as u32);
+            } else {
+                for run in runs {
+                    members[..run.len()].copy_from_slice(run);
+                    members = &mut members[run.len()..];
+                }
+            }
             0..len
         });
         let mut job = Job::<D, SETS> {
-            boxes: from_fn(|set| &self.tile[set].boxes[..]),
-            names: from_fn(|set| &self.tile[set].names[..]),
+            boxes: from_fn(
+                |set| if is_copied[set] { &self.tile[set].boxes[..] } else { sets[set] },
+            ),
+            names: from_fn(|set| is_copied[set].then_some(&self.tile[set].names[..])),
             stacks: window_mut(&mut self.stacks, 0),
             sorters: &mut self.sorters,
-            found: &mut self.found,
+            leads: &mut self.leads,
             reporter,
         };
         job.sweep_cell::<L>(cells, corner, 0)?;
-        job.reporter.report::<L>(job.found)
+        job.reporter.count()
     }
 }
 
 struct Job<'a, 'r, const D: usize, const SETS: usize> {
     boxes: [&'a [Aabb<D>]; SETS],
-    names: [&'a [u32]; SETS],
+    /// The caller's index for each of the boxes, if they are copies.
+    names: [Option<&'a [u32]>; SETS],
     stacks: &'a mut [CellStack; SETS],
-    sorters: &'a mut [Sorter; 2],
-    found: &'a mut Found,
+    sorters: &'a mut [Sorter<D>; 2],
+    leads: &'a mut Leads,
     reporter: Reporter<'r>,
 }
 
@@ -90,21 +126,28 @@ impl<const D: usize, const SETS: usize> Job<'_, '_, D, SETS> {
             return self.sweep_cell::<L>(below, corner, depth + 1);
         }
 
-        let (found, reporter) = (&mut *self.found, &mut self.reporter);
-        let [sorter, second_sorter] = &mut *self.sorters;
-        let first = sorter.sort::<L, D>(&members[0], self.names[0], &step.buckets, &corner);
-        if SETS == 1 {
-            return L::enter(
+        let mut sorters = self.sorters.iter_mut();
+        let columns: [_; SETS] = from_fn(|set| {
+            let sorter = sorters.next().expect("there is one for each set");
+            sorter.sort::<L>(&members[set], self.names[set], &step.scales)
+        });
+        for set in 0..SETS {
+            let (column, others) = (columns[set], &columns[SETS - 1 - set]);
+            let (own, reporter) = (column.entries, &mut self.reporter);
+            let mut context =
+                Context { own, others: others.entries, is_swapped: set == 1, corner, reporter };
+            L::enter(
                 #[inline(always)]
-                || scan_within::<L, D>(&first, found, reporter),
-            );
+                || {
+                    let confirmer = &mut Confirmer::new(self.leads, &mut context);
+                    match SETS {
+                        1 => scan_within::<L, D>(column, confirmer),
+                        // Boxes that start in one bucket are paired by the first set's scan alone.
+                        _ => scan_between::<L, D>(column, *others, set, confirmer),
+                    }
+                },
+            )?;
         }
-        let last = SETS - 1;
-        let second =
-            second_sorter.sort::<L, D>(&members[last], self.names[last], &step.buckets, &corner);
-        L::enter(
-            #[inline(always)]
-            || scan_between::<L, D>([&first, &second], found, reporter),
-        )
+        Ok(())
     }
 }

@@ -3,10 +3,7 @@
 use std::array::from_fn;
 
 use collide8::scalar::{self, Dim, Dimension};
-use collide8::{
-    Ball, BatchError, Capsule, Colliders, Cuboid, Hull, Pair, PairManifold, Polygon, Pose, Shape,
-    SweepAndPrune, Triangle,
-};
+use collide8::{Ball, Capsule, Cuboid, Hull, Pair, Polygon, Pose, Shape, Triangle};
 use rand::{Rng, RngExt};
 
 use super::picture::{Outline, Picture};
@@ -15,8 +12,6 @@ use super::swarm::Swarm;
 
 /// How many different shapes the colliders share.
 const POOL: usize = 200;
-/// Batch and scalar agree to 8 epsilons of a pair's size, which here is under 2.
-const TOLERANCE: f32 = 16.0 * f32::EPSILON;
 
 /// Poses that turn, which each dimension does in its own way.
 pub trait Turning<const D: usize> {
@@ -100,15 +95,9 @@ pub struct Mixed<const D: usize> {
     axes: Vec<[f32; 3]>,
     frame: u32,
     poses: Vec<Pose<D>>,
-    sweep: SweepAndPrune<D>,
-    /// The scalar crate's separation of each pair that touches.
-    expected: Vec<(Pair, f32)>,
 }
 
-impl<const D: usize> Mixed<D>
-where
-    Dim<D>: Dimension<D>,
-{
+impl<const D: usize> Mixed<D> {
     pub fn new(count: usize, random: &mut impl Rng) -> Self {
         let (shapes, sketches) = (0..POOL).map(|kind| random_shape(kind, random)).unzip();
         Self {
@@ -119,18 +108,11 @@ where
             axes: (0..count).map(|_| from_fn(|_| random.random_range(-1.0..1.0))).collect(),
             frame: 0,
             poses: Vec::new(),
-            sweep: SweepAndPrune::new(),
-            expected: Vec::new(),
         }
-    }
-
-    fn manifolds(&mut self) -> Result<&[PairManifold<D>], BatchError> {
-        self.sweep
-            .manifolds(&Colliders::instanced(&self.shapes, &self.shape_indices, &self.poses)?, 0.0)
     }
 }
 
-impl<const D: usize> Scene for Mixed<D>
+impl<const D: usize> Scene<D> for Mixed<D>
 where
     Dim<D>: Dimension<D>,
     Pose<D>: Turning<D>,
@@ -148,11 +130,15 @@ where
         self.poses.extend(placed.map(|(&position, &axis)| Pose::turned(position, axis, radians)));
     }
 
-    fn run_batch(&mut self) -> Result<usize, BatchError> {
-        Ok(self.manifolds()?.len())
+    fn poses(&self) -> &[Pose<D>] {
+        &self.poses
     }
 
-    fn run_scalar(&mut self, reference: Reference) {
+    fn shape(&self, index: usize) -> Shape<D> {
+        self.shapes[self.shape_indices[index] as usize].clone()
+    }
+
+    fn run_scalar(&self, reference: Reference) -> Vec<(Pair, f32)> {
         let shape = |index: u32| &self.shapes[self.shape_indices[index as usize] as usize];
         let bounds: Vec<_> =
             (0..).zip(&self.poses).map(|(index, pose)| shape(index).bounds(pose)).collect();
@@ -166,34 +152,13 @@ where
             );
             Some((pair, found.transpose()?.map_or(f32::NAN, |manifold| manifold.separation())))
         };
-        self.expected = reference.pairs(&bounds).into_iter().filter_map(touch).collect();
+        reference.pairs(&bounds).into_iter().filter_map(touch).collect()
     }
 
-    fn agrees(&mut self) -> Result<bool, BatchError> {
-        let separation = |&(pair, found): &PairManifold<D>| {
-            (pair, found.map_or(f32::NAN, |manifold| manifold.separation()))
-        };
-        let mut all: Vec<_> = self.manifolds()?.iter().map(separation).collect();
-        all.extend(&self.expected);
-        all.sort_unstable_by_key(|(pair, _)| *pair);
-        // A pair that only just touches may be found by one side alone.
-        Ok(all
-            .chunk_by(|a, b| a.0 == b.0)
-            .all(|same| (same[0].1 - same.get(1).map_or(0.0, |other| other.1)).abs() <= TOLERANCE))
-    }
-
-    fn draw(&mut self) -> Result<Picture, BatchError> {
+    fn draw(&self) -> Picture {
         let placed = self.shape_indices.iter().zip(&self.poses);
         let outlines =
             placed.map(|(&index, pose)| self.sketches[index as usize].outline(pose)).collect();
-        let mut picture = Picture::new(self.swarm.room, outlines);
-        for (pair, manifold) in
-            self.manifolds()?.iter().filter_map(|&(pair, found)| Some((pair, found.ok()?)))
-        {
-            manifold
-                .points()
-                .for_each(|point| picture.add_contact(pair, point.point(), manifold.normal()));
-        }
-        Ok(picture)
+        Picture::new(self.swarm.room, outlines)
     }
 }

@@ -1,10 +1,11 @@
-//! `collide8 demo`: a moving scene, with batch checked against scalar and timed beside it.
+//! `collide8 demo`: a moving scene in a world, checked against the scalar crate and timed beside it.
 
 mod mixed;
 mod picture;
 mod primitives;
 mod race;
 mod scene;
+mod stage;
 mod swarm;
 
 use std::fs::File;
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, value_parser};
 use collide8::scalar::{Dim, Dimension};
-use collide8::{Aabb, Ball, Pose};
+use collide8::{Aabb, Ball, Pose, UpdateStats};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
@@ -24,20 +25,21 @@ use mixed::{Mixed, Turning};
 use primitives::Primitives;
 use race::{Outcome, race};
 use scene::{Reference, Scene};
+use stage::Stage;
 
 /// Beyond this a single frame of the one-axis sweep takes seconds.
 const MOST_FOR_SCALAR_SWEEP: usize = 200_000;
 const MOST_IN_PICTURE: usize = 100_000;
 
-/// Runs a moving scene, and times the batch path beside the scalar reference
+/// Runs a moving scene in a world, and times its batch path beside the scalar reference
 #[derive(clap::Args)]
 #[group(id = "demo")]
 pub struct Arguments {
     /// The shapes
     #[arg(long, default_value = "balls")]
     scene: SceneName,
-    /// How many shapes, up to 10 million [default: 50000, or 400 with --svg]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
+    /// How many shapes, up to 2 million [default: 50000, or 400 with --svg]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=2_000_000))]
     count: Option<u32>,
     /// The dimension, 2 or 3
     #[arg(long, default_value_t = 2, value_parser = value_parser!(u8).range(2..=3))]
@@ -67,6 +69,14 @@ enum SceneName {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
+    if arguments.dim == 2 { run_in::<2>(arguments) } else { run_in::<3>(arguments) }
+}
+
+fn run_in<const D: usize>(arguments: &Arguments) -> Result<(), Failure>
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Turning<D>,
+{
     let count =
         arguments.count.unwrap_or(if arguments.svg.is_some() { 400 } else { 50_000 }) as usize;
     // A picture that cannot be made is refused before the run, and not after it.
@@ -80,15 +90,19 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     } else {
         &[Reference::Grid]
     };
-    let build = if arguments.dim == 2 { build::<2> } else { build::<3> };
-    let mut scene = build(arguments.scene, count, arguments.seed);
+    let mut scene = build::<D>(arguments.scene, count, arguments.seed);
+    let stages = pools.into_iter().map(|pool| Ok((Stage::new(&*scene, count)?, pool)));
+    let mut stages = stages.collect::<Result<Vec<_>, Failure>>()?;
 
-    let outcome = race(&mut *scene, arguments.frames, &pools, references)?;
+    let outcome = race(&mut *scene, arguments.frames, &mut stages, references)?;
     if let Some((path, mut file)) = svg {
-        scene.draw()?.write(&mut file).map_err(|error| unwritable(path, &error))?;
+        let mut picture = scene.draw();
+        stages[0].0.add_contacts(&mut picture);
+        picture.write(&mut file).map_err(|error| unwritable(path, &error))?;
     }
     let mut output = io::stdout().lock();
-    let (shapes, contacts) = (counted(count, scene.noun()), counted(outcome.contacts, "contact"));
+    let (shapes, contacts) =
+        (counted(count, scene.noun()), counted(outcome.last.contacts, "contact"));
     let frames = counted(arguments.frames as usize, "frame");
     writeln!(
         output,
@@ -98,7 +112,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     Ok(print_times(&outcome, &mut output)?)
 }
 
-fn build<const D: usize>(name: SceneName, count: usize, seed: u64) -> Box<dyn Scene>
+fn build<const D: usize>(name: SceneName, count: usize, seed: u64) -> Box<dyn Scene<D>>
 where
     Dim<D>: Dimension<D>,
     Pose<D>: Turning<D>,
@@ -136,6 +150,22 @@ fn print_times(outcome: &Outcome, output: &mut impl Write) -> io::Result<()> {
             milliseconds(time)
         )?;
     }
+    print_stages(&outcome.last, output)?;
     let checked = counted(outcome.checked_frames, "frame");
     writeln!(output, "\nBatch and scalar gave the same contacts on the {checked} that both ran.")
+}
+
+fn print_stages(stats: &UpdateStats, output: &mut impl Write) -> io::Result<()> {
+    writeln!(output, "\nThe world's last update")?;
+    let (contacts, events) = (counted(stats.contacts, "contact"), counted(stats.events, "event"));
+    for (stage, time, work) in [
+        ("bounds", stats.bounds_time, counted(stats.changed, "collider")),
+        ("sweep", stats.sweep_time, counted(stats.candidates, "pair")),
+        ("contacts", stats.contacts_time, format!("{contacts}, {events}")),
+        ("trees", stats.trees_time, String::new()),
+    ] {
+        let line = format!("  {stage:<26} {:>14}   {work}", milliseconds(time));
+        writeln!(output, "{}", line.trim_end())?;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use collide8::scalar::{aabb, ball};
-use collide8::{Aabb, Ball, BatchError, Contact, Pair, Primitive, SweepAndPrune};
+use collide8::{Aabb, Ball, Contact, Cuboid, Pair, Pose, Shape};
 use rand::{Rng, RngExt};
 
 use super::picture::{Outline, Picture};
@@ -12,21 +12,31 @@ use super::swarm::Swarm;
 use crate::words::ball_noun;
 
 /// A shape that does not turn.
-pub trait Body<const D: usize>: Primitive<D> + Send {
+pub trait Body<const D: usize> {
+    /// Whether it rounds its sides to where it is, as a world does not.
+    const ROUNDS: bool;
+
     fn noun() -> &'static str;
     fn at(center: [f32; D], half_extents: [f32; D]) -> Self;
+    fn shape(half_extents: [f32; D]) -> Shape<D>;
     fn aabb(&self) -> Aabb<D>;
     fn contact(&self, other: &Self) -> Option<Contact<D>>;
     fn outline(&self) -> Outline;
 }
 
 impl<const D: usize> Body<D> for Ball<D> {
+    const ROUNDS: bool = false;
+
     fn noun() -> &'static str {
         ball_noun(D)
     }
 
     fn at(center: [f32; D], half_extents: [f32; D]) -> Self {
         Self::new(center, half_extents[0])
+    }
+
+    fn shape(half_extents: [f32; D]) -> Shape<D> {
+        Self::from_radius(half_extents[0]).into()
     }
 
     fn aabb(&self) -> Aabb<D> {
@@ -43,12 +53,18 @@ impl<const D: usize> Body<D> for Ball<D> {
 }
 
 impl<const D: usize> Body<D> for Aabb<D> {
+    const ROUNDS: bool = true;
+
     fn noun() -> &'static str {
         "box"
     }
 
     fn at(center: [f32; D], half_extents: [f32; D]) -> Self {
         Self::from_center(center, half_extents)
+    }
+
+    fn shape(half_extents: [f32; D]) -> Shape<D> {
+        Cuboid::new(half_extents).into()
     }
 
     fn aabb(&self) -> Aabb<D> {
@@ -74,25 +90,18 @@ pub struct Primitives<S, const D: usize> {
     swarm: Swarm<D>,
     half_extents: Vec<[f32; D]>,
     shapes: Vec<S>,
-    sweep: SweepAndPrune<D>,
-    expected: Vec<(Pair, Contact<D>)>,
+    poses: Vec<Pose<D>>,
 }
 
 impl<S: Body<D>, const D: usize> Primitives<S, D> {
     pub fn new(count: usize, random: &mut impl Rng) -> Self {
         let swarm = Swarm::new(count, random);
         let half_extents = (0..count).map(|_| from_fn(|_| random.random_range(0.2..0.7))).collect();
-        Self {
-            swarm,
-            half_extents,
-            shapes: Vec::new(),
-            sweep: SweepAndPrune::new(),
-            expected: Vec::new(),
-        }
+        Self { swarm, half_extents, shapes: Vec::new(), poses: Vec::new() }
     }
 }
 
-impl<S: Body<D>, const D: usize> Scene for Primitives<S, D> {
+impl<S: Body<D>, const D: usize> Scene<D> for Primitives<S, D> {
     fn noun(&self) -> &'static str {
         S::noun()
     }
@@ -102,34 +111,32 @@ impl<S: Body<D>, const D: usize> Scene for Primitives<S, D> {
         let placed = self.swarm.positions.iter().zip(&self.half_extents);
         self.shapes.clear();
         self.shapes.extend(placed.map(|(&center, &half_extents)| S::at(center, half_extents)));
+        self.poses.clear();
+        self.poses.extend(self.swarm.positions.iter().map(|&center| Pose::at(center)));
     }
 
-    fn run_batch(&mut self) -> Result<usize, BatchError> {
-        Ok(self.sweep.contacts(&self.shapes)?.len())
+    fn poses(&self) -> &[Pose<D>] {
+        &self.poses
     }
 
-    fn run_scalar(&mut self, reference: Reference) {
+    fn shape(&self, index: usize) -> Shape<D> {
+        S::shape(self.half_extents[index])
+    }
+
+    fn run_scalar(&self, reference: Reference) -> Vec<(Pair, f32)> {
         let bounds: Vec<_> = self.shapes.iter().map(S::aabb).collect();
         let contact = |pair: Pair| {
-            Some((pair, self.shapes[pair.a as usize].contact(&self.shapes[pair.b as usize])?))
+            let found = self.shapes[pair.a as usize].contact(&self.shapes[pair.b as usize])?;
+            Some((pair, found.separation()))
         };
-        self.expected.clear();
-        self.expected.extend(reference.pairs(&bounds).into_iter().filter_map(contact));
+        reference.pairs(&bounds).into_iter().filter_map(contact).collect()
     }
 
-    fn agrees(&mut self) -> Result<bool, BatchError> {
-        let mut found: Vec<_> = self.sweep.contacts(&self.shapes)?.iter().collect();
-        found.sort_unstable_by_key(|(pair, _)| *pair);
-        self.expected.sort_unstable_by_key(|(pair, _)| *pair);
-        Ok(found == self.expected)
+    fn tolerance(&self) -> f32 {
+        f32::EPSILON * (16.0 + if S::ROUNDS { self.swarm.room[0] } else { 0.0 })
     }
 
-    fn draw(&mut self) -> Result<Picture, BatchError> {
-        let mut picture =
-            Picture::new(self.swarm.room, self.shapes.iter().map(S::outline).collect());
-        for (pair, contact) in self.sweep.contacts(&self.shapes)?.iter() {
-            picture.add_contact(pair, contact.point(), contact.normal());
-        }
-        Ok(picture)
+    fn draw(&self) -> Picture {
+        Picture::new(self.swarm.room, self.shapes.iter().map(S::outline).collect())
     }
 }

@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use collide8::InstructionSet;
+use collide8::scalar::{Dim, Dimension};
+use collide8::{InstructionSet, UpdateStats};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::ThreadPool;
 
 use super::scene::{Reference, Scene};
+use super::stage::Stage;
 use crate::failure::Failure;
 use crate::words::counted;
 
@@ -44,19 +46,22 @@ impl Timing {
 pub struct Outcome {
     pub batch: Vec<Timing>,
     pub scalar: Vec<Timing>,
-    /// How many contacts the last frame has.
-    pub contacts: usize,
+    /// The last update on the first pool.
+    pub last: UpdateStats,
     pub checked_frames: usize,
 }
 
-/// Fails if the batch and scalar crates ever disagree.
-pub fn race(
-    scene: &mut dyn Scene,
+/// Each world runs in the pool beside it. It fails if the first and the scalar crate ever disagree.
+pub fn race<const D: usize>(
+    scene: &mut dyn Scene<D>,
     frames: u32,
-    pools: &[ThreadPool],
+    stages: &mut [(Stage<D>, ThreadPool)],
     references: &[Reference],
-) -> Result<Outcome, Failure> {
-    let batch = |pool: &ThreadPool| {
+) -> Result<Outcome, Failure>
+where
+    Dim<D>: Dimension<D>,
+{
+    let batch = |(_, pool): &(_, ThreadPool)| {
         let threads = counted(pool.current_num_threads(), "thread");
         Timing::new(format!("batch, {}, {threads}", InstructionSet::best()))
     };
@@ -65,21 +70,22 @@ pub fn race(
         Reference::Sweep => Timing::new("scalar, one-axis sweep".into()),
     };
     let (batch, scalar) =
-        (pools.iter().map(batch).collect(), references.iter().map(scalar).collect());
-    let mut outcome = Outcome { batch, scalar, contacts: 0, checked_frames: 0 };
+        (stages.iter().map(batch).collect(), references.iter().map(scalar).collect());
+    let mut outcome = Outcome { batch, scalar, last: UpdateStats::default(), checked_frames: 0 };
 
     let (start, progress) = (Instant::now(), hidden_progress_bar(frames));
     for frame in 0..frames {
         scene.step();
-        for (pool, timing) in pools.iter().zip(&mut outcome.batch) {
-            outcome.contacts = pool.install(|| timing.measure(|| scene.run_batch()))?;
+        let poses = scene.poses();
+        for ((stage, pool), timing) in stages.iter_mut().zip(&mut outcome.batch).rev() {
+            outcome.last = pool.install(|| timing.measure(|| stage.frame(poses)))?;
         }
         let allowance = SCALAR_BUDGET * frame / frames;
         let mut is_checked = false;
         for (&reference, timing) in references.iter().zip(&mut outcome.scalar) {
             if timing.total <= allowance {
-                timing.measure(|| scene.run_scalar(reference));
-                if !pools[0].install(|| scene.agrees())? {
+                let expected = timing.measure(|| scene.run_scalar(reference));
+                if !stages[0].0.agrees(expected, scene.tolerance()) {
                     return Err(Failure::Refused(format!(
                         "batch and scalar disagree on frame {frame}; please report this bug with the command line"
                     )));

@@ -1,7 +1,7 @@
 //! What the demo needs of a scene.
 
 use collide8::scalar::broad::{one_axis_sweep, uniform_grid};
-use collide8::{Aabb, BatchError, Pair};
+use collide8::{Aabb, Pair, Pose, Shape};
 
 use super::picture::Picture;
 
@@ -22,21 +22,26 @@ impl Reference {
     }
 }
 
-/// Moving shapes whose contacts can be found in two ways. Each way keeps its last answer.
-pub trait Scene: Send {
+/// Moving shapes, for a world to follow and for the scalar crate to check.
+pub trait Scene<const D: usize> {
     /// What one of the shapes is called.
     fn noun(&self) -> &'static str;
 
     fn step(&mut self);
 
-    /// Finds the contacts by the batch crate, and returns how many there are.
-    fn run_batch(&mut self) -> Result<usize, BatchError>;
+    /// Where each shape is.
+    fn poses(&self) -> &[Pose<D>];
 
-    /// Finds the contacts by the scalar crate.
-    fn run_scalar(&mut self, reference: Reference);
+    fn shape(&self, index: usize) -> Shape<D>;
 
-    /// Whether the batch crate gives the contacts that the scalar crate last gave.
-    fn agrees(&mut self) -> Result<bool, BatchError>;
+    /// The separation of each pair that touches, by the scalar crate.
+    fn run_scalar(&self, reference: Reference) -> Vec<(Pair, f32)>;
 
-    fn draw(&mut self) -> Result<Picture, BatchError>;
+    /// How far those may be from a world's: 8 epsilons of a pair's size, which here is under 2.
+    fn tolerance(&self) -> f32 {
+        16.0 * f32::EPSILON
+    }
+
+    /// The shapes, without contacts.
+    fn draw(&self) -> Picture;
 }

@@ -1,8 +1,6 @@
 //! From a file's bytes to its numbered lines.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 
 /// A line without its ending, numbered from 1.
 #[derive(Clone, Copy)]
@@ -24,9 +22,7 @@ impl Line<'_> {
 }
 
 /// The text of a file in UTF-8 or UTF-16. Other 8-bit encodings lose only letters outside ASCII.
-pub fn read(path: &Path) -> io::Result<String> {
-    let mut source: Box<dyn Read> =
-        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+pub fn read(mut source: impl Read) -> io::Result<String> {
     // The start tells a binary file from text, however long the rest is.
     let mut bytes = Vec::new();
     source.by_ref().take(4096).read_to_end(&mut bytes)?;

@@ -11,7 +11,7 @@ mod print;
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use self::lines::{Line, Lines};
 use self::parse::AnyQuery;
@@ -49,10 +49,20 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
         Some("-") => Box::new(io::stdin()),
         _ => Box::new(File::open(&arguments.file).map_err(unreadable)?),
     };
-    let (mut lines, mut output) = (Lines::new(input), BufWriter::new(io::stdout().lock()));
-    let mut tally = Tally::default();
+    answer_all(input, &arguments.file, arguments.scalar, &mut BufWriter::new(io::stdout().lock()))
+}
+
+/// The same for any input, which errors call `file`.
+pub fn answer_all(
+    input: impl Read,
+    file: &Path,
+    is_scalar: bool,
+    output: &mut impl Write,
+) -> Result<(), Error> {
+    let unreadable = |source| Error::Read { file: file.into(), source };
+    let (mut lines, mut tally) = (Lines::new(input), Tally::default());
     while let Some(chunk) = lines.next_chunk().map_err(unreadable)? {
-        match answer_chunk(&chunk, arguments.scalar, &mut output, &mut tally) {
+        match answer_chunk(&chunk, is_scalar, output, &mut tally) {
             // Whoever reads the answers has seen enough.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
             written => written.map_err(Error::Write)?,

@@ -25,6 +25,7 @@ fn every_scene_checks_batch_against_scalar() {
             stdout.contains(&format!("batch, {}, 1 thread", InstructionSet::best())),
             "{stdout}"
         );
+        assert!(stdout.contains("last update") && stdout.contains("500 colliders"), "{stdout}");
         assert!(stdout.contains("gave the same contacts"), "{stdout}");
     }
 }
@@ -49,7 +50,9 @@ fn the_picture_has_every_shape_and_contact() {
     let outcome = run(&["demo", "--scene", "boxes", "--count", "90", "--svg", path], "");
     let svg = std::fs::read_to_string(path).unwrap();
     assert_eq!(svg.matches("<polygon").count(), 90);
-    assert!(outcome.stdout.contains(&format!("with {} contacts", svg.matches("<path").count())));
+    // Two upright boxes meet along an edge, which has two points.
+    let contacts = svg.matches("<path").count() / 2;
+    assert!(outcome.stdout.contains(&format!("with {contacts} contacts")), "{}", outcome.stdout);
 }
 
 #[test]

@@ -121,8 +121,10 @@ pub fn manifold<const D: usize>(
 ) -> Manifold<D> {
     let (mut offsets, mut separations, mut ids) =
         ([Vector::ZERO; 4], [0.0; 4], [FeatureId::default(); 4]);
-    let mut len = 0;
-    for (i, point) in points.into_iter().take(4).enumerate() {
+    let (mut len, mut points) = (0, points.into_iter());
+    // A loop of fixed length unrolls, so the points go straight to their places in the result.
+    for i in 0..4 {
+        let Some(point) = points.next() else { break };
         (offsets[i], separations[i], ids[i]) = point;
         len += 1;
     }

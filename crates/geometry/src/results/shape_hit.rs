@@ -13,11 +13,19 @@ pub struct ShapeHit<const D: usize> {
     origin: Vector<D>,
     offset: Vector<D>,
     depth: f32,
-    iterations: u16,
-    started_in_overlap: bool,
+    iterations: u32,
+    start: Start,
     parts: [Part; 2],
     /// Zero unless a surface was hit.
     face_normal: Vector<D>,
+}
+
+/// A `bool` would make copies of a hit straddle the stores that built it, which stalls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+enum Start {
+    Apart,
+    Overlapping,
 }
 
 impl<const D: usize> ShapeHit<D> {
@@ -35,7 +43,7 @@ impl<const D: usize> ShapeHit<D> {
     }
 
     /// The unit normal of the triangle or segment that was touched, turned to point from A to B. At
-    /// an edge it differs from [`normal`](Self::normal), and tells a stair's tread from a slope.
+    /// an edge it differs from [`normal`](Self::normal), and is that of either facet there.
     /// `None` without a surface, or on a piece with no area.
     #[inline]
     pub fn face_normal(&self) -> Option<[f32; D]> {
@@ -45,7 +53,7 @@ impl<const D: usize> ShapeHit<D> {
     /// Whether B started in or on A. The fraction is then 0.
     #[inline]
     pub fn started_in_overlap(&self) -> bool {
-        self.started_in_overlap
+        self.start == Start::Overlapping
     }
 
     /// The point of the touch, in the world: on A's surface if there is a normal, else in both shapes.
@@ -70,7 +78,7 @@ impl<const D: usize> ShapeHit<D> {
     /// How many support points the cast asked for.
     #[inline]
     pub fn iterations(&self) -> u32 {
-        self.iterations.into()
+        self.iterations
     }
 
     /// The part of A that this is about.
@@ -103,8 +111,7 @@ pub fn shape_hit<const D: usize>(
     depth: f32,
     iterations: u32,
 ) -> ShapeHit<D> {
-    let (fraction, started_in_overlap) = (fraction.unwrap_or(0.0), fraction.is_none());
-    let iterations = iterations.try_into().unwrap_or(u16::MAX);
+    let (fraction, start) = fraction.map_or((0.0, Start::Overlapping), |at| (at, Start::Apart));
     ShapeHit {
         normal,
         fraction,
@@ -112,7 +119,7 @@ pub fn shape_hit<const D: usize>(
         offset,
         depth,
         iterations,
-        started_in_overlap,
+        start,
         parts: [Part::WHOLE; 2],
         face_normal: Vector::ZERO,
     }

@@ -44,6 +44,7 @@ impl<const D: usize> Plane<D> {
 
 /// The sides from which a triangle in 3D, or a surface, can be hit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Sides {
     /// Either side.

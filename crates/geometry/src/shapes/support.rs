@@ -26,4 +26,10 @@ pub trait Support<const D: usize>: Send + Sync {
     fn radius(&self) -> f32 {
         0.0
     }
+
+    /// The name under which a world's snapshot saves this shape, and asks for it again on loading.
+    /// Shapes with the same key must be the same. The default is none, which cannot be saved.
+    fn key(&self) -> Option<u64> {
+        None
+    }
 }

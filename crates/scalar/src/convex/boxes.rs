@@ -25,7 +25,8 @@ pub struct Axis<const D: usize> {
     pub normal: Wide<D>,
     /// Exact if the boxes touch or overlap, and otherwise at most the distance.
     pub separation: f64,
-    is_face_of_a: bool,
+    /// The faces of A, then those of B, then `2 * D + i * D + j` for edge `i` of A and `j` of B.
+    index: usize,
 }
 
 impl<'a, const D: usize> Boxes<'a, D> {
@@ -61,23 +62,19 @@ impl<'a, const D: usize> Boxes<'a, D> {
         }
         let mut normal = [from_fn(|k| Vector::along(k, 1.0)), rotation.0][best / D][best % D];
         if D == 3 {
-            let (edge_normal, gap) = self.best_edge_axis();
+            let (edges, edge_normal, gap) = self.best_edge_axis();
             // A face wins a tie, since its normal is exact.
             if gap > separation + self.tolerance {
-                (normal, separation, best) = (edge_normal, gap, 2 * D);
+                (normal, separation, best) = (edge_normal, gap, 2 * D + edges);
             }
         }
         let normal = normal * 1.0f64.copysign(normal.dot(translation));
         let separation = if separation.abs() > self.tolerance { separation } else { 0.0 };
-        (separation <= cutoff + self.tolerance).then_some(Axis {
-            normal,
-            separation,
-            is_face_of_a: best < D,
-        })
+        (separation <= cutoff + self.tolerance).then_some(Axis { normal, separation, index: best })
     }
 
-    /// The best cross product of an edge of each box, and the separation along it.
-    fn best_edge_axis(&self) -> (Wide<D>, f64) {
+    /// The edges, one of each box, with the best cross product, and that and the separation along it.
+    fn best_edge_axis(&self) -> (usize, Wide<D>, f64) {
         let ShapePair { rotation, translation, .. } = *self.pair;
         let (mut best, mut best_signed_square) = (0, f64::NEG_INFINITY);
         for i in 0..D {
@@ -101,20 +98,44 @@ impl<'a, const D: usize> Boxes<'a, D> {
             }
         }
         let normal = cross(Vector::along(best / D, 1.0), rotation.0[best % D]).resized();
-        (normal / normal.length(), best_signed_square.abs().root().copysign(best_signed_square))
+        (
+            best,
+            normal / normal.length(),
+            best_signed_square.abs().root().copysign(best_signed_square),
+        )
     }
 
     /// The gap of two rectangles that overlap least along `axis`.
     #[inline(always)]
     pub fn overlap_of_rectangles(&self, axis: Axis<D>) -> Gap<D> {
-        let (pair, Axis { normal, separation, is_face_of_a }) = (self.pair, axis);
+        let (pair, Axis { normal, separation, index }) = (self.pair, axis);
         let step = normal * separation;
         let deepest_a = self.half_a.zip(normal, f64::copysign);
         let deepest_b = pair.place(self.half_b.zip(pair.rotation.unrotate(-normal), f64::copysign));
         // Where two sides are parallel a corner may overhang, and the clamp moves it to the other's.
         let under_b = clamp(deepest_b - step, self.half_a);
         let over_a = pair.place(clamp(pair.unplace(deepest_a + step), self.half_b));
-        Gap { normal, separation, witness: [over_a - step, under_b][usize::from(is_face_of_a)] }
+        Gap { normal, separation, witness: [over_a - step, under_b][usize::from(index < D)] }
+    }
+
+    /// The gap of two boxes in space that overlap least along `axis`, if the corner or the edges that
+    /// make that axis prove it. Where faces or edges are parallel they may overhang, and do not.
+    #[inline(always)]
+    pub fn overlap_of_boxes(&self, axis: Axis<D>) -> Option<Gap<D>> {
+        let (pair, Axis { normal, separation, index }) = (self.pair, axis);
+        let step = normal * separation;
+        let deepest_a = self.half_a.zip(normal, f64::copysign);
+        let deepest_b = pair.place(self.half_b.zip(pair.rotation.unrotate(-normal), f64::copysign));
+        let mut witness = select_unpredictable(index < D, deepest_b - step, deepest_a);
+        if let Some(edges) = index.checked_sub(2 * D) {
+            // Slide along A's edge to the plane through B's edge and the normal.
+            let wall: Wide<D> = cross(pair.rotation.0[edges % D], normal).resized();
+            witness[edges / D] += wall.dot(deepest_b - deepest_a) / wall[edges / D];
+        }
+        let holds = |half: Wide<D>, point| magnitude(point - clamp(point, half)) <= self.tolerance;
+        let is_on_both =
+            holds(self.half_a, witness) && holds(self.half_b, pair.unplace(witness + step));
+        is_on_both.then_some(Gap { normal, separation, witness })
     }
 
     /// The gap from a corner of one rectangle to the other, for the corner that is nearest. That is

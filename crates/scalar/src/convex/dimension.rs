@@ -64,11 +64,7 @@ impl Steps<2> for Dim<2> {
                 }
             }));
         }
-        if segments_touch {
-            return polygons::overlap::<2>(pair, cutoff);
-        }
-        let has_area = polygons::has_area(&pair.a.core) || polygons::has_area(&pair.b.core);
-        if has_area { polygons::overlap::<{ polygons::MAX_VERTICES }>(pair, cutoff) } else { None }
+        polygons::gap(pair, cutoff, segments_touch)
     }
 
     fn depth(pair: &ShapePair<2>, gjk: &Gjk<2>) -> Result<Gap<2>, QueryError> {
@@ -82,10 +78,14 @@ impl Steps<2> for Dim<2> {
 }
 
 impl Steps<3> for Dim<3> {
-    /// In space, axes give no witness.
     #[inline(always)]
-    fn gap_by_axes(_: &ShapePair<3>, _: f64, _: bool) -> Option<Option<Gap<3>>> {
-        None
+    fn gap_by_axes(pair: &ShapePair<3>, cutoff: f64, _: bool) -> Option<Option<Gap<3>>> {
+        let boxes = Boxes::new(pair)?;
+        match boxes.best_axis(cutoff) {
+            None => Some(None),
+            Some(axis) if axis.separation <= 0.0 => boxes.overlap_of_boxes(axis).map(Some),
+            Some(_) => None,
+        }
     }
 
     fn depth(pair: &ShapePair<3>, gjk: &Gjk<3>) -> Result<Gap<3>, QueryError> {

@@ -1,4 +1,4 @@
-//! The overlap of two small 2D cores, by separating axes.
+//! The gap or the overlap of two small 2D cores, by separating axes.
 
 use core::array::from_fn;
 use core::hint::select_unpredictable;
@@ -11,44 +11,48 @@ use crate::precise::nearest::on_segment;
 use crate::precise::vector::{Wide, unit, wide};
 
 /// Up to this many vertices, trying every edge against every vertex is quicker than GJK and EPA.
-pub const MAX_VERTICES: usize = 8;
+const MAX_VERTICES: usize = 8;
 
-/// Whether a core is a polygon with an area, so that its edges and the other's are all the axes.
-#[inline(always)]
-pub fn has_area(core: &Core<2>) -> bool {
-    matches!(core, Core::Hull(hull) if hull.vertices().len() > 2)
-}
-
-/// The overlap of cores that touch, or `Some(None)` if they are more than `cutoff` apart.
+/// The gap of the cores, or `Some(None)` if they are more than `cutoff` apart.
 ///
-/// `None` if the cores are apart within the cutoff, or are not both outlines of up to `N` vertices.
-/// One of them must have an area, or they must be known to touch.
-pub fn overlap<const N: usize>(pair: &ShapePair<2>, cutoff: f64) -> Option<Option<Gap<2>>> {
-    let (a, local_b) = (outline::<N>(&pair.a.core)?, outline::<N>(&pair.b.core)?);
-    let b = from_fn(|i| pair.place(local_b[i]));
-    let ((edge_a, signed_square_a), (edge_b, signed_square_b)) =
-        (best_edge(&a, &b), best_edge(&b, &a));
+/// `None` if axes do not settle it. They do only if one core has an area, so that the edges of the
+/// two are all the axes, or if the cores are segments that are known to touch.
+#[inline(always)]
+pub fn gap(pair: &ShapePair<2>, cutoff: f64, segments_touch: bool) -> Option<Option<Gap<2>>> {
+    let mut buffers = [[Vector::ZERO; MAX_VERTICES]; 2];
+    let [buffer_a, buffer_b] = &mut buffers;
+    let a = outline(&pair.a.core, |point| point, buffer_a)?;
+    let b = outline(&pair.b.core, |point| pair.place(point), buffer_b)?;
+    if a.len().max(b.len()) < 3 && !segments_touch {
+        return None;
+    }
+    let ((edge_a, signed_square_a), (edge_b, signed_square_b)) = (best_edge(a, b), best_edge(b, a));
     let is_edge_of_a = signed_square_a >= signed_square_b;
     let signed_square = signed_square_a.greater(signed_square_b);
-    let (own, other, edge) = select_unpredictable(is_edge_of_a, (&a, &b, edge_a), (&b, &a, edge_b));
-    let ends = [own[edge], own[(edge + 1) % N]];
+    let (own, other, edge) = select_unpredictable(is_edge_of_a, (a, b, edge_a), (b, a, edge_b));
+    let ends = [own[edge], own[select_unpredictable(edge + 1 < own.len(), edge + 1, 0)]];
     let tolerance =
         PRECISION * (magnitude(pair.translation) + magnitude(ends[0]) + magnitude(ends[1]));
     if signed_square > (cutoff + tolerance) * (cutoff + tolerance) {
         return Some(None);
     }
-    if signed_square > tolerance * tolerance {
-        return None;
-    }
-    let outward = unit(-(ends[1] - ends[0]).perpendicular())?;
-    let deeper = |best: Wide<2>, &point: &Wide<2>| {
-        select_unpredictable(outward.dot(point) < outward.dot(best), point, best)
-    };
-    let deepest = other.iter().fold(other[0], deeper);
-    let separation = outward.dot(deepest - ends[0]);
-    let separation = if separation < -tolerance { separation } else { 0.0 };
+    let mut outward = unit(-(ends[1] - ends[0]).perpendicular())?;
+    let deepest = lowest(other, outward);
+    let height = outward.dot(deepest - ends[0]);
+    let mut separation = if height.abs() > tolerance { height } else { 0.0 };
     // Where two edges are parallel the vertex may overhang, and its foot is the other edge's end.
     let foot = on_segment(ends, deepest);
+    if (separation >= 0.0) & ((foot == ends[0]) | (foot == ends[1])) {
+        // Two vertices are nearest if the line between them is a separating axis.
+        let distance = (deepest - foot).length();
+        let axis = (deepest - foot) / distance;
+        let clearance = axis.dot(lowest(other, axis) - lowest(own, -axis));
+        if distance > tolerance && clearance >= distance - tolerance {
+            (outward, separation) = (axis, distance);
+        } else if separation > 0.0 {
+            return None;
+        }
+    }
     let (normal, witness) = select_unpredictable(
         is_edge_of_a,
         (outward, foot),
@@ -57,24 +61,63 @@ pub fn overlap<const N: usize>(pair: &ShapePair<2>, cutoff: f64) -> Option<Optio
     Some(Some(Gap { normal, separation, witness }))
 }
 
-/// The vertices of a core, counter-clockwise, with the last one repeated to make `N`.
+/// The vertices of a core, counter-clockwise, where `place` puts them. More than two have an area,
+/// and are made up to four or eight by repeating the last.
 #[inline(always)]
-fn outline<const N: usize>(core: &Core<2>) -> Option<[Wide<2>; N]> {
-    let points = match *core {
-        Core::Hull(hull) => hull.vertices(),
-        Core::Points(points @ [_, _]) => points,
-        Core::Cuboid(half) if N >= 4 => {
-            return Some(from_fn(|i| corner(half, [0, 1, 3, 2][i.min(3)])));
+fn outline<'a>(
+    core: &Core<2>,
+    place: impl Fn(Wide<2>) -> Wide<2>,
+    buffer: &'a mut [Wide<2>; MAX_VERTICES],
+) -> Option<&'a [Wide<2>]> {
+    Some(match *core {
+        Core::Point(point) => fill::<1>(buffer, |_| place(point)),
+        Core::Points(ends @ [_, _]) => fill::<2>(buffer, |i| place(wide(ends[i]))),
+        Core::Cuboid(half) if half[0].lesser(half[1]) > 0.0 => {
+            fill::<4>(buffer, |i| place(corner(half, [0, 1, 3, 2][i])))
+        }
+        Core::Hull(hull) if (3..=MAX_VERTICES).contains(&hull.vertices().len()) => {
+            let points = hull.vertices();
+            let all =
+                fill::<MAX_VERTICES>(buffer, |i| place(wide(points[i.min(points.len() - 1)])));
+            &all[..if points.len() > 4 { MAX_VERTICES } else { 4 }]
         }
         _ => return None,
-    };
-    let last = points.last().filter(|_| points.len() <= N)?;
-    Some(from_fn(|i| wide(*points.get(i).unwrap_or(last))))
+    })
+}
+
+#[inline(always)]
+fn fill<const N: usize>(buffer: &mut [Wide<2>], vertex: impl Fn(usize) -> Wide<2>) -> &[Wide<2>] {
+    for i in 0..N {
+        buffer[i] = vertex(i);
+    }
+    &buffer[..N]
+}
+
+/// The first vertex that is lowest along `up`.
+#[inline(always)]
+fn lowest(outline: &[Wide<2>], up: Wide<2>) -> Wide<2> {
+    let (mut best, mut least) = (0, f64::INFINITY);
+    for (i, &point) in outline.iter().enumerate() {
+        let height = up.dot(point);
+        (best, least) = (select_unpredictable(height < least, i, best), height.lesser(least));
+    }
+    outline[best]
 }
 
 /// The edge of `own` that `other` is farthest in front of, and that distance times its magnitude.
 #[inline(always)]
-fn best_edge<const N: usize>(own: &[Wide<2>; N], other: &[Wide<2>; N]) -> (usize, f64) {
+fn best_edge(own: &[Wide<2>], other: &[Wide<2>]) -> (usize, f64) {
+    match own.len() {
+        1 => (0, f64::NEG_INFINITY),
+        2 => best_edge_of::<2>(own, other),
+        4 => best_edge_of::<4>(own, other),
+        _ => best_edge_of::<MAX_VERTICES>(own, other),
+    }
+}
+
+#[inline(always)]
+fn best_edge_of<const N: usize>(own: &[Wide<2>], other: &[Wide<2>]) -> (usize, f64) {
+    let own = &own[..N];
     // An array for each coordinate lets the compiler take several edges at once.
     let xs: [f64; N] = from_fn(|i| own[(i + 1) % N][1] - own[i][1]);
     let ys: [f64; N] = from_fn(|i| own[i][0] - own[(i + 1) % N][0]);

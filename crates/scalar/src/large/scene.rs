@@ -54,16 +54,21 @@ impl<'a, const D: usize> Body<'a, D> {
     /// A piece, unless it is a hole.
     #[inline]
     pub fn piece(&self, index: u32) -> Option<Piece<'a, D>> {
-        let rotation = rotation_of(self.pose);
-        let large = match self.inside {
-            Inside::Large(large) => large,
+        match self.inside {
+            Inside::Large(large) => self.placed(index, large.piece(index)?),
             Inside::Convex(kind) => {
-                let pose = internal::pose(self.position.narrowed(), rotation);
-                return Some(Piece::solid(kind, pose, Part::WHOLE));
+                let pose = internal::pose(self.position.narrowed(), rotation_of(self.pose));
+                Some(Piece::solid(kind, pose, Part::WHOLE))
             }
-        };
+        }
+    }
+
+    /// A piece of a large shape, from what it is in that shape's own frame.
+    #[inline(always)]
+    pub fn placed(&self, index: u32, piece: LocalPiece<'a, D>) -> Option<Piece<'a, D>> {
+        let (large, rotation) = (self.large()?, rotation_of(self.pose));
         let place = |point: Wide<D>| self.frame.rotate(point) + self.position;
-        Some(match large.piece(index)? {
+        Some(match piece {
             LocalPiece::Facet([a, b, c]) => {
                 let [a, b, c] = [wide(a), wide(b), wide(c)];
                 let front = self.frame.rotate(front_of([a, b, c]));

@@ -20,7 +20,7 @@ pub fn segment_fraction<const D: usize>([start, end]: [Wide<D>; 2], point: Wide<
 }
 
 /// The point of a segment that is nearest to `point`: exactly that point, if it is on the segment.
-#[inline]
+#[inline(always)]
 pub fn on_segment<const D: usize>(ends: [Wide<D>; 2], point: Wide<D>) -> Wide<D> {
     let fraction = segment_fraction(ends, point);
     let is_on =

@@ -5,7 +5,7 @@
 //! pair's at the start and at the fraction.
 
 use collide8::scalar::Dim;
-use collide8::{CastOptions, Hit, Impact, ImpactOptions, ImpactStatus, Ray, ShapeHit, Sweep};
+use collide8::{CastOptions, Hit, Impact, ImpactOptions, ImpactStatus, ShapeHit};
 
 use super::run::run;
 use crate::convex::backend::Backend;
@@ -38,8 +38,7 @@ where
     Dim<D>: Space<D>,
 {
     let scene = scene(casts.iter().map(|cast| &cast.case));
-    let ray = |cast: &Cast<D>| Ray::new(cast.case.poses[1].position(), cast.translation);
-    let rays: Vec<_> = casts.iter().map(ray).collect();
+    let rays: Vec<_> = casts.iter().map(Cast::ray).collect();
     let touch = |hit: Hit<D>| Touch::new(hit.fraction(), hit.normal(), hit.offset());
     let ask = |backend: &mut dyn Backend<D>| {
         backend.cast_ray(&scene, &rays).into_iter().map(|hit| Ok(hit?.map(touch))).collect()
@@ -68,10 +67,7 @@ where
     Dim<D>: Space<D>,
 {
     let scene = scene(flights.iter().map(|flight| &flight.case));
-    let sweeps = |Flight { case, ends, centers }: &Flight<D>| {
-        [0, 1].map(|i| Sweep::new(case.poses[i], ends[i]).with_local_center(centers[i]))
-    };
-    let sweeps: Vec<_> = flights.iter().flat_map(sweeps).collect();
+    let sweeps: Vec<_> = flights.iter().flat_map(Flight::sweeps).collect();
     let options = ImpactOptions::default().with_separation(target);
     run(
         flights,

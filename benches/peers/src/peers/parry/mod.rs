@@ -1,4 +1,4 @@
-//! parry. Its 2D and 3D crates have the same API under different types, so `d2` and `d3` each
+//! parry and Rapier. Their 2D and 3D crates have the same API under different types, so `d2` and `d3` each
 //! compile the other files here against their own.
 
 #![allow(clippy::duplicate_mod)]

@@ -65,7 +65,7 @@ pub fn testers(pool: &[Source<D>], input: &Rc<Input>, query: Query) -> Testers {
     testers
 }
 
-fn convert(shape: &Source<D>) -> SharedShape {
+pub fn convert(shape: &Source<D>) -> SharedShape {
     match shape {
         Source::Ball(ball) => SharedShape::ball(ball.radius()),
         Source::Capsule(capsule) => {

@@ -17,7 +17,7 @@ use self::face::Faces;
 use self::rim::{Rims, VERTEX, feature_id};
 use super::axes::Axis;
 use super::block::Block;
-use super::search::nearest_of_segments;
+use super::search::{Nearest, nearest_of_segments};
 use super::shape::Class;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 
@@ -233,7 +233,8 @@ fn offer_witness<L: Lanes, const D: usize>(
     candidates: &mut Candidates<L>,
 ) {
     let (across, noise): (Vectors<L, D>, _) = (axis.normal * axis.gap, block.noise * 2.0);
-    let (on_a, miss) = nearest_of_segments(a.ends[0], a.along(), b.ends[0] - across, b.along());
+    let Nearest { point: on_a, step: miss, .. } =
+        nearest_of_segments(a.ends[0], a.along(), b.ends[0] - across, b.along());
     let id = feature_id(a.feature_at(on_a, noise).0, b.feature_at(on_a + across, noise).0);
     let meet = miss.length_squared().le(noise * noise);
     candidates.offer(lanes & meet, view.project(on_a + (across + miss) * 0.5), axis.gap, id);

@@ -8,9 +8,12 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::folds::InLanes;
 use super::gather::{Candidate, Candidates, Gather};
+use super::scout::{PARTY, scout};
+use super::sieve::Sieve;
 use super::tray::{Helping, Tray};
 use super::trees::{Goal, Trees};
 use crate::lanes::Lanes;
+use crate::large::Triangles;
 use crate::narrow::block::Collider;
 use crate::narrow::job::Answer;
 
@@ -32,14 +35,21 @@ pub fn expand<'a, L: Lanes, const D: usize, F: InLanes<D>>(
 {
     let (mut tray, mut waiting) = (Tray::new(), ArrayVec::new());
     let mut expander = Expander::<L, D, F> { fold, tray: &mut tray, waiting: &mut waiting, report };
-    for (position, colliders) in pairs {
-        let translation = translations.get(position).copied().unwrap_or([0.0; D]);
-        if let Err(error) = expander.take(position, colliders, translation) {
-            expander.settle();
-            (expander.report)(position, Err(error));
+    let mut scratch = Triangles::new();
+    loop {
+        let party: ArrayVec<_, PARTY> = (&mut *pairs).take(PARTY).collect();
+        if party.is_empty() {
+            return expander.settle();
+        }
+        scout::<L, D>(&party);
+        for (position, colliders) in party {
+            let translation = translations.get(position).copied().unwrap_or([0.0; D]);
+            if let Err(error) = expander.take(position, colliders, translation, &mut scratch) {
+                expander.settle();
+                (expander.report)(position, Err(error));
+            }
         }
     }
-    expander.settle();
 }
 
 /// A pair whose candidates are all in the tray.
@@ -48,6 +58,8 @@ struct Waiting<'a, L, const D: usize> {
     trees: Trees<'a, L, D>,
     translation: [f32; D],
     helping: Helping,
+    /// That of the smaller shape, if it is convex.
+    sieve: Option<Sieve>,
 }
 
 struct Expander<'e, 'r, 'a, L, const D: usize, F: InLanes<D>> {
@@ -68,6 +80,7 @@ where
         position: usize,
         [a, b]: [Collider<'a, D, Pose<D>>; 2],
         translation: [f32; D],
+        scratch: &mut Triangles,
     ) -> Result<(), QueryError> {
         let trees = Trees::<L, D>::new(Scene::new(a.0.into(), a.1, b.0.into(), b.1)?, [a.0, b.0]);
         let (scene, goal) = (&trees.scene, self.fold.aim(translation));
@@ -79,7 +92,7 @@ where
 
         let (mut found, mut spilled) = (Candidates::new(), None);
         let limit = self.fold.limit().unwrap_or(0.0);
-        let mut spill = |candidates: &[Candidate], spilled: &mut Option<Answer<()>>| {
+        let mut spill = |candidates: &[Candidate<D>], spilled: &mut Option<Answer<()>>| {
             let so_far = spilled.unwrap_or_else(|| {
                 self.settle();
                 self.fold.aim(translation);
@@ -88,14 +101,14 @@ where
             let helping = self.tray.load(&trees, whole.as_ref(), candidates, translation);
             self.tray.answer::<L>(&self.fold);
             let outcome =
-                so_far.and_then(|()| self.tray.feed(&mut self.fold, &trees, &helping, false));
+                so_far.and_then(|()| self.tray.feed(&mut self.fold, &trees, &helping, None));
             self.tray.clear();
             *spilled = Some(outcome);
             outcome.ok().and(self.fold.limit())
         };
-        let on_full = &mut |candidates: &[Candidate]| spill(candidates, &mut spilled);
-        Gather { trees: &trees, goal, limit, found: &mut found, spill: on_full }
-            .run(whole.as_ref());
+        let on_full = &mut |candidates: &[Candidate<D>]| spill(candidates, &mut spilled);
+        let sieve = Gather { trees: &trees, goal, limit, found: &mut found, spill: on_full }
+            .run(whole.as_ref(), scratch);
         if spilled.is_some() {
             spill(&found, &mut spilled);
             spilled.transpose()?;
@@ -107,18 +120,18 @@ where
             self.settle();
         }
         let helping = self.tray.load(&trees, whole.as_ref(), &found, translation);
-        self.waiting.push(Waiting { position, trees, translation, helping });
+        self.waiting.push(Waiting { position, trees, translation, helping, sieve });
         Ok(())
     }
 
     /// Answers and reports the pairs that wait.
     fn settle(&mut self) {
         self.tray.answer::<L>(&self.fold);
-        for Waiting { position, trees, translation, helping } in self.waiting.iter() {
+        for Waiting { position, trees, translation, helping, sieve } in self.waiting.iter() {
             let (fold, scene) = (&mut self.fold, &trees.scene);
-            let are_all = matches!(fold.aim(*translation), Goal::Within);
-            let fed =
-                fold.start(scene).and_then(|()| self.tray.feed(fold, trees, helping, are_all));
+            let is_within = matches!(fold.aim(*translation), Goal::Within);
+            let sieve = sieve.as_ref().filter(|_| is_within);
+            let fed = fold.start(scene).and_then(|()| self.tray.feed(fold, trees, helping, sieve));
             (self.report)(*position, fed.map(|()| (fold.finish(scene), scene)));
         }
         self.waiting.clear();

@@ -3,7 +3,7 @@
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::{LocalPiece, Real, Vector};
 use collide8_geometry::{DistanceOptions, PairCache};
 use collide8_scalar::internal::Piece;
 use collide8_scalar::{Dim, Dimension};
@@ -11,31 +11,34 @@ use collide8_scalar::{Dim, Dimension};
 use super::sieve::Sieve;
 use super::trees::{Goal, Trees};
 use crate::lanes::{LANES, Lanes, set_bits};
+use crate::large::Triangles;
 
 /// The most candidates that are held before they are answered.
 pub const MAX_CANDIDATES: usize = 64;
 
 /// A pair of pieces.
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct Candidate<const D: usize> {
     /// The number of the smaller shape's piece, and of the larger one's.
     pub pieces: [u32; 2],
+    /// The corners of the latter if it is a triangle, which are then not looked up again.
+    pub corners: Option<[[f32; D]; 3]>,
     /// The fraction before which they do not touch.
     earliest: f32,
 }
 
-pub type Candidates = ArrayVec<Candidate, MAX_CANDIDATES>;
+pub type Candidates<const D: usize> = ArrayVec<Candidate<D>, MAX_CANDIDATES>;
 
 /// Answers candidates that fill their list, and gives the limit from then on, unless it is over.
-pub type Spill<'s> = dyn FnMut(&[Candidate]) -> Option<f32> + 's;
+pub type Spill<'s, const D: usize> = dyn FnMut(&[Candidate<D>]) -> Option<f32> + 's;
 
 /// One search for candidates.
 pub struct Gather<'g, 's, 'a, L, const D: usize> {
     pub trees: &'g Trees<'a, L, D>,
     pub goal: Goal<D>,
     pub limit: f32,
-    pub found: &'g mut Candidates,
-    pub spill: &'g mut Spill<'s>,
+    pub found: &'g mut Candidates<D>,
+    pub spill: &'g mut Spill<'s, D>,
 }
 
 impl<L: Lanes, const D: usize> Gather<'_, '_, '_, L, D>
@@ -43,42 +46,53 @@ where
     Dim<D>: Dimension<D>,
 {
     /// Leaves in `found` the candidates that were not spilled. `whole` is the smaller shape, if it
-    /// is convex.
-    pub fn run(mut self, whole: Option<&Piece<'_, D>>) {
+    /// is convex, and then its sieve is returned. `waiting` is scratch.
+    pub fn run(mut self, whole: Option<&Piece<'_, D>>, waiting: &mut Triangles) -> Option<Sieve> {
         let (trees, goal) = (self.trees, self.goal);
         let (smaller, bodies) = (trees.scene.smaller, &trees.scene.bodies);
-        let _ = match whole {
-            Some(piece) => self.against(0, piece),
+        let velocity = match goal {
+            Goal::Along { translation, .. } => trees.seen_from(1 - smaller, translation),
+            _ => Vector::ZERO,
+        };
+        let sieve_of = |piece: &Piece<'_, D>| Sieve::new(&bodies[1 - smaller], piece, velocity);
+        let sieve = whole.map(sieve_of);
+        let _ = match whole.zip(sieve.as_ref()) {
+            Some((piece, sieve)) => self.against(0, piece, sieve, waiting),
             None => {
                 let extent = |axis| bodies[1 - smaller].extent(axis);
                 trees.search(smaller, (extent, 0.0), (&goal, self.limit), &mut |index| {
                     if let Some(piece) = bodies[smaller].piece(index) {
-                        self.against(index, &piece)?;
+                        self.against(index, &piece, &sieve_of(&piece), waiting)?;
                     }
                     Continue(self.limit)
                 })
             }
         };
         self.tidy();
+        sieve
     }
 
     /// Finds the pieces of the larger shape for one of the smaller.
-    fn against(&mut self, own: u32, piece: &Piece<'_, D>) -> ControlFlow<()> {
+    fn against(
+        &mut self,
+        own: u32,
+        piece: &Piece<'_, D>,
+        sieve: &Sieve,
+        waiting: &mut Triangles,
+    ) -> ControlFlow<()> {
         let (trees, goal, side) = (self.trees, self.goal, 1 - self.trees.scene.smaller);
-        let body = &trees.scene.bodies[side];
-        let velocity = match goal {
-            Goal::Along { translation, .. } => trees.seen_from(side, translation),
-            _ => Vector::ZERO,
-        };
-        let (mut waiting, mut sieve) = (ArrayVec::<u32, LANES>::new(), None);
-        let mut empty = |this: &mut Self, waiting: &mut ArrayVec<u32, LANES>| {
-            let has_triangles = D == 3 && body.sides().is_some();
-            let sieve = has_triangles
-                .then(|| &*sieve.get_or_insert_with(|| Sieve::new(body, piece, velocity)));
-            let flow = this.admit(own, waiting, sieve);
-            waiting.clear();
-            flow
-        };
+        let Some(tree) = trees.shapes[side].prepared() else { return Continue(()) };
+        let surface = Some(tree.large()).filter(|large| D == 3 && large.sides().is_some());
+        waiting.clear();
+        if let Goal::Within = goal {
+            let region = sieve.bounds(self.limit);
+            if surface.is_none() {
+                return tree.pieces_in::<L>(&region, |index| self.keep([own, index], None, 0.0));
+            }
+            tree.triangles_in::<L>(&region, waiting, &mut |full| self.admit(own, full, sieve))?;
+            return self.admit(own, waiting, sieve);
+        }
+
         let (mut is_first, frame) = (true, piece.frame());
         let extent = |axis| piece.extent_in(&frame, axis);
         trees.search(side, (extent, 0.0), (&goal, self.limit), &mut |index| {
@@ -87,13 +101,19 @@ where
             {
                 self.bound_by(piece, index, &options);
             }
-            waiting.push(index);
-            if waiting.is_full() {
-                empty(self, &mut waiting)?;
+            match surface.and_then(|surface| surface.piece(index)) {
+                Some(LocalPiece::Facet(corners)) => {
+                    waiting.push(index, corners.map(|corner| Vector(corner).resized().0));
+                }
+                _ => self.keep([own, index], None, 0.0)?,
+            }
+            // Sifting may lower the limit, so it does not wait for more than fill the lanes.
+            if waiting.len() == LANES {
+                self.admit(own, waiting, sieve)?;
             }
             Continue(self.limit)
         })?;
-        if waiting.is_empty() { Continue(()) } else { empty(self, &mut waiting) }
+        self.admit(own, waiting, sieve)
     }
 
     /// Lowers the limit to the gap of two pieces, so that a search for the nearest need not wait
@@ -109,32 +129,41 @@ where
         }
     }
 
-    /// Keeps those of up to eight pieces that pass the sieve.
-    fn admit(&mut self, own: u32, pieces: &[u32], sieve: Option<&Sieve>) -> ControlFlow<()> {
-        let (mut kept, mut earliest) = (((1u32 << pieces.len()) - 1) as u8, [0.0; LANES]);
-        let scene = &self.trees.scene;
-        if let (Some(sieve), Some(surface)) = (sieve, scene.bodies[1 - scene.smaller].large()) {
+    /// Keeps the triangles that pass the sieve, and empties their list.
+    fn admit(&mut self, own: u32, waiting: &mut Triangles, sieve: &Sieve) -> ControlFlow<()> {
+        for first in (0..waiting.len()).step_by(LANES) {
             let (margin, last, stops) = match self.goal {
                 Goal::Along { stops, .. } => (0.0, self.limit, stops),
                 _ => (self.limit, 0.0, false),
             };
-            let sifted = sieve.sift::<L, D>(surface, pieces, margin, last);
-            (kept, earliest) = (sifted.kept, sifted.earliest);
+            let sifted = sieve.sift::<L>(waiting, first, margin, last);
             if stops {
                 self.limit = sifted.latest.lesser(self.limit);
             }
-        }
-        for lane in set_bits(kept) {
-            if self.found.is_full() {
-                self.tidy();
-                let limit = (self.spill)(self.found);
-                self.found.clear();
-                let Some(limit) = limit else { return Break(()) };
-                self.limit = limit.lesser(self.limit);
+            for lane in set_bits(sifted.kept) {
+                let (index, corners) = waiting.get(first + lane);
+                self.keep([own, index], Some(corners), sifted.earliest[lane % LANES])?;
             }
-            self.found
-                .push(Candidate { pieces: [own, pieces[lane]], earliest: earliest[lane % LANES] });
         }
+        waiting.clear();
+        Continue(())
+    }
+
+    #[inline]
+    fn keep(
+        &mut self,
+        pieces: [u32; 2],
+        corners: Option<[[f32; D]; 3]>,
+        earliest: f32,
+    ) -> ControlFlow<()> {
+        if self.found.is_full() {
+            self.tidy();
+            let limit = (self.spill)(self.found);
+            self.found.clear();
+            let Some(limit) = limit else { return Break(()) };
+            self.limit = limit.lesser(self.limit);
+        }
+        self.found.push(Candidate { pieces, corners, earliest });
         Continue(())
     }
 

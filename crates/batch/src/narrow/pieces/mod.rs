@@ -12,9 +12,10 @@ mod gather;
 mod impact;
 mod queries;
 mod rays;
+mod scout;
 mod sieve;
 mod tray;
 mod trees;
 
 pub use queries::{LargePairs, OnPieces, all_manifolds};
-pub use rays::ray_at_large;
+pub use rays::rays_at_large;

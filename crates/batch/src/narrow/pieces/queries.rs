@@ -1,15 +1,16 @@
 //! What each query does with the pairs that have a large shape.
 
+use arrayvec::ArrayVec;
 use collide8_geometry::{DistanceOptions, Pose, QueryError};
 use collide8_scalar::internal::{AnyOverlap, Contacts, FirstHit, LeastGap, deepest_overlap};
 use collide8_scalar::{Dim, Dimension};
 
 use super::expand::{Report, expand};
 use super::impact::impact_of_large;
-use super::rays::ray_at_large;
+use super::rays::rays_at_large;
 use crate::bvh::RayGoal;
 use crate::lanes::Lanes;
-use crate::narrow::block::Collider;
+use crate::narrow::block::{Collider, JOB_SIZE};
 use crate::narrow::job::{Answer, Query};
 use crate::narrow::queries::{
     CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
@@ -151,11 +152,22 @@ where
         large: LargePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Answer<Self::Output>],
     ) {
-        for (position, [(shape, pose), _]) in large.pairs {
-            let ray = &self.rays[self.pairs[large.first + position].b as usize];
-            if let Some(shape) = shape.prepared() {
-                answers[position] = ray_at_large::<L, D>(shape, pose, ray, large.goal);
+        // The rays at one collider go through its tree together, wherever they are in the job.
+        let pairs = &self.pairs[large.first..];
+        let mut sorted: ArrayVec<_, JOB_SIZE> =
+            large.pairs.map(|(position, [target, _])| (position, target)).collect();
+        sorted.sort_unstable_by_key(|&(position, _)| (pairs[position].a, position));
+        for run in sorted.chunk_by(|one, next| pairs[one.0].a == pairs[next.0].a) {
+            let (shape, pose) = run[0].1;
+            let Some(shape) = shape.prepared() else { continue };
+            let (mut rays, mut hits) =
+                (ArrayVec::<_, JOB_SIZE>::new(), ArrayVec::<_, JOB_SIZE>::new());
+            for &(position, _) in run {
+                rays.push(self.rays[pairs[position].b as usize]);
+                hits.push(Ok(None));
             }
+            rays_at_large::<L, D>(shape, pose, &rays, large.goal, &mut hits);
+            run.iter().zip(&hits).for_each(|(&(position, _), &hit)| answers[position] = hit);
         }
     }
 }

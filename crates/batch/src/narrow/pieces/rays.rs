@@ -1,5 +1,6 @@
 //! Rays at large shapes.
 
+use core::cell::Cell;
 use core::ops::ControlFlow::{Break, Continue};
 
 use collide8_geometry::internal::{Large, hit_on};
@@ -12,9 +13,47 @@ use crate::lanes::Lanes;
 use crate::large::Prepared;
 use crate::narrow::job::Answer;
 
-/// The closest hit of a ray, or any.
+/// Fewer rays than this gain nothing from taking turns.
+const FEWEST_IN_FLIGHT: usize = 4;
+
+/// The closest hit of each ray, or any.
+#[inline(never)]
+pub fn rays_at_large<L: Lanes, const D: usize>(
+    shape: &Prepared<D>,
+    pose: &Pose<D>,
+    rays: &[Ray<D>],
+    goal: RayGoal,
+    answers: &mut [Answer<Option<Hit<D>>>],
+) where
+    Dim<D>: Dimension<D>,
+{
+    let (large, still) = (shape.large(), Ray::new(pose.position(), [0.0; D]));
+    let fly = rays.len() >= FEWEST_IN_FLIGHT && large.sides().is_some();
+    let Some(Ok(frame)) = fly.then(|| LocalRay::new(pose, &still)) else {
+        for (ray, answer) in rays.iter().zip(answers) {
+            *answer = ray_at_large::<L, D>(shape, pose, ray, goal);
+        }
+        return;
+    };
+    let answers = Cell::from_mut(answers).as_slice_of_cells();
+    shape.cast_rays::<L>(
+        goal,
+        rays.len(),
+        #[inline(always)]
+        |number| {
+            let local = frame.with_ray(&rays[number]).map(|local| local.ray);
+            local.inspect_err(|&error| answers[number].set(Err(error))).ok()
+        },
+        #[inline(always)]
+        |number, found| {
+            let hit = found.map(|(piece, hit)| frame.report(hit_on(hit, large.part(piece))));
+            answers[number].set(Ok(hit));
+        },
+    );
+}
+
 #[inline]
-pub fn ray_at_large<L: Lanes, const D: usize>(
+fn ray_at_large<L: Lanes, const D: usize>(
     shape: &Prepared<D>,
     pose: &Pose<D>,
     ray: &Ray<D>,

@@ -3,13 +3,20 @@
 //! Most triangles whose boxes a shape meets are not near the shape itself, and this costs a small
 //! part of what a convex query does.
 
-use collide8_geometry::Sides;
-use collide8_geometry::internal::{Large, LocalPiece, Real, ShapeKind, Vector};
+use core::array::from_fn;
+
+use collide8_geometry::internal::{Real, ShapeKind, Vector};
+use collide8_geometry::{Aabb, Sides};
 use collide8_scalar::internal::{Body, Form, Piece};
 
+use crate::buffer::first_lanes;
 use crate::lanes::{Floats, LANES, Lanes, Mask, Vectors};
+use crate::large::Triangles;
 
-/// A rounded box around a convex piece, in the frame of a surface.
+/// The share of a length that rounding may hide, here and in the query that follows.
+const NOISE: f32 = 32.0 * f32::EPSILON;
+
+/// A rounded box around a convex piece, in the frame of a large shape.
 pub struct Sieve {
     /// A point of the piece.
     center: [f32; 3],
@@ -20,6 +27,8 @@ pub struct Sieve {
     /// Whether the box is the piece.
     is_exact: bool,
     velocity: [f32; 3],
+    /// Whether the surface's triangles are solid from behind.
+    has_back: bool,
     /// The size of the numbers above, but for the velocity.
     size: f32,
 }
@@ -52,11 +61,16 @@ impl Sieve {
                 axes[0] = local(frame.rotate((end - start) * 0.5));
                 1
             }
-            form => {
-                (radius, is_exact) =
-                    (0.0, piece.radius == 0.0 && matches!(form, Form::Solid(ShapeKind::Cuboid(_))));
+            Form::Solid(ShapeKind::Cuboid(cuboid)) if piece.radius == 0.0 => {
+                for k in 0..D {
+                    axes[k] = local(frame.0[k] * f64::from(cuboid.half_extents()[k]));
+                }
+                D
+            }
+            _ => {
+                (radius, is_exact) = (0.0, false);
                 for (half_edge, &axis) in axes.iter_mut().zip(&frame.0) {
-                    let reach = |axis| piece.extent(axis) - piece.center.dot(axis);
+                    let reach = |axis| piece.extent_in(&frame, axis) - piece.center.dot(axis);
                     *half_edge = local(axis * reach(axis).greater(reach(-axis)));
                 }
                 D
@@ -65,37 +79,48 @@ impl Sieve {
         let center = piece.center - surface.position;
         let size = (center.length() + piece.reach()) as f32;
         let velocity = velocity.narrowed().resized().0;
-        Self { center: local(center), axes, count, radius: radius as f32, is_exact, velocity, size }
+        let (center, has_back) = (local(center), surface.sides() == Some(Sides::Both));
+        Self { center, axes, count, radius: radius as f32, is_exact, velocity, has_back, size }
     }
 
-    /// Sifts up to eight triangles, for a touch within `margin` by the fraction `last`.
-    pub fn sift<L: Lanes, const D: usize>(
+    /// A box around the rounded one, wider by `margin` and by more than any query's rounding.
+    #[inline]
+    pub fn bounds<const D: usize>(&self, margin: f32) -> Aabb<D> {
+        let reach = self.radius + margin + (self.size + margin) * NOISE;
+        let half = |k: usize| self.axes.iter().fold(reach, |sum, axis| sum + axis[k].abs());
+        Aabb::new(from_fn(|k| self.center[k] - half(k)), from_fn(|k| self.center[k] + half(k)))
+    }
+
+    /// Whether a point of the scene is within `margin` of the rounded box, so that every piece that
+    /// holds it meets the [`bounds`](Self::bounds) and is kept.
+    #[inline]
+    pub fn holds<const D: usize>(
         &self,
-        surface: Large<'_, D>,
-        triangles: &[u32],
+        surface: &Body<'_, D>,
+        point: Vector<D, f64>,
         margin: f32,
-        last: f32,
-    ) -> Sifted {
-        let mut rows = [[[0.0; 4]; LANES]; 3];
-        for (lane, &index) in triangles.iter().enumerate().take(LANES) {
-            if let Some(LocalPiece::Facet(corners)) = surface.piece(index) {
-                for (rows, corner) in rows.iter_mut().zip(corners) {
-                    rows[lane] = Vector(corner).resized().0;
-                }
-            }
+    ) -> bool {
+        let local = surface.frame.unrotate(point - surface.position).narrowed().resized();
+        let mut rest = local - Vector(self.center);
+        for axis in self.axes[..self.count].iter().map(|&axis| Vector(axis)) {
+            rest = rest - axis * (rest.dot(axis) / axis.length_squared()).clamped(-1.0, 1.0);
         }
-        let present = ((1u32 << triangles.len()) - 1) as u8;
-        let has_back = surface.sides() == Some(Sides::Both);
+        let reach = self.radius + margin + self.size * (NOISE / 8.0);
+        rest.length_squared() < reach * reach
+    }
+
+    /// Sifts up to eight triangles from `first` on, for a touch within `margin` by the fraction `last`.
+    pub fn sift<L: Lanes>(&self, list: &Triangles, first: usize, margin: f32, last: f32) -> Sifted {
         L::enter(
             #[inline(always)]
             || {
                 let center = Vectors::<L, 3>::splat(self.center);
                 let corners = [
-                    Vectors::read(&Floats::to_columns(rows[0])) - center,
-                    Vectors::read(&Floats::to_columns(rows[1])) - center,
-                    Vectors::read(&Floats::to_columns(rows[2])) - center,
+                    list.eight(first, 0) - center,
+                    list.eight(first, 1) - center,
+                    list.eight(first, 2) - center,
                 ];
-                self.sweep(corners, present, has_back, margin, last)
+                self.sweep(corners, first_lanes(list.len() - first), margin, last)
             },
         )
     }
@@ -105,14 +130,13 @@ impl Sieve {
         &self,
         corners: [Vectors<L, 3>; 3],
         present: u8,
-        has_back: bool,
         margin: f32,
         last: f32,
     ) -> Sifted {
         let ([a, b, c], velocity) = (corners, Vectors::<L, 3>::splat(self.velocity));
         let size =
             a.abs().greater(b.abs()).greater(c.abs()).largest_component() + self.size + margin;
-        let noise = size * (32.0 * f32::EPSILON);
+        let noise = size * NOISE;
         let (edges, is_moving) = ([b - a, c - b, a - c], self.velocity != [0.0; 3]);
         let front = unit(edges[0].cross(edges[1]));
 
@@ -158,7 +182,7 @@ impl Sieve {
             is_through =
                 is_through & (point + velocity * time - corners[k]).dot(inwards[k]).gt(slack);
         }
-        if !has_back {
+        if !self.has_back {
             is_through = is_through & !is_backwards;
         }
         sifted.latest = is_through.select(time, f32::INFINITY).least().first();

@@ -5,11 +5,12 @@ use core::ops::Range;
 
 use arrayvec::ArrayVec;
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::{LocalPiece, Vector};
 use collide8_scalar::internal::{Form, Neighbours, Piece};
 
 use super::folds::InLanes;
 use super::gather::Candidate;
+use super::sieve::Sieve;
 use super::trees::Trees;
 use crate::lanes::Lanes;
 use crate::narrow::job::{Answer, Pairings};
@@ -69,12 +70,12 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
         &mut self,
         trees: &Trees<'a, L, D>,
         whole: Option<&Piece<'a, D>>,
-        candidates: &[Candidate],
+        candidates: &[Candidate<D>],
         translation: [f32; D],
     ) -> Helping {
         let (smaller, bodies) = (trees.scene.smaller, &trees.scene.bodies);
         let (first_pair, first_piece, mut last) = (self.pairs.len(), self.pieces.len(), None);
-        for &Candidate { pieces: [own, other], .. } in candidates {
+        for &Candidate { pieces: [own, other], corners, .. } in candidates {
             let small = match last {
                 Some((index, place)) if index == own => place,
                 _ => {
@@ -84,7 +85,9 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
                 }
             };
             last = Some((own, small));
-            let Some(piece) = bodies[1 - smaller].piece(other) else { continue };
+            let (body, facet) = (&bodies[1 - smaller], corners.map(LocalPiece::Facet));
+            let piece = facet.map_or_else(|| body.piece(other), |facet| body.placed(other, facet));
+            let Some(piece) = piece else { continue };
             let large = self.push(piece, trees.shapes[1 - smaller], other);
             self.pairs.push(if smaller == 0 { [small, large] } else { [large, small] });
             self.translations.push(translation);
@@ -119,17 +122,17 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
         fold.answer::<L>(&mut pairings, &self.translations, &mut self.answers);
     }
 
-    /// Gives a fold some of the answers. If they `are_all` of its candidates, then the neighbours
-    /// of a contact are among them.
+    /// Gives a fold some of the answers. With a `sieve`, they are for all the pieces that passed it.
     pub fn feed<L: Lanes>(
         &self,
         fold: &mut F,
         trees: &Trees<'a, L, D>,
         helping: &Helping,
-        are_all: bool,
+        sieve: Option<&Sieve>,
     ) -> Result<(), QueryError> {
-        let few = helping.pieces.clone().filter(|pieces| are_all && pieces.len() <= FEW);
-        let few = few.map(|pieces| Few(&self.pieces[pieces]));
+        let few = helping.pieces.clone().filter(|pieces| pieces.len() <= FEW).zip(sieve);
+        let margin = fold.limit().unwrap_or(0.0);
+        let few = few.map(|(own, sieve)| Few { pieces: &self.pieces[own], sieve, margin, trees });
         let neighbours: &dyn Neighbours<D> = match &few {
             Some(few) => few,
             None => trees,
@@ -147,17 +150,25 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
     }
 }
 
-/// All the pieces that are near a convex shape.
-struct Few<'f, 'a, const D: usize>(&'f [Piece<'a, D>]);
+/// All the pieces that are within a margin of a convex shape.
+struct Few<'f, 'a, L, const D: usize> {
+    pieces: &'f [Piece<'a, D>],
+    sieve: &'f Sieve,
+    margin: f32,
+    trees: &'f Trees<'a, L, D>,
+}
 
-impl<const D: usize> Neighbours<D> for Few<'_, '_, D> {
+impl<L: Lanes, const D: usize> Neighbours<D> for Few<'_, '_, L, D> {
     fn any(
         &self,
-        _: usize,
-        _: [Vector<D, f64>; 2],
-        _: f64,
+        side: usize,
+        ends: [Vector<D, f64>; 2],
+        margin: f64,
         test: &mut dyn FnMut(&Piece<'_, D>) -> bool,
     ) -> bool {
-        self.0.iter().any(test)
+        // A deep contact's point on the large shape can be outside the convex one, among other
+        // pieces. The second end is that point again, or the convex shape's centre.
+        let is_near = || self.sieve.holds(&self.trees.scene.bodies[side], ends[0], self.margin);
+        self.pieces.iter().any(&mut *test) || !is_near() && self.trees.any(side, ends, margin, test)
     }
 }

@@ -7,10 +7,10 @@
 use collide8_geometry::Sweep;
 
 use crate::kernels::enter;
-use crate::lanes::{Floats, LANES, Lanes, Mask, Rotations, Vectors};
-use crate::narrow::block::{Block, Entries, Poses};
+use crate::lanes::{Floats, Lanes, Mask, Picked, Rotations, Vectors};
+use crate::narrow::block::{Block, Collider, Entries, Poses};
 use crate::narrow::cores::Cores;
-use crate::narrow::search::Gjk;
+use crate::narrow::search::{Features, Search};
 
 /// Eight [`Sweep`]s. An angular vector has one component in 2D, as a rotation has.
 struct Motions<L: Lanes, const D: usize> {
@@ -28,36 +28,39 @@ struct Motions<L: Lanes, const D: usize> {
     /// How far the shape reaches from its centre.
     reach: Floats<L>,
     is_valid: Mask<L>,
+    /// Not so at a half turn, where rounding would pick the way round.
+    has_one_way: Mask<L>,
     position: Vectors<L, D>,
 }
 
 impl<L: Lanes, const D: usize> Motions<L, D> {
     #[inline(always)]
-    fn load<'a>(sweep_in: impl Fn(usize) -> &'a Sweep<D>, cores: &Cores<'_, L, D>) -> Self {
-        let mut sweeps = [sweep_in(0); LANES];
-        for lane in 1..LANES {
-            sweeps[lane] = sweep_in(lane);
-        }
+    fn load(colliders: &Picked<'_, Collider<'_, D, Sweep<D>>>, cores: &Cores<'_, L, D>) -> Self {
         let start = Poses::<L, D>::load(
             #[inline(always)]
-            |lane| sweeps[lane].start(),
+            |lane| colliders.get(lane).1.start(),
         );
         let end = Poses::<L, D>::load(
             #[inline(always)]
-            |lane| sweeps[lane].end(),
+            |lane| colliders.get(lane).1.end(),
         );
         let local_center = Vectors::from_fn(
             #[inline(always)]
             |k| {
                 Floats::from_fn(
                     #[inline(always)]
-                    |lane| sweeps[lane].local_center()[k],
+                    |lane| colliders.get(lane).1.local_center()[k],
                 )
             },
         );
-        let center = start.rotation.matrices().rotate(local_center);
-        let velocity = (end.position - start.position)
-            + (end.rotation.matrices().rotate(local_center) - center);
+        let (mut center, mut velocity) = (Vectors::zero(), end.position - start.position);
+        // Most shapes turn about their origin, and need no matrices here.
+        let is_off_center = !local_center.largest_component().eq(0.0);
+        if is_off_center.any() {
+            center = start.rotation.matrices().rotate(local_center).only(is_off_center);
+            let swung = velocity + (end.rotation.matrices().rotate(local_center) - center);
+            velocity = Vectors::select(is_off_center, swung, velocity);
+        }
 
         let (first, last) = (start.rotation.unit_half(), end.rotation.unit_half());
         let turn = first.relative(last);
@@ -80,8 +83,8 @@ impl<L: Lanes, const D: usize> Motions<L, D> {
                 * arm
                 * (max_rate + (-turn.real.abs() + 1.0).abs() * swell * 2.0),
             reach: arm + cores.radius,
-            // At a half turn, rounding would pick the way round.
-            is_valid: end.is_valid() & local_center.is_in_range() & turn.real.abs().gt(1e-3),
+            is_valid: end.is_valid() & local_center.is_in_range(),
+            has_one_way: turn.real.abs().gt(1e-3),
             position: start.position,
         }
     }
@@ -104,29 +107,25 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
         L::enter(
             #[inline(always)]
             || {
-                let a = Motions::load(
-                    #[inline(always)]
-                    |lane| entries[block.tags.lane(lane) as usize].1,
-                    &block.a,
-                );
-                let b = Motions::load(
-                    #[inline(always)]
-                    |lane| entries[(block.tags.lane(lane) ^ 1) as usize].1,
-                    &block.b,
-                );
-                let (between, velocity) =
-                    ((b.position - a.position) + (b.center - a.center), b.velocity - a.velocity);
-                block.live = block.live & a.is_valid & b.is_valid;
-                block.grow_to(a.reach.greater(b.reach));
-                Self {
-                    motions: [a, b],
-                    between,
-                    velocity,
-                    shift: block.shift,
-                    turns: [Vectors::zero(); 2],
-                }
+                let flight = Self::of_balls(entries, block);
+                let [a, b] = &flight.motions;
+                block.live = block.live & a.has_one_way & b.has_one_way;
+                flight
             },
         )
+    }
+
+    /// As much as the bounding balls need. It inlines, so that the turns are never worked out.
+    #[inline(always)]
+    pub fn of_balls(entries: &Entries<'_, D, Sweep<D>>, block: &mut Block<'_, L, D>) -> Self {
+        let a = Motions::load(&Picked::new(entries, block.tags), &block.a);
+        let b = Motions::load(&Picked::new(entries, block.tags ^ 1), &block.b);
+        let between = (b.position - a.position) + (b.center - a.center);
+        let velocity = b.velocity - a.velocity;
+        block.live = block.live & a.is_valid & b.is_valid;
+        // About a centre on its rim a shape reaches twice its size, too far to count in full.
+        block.grow_to(a.reach.greater(b.reach) * 0.75);
+        Self { motions: [a, b], between, velocity, shift: block.shift, turns: [Vectors::zero(); 2] }
     }
 
     /// The gap between the shapes' bounding balls at the start, and the offset of its middle.
@@ -181,7 +180,7 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
     pub fn safe_step(
         &self,
         block: &Block<'_, L, D>,
-        gjk: &Gjk<L, D>,
+        search: &Search<L, D>,
         live: Mask<L>,
         target: Floats<L>,
         limit: Floats<L>,
@@ -190,13 +189,14 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
             #[inline(always)]
             || {
                 let ([a, b], normal, room) =
-                    (&self.motions, gjk.reading.normal, gjk.reading.lower - target);
+                    (&self.motions, search.reading().normal, search.reading().lower - target);
                 let velocity = block.frame.unrotate(self.velocity);
                 let swing = a.max_swing + b.max_swing;
                 let plain = (room / (swing - normal.dot(velocity)).greater(0.0)).lesser(limit);
 
                 let swirls = [swirl(normal, self.turns[0]), swirl(normal, self.turns[1])];
-                let (turn, nearest) = turn_of_normal(block, gjk, swirls);
+                let Features { points: nearest, spans } = search.features(block);
+                let turn = turn_of_normal(spans, swirls);
                 let turning = turn.length();
                 let curve = (a.max_acceleration + b.max_acceleration) * (limit * turning + 1.0)
                     + swing * turning * 2.0;
@@ -274,26 +274,21 @@ fn swirl<L: Lanes, const D: usize>(a: Vectors<L, D>, b: Vectors<L, D>) -> Vector
     if D == 2 { -a.perpendicular() * b[0] } else { a.cross(b) }
 }
 
-/// The least n' for which n stays normal to each edge e of the simplex: n' · e = -n · e'. Also the
-/// points of A and B at its first vertex.
+/// The least n' for which n stays normal to each span e of the nearest features: n' · e = -n · e'.
 #[inline(always)]
 fn turn_of_normal<L: Lanes, const D: usize>(
-    block: &Block<'_, L, D>,
-    gjk: &Gjk<L, D>,
+    spans: [[Vectors<L, D>; 2]; 2],
     swirls: [Vectors<L, D>; 2],
-) -> (Vectors<L, D>, [Vectors<L, D>; 2]) {
-    let (points, ids) = (&gjk.simplex.points, &gjk.simplex.ids);
-    let first = Gjk::vertex_of_a(block, ids[0]);
+) -> Vectors<L, D> {
     let (mut turn, mut earlier) = (Vectors::zero(), [Vectors::zero(); 2]);
-    for slot in 1..D {
-        let (edge, of_a) = (points[slot] - points[0], Gjk::vertex_of_a(block, ids[slot]) - first);
-        let rate = swirls[0].dot(of_a) - swirls[1].dot(of_a + edge);
+    for &[of_a, of_b] in &spans[..D - 1] {
+        let (edge, rate) = (of_b - of_a, swirls[0].dot(of_a) - swirls[1].dot(of_b));
         // Turning at right angles to the earlier edge leaves its rate as it was.
         let square = edge - earlier[0] * edge.dot(earlier[1]);
         earlier = [square, square * square.inverse_square()];
-        turn = turn + (earlier[1] * (rate - turn.dot(edge))).only(gjk.simplex.is_filled(slot));
+        turn = turn + earlier[1] * (rate - turn.dot(edge));
     }
-    (turn, [first, first + points[0]])
+    turn
 }
 
 /// The least s >= 0 at which `height + slope * s - bend * s²` is no longer positive, for a `bend`

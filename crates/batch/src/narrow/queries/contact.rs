@@ -12,7 +12,7 @@ use crate::narrow::block::Block;
 use crate::narrow::hull_axes::HullAxes;
 use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_records};
 use crate::narrow::manifold::{Patches, Touches, touch_of_segments};
-use crate::narrow::search::{Goal, Search};
+use crate::narrow::search::{Goal, Search, Shortcuts};
 use crate::narrow::shape::Class;
 
 pub struct Penetrations;
@@ -258,7 +258,7 @@ fn pass_by_search<L: Lanes, const D: usize, R: Report<D>>(
     queue: &mut Queue,
     answers: &mut [Answer<Option<R::Found>>],
 ) {
-    let (mut search, mut witness) = (Search::new(), Touches::new());
+    let (mut search, mut witness) = (Search::new(Shortcuts::Exact), Touches::new());
     job.run(
         queue,
         #[inline(always)]

@@ -5,7 +5,7 @@ use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, Lanes, Vectors, Words};
 use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_records};
-use crate::narrow::search::{Goal, Search};
+use crate::narrow::search::{Goal, Search, Shortcuts};
 use crate::narrow::shape::Class;
 
 pub struct Distances;
@@ -84,10 +84,9 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
     queue: &mut Queue,
     answers: &mut [Answer<T>],
 ) {
-    let mut search = Search::new();
     let are_rectangles = D == 2 && job.classes() == [Class::Box; 2];
-    for tries_corners in [true, false].into_iter().skip(usize::from(!are_rectangles)) {
-        search.tries_corners = tries_corners;
+    for &shortcuts in &[Shortcuts::Corners, Shortcuts::Exact][usize::from(!are_rectangles)..] {
+        let mut search = Search::new(shortcuts);
         job.run(
             queue,
             #[inline(always)]
@@ -122,7 +121,7 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
                     block,
                     touch | apart,
                     answers,
-                    words.number(search.gjk.iterations.as_floats()).whole_parts(),
+                    words.number(search.iterations().as_floats()).whole_parts(),
                 );
                 Verdict::answered(touch | apart | beyond)
             },

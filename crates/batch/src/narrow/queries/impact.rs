@@ -10,7 +10,7 @@ use super::advance::Flight;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Answer, Job, Notes, Query, Queue, Verdict, write_answers};
-use crate::narrow::search::{Gjk, Goal};
+use crate::narrow::search::{Goal, Search, Shortcuts};
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
 const STEPS_IN_A_PASS: usize = 5;
@@ -36,12 +36,13 @@ where
         queue: &mut Queue,
         answers: &mut [Answer<Impact<D>>],
     ) {
-        let (entries, mut gjk, mut failed) = (job.entries, Gjk::new(), Queue::new());
+        let (entries, mut failed) = (job.entries, Queue::new());
+        let mut search = Search::new(Shortcuts::WithFeatures);
         job.run(
             queue,
             #[inline(always)]
             |block, notes| {
-                let flight = Flight::load(entries, block);
+                let flight = Flight::of_balls(entries, block);
                 self.skip_to_balls(block, notes, &flight, answers)
             },
         );
@@ -53,11 +54,10 @@ where
                 #[inline(always)]
                 |block, notes| {
                     let (mut flight, from) = (Flight::load(entries, block), notes.read(block));
-                    let progress = self.advance(block, notes, &mut flight, &mut gjk, from);
-                    gjk.prove(block, notes.caches.as_deref_mut());
-                    gjk.find_witness(block);
+                    let progress = self.advance(block, notes, &mut flight, &mut search, from);
+                    search.finish(block, notes);
                     Verdict {
-                        answered: self.report(block, &gjk, &progress, pass, answers),
+                        answered: self.report(block, &search, &progress, pass, answers),
                         passed: progress.under_way,
                     }
                 },
@@ -135,7 +135,7 @@ impl Impacts {
         block: &mut Block<'_, L, D>,
         notes: &mut Notes<'_, D>,
         flight: &mut Flight<L, D>,
-        gjk: &mut Gjk<L, D>,
+        search: &mut Search<L, D>,
         (mut normal, mut time): (Vectors<L, D>, Floats<L>),
     ) -> Progress<L, D> {
         block.grow_to(self.0.separation().into());
@@ -150,21 +150,21 @@ impl Impacts {
             slack: 0.125,
         };
         flight.move_to(time, block);
-        gjk.start(block, notes.caches.as_deref());
-        gjk.aim(normal);
+        search.start(block, notes);
+        search.aim(normal);
 
         let (mut live, mut arrived, mut separated) =
             (block.live, Mask::from_bits(0), Mask::from_bits(0));
         let mut steps = Ints::splat(0);
         for _ in 0..STEPS_IN_A_PASS {
-            gjk.run(block, live, &goal);
+            let reading = search.run(block, live, &goal);
             steps = steps.tally(live);
-            arrived = arrived | (live & gjk.reading.upper.le(near));
-            live = live & !arrived & gjk.reading.lower.gt(aim);
+            arrived = arrived | (live & reading.upper.le(near));
+            live = live & !arrived & reading.lower.gt(aim);
             if !live.any() {
                 break;
             }
-            let (step, expected) = flight.safe_step(block, gjk, live, aim, end - time);
+            let (step, expected) = flight.safe_step(block, search, live, aim, end - time);
             separated = separated | (live & step.ge(end - time));
             live = live & !separated & (time + step).gt(time);
             if !live.any() {
@@ -175,8 +175,7 @@ impl Impacts {
                 Vectors::select(live, expected.normalized(), normal),
             );
             flight.move_to(time, block);
-            gjk.follow(block);
-            gjk.reading.normal = Vectors::select(live, normal, gjk.reading.normal);
+            search.follow(block, normal, live);
         }
         notes.write(block, normal, time);
         Progress { arrived, separated, under_way: live, time, normal, steps, near }
@@ -187,12 +186,12 @@ impl Impacts {
     fn report<L: Lanes, const D: usize>(
         &self,
         block: &Block<'_, L, D>,
-        gjk: &Gjk<L, D>,
+        search: &Search<L, D>,
         progress: &Progress<L, D>,
         pass: usize,
         answers: &mut [Answer<Impact<D>>],
     ) -> Mask<L> {
-        let (reading, separated) = (&gjk.reading, progress.separated);
+        let (reading, separated) = (search.reading(), progress.separated);
         let (has_moved, is_exact) = (progress.time.gt(0.0), reading.is_exact(block));
         let target = block.radii + self.0.separation();
         let is_in_time = has_moved
@@ -240,7 +239,7 @@ impl Impacts {
                     origin: block.origin.lane(lane),
                     offset: offset.lane(lane),
                     distance: distance.lane(lane),
-                    distance_iterations: gjk.iterations.lane(lane),
+                    distance_iterations: search.iterations().lane(lane),
                     iterations: (pass * STEPS_IN_A_PASS) as u16 + progress.steps.lane(lane) as u16,
                     status: STATUSES[status.lane(lane) as usize],
                     used_inner_ball: false,

@@ -12,7 +12,7 @@ use crate::narrow::axes::{Axis, axes_decide, for_each_axis};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Answer, Job, Notes, Queue, Verdict, write_answers};
 use crate::narrow::manifold::Patches;
-use crate::narrow::search::{Goal, Search};
+use crate::narrow::search::{Goal, Search, Shortcuts};
 use crate::narrow::shape::Class;
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
@@ -185,7 +185,7 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
         );
     }
 
-    let (mut search, mut failed) = (Search::new(), Queue::new());
+    let (mut search, mut failed) = (Search::new(Shortcuts::Exact), Queue::new());
     for pass in 0..MAX_PASSES {
         let is_fresh = pass == 0;
         job.run(
@@ -309,6 +309,6 @@ fn advance<L: Lanes, const D: usize>(
             lanes | (arrived & time.eq(0.0) & reading.is_within(Goal::touch(block, near).within));
     }
     let point = block.shared_point(reading.on_a, reading.step);
-    let stops = Stops { lanes, normal, time, point, iterations: search.gjk.iterations };
+    let stops = Stops { lanes, normal, time, point, iterations: search.iterations() };
     (stops, Verdict { answered: lanes | misses, passed: live })
 }

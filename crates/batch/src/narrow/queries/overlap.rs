@@ -7,7 +7,7 @@ use crate::lanes::{Floats, LANES, Lanes, Mask};
 use crate::narrow::axes::{axes_decide, for_each_axis};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Answer, Job, Query, Queue, Verdict};
-use crate::narrow::search::{Goal, Search};
+use crate::narrow::search::{Goal, Search, Shortcuts};
 
 pub struct Overlaps;
 
@@ -45,7 +45,7 @@ where
                 },
             );
         }
-        let mut search = Search::new();
+        let mut search = Search::new(Shortcuts::Exact);
         job.run(
             queue,
             #[inline(always)]

@@ -1,6 +1,7 @@
 //! Nearest points that need no iteration.
 
 use super::gjk::Reading;
+use super::segments::{Nearest, nearest_of_segments, point_and_segment};
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
 use crate::narrow::shape::Class;
@@ -10,23 +11,34 @@ pub fn has_closed_form(a: Class, b: Class) -> bool {
     a <= Class::Segment || (a <= Class::Box && b == Class::Point)
 }
 
-/// Reads the exact distance of every lane.
-pub fn measure<L: Lanes, const D: usize>(block: &Block<'_, L, D>, reading: &mut Reading<L, D>) {
+/// Reads the exact distance of every lane. For points and segments, `is_inner` gets whether the
+/// nearest point of each is between its ends.
+pub fn measure<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    reading: &mut Reading<L, D>,
+    is_inner: &mut [Mask<L>; 2],
+) {
     L::enter(
         #[inline(always)]
         || {
             let (a, b) = (&block.a, block.place_point(block.b.points[0]));
+            let none = Mask::from_bits(0);
             let (on_a, step, is_flat) = match (a.class, block.b.class) {
-                (Class::Point, _) => (a.points[0], b - a.points[0], Mask::from_bits(0)),
+                (Class::Point, _) => {
+                    *is_inner = [none; 2];
+                    (a.points[0], b - a.points[0], none)
+                }
                 (Class::Segment, Class::Point) => {
-                    let (on_a, step) = point_and_segment([a.points[0], a.points[1]], b);
-                    (on_a, step, Mask::from_bits(0))
+                    let nearest = point_and_segment([a.points[0], a.points[1]], b);
+                    *is_inner = nearest.is_inner;
+                    (nearest.point, nearest.step, none)
                 }
                 (Class::Segment, _) => {
                     let along_b = block.rotation.rotate(block.b.points[1] - block.b.points[0]);
-                    let (on_a, step) =
+                    let nearest =
                         nearest_of_segments(a.points[0], a.points[1] - a.points[0], b, along_b);
-                    (on_a, step, Mask::from_bits(0))
+                    *is_inner = nearest.is_inner;
+                    (nearest.point, nearest.step, none)
                 }
                 (Class::Triangle, _) => point_and_triangle(block, b),
                 (_, Class::Box) if D == 2 => corners_of_rectangles(block),
@@ -111,58 +123,8 @@ fn is_along_an_axis<L: Lanes, const D: usize>(step: Vectors<L, D>) -> Mask<L> {
     sum.eq(longest)
 }
 
-/// Whether a fraction lies strictly between the ends of a segment.
-#[inline(always)]
-fn is_inner<L: Lanes>(fraction: Floats<L>) -> Mask<L> {
-    fraction.gt(0.0) & fraction.lt(1.0)
-}
-
-/// The point of a segment that is nearest to `point`, and the step from there to it.
-#[inline(always)]
-fn point_and_segment<L: Lanes, const D: usize>(
-    [start, end]: [Vectors<L, D>; 2],
-    point: Vectors<L, D>,
-) -> (Vectors<L, D>, Vectors<L, D>) {
-    let along = end - start;
-    let dual = along / along.length_squared();
-    let fraction = (point - start).dot(dual).clamped(0.0, 1.0);
-    let nearest = start + along * fraction;
-    // Rounding leaves a little of a short step along the segment, which would tilt the normal.
-    let step = point - nearest;
-    (nearest, step - along * step.dot(dual).only(is_inner(fraction)))
-}
-
-/// The point of one segment that is nearest to another, and the step from there to the other.
-/// Either may have no length.
-#[inline(always)]
-pub fn nearest_of_segments<L: Lanes, const D: usize>(
-    start_a: Vectors<L, D>,
-    along_a: Vectors<L, D>,
-    start_b: Vectors<L, D>,
-    along_b: Vectors<L, D>,
-) -> (Vectors<L, D>, Vectors<L, D>) {
-    let (dual_a, dual_b) = (along_a * along_a.inverse_square(), along_b * along_b.inverse_square());
-    let between = start_b - start_a;
-    // Seen along A, which keeps segments that are nearly parallel accurate.
-    let skew = along_b - along_a * along_b.dot(dual_a);
-    let dual_skew = skew * skew.inverse_square();
-    let line_b = -(between - along_a * between.dot(dual_a)).dot(dual_skew);
-    let free_a = (between + along_b * line_b.clamped(0.0, 1.0)).dot(dual_a);
-    let at_a = free_a.clamped(0.0, 1.0);
-    let at_b =
-        is_inner(free_a).select(line_b, (along_a * at_a - between).dot(dual_b)).clamped(0.0, 1.0);
-
-    // The step is at right angles to each segment that it meets between the ends.
-    let step = between + along_b * at_b - along_a * at_a;
-    let step = step - along_a * step.dot(dual_a).only(is_inner(at_a));
-    let (across, dual) = (
-        Vectors::select(is_inner(at_a), skew, along_b),
-        Vectors::select(is_inner(at_a), dual_skew, dual_b),
-    );
-    (start_a + along_a * at_a, step - across * step.dot(dual).only(is_inner(at_b)))
-}
-
-/// As [`point_and_segment`] for A's triangles, and whether the step is along a face's normal.
+/// The point of A's triangle that is nearest to `point`, the step from there to it, and whether that
+/// is along the face's normal.
 #[inline(always)]
 fn point_and_triangle<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
@@ -178,7 +140,8 @@ fn point_and_triangle<L: Lanes, const D: usize>(
         let is_past_corner =
             offset.dot(along).greater(offset.dot(corners[(i + 2) % 3] - corners[i])).lt(0.0);
         is_over_face = is_over_face & offset.dot(outward).le(0.0) & !is_past_corner;
-        let (on_edge, from_edge) = point_and_segment([corners[i], corners[i + 1]], point);
+        let Nearest { point: on_edge, step: from_edge, .. } =
+            point_and_segment([corners[i], corners[i + 1]], point);
         let is_nearer = from_edge.length_squared().lt(least);
         (nearest, step) = (
             Vectors::select(is_nearer, on_edge, nearest),

@@ -6,34 +6,96 @@
 
 mod closed_form;
 mod gjk;
+mod segments;
 mod simplex;
 
-pub use closed_form::nearest_of_segments;
-pub use gjk::{Gjk, Goal, Reading};
+pub use gjk::{Goal, Reading};
+pub use segments::{Nearest, nearest_of_segments};
 
 use self::closed_form::has_closed_form;
+use self::gjk::Gjk;
 use super::block::Block;
 use super::job::Notes;
-use crate::lanes::{Lanes, Mask, Vectors};
+use super::shape::Class;
+use crate::lanes::{Ints, Lanes, Mask, Vectors};
+
+/// Which pairs go by a closed form.
+#[derive(Clone, Copy)]
+pub enum Shortcuts {
+    /// All that have one.
+    Exact,
+    /// Two rectangles by their corners, which settles all but a few.
+    Corners,
+    /// Only those whose closed form tells its [`Features`].
+    WithFeatures,
+}
+
+/// The vertices, edges or faces of two cores that are nearest.
+pub struct Features<L: Lanes, const D: usize> {
+    /// A point on that of A, and one on that of B.
+    pub points: [Vectors<L, D>; 2],
+    /// The `D - 1` directions that span them, each as a step along A and one along B, or zero.
+    pub spans: [[Vectors<L, D>; 2]; 2],
+}
 
 /// The search that suits a block.
 pub struct Search<L: Lanes, const D: usize> {
-    pub gjk: Gjk<L, D>,
+    gjk: Gjk<L, D>,
+    shortcuts: Shortcuts,
     is_closed: bool,
-    /// Whether to try two rectangles by their corners, which settles all but a few.
-    pub tries_corners: bool,
+    /// Whether a closed form's point on each segment is between its ends.
+    is_inner: [Mask<L>; 2],
 }
 
 impl<L: Lanes, const D: usize> Search<L, D> {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { gjk: Gjk::new(), is_closed: false, tries_corners: false }
+    pub fn new(shortcuts: Shortcuts) -> Self {
+        Self { gjk: Gjk::new(), shortcuts, is_closed: false, is_inner: [Mask::from_bits(0); 2] }
+    }
+
+    #[inline(always)]
+    pub fn reading(&self) -> &Reading<L, D> {
+        &self.gjk.reading
+    }
+
+    /// How many support points each lane has taken since the start.
+    #[inline(always)]
+    pub fn iterations(&self) -> Ints<L> {
+        self.gjk.iterations
+    }
+
+    /// What the last run ended on.
+    #[inline(always)]
+    pub fn features(&self, block: &Block<'_, L, D>) -> Features<L, D> {
+        let zero = Vectors::zero();
+        if self.is_closed {
+            let (Reading { on_a, step, .. }, a, b) = (self.gjk.reading, &block.a, &block.b);
+            let along_a = (a.points[1] - a.points[0]).only(self.is_inner[0]);
+            let along_b = block.rotation.rotate(b.points[1] - b.points[0]).only(self.is_inner[1]);
+            // In the plane, segments that are both met between their ends are parallel.
+            let first = if D == 2 { along_b.only(!self.is_inner[0]) } else { zero };
+            let spans = [[along_a, first], [zero, along_b]];
+            return Features { points: [on_a, on_a + step], spans };
+        }
+        let simplex = &self.gjk.simplex;
+        let (first, mut spans) = (Gjk::vertex_of_a(block, simplex.ids[0]), [[zero; 2]; 2]);
+        for slot in 1..D {
+            let of_a = Gjk::vertex_of_a(block, simplex.ids[slot]) - first;
+            let of_b = of_a + (simplex.points[slot] - simplex.points[0]);
+            spans[slot - 1] =
+                [of_a.only(simplex.is_filled(slot)), of_b.only(simplex.is_filled(slot))];
+        }
+        Features { points: [first, first + simplex.points[0]], spans }
     }
 
     /// Readies a search of a new block, from its pairs' caches if they have any.
     #[inline(always)]
     pub fn start(&mut self, block: &Block<'_, L, D>, notes: &Notes<'_, D>) {
-        self.is_closed = self.tries_corners || has_closed_form(block.a.class, block.b.class);
+        self.is_closed = match self.shortcuts {
+            Shortcuts::Exact => has_closed_form(block.a.class, block.b.class),
+            Shortcuts::Corners => true,
+            Shortcuts::WithFeatures => block.a.class <= Class::Segment,
+        };
         if self.is_closed {
             self.gjk.iterations = 0.into();
         } else {
@@ -57,6 +119,15 @@ impl<L: Lanes, const D: usize> Search<L, D> {
         }
     }
 
+    /// Follows shapes that have moved and turned, and looks on along `normal` in the `live` lanes.
+    #[inline(always)]
+    pub fn follow(&mut self, block: &Block<'_, L, D>, normal: Vectors<L, D>, live: Mask<L>) {
+        if !self.is_closed {
+            self.gjk.follow(block);
+            self.gjk.reading.normal = Vectors::select(live, normal, self.gjk.reading.normal);
+        }
+    }
+
     /// Narrows the bounds in the `live` lanes. The others keep theirs, unless their shapes moved.
     #[inline(always)]
     pub fn run(
@@ -66,7 +137,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
         goal: &Goal<L>,
     ) -> &Reading<L, D> {
         if self.is_closed {
-            closed_form::measure(block, &mut self.gjk.reading);
+            closed_form::measure(block, &mut self.gjk.reading, &mut self.is_inner);
         } else {
             self.gjk.run(block, live, goal);
         }

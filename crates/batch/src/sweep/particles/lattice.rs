@@ -1,7 +1,6 @@
 //! Sorting balls into the cells of a lattice, row by row along x.
 
 use alloc::vec::Vec;
-use core::sync::atomic::{AtomicU64, Ordering};
 
 use collide8_geometry::internal::Real;
 use collide8_geometry::{Ball, MAX_LENGTH};
@@ -122,6 +121,8 @@ pub struct Sorted<const D: usize> {
 struct Band {
     members: Vec<u32>,
     len: usize,
+    /// The sum of the squares of its cells' counts.
+    crowding: u64,
 }
 
 impl<const D: usize> Sorted<D> {
@@ -151,32 +152,24 @@ impl<const D: usize> Sorted<D> {
             band.select::<L>(cells, balls.len(), number * band_size, band_size);
         });
         self.balls.resize(balls.len() + LANES, Numbered { item: balls[0], number: 0 });
-        let (mut unfilled, mut filled, crowding) = (&mut self.balls[..], 0, AtomicU64::new(0));
+        let (mut unfilled, mut filled) = (&mut self.balls[..], 0);
         let parts = bands
-            .iter()
+            .iter_mut()
             .zip(room(&mut self.starts, cell_count).chunks_mut(band_size))
             .enumerate()
             .map(|(number, (band, starts))| {
                 filled += band.len;
-                (
-                    band,
-                    number * band_size,
-                    starts,
-                    filled - band.len,
-                    unfilled.split_off_mut(..band.len).unwrap_or_default(),
-                )
+                let sorted = unfilled.split_off_mut(..band.len).unwrap_or_default();
+                (band, number * band_size, starts, filled - sorted.len(), sorted)
             });
         jobs::share(workers, parts, |(), (band, first_cell, starts, first_place, sorted)| {
             let members = &band.members[..band.len];
             let cell_of = |index: u32| cells[index as usize] as usize - first_cell;
             starts.fill(0);
             members.iter().for_each(|&index| starts[cell_of(index)] += 1);
-            crowding.fetch_add(
-                L::enter(
-                    #[inline(always)]
-                    || starts.iter().map(|&count| u64::from(count).pow(2)).sum(),
-                ),
-                Ordering::Relaxed,
+            band.crowding = L::enter(
+                #[inline(always)]
+                || starts.iter().map(|&count| u64::from(count).pow(2)).sum(),
             );
             let mut end = first_place as u32;
             for start in starts.iter_mut() {
@@ -192,7 +185,7 @@ impl<const D: usize> Sorted<D> {
         });
 
         // Two cells hold at most half the sum of their squares in pairs, and a cell has 3^D neighbours.
-        let crowding = crowding.into_inner();
+        let crowding: u64 = bands.iter_mut().map(|band| core::mem::take(&mut band.crowding)).sum();
         let is_even = crowding <= MOST_IN_A_BALLS_CELL * balls.len() as u64;
         (is_even && crowding * 3u64.pow(D as u32) / 2 <= pair_limit as u64).then_some(lattice)
     }

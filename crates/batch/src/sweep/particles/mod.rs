@@ -4,6 +4,7 @@
 //! them all (`lattice`), and each is swept against itself and the next ones (`rows`). The balls
 //! travel through the sort, so their contacts are computed from memory that is still in cache.
 
+mod found;
 mod lattice;
 mod rows;
 
@@ -11,8 +12,8 @@ use alloc::vec::Vec;
 
 use collide8_geometry::Ball;
 
+use self::found::Found;
 use self::lattice::Sorted;
-use super::report::Found;
 use crate::buffer::at_least;
 use crate::columns::Contacts;
 use crate::jobs::{self, Joiner};

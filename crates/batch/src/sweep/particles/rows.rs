@@ -4,12 +4,12 @@ use core::ops::Range;
 
 use collide8_geometry::Ball;
 
+use super::found::Found;
 use super::lattice::{Lattice, Sorted};
 use crate::buffer::{first_lanes, window};
 use crate::columns::Contacts;
 use crate::kernels::{Balls, Kernel, Touch};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Numbered, Pairs, Rows, Vectors, fields_of};
-use crate::sweep::report::Found;
 
 /// Adds the contacts whose earlier ball is in one of `rows`.
 pub fn sweep<L: Lanes, const D: usize>(

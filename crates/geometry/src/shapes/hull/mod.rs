@@ -11,6 +11,7 @@ mod merge;
 mod outline;
 mod prune;
 mod quickhull;
+pub mod restore;
 pub mod topology;
 
 use alloc::vec::Vec;
@@ -176,4 +177,10 @@ impl Hull<3> {
 #[inline]
 pub fn faces_of<const D: usize>(hull: &Hull<D>) -> &[HullFace] {
     &hull.topology.faces
+}
+
+/// The vertices of a face of a hull in either dimension.
+#[inline]
+pub fn face_vertices_of<const D: usize>(hull: &Hull<D>, face: usize) -> &[u32] {
+    hull.topology.face_vertices.row(face)
 }

@@ -160,6 +160,43 @@ pub fn leaves_of<const D: usize>(compound: &Compound<D>) -> &[Leaf<D>] {
     &compound.leaves
 }
 
+/// How deeply a compound was nested.
+#[cfg(feature = "serde")]
+pub fn depth_of<const D: usize>(compound: &Compound<D>) -> usize {
+    compound.depth
+}
+
+/// A [`Leaf`] as it is saved.
+#[allow(missing_docs)]
+pub struct Piece<const D: usize> {
+    pub shape: Convex<D>,
+    pub pose: Pose<D>,
+    pub child: u32,
+    pub material: u16,
+}
+
+/// The compound that was saved as these pieces.
+pub fn compound_of_pieces<const D: usize>(
+    pieces: Vec<Piece<D>>,
+    depth: usize,
+) -> Result<Compound<D>, ShapeError> {
+    check_count(pieces.len(), MAX_CHILDREN)?;
+    let leaf = |(piece, Piece { shape, pose, child, material }): (usize, Piece<D>)| {
+        check_count(child.saturating_add(1) as usize, MAX_CHILDREN)?;
+        if !shape.kind().is_valid() || D == 2 && matches!(shape, Convex::Cylinder(_)) {
+            return Err(ShapeError::InvalidChildShape { child: piece });
+        } else if !pose.is_valid() {
+            return Err(ShapeError::InvalidChildPose { child: piece });
+        }
+        let (bounds, part) =
+            (shape.kind().bounds(&pose), Part::new(piece as u32, Some(child), material));
+        Ok(Leaf { shape, pose, bounds, part })
+    };
+    let leaves: Arc<[_]> = pieces.into_iter().enumerate().map(leaf).collect::<Result<_, _>>()?;
+    let bounds = leaves.iter().fold(Aabb::EMPTY, |bounds, leaf| bounds.union(&leaf.bounds));
+    Ok(Compound { leaves, bounds, depth: depth.clamp(1, Compound::<D>::MAX_DEPTH) })
+}
+
 impl<const D: usize> Child<D> {
     /// The same child at `pose` in the compound's frame. It starts at the identity.
     #[must_use]

@@ -160,15 +160,20 @@ pub fn flattest<const D: usize>(
 }
 
 impl OfHull<2> for Rim<2> {
-    #[inline]
+    #[inline(always)]
     fn of_hull(hull: &Hull<2>, direction: Wide<2>) -> Self {
         let points = hull.vertices();
         let (last, top) = (points.len() as u32 - 1, farthest(points, direction).0);
-        let rim =
-            |edge: u32| Self::listed(points, [edge, if edge == last { 0 } else { edge + 1 }], edge);
-        let edges = [top, if top == 0 { last } else { top - 1 }];
-        let vector_of = |edge| rim(edge).ends[1] - rim(edge).ends[0];
-        rim(flattest(edges.into_iter(), vector_of, direction).unwrap_or(top))
+        let rim = |edge: u32| {
+            Self::listed(points, [edge, select_unpredictable(edge == last, 0, edge + 1)], edge)
+        };
+        let (after, before) =
+            (rim(top), rim(select_unpredictable(top == 0, last, top.wrapping_sub(1))));
+        let [along_after, along_before] = [after, before].map(|rim| rim.ends[1] - rim.ends[0]);
+        let squared_rise = |along: Wide<2>| along.dot(direction) * along.dot(direction);
+        let is_before_flatter = squared_rise(along_before) * along_after.length_squared()
+            < squared_rise(along_after) * along_before.length_squared();
+        rim(select_unpredictable(is_before_flatter, before.edge, after.edge))
     }
 }
 

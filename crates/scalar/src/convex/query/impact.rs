@@ -55,7 +55,8 @@ fn advance<const D: usize>(
     let reach = (spins[0].reach + a.radius).greater(spins[1].reach + b.radius);
     let target = a.radius + b.radius + f64::from(options.separation());
     let travel = magnitude(motions[1].velocity - motions[0].velocity);
-    let rounding = 4.0 * EPSILON * reach.greater(options.separation().into());
+    // About a centre on its rim, a shape reaches twice as far as it does from its position.
+    let rounding = 2.0 * EPSILON * reach.greater(options.separation().into());
     let tolerance = rounding.greater(PRECISION * travel).greater(options.tolerance().into());
     let end = f64::from(options.max_fraction());
     let never_near =
@@ -87,7 +88,7 @@ fn advance<const D: usize>(
         }
         point = gap.witness + normal * (a.radius + 0.5 * distance);
         // Aiming a little short leaves a gap that GJK can see at the hit, and so a normal.
-        let short = (rounding / 16.0).greater(2.0 * pair.precision() * gjk.size);
+        let short = (rounding / 8.0).greater(2.0 * pair.precision() * gjk.size);
         if gap.separation <= target + tolerance.greater(2.0 * short) {
             break ImpactStatus::Hit;
         }

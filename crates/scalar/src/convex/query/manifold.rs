@@ -56,10 +56,13 @@ where
     let (pair, mut touches) = (request.pair, Touches::new());
     Dim::<D>::touches(request, &mut touches)?;
     let to_surfaces = request.normal * (0.5 * (pair.a.radius - pair.b.radius));
-    let points = touches.iter().map(|touch| {
-        let separation = (pair.surface_separation(touch.separation) as f32).lesser(margin);
-        (pair.to_world(touch.middle + to_surfaces), separation, touch.id)
-    });
+    let points = touches.iter().map(
+        #[inline(always)]
+        |touch| {
+            let separation = (pair.surface_separation(touch.separation) as f32).lesser(margin);
+            (pair.to_world(touch.middle + to_surfaces), separation, touch.id)
+        },
+    );
     let normal = pair.to_world(request.normal);
     Ok((!touches.is_empty()).then(|| internal::manifold(normal, Vector(pose_a.position()), points)))
 }

@@ -6,6 +6,7 @@ use collide8_geometry::{CastOptions, QueryError, ShapeHit, StartPolicy};
 use super::fold::Fold;
 use super::judge::{Meeting, outward};
 use crate::convex::{Dim, Dimension, find_hit, find_manifold};
+use crate::large::piece::Piece;
 use crate::large::scene::{Neighbours, Pieces, Scene};
 use crate::large::seams::{TILT, View};
 use crate::precise::vector::{Wide, wide};
@@ -120,6 +121,18 @@ where
                     .is_hidden(point, normal, |neighbour| view.is_behind(neighbour, slides_along))
             {
                 return None;
+            }
+            // A round shape meets a face and the edge beside it at once, but for rounding. The edge's
+            // normal is then right, and this piece's face is round the corner.
+            let is_met = |neighbour: &Piece<'_, D>| {
+                let mut is_met = false;
+                neighbour.for_each_face_seen_from(eye, |_, face, _| {
+                    is_met |= face.dot(normal) > 0.999 && !slides_along(face);
+                });
+                is_met
+            };
+            if a.radius + b.radius > 0.0 && view.is_hidden(point, normal, is_met) {
+                continue;
             }
             let mut mended = hit;
             view.piece.for_each_face_seen_from(eye, |_, face, level| {

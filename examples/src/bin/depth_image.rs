@@ -1,6 +1,6 @@
 //! Draws a Wavefront OBJ file by casting a ray through each pixel. Near is warm and far is cool.
 //!
-//! `cargo run --release --package collide8 --example depth_image -- level.obj level.bmp`
+//! `just example depth_image level.obj level.bmp`
 
 use std::array::from_fn;
 use std::error::Error;
@@ -10,6 +10,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use collide8::{Aabb, Hit, Pose, Ray, RayGoal, Shape, TriangleMesh};
+use collide8_examples::obj;
 
 const WIDTH: usize = 1024;
 const HEIGHT: usize = 768;
@@ -25,7 +26,7 @@ fn main() -> ExitCode {
         eprintln!("usage: depth_image MODEL.obj PICTURE.bmp");
         return ExitCode::from(2);
     };
-    let outcome = read(model)
+    let outcome = obj::read(model)
         .map_err(|cause| (model, cause))
         .and_then(|mesh| write_bitmap(picture, &render(mesh)).map_err(|cause| (picture, cause)));
     if let Err((path, cause)) = &outcome {
@@ -67,37 +68,6 @@ fn camera(bounds: &Aabb<3>) -> Vec<Ray<3>> {
         Ray::new(eye, step).with_max_fraction(f32::INFINITY)
     };
     (0..WIDTH * HEIGHT).map(ray).collect()
-}
-
-fn read(path: &Path) -> Result<TriangleMesh, Box<dyn Error>> {
-    let bytes = fs::read(path)?;
-    if bytes.contains(&0) {
-        return Err("this is binary or UTF-16, and an OBJ file is plain text".into());
-    }
-    // Allow a byte order mark, any line endings, continued lines and decimal commas.
-    let text = String::from_utf8_lossy(&bytes).replace('\u{feff}', "").replace("\r\n", "\n");
-    let text = text.replace('\r', "\n").replace("\\\n", " ").replace(',', ".");
-    let lines: Vec<&str> = text.lines().filter_map(|line| line.split('#').next()).collect();
-
-    let options = tobj::LoadOptions {
-        triangulate: true,
-        ignore_points: true,
-        ignore_lines: true,
-        ..Default::default()
-    };
-    let no_materials = |_: &Path| Ok(Default::default());
-    let (models, _) = tobj::load_obj_buf(&mut lines.join("\n").as_bytes(), &options, no_materials)
-        .map_err(|cause| format!("this is not a valid OBJ file: {cause}"))?;
-    let (mut vertices, mut triangles) = (Vec::<[f32; 3]>::new(), Vec::new());
-    for tobj::Model { mesh, .. } in models {
-        let first = vertices.len() as u32;
-        vertices.extend(mesh.positions.as_chunks().0);
-        triangles.extend(mesh.indices.as_chunks().0.iter().map(|face| face.map(|i| first + i)));
-    }
-    if triangles.is_empty() {
-        return Err("there are no faces (lines that start with \"f\") to draw".into());
-    }
-    Ok(TriangleMesh::new(vertices, triangles)?)
 }
 
 fn write_bitmap(path: &Path, pixels: &[[u8; 3]]) -> Result<(), Box<dyn Error>> {

@@ -1,0 +1,217 @@
+//! A tree for boxes that come, go and move: quick to build, and changed in place.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use arrayvec::ArrayVec;
+use collide8_geometry::Aabb;
+use collide8_geometry::internal::Vector;
+
+use super::node::{Link, Node};
+use super::tree::Tree;
+use crate::jobs;
+use crate::lanes::{Floats, InstructionSet, Ints, LANES, Lanes, Rows, Task, Vectors, set_bits};
+
+const NODES_IN_A_JOB: usize = 256;
+const NODES_WORTH_A_THREAD: usize = 1024;
+
+/// Boxes in the order that they were given, eight to a leaf and eight nodes to a parent.
+///
+/// A box is known by its number, which indexes the caller's list, and by its place in that order.
+/// Each leaf has a pen, a little larger than the leaf as it was built. A box that leaves its pen
+/// leaves the tree, so searches never slow down by much.
+#[derive(Clone)]
+pub struct PackedTree<const D: usize> {
+    pub(super) tree: Tree<D>,
+    /// The nodes of each level, from the leaves up to the root.
+    levels: ArrayVec<Range<usize>, 11>,
+    pens: Vec<Aabb<D>>,
+}
+
+impl<const D: usize> Default for PackedTree<D> {
+    fn default() -> Self {
+        Self { tree: Tree { nodes: Vec::new() }, levels: ArrayVec::new(), pens: Vec::new() }
+    }
+}
+
+impl<const D: usize> PackedTree<D> {
+    /// Makes sure that a build over `count` boxes need not allocate.
+    pub fn reserve(&mut self, count: usize) {
+        if self.pens.capacity() * LANES < count {
+            let leaves = (count + count / 16).div_ceil(LANES);
+            let nodes = leaves + leaves / (LANES - 1) + self.levels.capacity();
+            self.pens.reserve_exact(leaves - self.pens.len());
+            self.tree.nodes.reserve_exact(nodes - self.tree.nodes.len());
+        }
+    }
+
+    /// Becomes the tree of the `boxes` that `order` numbers, of which there must be some.
+    pub fn build(&mut self, set: InstructionSet, order: &[u32], boxes: &[Aabb<D>]) {
+        let mut counts = ArrayVec::<usize, 11>::new();
+        counts.push(order.len().div_ceil(LANES));
+        while let Some(count @ 2..) = counts.last().copied() {
+            counts.push(count.div_ceil(LANES));
+        }
+        let mut end = counts.iter().sum();
+        self.reserve(order.len());
+        self.tree.nodes.resize(end, Node::EMPTY);
+        self.pens.resize(counts[0], Aabb::EMPTY);
+        self.levels.clear();
+        for count in counts {
+            self.levels.push(end - count..end);
+            end -= count;
+        }
+
+        let leaves = self.tree.nodes[self.levels[0].clone()].chunks_mut(NODES_IN_A_JOB);
+        let workers = &mut jobs::plain_workers(self.pens.len(), NODES_WORTH_A_THREAD);
+        let parts = leaves.zip(self.pens.chunks_mut(NODES_IN_A_JOB));
+        let parts = parts.zip(order.chunks(NODES_IN_A_JOB * LANES));
+        jobs::share(workers, parts, |(), ((leaves, pens), order)| {
+            for (leaf, numbers) in leaves.iter_mut().zip(order.chunks(LANES)) {
+                leaf.links = [Link::NONE; LANES];
+                leaf.links.iter_mut().zip(numbers).for_each(|(link, &n)| *link = Link::to_leaf(n));
+            }
+            set.run(FitLeaves { leaves, pens: None, boxes });
+            leaves.iter().zip(pens).for_each(|(leaf, pen)| *pen = pen_around(&leaf.bounds()));
+        });
+        self.fit_branches();
+    }
+
+    /// Reads every box again. Those that are invalid or out of their pens go to `strays`.
+    pub fn refit(
+        &mut self,
+        set: InstructionSet,
+        boxes: &[Aabb<D>],
+        strays: &mut Vec<u32>,
+        spare_lists: &mut Vec<Vec<u32>>,
+    ) {
+        let threads = jobs::threads_for(self.pens.len(), NODES_WORTH_A_THREAD);
+        let lists = crate::buffer::at_least(spare_lists, threads);
+        core::mem::swap(strays, &mut lists[0]);
+        let leaves = self.tree.nodes[self.levels[0].clone()].chunks_mut(NODES_IN_A_JOB);
+        jobs::share(lists, leaves.zip(self.pens.chunks(NODES_IN_A_JOB)), |list, (leaves, pens)| {
+            set.run(FitLeaves { leaves, pens: Some((pens, list)), boxes });
+        });
+        core::mem::swap(strays, &mut lists[0]);
+        lists.iter_mut().for_each(|list| strays.append(list));
+        self.fit_branches();
+    }
+
+    /// The box at a place.
+    #[inline]
+    pub fn get(&self, place: usize) -> Aabb<D> {
+        self.tree.nodes[self.levels[0].start + place / LANES].get(place % LANES)
+    }
+
+    /// Replaces the box at a place, unless the new one is invalid or out of its pen. The place is
+    /// then left empty, and the result is false.
+    pub fn replace(&mut self, mut place: usize, aabb: &Aabb<D>) -> bool {
+        let nodes = &mut self.tree.nodes;
+        if !(aabb.is_valid() && holds(&self.pens[place / LANES], aabb)) {
+            let leaf = &mut nodes[self.levels[0].start + place / LANES];
+            leaf.set(place % LANES, &Aabb::EMPTY);
+            leaf.links[place % LANES] = Link::NONE;
+            return false;
+        }
+        nodes[self.levels[0].start + place / LANES].set(place % LANES, aabb);
+        for level in &self.levels[1..] {
+            place /= LANES;
+            let (node, lane) = (&mut nodes[level.start + place / LANES], place % LANES);
+            let old = node.get(lane);
+            if holds(&old, aabb) {
+                break;
+            }
+            node.set(lane, &old.union(aabb));
+        }
+        true
+    }
+
+    /// The numbers of the boxes that are still in the tree.
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        let leaves = self.levels.first().map_or(&[][..], |level| &self.tree.nodes[level.clone()]);
+        leaves
+            .iter()
+            .flat_map(|leaf| leaf.links)
+            .filter(|&link| link != Link::NONE)
+            .map(Link::index)
+    }
+
+    fn fit_branches(&mut self) {
+        for levels in self.levels.windows(2) {
+            let (above, below) = self.tree.nodes.split_at_mut(levels[0].start);
+            let children = below[..levels[0].len()].chunks(NODES_IN_A_JOB);
+            let parents = above[levels[1].clone()].chunks_mut(NODES_IN_A_JOB / LANES);
+            let workers = &mut jobs::plain_workers(levels[0].len(), 4 * NODES_WORTH_A_THREAD);
+            jobs::share(
+                workers,
+                parents.zip(children).enumerate(),
+                |(), (job, (parents, children))| {
+                    parents.fill(Node::EMPTY);
+                    for (i, child) in children.iter().enumerate() {
+                        let parent = &mut parents[i / LANES];
+                        parent.set(i % LANES, &child.bounds());
+                        parent.links[i % LANES] =
+                            Link::to_node(levels[0].start + job * NODES_IN_A_JOB + i);
+                    }
+                },
+            );
+        }
+    }
+}
+
+#[inline]
+fn holds<const D: usize>(outer: &Aabb<D>, inner: &Aabb<D>) -> bool {
+    (0..D).fold(true, |all, k| {
+        all & (outer.min()[k] <= inner.min()[k]) & (inner.max()[k] <= outer.max()[k])
+    })
+}
+
+/// Room to move by half of the mean side.
+fn pen_around<const D: usize>(leaf: &Aabb<D>) -> Aabb<D> {
+    leaf.grown(Vector(leaf.half_extents()).dot(Vector([1.0 / D as f32; D])))
+}
+
+/// Gathers the boxes that leaves link to.
+struct FitLeaves<'a, const D: usize> {
+    leaves: &'a mut [Node<D>],
+    /// With the list for the boxes that are not in them.
+    pens: Option<(&'a [Aabb<D>], &'a mut Vec<u32>)>,
+    boxes: &'a [Aabb<D>],
+}
+
+impl<const D: usize> Task for FitLeaves<'_, D> {
+    type Output = ();
+
+    fn run<L: Lanes>(self) {
+        let Self { leaves, mut pens, boxes } = self;
+        L::enter(
+            #[inline(always)]
+            || {
+                for (index, leaf) in leaves.iter_mut().enumerate() {
+                    let links = leaf.links_in_lanes::<L>(None);
+                    let used = !links.eq(Link::NONE.0);
+                    let numbers: Ints<L> = (links & Link::NONE.index()).only(used);
+                    let fields = Rows::of::<L, _>(boxes, &numbers.to_array()).fields::<L>();
+                    let (min, max) = (Vectors::<L, D>::read(&fields), Vectors::read(&fields[D..]));
+                    let mut kept = used & min.all_le(max);
+                    if let Some((pens, strays)) = &mut pens {
+                        let pen = &pens[index];
+                        kept = kept & Vectors::splat(pen.min()).all_le(min);
+                        kept = kept & max.all_le(Vectors::splat(pen.max()));
+                        for lane in set_bits((used & !kept).bits()) {
+                            strays.push(
+                                core::mem::replace(&mut leaf.links[lane], Link::NONE).index(),
+                            );
+                        }
+                    }
+                    for k in 0..D {
+                        leaf.planes[k] = [
+                            kept.select(min[k], Floats::splat(f32::INFINITY)).to_array(),
+                            kept.select(max[k], Floats::splat(f32::NEG_INFINITY)).to_array(),
+                        ];
+                    }
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,8 @@
+//! What the world needs and users do not. Nothing here is part of the API promise.
+
+pub use crate::buffer::{at_least, room};
+pub use crate::bvh::{PackedTree, Target};
+pub use crate::jobs::{Joiner, plain_workers, share, threads_for};
+pub use crate::lanes::{prefetch_item, set_bits};
+pub use crate::narrow::listed;
+pub use crate::saved::{in_dimension, shape_of_convex};

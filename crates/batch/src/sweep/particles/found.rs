@@ -1,0 +1,30 @@
+//! Pairs of balls that wait for their contacts.
+
+use crate::buffer::window_mut;
+use crate::lanes::{Ints, Lanes};
+
+/// The positions of balls that touch, gathered so that a scan needs no branch to store them.
+pub struct Found {
+    /// With room for one more store, and so that the two do not share cache sets.
+    pub a: [u32; Self::CAPACITY + 72],
+    pub b: [u32; Self::CAPACITY + 72],
+}
+
+impl Found {
+    pub const CAPACITY: usize = 1024;
+
+    /// Stores the pairs at the front of `a` and `b` after the first `len`, and counts them in.
+    #[inline(always)]
+    pub fn write<L: Lanes>(&mut self, len: usize, a: Ints<L>, b: Ints<L>, bits: u8) -> usize {
+        let slot = len % Self::CAPACITY;
+        (*window_mut(&mut self.a, slot), *window_mut(&mut self.b, slot)) =
+            (a.to_array(), b.to_array());
+        len + bits.count_ones() as usize
+    }
+}
+
+impl Default for Found {
+    fn default() -> Self {
+        Self { a: [0; _], b: [0; _] }
+    }
+}

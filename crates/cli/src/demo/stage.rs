@@ -1,0 +1,62 @@
+//! A world that follows a scene.
+
+use std::time::Instant;
+
+use collide8::scalar::{Dim, Dimension};
+use collide8::{
+    Collider, ContactPair, Handle, Pair, Pose, UpdateOptions, UpdateStats, World, WorldError,
+};
+
+use super::picture::Picture;
+use super::scene::Scene;
+
+/// Each collider's user data is its index in the scene.
+pub struct Stage<const D: usize> {
+    world: World<D>,
+    handles: Vec<Handle>,
+}
+
+impl<const D: usize> Stage<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    pub fn new(scene: &dyn Scene<D>, count: usize) -> Result<Self, WorldError> {
+        let mut world = World::new();
+        let collider =
+            |index: usize| Collider::new(scene.shape(index)).with_user_data(index as u64);
+        let handles =
+            (0..count).map(|index| world.insert(collider(index))).collect::<Result<_, _>>()?;
+        Ok(Self { world, handles })
+    }
+
+    pub fn frame(&mut self, poses: &[Pose<D>]) -> Result<UpdateStats, WorldError> {
+        let start = Instant::now();
+        self.world.set_poses(&self.handles, poses)?;
+        self.world.update_with(&UpdateOptions::default().with_clock(&|| start.elapsed()))
+    }
+
+    /// Whether the world has these pairs, at these separations.
+    pub fn agrees(&self, mut expected: Vec<(Pair, f32)>, tolerance: f32) -> bool {
+        let separation =
+            |contact: ContactPair<D>| (pair_of(&contact), contact.separation().unwrap_or(f32::NAN));
+        expected.extend(self.world.contacts().map(separation));
+        expected.sort_unstable_by_key(|(pair, _)| *pair);
+        // A pair that only just touches may be found by one side alone.
+        let mut pairs = expected.chunk_by(|a, b| a.0 == b.0);
+        pairs.all(|same| (same[0].1 - same.get(1).map_or(0.0, |other| other.1)).abs() <= tolerance)
+    }
+
+    pub fn add_contacts(&self, picture: &mut Picture) {
+        for contact in self.world.contacts() {
+            for manifold in contact.manifolds() {
+                for point in manifold.points() {
+                    picture.add_contact(pair_of(&contact), point.point(), manifold.normal());
+                }
+            }
+        }
+    }
+}
+
+fn pair_of<const D: usize>(contact: &ContactPair<D>) -> Pair {
+    Pair::new(contact.a().user_data() as u32, contact.b().user_data() as u32)
+}

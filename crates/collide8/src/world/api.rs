@@ -1,0 +1,287 @@
+//! The world, and the calls that change it.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use collide8_batch::{InstructionSet, Shape};
+use collide8_geometry::internal::is_length;
+use collide8_geometry::{Filter, Pose};
+use collide8_scalar::{Dim, Dimension};
+
+use super::collider::Collider;
+use super::error::WorldError;
+use super::event::Event;
+use super::handle::Handle;
+use super::index::Index;
+use super::state::{Pages, Slots, State, Tag};
+use super::update::{Scratch, UpdateOptions, UpdateStats};
+
+/// Colliders, the contacts between them, and events when those begin and end.
+///
+/// Insert colliders, move them, and [`update`](Self::update). Any two that touch are reported, unless
+/// both are fixed or a filter parts them.
+///
+/// ```
+/// use collide8::{Ball, Collider, Cuboid, EventKind, Pose, d2};
+///
+/// let mut world = d2::World::new();
+/// world.insert(Collider::new(Cuboid::new([50.0, 0.5])).fixed())?;
+/// let ball = world.insert(Collider::new(Ball::from_radius(0.5)).at(Pose::at([0.0, 3.0])))?;
+/// world.set_pose(ball, Pose::at([0.0, 0.75]))?;
+/// world.update()?;
+///
+/// let event = world.events()[0];
+/// assert_eq!((event.kind(), event.b().handle()), (EventKind::Begin, ball));
+/// assert_eq!(world.contacts().next().unwrap().separation(), Some(-0.25));
+/// # Ok::<(), collide8::WorldError>(())
+/// ```
+///
+/// The same calls give the same bits in the same order on every machine and thread count. A clone
+/// or a [snapshot](Self::snapshot) goes on exactly as the original does.
+///
+/// # Errors
+///
+/// A call with a stale handle, an invalid pose or an invalid shape names it, and changes nothing.
+pub struct World<const D: usize> {
+    pub(super) state: State<D>,
+    pub(super) index: Index<D>,
+    pub(super) instruction_set: InstructionSet,
+    scratch: Scratch<D>,
+}
+
+impl<const D: usize> World<D> {
+    /// The most colliders in a world, with those removed since the last update: 2^27.
+    pub const MAX_COLLIDERS: usize = Slots::<D>::MAX;
+
+    /// The pair limit of a new world: 2^24.
+    pub const DEFAULT_PAIR_LIMIT: usize = 1 << 24;
+
+    /// An empty world, with no margin.
+    pub fn new() -> Self {
+        const { assert!(D == 2 || D == 3, "the dimension must be 2 or 3") };
+        let (slots, pages, pair_limit) =
+            (Slots::default(), Pages::default(), Self::DEFAULT_PAIR_LIMIT as u32);
+        Self::of(State { slots, pages, events: Vec::new(), margin: 0.0, pair_limit })
+    }
+
+    pub(super) fn of(state: State<D>) -> Self {
+        let (mut index, mut scratch) = (Index::default(), Scratch::default());
+        let instruction_set = InstructionSet::best();
+        scratch.plant_all(instruction_set, &state, &mut index);
+        Self { state, index, instruction_set, scratch }
+    }
+
+    /// How many colliders there are, enabled or not.
+    pub fn len(&self) -> usize {
+        self.state.slots.live
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the handle names a collider.
+    pub fn contains(&self, handle: Handle) -> bool {
+        self.state.slots.find(handle).is_ok()
+    }
+
+    /// The handle of each collider, in the order of their indices.
+    pub fn handles(&self) -> impl Iterator<Item = Handle> {
+        self.state.slots.having(Tag::LIVE).map(|slot| self.state.slots.handle(slot))
+    }
+
+    /// A copy of a collider as it is now.
+    pub fn get(&self, handle: Handle) -> Result<Collider<D>, WorldError> {
+        Ok(self.state.slots.describe(self.state.slots.find(handle)?))
+    }
+
+    /// Where a collider is now.
+    #[inline]
+    pub fn pose(&self, handle: Handle) -> Result<Pose<D>, WorldError> {
+        Ok(self.state.slots.bodies[self.state.slots.find(handle)?].pose)
+    }
+
+    /// Adds a collider.
+    pub fn insert(&mut self, collider: Collider<D>) -> Result<Handle, WorldError> {
+        self.state.slots.insert(&collider)
+    }
+
+    /// Takes a collider out. The pairs that it has begun end in the next update.
+    pub fn remove(&mut self, handle: Handle) -> Result<Collider<D>, WorldError> {
+        let collider = self.get(handle)?;
+        self.state.slots.remove(handle.index as usize);
+        Ok(collider)
+    }
+
+    /// Moves a collider. If it is swept, the next update sweeps it here from where it was at the last.
+    ///
+    /// The pose that it already has is no change, and costs the update nothing.
+    #[inline]
+    pub fn set_pose(&mut self, handle: Handle, pose: Pose<D>) -> Result<(), WorldError> {
+        self.state.slots.move_one(handle, pose)
+    }
+
+    /// Moves each collider to the pose beside it. After an error none has moved.
+    pub fn set_poses(&mut self, handles: &[Handle], poses: &[Pose<D>]) -> Result<(), WorldError> {
+        if handles.len() != poses.len() {
+            return Err(WorldError::UnequalLengths { handles: handles.len(), poses: poses.len() });
+        }
+        self.state.slots.move_all(handles, poses)
+    }
+
+    /// Moves a collider without sweeping it, even if it is swept.
+    pub fn teleport(&mut self, handle: Handle, pose: Pose<D>) -> Result<(), WorldError> {
+        self.set_pose(handle, pose)?;
+        self.state.slots.tags[handle.index as usize].set(Tag::UNDER_WAY, false);
+        Ok(())
+    }
+
+    /// Gives a collider another shape. Its pairs that still touch go on without an event.
+    pub fn set_shape(
+        &mut self,
+        handle: Handle,
+        shape: impl Into<Shape<D>>,
+    ) -> Result<(), WorldError> {
+        let slots = &mut self.state.slots;
+        let slot = slots.find(handle)?;
+        let form = slots.shapes.add(&shape.into()).ok_or(WorldError::InvalidShape(handle))?;
+        slots.shapes.release(core::mem::replace(&mut slots.bodies[slot].form, form));
+        slots.changes.add(handle.index);
+        Ok(())
+    }
+
+    /// Gives a collider other layers.
+    pub fn set_filter(&mut self, handle: Handle, filter: Filter) -> Result<(), WorldError> {
+        let slot = self.state.slots.find(handle)?;
+        self.state.slots.set_filter(slot, filter);
+        Ok(())
+    }
+
+    /// Has the next update ask its [pair filter](UpdateOptions::with_pair_filter) about a collider's
+    /// pairs again, even if they rest.
+    pub fn refilter(&mut self, handle: Handle) -> Result<(), WorldError> {
+        self.state.slots.find(handle)?;
+        self.state.slots.changes.add(handle.index);
+        Ok(())
+    }
+
+    /// Gives a collider other user data, which all its events from now on carry.
+    pub fn set_user_data(&mut self, handle: Handle, user_data: u64) -> Result<(), WorldError> {
+        self.refilter(handle)?;
+        self.state.slots.user_data[handle.index as usize] = user_data;
+        Ok(())
+    }
+
+    /// Shows a collider to updates and queries, or hides it from them. It keeps its handle.
+    pub fn set_enabled(&mut self, handle: Handle, is_enabled: bool) -> Result<(), WorldError> {
+        if self.set_flag(handle, Tag::ENABLED, is_enabled)? {
+            self.state.slots.changes.add(handle.index);
+        }
+        Ok(())
+    }
+
+    /// Makes a collider [swept](Collider::swept) from its next move on, or no longer.
+    pub fn set_swept(&mut self, handle: Handle, is_swept: bool) -> Result<(), WorldError> {
+        self.set_flag(handle, Tag::SWEPT, is_swept)?;
+        self.state.slots.prepare_to_sweep(handle.index as usize);
+        Ok(())
+    }
+
+    /// How far apart two colliders may be and still have a contact.
+    pub fn margin(&self) -> f32 {
+        self.state.margin
+    }
+
+    /// Keeps speculative contacts for pairs that are up to `margin` apart, unless one is a sensor.
+    /// Events still come at a separation of zero. The next update tests every pair again.
+    pub fn set_margin(&mut self, margin: f32) -> Result<(), WorldError> {
+        if !is_length(margin) {
+            return Err(WorldError::InvalidMargin);
+        } else if margin != self.state.margin {
+            self.state.margin = margin;
+            let Slots { tags, changes, .. } = &mut self.state.slots;
+            (0..)
+                .zip(tags)
+                .filter(|(_, tag)| tag.has(Tag::ENABLED))
+                .for_each(|(slot, _)| changes.add(slot));
+        }
+        Ok(())
+    }
+
+    /// Sets the most [candidates](UpdateStats::candidates) that an update may find, up to 2^31. It
+    /// guards memory against a scene that has collapsed into one place.
+    pub fn set_pair_limit(&mut self, limit: usize) {
+        self.state.pair_limit = limit.min(State::<D>::MOST_PAIRS as usize) as u32;
+    }
+
+    /// Runs in other instructions than the best, with the same results.
+    pub fn set_instruction_set(&mut self, instruction_set: InstructionSet) {
+        self.instruction_set = instruction_set;
+    }
+
+    /// The pairs that began or ended in the last update, in the order of
+    /// [`contacts`](Self::contacts). There are none after one that failed.
+    pub fn events(&self) -> &[Event<D>] {
+        &self.state.events
+    }
+
+    /// Sets a flag that a collider needs to be under way, and says whether that is a change.
+    fn set_flag(&mut self, handle: Handle, flag: u8, value: bool) -> Result<bool, WorldError> {
+        let slot = self.state.slots.find(handle)?;
+        let tag = &mut self.state.slots.tags[slot];
+        let is_change = tag.has(flag) != value;
+        tag.set(if value { flag } else { flag | Tag::UNDER_WAY }, value);
+        Ok(is_change)
+    }
+}
+
+impl<const D: usize> World<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// Brings the contacts up to date with all changes since the last update, and replaces the events.
+    ///
+    /// Its cost follows what has changed. Large updates run in the caller's current rayon pool.
+    ///
+    /// # Errors
+    ///
+    /// There are more pairs than the [limit](Self::set_pair_limit). The contacts then stay as they
+    /// were, and the next update that succeeds reports all that has changed since they were found.
+    pub fn update(&mut self) -> Result<UpdateStats, WorldError> {
+        self.update_with(&UpdateOptions::default())
+    }
+
+    /// As [`update`](Self::update), with a pair filter or a clock of your own.
+    pub fn update_with(&mut self, options: &UpdateOptions<'_>) -> Result<UpdateStats, WorldError> {
+        self.scratch.update(self.instruction_set, &mut self.state, &mut self.index, options)
+    }
+}
+
+impl<const D: usize> Default for World<D> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Clones share the data of their shapes. `clone_from` keeps the scratch memory of its target.
+impl<const D: usize> Clone for World<D> {
+    fn clone(&self) -> Self {
+        let (state, index) = (self.state.clone(), self.index.clone());
+        Self { state, index, instruction_set: self.instruction_set, scratch: Scratch::default() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.state.clone_from(&source.state);
+        self.index.clone_from(&source.index);
+        self.instruction_set = source.instruction_set;
+    }
+}
+
+impl<const D: usize> fmt::Debug for World<D> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("World");
+        fields.field("colliders", &self.len()).field("contacts", &self.state.pages.count);
+        fields.field("margin", &self.margin()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,125 @@
+//! The description of a collider.
+
+use collide8_batch::Shape;
+use collide8_geometry::{Filter, Pose};
+
+/// A shape with all that a [`World`](crate::World) keeps about it.
+///
+/// ```
+/// use collide8::{Collider, Cuboid, Pose};
+///
+/// let floor = Collider::new(Cuboid::new([50.0, 0.5])).at(Pose::at([0.0, -0.5])).fixed();
+/// assert!(floor.is_fixed() && !floor.is_sensor());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Collider<const D: usize> {
+    pub(super) shape: Shape<D>,
+    pub(super) pose: Pose<D>,
+    pub(super) filter: Filter,
+    pub(super) user_data: u64,
+    pub(super) is_fixed: bool,
+    pub(super) is_sensor: bool,
+    pub(super) is_swept: bool,
+    pub(super) is_enabled: bool,
+}
+
+impl<const D: usize> Collider<D> {
+    /// `shape` at the origin, meeting everything. To share a hull or a mesh between colliders, make
+    /// one [`Shape`] and clone it.
+    pub fn new(shape: impl Into<Shape<D>>) -> Self {
+        Self {
+            shape: shape.into(),
+            pose: Pose::IDENTITY,
+            filter: Filter::ALL,
+            user_data: 0,
+            is_fixed: false,
+            is_sensor: false,
+            is_swept: false,
+            is_enabled: true,
+        }
+    }
+
+    /// Places it.
+    #[must_use]
+    pub fn at(self, pose: Pose<D>) -> Self {
+        Self { pose, ..self }
+    }
+
+    /// Lets it meet only the colliders whose filters [match](Filter::matches) this one.
+    #[must_use]
+    pub fn with_filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Gives it a number of your own, such as an entity's, which comes with each event, contact and
+    /// hit. The default is 0.
+    #[must_use]
+    pub fn with_user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
+    }
+
+    /// Makes it part of the level for good: it never meets another fixed collider. It can still be
+    /// moved.
+    #[must_use]
+    pub fn fixed(self) -> Self {
+        Self { is_fixed: true, ..self }
+    }
+
+    /// Makes it a sensor for good: its pairs get events, but no manifolds.
+    #[must_use]
+    pub fn sensor(self) -> Self {
+        Self { is_sensor: true, ..self }
+    }
+
+    /// Makes it meet what it passes on the way from one pose to the next.
+    #[must_use]
+    pub fn swept(self) -> Self {
+        Self { is_swept: true, ..self }
+    }
+
+    /// Hides it from updates and queries until it is [enabled](crate::World::set_enabled).
+    #[must_use]
+    pub fn disabled(self) -> Self {
+        Self { is_enabled: false, ..self }
+    }
+
+    /// Its shape.
+    pub fn shape(&self) -> &Shape<D> {
+        &self.shape
+    }
+
+    /// Where it is.
+    pub fn pose(&self) -> Pose<D> {
+        self.pose
+    }
+
+    /// Its layers.
+    pub fn filter(&self) -> Filter {
+        self.filter
+    }
+
+    /// Your number for it.
+    pub fn user_data(&self) -> u64 {
+        self.user_data
+    }
+
+    /// Whether it is [`fixed`](Self::fixed).
+    pub fn is_fixed(&self) -> bool {
+        self.is_fixed
+    }
+
+    /// Whether it is a [`sensor`](Self::sensor).
+    pub fn is_sensor(&self) -> bool {
+        self.is_sensor
+    }
+
+    /// Whether it is [`swept`](Self::swept).
+    pub fn is_swept(&self) -> bool {
+        self.is_swept
+    }
+
+    /// Whether updates and queries see it.
+    pub fn is_enabled(&self) -> bool {
+        self.is_enabled
+    }
+}

@@ -1,0 +1,64 @@
+//! Why a world refused a call.
+
+use collide8_geometry::QueryError;
+
+use super::handle::Handle;
+
+const BAD_POSE: &str = "has a NaN or too large position, or a rotation not of unit length";
+const BAD_SHAPE: &str = "has a negative, NaN or too large size";
+
+/// Why a [`World`](crate::World) refused a call. The call has changed nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WorldError {
+    /// The collider has been removed, or was never in this world.
+    #[error("collider {0} has been removed, or was never in this world")]
+    StaleHandle(Handle),
+    /// The new pose of a collider is not [valid](crate::Pose::is_valid).
+    #[error("the pose for collider {0} {BAD_POSE}")]
+    InvalidPose(Handle),
+    /// The new shape of a collider is not [valid](crate::Shape::is_valid).
+    #[error("the shape for collider {0} {BAD_SHAPE}")]
+    InvalidShape(Handle),
+    /// The pose of a collider to insert, or of a query's shape, is not valid.
+    #[error("the pose {BAD_POSE}")]
+    InvalidNewPose,
+    /// The shape of a collider to insert, or of a query, is not valid.
+    #[error("the shape {BAD_SHAPE}")]
+    InvalidNewShape,
+    /// The box or point of a query is NaN or inverted.
+    #[error("the box or point is NaN or inverted")]
+    InvalidRegion,
+    /// The margin is not a length.
+    #[error("the margin is negative, NaN or too large")]
+    InvalidMargin,
+    /// There is not exactly one pose for each handle.
+    #[error("there are {handles} handles, but {poses} poses")]
+    #[non_exhaustive]
+    UnequalLengths {
+        /// How many handles were given.
+        handles: usize,
+        /// How many poses were given.
+        poses: usize,
+    },
+    /// The world is [full](crate::World::MAX_COLLIDERS).
+    #[error("a world holds at most {limit} colliders")]
+    #[non_exhaustive]
+    TooManyColliders {
+        /// How many it holds.
+        limit: usize,
+    },
+    /// An update found more pairs than [`set_pair_limit`](crate::World::set_pair_limit) allows.
+    #[error("the bounds of more than {limit} pairs overlap, which is the pair limit")]
+    #[non_exhaustive]
+    TooManyPairs {
+        /// The limit in force.
+        limit: usize,
+    },
+    /// The ray, translation or options of a query are not valid.
+    #[error(transparent)]
+    InvalidQuery(#[from] QueryError),
+    /// A query has no answer for one collider, which is its shape A.
+    #[error("the query failed on collider {0}: {1}")]
+    QueryFailed(Handle, QueryError),
+}

@@ -1,0 +1,85 @@
+//! Pairs that began or ceased to touch.
+
+use super::handle::Identity;
+
+/// What happened to a pair. For each pair the two alternate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// Its separation fell to zero or less.
+    Begin,
+    /// It came apart, or one of its colliders was removed, disabled or filtered out.
+    End,
+}
+
+/// A pair that began or ceased to touch in an update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event<const D: usize> {
+    pub(super) a: Identity,
+    pub(super) b: Identity,
+    pub(super) kind: EventKind,
+    pub(super) is_sensor: bool,
+    pub(super) swept_hit: Option<SweptHit<D>>,
+}
+
+impl<const D: usize> Event<D> {
+    /// Whether the pair began or ended.
+    #[inline]
+    pub fn kind(&self) -> EventKind {
+        self.kind
+    }
+
+    /// Collider A: the fixed one if there is one, or else that of the lower
+    /// [index](crate::Handle::index).
+    #[inline]
+    pub fn a(&self) -> Identity {
+        self.a
+    }
+
+    /// Collider B.
+    #[inline]
+    pub fn b(&self) -> Identity {
+        self.b
+    }
+
+    /// Whether either is a sensor.
+    #[inline]
+    pub fn is_sensor(&self) -> bool {
+        self.is_sensor
+    }
+
+    /// When and where the pair began, if a [swept](crate::Collider::swept) collider ran into it.
+    #[inline]
+    pub fn swept_hit(&self) -> Option<SweptHit<D>> {
+        self.swept_hit
+    }
+}
+
+/// The first touch of a pair on its way from one update to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SweptHit<const D: usize> {
+    pub(super) fraction: f32,
+    pub(super) point: [f32; D],
+    /// Zero for none.
+    pub(super) normal: [f32; D],
+}
+
+impl<const D: usize> SweptHit<D> {
+    /// How much of the way came before the touch, from 0 to 1.
+    #[inline]
+    pub fn fraction(&self) -> f32 {
+        self.fraction
+    }
+
+    /// The point of the touch, in the world.
+    #[inline]
+    pub fn point(&self) -> [f32; D] {
+        self.point
+    }
+
+    /// The unit normal from A to B; `None` if they overlapped from the start.
+    #[inline]
+    pub fn normal(&self) -> Option<[f32; D]> {
+        (self.normal != [0.0; D]).then_some(self.normal)
+    }
+}

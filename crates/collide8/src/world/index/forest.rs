@@ -1,0 +1,195 @@
+//! Trees of falling sizes, so that a change costs what it touches.
+//!
+//! Fixed colliders have one series of trees, and the others another. A collider that moves a little
+//! stays in its tree. One that is new or has strayed goes into the smallest tree with room, which is
+//! built again with all those below it. Each may hold eight times what the next may, so the large
+//! ones are seldom built.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow::Continue;
+
+use collide8_batch::InstructionSet;
+use collide8_batch::hooks::PackedTree;
+use collide8_geometry::Aabb;
+
+use super::curve::Curve;
+use crate::world::room::make_room;
+use crate::world::sort::Buckets;
+use crate::world::state::{Slots, Tag};
+
+const TIERS: usize = 8;
+/// The trees of the colliders that are not fixed, largest first, and then those of the fixed.
+pub const TREES: usize = 2 * TIERS;
+
+const PLACE_BITS: u32 = 28;
+const NOWHERE: u32 = u32::MAX;
+const SMALLEST_TREE: usize = 16;
+
+/// A tree with its counts.
+#[derive(Clone, Default)]
+pub struct Stand<const D: usize> {
+    pub tree: PackedTree<D>,
+    /// How many colliders it holds. It must not be searched if there are none.
+    pub members: usize,
+    /// How many it was built with.
+    places: usize,
+}
+
+#[derive(Clone, Default)]
+pub struct Index<const D: usize> {
+    /// Of each slot, or empty. Those of changed slots mean nothing outside an update.
+    pub bounds: Vec<Aabb<D>>,
+    /// The tree of each slot, above its place there.
+    places: Vec<u32>,
+    pub stands: [Stand<D>; TREES],
+    /// Whether colliders with contacts may be missing, as changed ones are after a snapshot is loaded.
+    pub is_partial: bool,
+}
+
+/// The memory for changing trees.
+#[derive(Default)]
+pub struct Planting {
+    /// The colliders that need a tree, with the fixed ones second.
+    pub homeless: [Vec<u32>; 2],
+    strays: Vec<u32>,
+    spare_lists: Vec<Vec<u32>>,
+    curve: Curve,
+}
+
+impl<const D: usize> Index<D> {
+    pub fn make_room(&mut self, slots: &Slots<D>) {
+        if self.places.len() < slots.len() {
+            self.bounds.reserve_exact(slots.tags.capacity() - self.bounds.len());
+            self.places.reserve_exact(slots.tags.capacity() - self.places.len());
+            self.bounds.resize(slots.len(), Aabb::EMPTY);
+            self.places.resize(slots.len(), NOWHERE);
+        }
+    }
+
+    /// The bounds, to be changed, and the number of each slot's tree.
+    pub fn split(&mut self) -> (&mut [Aabb<D>], impl Fn(usize) -> Option<usize> + Sync) {
+        let places = &self.places;
+        (&mut self.bounds, |slot| unpack(places[slot]).map(|(tree, _)| tree))
+    }
+
+    /// The bounds that a slot had at the last update.
+    fn old_bounds(&self, slot: u32) -> Option<Aabb<D>> {
+        let (tree, place) = unpack(*self.places.get(slot as usize)?)?;
+        Some(self.stands[tree].tree.get(place))
+    }
+
+    pub fn is_fixed(tree: usize) -> bool {
+        tree >= TIERS
+    }
+
+    /// The trees that hold anything.
+    pub fn trees(&self) -> impl Iterator<Item = (usize, &Stand<D>)> {
+        self.stands.iter().enumerate().filter(|(_, stand)| stand.members > 0)
+    }
+
+    /// Visits each slot that may be the B of a contact with one of `slots`, unless that has passed.
+    pub fn for_each_owner_near(
+        &self,
+        set: InstructionSet,
+        slots: impl Iterator<Item = u32> + Clone,
+        mut visit: impl FnMut(u32),
+    ) {
+        let seekers = slots.filter_map(|slot| Some((slot, self.old_bounds(slot)?)));
+        for (_, stand) in self.trees().filter(|&(tree, _)| !Self::is_fixed(tree)) {
+            let _ = stand.tree.meet(set, seekers.clone(), |_, found| {
+                visit(found);
+                Continue(())
+            });
+        }
+    }
+
+    /// Takes in the new bounds of the changed slots, of which each tree has so many.
+    pub fn follow(
+        &mut self,
+        set: InstructionSet,
+        slots: &Slots<D>,
+        changed: &[usize; TREES],
+        planting: &mut Planting,
+    ) {
+        let Planting { homeless, strays, spare_lists, .. } = planting;
+        make_room(strays, slots.changes.count() / 4);
+        make_room(spare_lists, usize::from(spare_lists.is_empty()));
+        let mut one_by_one = [false; TREES];
+        for (tree, stand) in
+            self.stands.iter_mut().enumerate().filter(|(tree, _)| changed[*tree] > 0)
+        {
+            if stand.places <= slots.changes.count().max(8 * changed[tree]) {
+                stand.tree.refit(set, &self.bounds, strays, spare_lists);
+            } else {
+                one_by_one[tree] = true;
+            }
+        }
+        if one_by_one.contains(&true) {
+            slots.changes.iter().for_each(|slot| {
+                if let Some((tree, place)) = unpack(self.places[slot as usize])
+                    && one_by_one[tree]
+                    && !self.stands[tree].tree.replace(place, &self.bounds[slot as usize])
+                {
+                    strays.push(slot);
+                }
+            });
+        }
+        for slot in strays.drain(..) {
+            let tree = core::mem::replace(&mut self.places[slot as usize], NOWHERE) >> PLACE_BITS;
+            self.stands[tree as usize].members -= 1;
+            if slots.tags[slot as usize].has(Tag::ENABLED) {
+                homeless[tree as usize / TIERS].push(slot);
+            }
+        }
+    }
+
+    /// Gives the homeless a tree.
+    pub fn plant(&mut self, set: InstructionSet, planting: &mut Planting, buckets: &mut Buckets) {
+        let kinds = self.stands.chunks_mut(TIERS).zip(&mut planting.homeless);
+        for (kind, (stands, homeless)) in kinds.enumerate() {
+            // A tree that is mostly gaps is slow to search.
+            for stand in stands.iter_mut().filter(|stand| 4 * stand.members < stand.places) {
+                stand.fell(homeless);
+            }
+            if homeless.is_empty() {
+                continue;
+            }
+            let count =
+                |stands: &[Stand<D>]| stands.iter().map(|stand| stand.members).sum::<usize>();
+            let total = homeless.len() + count(stands);
+            let room =
+                |tier: usize| Some(total >> (3 * tier)).filter(|&room| room >= SMALLEST_TREE);
+            let fits = |&tier: &usize| room(tier) >= Some(homeless.len() + count(&stands[tier..]));
+            let tier = (1..TIERS).rfind(fits).unwrap_or(0);
+            for (lower, stand) in stands.iter_mut().enumerate().skip(tier) {
+                stand.fell(homeless);
+                stand.tree.reserve(room(lower).unwrap_or(0));
+            }
+
+            planting.curve.sort(homeless, &self.bounds, buckets);
+            let stand = &mut stands[tier];
+            stand.tree.build(set, homeless, &self.bounds);
+            (stand.members, stand.places) = (homeless.len(), homeless.len());
+            let first = ((kind * TIERS + tier) as u32) << PLACE_BITS;
+            homeless
+                .drain(..)
+                .zip(first..)
+                .for_each(|(slot, place)| self.places[slot as usize] = place);
+        }
+    }
+}
+
+impl<const D: usize> Stand<D> {
+    fn fell(&mut self, homeless: &mut Vec<u32>) {
+        if self.members > 0 {
+            self.tree.numbers().for_each(|slot| homeless.push(slot));
+        }
+        (self.members, self.places) = (0, 0);
+    }
+}
+
+#[inline]
+fn unpack(place: u32) -> Option<(usize, usize)> {
+    (place != NOWHERE)
+        .then_some(((place >> PLACE_BITS) as usize, (place % (1 << PLACE_BITS)) as usize))
+}

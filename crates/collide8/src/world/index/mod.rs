@@ -1,0 +1,8 @@
+//! Where the colliders were at the last update.
+//!
+//! The shape of the trees depends on a world's history, so no result may depend on it.
+
+mod curve;
+mod forest;
+
+pub use forest::{Index, Planting, TREES};

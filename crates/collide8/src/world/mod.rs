@@ -1,0 +1,33 @@
+//! The collision world.
+//!
+//! Its `state` is the colliders, their contacts and the last events. The `index` holds trees over the
+//! colliders, which speed things up and decide nothing. An `update` brings both up to date with what
+//! has changed, a `query` reads them, and a `snapshot` saves the state.
+
+mod api;
+mod codec;
+mod collider;
+mod contact;
+mod contacts;
+mod draw;
+mod error;
+mod event;
+mod handle;
+mod index;
+mod query;
+mod room;
+mod snapshot;
+mod sort;
+mod state;
+mod update;
+
+pub use api::World;
+pub use collider::Collider;
+pub use contact::ContactPair;
+pub use draw::{DrawOptions, Line, LineKind};
+pub use error::WorldError;
+pub use event::{Event, EventKind, SweptHit};
+pub use handle::{Handle, Identity};
+pub use query::{Query, QueryRecord, ShapeCast, Visits, WorldHit};
+pub use snapshot::SnapshotError;
+pub use update::{UpdateOptions, UpdateStats};

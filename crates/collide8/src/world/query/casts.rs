@@ -1,0 +1,243 @@
+//! Rays, shape casts and box casts.
+
+use alloc::vec::Vec;
+use core::ops::ControlFlow::{Break, Continue};
+
+use collide8_batch::RayGoal;
+use collide8_batch::hooks::{listed, plain_workers, share};
+use collide8_geometry::{Aabb, Moving, QueryError, Ray};
+use collide8_scalar::{Dim, Dimension, aabb};
+
+use super::hit::{Touch, Visits, WorldHit};
+use super::scope::{Failure, QUERIES_IN_A_JOB, Query, with_slack};
+use super::subject::{ShapeCast, Subject};
+use crate::world::error::WorldError;
+use crate::world::state::Body;
+
+/// One way to test a collider. It stays apart from the search, so that a program that casts only rays
+/// is not built with the code of shape casts.
+trait Caster<const D: usize>: Fn(usize, RayGoal) -> Result<Option<Touch<D>>, QueryError> {}
+
+impl<const D: usize, F: Fn(usize, RayGoal) -> Result<Option<Touch<D>>, QueryError>> Caster<D>
+    for F
+{
+}
+
+impl<const D: usize> Query<'_, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// The closest hit of a ray. Of equally close ones it is that of the lowest index.
+    pub fn cast_ray(&self, ray: &Ray<D>) -> Result<Option<WorldHit<D>>, WorldError> {
+        self.closest(&Subject::Ray(*ray), &self.ray_caster(ray))
+    }
+
+    /// Whether a ray hits anything. It stops at the first hit that it finds, and does not name it, as
+    /// that would differ between a world and its snapshot.
+    pub fn cast_ray_any(&self, ray: &Ray<D>) -> Result<bool, WorldError> {
+        self.any(&Subject::Ray(*ray), &self.ray_caster(ray))
+    }
+
+    /// Replaces `hits` with the first hit of a ray on each collider, the closest first.
+    pub fn cast_ray_all(
+        &self,
+        ray: &Ray<D>,
+        hits: &mut Vec<WorldHit<D>>,
+    ) -> Result<Visits, WorldError> {
+        self.all(&Subject::Ray(*ray), &self.ray_caster(ray), hits)
+    }
+
+    /// Replaces `answers` with what [`cast_ray`](Self::cast_ray) gives for each ray.
+    pub fn cast_rays(
+        &self,
+        rays: &[Ray<D>],
+        answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>,
+    ) {
+        self.each(rays, answers, Self::cast_ray);
+    }
+
+    /// Replaces `answers` with what [`cast_ray_any`](Self::cast_ray_any) gives for each ray.
+    pub fn cast_rays_any(&self, rays: &[Ray<D>], answers: &mut Vec<Result<bool, WorldError>>) {
+        self.each(rays, answers, Self::cast_ray_any);
+    }
+
+    /// As [`cast_ray`](Self::cast_ray), for a shape.
+    pub fn cast_shape(&self, cast: &ShapeCast<D>) -> Result<Option<WorldHit<D>>, WorldError> {
+        self.closest(&Subject::Cast(cast.clone()), &self.shape_caster(cast))
+    }
+
+    /// As [`cast_ray_any`](Self::cast_ray_any), for a shape.
+    pub fn cast_shape_any(&self, cast: &ShapeCast<D>) -> Result<bool, WorldError> {
+        self.any(&Subject::Cast(cast.clone()), &self.shape_caster(cast))
+    }
+
+    /// As [`cast_ray_all`](Self::cast_ray_all), for a shape.
+    pub fn cast_shape_all(
+        &self,
+        cast: &ShapeCast<D>,
+        hits: &mut Vec<WorldHit<D>>,
+    ) -> Result<Visits, WorldError> {
+        self.all(&Subject::Cast(cast.clone()), &self.shape_caster(cast), hits)
+    }
+
+    /// Replaces `answers` with what [`cast_shape`](Self::cast_shape) gives for each cast.
+    pub fn cast_shapes(
+        &self,
+        casts: &[ShapeCast<D>],
+        answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>,
+    ) {
+        self.each(casts, answers, Self::cast_shape);
+    }
+
+    /// Replaces `answers` with what [`cast_shape_any`](Self::cast_shape_any) gives for each cast.
+    pub fn cast_shapes_any(
+        &self,
+        casts: &[ShapeCast<D>],
+        answers: &mut Vec<Result<bool, WorldError>>,
+    ) {
+        self.each(casts, answers, Self::cast_shape_any);
+    }
+
+    /// Replaces `hits` with where a moving box first touches the *bounds* of each collider, the closest
+    /// first. No shape is tested, so it is a quick first step for a cast of your own.
+    pub fn cast_box(
+        &self,
+        moving: &Moving<Aabb<D>, D>,
+        hits: &mut Vec<WorldHit<D>>,
+    ) -> Result<Visits, WorldError> {
+        let slots = &self.world.state.slots;
+        let test = |slot, _| {
+            Ok(aabb::cast(&Moving::still(slots.bounds(slot, 0.0)), moving, 1.0).map(Touch::from))
+        };
+        self.all(&Subject::BoxCast(*moving), &test, hits)
+    }
+
+    fn ray_caster(&self, ray: &Ray<D>) -> impl Caster<D> {
+        move |slot: usize, goal| {
+            let Body { pose, form } = &self.world.state.slots.bodies[slot];
+            let shape = self.world.state.slots.shapes.get(*form);
+            Ok(listed::cast_ray(self.world.instruction_set, (&shape, pose), ray, goal)?
+                .map(Touch::from))
+        }
+    }
+
+    fn shape_caster(&self, cast: &ShapeCast<D>) -> impl Caster<D> {
+        move |slot: usize, goal| {
+            let Body { pose, form } = &self.world.state.slots.bodies[slot];
+            let shape = self.world.state.slots.shapes.get(*form);
+            let (set, pair) =
+                (self.world.instruction_set, [(&*shape, pose), (&cast.shape, &cast.pose)]);
+            Ok(listed::cast_shape(set, pair, cast.translation, &cast.options, goal)?
+                .map(Touch::from))
+        }
+    }
+}
+
+impl<const D: usize> Query<'_, D> {
+    fn closest(
+        &self,
+        subject: &Subject<D>,
+        test: &dyn Caster<D>,
+    ) -> Result<Option<WorldHit<D>>, WorldError> {
+        let (mut best, mut has_failed) = (None::<(Touch<D>, u32)>, false);
+        let visits = self.search(subject.path()?, |slot| {
+            match test(slot as usize, RayGoal::Closest) {
+                Ok(Some(touch))
+                    if best.is_none_or(|(old, by)| (touch.fraction, slot) < (old.fraction, by)) =>
+                {
+                    best = Some((touch, slot));
+                }
+                Ok(_) => {}
+                Err(_) => has_failed = true,
+            }
+            Continue(best.map_or(f32::INFINITY, |(touch, _)| with_slack(touch.fraction)))
+        })?;
+        if has_failed {
+            // Only a failure before the hit counts, as the order of the search decides which others it meets.
+            self.collect(subject, test, best.map(|(touch, _)| touch.fraction), &mut |_| {})?;
+        }
+        let hit = best.map(|(touch, slot)| self.hit(touch, slot, visits));
+        self.record(subject, hit.as_slice(), &[], visits);
+        Ok(hit)
+    }
+
+    fn any(&self, subject: &Subject<D>, test: &dyn Caster<D>) -> Result<bool, WorldError> {
+        let (mut found, mut failure) = (None, Failure::default());
+        let visits = self.search(subject.path()?, |slot| {
+            match test(slot as usize, RayGoal::Any) {
+                Ok(touch) => found = touch.map(|touch| (touch, slot)),
+                Err(cause) => failure.note(slot, cause),
+            }
+            if found.is_some() { Break(()) } else { Continue(f32::INFINITY) }
+        })?;
+        if found.is_none() {
+            failure.check(self.world)?;
+        }
+        self.record(
+            subject,
+            found.map(|(touch, slot)| self.hit(touch, slot, visits)).as_slice(),
+            &[],
+            visits,
+        );
+        Ok(found.is_some())
+    }
+
+    fn all(
+        &self,
+        subject: &Subject<D>,
+        test: &dyn Caster<D>,
+        hits: &mut Vec<WorldHit<D>>,
+    ) -> Result<Visits, WorldError> {
+        hits.clear();
+        let visits = self
+            .collect(subject, test, None, &mut |hit| hits.push(hit))
+            .inspect_err(|_| hits.clear())?;
+        hits.iter_mut().for_each(|hit| hit.visits = visits);
+        hits.sort_unstable_by(|a, b| {
+            let by_fraction = a.fraction().partial_cmp(&b.fraction());
+            by_fraction.unwrap_or(core::cmp::Ordering::Equal).then(a.collider.cmp(&b.collider))
+        });
+        self.record(subject, hits, &[], visits);
+        Ok(visits)
+    }
+
+    /// Tests every collider on the way, up to `limit` if there is one.
+    fn collect(
+        &self,
+        subject: &Subject<D>,
+        test: &dyn Caster<D>,
+        limit: Option<f32>,
+        keep: &mut dyn FnMut(WorldHit<D>),
+    ) -> Result<Visits, WorldError> {
+        let ((path, max_fraction), mut failure) = (subject.path()?, Failure::default());
+        let visits = self.search((path, limit.unwrap_or(max_fraction)), |slot| {
+            match test(slot as usize, RayGoal::Closest) {
+                Ok(touch) => touch
+                    .into_iter()
+                    .for_each(|touch| keep(self.hit(touch, slot, Visits::default()))),
+                Err(cause) => failure.note(slot, cause),
+            }
+            Continue(f32::INFINITY)
+        })?;
+        failure.check(self.world).map(|()| visits)
+    }
+
+    fn each<T: Sync, R: Default + Clone + Send>(
+        &self,
+        inputs: &[T],
+        answers: &mut Vec<Result<R, WorldError>>,
+        ask: impl Fn(&Self, &T) -> Result<R, WorldError> + Sync,
+    ) {
+        answers.resize(inputs.len(), Ok(R::default()));
+        let jobs = answers.chunks_mut(QUERIES_IN_A_JOB).zip((0..).step_by(QUERIES_IN_A_JOB));
+        share(&mut plain_workers(inputs.len(), QUERIES_IN_A_JOB), jobs, |(), (answers, first)| {
+            for (answer, position) in answers.iter_mut().zip(first..) {
+                *answer = ask(&self.numbered(position), &inputs[position]);
+            }
+        });
+    }
+
+    fn hit(&self, touch: Touch<D>, slot: u32, visits: Visits) -> WorldHit<D> {
+        WorldHit { touch, collider: self.world.state.slots.identity(slot), visits }
+    }
+}

@@ -1,0 +1,133 @@
+//! What a cast finds.
+
+use collide8_geometry::{Hit, Part, ShapeHit};
+
+use crate::world::handle::{Handle, Identity};
+
+/// How much of the trees a query went through. It is for tuning: unlike an answer, it may differ
+/// between a world and its snapshot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Visits {
+    /// The nodes, of eight boxes each, that it tested.
+    pub nodes: u32,
+    /// The colliders whose bounds it met.
+    pub leaves: u32,
+}
+
+/// Where a ray or a cast first touches a collider. Equality leaves out the [`visits`](Self::visits).
+#[derive(Clone, Copy, Debug)]
+pub struct WorldHit<const D: usize> {
+    pub(super) touch: Touch<D>,
+    pub(in crate::world) collider: Identity,
+    pub(super) visits: Visits,
+}
+
+/// A hit on any shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch<const D: usize> {
+    pub fraction: f32,
+    point: [f32; D],
+    normal: Option<[f32; D]>,
+    face_normal: Option<[f32; D]>,
+    depth: f32,
+    started_in_overlap: bool,
+    part: Part,
+}
+
+impl<const D: usize> WorldHit<D> {
+    /// The collider that was hit.
+    #[inline]
+    pub fn handle(&self) -> Handle {
+        self.collider.handle()
+    }
+
+    /// Its user data.
+    #[inline]
+    pub fn user_data(&self) -> u64 {
+        self.collider.user_data()
+    }
+
+    /// How much of the translation comes before the touch.
+    #[inline]
+    pub fn fraction(&self) -> f32 {
+        self.touch.fraction
+    }
+
+    /// The point of the touch, in the world.
+    #[inline]
+    pub fn point(&self) -> [f32; D] {
+        self.touch.point
+    }
+
+    /// The unit normal out of the collider. After a start in overlap there is one only if a
+    /// [`StartPolicy`](crate::StartPolicy) asked for the deepest contact.
+    #[inline]
+    pub fn normal(&self) -> Option<[f32; D]> {
+        self.touch.normal
+    }
+
+    /// The normal of the triangle or segment that was touched, if the collider is a surface.
+    #[inline]
+    pub fn face_normal(&self) -> Option<[f32; D]> {
+        self.touch.face_normal
+    }
+
+    /// How deeply a cast shape overlaps the collider at the hit, as in [`ShapeHit::depth`].
+    #[inline]
+    pub fn depth(&self) -> f32 {
+        self.touch.depth
+    }
+
+    /// Whether the cast started in or on the collider. The fraction is then 0.
+    #[inline]
+    pub fn started_in_overlap(&self) -> bool {
+        self.touch.started_in_overlap
+    }
+
+    /// The child or the triangle that was hit, with its material.
+    #[inline]
+    pub fn part(&self) -> Part {
+        self.touch.part
+    }
+
+    /// What the whole query visited.
+    #[inline]
+    pub fn visits(&self) -> Visits {
+        self.visits
+    }
+}
+
+impl<const D: usize> PartialEq for WorldHit<D> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.collider, self.touch) == (other.collider, other.touch)
+    }
+}
+
+impl<const D: usize> From<Hit<D>> for Touch<D> {
+    fn from(hit: Hit<D>) -> Self {
+        Self {
+            fraction: hit.fraction(),
+            point: hit.point(),
+            normal: hit.normal(),
+            face_normal: hit.part().triangle().and(hit.normal()),
+            depth: 0.0,
+            started_in_overlap: hit.started_in_overlap(),
+            part: hit.part(),
+        }
+    }
+}
+
+impl<const D: usize> From<ShapeHit<D>> for Touch<D> {
+    fn from(hit: ShapeHit<D>) -> Self {
+        Self {
+            fraction: hit.fraction(),
+            point: hit.point(),
+            normal: hit.normal(),
+            face_normal: hit.face_normal(),
+            depth: hit.depth(),
+            started_in_overlap: hit.started_in_overlap(),
+            part: hit.part_a(),
+        }
+    }
+}

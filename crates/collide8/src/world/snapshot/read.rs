@@ -1,0 +1,196 @@
+//! The state from words. It is checked for all that the world's code relies on.
+
+use alloc::vec::Vec;
+use core::num::NonZeroU32;
+
+use collide8_batch::Shape;
+use collide8_geometry::internal::is_length;
+use collide8_geometry::{Ball, Filter};
+
+use super::write::{CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR};
+use crate::world::codec::{Fault, SavedShape, Source, ensure, key_of, read_shape};
+use crate::world::event::{Event, EventKind, SweptHit};
+use crate::world::handle::{Handle, Identity};
+use crate::world::state::record::{self, Record};
+use crate::world::state::{Body, Entry, Form, PAGE_SIZE, Pages, Slots, State, Tag};
+
+/// Why reading stopped.
+pub enum Stop {
+    Fault(Fault),
+    UnknownKey(u64),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+pub type Resolve<'a, const D: usize> = dyn FnMut(u64) -> Option<Shape<D>> + 'a;
+
+pub fn state<const D: usize>(
+    source: &mut Source<'_>,
+    resolve: &mut Resolve<'_, D>,
+) -> Result<State<D>, Stop> {
+    let (margin, pair_limit) = (source.float()?, source.word()?);
+    ensure(is_length(margin) && pair_limit <= State::<D>::MOST_PAIRS, "a setting is out of range")?;
+    let (mut slots, mut forms, count) = (Slots::default(), Vec::new(), source.count()?);
+    ensure(count <= Slots::<D>::MAX, "there are too many colliders")?;
+    for _ in 0..count {
+        slot(source, &mut slots, &mut forms, resolve)?;
+    }
+    (slots.vacant, slots.retired) = (source.list(Source::word)?, source.list(Source::word)?);
+    check_lists(&slots)?;
+    let (pages, events) = (contacts(source, &slots)?, source.list(event)?);
+    ensure(source.0.is_empty(), "more follows the events")?;
+    Ok(State { slots, pages, events, margin, pair_limit })
+}
+
+/// `forms` are those of the shapes so far.
+fn slot<const D: usize>(
+    source: &mut Source<'_>,
+    slots: &mut Slots<D>,
+    forms: &mut Vec<Form>,
+    resolve: &mut Resolve<'_, D>,
+) -> Result<(), Stop> {
+    let (number, [flags, generation]) = (slots.add_slot(), source.words()?);
+    let (slot, tag) = (number as usize, Tag { flags: flags as u8, layer: 0 });
+    ensure(are_possible(flags), "the flags of a collider contradict each other")?;
+    slots.generations[slot] = NonZeroU32::new(generation).ok_or("a generation is 0")?;
+    slots.tags[slot] = tag;
+    if flags & CHANGED != 0 {
+        slots.changes.add(number);
+    }
+    if tag.has(Tag::LIVE | Tag::RETIRED) {
+        slots.user_data[slot] = source.long()?;
+    }
+    if tag.has(Tag::LIVE) {
+        let (filter, pose) = (Filter::new(source.long()?, source.long()?), source.pose()?);
+        let form = match flags & IS_RADIUS {
+            0 => shared_form(source, slots, forms, resolve)?,
+            _ => slots
+                .shapes
+                .add(&Ball::from_radius(source.float()?).into())
+                .ok_or("a radius is not valid")?,
+        };
+        slots.fill(slot, tag.flags, Body { pose, form }, filter);
+    }
+    if tag.has(Tag::UNDER_WAY) {
+        slots.starts[slot] = source.pose()?;
+    }
+    Ok(())
+}
+
+fn are_possible(flags: u32) -> bool {
+    let (tag, is_changed) = (Tag { flags: flags as u8, layer: 0 }, flags & CHANGED != 0);
+    let allowed = match (tag.has(Tag::LIVE), tag.has(Tag::RETIRED)) {
+        (true, _) => u32::from(!Tag::RETIRED) | IS_RADIUS,
+        (false, true) => u32::from(Tag::RETIRED | Tag::FIXED),
+        (false, false) => 0,
+    };
+    flags & !(allowed | CHANGED) == 0
+        && (is_changed || !tag.has(Tag::NEW | Tag::RETIRED | Tag::UNDER_WAY))
+        && (!tag.has(Tag::UNDER_WAY) || tag.has(Tag::SWEPT) && tag.has(Tag::ENABLED))
+}
+
+/// A shape's number, which is followed by the shape where it is first used.
+fn shared_form<const D: usize>(
+    source: &mut Source<'_>,
+    slots: &mut Slots<D>,
+    forms: &mut Vec<Form>,
+    resolve: &mut Resolve<'_, D>,
+) -> Result<Form, Stop> {
+    let number = source.word()? as usize;
+    if let Some(&form) = forms.get(number) {
+        slots.shapes.retain(form);
+        return Ok(form);
+    }
+    ensure(number == forms.len(), "a collider names a later shape")?;
+    let form = match read_shape(source)? {
+        SavedShape::Whole(shape) => slots.shapes.add(&shape).ok_or("a shape is not valid")?,
+        SavedShape::Key(key) => {
+            let shape = resolve(key).filter(|shape| key_of(shape) == Some(Some(key)));
+            shape.and_then(|shape| slots.shapes.add(&shape)).ok_or(Stop::UnknownKey(key))?
+        }
+    };
+    forms.push(form);
+    Ok(form)
+}
+
+fn check_lists<const D: usize>(slots: &Slots<D>) -> Result<(), Fault> {
+    let mut is_listed = alloc::vec![false; slots.len()];
+    for (list, flags) in [(&slots.vacant, 0), (&slots.retired, Tag::RETIRED)] {
+        for &slot in list {
+            let fits =
+                slots.tags.get(slot as usize).is_some_and(|tag| tag.flags & !Tag::FIXED == flags);
+            ensure(fits && !is_listed[slot as usize], "a list of slots names one that is in use")?;
+            is_listed[slot as usize] = true;
+        }
+    }
+    ensure(
+        slots.having(Tag::RETIRED).count() == slots.retired.len(),
+        "a removed collider is not listed",
+    )
+}
+
+fn contacts<const D: usize>(source: &mut Source<'_>, slots: &Slots<D>) -> Result<Pages<D>, Fault> {
+    const FLAGS: u8 = Entry::TOUCHING | Entry::PASSED | Entry::SENSOR | Entry::FAILED;
+    let (mut pages, mut last_key) = (Pages { pages: Vec::new(), count: source.count()? }, None);
+    pages.make_room(slots.len());
+    for _ in 0..pages.count {
+        let [a, b, bits] = source.words()?;
+        ensure(may_have_contact(slots, a, b), "a contact is between colliders that can have none")?;
+        let page = &mut pages.pages[b as usize / PAGE_SIZE];
+        let at = page.words.len() as u32;
+        let entry = Entry {
+            a,
+            b,
+            at,
+            len: (bits >> 16) as u16,
+            points: (bits >> 8) as u8,
+            flags: bits as u8,
+        };
+        ensure(last_key.replace(entry.key()) < Some(entry.key()), "the contacts are out of order")?;
+        (0..entry.len).try_for_each(|_| source.word().map(|word| page.words.push(word)))?;
+        let is_sound = entry.flags & !FLAGS == 0
+            && entry.matters()
+            && record::is_sound::<D>(&page.words, &entry);
+        ensure(is_sound, "the manifolds of a contact do not add up")?;
+        let impulses = Record::<D>::new(&page.words, &entry).impulses.as_flattened();
+        page.has_impulses |= impulses.iter().any(|impulse| impulse.to_bits() != 0);
+        page.has_passes |= entry.has(Entry::PASSED);
+        page.entries.push(entry);
+    }
+    Ok(pages)
+}
+
+fn may_have_contact<const D: usize>(slots: &Slots<D>, a: u32, b: u32) -> bool {
+    let tag_of = |slot: u32| {
+        let tag = *slots.tags.get(slot as usize)?;
+        let was_seen =
+            tag.has(Tag::ENABLED) || tag.has(Tag::LIVE | Tag::RETIRED) && slots.changes.has(slot);
+        (was_seen && !tag.has(Tag::NEW)).then_some(tag)
+    };
+    tag_of(a)
+        .zip(tag_of(b))
+        .is_some_and(|(first, second)| !second.has(Tag::FIXED) && (first.has(Tag::FIXED) || a < b))
+}
+
+fn event<const D: usize>(source: &mut Source<'_>) -> Result<Event<D>, Fault> {
+    let mut identity = || {
+        let handle = Handle::from_bits(source.long()?).ok_or("a generation is 0")?;
+        Ok::<_, Fault>(Identity { handle, user_data: source.long()? })
+    };
+    let (a, b, flags) = (identity()?, identity()?, source.word()?);
+    ensure(flags & !(IS_END | IS_SENSOR | HAS_HIT) == 0, "an event is of no known kind")?;
+    let kind = if flags & IS_END == 0 { EventKind::Begin } else { EventKind::End };
+    let swept_hit = match flags & HAS_HIT {
+        0 => None,
+        _ => Some(SweptHit {
+            fraction: source.float()?,
+            point: source.floats()?,
+            normal: source.floats()?,
+        }),
+    };
+    Ok(Event { a, b, kind, is_sensor: flags & IS_SENSOR != 0, swept_hit })
+}

@@ -1,0 +1,128 @@
+//! Quick bounds of a shape at any pose.
+
+use alloc::boxed::Box;
+use core::array::from_fn;
+
+use collide8_batch::Shape;
+use collide8_geometry::internal::{
+    Inside, Matrix, Real, ShapeKind, Vector, inside_of, rotation_of,
+};
+use collide8_geometry::{Aabb, Pose};
+
+/// Bounds are wider than their shape by this share of its reach. That covers their own rounding, and
+/// all that the narrow phase may take for touching.
+const SLACK: f32 = 32.0 * f32::EPSILON;
+
+/// A hull of more vertices than this is bounded by the box around them.
+const MOST_POINTS: usize = 64;
+
+/// What bounds are made from.
+#[derive(Clone)]
+pub struct Extent<const D: usize> {
+    core: Core<D>,
+    /// What to add around the core.
+    padding: f32,
+    /// How far the shape reaches from its position, and a little more.
+    pub reach: f32,
+}
+
+#[derive(Clone)]
+enum Core<const D: usize> {
+    Block {
+        center: Vector<D>,
+        half: Vector<D>,
+    },
+    Segment {
+        center: Vector<D>,
+        half: Vector<D>,
+    },
+    /// Four at a time, by axis.
+    Points(Box<[[[f32; 4]; D]]>),
+    /// The shape itself must be asked.
+    Curved,
+}
+
+impl<const D: usize> Extent<D> {
+    /// There is none for an invalid shape.
+    pub fn of(shape: &Shape<D>) -> Option<Self> {
+        let bounds = Some(shape.bounds(&Pose::IDENTITY)).filter(Aabb::is_valid)?;
+        let block = |center, half| Core::Block { center: Vector(center), half: Vector(half) };
+        let whole = (block(bounds.center(), bounds.half_extents()), 0.0);
+        let corner =
+            Vector(bounds.min()).zip(Vector(bounds.max()), |low, high| (-low).greater(high));
+        let mut reach = corner.widened().length() as f32;
+        let mut of_points = |points: &[[f32; D]], radius: f32| {
+            let lengths = points.iter().map(|&point| Vector(point).widened().length());
+            reach = lengths.fold(0.0, f64::greater) as f32 + radius;
+            (Core::of_points(points), radius)
+        };
+        let (core, radius) = match inside_of(shape.into()) {
+            Inside::Convex(ShapeKind::Ball(ball)) => of_points(&[ball.center()], ball.radius()),
+            Inside::Convex(ShapeKind::Capsule(it)) => of_points(it.ends(), it.radius()),
+            Inside::Convex(ShapeKind::Triangle(it)) => of_points(it.vertices(), it.radius()),
+            Inside::Convex(ShapeKind::Cuboid(it)) => {
+                (block([0.0; D], it.half_extents()), it.radius())
+            }
+            Inside::Convex(ShapeKind::Hull(hull)) if hull.vertices().len() <= MOST_POINTS => {
+                of_points(hull.vertices(), hull.radius())
+            }
+            Inside::Convex(ShapeKind::Hull(_)) | Inside::Large(_) => whole,
+            Inside::Convex(_) => (Core::Curved, 0.0),
+        };
+        Some(Self { core, padding: radius + SLACK * reach, reach: padded(reach) })
+    }
+
+    /// The bounds of `shape`, which this was made of, with `growth` all round.
+    #[inline(never)]
+    pub fn bounds(&self, shape: &Shape<D>, pose: &Pose<D>, growth: f32) -> Aabb<D> {
+        let (turn, padding) = (rotation_of(pose).matrix::<f32>(), self.padding + growth);
+        let about =
+            |center, half: Vector<D>| [turn.rotate(center) - half, turn.rotate(center) + half];
+        let [low, high] = match &self.core {
+            &Core::Block { center, half } => {
+                about(center, Matrix(turn.0.map(|axis| axis.map(f32::abs))).rotate(half))
+            }
+            &Core::Segment { center, half } => about(center, turn.rotate(half).map(f32::abs)),
+            Core::Points(points) => span_of_points(points, &turn),
+            Core::Curved => return shape.bounds(pose).grown(padding),
+        };
+        // The position comes last. Rounding that sum keeps order, so it cannot part two bounds.
+        let position = Vector(pose.position());
+        Aabb::new((position + low.map(|x| x - padding)).0, (position + high.map(|x| x + padding)).0)
+    }
+}
+
+impl<const D: usize> Core<D> {
+    fn of_points(points: &[[f32; D]]) -> Self {
+        if let [start, end] | [start @ end] = *points {
+            let (start, end) = (Vector(start), Vector(end));
+            return Self::Segment { center: (start + end) * 0.5, half: (end - start) * 0.5 };
+        }
+        let by_axis = |four: &[[f32; D]]| from_fn(|k| from_fn(|i| four[i % four.len()][k]));
+        Self::Points(points.chunks(4).map(by_axis).collect())
+    }
+}
+
+/// A radius or a margin with its slack.
+#[inline]
+pub fn padded(length: f32) -> f32 {
+    length * (1.0 + SLACK) + f32::MIN_POSITIVE
+}
+
+#[inline]
+fn span_of_points<const D: usize>(points: &[[[f32; 4]; D]], turn: &Matrix<D>) -> [Vector<D>; 2] {
+    let mut low = [Vector([f32::INFINITY; 4]); D];
+    let mut high = [Vector([f32::NEG_INFINITY; 4]); D];
+    for four in points {
+        for k in 0..D {
+            let term = |axis: usize| Vector(four[axis]) * turn.0[axis][k];
+            let heights = (1..D).fold(term(0), |sum, axis| sum + term(axis));
+            (low[k], high[k]) =
+                (low[k].zip(heights, f32::lesser), high[k].zip(heights, f32::greater));
+        }
+    }
+    [
+        Vector(low.map(|Vector([a, b, c, d])| a.lesser(c).lesser(b.lesser(d)))),
+        Vector(high.map(|Vector([a, b, c, d])| a.greater(c).greater(b.greater(d)))),
+    ]
+}

@@ -1,0 +1,34 @@
+//! All that decides what a world does next. A snapshot holds this and nothing else.
+
+mod changes;
+mod extent;
+mod layers;
+mod moves;
+mod pages;
+pub mod record;
+mod shapes;
+mod slots;
+
+use alloc::vec::Vec;
+
+pub use extent::padded;
+pub use layers::Crowds;
+pub use pages::{Entry, PAGE_BITS, PAGE_SIZE, Page, Pages};
+pub use shapes::Form;
+pub use slots::{Body, Slots, Tag};
+
+use super::event::Event;
+
+#[derive(Clone)]
+pub struct State<const D: usize> {
+    pub slots: Slots<D>,
+    pub pages: Pages<D>,
+    pub events: Vec<Event<D>>,
+    pub margin: f32,
+    pub pair_limit: u32,
+}
+
+impl<const D: usize> State<D> {
+    /// The highest pair limit.
+    pub const MOST_PAIRS: u32 = 1 << 31;
+}

@@ -1,0 +1,129 @@
+//! Moving colliders, one at a time or many at once.
+
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use collide8_batch::hooks::{plain_workers, share};
+use collide8_geometry::internal::rotation_of;
+use collide8_geometry::{MAX_LENGTH, Pose};
+
+use super::slots::{Body, Slots, Tag};
+use crate::world::error::WorldError;
+use crate::world::handle::Handle;
+
+const MOVES_IN_A_JOB: usize = 4096;
+const MOVES_WORTH_A_THREAD: usize = 16_384;
+
+/// The columns that a move writes, for the slots from `first` on.
+struct Share<'a, const D: usize> {
+    first: u32,
+    bodies: &'a mut [Body<D>],
+    tags: &'a mut [Tag],
+    starts: &'a mut [Pose<D>],
+    changes: &'a mut [u64],
+}
+
+impl<const D: usize> Slots<D> {
+    /// Moves each collider to the pose beside it, unless any handle or pose is bad.
+    pub fn move_all(&mut self, handles: &[Handle], poses: &[Pose<D>]) -> Result<(), WorldError> {
+        let (workers, has_fault) =
+            (&mut plain_workers(handles.len(), MOVES_WORTH_A_THREAD), AtomicBool::new(false));
+        share(
+            workers,
+            handles.chunks(MOVES_IN_A_JOB).zip(poses.chunks(MOVES_IN_A_JOB)),
+            |(), (handles, poses)| {
+                if !(handles.iter().all(|&handle| self.find(handle).is_ok()) && are_valid(poses)) {
+                    has_fault.store(true, Ordering::Relaxed);
+                }
+            },
+        );
+        if has_fault.into_inner() {
+            handles
+                .iter()
+                .zip(poses)
+                .try_for_each(|(&handle, pose)| self.check_move(handle, pose))?;
+        }
+
+        // Each thread reads all the handles, and moves those in its own share of the slots.
+        let (size, added) =
+            (self.len().div_ceil(workers.len()).max(1).next_multiple_of(64), AtomicUsize::new(0));
+        let mut rest = self.all();
+        let shares =
+            core::iter::from_fn(move || (!rest.tags.is_empty()).then(|| rest.split_off(size)));
+        share(workers, shares, |(), mut share| {
+            added.fetch_add(share.move_own(handles, poses), Ordering::Relaxed);
+        });
+        self.changes.count_in(added.into_inner());
+        Ok(())
+    }
+
+    #[inline]
+    pub fn move_one(&mut self, handle: Handle, pose: Pose<D>) -> Result<(), WorldError> {
+        self.check_move(handle, &pose)?;
+        let added = self.all().move_own(&[handle], &[pose]);
+        self.changes.count_in(added);
+        Ok(())
+    }
+
+    #[inline]
+    fn check_move(&self, handle: Handle, pose: &Pose<D>) -> Result<(), WorldError> {
+        self.find(handle)?;
+        if pose.is_valid() { Ok(()) } else { Err(WorldError::InvalidPose(handle)) }
+    }
+
+    #[inline]
+    fn all(&mut self) -> Share<'_, D> {
+        let Self { bodies, tags, starts, changes, .. } = self;
+        Share { first: 0, bodies, tags, starts, changes: changes.words_mut() }
+    }
+}
+
+impl<const D: usize> Share<'_, D> {
+    /// Takes up to `len` slots, a multiple of 64, from the front.
+    fn split_off(&mut self, len: usize) -> Self {
+        fn front<'a, T>(column: &mut &'a mut [T], len: usize) -> &'a mut [T] {
+            column.split_off_mut(..len.min(column.len())).unwrap_or_default()
+        }
+        self.first += len as u32;
+        Self {
+            first: self.first - len as u32,
+            bodies: front(&mut self.bodies, len),
+            tags: front(&mut self.tags, len),
+            starts: front(&mut self.starts, len),
+            changes: front(&mut self.changes, len / 64),
+        }
+    }
+
+    /// Moves the colliders that are in this share, and counts those that had not yet changed. A pose
+    /// that one already has is no change.
+    #[inline(always)]
+    fn move_own(&mut self, handles: &[Handle], poses: &[Pose<D>]) -> usize {
+        const CAN_SET_OUT: u8 = Tag::SWEPT | Tag::ENABLED;
+        let mut added = 0;
+        for (handle, pose) in handles.iter().zip(poses) {
+            let slot = handle.index.wrapping_sub(self.first) as usize;
+            let Some(body) = self.bodies.get_mut(slot).filter(|body| body.pose != *pose) else {
+                continue;
+            };
+            if !self.starts.is_empty()
+                && self.tags[slot].flags & (CAN_SET_OUT | Tag::UNDER_WAY) == CAN_SET_OUT
+            {
+                self.starts[slot] = body.pose;
+                self.tags[slot].set(Tag::UNDER_WAY, true);
+            }
+            body.pose = *pose;
+            let word = &mut self.changes[slot / 64];
+            added += (!*word >> (slot % 64) & 1) as usize;
+            *word |= 1 << (slot % 64);
+        }
+        added
+    }
+}
+
+/// As [`Pose::is_valid`] for all. Without an early exit it takes no branches.
+#[inline]
+fn are_valid<const D: usize>(poses: &[Pose<D>]) -> bool {
+    poses.iter().fold(true, |all, pose| {
+        let in_range = pose.position().iter().fold(true, |all, x| all & (x.abs() <= MAX_LENGTH));
+        all & in_range & rotation_of(pose).is_valid()
+    })
+}

@@ -1,0 +1,194 @@
+//! The shapes of a world's colliders, each kept once.
+
+use alloc::borrow::Cow;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::hint::select_unpredictable;
+use core::ptr;
+
+use collide8_batch::Shape;
+use collide8_batch::hooks::listed;
+use collide8_geometry::internal::{Inside, Large, ShapeKind, inside_of, kind_of};
+use collide8_geometry::{Aabb, Pose};
+
+use super::extent::{Extent, padded};
+use crate::world::codec::{digest_of, key_of};
+
+/// A collider's shape in one word: the radius of a ball about its position, or with the sign bit the
+/// number of any other shape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Form(u32);
+
+impl Form {
+    pub const POINT: Self = Self(0);
+    const SHARED: u32 = 1 << 31;
+
+    #[inline]
+    pub fn radius(self) -> Option<f32> {
+        (self.0 < Self::SHARED).then_some(f32::from_bits(self.0))
+    }
+
+    /// The radius of a form that is known to be one.
+    #[inline]
+    pub fn as_radius(self) -> f32 {
+        f32::from_bits(self.0)
+    }
+
+    #[inline]
+    pub fn number(self) -> usize {
+        (self.0 & !Self::SHARED) as usize
+    }
+}
+
+#[derive(Clone)]
+struct Notes {
+    digest: u128,
+    users: u32,
+}
+
+/// Equal shapes share an entry, so that a crowd of them stays in cache.
+#[derive(Clone, Default)]
+pub struct Shapes<const D: usize> {
+    shapes: Vec<Shape<D>>,
+    extents: Vec<Extent<D>>,
+    /// Those of the extents, close together.
+    reaches: Vec<f32>,
+    notes: Vec<Notes>,
+    vacant: Vec<u32>,
+    by_digest: BTreeMap<u128, u32>,
+    /// Spares the clones of a large shape from being read again. Custom shapes are known by this alone.
+    by_address: BTreeMap<usize, u32>,
+}
+
+impl<const D: usize> Shapes<D> {
+    /// Takes one more user of `shape`, unless that is not valid.
+    pub fn add(&mut self, shape: &Shape<D>) -> Option<Form> {
+        if let Some(ShapeKind::Ball(ball)) = kind_of(shape.into())
+            && ball.center() == [0.0; D]
+        {
+            return ball.is_valid().then(|| Form(ball.radius().abs().to_bits()));
+        }
+        let known = address_of(shape).and_then(|address| self.by_address.get(&address));
+        let number = match known {
+            Some(&number) => number,
+            None => self.find_or_insert(shape)?,
+        };
+        self.notes[number as usize].users += 1;
+        Some(Form(number | Form::SHARED))
+    }
+
+    /// Takes one more user of a form that has some.
+    pub fn retain(&mut self, form: Form) {
+        if form.radius().is_none() {
+            self.notes[form.number()].users += 1;
+        }
+    }
+
+    /// Lets go of one user's shape.
+    pub fn release(&mut self, form: Form) {
+        if form.radius().is_some() {
+            return;
+        }
+        let notes = &mut self.notes[form.number()];
+        notes.users -= 1;
+        if notes.users == 0 {
+            let shape = core::mem::replace(&mut self.shapes[form.number()], listed::ball(0.0));
+            self.by_digest.remove(&notes.digest);
+            address_of(&shape).map(|address| self.by_address.remove(&address));
+            self.vacant.push(form.number() as u32);
+        }
+    }
+
+    /// The shape of any form.
+    #[inline]
+    pub fn get(&self, form: Form) -> Cow<'_, Shape<D>> {
+        match form.radius() {
+            Some(radius) => Cow::Owned(listed::ball(radius)),
+            None => Cow::Borrowed(self.shared(form)),
+        }
+    }
+
+    /// The shape of a form that is not a radius.
+    #[inline]
+    pub fn shared(&self, form: Form) -> &Shape<D> {
+        &self.shapes[form.number()]
+    }
+
+    /// Those shapes, by their numbers.
+    #[inline]
+    pub fn all_shared(&self) -> &[Shape<D>] {
+        &self.shapes
+    }
+
+    /// The digest of a form that is not a radius.
+    pub fn digest(&self, form: Form) -> u128 {
+        self.notes[form.number()].digest
+    }
+
+    /// How far a form reaches from its position, to within rounding. It takes no branch on the form.
+    #[inline(always)]
+    pub fn reach(&self, form: Form) -> f32 {
+        let is_ball = form.radius().is_some();
+        let shared = self.reaches.get(select_unpredictable(is_ball, 0, form.number()));
+        f32::from_bits(select_unpredictable(
+            is_ball,
+            form.0,
+            shared.map_or(0, |reach| reach.to_bits()),
+        ))
+    }
+
+    /// Bounds that meet those of anything within `margin`, if that has the same margin.
+    #[inline(always)]
+    pub fn bounds(&self, form: Form, pose: &Pose<D>, margin: f32) -> Aabb<D> {
+        match form.radius() {
+            Some(radius) => Aabb::from_center(pose.position(), [padded(radius + 0.5 * margin); D]),
+            None => {
+                self.extents[form.number()].bounds(self.shared(form), pose, padded(0.5 * margin))
+            }
+        }
+    }
+
+    /// Bounds that hold the form at `pose`, however it turns.
+    pub fn bounds_of_any_turn(&self, form: Form, pose: &Pose<D>, margin: f32) -> Aabb<D> {
+        Aabb::from_center(pose.position(), [padded(self.reach(form) + 0.5 * margin); D])
+    }
+
+    fn find_or_insert(&mut self, shape: &Shape<D>) -> Option<u32> {
+        let (digest, is_custom) = (digest_of(shape), key_of(shape).is_some());
+        if let Some(&number) = self.by_digest.get(&digest) {
+            return Some(number);
+        }
+        let (extent, notes) = (Extent::of(shape)?, Notes { digest, users: 0 });
+        let number = self.vacant.pop().unwrap_or(self.shapes.len() as u32);
+        put(&mut self.shapes, number, shape.clone());
+        put(&mut self.reaches, number, extent.reach);
+        put(&mut self.extents, number, extent);
+        put(&mut self.notes, number, notes);
+        if !is_custom {
+            self.by_digest.insert(digest, number);
+        }
+        address_of(shape).map(|address| self.by_address.insert(address, number));
+        Some(number)
+    }
+}
+
+/// Replaces an item, or adds it at the end.
+fn put<T>(items: &mut Vec<T>, index: u32, item: T) {
+    match items.get_mut(index as usize) {
+        Some(place) => *place = item,
+        None => items.push(item),
+    }
+}
+
+/// Where the data is that the clones of a shape share, if there is any.
+fn address_of<const D: usize>(shape: &Shape<D>) -> Option<usize> {
+    Some(match inside_of(shape.into()) {
+        Inside::Convex(ShapeKind::Hull(hull)) => ptr::from_ref(hull).addr(),
+        Inside::Convex(ShapeKind::Custom(custom)) => ptr::from_ref(custom).addr(),
+        Inside::Convex(_) => return None,
+        Inside::Large(Large::Mesh(mesh)) => ptr::from_ref(mesh).addr(),
+        Inside::Large(Large::HeightField(field)) => ptr::from_ref(field).addr(),
+        Inside::Large(Large::Chain(chain)) => ptr::from_ref(chain).addr(),
+        Inside::Large(Large::Compound(compound)) => ptr::from_ref(compound).addr(),
+    })
+}

@@ -1,0 +1,253 @@
+//! The colliders, in columns.
+
+use alloc::vec::Vec;
+use core::num::NonZeroU32;
+
+use collide8_geometry::internal::rotation_of;
+use collide8_geometry::{Aabb, Filter, Pose, Sweep};
+
+use super::changes::Changes;
+use super::layers::Layers;
+use super::shapes::{Form, Shapes};
+use crate::world::collider::Collider;
+use crate::world::error::WorldError;
+use crate::world::handle::{Handle, Identity};
+
+/// What the narrow phase reads of a collider.
+#[derive(Clone, Copy)]
+pub struct Body<const D: usize> {
+    pub pose: Pose<D>,
+    pub form: Form,
+}
+
+/// What a slot holds. It is vacant if it has no flags.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tag {
+    pub flags: u8,
+    pub layer: u8,
+}
+
+impl Tag {
+    pub const LIVE: u8 = 1;
+    pub const ENABLED: u8 = 1 << 1;
+    pub const FIXED: u8 = 1 << 2;
+    pub const SENSOR: u8 = 1 << 3;
+    pub const SWEPT: u8 = 1 << 4;
+    /// Swept, and on its way from its pose in `starts`.
+    pub const UNDER_WAY: u8 = 1 << 5;
+    /// Inserted since the last update, so that no contact refers to it.
+    pub const NEW: u8 = 1 << 6;
+    /// Removed, but kept until the next update has ended its contacts.
+    pub const RETIRED: u8 = 1 << 7;
+
+    #[inline]
+    pub fn has(self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, flags: u8, value: bool) {
+        self.flags = if value { self.flags | flags } else { self.flags & !flags };
+    }
+}
+
+/// A collider's slot is the index of its handle.
+#[derive(Clone, Default)]
+pub struct Slots<const D: usize> {
+    pub bodies: Vec<Body<D>>,
+    pub tags: Vec<Tag>,
+    pub generations: Vec<NonZeroU32>,
+    pub user_data: Vec<u64>,
+    /// Only as long as it takes to reach every collider whose filter has no layer of its own.
+    odd_filters: Vec<Filter>,
+    /// Only as long as it takes to reach every swept collider.
+    pub starts: Vec<Pose<D>>,
+    pub shapes: Shapes<D>,
+    pub layers: Layers,
+    pub changes: Changes,
+    /// The last is used first.
+    pub vacant: Vec<u32>,
+    pub retired: Vec<u32>,
+    pub live: usize,
+}
+
+impl<const D: usize> Slots<D> {
+    pub const MAX: usize = 1 << 27;
+
+    pub fn len(&self) -> usize {
+        self.tags.len()
+    }
+
+    #[inline]
+    pub fn find(&self, handle: Handle) -> Result<usize, WorldError> {
+        let slot = handle.index as usize;
+        if self.generations.get(slot) == Some(&handle.generation) && self.tags[slot].has(Tag::LIVE)
+        {
+            Ok(slot)
+        } else {
+            Err(WorldError::StaleHandle(handle))
+        }
+    }
+
+    #[inline]
+    pub fn handle(&self, slot: u32) -> Handle {
+        Handle { index: slot, generation: self.generations[slot as usize] }
+    }
+
+    #[inline]
+    pub fn identity(&self, slot: u32) -> Identity {
+        Identity { handle: self.handle(slot), user_data: self.user_data[slot as usize] }
+    }
+
+    /// The slots that have `flag`, in order.
+    pub fn having(&self, flag: u8) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.tags).filter(move |(_, tag)| tag.has(flag)).map(|(slot, _)| slot)
+    }
+
+    pub fn describe(&self, slot: usize) -> Collider<D> {
+        let (Body { pose, form }, tag) = (self.bodies[slot], self.tags[slot]);
+        Collider {
+            shape: self.shapes.get(form).into_owned(),
+            pose,
+            filter: self.filter(slot),
+            user_data: self.user_data[slot],
+            is_fixed: tag.has(Tag::FIXED),
+            is_sensor: tag.has(Tag::SENSOR),
+            is_swept: tag.has(Tag::SWEPT),
+            is_enabled: tag.has(Tag::ENABLED),
+        }
+    }
+
+    pub fn insert(&mut self, collider: &Collider<D>) -> Result<Handle, WorldError> {
+        if !collider.pose.is_valid() {
+            return Err(WorldError::InvalidNewPose);
+        } else if self.vacant.is_empty() && self.len() == Self::MAX {
+            return Err(WorldError::TooManyColliders { limit: Self::MAX });
+        }
+        let form = self.shapes.add(&collider.shape).ok_or(WorldError::InvalidNewShape)?;
+        let slot = self.vacant.pop().unwrap_or_else(|| self.add_slot());
+        let mut flags = Tag::LIVE | Tag::NEW;
+        for (flag, is_set) in [
+            (Tag::ENABLED, collider.is_enabled),
+            (Tag::FIXED, collider.is_fixed),
+            (Tag::SENSOR, collider.is_sensor),
+            (Tag::SWEPT, collider.is_swept),
+        ] {
+            flags |= flag * u8::from(is_set);
+        }
+        self.fill(slot as usize, flags, Body { pose: collider.pose, form }, collider.filter);
+        self.user_data[slot as usize] = collider.user_data;
+        self.changes.add(slot);
+        Ok(self.handle(slot))
+    }
+
+    /// Adds a slot that is in no list.
+    pub fn add_slot(&mut self) -> u32 {
+        push(&mut self.bodies, Body { pose: Pose::IDENTITY, form: Form::POINT });
+        push(&mut self.tags, Tag::default());
+        push(&mut self.generations, NonZeroU32::MIN);
+        push(&mut self.user_data, 0);
+        self.changes.make_room(self.len());
+        self.len() as u32 - 1
+    }
+
+    /// Puts a live collider in a vacant slot.
+    pub fn fill(&mut self, slot: usize, flags: u8, body: Body<D>, filter: Filter) {
+        (self.tags[slot].flags, self.bodies[slot]) = (flags, body);
+        self.join_layer(slot, filter);
+        self.prepare_to_sweep(slot);
+        self.live += 1;
+    }
+
+    pub fn remove(&mut self, slot: usize) {
+        self.shapes.release(core::mem::replace(&mut self.bodies[slot].form, Form::POINT));
+        self.layers.leave(self.tags[slot].layer, self.tags[slot].has(Tag::FIXED));
+        self.live -= 1;
+        self.changes.add(slot as u32);
+        if self.tags[slot].has(Tag::NEW) {
+            self.vacate(slot as u32);
+        } else {
+            self.tags[slot].flags = self.tags[slot].flags & Tag::FIXED | Tag::RETIRED;
+            self.retired.push(slot as u32);
+        }
+    }
+
+    pub fn set_filter(&mut self, slot: usize, filter: Filter) {
+        self.layers.leave(self.tags[slot].layer, self.tags[slot].has(Tag::FIXED));
+        self.join_layer(slot, filter);
+        self.changes.add(slot as u32);
+    }
+
+    /// The filter of a live collider.
+    #[inline]
+    pub fn filter(&self, slot: usize) -> Filter {
+        self.layers.filter(self.tags[slot].layer).unwrap_or_else(|| self.odd_filters[slot])
+    }
+
+    #[inline]
+    pub fn filters_match(&self, a: u32, b: u32) -> bool {
+        self.filter(a as usize).matches(&self.filter(b as usize))
+    }
+
+    /// Frees the slots of the colliders that were removed before the update that has just run.
+    pub fn vacate_retired(&mut self) {
+        while let Some(slot) = self.retired.pop() {
+            self.vacate(slot);
+        }
+    }
+
+    /// Makes sure that a swept collider has a place for its start.
+    pub fn prepare_to_sweep(&mut self, slot: usize) {
+        if self.tags[slot].has(Tag::SWEPT) && self.starts.len() <= slot {
+            self.starts.reserve_exact(self.bodies.capacity() - self.starts.len());
+            self.starts.resize(slot + 1, Pose::IDENTITY);
+        }
+    }
+
+    /// How a collider has moved since the last update. One that is not under way stands still.
+    pub fn sweep(&self, slot: usize) -> Sweep<D> {
+        let end = self.bodies[slot].pose;
+        Sweep::new(if self.tags[slot].has(Tag::UNDER_WAY) { self.starts[slot] } else { end }, end)
+    }
+
+    /// The bounds of a collider where it is.
+    #[inline(always)]
+    pub fn bounds(&self, slot: usize, margin: f32) -> Aabb<D> {
+        let Body { pose, form } = &self.bodies[slot];
+        self.shapes.bounds(*form, pose, margin)
+    }
+
+    /// The bounds of all of a collider's way.
+    pub fn swept_bounds(&self, slot: usize, margin: f32) -> Aabb<D> {
+        let (start, Body { pose: end, form }) = (&self.starts[slot], &self.bodies[slot]);
+        let turns = rotation_of(start) != rotation_of(end);
+        let bounds = if turns { Shapes::bounds_of_any_turn } else { Shapes::bounds };
+        let at_ends = [start, end].map(|pose| bounds(&self.shapes, *form, pose, margin));
+        at_ends[0].union(&at_ends[1]).union(&self.bounds(slot, margin))
+    }
+
+    fn join_layer(&mut self, slot: usize, filter: Filter) {
+        self.tags[slot].layer = self.layers.join(filter, self.tags[slot].has(Tag::FIXED));
+        if self.layers.filter(self.tags[slot].layer).is_none() {
+            self.odd_filters.resize(self.odd_filters.len().max(slot + 1), filter);
+            self.odd_filters[slot] = filter;
+        }
+    }
+
+    /// A slot that has run out of generations is never used again.
+    fn vacate(&mut self, slot: u32) {
+        self.tags[slot as usize] = Tag::default();
+        if let Some(next) = self.generations[slot as usize].checked_add(1) {
+            self.generations[slot as usize] = next;
+            self.vacant.push(slot);
+        }
+    }
+}
+
+/// Grows by an eighth at a time, as doubling would leave much of a large world's memory unused.
+fn push<T>(column: &mut Vec<T>, item: T) {
+    if column.len() == column.capacity() {
+        column.reserve_exact(column.len() / 8 + 16);
+    }
+    column.push(item);
+}

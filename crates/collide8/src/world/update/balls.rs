@@ -1,0 +1,68 @@
+//! The short way for two balls, which needs neither their rotations nor their shapes.
+
+use collide8_batch::hooks::room;
+use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::{Ball, Moving, Sweep};
+use collide8_scalar::ball;
+
+use super::outcomes::Outcomes;
+use super::queues::Setting;
+use crate::world::event::SweptHit;
+use crate::world::state::Entry;
+use crate::world::state::record::{single_len, write_single};
+
+/// Gives the entries at some positions their outcomes and the job's first records, and counts those
+/// that matter.
+#[inline(never)]
+pub fn settle<const D: usize>(
+    setting: &Setting<'_, D>,
+    positions: &[u32],
+    outcomes: &mut Outcomes<D>,
+) -> usize {
+    let (bodies, entries, mut count) = (&setting.slots.bodies[..], &mut outcomes.entries[..], 0);
+    outcomes.used = positions.len() * single_len::<D>();
+    let records = room(&mut outcomes.words, outcomes.used).chunks_exact_mut(single_len::<D>());
+    for ((&position, record), at) in
+        positions.iter().zip(records).zip((0..).step_by(single_len::<D>()))
+    {
+        let entry = &mut entries[position as usize];
+        let ball = |slot: u32| {
+            let body = &bodies[slot as usize];
+            Ball::new(body.pose.position(), body.form.as_radius())
+        };
+        let (a, b) = (ball(entry.a), ball(entry.b));
+        let (normal, offset, separation) = touch(a, b);
+        write_single(record, [a.center(), normal, offset], separation);
+        let has_point = (separation <= setting.margin) & !entry.has(Entry::SENSOR);
+        (entry.at, entry.points) = (at, has_point.into());
+        entry.len = u16::from(has_point) * single_len::<D>() as u16;
+        entry.flags |= Entry::TOUCHING * u8::from(separation <= 0.0);
+        count += usize::from(has_point | (separation <= 0.0));
+    }
+    count
+}
+
+/// The normal, the offset from A and the separation of two balls. In `f64` no square overflows or
+/// vanishes, and exact touching is exactly zero.
+#[inline(always)]
+fn touch<const D: usize>(a: Ball<D>, b: Ball<D>) -> ([f32; D], [f32; D], f32) {
+    let between = Vector(b.center()).widened() - Vector(a.center()).widened();
+    let (distance, radius) = (between.length_squared().root(), f64::from(a.radius()));
+    let separation = distance - (radius + f64::from(b.radius()));
+    let normal = if distance > 0.0 { between * (1.0 / distance) } else { Vector::along(0, 1.0) };
+    (normal.narrowed().0, (normal * (radius + 0.5 * separation)).narrowed().0, separation as f32)
+}
+
+/// Where two balls of these radii first touch.
+pub fn first_touch<const D: usize>(radii: [f32; 2], sweeps: [Sweep<D>; 2]) -> Option<SweptHit<D>> {
+    let [a, b] = [0, 1].map(|side| {
+        let (start, end) = (sweeps[side].start().position(), sweeps[side].end().position());
+        Moving::new(Ball::new(start, radii[side]), (Vector(end) - Vector(start)).0)
+    });
+    let hit = ball::cast(&a, &b, 1.0)?;
+    Some(SweptHit {
+        fraction: hit.fraction(),
+        point: hit.point(),
+        normal: hit.normal().unwrap_or([0.0; D]),
+    })
+}

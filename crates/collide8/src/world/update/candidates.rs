@@ -1,0 +1,244 @@
+//! The second stage: the pairs whose bounds and layers meet, and of which one has changed.
+//!
+//! Changed colliders are swept against each other, set by set, and search the trees for resting
+//! ones. Where a tree has few of those beside the seekers, they join the sweep instead. Either way
+//! finds the same pairs, which are then sorted, so the choice shows in nothing but time.
+
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+use core::ops::ControlFlow::{Break, Continue};
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+use arrayvec::ArrayVec;
+use collide8_batch::hooks::{PackedTree, at_least, plain_workers, share, threads_for};
+use collide8_batch::{InstructionSet, SweepAndPrune};
+use collide8_geometry::{Aabb, Filter, Pair};
+
+use super::survey::{Rank, Set, Survey};
+use crate::world::index::{Index, TREES};
+use crate::world::room::make_room;
+use crate::world::sort::Buckets;
+use crate::world::state::{Crowds, PAGE_BITS, PAGE_SIZE, Slots};
+
+const SEEKERS_IN_A_JOB: usize = 128;
+const SEEKERS_WORTH_A_THREAD: usize = 256;
+const BOXES_IN_A_JOB: usize = 8192;
+/// A tree of this many is two nodes deep, and searched sooner than anything is swept.
+const SHALLOW_TREE: usize = 64;
+/// Sweeping this many resting colliders costs about what one search does.
+const SWEPT_FOR_A_SEARCH: usize = 2;
+
+/// More pairs were found than are allowed.
+pub struct LimitReached;
+
+/// Packs a pair's B above its A, in as few bits as the world's slots take.
+#[derive(Clone, Copy)]
+pub struct Packing(u32);
+
+impl Packing {
+    pub fn new(slots: usize) -> Self {
+        Self(slots.next_power_of_two().ilog2())
+    }
+
+    #[inline]
+    fn pack(self, one: Rank, other: Rank) -> u64 {
+        u64::from(one.max(other).slot()) << self.0 | u64::from(one.min(other).slot())
+    }
+
+    /// A and B.
+    #[inline]
+    pub fn unpack(self, key: u64) -> [u32; 2] {
+        [key as u32 & ((1 << self.0) - 1), (key >> self.0) as u32]
+    }
+}
+
+/// What the stage reads.
+pub struct Setting<'a, const D: usize> {
+    pub set: InstructionSet,
+    pub slots: &'a Slots<D>,
+    pub crowds: &'a Crowds,
+    pub index: &'a Index<D>,
+    pub limit: usize,
+}
+
+/// The stage's memory.
+#[derive(Default)]
+pub struct Finder<const D: usize> {
+    sweep: SweepAndPrune<D>,
+    sides: [Side<D>; 2],
+    partners: Vec<Rank>,
+    found: Vec<Vec<u64>>,
+}
+
+/// One input of a sweep.
+#[derive(Default)]
+struct Side<const D: usize> {
+    boxes: Vec<Aabb<D>>,
+    filters: Vec<Filter>,
+}
+
+impl<const D: usize> Finder<D> {
+    /// Fills `pairs` with a bucket for each page.
+    pub fn find(
+        &mut self,
+        setting: &Setting<'_, D>,
+        survey: &mut Survey,
+        pairs: &mut Buckets,
+    ) -> Result<(), LimitReached> {
+        let Setting { slots, crowds, index, .. } = *setting;
+        pairs.reset(slots.len().div_ceil(PAGE_SIZE), Packing::new(slots.len()).0 + PAGE_BITS);
+        let mut searched = ArrayVec::<_, TREES>::new();
+        for (tree, stand) in index.trees() {
+            let is_fixed = Index::<D>::is_fixed(tree);
+            let seekers: usize = seekers(setting, survey, is_fixed).map(<[_]>::len).sum();
+            let resting = stand.members - survey.in_trees[tree];
+            if resting == 0 || seekers == 0 {
+                continue;
+            } else if stand.members <= SHALLOW_TREE || resting > SWEPT_FOR_A_SEARCH * seekers {
+                searched.push((&stand.tree, is_fixed));
+                continue;
+            }
+            stand.tree.numbers().filter(|&slot| !slots.changes.has(slot)).for_each(|slot| {
+                let set = Set::of(crowds, slots.tags[slot as usize], true);
+                survey.sets[set.0].push(Rank::new(slot, is_fixed));
+            });
+        }
+        self.sweep_sets(setting, survey, pairs)?;
+        searched
+            .into_iter()
+            .try_for_each(|(tree, is_fixed)| self.search(setting, survey, tree, is_fixed, pairs))
+    }
+
+    /// Sweeps each set against itself, and against all the smaller ones that it meets at once.
+    fn sweep_sets(
+        &mut self,
+        setting: &Setting<'_, D>,
+        Survey { sets, .. }: &Survey,
+        pairs: &mut Buckets,
+    ) -> Result<(), LimitReached> {
+        let Self { sweep, sides: [first, second], partners, .. } = self;
+        let in_use = (0..Set::COUNT).filter(|&set| !sets[set].is_empty());
+        let mut order: ArrayVec<Set, { Set::COUNT }> = in_use.map(Set).collect();
+        order.sort_unstable_by_key(|set| Reverse(sets[set.0].len()));
+        let packing = Packing::new(setting.slots.len());
+        sweep.set_instruction_set(setting.set);
+        for (place, &set) in order.iter().enumerate() {
+            let members = &sets[set.0];
+            let mut is_mixed = set.is_mixed();
+            partners.clear();
+            for other in order[place + 1..].iter().filter(|other| other.meets(set, setting.crowds))
+            {
+                partners.extend_from_slice(&sets[other.0]);
+                is_mixed |= other.is_mixed();
+            }
+            let meets_itself = members.len() > 1 && set.meets(set, setting.crowds);
+            if meets_itself || !partners.is_empty() {
+                first.gather(setting, members, is_mixed);
+            }
+            if meets_itself {
+                sweep.set_pair_limit(setting.limit - pairs.len());
+                let found = match set.is_mixed() {
+                    true => sweep.pairs_filtered(&first.boxes, &first.filters),
+                    false => sweep.pairs(&first.boxes),
+                };
+                add_swept(pairs, packing, found.map_err(|_| LimitReached)?, [members; 2]);
+            }
+            if !partners.is_empty() {
+                second.gather(setting, partners, is_mixed);
+                sweep.set_pair_limit(setting.limit - pairs.len());
+                let (a, b) = (&first.boxes, &second.boxes);
+                let found = match is_mixed {
+                    true => sweep.pairs_between_filtered(a, &first.filters, b, &second.filters),
+                    false => sweep.pairs_between(a, b),
+                };
+                add_swept(pairs, packing, found.map_err(|_| LimitReached)?, [members, partners]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the resting colliders of one tree that the changed ones meet.
+    fn search(
+        &mut self,
+        setting: &Setting<'_, D>,
+        survey: &Survey,
+        tree: &PackedTree<D>,
+        is_fixed: bool,
+        pairs: &mut Buckets,
+    ) -> Result<(), LimitReached> {
+        let Setting { set, slots, index, limit, .. } = *setting;
+        let count = seekers(setting, survey, is_fixed).map(<[_]>::len).sum();
+        let lists = at_least(&mut self.found, threads_for(count, SEEKERS_WORTH_A_THREAD));
+        lists.iter_mut().for_each(Vec::clear);
+        let (packing, total) = (Packing::new(slots.len()), AtomicUsize::new(pairs.len()));
+        let jobs = seekers(setting, survey, is_fixed).flat_map(|set| set.chunks(SEEKERS_IN_A_JOB));
+        share(lists, jobs, |list, ranks| {
+            let Some(allowed) = limit.checked_sub(total.load(Ordering::Relaxed)) else { return };
+            let before = list.len();
+            make_room(list, 4 * ranks.len());
+            let boxes = (0..).zip(ranks.iter().map(|rank| index.bounds[rank.slot() as usize]));
+            let _ = tree.meet(set, boxes, |seeker, slot| {
+                let seeker = ranks[seeker as usize];
+                if !slots.changes.has(slot) && slots.filters_match(seeker.slot(), slot) {
+                    list.push(packing.pack(seeker, Rank::new(slot, is_fixed)));
+                }
+                if list.len() - before > allowed { Break(()) } else { Continue(()) }
+            });
+            total.fetch_add(list.len() - before, Ordering::Relaxed);
+        });
+        if total.into_inner() > limit {
+            self.found = Vec::new();
+            return Err(LimitReached);
+        }
+        lists.iter().for_each(|list| pairs.add(list, |found, keys| keys.copy_from_slice(found)));
+        Ok(())
+    }
+}
+
+/// The sets of changed colliders that may meet any fixed ones, or any that are not.
+fn seekers<'s, const D: usize>(
+    setting: &Setting<'_, D>,
+    survey: &'s Survey,
+    is_fixed: bool,
+) -> impl Iterator<Item = &'s [Rank]> + Send {
+    let crowds = setting.crowds;
+    let is_seeking = move |set: Set| {
+        !(set.is_resting() || is_fixed && set.is_fixed()) && crowds.meets_any(set.0 / 4, is_fixed)
+    };
+    let sets = survey.sets.iter().enumerate();
+    sets.filter(move |(set, members)| !members.is_empty() && is_seeking(Set(*set)))
+        .map(|(_, set)| &set[..])
+}
+
+fn add_swept(pairs: &mut Buckets, packing: Packing, found: &[Pair], [a, b]: [&[Rank]; 2]) {
+    pairs.add(found, |found, keys| {
+        for (key, pair) in keys.iter_mut().zip(found) {
+            *key = packing.pack(a[pair.a as usize], b[pair.b as usize]);
+        }
+    });
+}
+
+impl<const D: usize> Side<D> {
+    fn gather(&mut self, setting: &Setting<'_, D>, ranks: &[Rank], with_filters: bool) {
+        gather(&mut self.boxes, ranks, Aabb::EMPTY, |slot| setting.index.bounds[slot]);
+        if with_filters {
+            gather(&mut self.filters, ranks, Filter::ALL, |slot| setting.slots.filter(slot));
+        }
+    }
+}
+
+fn gather<T: Copy + Send + Sync>(
+    list: &mut Vec<T>,
+    ranks: &[Rank],
+    filler: T,
+    of_slot: impl Fn(usize) -> T + Sync,
+) {
+    if list.capacity() < ranks.len() {
+        list.reserve_exact(ranks.len() + ranks.len() / 8 - list.len());
+    }
+    list.resize(ranks.len(), filler);
+    let jobs = list.chunks_mut(BOXES_IN_A_JOB).zip(ranks.chunks(BOXES_IN_A_JOB));
+    share(&mut plain_workers(ranks.len(), 2 * BOXES_IN_A_JOB), jobs, |(), (items, ranks)| {
+        items.iter_mut().zip(ranks).for_each(|(item, rank)| *item = of_slot(rank.slot() as usize));
+    });
+}

@@ -1,0 +1,209 @@
+//! An update: from the changed colliders to bounds, candidates, contacts and events.
+//!
+//! Nothing that counts is changed until the candidates are known to be few enough.
+
+mod balls;
+mod candidates;
+mod merge;
+mod narrow;
+mod options;
+mod outcomes;
+mod queues;
+mod survey;
+
+use alloc::vec::Vec;
+use core::ops::{Range, RangeInclusive};
+use core::time::Duration;
+
+use collide8_batch::InstructionSet;
+use collide8_batch::hooks::{at_least, share, threads_for};
+use collide8_scalar::{Dim, Dimension};
+
+use self::candidates::Finder;
+use self::merge::Merger;
+use self::narrow::Narrow;
+use self::options::PairFilter;
+pub use self::options::{UpdateOptions, UpdateStats};
+use self::outcomes::Outcomes;
+use self::survey::{Survey, arrive, survey};
+use super::error::WorldError;
+use super::index::{Index, Planting};
+use super::room::make_room;
+use super::sort::{Buckets, Sorter};
+use super::state::{PAGE_SIZE, State, Tag};
+
+/// Jobs are small where that is needed to share them out, and else large enough to fill the lanes.
+const PAIRS_IN_A_JOB: RangeInclusive<usize> = 512..=2048;
+const JOBS_FOR_A_THREAD: usize = 8;
+const PAIRS_WORTH_A_THREAD: usize = 1024;
+/// Looking through this many contacts takes about as long as testing a pair.
+const CONTACTS_FOR_A_PAIR: usize = 16;
+/// And this many, as long as a search of the trees.
+const CONTACTS_FOR_A_SEARCH: usize = 128;
+
+/// Memory that is kept from one update to the next. What it holds decides nothing.
+#[derive(Default)]
+pub struct Scratch<const D: usize> {
+    surveys: Vec<Survey>,
+    finder: Finder<D>,
+    buckets: Buckets,
+    /// For each page, whether it may hold a contact that is out of date.
+    is_due: Vec<bool>,
+    /// The pages of each job, and which worker has which of its events.
+    jobs: Vec<Range<usize>>,
+    job_events: Vec<(usize, Range<usize>)>,
+    workers: Vec<Worker<D>>,
+    planting: Planting,
+}
+
+#[derive(Default)]
+struct Worker<const D: usize> {
+    number: usize,
+    sorter: Sorter,
+    narrow: Narrow<D>,
+    outcomes: Outcomes<D>,
+    merger: Merger<D>,
+}
+
+impl<const D: usize> Scratch<D> {
+    /// Gives the unchanged colliders of a loaded state their trees.
+    pub fn plant_all(&mut self, set: InstructionSet, state: &State<D>, index: &mut Index<D>) {
+        let slots = &state.slots;
+        index.make_room(slots);
+        for slot in slots.having(Tag::ENABLED).filter(|&slot| !slots.changes.has(slot)) {
+            index.bounds[slot as usize] = slots.bounds(slot as usize, state.margin);
+            self.planting.homeless[usize::from(slots.tags[slot as usize].has(Tag::FIXED))]
+                .push(slot);
+        }
+        index.plant(set, &mut self.planting, &mut self.buckets);
+        index.is_partial = slots.changes.count() > 0;
+    }
+
+    fn find_due_pages(&mut self, set: InstructionSet, state: &State<D>, index: &Index<D>) {
+        let (changes, pages) = (&state.slots.changes, &state.pages);
+        let are_all_due = index.is_partial || changes.count() * CONTACTS_FOR_A_SEARCH > pages.count;
+        self.is_due.clear();
+        self.is_due.extend(pages.pages.iter().map(|page| are_all_due | page.has_passes));
+        if !are_all_due {
+            index.for_each_owner_near(set, changes.iter(), |b| {
+                self.is_due[b as usize / PAGE_SIZE] = true
+            });
+        }
+    }
+}
+
+impl<const D: usize> Scratch<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    pub fn update(
+        &mut self,
+        set: InstructionSet,
+        state: &mut State<D>,
+        index: &mut Index<D>,
+        options: &UpdateOptions<'_>,
+    ) -> Result<UpdateStats, WorldError> {
+        let now = || options.clock.map_or(Duration::ZERO, |clock| clock());
+        let mut lap_start = now();
+        let mut lap = || {
+            let start = core::mem::replace(&mut lap_start, now());
+            lap_start.saturating_sub(start)
+        };
+        let mut stats =
+            UpdateStats { changed: state.slots.changes.count(), ..UpdateStats::default() };
+        state.events.clear();
+        state.pages.make_room(state.slots.len());
+        index.make_room(&state.slots);
+
+        let (slots, crowds) = (&state.slots, &state.slots.layers.crowds());
+        let survey = survey(slots, crowds, state.margin, index, &mut self.surveys);
+        stats.bounds_time = lap();
+
+        let limit = state.pair_limit as usize;
+        let setting = candidates::Setting { set, slots, crowds, index, limit };
+        if self.finder.find(&setting, survey, &mut self.buckets).is_err() {
+            self.buckets = Buckets::default();
+            return Err(WorldError::TooManyPairs { limit });
+        }
+        let (in_trees, flags) = (survey.in_trees, survey.flags);
+        self.planting
+            .homeless
+            .iter_mut()
+            .zip(&mut survey.homeless)
+            .for_each(|(all, new)| all.append(new));
+        (stats.candidates, stats.sweep_time) = (self.buckets.len(), lap());
+
+        self.find_due_pages(set, state, index);
+        stats.failures = self.renew_pages(set, state, options.pair_filter);
+        (stats.contacts, stats.events) = (state.pages.count, state.events.len());
+        stats.contacts_time = lap();
+
+        if flags.has(Tag::UNDER_WAY | Tag::NEW) {
+            arrive(&mut state.slots, state.margin, &mut index.bounds);
+        }
+        index.follow(set, &state.slots, &in_trees, &mut self.planting);
+        index.plant(set, &mut self.planting, &mut self.buckets);
+        index.is_partial = false;
+        state.slots.changes.clear();
+        state.slots.vacate_retired();
+        stats.trees_time = lap();
+        Ok(stats)
+    }
+
+    /// Tests the candidates and merges them into their pages. It counts the failures.
+    fn renew_pages(
+        &mut self,
+        set: InstructionSet,
+        state: &mut State<D>,
+        pair_filter: Option<&PairFilter<'_>>,
+    ) -> usize {
+        let Self { buckets, is_due, jobs, job_events, workers, .. } = self;
+        let State { slots, pages, events, margin, .. } = state;
+        let review = |page: usize| {
+            usize::from(is_due[page])
+                * pages.pages[page].entries.len().div_ceil(CONTACTS_FOR_A_PAIR)
+        };
+        let threads = threads_for(buckets.len(), PAIRS_WORTH_A_THREAD);
+        let (least, most) = PAIRS_IN_A_JOB.into_inner();
+        let share_of_pairs =
+            if threads == 1 { most } else { buckets.len() / (JOBS_FOR_A_THREAD * threads) };
+        buckets.cut(share_of_pairs.clamp(least, most), review, jobs);
+        job_events.reserve(pages.pages.len().saturating_sub(job_events.len()));
+        job_events.resize(jobs.len(), (0, 0..0));
+        let workers = at_least(workers, threads);
+        for (number, worker) in workers.iter_mut().enumerate() {
+            (worker.number, worker.merger.failures) = (number, 0);
+            worker.merger.events.clear();
+        }
+
+        let (mut rest, mut first) = (&mut pages.pages[..], 0);
+        let job_pages = jobs.iter().map_while(|job| {
+            let taken = rest.split_off_mut(..job.end - first)?;
+            let skipped = job.start - core::mem::replace(&mut first, job.end);
+            Some((job.clone(), &mut taken[skipped..]))
+        });
+        let setting = queues::Setting { set, slots, margin: *margin, pair_filter };
+        share(workers, job_pages.zip(&mut *job_events), |worker, ((numbers, pages), events)| {
+            let Worker { number: own_number, sorter, narrow, outcomes, merger } = worker;
+            narrow.run(&setting, sorter.sorted(buckets, numbers.clone(), 0), outcomes);
+            let (first_event, mut start) = (merger.events.len(), 0);
+            for (number, page) in numbers.zip(pages) {
+                let rest = &outcomes.entries[start..];
+                let end =
+                    start + rest.partition_point(|entry| entry.b as usize / PAGE_SIZE == number);
+                if start < end || is_due[number] && !page.entries.is_empty() {
+                    merger.merge(slots, page, outcomes, start..end);
+                }
+                start = end;
+            }
+            *events = (*own_number, first_event..merger.events.len());
+        });
+
+        for (worker, range) in job_events {
+            make_room(events, range.len());
+            events.extend_from_slice(&workers[*worker].merger.events[range.clone()]);
+        }
+        pages.count = pages.pages.iter().map(|page| page.entries.len()).sum();
+        workers.iter().map(|worker| worker.merger.failures).sum()
+    }
+}

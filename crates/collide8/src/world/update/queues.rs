@@ -1,0 +1,113 @@
+//! Sorting one job's candidates by the query that each needs.
+
+use alloc::vec::Vec;
+use core::hint::select_unpredictable;
+
+use collide8_batch::InstructionSet;
+use collide8_batch::hooks::room;
+use collide8_geometry::internal::Vector;
+use collide8_scalar::aabb;
+
+use super::candidates::Packing;
+use super::options::PairFilter;
+use crate::world::room::{empty_with_room, make_room};
+use crate::world::state::{Entry, Slots, Tag, padded};
+
+/// What the narrow phase reads.
+pub struct Setting<'a, const D: usize> {
+    pub set: InstructionSet,
+    pub slots: &'a Slots<D>,
+    pub margin: f32,
+    pub pair_filter: Option<&'a PairFilter<'a>>,
+}
+
+/// Lists of positions among a job's entries.
+#[derive(Default)]
+pub struct Queues {
+    /// The first three queues, each with room for all.
+    places: Vec<u32>,
+    lens: [usize; 3],
+    room: usize,
+    /// Pairs of which one is under way. Each may be in one of the other queues too.
+    pub swept: Vec<u32>,
+}
+
+impl Queues {
+    /// Two balls.
+    pub const ROUND: usize = 0;
+    /// Other pairs that need manifolds.
+    pub const SOLID: usize = 1;
+    /// Other pairs, which need only be tested for overlap.
+    pub const SENSED: usize = 2;
+
+    /// Replaces `entries` with a blank one for each pair that may matter, and queues it.
+    ///
+    /// The pairs come in no pattern, so nothing here branches on their shapes or their distance.
+    #[inline(never)]
+    pub fn fill<const D: usize>(
+        &mut self,
+        setting: &Setting<'_, D>,
+        keys: &[u64],
+        entries: &mut Vec<Entry>,
+    ) {
+        let Setting { slots, margin, pair_filter, .. } = *setting;
+        empty_with_room(&mut self.swept, keys.len());
+        make_room(entries, keys.len().saturating_sub(entries.len()));
+        entries.resize(keys.len(), Entry::default());
+        let (places, mut ends) =
+            (room(&mut self.places, 3 * keys.len()), [0, keys.len(), 2 * keys.len()]);
+        let (tags, bodies) = (&slots.tags[..], &slots.bodies[..slots.len()]);
+        let (packing, blanks, mut count) = (Packing::new(slots.len()), &mut entries[..], 0);
+        for &key in keys {
+            let [a, b] = packing.unpack(key);
+            if pair_filter.is_some_and(|keeps| !keeps(slots.identity(a), slots.identity(b))) {
+                continue;
+            }
+            let either = Tag { flags: tags[a as usize].flags | tags[b as usize].flags, layer: 0 };
+            let (first, second) = (&bodies[a as usize], &bodies[b as usize]);
+            let reach =
+                padded(slots.shapes.reach(first.form) + slots.shapes.reach(second.form) + margin);
+            let between = Vector(second.pose.position()) - Vector(first.pose.position());
+            let mut is_near = between.length_squared() <= reach * reach + f32::MIN_POSITIVE;
+            let is_swept = either.has(Tag::UNDER_WAY);
+            if is_swept {
+                self.swept.push(count as u32);
+                is_near = is_near && end_near(setting, [a, b]);
+            }
+
+            let are_balls = first.form.radius().is_some() & second.form.radius().is_some();
+            let queue = select_unpredictable(
+                are_balls,
+                Self::ROUND,
+                Self::SOLID + usize::from(either.has(Tag::SENSOR)),
+            );
+            places[ends[queue]] = count as u32;
+            ends[queue] += usize::from(is_near);
+            let flags = Entry::FRESH | (Entry::SENSOR * u8::from(either.has(Tag::SENSOR)));
+            blanks[count] = Entry { a, b, flags, ..Entry::default() };
+            count += usize::from(is_near | is_swept);
+        }
+        entries.truncate(count);
+        (self.room, self.lens) =
+            (keys.len(), [0, 1, 2].map(|queue| ends[queue] - queue * keys.len()));
+    }
+
+    #[inline]
+    pub fn get(&self, queue: usize) -> &[u32] {
+        &self.places[queue * self.room..][..self.lens[queue]]
+    }
+
+    /// Adds pairs from another queue to [`SENSED`](Self::SENSED).
+    pub fn sense(&mut self, positions: &[u32]) {
+        let end = Self::SENSED * self.room + self.lens[Self::SENSED];
+        self.places[end..end + positions.len()].copy_from_slice(positions);
+        self.lens[Self::SENSED] += positions.len();
+    }
+}
+
+/// Whether the bounds of two colliders still meet where their ways end.
+#[inline(never)]
+fn end_near<const D: usize>(setting: &Setting<'_, D>, sides: [u32; 2]) -> bool {
+    let [a, b] = sides.map(|slot| setting.slots.bounds(slot as usize, setting.margin));
+    aabb::overlap(&a, &b)
+}

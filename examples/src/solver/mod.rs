@@ -1,0 +1,129 @@
+//! An impulse solver for 2D and 3D. Each step finds the manifolds once and solves them in substeps.
+//!
+//! A tall stack stands still only if each contact starts from its impulse of the step before, and a
+//! point's [`FeatureId`] is what finds that impulse again.
+
+mod body;
+mod contact;
+pub mod stack;
+
+use std::collections::BTreeMap;
+use std::error::Error;
+
+use collide8::scalar::{Dim, Dimension};
+use collide8::{Colliders, Cuboid, FeatureId, Filter, Pair, Pose, Shape, SweepAndPrune};
+
+use crate::vector::{Vec3, vec3};
+pub use body::{Body, Moved};
+use contact::Contact;
+
+const GRAVITY: Vec3 = vec3(0.0, -10.0, 0.0);
+const STEP: f32 = 1.0 / 60.0;
+/// The top of a stack learns of the floor one contact a pass, so tall stacks need many.
+const SUBSTEPS: usize = 32;
+/// Points this near are in the manifold already, so that a box does not rock between its corners.
+const MARGIN: f32 = 0.02;
+
+const FIXED: Filter = Filter::new(0b01, 0b10);
+const FREE: Filter = Filter::new(0b10, 0b11);
+
+/// Bodies under gravity. Each list has an entry for each body.
+#[derive(Default)]
+pub struct Simulation<const D: usize> {
+    /// How each body moves.
+    pub bodies: Vec<Body>,
+    /// Where each body's centre is.
+    pub poses: Vec<Pose<D>>,
+    shapes: Vec<Shape<D>>,
+    filters: Vec<Filter>,
+    sweep: SweepAndPrune<D>,
+    /// Sorted, so that the order of solving is the same from step to step.
+    contacts: BTreeMap<(Pair, FeatureId), Contact>,
+}
+
+/// The contact points of a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Points {
+    /// How many there were.
+    pub count: usize,
+    /// How many had an id that the step before did not.
+    pub new: usize,
+}
+
+impl<const D: usize> Simulation<D>
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Moved,
+{
+    /// A floor at height 0, which is body 0, and a unit box at each pose.
+    pub fn of_boxes(poses: impl IntoIterator<Item = Pose<D>>) -> Self {
+        let mut simulation = Self::default();
+        let floor = Cuboid::new(vec3(20.0, 1.0, 20.0));
+        simulation.add(floor.into(), Pose::at(-Vec3::UP), Body::default());
+        for pose in poses {
+            simulation.add(Cuboid::new([0.5; D]).into(), pose, Body::unit_box());
+        }
+        simulation
+    }
+
+    /// Adds a body of a convex shape.
+    pub fn add(&mut self, shape: Shape<D>, pose: Pose<D>, body: Body) {
+        self.filters.push(if body.inverse_mass > 0.0 { FREE } else { FIXED });
+        self.shapes.push(shape);
+        self.poses.push(pose);
+        self.bodies.push(body);
+    }
+
+    /// Advances by a sixtieth of a second.
+    pub fn step(&mut self) -> Result<Points, Box<dyn Error>> {
+        let colliders = Colliders::new(&self.shapes, &self.poses)?;
+        let (mut contacts, mut points) = (BTreeMap::new(), Points::default());
+        for &(pair, manifold) in self.sweep.manifolds_filtered(&colliders, &self.filters, MARGIN)? {
+            let (manifold, poses) = (manifold?, [pair.a, pair.b].map(|i| &self.poses[i as usize]));
+            let normal = Vec3::from(manifold.normal());
+            let known = self.contacts.range((pair, FeatureId::default())..);
+            // Two boxes can meet at eight corners. A manifold has four of them, and not always the
+            // same four, so hold on to a point for as long as it bears a load.
+            for (&key, old) in known.take_while(|((its, _), _)| *its == pair) {
+                contacts.extend(old.carried_over(poses, normal).map(|contact| (key, contact)));
+            }
+            for point in manifold.points() {
+                let old = self.contacts.get(&(pair, point.id()));
+                let impulse = old.map(|old| old.impulse).unwrap_or_default();
+                contacts
+                    .insert((pair, point.id()), Contact::new(pair, poses, normal, &point, impulse));
+                points.count += 1;
+                points.new += usize::from(old.is_none());
+            }
+        }
+        self.contacts = contacts;
+
+        let mut contacts: Vec<_> = self.contacts.values_mut().collect();
+        for _ in 0..SUBSTEPS {
+            substep(&mut self.bodies, &mut contacts, STEP / SUBSTEPS as f32);
+        }
+        for (pose, body) in self.poses.iter_mut().zip(&mut self.bodies) {
+            *pose = pose.moved(body.shift, body.turn);
+            (body.shift, body.turn) = (Vec3::ZERO, Vec3::ZERO);
+        }
+        Ok(points)
+    }
+
+    /// Drops the points of the last step, as if they had no ids to be known again by.
+    pub fn forget_contacts(&mut self) {
+        self.contacts.clear();
+    }
+}
+
+fn substep(bodies: &mut [Body], contacts: &mut [&mut Contact], time: f32) {
+    for body in bodies.iter_mut().filter(|body| body.inverse_mass > 0.0) {
+        body.velocity += GRAVITY * time;
+    }
+    contacts.iter().for_each(|contact| contact.warm_start(bodies));
+    contacts.iter_mut().for_each(|contact| contact.solve(bodies, time, true));
+    for body in bodies.iter_mut() {
+        body.shift += body.velocity * time;
+        body.turn += body.spin * time;
+    }
+    contacts.iter_mut().for_each(|contact| contact.solve(bodies, time, false));
+}

@@ -1,0 +1,17 @@
+//! Long runs that look for what is too rare for the tests: `soak [MILLIONS OF QUERIES]`.
+
+mod churn;
+mod queries;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let Ok(millions) = std::env::args().nth(1).map_or(Ok(100), |word| word.parse::<usize>()) else {
+        eprintln!("usage: soak [MILLIONS OF QUERIES], a whole number that is 100 unless given");
+        return ExitCode::from(2);
+    };
+    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can start");
+    let passed = alone.install(churn::run) & queries::run(millions * 1_000_000);
+    println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });
+    ExitCode::from(u8::from(!passed))
+}

@@ -1,0 +1,49 @@
+//! Cases that are too rare for the seeded tests to draw, held to the oracle.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+use std::sync::Arc;
+
+use collide8::Pose;
+use collide8_tests::convex::case::{Case, Flight};
+use collide8_tests::convex::checks::moving;
+use collide8_tests::convex::model::{Kind, Model};
+
+fn model<const D: usize>(kind: Kind, points: &[[f32; D]]) -> Arc<Model<D>> {
+    Arc::new(Model::new(kind, points.to_vec(), 0.0))
+}
+
+#[test]
+fn a_rectangle_that_swings_round_its_corner_is_not_stopped_early() {
+    let halves = [[0.64772886, 2.2629898e-5], [1.2489473, 2.6391594]];
+    let starts = [
+        Pose::from_cos_sin([1.6756828, 2.285435], [0.0068377457, -0.99997663]),
+        Pose::from_cos_sin([-1.1555631, 2.8646977], [0.009400612, -0.99995583]),
+    ];
+    let ends = [
+        Pose::from_cos_sin([0.35370195, 1.1815772], [0.20174259, 0.9794386]),
+        Pose::from_cos_sin([-2.2994342, 1.6635411], [-0.46053615, 0.88764095]),
+    ];
+    let case = Case::new(halves.map(|half| model(Kind::Cuboid, &[half])), starts);
+    let centers = [[0.0; 2], [-1.1218454, 2.6391594]];
+    moving::impacts(&[Flight { case, ends, centers }], 0.0).assert_passed();
+}
+
+#[test]
+fn a_box_that_swings_round_its_edge_is_not_stopped_early() {
+    let needle = [
+        [-0.22103436, 0.14422378, 0.96454304],
+        [-0.22103435, 0.14422378, 0.96454304],
+        [0.9208223, -0.15709369, -0.35694227],
+    ];
+    let models =
+        [model(Kind::Triangle, &needle), model(Kind::Cuboid, &[[2346.2256, 1749.644, 3451.2563]])];
+    let still = Pose::from_quaternion([0.0; 3], [0.0, 0.0, -FRAC_1_SQRT_2, FRAC_1_SQRT_2]);
+    let start = Pose::from_quaternion([2354.087, -29.872051, -891.50653], [0.0, 0.0, -1.0, 0.0]);
+    let turn = [0.3567042, 0.32627064, -0.8608818, -0.15872034];
+    let ends = [still, Pose::from_quaternion([2215.1228, 455.94998, -741.5984], turn)];
+    let centers = [[0.0; 3], [-2346.2256, 322.1857, 3451.2563]];
+    let flights = [Flight { case: Case::new(models, [still, start]), ends, centers }];
+    for separation in [0.0, 0.005] {
+        moving::impacts(&flights, separation).assert_passed();
+    }
+}

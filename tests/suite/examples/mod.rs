@@ -1,0 +1,5 @@
+//! The examples, held to what they claim.
+mod obj;
+mod particles;
+mod stack;
+mod walker;

@@ -1,0 +1,49 @@
+//! The golden scene has one hash, however it is run.
+
+use collide8::scalar::{Dim, Dimension};
+use collide8::{InstructionSet, Pose, World};
+use collide8_benches::worlds::{Assortment, Egg, golden_hash_with};
+
+use super::setup::pool;
+
+/// A change to the last bits of any answer renews `expected`. `just cross` prints it too.
+fn has_one_hash<const D: usize>(expected: u64)
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    assert_eq!(pool(1).install(|| golden_hash_with::<D>(|_, _| {})), expected, "on one thread");
+    let portable = |_, world: &mut World<D>| world.set_instruction_set(InstructionSet::PORTABLE);
+    assert_eq!(
+        pool(2).install(|| golden_hash_with(portable)),
+        expected,
+        "on portable lanes and 2 threads"
+    );
+
+    let mut spare = World::new();
+    let copies = |frame: usize, world: &mut World<D>| match frame % 20 {
+        1 => *world = World::from_snapshot_with(&world.snapshot().unwrap(), Egg::resolve).unwrap(),
+        9 => *world = world.clone(),
+        // A rollback, into scratch memory that other frames have used.
+        14 => {
+            spare.clone_from(world);
+            std::mem::swap(&mut spare, world);
+        }
+        _ => {}
+    };
+    assert_eq!(
+        pool(8).install(|| golden_hash_with(copies)),
+        expected,
+        "across copies, on 8 threads"
+    );
+}
+
+#[test]
+fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
+    has_one_hash::<2>(0xe068_ed1b_116a_03bf);
+}
+
+#[test]
+fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
+    has_one_hash::<3>(0x598f_4c6d_7a90_a159);
+}

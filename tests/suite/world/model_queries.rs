@@ -1,0 +1,108 @@
+//! A world's queries against a loop over the model's colliders.
+
+use collide8::scalar::{self, Dim, Dimension};
+use collide8::{
+    Aabb, Ball, CastOptions, Cuboid, Filter, Handle, Identity, Moving, Pose, Ray, Shape, ShapeCast,
+    World, WorldHit,
+};
+use collide8_benches::Random;
+
+use super::model::{Item, Model, TOLERANCE, assert_near};
+
+/// Asks every kind of query once, with a convex `shape` at `pose`.
+pub fn check_queries<const D: usize>(
+    (model, world): (&Model<D>, &World<D>),
+    random: &mut Random,
+    shape: &Shape<D>,
+    pose: Pose<D>,
+) where
+    Dim<D>: Dimension<D>,
+{
+    let filter = Some(Filter::new(1 << random.below(3), !4)).filter(|_| random.below(2) == 0);
+    let sees_sensors = random.below(2) == 0;
+    let mut query = filter.map_or(world.query(), |filter| world.query().with_filter(filter));
+    if !sees_sensors {
+        query = query.without_sensors();
+    }
+    let seen = model.items.iter().filter(|(_, item)| {
+        item.is_enabled
+            && filter.is_none_or(|it| it.matches(&item.filter))
+            && (sees_sensors || !item.is_sensor)
+    });
+    let cast_at_all = |cast: &dyn Fn(&Item<D>) -> Option<f32>| -> Vec<_> {
+        seen.clone().filter_map(|(&handle, item)| Some((handle, cast(item)?))).collect()
+    };
+    let (way, mut hits) = (random.offset(0.0, 12.0), Vec::new());
+
+    let ray = Ray::new(pose.position(), way);
+    query.cast_ray_all(&ray, &mut hits).unwrap();
+    check_hits(
+        &hits,
+        &cast_at_all(&|item| {
+            Some(scalar::cast_ray(&item.shape, &item.pose, &ray).unwrap()?.fraction())
+        }),
+    );
+    assert_eq!(query.cast_ray(&ray), Ok(hits.first().copied()));
+    assert_eq!(query.cast_ray_any(&ray), Ok(!hits.is_empty()));
+    for hit in &hits {
+        assert_eq!(hit.user_data(), model.items[&hit.handle()].user_data);
+        assert_eq!(world.query().only(hit.handle()).cast_ray(&ray), Ok(Some(*hit)));
+        assert!(
+            (0..D).all(|k| (hit.point()[k] - ray.point_at(hit.fraction())[k]).abs() < TOLERANCE)
+        );
+    }
+
+    let (cast, options) = (ShapeCast::new(shape, pose, way), CastOptions::default());
+    query.cast_shape_all(&cast, &mut hits).unwrap();
+    check_hits(
+        &hits,
+        &cast_at_all(&|item| {
+            Some(
+                scalar::cast_shape(&item.shape, &item.pose, shape, &pose, way, &options)
+                    .unwrap()?
+                    .fraction(),
+            )
+        }),
+    );
+    assert_eq!(query.cast_shape(&cast), Ok(hits.first().copied()));
+    assert_eq!(query.cast_shape_any(&cast), Ok(!hits.is_empty()));
+
+    let mut by_bounds = Vec::new();
+    query.cast_box(&Moving::new(shape.bounds(&pose), way), &mut by_bounds).unwrap();
+    for hit in &hits {
+        let outer = by_bounds.iter().find(|outer| outer.handle() == hit.handle());
+        assert!(outer.is_some_and(|outer| outer.fraction() <= hit.fraction() + TOLERANCE));
+    }
+
+    let check_overlaps = |found: &[Identity], shape: &Shape<D>, pose: &Pose<D>| {
+        let touching = seen
+            .clone()
+            .filter(|(_, it)| scalar::overlap(&it.shape, &it.pose, shape, pose).unwrap());
+        let expected: Vec<_> = touching.map(|(&handle, item)| (handle, item.user_data)).collect();
+        assert_eq!(
+            found.iter().map(|it| (it.handle(), it.user_data())).collect::<Vec<_>>(),
+            expected
+        );
+    };
+    let (mut found, half, place) = (Vec::new(), random.vector(0.1, 3.0), Pose::at(pose.position()));
+    query.overlap_shape(shape, &pose, &mut found).unwrap();
+    check_overlaps(&found, shape, &pose);
+    query.overlap_box(&Aabb::from_center(pose.position(), half), &mut found).unwrap();
+    check_overlaps(&found, &Cuboid::new(half).into(), &place);
+    query.overlap_point(pose.position(), &mut found).unwrap();
+    check_overlaps(&found, &Ball::from_radius(0.0).into(), &place);
+}
+
+/// `expected` is in the order of its handles.
+fn check_hits<const D: usize>(hits: &[WorldHit<D>], expected: &[(Handle, f32)]) {
+    assert!(hits.is_sorted_by_key(|hit| (hit.fraction(), hit.handle())));
+    let mut hits = hits.to_vec();
+    hits.sort_by_key(WorldHit::handle);
+    assert!(
+        hits.iter().map(WorldHit::handle).eq(expected.iter().map(|hit| hit.0)),
+        "{hits:?} {expected:?}"
+    );
+    hits.iter()
+        .zip(expected)
+        .for_each(|(hit, (_, at))| assert_near(Some(hit.fraction()), Some(*at)));
+}

@@ -1,0 +1,237 @@
+//! Random operations on a world and on its model.
+
+use std::array::from_fn;
+
+use collide8::scalar::{Dim, Dimension};
+use collide8::{
+    Collider, ContactPair, Filter, Handle, Identity, Pose, Shape, UpdateOptions, World, WorldError,
+};
+use collide8_benches::Random;
+use collide8_benches::pairs::RandomPose;
+use collide8_benches::worlds::{Assortment, Egg};
+use collide8_tests::convex::findings::scaled;
+
+use super::model::{Item, Model, are_strangers};
+use super::model_queries::check_queries;
+
+/// How a run draws its filters.
+#[derive(Clone, Copy)]
+enum Layers {
+    One,
+    Few,
+    /// More than a world keeps apart.
+    Many,
+}
+
+struct Run<const D: usize> {
+    world: World<D>,
+    model: Model<D>,
+    random: Random,
+    shapes: [Vec<Shape<D>>; 2],
+    layers: Layers,
+    side: f32,
+}
+
+impl<const D: usize> Run<D>
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    fn new(seed: u64, count: usize, layers: Layers) -> Self {
+        let mut random = Random::new(seed);
+        let (shapes, side) = (Pose::shapes(&mut random), (3.0 * count as f32).powf(1.0 / D as f32));
+        let mut run =
+            Self { world: World::new(), model: Model::default(), random, shapes, layers, side };
+        (0..count).for_each(|_| run.insert());
+        run
+    }
+
+    fn one_in(&mut self, count: usize) -> bool {
+        self.random.below(count) == 0
+    }
+
+    fn any_pose(&mut self) -> Pose<D> {
+        let position = self.random.vector(0.0, self.side);
+        Pose::random(&mut self.random, position)
+    }
+
+    fn any_shape(&mut self, may_be_large: bool) -> Shape<D> {
+        let kind = usize::from(may_be_large && self.one_in(40));
+        self.shapes[kind][self.random.below(self.shapes[kind].len())].clone()
+    }
+
+    fn any_filter(&mut self) -> Filter {
+        match self.layers {
+            Layers::One => Filter::ALL,
+            Layers::Few => {
+                [Filter::new(1, 7), Filter::new(2, 1), Filter::new(4, 5), Filter::new(8, 0)]
+                    [self.random.below(4)]
+            }
+            Layers::Many => Filter::new(1 << self.random.below(5), self.random.below(32) as u64),
+        }
+    }
+
+    fn insert(&mut self) {
+        let item = Item {
+            shape: self.any_shape(true),
+            pose: self.any_pose(),
+            start: None,
+            filter: self.any_filter(),
+            user_data: self.random.below(1000) as u64,
+            is_fixed: self.one_in(4),
+            is_sensor: self.one_in(8),
+            is_swept: self.one_in(8),
+            is_enabled: !self.one_in(20),
+        };
+        let mut collider = Collider::new(item.shape.clone()).at(item.pose).with_filter(item.filter);
+        let options: [(bool, fn(_) -> _); 4] = [
+            (item.is_fixed, Collider::fixed),
+            (item.is_sensor, Collider::sensor),
+            (item.is_swept, Collider::swept),
+            (!item.is_enabled, Collider::disabled),
+        ];
+        for (_, option) in options.into_iter().filter(|(is_chosen, _)| *is_chosen) {
+            collider = option(collider);
+        }
+        let handle = self.world.insert(collider.with_user_data(item.user_data)).unwrap();
+        assert!(!self.model.removed.contains_key(&handle));
+        assert!(self.model.items.insert(handle, item).is_none());
+    }
+
+    /// Moves one in `rarity` of the colliders, from a slice.
+    fn move_some(&mut self, rarity: usize) {
+        let (mut handles, mut poses) = (Vec::new(), Vec::new());
+        for (&handle, item) in &mut self.model.items {
+            if self.random.below(if item.is_fixed { 8 * rarity } else { rarity }) == 0 {
+                let step: [f32; D] =
+                    self.random.offset(0.01, if item.is_swept { 4.0 } else { 0.4 });
+                let turned = if self.random.below(2) == 0 {
+                    item.pose.spun(&mut self.random)
+                } else {
+                    item.pose
+                };
+                item.start = item.start.or((item.is_swept && item.is_enabled).then_some(item.pose));
+                item.pose = turned.with_position(from_fn(|k| turned.position()[k] + step[k]));
+                handles.push(handle);
+                poses.push(item.pose);
+            }
+        }
+        self.world.set_poses(&handles, &poses).unwrap();
+    }
+
+    fn any_handle(&mut self) -> Option<Handle> {
+        self.model.items.keys().nth(self.random.below(self.model.items.len() + 1)).copied()
+    }
+
+    fn change_one(&mut self) -> Result<(), WorldError> {
+        let Some(handle) = self.any_handle().filter(|_| !self.one_in(8)) else {
+            self.insert();
+            return Ok(());
+        };
+        let (pose, shape, filter, flag) =
+            (self.any_pose(), self.any_shape(true), self.any_filter(), !self.one_in(3));
+        let (world, item) = (&mut self.world, self.model.items.get_mut(&handle).unwrap());
+        match self.random.below(7) {
+            0 => (item.pose, item.start, ()) = (pose, None, world.teleport(handle, pose)?),
+            1 => (item.shape, ()) = (shape.clone(), world.set_shape(handle, shape)?),
+            2 => (item.filter, ()) = (filter, world.set_filter(handle, filter)?),
+            3 => (item.is_enabled, ()) = (flag, world.set_enabled(handle, flag)?),
+            4 => (item.is_swept, ()) = (!flag, world.set_swept(handle, !flag)?),
+            5 => {
+                (item.user_data, ()) =
+                    (item.user_data + 1, world.set_user_data(handle, item.user_data + 1)?)
+            }
+            _ => {
+                assert_eq!(world.remove(handle)?.pose(), item.pose);
+                self.model.removed.insert(handle, item.user_data);
+                self.model.items.remove(&handle);
+                return Ok(());
+            }
+        }
+        item.start = item.start.filter(|_| item.is_swept && item.is_enabled);
+        Ok(())
+    }
+
+    fn check_reads(&mut self) {
+        let (shape, pose) = (self.any_shape(false), self.any_pose());
+        check_queries((&self.model, &self.world), &mut self.random, &shape, pose);
+        assert!(self.world.handles().eq(self.model.items.keys().copied()));
+        assert!(!self.model.removed.keys().any(|&handle| self.world.contains(handle)));
+        let sides = |contact: ContactPair<D>| [contact.a().handle(), contact.b().handle()];
+        let all: Vec<_> = self.world.contacts().map(sides).collect();
+        for &[a, b] in all.iter().step_by(all.len() / 8 + 1) {
+            assert_eq!(self.world.contact(b, a).unwrap().map(sides), Some([a, b]));
+            let own: Vec<_> = self.world.contacts_of(a).unwrap().map(sides).collect();
+            assert!(own.iter().eq(all.iter().filter(|pair| pair.contains(&a))));
+        }
+    }
+
+    fn frame(&mut self) {
+        let rarity = [1, 1, 3, 20, 300, 300, 1 << 20][self.random.below(7)];
+        self.move_some(rarity);
+        for _ in 0..[0, 1, 3, 40][self.random.below(4)] {
+            self.change_one().unwrap();
+        }
+        if self.one_in(12) {
+            self.model.margin = self.random.range(-0.2, 0.3).max(0.0);
+            self.world.set_margin(self.model.margin).unwrap();
+        }
+        self.check_reads();
+
+        let filter = |a: Identity, b: Identity| are_strangers(a.user_data(), b.user_data());
+        let options = UpdateOptions::default().with_pair_filter(&filter);
+        let mut twin = self.world.clone();
+        if self.one_in(3) {
+            // Its trees are new, and it has no scratch memory.
+            self.world =
+                World::from_snapshot_with(&twin.snapshot().unwrap(), Egg::resolve).unwrap();
+            self.check_reads();
+        }
+        let stats = twin.update_with(&options).unwrap();
+        if stats.candidates > 0 && self.one_in(4) {
+            self.world.set_pair_limit(stats.candidates - 1);
+            assert!(matches!(
+                self.world.update_with(&options),
+                Err(WorldError::TooManyPairs { .. })
+            ));
+            self.check_reads();
+        }
+        self.world.set_pair_limit(stats.candidates);
+        assert_eq!(self.world.update_with(&options), Ok(stats));
+        self.world.set_pair_limit(World::<D>::DEFAULT_PAIR_LIMIT);
+        assert_eq!(self.world.checksum(), twin.checksum());
+        self.model.check_update(&self.world);
+        self.check_reads();
+    }
+}
+
+fn agrees_with_the_model<const D: usize>()
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    let kinds = [
+        (12, Layers::Few),
+        (100, Layers::One),
+        (450, Layers::One),
+        (450, Layers::Few),
+        (450, Layers::Many),
+    ];
+    let mut counts = [0; 2];
+    for (seed, (count, layers)) in (0..).zip(kinds.into_iter().cycle().take(scaled(kinds.len()))) {
+        let mut run = Run::<D>::new(seed, count, layers);
+        (0..50 - 10 * D).for_each(|_| run.frame());
+        counts = from_fn(|k| counts[k] + run.model.counts[k]);
+    }
+    assert!(counts[0] > 1000 && counts[1] > 100, "too few begins and passes to tell: {counts:?}");
+}
+
+#[test]
+fn a_2d_world_agrees_with_brute_force() {
+    agrees_with_the_model::<2>();
+}
+
+#[test]
+fn a_3d_world_agrees_with_brute_force() {
+    agrees_with_the_model::<3>();
+}

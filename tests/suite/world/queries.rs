@@ -1,0 +1,237 @@
+//! Queries and drawing, in cases whose answers follow from geometry.
+
+use std::sync::Mutex;
+
+use collide8::{
+    Aabb, Ball, Child, Collider, Compound, Cuboid, DrawOptions, Filter, Identity, LineKind, Moving,
+    Pose, QueryRecord, Ray, Shape, ShapeCast, TriangleMesh, World,
+};
+use collide8_benches::Random;
+use collide8_benches::worlds::Assortment;
+
+use super::setup::{ball, pool, touching_balls};
+
+#[test]
+fn queries_see_each_change_at_once() {
+    let (mut world, [near, far]) = touching_balls();
+    let first = |world: &World<2>| {
+        let hit = world.query().cast_ray(&Ray::new([-8.0, 0.0], [16.0, 0.0])).unwrap();
+        hit.map(|hit| (hit.handle(), hit.point()[0]))
+    };
+    assert_eq!(first(&world), Some((near, -1.0)));
+    world.remove(near).unwrap();
+    assert_eq!((first(&world), world.contacts().count()), (Some((far, 0.5)), 0));
+    world.set_pose(far, Pose::at([-4.0, 0.0])).unwrap();
+    assert_eq!(first(&world), Some((far, -5.0)));
+    world.set_enabled(far, false).unwrap();
+    assert_eq!(first(&world), None);
+    let new = world.insert(ball(2.0, [8.0, 0.0])).unwrap();
+    assert_eq!(first(&world), Some((new, 6.0)));
+}
+
+#[test]
+fn hits_name_their_triangle_child_and_material() {
+    let corners = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 0.0, 4.0], [4.0, 0.0, 4.0]];
+    let floor =
+        TriangleMesh::new(corners, [[0, 2, 1], [1, 2, 3]]).unwrap().with_materials([5, 6]).unwrap();
+    let weights =
+        [1.0, 3.0].map(|x| Child::from(Ball::new([x, 2.0, 3.0], 0.5)).with_material(x as u16));
+    let mut world = World::<3>::new();
+    world.insert(Collider::new(floor).fixed().with_user_data(1)).unwrap();
+    world.insert(Collider::new(Compound::new(weights).unwrap()).with_user_data(2)).unwrap();
+    world.update().unwrap();
+
+    let (from, down, mut hits) = ([3.0, 4.0, 3.0], [0.0, -8.0, 0.0], Vec::new());
+    for radius in [0.0, 0.5] {
+        let cast = ShapeCast::new(&Ball::from_radius(radius).into(), Pose::at(from), down);
+        let visits = match radius {
+            0.0 => world.query().cast_ray_all(&Ray::new(from, down), &mut hits).unwrap(),
+            _ => world.query().cast_shape_all(&cast, &mut hits).unwrap(),
+        };
+        let names = hits.iter().map(|it| {
+            (it.user_data(), it.part().child(), it.part().triangle(), it.part().material())
+        });
+        assert!(names.eq([(2, Some(1), None, 3), (1, None, Some(1), 6)]));
+        for (hit, y) in hits.iter().zip([2.5, 0.0]) {
+            assert!(
+                (hit.fraction() - (4.0 - y - radius) / 8.0).abs() < 1e-6
+                    && (hit.point()[1] - y).abs() < 1e-5
+            );
+            assert!(hit.normal().unwrap()[1] > 0.9999 && hit.face_normal().is_some() == (y == 0.0));
+            assert_eq!((hit.visits(), visits.nodes, visits.leaves), (visits, 2, 2));
+        }
+    }
+}
+
+#[test]
+fn the_default_filter_accepts_even_a_collider_that_meets_nothing() {
+    let mut world = World::<2>::new();
+    let ghost = world.insert(ball(1.0, [0.0; 2]).with_filter(Filter::new(0, 0))).unwrap();
+    let top = world.insert(ball(1.0, [0.0; 2]).with_filter(Filter::new(1 << 63, 1 << 40))).unwrap();
+    world.update().unwrap();
+    let (everywhere, is_top) =
+        (Aabb::new([f32::NEG_INFINITY; 2], [f32::INFINITY; 2]), |it: Identity| it.handle() == top);
+    for (query, expected) in [
+        (world.query(), &[ghost, top][..]),
+        (world.query().with_filter(Filter::new(1 << 40, 1 << 63)), &[top]),
+        (world.query().with_filter(Filter::new(1 << 8, 1 << 63)), &[]),
+        (world.query().with_predicate(&is_top), &[top]),
+        (world.query().excluding(top), &[ghost]),
+    ] {
+        let mut found = Vec::new();
+        query.overlap_box(&everywhere, &mut found).unwrap();
+        assert_eq!(found.iter().map(|it| it.handle()).collect::<Vec<_>>(), expected);
+        let closest =
+            query.cast_ray(&Ray::new([-4.0, 0.0], [1.0, 0.0]).with_max_fraction(f32::INFINITY));
+        assert_eq!(
+            closest.unwrap().map(|hit| (hit.handle(), hit.fraction())),
+            expected.first().map(|&it| (it, 3.0))
+        );
+    }
+}
+
+#[test]
+fn a_box_cast_stops_at_bounds_that_a_shape_cast_passes() {
+    let (world, [first, _]) = touching_balls();
+    let (start, way, mut hits) = ([-2.4, -0.6], [2.0, 2.0], Vec::new());
+    world
+        .query()
+        .cast_box(&Moving::new(Aabb::from_center(start, [0.05; 2]), way), &mut hits)
+        .unwrap();
+    assert!(
+        hits.len() == 1 && hits[0].handle() == first && (hits[0].fraction() - 0.675).abs() < 1e-4
+    );
+    let exact = ShapeCast::new(&Cuboid::new([0.05; 2]).into(), Pose::at(start), way);
+    assert_eq!(world.query().cast_shape_any(&exact), Ok(false));
+}
+
+#[test]
+fn a_query_among_far_outliers_visits_few_nodes() {
+    let (mut world, mut random) = (World::<3>::new(), Random::new(1));
+    for number in 0..20_000 {
+        world
+            .insert(ball(0.1, random.vector(0.0, if number % 10 == 0 { 1e9 } else { 30.0 })))
+            .unwrap();
+    }
+    world.update().unwrap();
+    let nodes = (0..100).map(|_| {
+        world.query().overlap_point(random.vector::<3>(0.0, 30.0), &mut Vec::new()).unwrap().nodes
+    });
+    assert!(nodes.sum::<u32>() < 100 * 20);
+}
+
+#[test]
+fn batches_give_what_single_queries_give_on_any_thread() {
+    let (mut world, mut random) = (World::<2>::new(), Random::new(2));
+    let shapes = Pose::shapes(&mut random).concat();
+    for shape in shapes.iter().cycle().take(300) {
+        world.insert(Collider::new(shape.clone()).at(Pose::at(random.vector(0.0, 40.0)))).unwrap();
+    }
+    world.update().unwrap();
+    let points: Vec<[f32; 2]> = (0..500).map(|_| random.vector(0.0, 40.0)).collect();
+    let rays: Vec<_> =
+        points.iter().map(|&point| Ray::new(point, random.offset(0.0, 3.0))).collect();
+    let placed: Vec<_> = points.iter().map(|&point| (shapes[4].clone(), Pose::at(point))).collect();
+    let casts: Vec<_> =
+        placed.iter().map(|(shape, pose)| ShapeCast::new(shape, *pose, [1.0, 2.0])).collect();
+    let boxes: Vec<_> = points.iter().map(|&point| Aabb::from_center(point, [0.5; 2])).collect();
+
+    let query = world.query();
+    let one_by_one = |ask: &dyn Fn(usize, &mut Vec<Identity>) -> bool| {
+        let own = |position| {
+            let mut found = Vec::new();
+            assert!(ask(position, &mut found));
+            found.into_iter().map(move |it| (position, it))
+        };
+        (0..points.len()).flat_map(own).collect::<Vec<_>>()
+    };
+    let overlaps = [
+        one_by_one(&|i, found| query.overlap_point(points[i], found).is_ok()),
+        one_by_one(&|i, found| query.overlap_box(&boxes[i], found).is_ok()),
+        one_by_one(&|i, found| query.overlap_shape(&placed[i].0, &placed[i].1, found).is_ok()),
+    ];
+    assert!(overlaps.iter().all(|found| found.len() > 50));
+    for threads in [1, 4] {
+        pool(threads).install(|| {
+            let (mut hits, mut any, mut found) =
+                (Vec::new(), Vec::new(), [const { Vec::new() }; 3]);
+            query.cast_rays(&rays, &mut hits);
+            query.cast_rays_any(&rays, &mut any);
+            assert!(rays.iter().map(|ray| query.cast_ray(ray)).eq(hits.iter().copied()));
+            assert!(hits.iter().map(|hit| hit.map(|it| it.is_some())).eq(any.iter().copied()));
+            query.cast_shapes(&casts, &mut hits);
+            query.cast_shapes_any(&casts, &mut any);
+            assert!(casts.iter().map(|cast| query.cast_shape(cast)).eq(hits.iter().copied()));
+            assert!(hits.iter().map(|hit| hit.map(|it| it.is_some())).eq(any.iter().copied()));
+            query.overlap_points(&points, &mut found[0]).unwrap();
+            query.overlap_boxes(&boxes, &mut found[1]).unwrap();
+            query.overlap_shapes(&placed, &mut found[2]).unwrap();
+            assert_eq!(found, overlaps);
+        });
+    }
+}
+
+#[test]
+fn tagged_queries_are_recorded_and_drawn() {
+    let (world, [first, _]) = touching_balls();
+    let records = Mutex::new(Vec::new());
+    let recorder = |record: QueryRecord<2>| records.lock().unwrap().push(record);
+    let rays = [0.0, 5.0].map(|y| Ray::new([-11.0, y], [20.0, 0.0]));
+    world.query().recorded("sight", 7, &recorder).cast_rays(&rays, &mut Vec::new());
+    world
+        .query()
+        .recorded("blast", 1, &recorder)
+        .overlap_box(&Aabb::new([0.0; 2], [3.0; 2]), &mut Vec::new())
+        .unwrap();
+
+    let records = records.into_inner().unwrap();
+    let summary =
+        records.iter().map(|it| (it.name(), it.id(), it.hits().len(), it.overlaps().len()));
+    assert!(summary.eq([("sight", 7, 1, 0), ("sight", 8, 0, 0), ("blast", 1, 0, 2)]));
+    let mut lines = Vec::new();
+    records[0].draw(|line| {
+        lines.push((line.kind, line.start, line.end, line.collider.map(|it| it.handle())))
+    });
+    let ray = (LineKind::Query, [-11.0, 0.0], [9.0, 0.0], None);
+    assert_eq!(lines, [ray, (LineKind::Hit, [-1.0, 0.0], [-3.0, 0.0], Some(first))]);
+}
+
+#[test]
+fn a_drawing_has_shapes_bounds_and_contacts() {
+    let (world, _) = touching_balls();
+    let count = |options: DrawOptions<2>, kind| {
+        let mut count = 0;
+        world.draw(&options, |line| count += usize::from(line.kind == kind));
+        count
+    };
+    let (kinds, usual) =
+        ([LineKind::Shape, LineKind::Bounds, LineKind::Contact], DrawOptions::default());
+    assert_eq!(kinds.map(|kind| count(usual, kind)), [64, 0, 1]);
+    assert_eq!(
+        kinds.map(|kind| count(usual.with_bounds(true).with_shapes(false), kind)),
+        [0, 8, 1]
+    );
+    assert_eq!(
+        kinds.map(|kind| count(usual.within(Aabb::new([2.0, 0.0], [3.0; 2])), kind)),
+        [32, 0, 0]
+    );
+}
+
+#[test]
+fn the_lines_of_every_shape_lie_on_it_and_span_it() {
+    let (dot, pose) = (Shape::from(Ball::from_radius(0.0)), Pose::at([3.0, 2.0, 1.0]));
+    for shape in Pose::<3>::shapes(&mut Random::new(3)).concat() {
+        let (mut world, mut ends) = (World::new(), Vec::new());
+        world.insert(Collider::new(shape.clone()).at(pose)).unwrap();
+        world.draw(&DrawOptions::default(), |line| ends.extend([line.start, line.end]));
+        let gap = |&end| {
+            collide8::scalar::distance(&shape, &pose, &dot, &Pose::at(end)).unwrap().distance()
+        };
+        assert!(ends.iter().all(|end| gap(end) < 1e-3), "{shape:?}");
+        let (drawn, whole) = (Aabb::<3>::from_points(ends), shape.bounds(&pose));
+        assert!(
+            (0..3).all(|k| (drawn.half_extents()[k] - whole.half_extents()[k]).abs() < 1e-3),
+            "{shape:?}"
+        );
+    }
+}

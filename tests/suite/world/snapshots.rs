@@ -1,0 +1,234 @@
+//! Saving and loading, and what a checksum notices.
+
+use collide8::scalar::{Dim, Dimension};
+use collide8::{
+    Ball, Collider, Cuboid, DrawOptions, Event, EventKind, Filter, Handle, Hull, Pose, Ray, Shape,
+    SnapshotError, Support, World,
+};
+use collide8_benches::Random;
+use collide8_benches::worlds::{Assortment, Egg};
+use collide8_tests::convex::findings::scaled;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::setup::{ball, kinds_after_update, touching_balls};
+
+/// Worlds from [`one_of_everything`], as version 1 of the format saved them. They must never change.
+const VERSION_1: [&[u8]; 2] =
+    [include_bytes!("version-1-2d.snapshot"), include_bytes!("version-1-3d.snapshot")];
+
+/// Every kind of shape with a ball in it, 20 apart along x; and then at y = 50, with user data from
+/// 100, a pass that has begun and each kind of pending change.
+fn one_of_everything<const D: usize>() -> World<D>
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    let place = |x: f32, y: f32| std::array::from_fn(|k| [x, y, 0.0][k]);
+    let mut world = World::new();
+    world.set_margin(0.125).unwrap();
+    for (shape, number) in Pose::shapes(&mut Random::new(1)).concat().into_iter().zip(0..) {
+        let position = place(20.0 * number as f32, 0.0);
+        world
+            .insert(Collider::new(shape).at(Pose::at(position)).fixed().with_user_data(number))
+            .unwrap();
+        world.insert(ball(1.5, position)).unwrap();
+    }
+    let mut add = |x: f32, user_data, kind: fn(Collider<D>) -> _| {
+        world.insert(kind(ball(1.0, place(x, 50.0)).with_user_data(user_data))).unwrap()
+    };
+    let [_, bullet] = [add(0.0, 100, Collider::sensor), add(-10.0, 101, Collider::swept)];
+    let [_, leaver, gone] =
+        [add(30.0, 102, |it| it), add(31.0, 103, |it| it), add(60.0, 104, Collider::disabled)];
+    world.update().unwrap();
+    world.remove(gone).unwrap();
+    world.set_pose(bullet, Pose::at(place(10.0, 50.0))).unwrap();
+    world.update().unwrap();
+    world.store_impulses(|_, impulses| impulses.fill([2.5; D]));
+    world.set_pose(bullet, Pose::at(place(-6.0, 50.0))).unwrap();
+    world.remove(leaver).unwrap();
+    world
+}
+
+fn loads_version_1<const D: usize>(shapes: usize, checksum: u64)
+where
+    Dim<D>: Dimension<D>,
+{
+    let mut world = World::<D>::from_snapshot_with(VERSION_1[D - 2], Egg::resolve).unwrap();
+    assert_eq!((world.len(), world.margin(), world.checksum()), (2 * shapes + 3, 0.125, checksum));
+    assert_eq!(world.snapshot().unwrap(), VERSION_1[D - 2]);
+    let summary = |world: &World<D>| -> Vec<_> {
+        let fraction =
+            |event: &Event<D>| event.swept_hit().map(|hit| (100.0 * hit.fraction()).round());
+        world
+            .events()
+            .iter()
+            .map(|it| (it.kind(), it.a().user_data(), it.b().user_data(), fraction(it)))
+            .collect()
+    };
+    assert_eq!(summary(&world), [(EventKind::Begin, 100, 101, Some(40.0))]);
+
+    // Each shape is found to touch its ball again, and keeps the impulses.
+    world
+        .handles()
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|handle| world.refilter(handle).unwrap());
+    world.update().unwrap();
+    let expected = [
+        (EventKind::End, 100, 101, None),
+        (EventKind::Begin, 100, 101, Some(50.0)),
+        (EventKind::End, 102, 103, None),
+    ];
+    assert_eq!(summary(&world), expected);
+    assert_eq!(world.contacts().filter(|contact| contact.separation().is_some()).count(), shapes);
+    assert!(world.contacts().any(|contact| contact.impulses() == [[2.5; D]]));
+    let reused = [(); 2].map(|()| world.insert(ball(1.0, [0.0; D])).unwrap().to_bits());
+    assert_eq!(reused, [3, 4].map(|last| 2 << 32 | (2 * shapes as u64 + last)));
+}
+
+#[test]
+fn a_version_1_snapshot_loads_and_goes_on() {
+    loads_version_1::<2>(14, 0x987a_0daa_2ded_289b);
+    loads_version_1::<3>(15, 0xcb5d_0874_e41a_d56e);
+}
+
+fn keeps_every_shape<const D: usize>()
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    let (mut world, mut random) = (one_of_everything::<D>(), Random::new(2));
+    // Flat, thin, tiny and far hulls, on a grid so that many points are collinear or coplanar.
+    for trial in 0..300 {
+        let scales = [(); D].map(|()| [1.0, 1.0, 1.0, 0.0, 1e-6, 1e5][random.below(6)]);
+        let shift = [0.0, 1e3][trial % 2];
+        let point = |_| scales.map(|scale| shift + scale * 0.1 * random.below(5) as f32);
+        world
+            .insert(Collider::new(Hull::new((0..1 + trial % 40).map(point)).unwrap()).disabled())
+            .unwrap();
+    }
+    let copy = World::<D>::from_snapshot_with(&world.snapshot().unwrap(), Egg::resolve).unwrap();
+    for handle in world.handles() {
+        // A compound forgets only how deeply it was nested.
+        let describe =
+            |world: &World<D>| format!("{:?}", world.get(handle)).replace("depth: 2", "depth: 1");
+        assert_eq!(describe(&copy), describe(&world));
+    }
+    assert_eq!((copy.checksum(), copy.events()), (world.checksum(), world.events()));
+}
+
+#[test]
+fn a_snapshot_keeps_every_shape_down_to_the_numbers_of_its_faces() {
+    keeps_every_shape::<2>();
+    keeps_every_shape::<3>();
+}
+
+#[test]
+fn a_truncated_corrupt_or_newer_snapshot_is_a_clear_error() {
+    let load = |bytes: &[u8]| World::<3>::from_snapshot_with(bytes, Egg::resolve).unwrap_err();
+    let whole = VERSION_1[1];
+    for len in 0..whole.len() {
+        assert!(matches!(load(&whole[..len]), SnapshotError::Truncated { .. }), "{len}");
+    }
+    let message = format!("the snapshot is truncated: it has 100 bytes, and needs {}", whole.len());
+    assert_eq!(load(&whole[..100]).to_string(), message);
+    for index in 0..whole.len() {
+        let mut bytes = whole.to_vec();
+        bytes[index] ^= 1 << (index % 8);
+        let error = load(&bytes);
+        assert!(index < 24 || error == SnapshotError::Corrupt, "{index}: {error}");
+    }
+    let newer = load(&[&whole[..8], &2u32.to_le_bytes(), b"anything"].concat());
+    assert_eq!(
+        newer.to_string(),
+        "the snapshot is of format version 2, and this release reads up to 1"
+    );
+    assert_eq!(load(b"v 1.0 2.0 3.0"), SnapshotError::NotASnapshot);
+    assert_eq!(load(&[whole, b"\n"].concat()), SnapshotError::TrailingBytes(1));
+    assert_eq!(load(VERSION_1[0]).to_string(), "the snapshot is of a 2D world, not of a 3D one");
+}
+
+fn survives_forgery<const D: usize>()
+where
+    Dim<D>: Dimension<D>,
+{
+    let (whole, mut random, mut outcomes) = (VERSION_1[D - 2], Random::new(3), [0; 2]);
+    for at in (24..whole.len() - 8).step_by(4).cycle().take(scaled(whole.len() / 4)) {
+        let mut bytes = whole[..whole.len() - 8].to_vec();
+        let old = u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap());
+        let choices =
+            [0, old.wrapping_add(1), old ^ 1 << random.below(32), u32::MAX, 1e18f32.to_bits()];
+        bytes[at..at + 4].copy_from_slice(&choices[random.below(5)].to_le_bytes());
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        let loaded = World::<D>::from_snapshot_with(&bytes, Egg::resolve);
+        outcomes[usize::from(loaded.is_ok())] += 1;
+        let Ok(mut world) = loaded else { continue };
+        world.draw(&DrawOptions::default().with_shapes(false), |_| {});
+        let _ = world
+            .query()
+            .cast_ray(&Ray::new([0.0; D], std::array::from_fn(|k| [400.0, 0.0, 0.0][k])));
+        let handles: Vec<_> = world.handles().collect();
+        handles.iter().for_each(|&handle| world.refilter(handle).unwrap());
+        let _ = world.update();
+        handles.iter().for_each(|&handle| drop(world.remove(handle).unwrap()));
+        world.set_pair_limit(0);
+        assert_eq!(world.update().unwrap().contacts, 0);
+    }
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+}
+
+#[test]
+fn a_wrong_word_under_a_right_checksum_is_refused_or_harmless() {
+    survives_forgery::<2>();
+    survives_forgery::<3>();
+}
+
+#[test]
+fn custom_shapes_are_saved_by_their_keys() {
+    struct Nameless;
+    impl Support<2> for Nameless {
+        fn support(&self, _: [f32; 2]) -> [f32; 2] {
+            [0.0; 2]
+        }
+    }
+    let mut world = World::<2>::new();
+    for _ in 0..2 {
+        world.insert(Collider::new(Shape::custom(Egg))).unwrap();
+    }
+    let (bytes, mut asked) = (world.snapshot().unwrap(), Vec::new());
+    let mut copy = World::<2>::from_snapshot_with(&bytes, |key| {
+        Egg::resolve(key).inspect(|_| asked.push(key))
+    })
+    .unwrap();
+    assert_eq!((asked, kinds_after_update(&mut copy)), (vec![Egg::KEY], vec![EventKind::Begin]));
+    let unknown = Some(SnapshotError::UnknownKey(Egg::KEY));
+    assert_eq!(World::<2>::from_snapshot(&bytes).err(), unknown);
+    assert_eq!(World::from_snapshot_with(&bytes, |_| Some(Shape::custom(Nameless))).err(), unknown);
+    let nameless = world.insert(Collider::new(Shape::custom(Nameless))).unwrap();
+    assert_eq!(world.snapshot(), Err(SnapshotError::NoKey(nameless)));
+}
+
+#[test]
+fn the_checksum_notices_each_kind_of_difference() {
+    let changes: [fn(&mut World<2>, [Handle; 2]); 12] = [
+        |_, _| {},
+        |world, [a, _]| world.set_pose(a, Pose::at([f32::MIN_POSITIVE, 0.0])).unwrap(),
+        |world, [a, _]| world.set_shape(a, Ball::from_radius(1f32.next_up())).unwrap(),
+        |world, [a, _]| world.set_shape(a, Cuboid::new([1.0, 5.0])).unwrap(),
+        |world, [a, _]| world.set_shape(a, Cuboid::new([1.0, 6.0])).unwrap(),
+        |world, [a, _]| world.set_filter(a, Filter::new(1, 1)).unwrap(),
+        |world, [a, _]| world.set_user_data(a, 1 << 40).unwrap(),
+        |world, [a, _]| world.set_swept(a, true).unwrap(),
+        |world, [a, b]| world.impulses_mut(a, b).unwrap()[0][1] = 1.0,
+        |world, _| world.set_margin(0.5).unwrap(),
+        |world, _| world.set_pair_limit(9),
+        |world, _| drop(world.insert(ball(1.0, [9.0; 2])).and_then(|it| world.remove(it))),
+    ];
+    let checksums = changes.map(|change| {
+        let (mut world, handles) = touching_balls();
+        change(&mut world, handles);
+        world.update().unwrap();
+        world.checksum()
+    });
+    assert_eq!(std::collections::BTreeSet::from(checksums).len(), changes.len());
+}

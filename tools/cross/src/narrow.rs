@@ -1,0 +1,119 @@
+//! Every query of `Colliders`, on every kind of shape.
+
+use std::array::from_fn;
+use std::fmt::Debug;
+
+use collide8::scalar::{Dim, Dimension};
+use collide8::{
+    Ball, BatchError, Capsule, CastOptions, Child, Colliders, Compound, Cuboid, DistanceOptions,
+    Hull, ImpactOptions, Pair, PairCache, PairList, Pose, RayGoal, Shape, StartPolicy, Support,
+    Sweep, SweepAndPrune, Triangle,
+};
+
+use crate::draw::{Draw, Space};
+
+const PAIRS: usize = 4003;
+/// How many colliders, all in one heap, go through the sweep.
+const HEAP: usize = 60;
+
+pub fn report<const D: usize>(draw: &mut Draw<D>)
+where
+    Dim<D>: Dimension<D> + Space<D>,
+{
+    let shapes = draw.many(4, one_of_each).concat();
+    let kinds = draw.many(2 * PAIRS, |draw| draw.random.below(shapes.len()) as u32);
+    let poses = draw.many(2 * PAIRS, |draw| draw.pose(1.2));
+    let sweeps: Vec<_> = poses.iter().map(|&start| Sweep::new(start, draw.pose(1.2))).collect();
+    let translations = draw.many(PAIRS, |draw| draw.vector(3.0));
+    let points = draw.many(2 * PAIRS, |draw| draw.place(1.0));
+    let rays = draw.many(2 * PAIRS, |draw| draw.ray(3.0));
+    let pairs: &[Pair] = &Vec::from_iter((0..PAIRS as u32).map(|i| Pair::new(2 * i, 2 * i + 1)));
+    let posed = Colliders::instanced(&shapes, &kinds, &poses).expect("each has a pose");
+    let swept = Colliders::instanced(&shapes, &kinds, &sweeps).expect("each has a sweep");
+
+    ask(draw, "overlap", |out| posed.overlap(pairs, out));
+    ask(draw, "contains", |out| posed.contains(pairs, &points, out));
+    ask(draw, "distance", |out| posed.distance(pairs, out));
+    let near_cores = DistanceOptions::default().with_cutoff(0.5).with_radii(false);
+    ask(draw, "distance of near cores", |out| posed.distance_with(pairs, &near_cores, out));
+    ask(draw, "penetration", |out| posed.penetration(pairs, out));
+    ask(draw, "manifolds", |out| posed.manifolds(pairs, 0.05, out));
+    let mut caches = vec![PairCache::default(); PAIRS];
+    for name in ["manifold", "manifold from caches"] {
+        ask(draw, name, |out| posed.manifold(PairList::cached(pairs, &mut caches), 0.05, out));
+    }
+    ask(draw, "ray", |out| posed.cast_ray(pairs, &rays, out));
+    for policy in [StartPolicy::Report, StartPolicy::IgnoreUnlessApproaching, StartPolicy::Deepest]
+    {
+        let options = CastOptions::default().with_start_policy(policy);
+        ask(draw, &format!("cast {policy:?}"), |out| {
+            posed.cast_shape(pairs, &translations, &options, out)
+        });
+    }
+    ask(draw, "time of impact", |out| swept.time_of_impact(pairs, &ImpactOptions::default(), out));
+
+    for goal in [RayGoal::Closest, RayGoal::Any] {
+        let at_shape = |(shape, pose): (&Shape<D>, _)| {
+            let mut hits = Vec::new();
+            shape.cast_rays(pose, &rays[..203], goal, &mut hits);
+            hits
+        };
+        let hits: Vec<_> = shapes.iter().zip(&poses).map(at_shape).collect();
+        draw.report(&format!("rays at each shape, {goal:?}"), &hits);
+    }
+    let heap =
+        Colliders::instanced(&shapes, &kinds[..HEAP], &poses[..HEAP]).expect("each has a pose");
+    draw.report("sweep manifolds", &SweepAndPrune::new().manifolds(&heap, 0.05));
+}
+
+fn ask<const D: usize, T: Debug>(
+    draw: &Draw<D>,
+    name: &str,
+    query: impl FnOnce(&mut Vec<T>) -> Result<(), BatchError>,
+) {
+    let mut answers = Vec::new();
+    query(&mut answers).expect("the indices are in range");
+    draw.report(name, &answers);
+}
+
+fn one_of_each<const D: usize>(draw: &mut Draw<D>) -> Vec<Shape<D>>
+where
+    Dim<D>: Space<D>,
+{
+    let hull = |draw: &mut Draw<D>, count| {
+        Hull::new(draw.many(count, |draw| draw.vector(0.8))).expect("the points are finite")
+    };
+    let ball = Ball::from_radius(draw.size());
+    let capsule = Capsule::upright(draw.size(), 0.25);
+    let cuboid = Cuboid::new(from_fn(|_| draw.size()));
+    let triangle = Triangle::new(draw.vector(1.0), draw.vector(1.0), draw.vector(1.0));
+    let round_hull =
+        Hull::new(draw.many(80, |draw| draw.random.direction())).expect("they are finite");
+    let children = [Child::from(ball), capsule.into(), cuboid.into(), hull(draw, 8).into()];
+    let compound = Compound::new(children.map(|child| child.at(Pose::at(draw.vector(1.0)))));
+    let mut shapes = vec![
+        ball.into(),
+        capsule.into(),
+        cuboid.into(),
+        cuboid.with_radius(0.25).into(),
+        triangle.into(),
+        triangle.with_radius(0.25).into(),
+        hull(draw, 8).into(),
+        hull(draw, 24).with_radius(0.25).into(),
+        round_hull.into(),
+        compound.expect("the children are valid").into(),
+        Shape::custom(Ellipsoid(from_fn(|_| draw.size()))),
+    ];
+    shapes.extend(Dim::own_shapes(draw));
+    shapes
+}
+
+struct Ellipsoid<const D: usize>([f32; D]);
+
+impl<const D: usize> Support<D> for Ellipsoid<D> {
+    fn support(&self, direction: [f32; D]) -> [f32; D] {
+        let stretched: [f32; D] = from_fn(|k| self.0[k] * direction[k]);
+        let length = stretched.iter().map(|x| x * x).sum::<f32>().sqrt();
+        from_fn(|k| self.0[k] * stretched[k] / length)
+    }
+}
