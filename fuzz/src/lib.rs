@@ -1,0 +1,31 @@
+//! What each fuzz target does with its bytes. They share this crate, so the lanes are compiled once.
+
+mod draw;
+mod hulls;
+mod readers;
+mod snapshots;
+mod worlds;
+
+// The command is no library, and the tests' one would bring every query with it.
+#[allow(dead_code, unused_imports)]
+#[path = "../../tests/src/convex"]
+mod convex {
+    pub mod findings;
+    pub mod oracle;
+    pub mod checks {
+        pub mod hull;
+    }
+}
+#[allow(dead_code, unused_imports)]
+#[path = "../../crates/cli/src"]
+mod command {
+    pub mod input;
+    pub mod query;
+    pub mod words;
+}
+
+use command::{input, words};
+pub use hulls::hull;
+pub use readers::{query, table};
+pub use snapshots::snapshot;
+pub use worlds::world;
