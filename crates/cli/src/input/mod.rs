@@ -14,12 +14,12 @@ pub use table::Mark;
 
 /// The shapes of a file, or of standard input for `-`. An error names the file, line and cause.
 pub fn read(path: &Path, decimal: Option<Mark>) -> Result<Shapes, String> {
-    let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
+    if path.as_os_str() == "-" {
+        return parse(io::stdin(), "standard input", false, decimal);
+    }
+    let name = path.display().to_string();
     let is_named_obj =
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
-    if path == "-" {
-        return parse(io::stdin(), &name, is_named_obj, decimal);
-    }
     let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
     parse(file, &name, is_named_obj, decimal)
 }
