@@ -3,11 +3,19 @@
 use serde::ser::Error;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::internal::{Inside, Large, ShapeKind, inside_of};
-use crate::{
-    Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, ShapeRef, Triangle,
-    TriangleMesh,
-};
+use crate::shapes::ball::Ball;
+use crate::shapes::capsule::Capsule;
+use crate::shapes::convex::ShapeKind;
+use crate::shapes::cuboid::Cuboid;
+use crate::shapes::cylinder::Cylinder;
+use crate::shapes::hull::Hull;
+use crate::shapes::large::chain::Chain;
+use crate::shapes::large::compound::Compound;
+use crate::shapes::large::height_field::HeightField;
+use crate::shapes::large::mesh::TriangleMesh;
+use crate::shapes::large::pieces::Large;
+use crate::shapes::shape_ref::{Inside, ShapeRef, inside_of};
+use crate::shapes::triangle::Triangle;
 
 /// What a [`ShapeRef`] is read back as. Some formats go by the order of the variants.
 #[derive(Deserialize)]

@@ -11,6 +11,7 @@ use crate::shapes::capsule::Capsule;
 use crate::shapes::cuboid::Cuboid;
 use crate::shapes::cylinder::Cylinder;
 use crate::shapes::hull::restore::{Face, hull_of_faces};
+use crate::shapes::hull::topology::HullFace;
 use crate::shapes::hull::{Hull, face_vertices_of, faces_of};
 use crate::shapes::triangle::Triangle;
 
@@ -96,7 +97,7 @@ struct PlainHull<const D: usize> {
 through!(
     Hull<D> as PlainHull<D>,
     |it| {
-        let face = |(index, face): (usize, &crate::HullFace)| Face {
+        let face = |(index, face): (usize, &HullFace)| Face {
             normal: face.normal(),
             vertices: face_vertices_of(it, index).into(),
         };
