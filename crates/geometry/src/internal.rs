@@ -25,7 +25,7 @@ pub use crate::shapes::ball::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
 pub use crate::shapes::convex::ShapeKind;
 pub use crate::shapes::hull::restore::{Face, hull_of_faces};
 pub use crate::shapes::hull::{face_vertices_of, faces_of};
-pub use crate::shapes::large::compound::{Convex, Leaf, Piece, compound_of_pieces, leaves_of};
+pub use crate::shapes::large::compound::{Convex, Piece, compound_of_pieces, leaves_of};
 pub use crate::shapes::large::pieces::{Large, LocalPiece};
 pub use crate::shapes::shape_ref::{Inside, inside_of, kind_of, shape_ref};
 pub use crate::sweep::Motion;

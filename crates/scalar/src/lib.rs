@@ -40,5 +40,5 @@ pub mod internal {
     pub use crate::large::impact::{VisitPair, earliest_impact};
     pub use crate::large::piece::{Form, Piece};
     pub use crate::large::ray::{LocalRay, earlier, ray_at_facet, ray_at_piece};
-    pub use crate::large::scene::{Body, Neighbours, Pieces, Scene};
+    pub use crate::large::scene::{Body, Neighbours, Scene};
 }

@@ -13,7 +13,7 @@ pub const WHITE: &str = "#f1f5f9";
 /// Other text.
 pub const PALE: &str = "#a5b4c8";
 /// The page.
-pub const DARK: &str = "#0f172a";
+const DARK: &str = "#0f172a";
 
 /// A picture in the making.
 pub struct Svg(String);

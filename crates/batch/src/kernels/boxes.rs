@@ -103,7 +103,7 @@ impl<const D: usize> Kernel<Moving<Aabb<D>, D>, Moving<Aabb<D>, D>> for Cast {
 
 /// Whether rays from the origin pass between `low` and `high`, with their entries and normals.
 #[inline(always)]
-pub fn pass_slabs<L: Lanes, const D: usize>(
+fn pass_slabs<L: Lanes, const D: usize>(
     low: Vectors<L, D>,
     high: Vectors<L, D>,
     translation: Vectors<L, D>,

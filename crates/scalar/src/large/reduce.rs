@@ -159,7 +159,7 @@ impl<const D: usize> Patch<D> {
 }
 
 /// Up to `N - 1` patches with different normals or materials.
-pub struct Patches<const D: usize, const N: usize>(ArrayVec<Patch<D>, N>);
+struct Patches<const D: usize, const N: usize>(ArrayVec<Patch<D>, N>);
 
 impl<const D: usize, const N: usize> Patches<D, N> {
     #[inline]

@@ -144,7 +144,7 @@ pub fn box_edge(along: usize, vertex: u32) -> u32 {
 
 /// The first of `edges` that slopes least along `direction`, leaving out those of no length.
 #[inline(always)]
-pub fn flattest<const D: usize>(
+fn flattest<const D: usize>(
     edges: impl Iterator<Item = u32>,
     vector_of: impl Fn(u32) -> Wide<D>,
     direction: Wide<D>,

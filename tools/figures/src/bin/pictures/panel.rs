@@ -9,7 +9,7 @@ use collide8_figures::{PALE, Svg, WHITE, YELLOW};
 
 use crate::Outcome;
 
-pub const WIDTH: f32 = 960.0;
+const WIDTH: f32 = 960.0;
 /// Pixels to a unit.
 const SCALE: f32 = 48.0;
 const CAPTION: f32 = 52.0;
