@@ -20,7 +20,7 @@ use crate::shapes::large::compound::{
 use crate::shapes::large::height_field::HeightField;
 use crate::shapes::large::input::ShapeError;
 use crate::shapes::large::mesh::TriangleMesh;
-use crate::shapes::plane::Sides;
+use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 
 #[derive(Serialize, Deserialize)]

@@ -4,9 +4,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::numbers::Numbers;
 use super::through;
+use crate::filter::Filter;
 use crate::math::rotation::Rotation;
 use crate::math::vector::Vector;
-use crate::pair::Filter;
 use crate::pose::{Pose, pose, rotation_of};
 use crate::shapes::aabb::Aabb;
 

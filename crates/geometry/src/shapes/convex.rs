@@ -1,7 +1,6 @@
 //! Any convex shape, borrowed.
 
 use core::array::from_fn;
-use core::fmt;
 
 use super::aabb::Aabb;
 use super::ball::Ball;
@@ -36,12 +35,6 @@ pub enum ShapeKind<'a, const D: usize> {
     Points(PointCloud<'a, D>),
     /// A user's shape.
     Custom(&'a dyn Support<D>),
-}
-
-impl<const D: usize> fmt::Debug for dyn Support<D> + '_ {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Support").field("radius", &self.radius()).finish_non_exhaustive()
-    }
 }
 
 impl<const D: usize> ShapeKind<'_, D> {

@@ -11,5 +11,6 @@ pub mod large;
 pub mod plane;
 pub mod point_cloud;
 pub mod shape_ref;
+pub mod sides;
 pub mod support;
 pub mod triangle;

@@ -1,4 +1,4 @@
-//! Planes, and the sides of flat things.
+//! Planes.
 
 use crate::math::vector::Vector;
 
@@ -40,16 +40,4 @@ impl<const D: usize> Plane<D> {
     pub fn is_valid(&self) -> bool {
         self.normal.is_in_range() && self.normal != Vector::ZERO && self.offset.is_finite()
     }
-}
-
-/// The sides from which a triangle in 3D, or a surface, can be hit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum Sides {
-    /// Either side.
-    #[default]
-    Both,
-    /// Only the side from which its vertices run counter-clockwise.
-    Front,
 }

@@ -1,5 +1,7 @@
 //! Convex shapes that users define.
 
+use core::fmt;
+
 /// A convex shape of your own: a core, known by its farthest point in each direction, grown by a
 /// radius. Pass it to queries as [`ShapeRef::custom`](crate::ShapeRef::custom).
 ///
@@ -31,5 +33,11 @@ pub trait Support<const D: usize>: Send + Sync {
     /// Shapes with the same key must be the same. The default is none, which cannot be saved.
     fn key(&self) -> Option<u64> {
         None
+    }
+}
+
+impl<const D: usize> fmt::Debug for dyn Support<D> + '_ {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Support").field("radius", &self.radius()).finish_non_exhaustive()
     }
 }

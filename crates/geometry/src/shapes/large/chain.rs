@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use super::input::{Materials, ShapeError, check_count, checked_vertices};
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::Aabb;
-use crate::shapes::plane::Sides;
+use crate::shapes::sides::Sides;
 
 /// A line of segments, from each vertex to the next. It has no inside, even if it is closed.
 ///

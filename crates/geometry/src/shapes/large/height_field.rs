@@ -8,7 +8,7 @@ use crate::math::MAX_LENGTH;
 use crate::math::real::Real;
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::Aabb;
-use crate::shapes::plane::Sides;
+use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 
 /// A surface through a grid of heights along y. It has no inside, and its front is up.

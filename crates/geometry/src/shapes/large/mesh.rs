@@ -7,7 +7,7 @@ use crate::math::MAX_LENGTH;
 use crate::math::vector::Vector;
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::Aabb;
-use crate::shapes::plane::Sides;
+use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 
 /// A surface of triangles. It has no inside, even if it is closed.

@@ -10,7 +10,7 @@ use crate::part::Part;
 use crate::pose::Pose;
 use crate::shapes::aabb::Aabb;
 use crate::shapes::convex::bounds_by_extent;
-use crate::shapes::plane::Sides;
+use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 
 /// A borrowed large shape.
