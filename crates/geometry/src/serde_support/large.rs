@@ -14,11 +14,10 @@ use crate::shapes::cuboid::Cuboid;
 use crate::shapes::cylinder::Cylinder;
 use crate::shapes::hull::Hull;
 use crate::shapes::large::chain::Chain;
-use crate::shapes::large::compound::{
-    Compound, Convex, Piece, compound_of_pieces, depth_of, leaves_of,
-};
+use crate::shapes::large::compound::{Compound, Piece, compound_of_pieces, depth_of, leaves_of};
 use crate::shapes::large::height_field::HeightField;
 use crate::shapes::large::input::ShapeError;
+use crate::shapes::large::leaf::Convex;
 use crate::shapes::large::mesh::TriangleMesh;
 use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;

@@ -4,12 +4,12 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::input::{ShapeError, check_count};
+use super::leaf::{Convex, Leaf};
 use crate::part::{MAX_CHILDREN, Part};
 use crate::pose::{Pose, compose};
 use crate::shapes::aabb::Aabb;
 use crate::shapes::ball::Ball;
 use crate::shapes::capsule::Capsule;
-use crate::shapes::convex::ShapeKind;
 use crate::shapes::cuboid::Cuboid;
 use crate::shapes::cylinder::Cylinder;
 use crate::shapes::hull::Hull;
@@ -48,44 +48,6 @@ enum Content<const D: usize> {
     Nested(Compound<D>),
 }
 
-/// A convex shape that a compound owns.
-#[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub enum Convex<const D: usize> {
-    Ball(Ball<D>),
-    Capsule(Capsule<D>),
-    Cuboid(Cuboid<D>),
-    Triangle(Triangle<D>),
-    Hull(Arc<Hull<D>>),
-    /// `D` is 3.
-    Cylinder(Cylinder),
-}
-
-impl<const D: usize> Convex<D> {
-    /// The shape, borrowed.
-    #[inline]
-    pub fn kind(&self) -> ShapeKind<'_, D> {
-        match self {
-            Self::Ball(ball) => ShapeKind::Ball(ball),
-            Self::Capsule(capsule) => ShapeKind::Capsule(capsule),
-            Self::Cuboid(cuboid) => ShapeKind::Cuboid(cuboid),
-            Self::Triangle(triangle) => ShapeKind::Triangle(triangle),
-            Self::Hull(hull) => ShapeKind::Hull(hull),
-            Self::Cylinder(cylinder) => ShapeKind::Cylinder(cylinder),
-        }
-    }
-}
-
-/// A convex piece of a compound, in the frame of the outermost one.
-#[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub struct Leaf<const D: usize> {
-    pub shape: Convex<D>,
-    pub pose: Pose<D>,
-    pub bounds: Aabb<D>,
-    pub part: Part,
-}
-
 impl<const D: usize> Compound<D> {
     /// How deeply compounds nest. One of convex children has depth 1.
     pub const MAX_DEPTH: usize = 16;
@@ -106,15 +68,9 @@ impl<const D: usize> Compound<D> {
             }
             let mut add = |shape: &Convex<D>, pose: Pose<D>, inner_material: u16| {
                 check_count(leaves.len() + 1, Self::MAX_PIECES)?;
-                if !shape.kind().is_valid() {
-                    return Err(ShapeError::InvalidChildShape { child });
-                } else if !pose.is_valid() {
-                    return Err(ShapeError::InvalidChildPose { child });
-                }
                 let material = material.unwrap_or(inner_material);
                 let part = Part::new(leaves.len() as u32, Some(child as u32), material);
-                let bounds = shape.kind().bounds(&pose);
-                leaves.push(Leaf { shape: shape.clone(), pose, bounds, part });
+                leaves.push(Leaf::new(shape.clone(), pose, part, child)?);
                 Ok(())
             };
             match content {
@@ -131,8 +87,12 @@ impl<const D: usize> Compound<D> {
             }
         }
         check_count(leaves.len(), Self::MAX_PIECES)?;
+        Ok(Self::of_leaves(leaves.into(), depth))
+    }
+
+    fn of_leaves(leaves: Arc<[Leaf<D>]>, depth: usize) -> Self {
         let bounds = leaves.iter().fold(Aabb::EMPTY, |bounds, leaf| bounds.union(&leaf.bounds));
-        Ok(Self { leaves: leaves.into(), bounds, depth })
+        Self { leaves, bounds, depth }
     }
 
     /// How many convex pieces there are, those of nested compounds included.
@@ -166,7 +126,7 @@ pub fn depth_of<const D: usize>(compound: &Compound<D>) -> usize {
     compound.depth
 }
 
-/// A [`Leaf`] as it is saved.
+/// A convex piece as it is saved.
 #[allow(missing_docs)]
 pub struct Piece<const D: usize> {
     pub shape: Convex<D>,
@@ -183,18 +143,10 @@ pub fn compound_of_pieces<const D: usize>(
     check_count(pieces.len(), MAX_CHILDREN)?;
     let leaf = |(piece, Piece { shape, pose, child, material }): (usize, Piece<D>)| {
         check_count(child.saturating_add(1) as usize, MAX_CHILDREN)?;
-        if !shape.kind().is_valid() || D == 2 && matches!(shape, Convex::Cylinder(_)) {
-            return Err(ShapeError::InvalidChildShape { child: piece });
-        } else if !pose.is_valid() {
-            return Err(ShapeError::InvalidChildPose { child: piece });
-        }
-        let (bounds, part) =
-            (shape.kind().bounds(&pose), Part::new(piece as u32, Some(child), material));
-        Ok(Leaf { shape, pose, bounds, part })
+        Leaf::new(shape, pose, Part::new(piece as u32, Some(child), material), piece)
     };
-    let leaves: Arc<[_]> = pieces.into_iter().enumerate().map(leaf).collect::<Result<_, _>>()?;
-    let bounds = leaves.iter().fold(Aabb::EMPTY, |bounds, leaf| bounds.union(&leaf.bounds));
-    Ok(Compound { leaves, bounds, depth: depth.clamp(1, Compound::<D>::MAX_DEPTH) })
+    let leaves = pieces.into_iter().enumerate().map(leaf).collect::<Result<_, _>>()?;
+    Ok(Compound::of_leaves(leaves, depth.clamp(1, Compound::<D>::MAX_DEPTH)))
 }
 
 impl<const D: usize> Child<D> {

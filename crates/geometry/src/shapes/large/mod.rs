@@ -6,5 +6,6 @@ pub mod chain;
 pub mod compound;
 pub mod height_field;
 pub mod input;
+pub mod leaf;
 pub mod mesh;
 pub mod pieces;

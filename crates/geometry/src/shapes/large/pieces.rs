@@ -1,8 +1,9 @@
 //! Any large shape as a numbered list of pieces.
 
 use super::chain::Chain;
-use super::compound::{Compound, Leaf, leaves_of};
+use super::compound::{Compound, leaves_of};
 use super::height_field::HeightField;
+use super::leaf::Leaf;
 use super::mesh::TriangleMesh;
 use crate::math::real::Real;
 use crate::math::vector::Vector;
