@@ -5,7 +5,7 @@ pub use crate::error::require;
 pub use crate::math::is_length;
 pub use crate::math::real::Real;
 pub use crate::math::rotation::{Matrix, Rotation};
-pub use crate::math::vector::Vector;
+pub use crate::math::vector::{Vector, resized};
 pub use crate::part::{part_of_words, part_words};
 pub use crate::pose::{compose, pose, rotation_of};
 pub use crate::results::closest::{closest, segment_point};
@@ -21,6 +21,7 @@ pub use crate::results::shape_hit::{shape_hit, with_face_normal, with_normal};
 pub use crate::results::simplex::simplex;
 #[cfg(feature = "serde")]
 pub use crate::serde_support::OwnedShape;
+pub use crate::shapes::aabb::resized_box;
 pub use crate::shapes::ball::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
 pub use crate::shapes::convex::ShapeKind;
 pub use crate::shapes::hull::restore::{Face, hull_of_faces};

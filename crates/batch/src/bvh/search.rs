@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::{Real, resized, resized_box};
 use collide8_geometry::{Aabb, Moving, Ray};
 
 use super::node::Node;
@@ -33,13 +33,12 @@ impl<const D: usize> Target<D> {
     /// The same target, for code that knows what `D` is.
     #[inline]
     pub fn resized<const N: usize>(self) -> Target<N> {
-        let point = |point: [f32; D]| Vector(point).resized::<N>().0;
-        let aabb = |aabb: &Aabb<D>| Aabb::new(point(aabb.min()), point(aabb.max()));
         match self {
-            Self::In(region) => Target::In(aabb(&region)),
-            Self::Near(region, limit) => Target::Near(aabb(&region), limit),
+            Self::In(region) => Target::In(resized_box(&region)),
+            Self::Near(region, limit) => Target::Near(resized_box(&region), limit),
             Self::Along(moving, limit) => {
-                Target::Along(Moving::new(aabb(moving.shape()), point(moving.translation())), limit)
+                let start = resized_box::<D, N>(moving.shape());
+                Target::Along(Moving::new(start, resized(moving.translation())), limit)
             }
         }
     }

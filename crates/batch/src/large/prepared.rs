@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_geometry::internal::{self, Large, LocalPiece, Vector};
+use collide8_geometry::internal::{self, Large, LocalPiece, Vector, resized, resized_box};
 use collide8_geometry::{Aabb, Chain, Compound, HeightField, Moving, Ray, Sides, TriangleMesh};
 
 use super::facet;
@@ -93,9 +93,7 @@ impl<const D: usize> Prepared<D> {
     #[inline(always)]
     pub fn step_towards<L: Lanes>(&self, aabb: &Aabb<D>, from: Link) -> Link {
         match &self.0 {
-            Form::Mesh(mesh) => {
-                mesh.step_towards::<L>(&Aabb::new(resized(aabb.min()), resized(aabb.max())), from)
-            }
+            Form::Mesh(mesh) => mesh.step_towards::<L>(&resized_box(aabb), from),
             Form::Chain(chain, bvh) => {
                 let link = bvh.tree.step_towards(&Region::<L, D>::new(aabb, [1.0; D]), from);
                 if !link.is_node() && link != Link::NONE {
@@ -116,8 +114,7 @@ impl<const D: usize> Prepared<D> {
         empty: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if let Form::Mesh(mesh) = &self.0 {
-            let aabb = Aabb::new(resized(aabb.min()), resized(aabb.max()));
-            return mesh.triangles_in::<L>(&aabb, list, empty);
+            return mesh.triangles_in::<L>(&resized_box(aabb), list, empty);
         }
         self.pieces_in::<L>(aabb, |index| {
             if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
@@ -235,9 +232,4 @@ fn found_in<const D: usize>(found: Found<3>) -> Found<D> {
     let (piece, hit) = found?;
     let (normal, point) = (resized(hit.normal().unwrap_or_default()), resized(hit.offset()));
     Some((piece, internal::hit(Vector(normal), hit.fraction(), Vector::ZERO, Vector(point))))
-}
-
-#[inline(always)]
-fn resized<const N: usize, const D: usize>(point: [f32; N]) -> [f32; D] {
-    Vector(point).resized().0
 }

@@ -164,3 +164,9 @@ impl<const D: usize, T> IndexMut<usize> for Vector<D, T> {
         &mut self.0[axis]
     }
 }
+
+/// The same point, for code that knows what `D` is.
+#[inline(always)]
+pub fn resized<const N: usize, const D: usize>(point: [f32; N]) -> [f32; D] {
+    Vector(point).resized().0
+}

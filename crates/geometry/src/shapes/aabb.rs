@@ -1,7 +1,7 @@
 //! Axis-aligned boxes.
 
 use crate::math::real::Real;
-use crate::math::vector::Vector;
+use crate::math::vector::{Vector, resized};
 
 /// An axis-aligned box. It may be flat, a single point, or infinite.
 ///
@@ -90,4 +90,10 @@ impl<const D: usize> Aabb<D> {
     pub fn is_valid(&self) -> bool {
         (0..D).all(|k| self.min[k] <= self.max[k])
     }
+}
+
+/// The same box, for code that knows what `D` is.
+#[inline(always)]
+pub fn resized_box<const N: usize, const D: usize>(aabb: &Aabb<N>) -> Aabb<D> {
+    Aabb::new(resized(aabb.min()), resized(aabb.max()))
 }

@@ -3,7 +3,7 @@
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{LocalPiece, Real, Vector};
+use collide8_geometry::internal::{LocalPiece, Real, Vector, resized};
 use collide8_geometry::{DistanceOptions, PairCache};
 use collide8_scalar::internal::Piece;
 use collide8_scalar::{Dim, Dimension};
@@ -103,7 +103,7 @@ where
             }
             match surface.and_then(|surface| surface.piece(index)) {
                 Some(LocalPiece::Facet(corners)) => {
-                    waiting.push(index, corners.map(|corner| Vector(corner).resized().0));
+                    waiting.push(index, corners.map(resized));
                 }
                 _ => self.keep([own, index], None, 0.0)?,
             }

@@ -6,10 +6,10 @@ use super::height_field::HeightField;
 use super::leaf::Leaf;
 use super::mesh::TriangleMesh;
 use crate::math::real::Real;
-use crate::math::vector::Vector;
+use crate::math::vector::{Vector, resized};
 use crate::part::Part;
 use crate::pose::Pose;
-use crate::shapes::aabb::Aabb;
+use crate::shapes::aabb::{Aabb, resized_box};
 use crate::shapes::convex::bounds_by_extent;
 use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
@@ -105,13 +105,10 @@ impl<'a, const D: usize> Large<'a, D> {
     /// A box around the pieces, in the shape's frame.
     #[inline]
     pub fn local_bounds(self) -> Aabb<D> {
-        let spatial = |bounds: Aabb<3>| Aabb::new(resized(bounds.min()), resized(bounds.max()));
         match self {
-            Self::Mesh(mesh) => spatial(mesh.local_bounds()),
-            Self::HeightField(field) => spatial(field.local_bounds()),
-            Self::Chain(chain) => {
-                Aabb::new(resized(chain.local_bounds().min()), resized(chain.local_bounds().max()))
-            }
+            Self::Mesh(mesh) => resized_box(&mesh.local_bounds()),
+            Self::HeightField(field) => resized_box(&field.local_bounds()),
+            Self::Chain(chain) => resized_box(&chain.local_bounds()),
             Self::Compound(compound) => compound.local_bounds(),
         }
     }
@@ -127,9 +124,4 @@ impl<'a, const D: usize> Large<'a, D> {
         let (min, max) = (Vector(bounds.min()).widened(), Vector(bounds.max()).widened());
         (0..D).map(|k| (min[k] * direction[k]).greater(max[k] * direction[k])).sum()
     }
-}
-
-#[inline(always)]
-fn resized<const N: usize, const D: usize>(point: [f32; N]) -> [f32; D] {
-    Vector(point).resized().0
 }
