@@ -28,6 +28,11 @@ impl Link {
         self.0 < Self::LEAF
     }
 
+    #[inline(always)]
+    pub fn is_leaf(self) -> bool {
+        !self.is_node() && self != Self::NONE
+    }
+
     /// The number of the node or the leaf.
     #[inline(always)]
     pub fn index(self) -> u32 {

@@ -9,9 +9,12 @@ use collide8_geometry::internal::Vector;
 
 use super::node::{Link, Node};
 use super::tree::Tree;
+use crate::buffer::at_least;
 use crate::jobs;
 use crate::lanes::{Floats, InstructionSet, Ints, LANES, Lanes, Rows, Task, Vectors, set_bits};
 
+/// Enough for as many boxes as a `u32` can number.
+const MAX_LEVELS: usize = 11;
 const NODES_IN_A_JOB: usize = 256;
 const NODES_WORTH_A_THREAD: usize = 1024;
 
@@ -24,7 +27,7 @@ const NODES_WORTH_A_THREAD: usize = 1024;
 pub struct PackedTree<const D: usize> {
     pub(super) tree: Tree<D>,
     /// The nodes of each level, from the leaves up to the root.
-    levels: ArrayVec<Range<usize>, 11>,
+    levels: ArrayVec<Range<usize>, MAX_LEVELS>,
     pens: Vec<Aabb<D>>,
 }
 
@@ -47,7 +50,7 @@ impl<const D: usize> PackedTree<D> {
 
     /// Becomes the tree of the `boxes` that `order` numbers, of which there must be some.
     pub fn build(&mut self, set: InstructionSet, order: &[u32], boxes: &[Aabb<D>]) {
-        let mut counts = ArrayVec::<usize, 11>::new();
+        let mut counts = ArrayVec::<usize, MAX_LEVELS>::new();
         counts.push(order.len().div_ceil(LANES));
         while let Some(count @ 2..) = counts.last().copied() {
             counts.push(count.div_ceil(LANES));
@@ -86,7 +89,7 @@ impl<const D: usize> PackedTree<D> {
         spare_lists: &mut Vec<Vec<u32>>,
     ) {
         let threads = jobs::threads_for(self.pens.len(), NODES_WORTH_A_THREAD);
-        let lists = crate::buffer::at_least(spare_lists, threads);
+        let lists = at_least(spare_lists, threads);
         core::mem::swap(strays, &mut lists[0]);
         let leaves = self.tree.nodes[self.levels[0].clone()].chunks_mut(NODES_IN_A_JOB);
         jobs::share(lists, leaves.zip(self.pens.chunks(NODES_IN_A_JOB)), |list, (leaves, pens)| {
@@ -129,11 +132,7 @@ impl<const D: usize> PackedTree<D> {
     /// The numbers of the boxes that are still in the tree.
     pub fn numbers(&self) -> impl Iterator<Item = u32> {
         let leaves = self.levels.first().map_or(&[][..], |level| &self.tree.nodes[level.clone()]);
-        leaves
-            .iter()
-            .flat_map(|leaf| leaf.links)
-            .filter(|&link| link != Link::NONE)
-            .map(Link::index)
+        leaves.iter().flat_map(|leaf| leaf.links).filter(|link| link.is_leaf()).map(Link::index)
     }
 
     fn fit_branches(&mut self) {

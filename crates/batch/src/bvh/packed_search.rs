@@ -58,7 +58,7 @@ where
                 for (seeker, aabb) in seekers {
                     if aabb.is_valid() {
                         tree.walk_in(
-                            &Region::<L, D>::new(&aabb, [1.0; D]),
+                            &Region::<L, D>::unscaled(&aabb),
                             #[inline(always)]
                             |found| visit(seeker, found),
                         )?;
@@ -85,7 +85,7 @@ impl<const D: usize> Task for CountedSearch<'_, '_, D> {
             Target::In(aabb) => Self { target: Target::Near(aabb, 0.0), ..self }.run::<L>(),
             Target::Near(aabb, limit) if aabb.is_valid() => L::enter(
                 #[inline(always)]
-                || self.walk(Region::<L, D>::new(&aabb, [1.0; D]), limit),
+                || self.walk(Region::<L, D>::unscaled(&aabb), limit),
             ),
             Target::Along(moving, limit) => L::enter(
                 #[inline(always)]

@@ -41,12 +41,12 @@ impl<const D: usize> Descent<'_, D> {
             }
             while let Some([slot_a, slot_b]) = stack.pop() {
                 let (link_a, link_b) = (a.link(slot_a), b.link(slot_b));
-                if !link_a.is_node() && !link_b.is_node() {
+                if link_a.is_leaf() && link_b.is_leaf() {
                     (self.visit)(Pair::new(link_a.index(), link_b.index()))?;
                     continue;
                 }
                 let (box_a, box_b) = (a.aabb(slot_a), b.aabb(slot_b));
-                if !link_b.is_node() || link_a.is_node() && girth(&box_a) > girth(&box_b) {
+                if link_b.is_leaf() || link_a.is_node() && girth(&box_a) > girth(&box_b) {
                     for slot in meeting::<L, D>(a, link_a.index(), &box_b) {
                         stack.push([slot, slot_b]);
                     }
@@ -68,7 +68,7 @@ fn meeting<L: Lanes, const D: usize>(
     node: u32,
     aabb: &Aabb<D>,
 ) -> impl Iterator<Item = Slot> + use<L, D> {
-    let bits = Region::<L, D>::new(aabb, [1.0; D]).meets(&tree.nodes()[node as usize].planes);
+    let bits = Region::<L, D>::unscaled(aabb).meets(&tree.nodes()[node as usize].planes);
     set_bits(bits).map(move |lane| Slot::new(node, lane))
 }
 

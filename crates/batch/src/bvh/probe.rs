@@ -35,6 +35,12 @@ impl<L: Lanes, const D: usize> Region<L, D> {
         Self { own, scale }
     }
 
+    /// For boxes that are seen as they are.
+    #[inline(always)]
+    pub fn unscaled(aabb: &Aabb<D>) -> Self {
+        Self::new(aabb, [1.0; D])
+    }
+
     /// A bit for each box that shares a point with this one.
     #[inline(always)]
     pub fn meets(&self, planes: &Planes<D>) -> u8 {

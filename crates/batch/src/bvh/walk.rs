@@ -16,9 +16,9 @@ pub const STACK_SIZE: usize = (LANES - 1) * MAX_DEPTH + 1;
 
 /// A slot under its measure, so that comparing two as integers orders them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Waiting(u64);
+struct RankedSlot(u64);
 
-impl Waiting {
+impl RankedSlot {
     #[inline(always)]
     fn new(measure: f32, slot: Slot) -> Self {
         Self(u64::from(measure.greater(0.0).to_bits()) << 32 | u64::from(slot.0))
@@ -80,7 +80,7 @@ impl<const D: usize> Tree<D> {
         limit: f32,
         mut visit: impl FnMut(u32, Slot, f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
-        let mut stack = ArrayVec::<Waiting, STACK_SIZE>::new();
+        let mut stack = ArrayVec::<RankedSlot, STACK_SIZE>::new();
         let (mut index, mut limit) = (0, f32::MAX.lesser(limit));
         loop {
             let node = &self.nodes()[index as usize];
@@ -91,9 +91,9 @@ impl<const D: usize> Tree<D> {
                 let mut slot = Slot::new(index, lane);
                 if others != 0 {
                     let (mut nearest, base) =
-                        (Waiting::new(measures.lane(lane), slot), stack.len());
+                        (RankedSlot::new(measures.lane(lane), slot), stack.len());
                     for lane in set_bits(others) {
-                        let other = Waiting::new(measures.lane(lane), Slot::new(index, lane));
+                        let other = RankedSlot::new(measures.lane(lane), Slot::new(index, lane));
                         push_in_order(&mut stack, base, nearest.max(other));
                         nearest = nearest.min(other);
                     }
@@ -120,7 +120,7 @@ impl<const D: usize> Tree<D> {
 
 /// Adds to the entries from `base` on, which have the nearest last. No branch depends on a measure.
 #[inline(always)]
-fn push_in_order(stack: &mut ArrayVec<Waiting, STACK_SIZE>, base: usize, mut new: Waiting) {
+fn push_in_order(stack: &mut ArrayVec<RankedSlot, STACK_SIZE>, base: usize, mut new: RankedSlot) {
     for old in &mut stack[base..] {
         (*old, new) = (new.max(*old), new.min(*old));
     }

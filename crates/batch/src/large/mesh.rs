@@ -69,7 +69,7 @@ impl Mesh {
     pub fn step_towards<L: Lanes>(&self, aabb: &Aabb<3>, from: Link) -> Link {
         let region = Region::<L, 3>::new(aabb, self.geometry.scale());
         let link = self.unscaled.tree.step_towards(&region, from);
-        if !link.is_node() && link != Link::NONE {
+        if link.is_leaf() {
             self.prefetch(link.index());
         }
         link

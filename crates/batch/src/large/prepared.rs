@@ -95,8 +95,8 @@ impl<const D: usize> Prepared<D> {
         match &self.0 {
             Form::Mesh(mesh) => mesh.step_towards::<L>(&resized_box(aabb), from),
             Form::Chain(chain, bvh) => {
-                let link = bvh.tree.step_towards(&Region::<L, D>::new(aabb, [1.0; D]), from);
-                if !link.is_node() && link != Link::NONE {
+                let link = bvh.tree.step_towards(&Region::<L, D>::unscaled(aabb), from);
+                if link.is_leaf() {
                     prefetch_item(chain.vertices(), link.index() as usize);
                 }
                 link
