@@ -8,7 +8,8 @@ use arrayvec::ArrayVec;
 use collide8_geometry::internal::LocalPiece;
 use collide8_geometry::{Aabb, Ray, TriangleMesh};
 
-use super::packet::{Packet, Sight};
+use super::packet::Packet;
+use super::sight::Sight;
 use super::triangles::Triangles;
 use crate::bvh::{
     Best, Groups, Leaves, Link, Node, RayTarget, Region, Search, Target, Tree, Visit,

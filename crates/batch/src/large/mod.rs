@@ -8,6 +8,7 @@ mod height_field;
 mod mesh;
 mod packet;
 mod prepared;
+mod sight;
 mod triangles;
 
 pub use prepared::Prepared;

@@ -1,0 +1,145 @@
+//! One ray against a packet of triangles.
+
+use collide8_geometry::internal::{self, Real, Vector};
+use collide8_geometry::{Ray, Sides, TriangleMesh};
+
+use super::facet;
+use super::packet::Packet;
+use crate::bvh::Best;
+use crate::lanes::{Floats, LANES, Lanes, Vectors, set_bits};
+
+/// A ray on its way through a mesh, with the shear that makes it a point.
+pub struct Sight {
+    /// The two axes across the ray, and then the one that it mostly follows.
+    axes: [Axis; 3],
+    slopes: [f32; 2],
+    /// The translation along that axis.
+    run: f32,
+    ray: Ray<3>,
+}
+
+#[derive(Clone, Copy)]
+struct Axis {
+    number: Number,
+    scale: f32,
+    origin: f32,
+}
+
+/// An index that needs no check.
+#[derive(Clone, Copy)]
+enum Number {
+    X,
+    Y,
+    Z,
+}
+
+impl Sight {
+    /// The ray must be valid.
+    #[inline(always)]
+    pub fn new(ray: &Ray<3>, scale: [f32; 3]) -> Self {
+        use Number::{X, Y, Z};
+        static ORDERS: [[Number; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
+        let (origin, step) = (ray.origin(), ray.translation());
+        let (x, y, z) = (step[0].abs(), step[1].abs(), step[2].abs());
+        let order = &ORDERS[usize::from(y > x) + 2 * usize::from(z > x.greater(y))];
+        let axis = |number| Axis {
+            number,
+            scale: scale[number as usize],
+            origin: origin[number as usize],
+        };
+        // A ray that stands still is a point, and any line through that will do.
+        let run = step[order[2] as usize];
+        let run = if run == 0.0 { 1.0 } else { run };
+        let slopes = [step[order[0] as usize] / run, step[order[1] as usize] / run];
+        Self { axes: [axis(order[0]), axis(order[1]), axis(order[2])], slopes, run, ray: *ray }
+    }
+
+    /// A bit for each triangle that the ray may hit by `limit`, and above those, a bit for each that
+    /// its line surely crosses.
+    ///
+    /// The line passes through a triangle if it is on the same side of all three edges. Lanes work
+    /// that out with a bound on their rounding, and leave what is within the bound to the scalar
+    /// crate's exact test. So each yes or no is the true one, and no ray slips between neighbours.
+    #[inline(always)]
+    pub fn sift<L: Lanes>(&self, packet: &Packet, limit: f32) -> u16 {
+        let [mut x, mut y, mut z] = [[Floats::<L>::zero(); 3]; 3];
+        for corner in 0..3 {
+            z[corner] = self.axes[2].relative(packet, corner);
+            x[corner] = self.axes[0].relative(packet, corner) - z[corner] * self.slopes[0];
+            y[corner] = self.axes[1].relative(packet, corner) - z[corner] * self.slopes[1];
+        }
+        let (a, b) = (x[1] * y[2] - y[1] * x[2], x[2] * y[0] - y[2] * x[0]);
+        let c = x[0] * y[1] - y[0] * x[1];
+        // By how much all three sides agree; NaN in a spare lane.
+        let agreement = a.lesser(b).lesser(c).greater(-a.greater(b).greater(c));
+
+        // Each of x and y is out by at most epsilon * (width + 2 * depth).
+        let width = Vectors(x).largest_component().greater(Vectors(y).largest_component());
+        let depth = Vectors(z).largest_component();
+        let blur = (width + depth) * (2.5 * f32::EPSILON);
+        let error = blur * 4.0 * (width + blur) + f32::MIN_POSITIVE;
+        let crosses = agreement.gt(error);
+
+        // The sides weigh the corners, which tells how far along the line crosses. Each weight's
+        // error moves that by at most twice the depth times its share of the total.
+        let share = Floats::splat(1.0) / (a + b + c);
+        let ahead =
+            (a * share * z[0] + b * share * z[1] + c * share * z[2]).flipped_by(self.run.into());
+        let doubt = error * share.abs() * 8.0 * depth + blur * 8.0 + f32::MIN_POSITIVE;
+        let end = (limit + f32::MIN_POSITIVE) * self.run.abs() * (1.0 + 4.0 * f32::EPSILON);
+        let is_off_ray = crosses & (ahead.lt(-doubt) | ahead.gt(doubt + end));
+        let possible = agreement.ge(-error) & !is_off_ray;
+        u16::from_le_bytes([possible.bits(), (possible & crosses).bits()])
+    }
+
+    /// Offers `best` the hits on the triangles that were sifted out.
+    #[inline(always)]
+    pub fn settle(&self, mesh: &TriangleMesh, packet: &Packet, sifted: u16, best: &mut Best<3>) {
+        let [possible, certain] = sifted.to_le_bytes();
+        for lane in set_bits(possible) {
+            let (index, corners) = packet.get(lane % LANES, mesh.scale());
+            if certain >> lane & 1 == 0 || !self.cross_face(index, corners, mesh.sides(), best) {
+                facet::cast(index, corners, mesh.sides(), &self.ray, best);
+            }
+        }
+    }
+
+    /// Offers `best` the hit on a triangle that the line is known to cross. Returns `false` for a
+    /// ray that starts too near the triangle to tell.
+    #[inline(always)]
+    fn cross_face(
+        &self,
+        index: u32,
+        [a, b, c]: [[f32; 3]; 3],
+        sides: Sides,
+        best: &mut Best<3>,
+    ) -> bool {
+        let start = Vector(self.ray.origin()).widened();
+        let step = Vector(self.ray.translation()).widened();
+        let a = Vector(a).widened();
+        let (to_a, to_b, to_c) = (a - start, Vector(b).widened() - a, Vector(c).widened() - a);
+        let front = to_b.cross(to_c);
+        let approach = front.dot(step);
+        let fraction = front.dot(to_a) / approach;
+        let reach = to_a.length_squared() + to_b.length_squared() + to_c.length_squared();
+        let is_clear = fraction * fraction * step.length_squared() > reach * f64::EPSILON;
+        if is_clear && fraction > 0.0 && (sides == Sides::Both || approach < 0.0) {
+            // Adding to zero leaves no -0 in the normal.
+            let normal = Vector::ZERO + front * (1.0f64.copysign(-approach) / front.length());
+            let point = (start + step * fraction).narrowed();
+            best.offer(
+                index,
+                internal::hit(normal.narrowed(), fraction as f32, Vector::ZERO, point),
+            );
+        }
+        is_clear
+    }
+}
+
+impl Axis {
+    /// This coordinate of one corner of each triangle, as seen from the ray's origin.
+    #[inline(always)]
+    fn relative<L: Lanes>(self, packet: &Packet, corner: usize) -> Floats<L> {
+        Floats::new(packet.coordinates[self.number as usize][corner]) * self.scale - self.origin
+    }
+}
