@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use collide8_geometry::{Aabb, Ball, Moving, Pair, Ray};
 
 use super::kernel::{Cast, CastRay, Kernel, Overlap, Touch};
-use super::run::{Operands, Output, Run, Verdicts};
+use super::output::{Output, Verdicts};
+use super::run::{Operands, Run};
 use crate::columns::{BitMask, Columns, Contacts, Element, Hits, Results};
 use crate::error::{BatchError, check_count, check_length, check_pairs};
 use crate::lanes::InstructionSet;

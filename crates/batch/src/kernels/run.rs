@@ -1,16 +1,13 @@
-//! Feeding a kernel: loading its lanes, finishing the tail, and storing what it finds.
-
-use alloc::vec::Vec;
+//! Running a kernel over its operands, eight at a time and then the tail.
 
 use collide8_geometry::Pair;
 
+use super::input::{Indexable, One, Sequence};
 use super::kernel::Kernel;
+use super::output::Output;
 use crate::buffer::first_lanes;
-use crate::columns::{Columns, Element, Results};
-use crate::lanes::{
-    Fields, Floats, Ints, LANES, Lanes, MAX_FIELDS, Pairs, Rows, Selection, Task, fields_of,
-    prefetch,
-};
+use crate::columns::{Columns, Element};
+use crate::lanes::{LANES, Lanes, Pairs, Task};
 
 /// Which `A` meets which `B`. Lengths and indices have been checked.
 #[derive(Clone, Copy, Debug)]
@@ -28,44 +25,6 @@ impl<A: Element, B: Element> Operands<'_, A, B> {
             Self::Zipped(many, _) | Self::ManyToOne(many, _) => many.len(),
             Self::OneToMany(_, many) => many.len(),
             Self::Indexed(_, _, pairs) | Self::IndexedSlices(_, _, pairs) => pairs.len(),
-        }
-    }
-}
-
-/// Where a kernel's findings go.
-pub trait Output {
-    /// Takes the tests from `first` on, of which those with a bit set hit.
-    fn store<L: Lanes>(&mut self, first: usize, bits: u8, pairs: Pairs<L>, values: &Fields<L>);
-}
-
-/// Which tests hit. One type serves both forms, so that each kernel is compiled once for them.
-pub enum Verdicts<'a> {
-    Bits(&'a mut [u8]),
-    List(&'a mut Vec<u32>),
-}
-
-impl Output for Verdicts<'_> {
-    #[inline(always)]
-    fn store<L: Lanes>(&mut self, first: usize, bits: u8, _: Pairs<L>, _: &Fields<L>) {
-        match self {
-            Self::Bits(bytes) => bytes[first / LANES] = bits,
-            Self::List(list) => {
-                let len = list.len() + bits.count_ones() as usize;
-                list.extend_from_slice(
-                    &Ints::<L>::counting_from(first as u32).packed(bits).to_array(),
-                );
-                list.truncate(len);
-            }
-        }
-    }
-}
-
-impl<T: Element> Output for Results<T> {
-    #[inline(always)]
-    fn store<L: Lanes>(&mut self, _: usize, bits: u8, pairs: Pairs<L>, values: &Fields<L>) {
-        // Sparse hits skip the stores, and whatever only they need. Dense ones predict well too.
-        if bits != 0 {
-            self.push_lanes(bits, pairs, values);
         }
     }
 }
@@ -111,112 +70,6 @@ impl<A: Element, B: Element, K: Kernel<A, B>, O: Output> Task for Run<'_, A, B, 
         });
         by_index::<L, A, B>(first, &tail[..len - first], &a, &b, kernel, output);
     }
-}
-
-/// One side of a batch that is read from start to end.
-trait Sequence: Copy {
-    /// The same, with every column cut to `len`, so that loads need no further checks.
-    fn cut_to(&self, len: usize) -> Self;
-    fn block<L: Lanes>(&self, block: usize) -> Fields<L>;
-    fn indices<L: Lanes>(first: usize) -> Ints<L>;
-}
-
-#[derive(Clone, Copy)]
-struct One<T>(T);
-
-impl<T: Element> Sequence for One<T> {
-    #[inline(always)]
-    fn cut_to(&self, _: usize) -> Self {
-        *self
-    }
-    #[inline(always)]
-    fn block<L: Lanes>(&self, _: usize) -> Fields<L> {
-        each_field::<L, T>(
-            #[inline(always)]
-            |k| Floats::splat(fields_of(&self.0)[k]),
-        )
-    }
-
-    #[inline(always)]
-    fn indices<L: Lanes>(_: usize) -> Ints<L> {
-        Ints::splat(0)
-    }
-}
-
-impl<T: Element> Sequence for Columns<'_, T> {
-    #[inline(always)]
-    fn cut_to(&self, len: usize) -> Self {
-        let mut cut = *self;
-        for k in 0..T::FIELDS {
-            cut.fields[k] = &self.fields[k][..len];
-        }
-        cut
-    }
-    #[inline(always)]
-    fn block<L: Lanes>(&self, block: usize) -> Fields<L> {
-        each_field::<L, T>(
-            #[inline(always)]
-            |k| Floats::new(self.fields[k].as_chunks().0[block]),
-        )
-    }
-
-    #[inline(always)]
-    fn indices<L: Lanes>(first: usize) -> Ints<L> {
-        Ints::counting_from(first as u32)
-    }
-}
-
-/// One side of a batch that is read by index.
-pub trait Indexable {
-    fn pick<L: Lanes>(&self, index: impl Fn(usize) -> usize) -> Fields<L>;
-    /// Whether it is worth asking for elements before they are needed.
-    #[inline(always)]
-    fn is_far(&self) -> bool {
-        false
-    }
-    #[inline(always)]
-    fn prefetch(&self, _index: usize) {}
-}
-
-impl<T: Element> Indexable for Columns<'_, T> {
-    #[inline(always)]
-    fn pick<L: Lanes>(&self, index: impl Fn(usize) -> usize) -> Fields<L> {
-        let selection = Selection::new(self.len(), index);
-        each_field::<L, T>(
-            #[inline(always)]
-            |k| selection.gather(self.fields[k]),
-        )
-    }
-}
-
-impl<T: Element> Indexable for [T] {
-    #[inline(always)]
-    fn is_far(&self) -> bool {
-        size_of_val(self) > 1 << 18
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, index: usize) {
-        prefetch(self.as_ptr().wrapping_add(index));
-    }
-
-    #[inline(always)]
-    fn pick<L: Lanes>(&self, index: impl Fn(usize) -> usize) -> Fields<L> {
-        Rows::from_fn(
-            #[inline(always)]
-            |lane| fields_of(&self[index(lane)]),
-        )
-        .fields()
-    }
-}
-
-#[inline(always)]
-fn each_field<L: Lanes, T: Element>(field: impl Fn(usize) -> Floats<L>) -> Fields<L> {
-    let mut fields = [Floats::zero(); MAX_FIELDS];
-    for k in 0..T::FIELDS {
-        fields[k] = field(k);
-    }
-    fields
 }
 
 fn whole_blocks<L: Lanes, A, B>(
