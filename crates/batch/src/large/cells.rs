@@ -16,7 +16,7 @@ pub struct Walk {
     low: [f64; 3],
     high: [f64; 3],
     step: [f64; 3],
-    /// Whether it crosses more rows than columns.
+    /// The axis along which it crosses the most cells: 0 or 1.
     major: usize,
     rate: f64,
 }

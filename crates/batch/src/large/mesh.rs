@@ -81,7 +81,7 @@ impl Mesh {
         &self,
         aabb: &Aabb<3>,
         list: &mut Triangles,
-        empty: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
+        drain: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (Unscaled { tree, packets }, scale) = (&*self.unscaled, self.geometry.scale());
         let mut open = |leaves: &[u32]| {
@@ -94,7 +94,7 @@ impl Mesh {
                         let (node, used) = packet.bounds::<L>();
                         packet.copy_to::<L>(list, scale, region.meets(&node.planes) & used);
                         if list.is_full() {
-                            empty(list)?;
+                            drain(list)?;
                         }
                     }
                     Continue(())

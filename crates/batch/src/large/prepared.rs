@@ -105,22 +105,22 @@ impl<const D: usize> Prepared<D> {
         }
     }
 
-    /// Adds the triangles of a 3D surface whose bounds meet `aabb` to `list`, and has it emptied
-    /// whenever it is full.
+    /// Adds the triangles of a 3D surface whose bounds meet `aabb` to `list`, and has `drain` empty
+    /// it whenever it is full.
     pub fn triangles_in<L: Lanes>(
         &self,
         aabb: &Aabb<D>,
         list: &mut Triangles,
-        empty: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
+        drain: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if let Form::Mesh(mesh) = &self.0 {
-            return mesh.triangles_in::<L>(&resized_box(aabb), list, empty);
+            return mesh.triangles_in::<L>(&resized_box(aabb), list, drain);
         }
         self.pieces_in::<L>(aabb, |index| {
             if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
                 list.push(index, corners.map(resized));
             }
-            if list.is_full() { empty(list) } else { Continue(()) }
+            if list.is_full() { drain(list) } else { Continue(()) }
         })
     }
 
@@ -163,7 +163,7 @@ impl<const D: usize> Prepared<D> {
             )),
             Form::Field(field) if D == 3 => found_in(field.cast_ray::<L>(&spatial(ray), goal)),
             Form::Chain(chain, tree) if D == 2 => {
-                self.cast_ray_by::<L>(tree, chain.sides(), ray, goal)
+                self.cast_ray_at_chain::<L>(tree, chain.sides(), ray, goal)
             }
             _ => None,
         }
@@ -201,7 +201,7 @@ impl<const D: usize> Prepared<D> {
         }
     }
 
-    fn cast_ray_by<L: Lanes>(
+    fn cast_ray_at_chain<L: Lanes>(
         &self,
         tree: &Bvh<D>,
         sides: Sides,

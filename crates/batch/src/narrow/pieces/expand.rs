@@ -10,7 +10,7 @@ use super::folds::InLanes;
 use super::gather::{Candidate, Candidates, Gather};
 use super::scout::{PARTY, scout};
 use super::sieve::Sieve;
-use super::tray::{Helping, Tray};
+use super::tray::{Portion, Tray};
 use super::trees::{Goal, Trees};
 use crate::lanes::Lanes;
 use crate::large::Triangles;
@@ -57,7 +57,7 @@ struct Waiting<'a, L, const D: usize> {
     position: usize,
     trees: Trees<'a, L, D>,
     translation: [f32; D],
-    helping: Helping,
+    portion: Portion,
     /// That of the smaller shape, if it is convex.
     sieve: Option<Sieve>,
 }
@@ -98,10 +98,10 @@ where
                 self.fold.aim(translation);
                 self.fold.start(scene)
             });
-            let helping = self.tray.load(&trees, whole.as_ref(), candidates, translation);
+            let portion = self.tray.load(&trees, whole.as_ref(), candidates, translation);
             self.tray.answer::<L>(&self.fold);
             let outcome =
-                so_far.and_then(|()| self.tray.feed(&mut self.fold, &trees, &helping, None));
+                so_far.and_then(|()| self.tray.feed(&mut self.fold, &trees, &portion, None));
             self.tray.clear();
             *spilled = Some(outcome);
             outcome.ok().and(self.fold.limit())
@@ -119,19 +119,19 @@ where
         if self.waiting.is_full() || !self.tray.has_room_for(found.len()) {
             self.settle();
         }
-        let helping = self.tray.load(&trees, whole.as_ref(), &found, translation);
-        self.waiting.push(Waiting { position, trees, translation, helping, sieve });
+        let portion = self.tray.load(&trees, whole.as_ref(), &found, translation);
+        self.waiting.push(Waiting { position, trees, translation, portion, sieve });
         Ok(())
     }
 
     /// Answers and reports the pairs that wait.
     fn settle(&mut self) {
         self.tray.answer::<L>(&self.fold);
-        for Waiting { position, trees, translation, helping, sieve } in self.waiting.iter() {
+        for Waiting { position, trees, translation, portion, sieve } in self.waiting.iter() {
             let (fold, scene) = (&mut self.fold, &trees.scene);
             let is_within = matches!(fold.aim(*translation), Goal::Within);
             let sieve = sieve.as_ref().filter(|_| is_within);
-            let fed = fold.start(scene).and_then(|()| self.tray.feed(fold, trees, helping, sieve));
+            let fed = fold.start(scene).and_then(|()| self.tray.feed(fold, trees, portion, sieve));
             (self.report)(*position, fed.map(|()| (fold.finish(scene), scene)));
         }
         self.waiting.clear();

@@ -46,8 +46,8 @@ where
     Dim<D>: Dimension<D>,
 {
     /// Leaves in `found` the candidates that were not spilled. `whole` is the smaller shape, if it
-    /// is convex, and then its sieve is returned. `waiting` is scratch.
-    pub fn run(mut self, whole: Option<&Piece<'_, D>>, waiting: &mut Triangles) -> Option<Sieve> {
+    /// is convex, and then its sieve is returned. `unsifted` is scratch.
+    pub fn run(mut self, whole: Option<&Piece<'_, D>>, unsifted: &mut Triangles) -> Option<Sieve> {
         let (trees, goal) = (self.trees, self.goal);
         let (smaller, bodies) = (trees.scene.smaller, &trees.scene.bodies);
         let velocity = match goal {
@@ -57,18 +57,18 @@ where
         let sieve_of = |piece: &Piece<'_, D>| Sieve::new(&bodies[1 - smaller], piece, velocity);
         let sieve = whole.map(sieve_of);
         let _ = match whole.zip(sieve.as_ref()) {
-            Some((piece, sieve)) => self.against(0, piece, sieve, waiting),
+            Some((piece, sieve)) => self.against(0, piece, sieve, unsifted),
             None => {
                 let extent = |axis| bodies[1 - smaller].extent(axis);
                 trees.search(smaller, (extent, 0.0), (&goal, self.limit), &mut |index| {
                     if let Some(piece) = bodies[smaller].piece(index) {
-                        self.against(index, &piece, &sieve_of(&piece), waiting)?;
+                        self.against(index, &piece, &sieve_of(&piece), unsifted)?;
                     }
                     Continue(self.limit)
                 })
             }
         };
-        self.tidy();
+        self.prune_and_sort();
         sieve
     }
 
@@ -78,19 +78,19 @@ where
         own: u32,
         piece: &Piece<'_, D>,
         sieve: &Sieve,
-        waiting: &mut Triangles,
+        unsifted: &mut Triangles,
     ) -> ControlFlow<()> {
         let (trees, goal, side) = (self.trees, self.goal, 1 - self.trees.scene.smaller);
         let Some(tree) = trees.shapes[side].prepared() else { return Continue(()) };
         let surface = Some(tree.large()).filter(|large| D == 3 && large.sides().is_some());
-        waiting.clear();
+        unsifted.clear();
         if let Goal::Within = goal {
             let region = sieve.bounds(self.limit);
             if surface.is_none() {
                 return tree.pieces_in::<L>(&region, |index| self.keep([own, index], None, 0.0));
             }
-            tree.triangles_in::<L>(&region, waiting, &mut |full| self.admit(own, full, sieve))?;
-            return self.admit(own, waiting, sieve);
+            tree.triangles_in::<L>(&region, unsifted, &mut |full| self.admit(own, full, sieve))?;
+            return self.admit(own, unsifted, sieve);
         }
 
         let (mut is_first, frame) = (true, piece.frame());
@@ -103,17 +103,17 @@ where
             }
             match surface.and_then(|surface| surface.piece(index)) {
                 Some(LocalPiece::Facet(corners)) => {
-                    waiting.push(index, corners.map(resized));
+                    unsifted.push(index, corners.map(resized));
                 }
                 _ => self.keep([own, index], None, 0.0)?,
             }
             // Sifting may lower the limit, so it does not wait for more than fill the lanes.
-            if waiting.len() == LANES {
-                self.admit(own, waiting, sieve)?;
+            if unsifted.len() == LANES {
+                self.admit(own, unsifted, sieve)?;
             }
             Continue(self.limit)
         })?;
-        self.admit(own, waiting, sieve)
+        self.admit(own, unsifted, sieve)
     }
 
     /// Lowers the limit to the gap of two pieces, so that a search for the nearest need not wait
@@ -130,22 +130,22 @@ where
     }
 
     /// Keeps the triangles that pass the sieve, and empties their list.
-    fn admit(&mut self, own: u32, waiting: &mut Triangles, sieve: &Sieve) -> ControlFlow<()> {
-        for first in (0..waiting.len()).step_by(LANES) {
+    fn admit(&mut self, own: u32, unsifted: &mut Triangles, sieve: &Sieve) -> ControlFlow<()> {
+        for first in (0..unsifted.len()).step_by(LANES) {
             let (margin, last, stops) = match self.goal {
                 Goal::Along { stops, .. } => (0.0, self.limit, stops),
                 _ => (self.limit, 0.0, false),
             };
-            let sifted = sieve.sift::<L>(waiting, first, margin, last);
+            let sifted = sieve.sift::<L>(unsifted, first, margin, last);
             if stops {
                 self.limit = sifted.latest.lesser(self.limit);
             }
             for lane in set_bits(sifted.kept) {
-                let (index, corners) = waiting.get(first + lane);
+                let (index, corners) = unsifted.get(first + lane);
                 self.keep([own, index], Some(corners), sifted.earliest[lane % LANES])?;
             }
         }
-        waiting.clear();
+        unsifted.clear();
         Continue(())
     }
 
@@ -157,7 +157,7 @@ where
         earliest: f32,
     ) -> ControlFlow<()> {
         if self.found.is_full() {
-            self.tidy();
+            self.prune_and_sort();
             let limit = (self.spill)(self.found);
             self.found.clear();
             let Some(limit) = limit else { return Break(()) };
@@ -169,7 +169,7 @@ where
 
     /// Drops the candidates that the limit has overtaken, and puts the rest in the order in which
     /// the scalar crate meets them.
-    fn tidy(&mut self) {
+    fn prune_and_sort(&mut self) {
         self.found.retain(|candidate| candidate.earliest <= self.limit);
         self.found.sort_unstable_by_key(|candidate| candidate.pieces);
     }

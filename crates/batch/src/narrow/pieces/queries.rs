@@ -6,6 +6,7 @@ use collide8_scalar::internal::{AnyOverlap, Contacts, FirstHit, LeastGap, deepes
 use collide8_scalar::{Dim, Dimension};
 
 use super::expand::{Report, expand};
+use super::folds::InLanes;
 use super::impact::impact_of_large;
 use super::rays::rays_at_large;
 use crate::bvh::RayGoal;
@@ -46,6 +47,20 @@ pub fn all_manifolds<L: Lanes, const D: usize>(
     expand::<L, D, _>(Contacts::new(margin), large.pairs, &[], report);
 }
 
+/// For a query whose answer is its fold's, unchanged.
+fn write_answers<'a, L: Lanes, const D: usize, F: InLanes<D, Output: Copy>>(
+    fold: F,
+    pairs: &mut dyn Iterator<Item = (usize, [Collider<'a, D, Pose<D>>; 2])>,
+    translations: &[[f32; D]],
+    answers: &mut [Answer<F::Output>],
+) where
+    Dim<D>: Dimension<D>,
+{
+    expand::<L, D, F>(fold, pairs, translations, &mut |position, found| {
+        answers[position] = found.map(|(&found, _)| found);
+    });
+}
+
 impl<const D: usize> OnPieces<D> for Overlaps
 where
     Dim<D>: Dimension<D>,
@@ -55,9 +70,7 @@ where
         large: LargePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Answer<Self::Output>],
     ) {
-        expand::<L, D, _>(AnyOverlap::default(), large.pairs, &[], &mut |position, found| {
-            answers[position] = found.map(|(&found, _)| found);
-        });
+        write_answers::<L, D, _>(AnyOverlap::default(), large.pairs, &[], answers);
     }
 }
 
@@ -90,9 +103,7 @@ where
         large: LargePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Answer<Self::Output>],
     ) {
-        expand::<L, D, _>(LeastGap::new(self.0), large.pairs, &[], &mut |position, found| {
-            answers[position] = found.map(|(&found, _)| found);
-        });
+        write_answers::<L, D, _>(LeastGap::new(self.0), large.pairs, &[], answers);
     }
 }
 
@@ -137,9 +148,7 @@ where
     ) {
         let fold = FirstHit::new([0.0; D], self.options, large.goal == RayGoal::Any);
         let translations = &self.translations[large.first..];
-        expand::<L, D, _>(fold, large.pairs, translations, &mut |position, found| {
-            answers[position] = found.map(|(&found, _)| found);
-        });
+        write_answers::<L, D, _>(fold, large.pairs, translations, answers);
     }
 }
 

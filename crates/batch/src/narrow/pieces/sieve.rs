@@ -120,13 +120,13 @@ impl Sieve {
                     list.eight(first, 1) - center,
                     list.eight(first, 2) - center,
                 ];
-                self.sweep(corners, first_lanes(list.len() - first), margin, last)
+                self.sift_corners(corners, first_lanes(list.len() - first), margin, last)
             },
         )
     }
 
     #[inline(always)]
-    fn sweep<L: Lanes>(
+    fn sift_corners<L: Lanes>(
         &self,
         corners: [Vectors<L, 3>; 3],
         present: u8,
@@ -141,19 +141,19 @@ impl Sieve {
         let front = unit(edges[0].cross(edges[1]));
 
         let mut span = [Floats::zero(), Floats::splat(last.lesser(f32::MAX))];
-        self.narrow(&mut span, corners, front, noise + margin);
+        self.clip(&mut span, corners, front, noise + margin);
         let mut inwards = [front; 3];
         if is_moving || self.count > 1 {
             for k in 0..3 {
                 inwards[k] = unit(front.cross(edges[k]));
-                self.narrow(&mut span, corners, inwards[k], noise + margin);
+                self.clip(&mut span, corners, inwards[k], noise + margin);
                 if is_moving {
-                    self.narrow(&mut span, corners, unit(velocity.cross(edges[k])), noise + margin);
+                    self.clip(&mut span, corners, unit(velocity.cross(edges[k])), noise + margin);
                 }
             }
         } else {
             let step = step_to_rim(Vectors::splat(self.axes[0]), corners, edges);
-            self.narrow(&mut span, corners, unit(step), noise + margin);
+            self.clip(&mut span, corners, unit(step), noise + margin);
         }
         let kept = span[0].le(span[1]).bits() & present;
         let mut sifted = Sifted { kept, earliest: span[0].to_array(), latest: f32::INFINITY };
@@ -189,10 +189,10 @@ impl Sieve {
         sifted
     }
 
-    /// Narrows `span` to the fractions at which a unit axis does not part the box from each
+    /// Clips `span` to the fractions at which a unit axis does not part the box from each
     /// triangle by more than `margin`. An axis of NaN parts nothing.
     #[inline(always)]
-    fn narrow<L: Lanes>(
+    fn clip<L: Lanes>(
         &self,
         span: &mut [Floats<L>; 2],
         [a, b, c]: [Vectors<L, 3>; 3],

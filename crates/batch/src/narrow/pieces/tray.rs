@@ -34,7 +34,7 @@ pub struct Tray<'a, const D: usize, F: InLanes<D>> {
 }
 
 /// Where the candidates of one pair of shapes are in a tray.
-pub struct Helping {
+pub struct Portion {
     pairs: Range<usize>,
     /// The pieces of the large shape, if the other is convex.
     pieces: Option<Range<usize>>,
@@ -72,7 +72,7 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
         whole: Option<&Piece<'a, D>>,
         candidates: &[Candidate<D>],
         translation: [f32; D],
-    ) -> Helping {
+    ) -> Portion {
         let (smaller, bodies) = (trees.scene.smaller, &trees.scene.bodies);
         let (first_pair, first_piece, mut last) = (self.pairs.len(), self.pieces.len(), None);
         for &Candidate { pieces: [own, other], corners, .. } in candidates {
@@ -93,7 +93,7 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
             self.translations.push(translation);
         }
         let pieces = last.and(whole).map(|_| first_piece + 1..self.pieces.len());
-        Helping { pairs: first_pair..self.pairs.len(), pieces }
+        Portion { pairs: first_pair..self.pairs.len(), pieces }
     }
 
     #[inline(always)]
@@ -127,17 +127,17 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
         &self,
         fold: &mut F,
         trees: &Trees<'a, L, D>,
-        helping: &Helping,
+        portion: &Portion,
         sieve: Option<&Sieve>,
     ) -> Result<(), QueryError> {
-        let few = helping.pieces.clone().filter(|pieces| pieces.len() <= FEW).zip(sieve);
+        let few = portion.pieces.clone().filter(|pieces| pieces.len() <= FEW).zip(sieve);
         let margin = fold.limit().unwrap_or(0.0);
         let few = few.map(|(own, sieve)| Few { pieces: &self.pieces[own], sieve, margin, trees });
         let neighbours: &dyn Neighbours<D> = match &few {
             Some(few) => few,
             None => trees,
         };
-        for i in helping.pairs.clone() {
+        for i in portion.pairs.clone() {
             if fold.limit().is_none() {
                 break;
             }
