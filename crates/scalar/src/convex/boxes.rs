@@ -6,8 +6,8 @@ use core::hint::select_unpredictable;
 use collide8_geometry::internal::{Real, Vector};
 
 use super::pair::{Gap, PRECISION, ShapePair};
-use super::solid::{Core, corner, magnitude};
-use crate::precise::vector::{Wide, cross};
+use super::solid::{Core, corner};
+use crate::precise::vector::{Wide, cross, magnitude};
 
 /// A pair whose cores are both boxes.
 pub struct Boxes<'a, const D: usize> {

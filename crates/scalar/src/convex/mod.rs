@@ -28,4 +28,4 @@ pub use query::distance::{distance_traced, find_distance, find_distance_with, fi
 pub use query::impact::find_impact;
 pub use query::manifold::find_manifold;
 pub use query::penetration::{deep_penetration, find_penetration, shallow_penetration};
-pub use solid::{Core, Solid, are_convex, magnitude};
+pub use solid::{Core, Solid, are_convex};

@@ -3,8 +3,8 @@
 use collide8_geometry::internal::{Matrix, Vector, require, rotation_of};
 use collide8_geometry::{Pose, QueryError, ShapeRef};
 
-use super::solid::{Solid, are_convex, magnitude};
-use crate::precise::vector::Wide;
+use super::solid::{Solid, are_convex};
+use crate::precise::vector::{Wide, magnitude};
 
 /// The relative length below which a gap between polytopes counts as none. It is far above the
 /// rounding of `f64`, so that a wider gap has a reliable direction, and far below that of `f32`.

@@ -6,9 +6,9 @@ use core::hint::select_unpredictable;
 use collide8_geometry::internal::{Real, Vector};
 
 use super::pair::{Gap, PRECISION, ShapePair};
-use super::solid::{Core, corner, magnitude};
+use super::solid::{Core, corner};
 use crate::precise::nearest::on_segment;
-use crate::precise::vector::{Wide, unit, wide};
+use crate::precise::vector::{Wide, magnitude, unit, wide};
 
 /// Up to this many vertices, trying every edge against every vertex is quicker than GJK and EPA.
 const MAX_VERTICES: usize = 8;

@@ -6,8 +6,7 @@ use collide8_geometry::internal::{Real, Vector};
 use super::gjk::MAX_ITERATIONS;
 use super::pair::ShapePair;
 use super::simplex::Simplex;
-use super::solid::unit_or_x;
-use crate::precise::vector::Wide;
+use crate::precise::vector::{Wide, unit_or_x};
 
 /// Where a cast stopped.
 pub struct Stop<const D: usize> {

@@ -4,8 +4,7 @@ use collide8_geometry::internal::Real;
 
 use super::gjk::Proximity;
 use super::pair::{Gap, PRECISION, ShapePair};
-use super::solid::magnitude;
-use crate::precise::vector::{Wide, cross};
+use crate::precise::vector::{Wide, cross, magnitude};
 
 /// The nearest points of two segments.
 pub struct Segments<const D: usize> {

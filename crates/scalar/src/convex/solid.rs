@@ -6,13 +6,7 @@ use core::hint::select_unpredictable;
 use collide8_geometry::internal::{Real, ShapeKind, Vector, kind_of};
 use collide8_geometry::{Hull, ShapeRef, Support};
 
-use crate::precise::vector::Wide;
-
-/// The largest magnitude of any component: a cheap measure of size.
-#[inline(always)]
-pub fn magnitude<const D: usize>(v: Wide<D>) -> f64 {
-    (1..D).fold(v[0].abs(), |most, k| most.greater(v[k].abs()))
-}
+use crate::precise::vector::{Wide, unit_or_x};
 
 /// Whether neither shape is a large one.
 #[inline(always)]
@@ -157,11 +151,4 @@ pub fn cylinder_support<const D: usize>(
 fn custom_support<const D: usize>(shape: &dyn Support<D>, direction: Wide<D>) -> Option<Wide<D>> {
     let point = Vector(shape.support(unit_or_x(direction).narrowed().0));
     point.is_in_range().then(|| point.widened())
-}
-
-/// The unit vector along `v`, or +x if it has no direction.
-#[inline(always)]
-pub fn unit_or_x<const D: usize>(v: Wide<D>) -> Wide<D> {
-    let squared = v.length_squared();
-    if squared >= f64::MIN_POSITIVE { v * (1.0 / squared.root()) } else { Vector::along(0, 1.0) }
 }

@@ -5,8 +5,8 @@ use collide8_geometry::internal::{
 };
 use collide8_geometry::{Capsule, Part, Pose, ShapeRef, Triangle};
 
-use crate::convex::{Core, Solid, magnitude};
-use crate::precise::vector::{Wide, cross, wide};
+use crate::convex::{Core, Solid};
+use crate::precise::vector::{Wide, cross, magnitude, wide};
 
 /// The shape of a piece.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ use collide8_geometry::internal::{self, Moved, Placing, Vector};
 use collide8_geometry::{Manifold, Part};
 
 use super::scene::Scene;
-use crate::convex::{Touch, Touches, choose, magnitude};
-use crate::precise::vector::Wide;
+use crate::convex::{Touch, Touches, choose};
+use crate::precise::vector::{Wide, magnitude};
 
 const MAX_MANIFOLDS: usize = 8;
 

@@ -12,8 +12,8 @@ use collide8_geometry::internal::{
 use collide8_geometry::{Aabb, Part, Pose, QueryError, ShapeRef, Sides};
 
 use super::piece::{Piece, front_of};
-use crate::convex::{EPSILON, magnitude};
-use crate::precise::vector::{Wide, wide};
+use crate::convex::EPSILON;
+use crate::precise::vector::{Wide, magnitude, wide};
 
 /// A piece of A and a piece of B.
 pub type Pieces<'p, 'a, const D: usize> = [&'p Piece<'a, D>; 2];

@@ -15,8 +15,7 @@ use self::polytope::{Facet, MAX_VERTICES, Polytope};
 use super::gjk::Gjk;
 use super::pair::{Gap, ShapePair, Vertex};
 use super::simplex::Simplex;
-use super::solid::unit_or_x;
-use crate::precise::vector::{Wide, cross};
+use crate::precise::vector::{Wide, cross, unit_or_x};
 
 /// The relative error that is accepted when the polytope can grow no further.
 const LAST_RESORT: f64 = 2.5e-4;

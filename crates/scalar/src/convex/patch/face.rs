@@ -8,8 +8,8 @@ use collide8_geometry::internal::{Real, Vector};
 
 use super::rim::{LEVEL, Rim, box_edge};
 use crate::convex::pair::ShapePair;
-use crate::convex::solid::{Core, corner, magnitude};
-use crate::precise::vector::Wide;
+use crate::convex::solid::{Core, corner};
+use crate::precise::vector::{Wide, magnitude};
 
 /// A face with more corners than this is stood in for by some of them, evenly spread.
 pub const MAX_CORNERS: usize = 64;

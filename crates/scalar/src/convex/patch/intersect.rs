@@ -10,8 +10,7 @@ use super::face::Face;
 use super::rim::Rim;
 use super::touch::Collector;
 use super::window::Window;
-use crate::convex::solid::unit_or_x;
-use crate::precise::vector::Wide;
+use crate::precise::vector::{Wide, unit_or_x};
 
 /// The two ends of the stretch along the unit vector `axis` that both rims cover.
 #[inline(always)]

@@ -6,8 +6,8 @@ use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Feature, Hull};
 
 use crate::convex::pair::EPSILON;
-use crate::convex::solid::{Core, corner, cylinder_support, farthest, magnitude};
-use crate::precise::vector::{Wide, cross};
+use crate::convex::solid::{Core, corner, cylinder_support, farthest};
+use crate::precise::vector::{Wide, cross, magnitude};
 
 /// The cosine of the steepest tilt at which an edge or a face is still a patch.
 pub const LEVEL: f64 = 0.5;

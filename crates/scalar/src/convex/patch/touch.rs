@@ -6,8 +6,7 @@ use collide8_geometry::internal::Real;
 
 use super::rim::Rim;
 use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
-use crate::convex::solid::magnitude;
-use crate::precise::vector::{Wide, cross};
+use crate::precise::vector::{Wide, cross, magnitude};
 
 /// How far outside a patch still counts as inside, relative to the smaller patch. It covers the
 /// rounding of positions that are a hundred times that size.

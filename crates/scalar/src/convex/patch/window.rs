@@ -6,9 +6,8 @@ use collide8_geometry::{Feature, FeatureId};
 
 use super::face::{Corner, Face, MAX_CORNERS};
 use super::touch::Collector;
-use crate::convex::solid::{magnitude, unit_or_x};
 use crate::precise::nearest::segment_fraction;
-use crate::precise::vector::{Wide, point_along};
+use crate::precise::vector::{Wide, magnitude, point_along, unit_or_x};
 
 /// The prism that a face sweeps along the normal.
 pub struct Window<'a> {

@@ -10,8 +10,7 @@ use crate::convex::gjk::Gjk;
 use crate::convex::pair::{EPSILON, Gap, ShapePair};
 use crate::convex::proximity::search;
 use crate::convex::raycast::{Stop, first_touch};
-use crate::convex::solid::unit_or_x;
-use crate::precise::vector::Wide;
+use crate::precise::vector::{Wide, unit_or_x};
 
 /// Where a ray first touches a convex shape.
 pub fn find_ray_hit<const D: usize>(

@@ -6,8 +6,8 @@ use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, QueryError, ShapeRe
 use crate::convex::advance::{Instant, Spin};
 use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
-use crate::convex::solid::{Core, Solid, magnitude};
-use crate::precise::vector::Wide;
+use crate::convex::solid::{Core, Solid};
+use crate::precise::vector::{Wide, magnitude};
 
 /// A hit takes about five steps. Shapes that roll along each other, a few tolerances apart, can
 /// take thousands.

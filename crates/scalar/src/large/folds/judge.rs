@@ -3,12 +3,12 @@
 use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Feature, FeatureId, Manifold};
 
-use crate::convex::{Touch, magnitude};
+use crate::convex::Touch;
 use crate::large::piece::Piece;
 use crate::large::reduce::{Heading, Patch};
 use crate::large::scene::{Neighbours, Pieces, Scene};
 use crate::large::seams::{TILT, View, holds};
-use crate::precise::vector::{Wide, wide};
+use crate::precise::vector::{Wide, magnitude, wide};
 
 /// Two pieces that are within a margin of each other.
 pub struct Meeting<'m, 'a, const D: usize> {
