@@ -2,7 +2,8 @@
 //!
 //! A `scene` holds two shapes, and hands out each `piece` in a frame that they share. A convex query
 //! answers for two pieces, and one of the `folds` gathers those answers into one. It asks `seams`
-//! which contacts are ghosts of a neighbour's edge, and `reduce` merges the rest.
+//! which contacts are ghosts of a neighbour's edge, and `reduce` merges each `patch` that is left into
+//! a few `manifolds`.
 //!
 //! This crate tries `every_pair` of pieces. The batch crate finds them with a tree and answers
 //! them in lanes, and then uses the same folds.
@@ -10,8 +11,10 @@
 pub mod every_pair;
 pub mod folds;
 pub mod impact;
+pub mod manifolds;
+mod patch;
 pub mod piece;
 pub mod ray;
-pub mod reduce;
+mod reduce;
 pub mod scene;
 mod seams;

@@ -6,7 +6,7 @@ use collide8_geometry::{Manifold, Penetration, Pose, QueryError, ShapeRef};
 use crate::convex::{Dim, Dimension, are_convex, find_manifold, find_penetration};
 use crate::large::every_pair::every_pair;
 use crate::large::folds::{Contacts, deepest_overlap};
-use crate::large::reduce::Manifolds;
+use crate::large::manifolds::Manifolds;
 
 /// The shortest translation of B that leaves two shapes just touching; `None` if they are apart.
 ///

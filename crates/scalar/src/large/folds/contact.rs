@@ -6,7 +6,8 @@ use collide8_geometry::{Manifold, Penetration, QueryError};
 use super::fold::Fold;
 use super::judge::Meeting;
 use crate::convex::{Dim, Dimension, find_manifold};
-use crate::large::reduce::{Manifolds, Reducer};
+use crate::large::manifolds::Manifolds;
+use crate::large::reduce::Reducer;
 use crate::large::scene::{Neighbours, Pieces, Scene};
 
 /// The contacts of all pieces, without ghosts, in a few manifolds.

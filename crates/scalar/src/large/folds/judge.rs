@@ -4,8 +4,8 @@ use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Feature, FeatureId, Manifold};
 
 use crate::convex::Touch;
+use crate::large::patch::{Heading, Patch};
 use crate::large::piece::Piece;
-use crate::large::reduce::{Heading, Patch};
 use crate::large::scene::{Neighbours, Pieces, Scene};
 use crate::large::seams::{TILT, View, holds};
 use crate::precise::vector::{Wide, magnitude, wide};
