@@ -105,13 +105,19 @@ impl<'a, const D: usize> Boxes<'a, D> {
         )
     }
 
+    /// The corner of each box that is farthest towards the other along `normal`.
+    #[inline(always)]
+    fn deepest_corners(&self, normal: Wide<D>) -> [Wide<D>; 2] {
+        let of_b = self.half_b.zip(self.pair.rotation.unrotate(-normal), f64::copysign);
+        [self.half_a.zip(normal, f64::copysign), self.pair.place(of_b)]
+    }
+
     /// The gap of two rectangles that overlap least along `axis`.
     #[inline(always)]
     pub fn overlap_of_rectangles(&self, axis: Axis<D>) -> Gap<D> {
         let (pair, Axis { normal, separation, index }) = (self.pair, axis);
         let step = normal * separation;
-        let deepest_a = self.half_a.zip(normal, f64::copysign);
-        let deepest_b = pair.place(self.half_b.zip(pair.rotation.unrotate(-normal), f64::copysign));
+        let [deepest_a, deepest_b] = self.deepest_corners(normal);
         // Where two sides are parallel a corner may overhang, and the clamp moves it to the other's.
         let under_b = clamp(deepest_b - step, self.half_a);
         let over_a = pair.place(clamp(pair.unplace(deepest_a + step), self.half_b));
@@ -124,8 +130,7 @@ impl<'a, const D: usize> Boxes<'a, D> {
     pub fn overlap_of_boxes(&self, axis: Axis<D>) -> Option<Gap<D>> {
         let (pair, Axis { normal, separation, index }) = (self.pair, axis);
         let step = normal * separation;
-        let deepest_a = self.half_a.zip(normal, f64::copysign);
-        let deepest_b = pair.place(self.half_b.zip(pair.rotation.unrotate(-normal), f64::copysign));
+        let [deepest_a, deepest_b] = self.deepest_corners(normal);
         let mut witness = select_unpredictable(index < D, deepest_b - step, deepest_a);
         if let Some(edges) = index.checked_sub(2 * D) {
             // Slide along A's edge to the plane through B's edge and the normal.

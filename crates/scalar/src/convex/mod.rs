@@ -23,7 +23,7 @@ mod solid;
 pub use dimension::{Dim, Dimension};
 pub use pair::EPSILON;
 pub use patch::{Touch, Touches, choose};
-pub use query::cast::{find_hit, find_ray_hit};
+pub use query::cast::{find_ray_hit, find_shape_hit};
 pub use query::distance::{distance_traced, find_distance, find_distance_with, find_overlap};
 pub use query::impact::find_impact;
 pub use query::manifold::find_manifold;

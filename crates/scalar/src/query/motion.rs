@@ -5,7 +5,7 @@ use collide8_geometry::{
     CastOptions, Hit, Impact, ImpactOptions, Pose, QueryError, Ray, ShapeHit, ShapeRef, Sweep,
 };
 
-use crate::convex::{Dim, Dimension, are_convex, find_hit, find_impact, find_ray_hit};
+use crate::convex::{Dim, Dimension, are_convex, find_impact, find_ray_hit, find_shape_hit};
 use crate::large::every_pair::every_pair;
 use crate::large::folds::FirstHit;
 use crate::large::impact::{all_pairs, earliest_impact};
@@ -44,9 +44,9 @@ where
 
 /// Where B first touches A as it moves by `translation`, without turning.
 ///
-/// Grazing counts, and so does a touch at the maximum fraction. The [`StartPolicy`](collide8_geometry::StartPolicy)
-/// says what it means if the shapes touch at the start, which is the only way
-/// to hit with no translation.
+/// Grazing counts, and so does a touch at the maximum fraction. The
+/// [`StartPolicy`](collide8_geometry::StartPolicy) says what it means if the shapes touch at the
+/// start, which is the only way to hit with no translation.
 ///
 /// A shape that the policy lets slide along a large one is not stopped by the seams between pieces.
 ///
@@ -73,7 +73,7 @@ where
 {
     let (a, b) = (a.into(), b.into());
     if are_convex(a, b) {
-        return find_hit(a, pose_a, b, pose_b, translation.into(), options);
+        return find_shape_hit(a, pose_a, b, pose_b, translation.into(), options);
     }
     every_pair(FirstHit::new(translation.into(), *options, false), a, pose_a, b, pose_b)
 }

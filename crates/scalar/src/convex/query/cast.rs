@@ -31,7 +31,7 @@ where
     }))
 }
 
-pub fn find_hit<'a, const D: usize>(
+pub fn find_shape_hit<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
     b: ShapeRef<'a, D>,

@@ -45,7 +45,7 @@ pub fn find_distance_with<'a, const D: usize>(
     cache: &mut PairCache<D>,
 ) -> Result<Option<Distance<D>>, QueryError> {
     let mut pair = ShapePair::new(a, pose_a, b, pose_b)?;
-    let cutoff = apply(options, &mut pair)?;
+    let cutoff = apply_options(options, &mut pair)?;
     let (proximity, iterations) = match closed_form(&pair, cutoff) {
         Some(proximity) => (proximity, 0),
         None => with_cache(&pair, cache, |gjk| gjk.run(&pair, pair.core_cutoff(0.0), cutoff))?,
@@ -53,7 +53,8 @@ pub fn find_distance_with<'a, const D: usize>(
     Ok(report(&pair, pose_a, proximity, options.cutoff(), iterations))
 }
 
-/// As [`distance_with`](crate::distance_with), but always by GJK, and showing `trace` each of its simplexes in turn.
+/// As [`distance_with`](crate::distance_with), but always by GJK, and showing `trace` each of its
+/// simplexes in turn.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
@@ -79,7 +80,7 @@ where
     Dim<D>: Dimension<D>,
 {
     let mut pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
-    let cutoff = apply(options, &mut pair)?;
+    let cutoff = apply_options(options, &mut pair)?;
     let show = |gjk: &Gjk<D>| trace(&snapshot(&pair, gjk));
     let (proximity, iterations) =
         with_cache(&pair, cache, |gjk| gjk.run_traced(&pair, 0.0, cutoff, show))?;
@@ -88,7 +89,7 @@ where
 
 /// Drops the radii if the options say so, and returns the cutoff for the cores.
 #[inline(always)]
-fn apply<const D: usize>(
+fn apply_options<const D: usize>(
     options: &DistanceOptions,
     pair: &mut ShapePair<D>,
 ) -> Result<f64, QueryError> {

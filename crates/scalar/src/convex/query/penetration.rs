@@ -21,8 +21,8 @@ where
     Ok(signed_gap(&pair, pair.core_cutoff(0.0))?.and_then(|gap| report(&pair, pose_a, &gap)))
 }
 
-/// The first, cheap step of [`penetration`](crate::penetration): GJK on the cores. It settles all but the pairs whose
-/// cores touch, which [`deep_penetration`] finishes.
+/// The first, cheap step of [`penetration`](crate::penetration): GJK on the cores. It settles all
+/// but the pairs whose cores touch, which [`deep_penetration`] finishes.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
@@ -52,8 +52,9 @@ where
     })
 }
 
-/// The second step of [`penetration`](crate::penetration): completes the simplex that [`shallow_penetration`] left in
-/// `start`, and expands it by EPA. With any other start it is slower, and as right.
+/// The second step of [`penetration`](crate::penetration): completes the simplex that
+/// [`shallow_penetration`] left in `start`, and expands it by EPA. With any other start it is slower,
+/// and as right.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};

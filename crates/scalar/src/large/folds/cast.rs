@@ -5,7 +5,7 @@ use collide8_geometry::{CastOptions, QueryError, ShapeHit, StartPolicy};
 
 use super::fold::Fold;
 use super::judge::{Meeting, outward};
-use crate::convex::{Dim, Dimension, find_hit, find_manifold};
+use crate::convex::{Dim, Dimension, find_manifold, find_shape_hit};
 use crate::large::piece::Piece;
 use crate::large::scene::{Neighbours, Pieces, Scene};
 use crate::large::seams::{TILT, View};
@@ -50,7 +50,7 @@ where
         [a, b]: Pieces<'_, '_, D>,
         options: &CastOptions,
     ) -> Result<Option<ShapeHit<D>>, QueryError> {
-        find_hit(a.form.shape(), &a.pose, b.form.shape(), &b.pose, self.translation, options)
+        find_shape_hit(a.form.shape(), &a.pose, b.form.shape(), &b.pose, self.translation, options)
     }
 
     /// Whether B moves against a normal out of A by more than the tilt that a seam may keep.
