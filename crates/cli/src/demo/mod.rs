@@ -4,6 +4,7 @@ mod mixed;
 mod picture;
 mod primitives;
 mod race;
+mod report;
 mod scene;
 mod stage;
 mod swarm;
@@ -14,16 +15,17 @@ use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, value_parser};
 use collide8::scalar::{Dim, Dimension};
-use collide8::{Aabb, Ball, Pose, UpdateStats};
+use collide8::{Aabb, Ball, Pose};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
 use crate::failure::Failure;
 use crate::threads::{self, Threads};
-use crate::words::{counted, milliseconds};
+use crate::words::counted;
 use mixed::{Mixed, Turning};
 use primitives::Primitives;
-use race::{Outcome, race};
+use race::race;
+use report::print_times;
 use scene::{Reference, Scene};
 use stage::Stage;
 
@@ -135,37 +137,4 @@ fn create_picture(path: &Path, count: usize) -> Result<(&Path, BufWriter<File>),
 
 fn unwritable(path: &Path, error: &io::Error) -> Failure {
     Failure::Refused(format!("cannot write {}: {error}", path.display()))
-}
-
-fn print_times(outcome: &Outcome, output: &mut impl Write) -> io::Result<()> {
-    let baseline = outcome.scalar.iter().map(|timing| timing.median()).min().unwrap_or_default();
-    writeln!(output, "{:<28} {:>14} {:>9} {:>8}", "", "median frame", "speed", "frames")?;
-    for timing in outcome.batch.iter().chain(&outcome.scalar) {
-        let (time, frames) = (timing.median(), timing.frames.len());
-        let speed = baseline.as_secs_f64() / time.as_secs_f64();
-        writeln!(
-            output,
-            "{:<28} {:>14} {speed:>8.1}x {frames:>8}",
-            timing.method,
-            milliseconds(time)
-        )?;
-    }
-    print_stages(&outcome.last, output)?;
-    let checked = counted(outcome.checked_frames, "frame");
-    writeln!(output, "\nBatch and scalar gave the same contacts on the {checked} that both ran.")
-}
-
-fn print_stages(stats: &UpdateStats, output: &mut impl Write) -> io::Result<()> {
-    writeln!(output, "\nThe world's last update")?;
-    let (contacts, events) = (counted(stats.contacts, "contact"), counted(stats.events, "event"));
-    for (stage, time, work) in [
-        ("bounds", stats.bounds_time, counted(stats.changed, "collider")),
-        ("sweep", stats.sweep_time, counted(stats.candidates, "pair")),
-        ("contacts", stats.contacts_time, format!("{contacts}, {events}")),
-        ("trees", stats.trees_time, String::new()),
-    ] {
-        let line = format!("  {stage:<26} {:>14}   {work}", milliseconds(time));
-        writeln!(output, "{}", line.trim_end())?;
-    }
-    Ok(())
 }

@@ -54,8 +54,7 @@ impl<'a> Table<'a> {
     fn under_header(lines: &'a [Line<'a>], position: usize, header: Header) -> Result<Self, Fault> {
         let columns = header.columns.map_err(|cause| lines[position].fault(cause))?;
         let body = &lines[position + 1..];
-        let sample: Vec<Line> = uncommented(body).take(100).collect();
-        let delimiter = choose_delimiter(&sample, Some((&columns, header.delimiter)));
+        let delimiter = choose_delimiter(uncommented(body), Some((&columns, header.delimiter)));
         let titles = uncommented(&lines[..position]).collect();
         Ok(Self { titles, header: Some(lines[position].text), body, columns, delimiter })
     }
@@ -71,7 +70,7 @@ impl<'a> Table<'a> {
         };
         let (titles, body): (Vec<Line>, _) =
             (uncommented(&lines[..start]).collect(), &lines[start..]);
-        let delimiter = choose_delimiter(&uncommented(body).take(100).collect::<Vec<_>>(), None);
+        let delimiter = choose_delimiter(uncommented(body), None);
         let columns = columns_of(&body[0], delimiter).map_err(|cause| body[0].fault(cause))?;
         if let Some(line) = titles.iter().find(|line| fills_columns(line.text, delimiter, &columns))
         {

@@ -9,8 +9,11 @@ use crate::words::{counted, quoted};
 const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
 
 /// The delimiter that the first `rows` use. A header's own is tried first.
-pub fn choose_delimiter(rows: &[Line], header: Option<(&Columns, Delimiter)>) -> Delimiter {
-    let sample = &rows[..rows.len().min(20)];
+pub fn choose_delimiter<'a>(
+    rows: impl Iterator<Item = Line<'a>>,
+    header: Option<(&Columns, Delimiter)>,
+) -> Delimiter {
+    let sample: Vec<Line> = rows.take(20).collect();
     let candidates = header.map(|(_, delimiter)| delimiter).into_iter().chain(Delimiter::ALL);
     let reads = |delimiter: Delimiter, line: &Line| {
         let read = |columns| read_row(line, delimiter, columns, &mut Numbers::default()).is_ok();
