@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use collide8::{Pose, Ray, RayGoal, Shape, TriangleMesh};
+use collide8::{CastGoal, Pose, Ray, Shape, TriangleMesh};
 use collide8_benches::Random;
 use collide8_benches::rays::Surface;
 
@@ -22,7 +22,7 @@ pub fn escapes(rings: u32, count: usize) -> usize {
     for (scale, position) in places {
         let mesh = mesh.clone().with_scale(scale).expect("the scale is valid");
         let shape = first.with_mesh(mesh.clone());
-        for goal in [RayGoal::Closest, RayGoal::Any] {
+        for goal in [CastGoal::Closest, CastGoal::Any] {
             let aim = |_| at_seam(&mesh, position, random);
             let rays: Vec<Ray<3>> = (0..count.div_ceil(2 * places.len())).map(aim).collect();
             shape.cast_rays(&Pose::at(position), &rays, goal, &mut hits);

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use collide8::scalar::aabb;
-use collide8::{Aabb, BatchError, Bvh, Hit, InstructionSet, Moving, Ray, RayGoal};
+use collide8::{Aabb, BatchError, Bvh, CastGoal, Hit, InstructionSet, Moving, Ray};
 use collide8_benches::{Layout, Random, Scene, rays};
 use collide8_tests::allocations::allocations_in;
 
@@ -95,8 +95,8 @@ fn rays_hit_what_the_scalar_loop_hits_bit_for_bit() {
         rays[7] = Ray::new([f32::NAN; D], [1.0; D]);
         rays[8] = rays[8].with_max_fraction(-1.0);
         let (mut firsts, mut anys) = (Vec::new(), Vec::new());
-        tree.cast_rays(&rays, RayGoal::Closest, &mut firsts);
-        tree.cast_rays(&rays, RayGoal::Any, &mut anys);
+        tree.cast_rays(&rays, CastGoal::Closest, &mut firsts);
+        tree.cast_rays(&rays, CastGoal::Any, &mut anys);
         for (i, ray) in rays.iter().enumerate() {
             assert_eq!(firsts[i], closest(boxes, ray), "{name}: {ray:?}");
             assert_eq!(anys[i].is_some(), firsts[i].is_some(), "{name}: {ray:?}");
@@ -177,9 +177,9 @@ fn threads_instruction_sets_and_neighbours_change_no_answer() {
             let tree = Bvh::new(scene.boxes()).unwrap().with_instruction_set(set);
             let rays = rays::scattered(&tree.bounds(), 5000, &mut Random::new(1));
             let (mut hits, mut alone) = (Vec::new(), Vec::new());
-            tree.cast_rays(&rays, RayGoal::Any, &mut hits);
+            tree.cast_rays(&rays, CastGoal::Any, &mut hits);
             for (ray, hit) in rays.iter().zip(&hits).step_by(50) {
-                tree.cast_rays(&[*ray], RayGoal::Any, &mut alone);
+                tree.cast_rays(&[*ray], CastGoal::Any, &mut alone);
                 assert_eq!(alone, [*hit]);
             }
             (hits, visits(|visit| tree.near(&tree.bounds(), 0.0, visit)))
@@ -196,7 +196,7 @@ fn a_million_coincident_boxes_are_all_found() {
     let (tree, ray) = (Bvh::new(&vec![cube; 1_000_000]).unwrap(), Ray::new([-1.0; 3], [2.0; 3]));
     assert_eq!(visits(|visit| tree.along_ray(&ray, visit)).len(), 1_000_000);
     let mut hits = Vec::new();
-    tree.cast_rays(&[ray], RayGoal::Closest, &mut hits);
+    tree.cast_rays(&[ray], CastGoal::Closest, &mut hits);
     assert_eq!(hits, [closest(&[cube], &ray)]);
 }
 
@@ -207,7 +207,7 @@ fn searches_and_refits_do_not_allocate() {
     let rays = rays::scattered(&tree.bounds(), 100, &mut Random::new(1));
     let work = || {
         tree.refit(scene.boxes()).unwrap();
-        tree.cast_rays(&rays, RayGoal::Closest, &mut hits);
+        tree.cast_rays(&rays, CastGoal::Closest, &mut hits);
         let _ = tree.overlapping(&tree.bounds(), |_| Continue(()));
         let _ = tree.overlapping_pairs(&tree, |_| Continue(()));
         tree.along_ray(&rays[0], |_, limit| Continue(limit))

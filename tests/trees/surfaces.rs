@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
-    Chain, Colliders, HeightField, InstructionSet, Pair, Pose, Ray, RayGoal, Shape, Sides,
+    CastGoal, Chain, Colliders, HeightField, InstructionSet, Pair, Pose, Ray, Shape, Sides,
     TriangleMesh,
 };
 use collide8_benches::Random;
@@ -20,7 +20,7 @@ where
     Dim<D>: Dimension<D>,
 {
     let (mut firsts, mut others) = (Vec::new(), Vec::new());
-    shape.cast_rays(pose, rays, RayGoal::Closest, &mut firsts);
+    shape.cast_rays(pose, rays, CastGoal::Closest, &mut firsts);
     let pairs: Vec<Pair> = (0..rays.len() as u32).map(|ray| Pair::new(0, ray)).collect();
     let colliders =
         Colliders::new(std::slice::from_ref(shape), std::slice::from_ref(pose)).unwrap();
@@ -28,7 +28,7 @@ where
         colliders.with_instruction_set(set).cast_ray(&pairs, rays, &mut others).unwrap();
         assert!(others == firsts, "{set}");
     }
-    shape.cast_rays(pose, rays, RayGoal::Any, &mut others);
+    shape.cast_rays(pose, rays, CastGoal::Any, &mut others);
     let mut hits = 0;
     for (i, ray) in rays.iter().enumerate() {
         let (found, expected) = (firsts[i].unwrap(), scalar::cast_ray(shape, pose, ray).unwrap());
@@ -102,7 +102,7 @@ fn a_level_agrees_on_any_number_of_threads() {
     let run = |threads| {
         let mut hits = Vec::new();
         let cast = || {
-            Shape::from(level.to_mesh()).cast_rays(&Pose::IDENTITY, &rays, RayGoal::Any, &mut hits)
+            Shape::from(level.to_mesh()).cast_rays(&Pose::IDENTITY, &rays, CastGoal::Any, &mut hits)
         };
         on_threads(threads, cast);
         hits
@@ -145,7 +145,7 @@ fn of_a_million_coincident_triangles_the_first_is_hit() {
     let corners = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0]];
     let shape = Shape::from(TriangleMesh::new(corners, vec![[0, 1, 2]; 1_000_000]).unwrap());
     let (ray, mut hits) = (Ray::new([1.0, 1.0, 1.0], [0.0, 0.0, -4.0]), Vec::new());
-    shape.cast_rays(&Pose::IDENTITY, &[ray], RayGoal::Closest, &mut hits);
+    shape.cast_rays(&Pose::IDENTITY, &[ray], CastGoal::Closest, &mut hits);
     let hit = hits[0].unwrap().unwrap();
     assert_eq!((hit.part().triangle(), hit.fraction()), (Some(0), 0.25));
     assert_eq!(hit.normal(), Some([0.0, 0.0, 1.0]));

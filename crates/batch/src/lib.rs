@@ -30,7 +30,7 @@ mod sweep;
 #[doc(hidden)]
 pub mod hooks;
 
-pub use bvh::{Bvh, RayGoal};
+pub use bvh::{Bvh, CastGoal};
 pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, Results};
 pub use error::BatchError;
 pub use kernels::{Batch, Meets};

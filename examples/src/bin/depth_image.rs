@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 use std::{env, fs};
 
-use collide8::{Aabb, Hit, Pose, Ray, RayGoal, Shape, TriangleMesh};
+use collide8::{Aabb, CastGoal, Hit, Pose, Ray, Shape, TriangleMesh};
 use collide8_examples::obj;
 
 const WIDTH: usize = 1024;
@@ -39,7 +39,7 @@ fn render(mesh: TriangleMesh) -> Vec<[u8; 3]> {
     let (rays, triangles) = (camera(&mesh.local_bounds()), mesh.triangle_count());
     let shape = Shape::from(mesh);
     let (mut answers, start) = (Vec::new(), Instant::now());
-    shape.cast_rays(&Pose::IDENTITY, &rays, RayGoal::Closest, &mut answers);
+    shape.cast_rays(&Pose::IDENTITY, &rays, CastGoal::Closest, &mut answers);
     eprintln!("{} rays took {:.0?}", rays.len(), start.elapsed());
 
     let hits: Vec<Option<Hit<3>>> = answers.iter().map(|answer| answer.unwrap_or(None)).collect();

@@ -8,7 +8,7 @@ pub mod tour;
 use std::error::Error;
 
 use collide8::{
-    Answers, Capsule, CastOptions, Colliders, Hit, Manifold, Pair, Pose, Ray, RayGoal, Shape,
+    Answers, Capsule, CastGoal, CastOptions, Colliders, Hit, Manifold, Pair, Pose, Ray, Shape,
     ShapeHit, StartPolicy,
 };
 
@@ -145,7 +145,7 @@ impl Walker {
         }
         let past = Vec3::from(hit.point()) - normal.across(Vec3::UP).normalized() * SKIN;
         let probe = Ray::new(past + Vec3::UP * (2.0 * SKIN), Vec3::UP * (-4.0 * SKIN));
-        self.shapes[0].cast_rays(&Pose::IDENTITY, &[probe], RayGoal::Closest, &mut self.probes);
+        self.shapes[0].cast_rays(&Pose::IDENTITY, &[probe], CastGoal::Closest, &mut self.probes);
         Ok(self.probes[0]?
             .and_then(|hit| hit.normal())
             .is_some_and(|[_, y, _]| y >= MIN_GROUND_NORMAL))

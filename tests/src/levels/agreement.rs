@@ -2,8 +2,8 @@
 
 use collide8::scalar::{self, Dim};
 use collide8::{
-    Answers, BatchError, CastOptions, Colliders, ImpactOptions, ImpactStatus, Manifold, Pair, Pose,
-    RayGoal, ShapeHit, StartPolicy,
+    Answers, BatchError, CastGoal, CastOptions, Colliders, ImpactOptions, ImpactStatus, Manifold,
+    Pair, Pose, ShapeHit, StartPolicy,
 };
 
 use super::trial::Trial;
@@ -87,7 +87,7 @@ where
 {
     let starts: Vec<Pose<D>> = trial.sweeps.iter().map(|sweep| *sweep.start()).collect();
     let all = Colliders::new(&trial.shapes, &starts).unwrap();
-    let [closest, any] = [RayGoal::Closest, RayGoal::Any].map(|goal| {
+    let [closest, any] = [CastGoal::Closest, CastGoal::Any].map(|goal| {
         answers(|out| {
             all.with_goal(goal).cast_shape(&trial.pairs, &trial.translations, &options, out)
         })
@@ -121,8 +121,8 @@ where
     let all = Colliders::new(&trial.shapes, &trial.poses).unwrap();
     let paired = answers(|out| all.cast_ray(&pairs, &trial.rays, out));
     let (mut closest, mut any) = (Vec::new(), Vec::new());
-    level.cast_rays(pose, &trial.rays, RayGoal::Closest, &mut closest);
-    level.cast_rays(pose, &trial.rays, RayGoal::Any, &mut any);
+    level.cast_rays(pose, &trial.rays, CastGoal::Closest, &mut closest);
+    level.cast_rays(pose, &trial.rays, CastGoal::Any, &mut any);
     for (i, ray) in trial.rays.iter().enumerate() {
         let expected = scalar::cast_ray(level, pose, ray).unwrap();
         let mut judge = findings.judge("rays", trial.reach, ray);

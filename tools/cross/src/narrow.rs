@@ -5,9 +5,9 @@ use std::fmt::Debug;
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Ball, BatchError, Capsule, CastOptions, Child, Colliders, Compound, Cuboid, DistanceOptions,
-    Hull, ImpactOptions, Pair, PairCache, PairList, Pose, RayGoal, Shape, StartPolicy, Support,
-    Sweep, SweepAndPrune, Triangle,
+    Ball, BatchError, Capsule, CastGoal, CastOptions, Child, Colliders, Compound, Cuboid,
+    DistanceOptions, Hull, ImpactOptions, Pair, PairCache, PairList, Pose, Shape, StartPolicy,
+    Support, Sweep, SweepAndPrune, Triangle,
 };
 
 use crate::draw::{Draw, Space};
@@ -52,7 +52,7 @@ where
     }
     ask(draw, "time of impact", |out| swept.time_of_impact(pairs, &ImpactOptions::default(), out));
 
-    for goal in [RayGoal::Closest, RayGoal::Any] {
+    for goal in [CastGoal::Closest, CastGoal::Any] {
         let at_shape = |(shape, pose): (&Shape<D>, _)| {
             let mut hits = Vec::new();
             shape.cast_rays(pose, &rays[..203], goal, &mut hits);

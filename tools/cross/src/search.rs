@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use collide8::{Ball, Bvh, Filter, Moving, RayGoal, SweepAndPrune};
+use collide8::{Ball, Bvh, CastGoal, Filter, Moving, SweepAndPrune};
 
 use crate::draw::Draw;
 
@@ -59,8 +59,8 @@ pub fn report_tree<const D: usize>(draw: &mut Draw<D>) {
     draw.report("tree along rays, along casts and near", &ordered);
 
     let mut hits = [Vec::new(), Vec::new()];
-    tree.cast_rays(&rays, RayGoal::Closest, &mut hits[0]);
-    tree.cast_rays(&rays, RayGoal::Any, &mut hits[1]);
+    tree.cast_rays(&rays, CastGoal::Closest, &mut hits[0]);
+    tree.cast_rays(&rays, CastGoal::Any, &mut hits[1]);
     draw.report("tree rays", &hits);
 
     let (other, mut pairs) = (Bvh::new(&probes).expect("the boxes are few"), Vec::new());

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use collide8::scalar::{aabb, ray};
-use collide8::{Aabb, Bvh, Hit, Pose, Ray, RayGoal, Shape};
+use collide8::{Aabb, Bvh, Hit, Pose, Ray, CastGoal, Shape};
 use collide8_benches::rays::{self, Surface};
 use collide8_benches::{Layout, Random, Scene};
 
@@ -46,7 +46,7 @@ fn on_surface(board: &mut Board, surface: &Surface, cases: &[(&str, Draw)]) -> V
     let shape = Shape::from(mesh.clone());
     let contest = Contest {
         bounds: surface.bounds(),
-        ours: &|rays, hits| shape.cast_rays(&Pose::IDENTITY, rays, RayGoal::Closest, hits),
+        ours: &|rays, hits| shape.cast_rays(&Pose::IDENTITY, rays, CastGoal::Closest, hits),
         hit_of: |answer| answer.expect("the rays are valid").map(|hit| hit.fraction()),
         piece_count: mesh.triangle_count(),
         on_piece: &|index, ray| ray::triangle(&mesh.triangle(index)?, ray),
@@ -61,7 +61,7 @@ fn among_boxes(board: &mut Board, name: &str) -> Option<f64> {
         let tree = Bvh::new(scene.boxes()).expect("there are few enough boxes");
         let contest = Contest {
             bounds: tree.bounds(),
-            ours: &|rays, hits| tree.cast_rays(rays, RayGoal::Closest, hits),
+            ours: &|rays, hits| tree.cast_rays(rays, CastGoal::Closest, hits),
             hit_of: |answer| answer.map(|(_, hit)| hit.fraction()),
             piece_count: tree.len() as u32,
             on_piece: &|index, ray| aabb::cast_ray(&scene.boxes()[index as usize], ray),

@@ -9,7 +9,7 @@ use collide8_geometry::{Aabb, Hit, Moving, Pair, Ray};
 use super::flight::{AtBoxes, share_rays};
 use super::outline::MAX_ITEMS;
 use super::pairs::Descent;
-use super::rays::RayGoal;
+use super::rays::CastGoal;
 use super::search::{Search, Single, Target, Visit};
 use super::tree::{Groups, Tree};
 use crate::error::{BatchError, check_count, check_length};
@@ -216,15 +216,20 @@ impl<const D: usize> Bvh<D> {
     /// [`aabb::cast_ray`](collide8_scalar::aabb::cast_ray) gives on it. An invalid ray misses.
     ///
     /// ```
-    /// # use {collide8_batch::{Bvh, RayGoal}, collide8_geometry::{Aabb, Ray}};
+    /// # use {collide8_batch::{Bvh, CastGoal}, collide8_geometry::{Aabb, Ray}};
     /// let walls = Bvh::new(&[6.0, 2.0].map(|x| Aabb::new([x, 0.0], [x + 1.0, 3.0])))?;
     /// let mut hits = Vec::new();
-    /// walls.cast_rays(&[Ray::new([0.0, 1.0], [8.0, 0.0])], RayGoal::Closest, &mut hits);
+    /// walls.cast_rays(&[Ray::new([0.0, 1.0], [8.0, 0.0])], CastGoal::Closest, &mut hits);
     /// let (wall, hit) = hits[0].unwrap();
     /// assert_eq!((wall, hit.fraction(), hit.normal()), (1, 0.25, Some([-1.0, 0.0])));
     /// # Ok::<(), collide8_batch::BatchError>(())
     /// ```
-    pub fn cast_rays(&self, rays: &[Ray<D>], goal: RayGoal, hits: &mut Vec<Option<(u32, Hit<D>)>>) {
+    pub fn cast_rays(
+        &self,
+        rays: &[Ray<D>],
+        goal: CastGoal,
+        hits: &mut Vec<Option<(u32, Hit<D>)>>,
+    ) {
         share_rays(rays, hits, None, |rays, answers| {
             self.instruction_set.run(AtBoxes { tree: &self.tree, rays, goal, answers });
         });

@@ -12,7 +12,7 @@ use arrayvec::ArrayVec;
 use collide8_geometry::Ray;
 
 use super::probe::{Path, Probe};
-use super::rays::{Best, Found, RayGoal, RayTarget};
+use super::rays::{Best, CastGoal, Found, RayTarget};
 use super::tree::Tree;
 use super::waiting::Waiting;
 use crate::jobs;
@@ -47,7 +47,7 @@ struct Turns {
 #[inline(always)]
 pub fn cast_many<L: Lanes, T: RayTarget<D>, const D: usize>(
     target: &T,
-    goal: RayGoal,
+    goal: CastGoal,
     count: usize,
     ray: impl Fn(usize) -> Option<Ray<D>>,
     mut answer: impl FnMut(usize, Found<D>),
@@ -146,7 +146,7 @@ fn round<L: Lanes, T: RayTarget<D>, const D: usize>(
 fn cast_alone<L: Lanes, T: RayTarget<D>, const D: usize>(
     target: &T,
     ray: &Ray<D>,
-    goal: RayGoal,
+    goal: CastGoal,
 ) -> Found<D> {
     L::enter(
         #[inline(always)]
@@ -171,7 +171,7 @@ pub fn share_rays<A: Clone + Send, const D: usize>(
 pub struct AtBoxes<'a, const D: usize> {
     pub tree: &'a Tree<D>,
     pub rays: &'a [Ray<D>],
-    pub goal: RayGoal,
+    pub goal: CastGoal,
     pub answers: &'a mut [Found<D>],
 }
 

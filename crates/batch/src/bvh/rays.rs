@@ -14,7 +14,7 @@ use crate::lanes::Lanes;
 /// Which of a ray's hits is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum RayGoal {
+pub enum CastGoal {
     /// The one with the least fraction. Of equals, it is that of the lowest index.
     #[default]
     Closest,
@@ -27,7 +27,7 @@ pub type Found<const D: usize> = Option<(u32, Hit<D>)>;
 
 /// The best of one ray's hits so far.
 pub struct Best<const D: usize> {
-    goal: RayGoal,
+    goal: CastGoal,
     /// No hit beyond this matters.
     pub fraction: f32,
     pub found: Found<D>,
@@ -35,7 +35,7 @@ pub struct Best<const D: usize> {
 
 impl<const D: usize> Best<D> {
     #[inline(always)]
-    pub fn new(goal: RayGoal, max_fraction: f32) -> Self {
+    pub fn new(goal: CastGoal, max_fraction: f32) -> Self {
         Self { goal, fraction: f32::MAX.lesser(max_fraction), found: None }
     }
 
@@ -51,7 +51,7 @@ impl<const D: usize> Best<D> {
     /// How far the search must still look, unless it is over.
     #[inline(always)]
     pub fn limit(&self) -> ControlFlow<(), f32> {
-        let is_over = self.goal == RayGoal::Any && self.found.is_some();
+        let is_over = self.goal == CastGoal::Any && self.found.is_some();
         if is_over { Break(()) } else { Continue(self.fraction) }
     }
 }
@@ -80,7 +80,7 @@ pub trait RayTarget<const D: usize> {
 
     /// The answer for a valid ray on its own.
     #[inline(always)]
-    fn cast_one<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Found<D> {
+    fn cast_one<L: Lanes>(&self, ray: &Ray<D>, goal: CastGoal) -> Found<D> {
         let ((tree, scale), sight) = (self.tree(), self.sight(ray));
         let mut best = Best::new(goal, ray.max_fraction());
         let _ = tree.walk_nearest::<L>(

@@ -9,7 +9,7 @@ use collide8_scalar::aabb;
 
 use super::cells::{Walk, Window, heights_of};
 use super::facet;
-use crate::bvh::{Best, Bvh, Found, RayGoal, Target, Visit};
+use crate::bvh::{Best, Bvh, CastGoal, Found, Target, Visit};
 use crate::lanes::Lanes;
 
 /// How many cells a tile has each way.
@@ -60,7 +60,7 @@ impl Field {
     }
 
     /// The ray must be valid.
-    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<3>, goal: RayGoal) -> Found<3> {
+    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<3>, goal: CastGoal) -> Found<3> {
         let point = Moving::new(Aabb::new(ray.origin(), ray.origin()), ray.translation());
         let mut best = Best::new(goal, ray.max_fraction());
         let _ = self.along::<L>(&point, ray.max_fraction(), |index, corners, _| {

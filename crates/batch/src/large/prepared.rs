@@ -10,7 +10,7 @@ use super::facet;
 use super::height_field::Field;
 use super::mesh::Mesh;
 use super::triangles::Triangles;
-use crate::bvh::{Best, Bvh, Found, Link, RayGoal, RayTarget, Region, Target, Visit, cast_many};
+use crate::bvh::{Best, Bvh, CastGoal, Found, Link, RayTarget, Region, Target, Visit, cast_many};
 use crate::lanes::{Lanes, prefetch_item};
 
 /// A large shape with its tree. Pieces have the numbers of [`Large::piece`].
@@ -155,7 +155,7 @@ impl<const D: usize> Prepared<D> {
     /// The piece of a surface that a valid ray hits, and the hit, whose offset is its point.
     /// A compound is no surface: search along the ray for its pieces.
     #[inline]
-    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<D>, goal: RayGoal) -> Found<D> {
+    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<D>, goal: CastGoal) -> Found<D> {
         match &self.0 {
             Form::Mesh(mesh) if D == 3 => found_in(L::enter(
                 #[inline(always)]
@@ -173,7 +173,7 @@ impl<const D: usize> Prepared<D> {
     /// On a mesh that is much faster.
     pub fn cast_rays<L: Lanes>(
         &self,
-        goal: RayGoal,
+        goal: CastGoal,
         count: usize,
         ray: impl Fn(usize) -> Option<Ray<D>>,
         mut answer: impl FnMut(usize, Found<D>),
@@ -206,7 +206,7 @@ impl<const D: usize> Prepared<D> {
         tree: &Bvh<D>,
         sides: Sides,
         ray: &Ray<D>,
-        goal: RayGoal,
+        goal: CastGoal,
     ) -> Found<D> {
         let mut best = Best::new(goal, ray.max_fraction());
         let _ = tree.search::<L>(Target::of_ray(ray), &mut |index, _| {

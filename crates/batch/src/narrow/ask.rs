@@ -11,7 +11,7 @@ use super::job::{Answer, Pairings, Query};
 use super::pair_list::PairList;
 use super::pieces::{LargePairs, OnPieces};
 use super::shape::Shape;
-use crate::bvh::RayGoal;
+use crate::bvh::CastGoal;
 use crate::error::{BatchError, check_length, check_pairs};
 use crate::jobs;
 use crate::lanes::{Lanes, Task};
@@ -92,7 +92,7 @@ pub struct Ask<'a, 'p, const D: usize, Q: Query<D>> {
     pub table: Table<'a, D, Q::Placement>,
     pub others: Others<'a, D, Q::Placement>,
     pub query: &'a Q,
-    pub goal: RayGoal,
+    pub goal: CastGoal,
     pub list: PairList<'p, D>,
     pub answers: &'a mut Vec<Answer<Q::Output>>,
 }

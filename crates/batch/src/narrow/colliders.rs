@@ -17,7 +17,7 @@ use super::queries::{
 };
 use super::shape::Shape;
 use crate::buffer::leave_headroom;
-use crate::bvh::RayGoal;
+use crate::bvh::CastGoal;
 use crate::error::{BatchError, check_length, check_pairs};
 use crate::jobs::Joiner;
 use crate::lanes::InstructionSet;
@@ -53,7 +53,7 @@ pub type Answers<T> = Vec<Result<T, QueryError>>;
 pub struct Colliders<'a, const D: usize, P = Pose<D>> {
     table: Table<'a, D, P>,
     instruction_set: InstructionSet,
-    goal: RayGoal,
+    goal: CastGoal,
 }
 
 impl<const D: usize, P> Clone for Colliders<'_, D, P> {
@@ -72,7 +72,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
         Ok(Self {
             table: Table { shapes, shape_indices: None, placements },
             instruction_set: InstructionSet::best(),
-            goal: RayGoal::Closest,
+            goal: CastGoal::Closest,
         })
     }
 
@@ -85,7 +85,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
     ) -> Result<Self, BatchError> {
         check_length("the list of poses", placements.len(), shape_indices.len())?;
         let table = Table { shapes, shape_indices: Some(shape_indices), placements };
-        Ok(Self { table, instruction_set: InstructionSet::best(), goal: RayGoal::Closest })
+        Ok(Self { table, instruction_set: InstructionSet::best(), goal: CastGoal::Closest })
     }
 
     /// The same colliders, to be tested in other instructions than the best.
@@ -97,7 +97,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
     /// The same colliders, whose rays and shape casts give this kind of hit on a large shape. They
     /// start with the closest.
     #[must_use]
-    pub fn with_goal(self, goal: RayGoal) -> Self {
+    pub fn with_goal(self, goal: CastGoal) -> Self {
         Self { goal, ..self }
     }
 

@@ -13,7 +13,7 @@ use super::job::{Answer, Pairings};
 use super::pieces::{LargePairs, OnPieces, all_manifolds, rays_at_large};
 use super::queries::{CastShapes, Impacts, Manifolds, Overlaps};
 use super::shape::Shape;
-use crate::bvh::RayGoal;
+use crate::bvh::CastGoal;
 use crate::lanes::{InstructionSet, Lanes, Task};
 
 /// The most pairs in one call.
@@ -73,7 +73,7 @@ where
 {
     match pair {
         [a, b] if are_convex(pair) => collide8_scalar::overlap(a.0, a.1, b.0, b.1),
-        _ => set.run(OneLarge { query: &Overlaps, pair, goal: RayGoal::Any }),
+        _ => set.run(OneLarge { query: &Overlaps, pair, goal: CastGoal::Any }),
     }
 }
 
@@ -83,7 +83,7 @@ pub fn cast_shape<const D: usize>(
     pair: Placed<'_, D>,
     translation: [f32; D],
     options: &CastOptions,
-    goal: RayGoal,
+    goal: CastGoal,
 ) -> Answer<Option<ShapeHit<D>>>
 where
     Dim<D>: Dimension<D>,
@@ -101,7 +101,7 @@ pub fn cast_ray<const D: usize>(
     set: InstructionSet,
     (shape, pose): Collider<'_, D, Pose<D>>,
     ray: &Ray<D>,
-    goal: RayGoal,
+    goal: CastGoal,
 ) -> Answer<Option<Hit<D>>>
 where
     Dim<D>: Dimension<D>,
@@ -132,7 +132,7 @@ fn answer<L: Lanes, const D: usize, Q: OnPieces<D>>(
     );
     if pairings.answer::<L, Q>(query, 0, None, answers) {
         on_large(
-            LargePairs { pairs: &mut pairings.large(), first: 0, goal: RayGoal::Closest },
+            LargePairs { pairs: &mut pairings.large(), first: 0, goal: CastGoal::Closest },
             answers,
         );
     }
@@ -179,7 +179,7 @@ where
 struct OneLarge<'a, const D: usize, Q> {
     query: &'a Q,
     pair: Placed<'a, D>,
-    goal: RayGoal,
+    goal: CastGoal,
 }
 
 impl<const D: usize, Q: OnPieces<D, Placement = Pose<D>>> Task for OneLarge<'_, D, Q> {
@@ -196,7 +196,7 @@ struct OneRay<'a, const D: usize> {
     shape: &'a Shape<D>,
     pose: &'a Pose<D>,
     ray: &'a Ray<D>,
-    goal: RayGoal,
+    goal: CastGoal,
 }
 
 impl<const D: usize> Task for OneRay<'_, D>

@@ -11,7 +11,7 @@ use super::block::JOB_SIZE;
 use super::job::Pairings;
 use super::pieces::{LargePairs, all_manifolds};
 use super::queries::Manifolds;
-use crate::bvh::RayGoal;
+use crate::bvh::CastGoal;
 use crate::jobs::{self, Joiner};
 use crate::lanes::{Lanes, Task};
 
@@ -68,7 +68,7 @@ fn list<L: Lanes, const D: usize>(
         listed = end;
     };
     if has_large {
-        let large = LargePairs { pairs: &mut pairings.large(), first: 0, goal: RayGoal::Closest };
+        let large = LargePairs { pairs: &mut pairings.large(), first: 0, goal: CastGoal::Closest };
         all_manifolds::<L, D>(large, margin, &mut |position, answer| {
             list_convex_up_to(position, found);
             let pair = pairs[position];

@@ -7,7 +7,7 @@ use super::colliders::Answers;
 use super::job::Answer;
 use super::pieces::rays_at_large;
 use super::shape::Shape;
-use crate::bvh::{RayGoal, share_rays};
+use crate::bvh::{CastGoal, share_rays};
 use crate::lanes::{InstructionSet, Lanes, Task};
 
 impl<const D: usize> Shape<D>
@@ -21,10 +21,10 @@ where
     /// [`cast_ray`](collide8_scalar::cast_ray), and the closest hit is the same to within rounding.
     ///
     /// ```
-    /// # use {collide8_batch::{RayGoal, Shape}, collide8_geometry::{HeightField, Pose, Ray}};
+    /// # use {collide8_batch::{CastGoal, Shape}, collide8_geometry::{HeightField, Pose, Ray}};
     /// let ramp = Shape::from(HeightField::new([[0.0, 2.0], [0.0, 2.0]], [4.0, 4.0])?);
     /// let (rain, mut hits) = ([2.0, 9.0].map(|x| Ray::new([x, 3.0, 1.0], [0.0, -4.0, 0.0])), vec![]);
-    /// ramp.cast_rays(&Pose::IDENTITY, &rain, RayGoal::Closest, &mut hits);
+    /// ramp.cast_rays(&Pose::IDENTITY, &rain, CastGoal::Closest, &mut hits);
     /// assert_eq!((hits[0].unwrap().unwrap().fraction(), hits[1]), (0.5, Ok(None)));
     /// # Ok::<(), collide8_geometry::ShapeError>(())
     /// ```
@@ -32,7 +32,7 @@ where
         &self,
         pose: &Pose<D>,
         rays: &[Ray<D>],
-        goal: RayGoal,
+        goal: CastGoal,
         hits: &mut Answers<Option<Hit<D>>>,
     ) {
         share_rays(rays, hits, Ok(None), |rays, answers| {
@@ -46,7 +46,7 @@ struct AtShape<'a, const D: usize> {
     shape: &'a Shape<D>,
     pose: &'a Pose<D>,
     rays: &'a [Ray<D>],
-    goal: RayGoal,
+    goal: CastGoal,
     answers: &'a mut [Answer<Option<Hit<D>>>],
 }
 

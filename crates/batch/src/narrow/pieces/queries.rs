@@ -9,7 +9,7 @@ use super::expand::{Report, expand};
 use super::folds::InLanes;
 use super::impact::impact_of_large;
 use super::rays::rays_at_large;
-use crate::bvh::RayGoal;
+use crate::bvh::CastGoal;
 use crate::lanes::Lanes;
 use crate::narrow::block::{Collider, JOB_SIZE};
 use crate::narrow::job::{Answer, Query};
@@ -23,7 +23,7 @@ pub struct LargePairs<'p, 'a, const D: usize, P> {
     pub pairs: &'p mut dyn Iterator<Item = (usize, [Collider<'a, D, P>; 2])>,
     /// The position of the job in the whole list.
     pub first: usize,
-    pub goal: RayGoal,
+    pub goal: CastGoal,
 }
 
 /// A query that large shapes answer through their pieces.
@@ -146,7 +146,7 @@ where
         large: LargePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Answer<Self::Output>],
     ) {
-        let fold = FirstHit::new([0.0; D], self.options, large.goal == RayGoal::Any);
+        let fold = FirstHit::new([0.0; D], self.options, large.goal == CastGoal::Any);
         let translations = &self.translations[large.first..];
         write_answers::<L, D, _>(fold, large.pairs, translations, answers);
     }

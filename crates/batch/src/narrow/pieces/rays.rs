@@ -8,7 +8,7 @@ use collide8_geometry::{Aabb, Hit, Moving, Pose, Ray};
 use collide8_scalar::internal::{LocalRay, earlier, ray_at_piece};
 use collide8_scalar::{Dim, Dimension};
 
-use crate::bvh::RayGoal;
+use crate::bvh::CastGoal;
 use crate::lanes::Lanes;
 use crate::large::Prepared;
 use crate::narrow::job::Answer;
@@ -22,7 +22,7 @@ pub fn rays_at_large<L: Lanes, const D: usize>(
     shape: &Prepared<D>,
     pose: &Pose<D>,
     rays: &[Ray<D>],
-    goal: RayGoal,
+    goal: CastGoal,
     answers: &mut [Answer<Option<Hit<D>>>],
 ) where
     Dim<D>: Dimension<D>,
@@ -57,7 +57,7 @@ fn ray_at_large<L: Lanes, const D: usize>(
     shape: &Prepared<D>,
     pose: &Pose<D>,
     ray: &Ray<D>,
-    goal: RayGoal,
+    goal: CastGoal,
 ) -> Answer<Option<Hit<D>>>
 where
     Dim<D>: Dimension<D>,
@@ -76,7 +76,7 @@ where
 fn ray_at_compound<L: Lanes, const D: usize>(
     compound: &Prepared<D>,
     ray: &Ray<D>,
-    goal: RayGoal,
+    goal: CastGoal,
 ) -> Answer<Option<Hit<D>>>
 where
     Dim<D>: Dimension<D>,
@@ -87,7 +87,7 @@ where
         first = first.and_then(|old| Ok(earlier(old, ray_at_piece(compound.large(), piece, ray)?)));
         match first {
             Ok(None) => Continue(limit),
-            Ok(Some(hit)) if goal == RayGoal::Closest => Continue(hit.fraction()),
+            Ok(Some(hit)) if goal == CastGoal::Closest => Continue(hit.fraction()),
             _ => Break(()),
         }
     });

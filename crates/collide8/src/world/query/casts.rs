@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
 
-use collide8_batch::RayGoal;
+use collide8_batch::CastGoal;
 use collide8_batch::hooks::{listed, plain_workers, share};
 use collide8_geometry::{Aabb, Moving, QueryError, Ray};
 use collide8_scalar::{Dim, Dimension, aabb};
@@ -16,9 +16,9 @@ use crate::world::state::Body;
 
 /// One way to test a collider. It stays apart from the search, so that a program that casts only rays
 /// is not built with the code of shape casts.
-trait Caster<const D: usize>: Fn(usize, RayGoal) -> Result<Option<Touch<D>>, QueryError> {}
+trait Caster<const D: usize>: Fn(usize, CastGoal) -> Result<Option<Touch<D>>, QueryError> {}
 
-impl<const D: usize, F: Fn(usize, RayGoal) -> Result<Option<Touch<D>>, QueryError>> Caster<D>
+impl<const D: usize, F: Fn(usize, CastGoal) -> Result<Option<Touch<D>>, QueryError>> Caster<D>
     for F
 {
 }
@@ -141,7 +141,7 @@ impl<const D: usize> Query<'_, D> {
     ) -> Result<Option<WorldHit<D>>, WorldError> {
         let (mut best, mut has_failed) = (None::<(Touch<D>, u32)>, false);
         let visits = self.search(subject.path()?, |slot| {
-            match test(slot as usize, RayGoal::Closest) {
+            match test(slot as usize, CastGoal::Closest) {
                 Ok(Some(touch))
                     if best.is_none_or(|(old, by)| (touch.fraction, slot) < (old.fraction, by)) =>
                 {
@@ -164,7 +164,7 @@ impl<const D: usize> Query<'_, D> {
     fn any(&self, subject: &Subject<D>, test: &dyn Caster<D>) -> Result<bool, WorldError> {
         let (mut found, mut failure) = (None, Failure::default());
         let visits = self.search(subject.path()?, |slot| {
-            match test(slot as usize, RayGoal::Any) {
+            match test(slot as usize, CastGoal::Any) {
                 Ok(touch) => found = touch.map(|touch| (touch, slot)),
                 Err(cause) => failure.note(slot, cause),
             }
@@ -211,7 +211,7 @@ impl<const D: usize> Query<'_, D> {
     ) -> Result<Visits, WorldError> {
         let ((path, max_fraction), mut failure) = (subject.path()?, Failure::default());
         let visits = self.search((path, limit.unwrap_or(max_fraction)), |slot| {
-            match test(slot as usize, RayGoal::Closest) {
+            match test(slot as usize, CastGoal::Closest) {
                 Ok(touch) => touch
                     .into_iter()
                     .for_each(|touch| keep(self.hit(touch, slot, Visits::default()))),
