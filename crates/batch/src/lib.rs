@@ -28,7 +28,7 @@ mod saved;
 mod sweep;
 
 #[doc(hidden)]
-pub mod hooks;
+pub mod internal;
 
 pub use bvh::{Bvh, CastGoal};
 pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, Results};

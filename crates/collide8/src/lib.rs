@@ -22,7 +22,10 @@
 //! same bits on every instruction set and thread count.
 //!
 //! The default features are `std`, which finds AVX2 at run time, and `parallel`, which runs large
-//! inputs in the caller's rayon pool. Without them the crate needs only `alloc`.
+//! inputs in the caller's rayon pool. Without them the crate needs only `alloc`. The `serde` feature
+//! adds `Serialize` and `Deserialize` to shapes, poses, filters and handles.
+//!
+//! Code that is generic over the dimension needs the bound that [`Dim`] shows.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -31,10 +34,25 @@ extern crate alloc;
 
 pub mod d2;
 pub mod d3;
+pub mod scalar;
 mod world;
 
-pub use collide8_batch::*;
-pub use collide8_geometry::*;
-#[doc(inline)]
-pub use collide8_scalar as scalar;
-pub use world::*;
+pub use collide8_batch::{
+    Answers, Batch, BatchError, BitMask, Bvh, CastGoal, Colliders, ColumnVec, Columns, Contacts,
+    Element, Hits, InstructionSet, Meets, PairList, PairManifold, Primitive, Results, Shape,
+    SweepAndPrune,
+};
+pub use collide8_geometry::{
+    Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Contact, Cuboid, Cylinder,
+    Distance, DistanceOptions, Feature, FeatureId, Filter, HeightField, Hit, Hull, HullEdge,
+    HullError, HullFace, Impact, ImpactOptions, ImpactStatus, MAX_LENGTH, Manifold, ManifoldPoint,
+    Moving, Pair, PairCache, Part, Penetration, Plane, PointCloud, Polygon, Pose, QueryError, Ray,
+    SegmentPoint, ShallowPenetration, ShapeError, ShapeHit, ShapeRef, Sides, Simplex, StartPolicy,
+    Support, Sweep, Triangle, TriangleMesh,
+};
+pub use collide8_scalar::{Dim, Dimension};
+pub use world::{
+    Collider, ContactPair, DrawOptions, Event, EventKind, Handle, Identity, Line, LineKind, Query,
+    QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions, UpdateStats, Visits, World,
+    WorldError, WorldHit,
+};

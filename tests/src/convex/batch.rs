@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use collide8::internal::{ShapeKind, kind_of};
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
     Ball, CastOptions, Colliders, Distance, Hit, Hull, Impact, ImpactOptions, Manifold, Pair,
     Penetration, Ray, Shape, ShapeHit, ShapeRef, Support, Sweep,
 };
+use collide8_geometry::internal::{ShapeKind, kind_of};
 
 use super::backend::{Answers, Backend, Scene};
 

@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use collide8::internal::{Vector, rotation_of};
 use collide8::{Aabb, Ball, Cuboid, Hit, Pose, Triangle};
+use collide8_geometry::internal::{Vector, rotation_of};
 
 pub type Wide<const D: usize> = Vector<D, f64>;
 

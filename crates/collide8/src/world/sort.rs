@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use collide8_batch::hooks::{at_least, room, share, threads_for};
+use collide8_batch::internal::{at_least, room, share, threads_for};
 
 const LEAST_CHUNK: usize = 8192;
 /// More chunks than this would make the table of starts larger than it is worth.

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use collide8_batch::Shape;
-use collide8_batch::hooks::{in_dimension, shape_of_convex};
+use collide8_batch::internal::{in_dimension, shape_of_convex};
 use collide8_geometry::internal::{Convex, Face, Piece, compound_of_pieces, hull_of_faces};
 use collide8_geometry::{
     Ball, Capsule, Chain, Cuboid, Cylinder, HeightField, ShapeError, Sides, Triangle, TriangleMesh,

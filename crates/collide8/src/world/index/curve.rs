@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::ops::Range;
 
-use collide8_batch::hooks::{at_least, share, threads_for};
+use collide8_batch::internal::{at_least, share, threads_for};
 use collide8_geometry::Aabb;
 use collide8_geometry::internal::{Real, Vector};
 

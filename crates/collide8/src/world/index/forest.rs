@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::Continue;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::hooks::PackedTree;
+use collide8_batch::internal::PackedTree;
 use collide8_geometry::Aabb;
 
 use super::curve::Curve;

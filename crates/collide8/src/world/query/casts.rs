@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
 
 use collide8_batch::CastGoal;
-use collide8_batch::hooks::{listed, plain_workers, share};
+use collide8_batch::internal::{listed, plain_workers, share};
 use collide8_geometry::{Aabb, Moving, QueryError, Ray};
 use collide8_scalar::{Dim, Dimension, aabb};
 

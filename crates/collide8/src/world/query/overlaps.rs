@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::Continue;
 
 use collide8_batch::Shape;
-use collide8_batch::hooks::{Joiner, listed, threads_for};
+use collide8_batch::internal::{Joiner, listed, threads_for};
 use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Aabb, Ball, Cuboid, MAX_LENGTH, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};

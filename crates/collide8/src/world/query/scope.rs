@@ -4,7 +4,7 @@ use core::cell::Cell;
 use core::fmt;
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_batch::hooks::Target;
+use collide8_batch::internal::Target;
 use collide8_geometry::internal::Real;
 use collide8_geometry::{Aabb, Filter, Moving, QueryError};
 use collide8_scalar::aabb;

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use collide8_batch::hooks::{plain_workers, share};
+use collide8_batch::internal::{plain_workers, share};
 use collide8_geometry::internal::rotation_of;
 use collide8_geometry::{MAX_LENGTH, Pose};
 

@@ -7,7 +7,7 @@ use core::hint::select_unpredictable;
 use core::ptr;
 
 use collide8_batch::Shape;
-use collide8_batch::hooks::listed;
+use collide8_batch::internal::listed;
 use collide8_geometry::internal::{Inside, Large, ShapeKind, inside_of, kind_of};
 use collide8_geometry::{Aabb, Pose};
 

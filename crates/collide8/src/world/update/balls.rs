@@ -1,6 +1,6 @@
 //! The short way for two balls, which needs neither their rotations nor their shapes.
 
-use collide8_batch::hooks::room;
+use collide8_batch::internal::room;
 use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Ball, Moving, Sweep};
 use collide8_scalar::ball;

@@ -10,7 +10,7 @@ use core::ops::ControlFlow::{Break, Continue};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use arrayvec::ArrayVec;
-use collide8_batch::hooks::{PackedTree, at_least, plain_workers, share, threads_for};
+use collide8_batch::internal::{PackedTree, at_least, plain_workers, share, threads_for};
 use collide8_batch::{InstructionSet, SweepAndPrune};
 use collide8_geometry::{Aabb, Filter, Pair};
 

@@ -16,7 +16,7 @@ use core::ops::{Range, RangeInclusive};
 use core::time::Duration;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::hooks::{at_least, share, threads_for};
+use collide8_batch::internal::{at_least, share, threads_for};
 use collide8_scalar::{Dim, Dimension};
 
 use self::candidates::Finder;

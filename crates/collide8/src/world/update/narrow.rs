@@ -7,7 +7,7 @@ use core::hint::select_unpredictable;
 use core::slice::from_ref;
 
 use arrayvec::ArrayVec;
-use collide8_batch::hooks::listed::{self, MOST_PAIRS, Placed};
+use collide8_batch::internal::listed::{self, MOST_PAIRS, Placed};
 use collide8_batch::{Answers, Shape};
 use collide8_geometry::{Impact, ImpactStatus, Manifold, Sweep};
 use collide8_scalar::{Dim, Dimension};

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use collide8_batch::hooks::room;
+use collide8_batch::internal::room;
 use collide8_geometry::Manifold;
 
 use crate::world::event::SweptHit;

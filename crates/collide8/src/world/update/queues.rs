@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::hooks::room;
+use collide8_batch::internal::room;
 use collide8_geometry::internal::Vector;
 use collide8_scalar::aabb;
 

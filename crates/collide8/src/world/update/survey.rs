@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use collide8_batch::hooks::{at_least, share, threads_for};
+use collide8_batch::internal::{at_least, share, threads_for};
 use collide8_geometry::Aabb;
 
 use crate::world::index::{Index, TREES};

@@ -3,6 +3,6 @@
 pub use crate::buffer::{at_least, room};
 pub use crate::bvh::{PackedTree, Target};
 pub use crate::jobs::{Joiner, plain_workers, share, threads_for};
-pub use crate::lanes::{prefetch_item, set_bits};
+pub use crate::lanes::set_bits;
 pub use crate::narrow::listed;
 pub use crate::saved::{in_dimension, shape_of_convex};
