@@ -11,63 +11,73 @@ const CORNERS: [[f32; 3]; 3] = [[0.0; 3], [0.0, 0.0, 4.0], [4.0, 0.0, 0.0]];
 
 #[test]
 fn a_bad_mesh_or_chain_names_its_element() {
-    let out_of_range = ShapeError::VertexOutOfRange { triangle: 1, vertex: 3, len: 3 };
-    assert_eq!(TriangleMesh::new(CORNERS, [[0, 1, 2], [0, 3, 2]]), Err(out_of_range));
+    assert!(matches!(
+        TriangleMesh::new(CORNERS, [[0, 1, 2], [0, 3, 2]]),
+        Err(ShapeError::VertexOutOfRange { triangle: 1, vertex: 3, len: 3, .. })
+    ));
     assert_eq!(TriangleMesh::new(CORNERS, []), Err(ShapeError::Empty));
     assert_eq!(Chain::closed([[0.0, 0.0]]), Err(ShapeError::Empty));
     let mesh = TriangleMesh::new(CORNERS, [[0, 1, 2]]).unwrap();
     for bad in [f32::NAN, f32::INFINITY, -2e18] {
-        let error = ShapeError::InvalidVertex { vertex: 1 };
-        assert_eq!(TriangleMesh::new([[0.0; 3], [bad; 3]], [[0; 3]]), Err(error));
-        assert_eq!(Chain::open([[0.0; 2], [0.0, bad]]), Err(error));
+        assert!(matches!(
+            TriangleMesh::new([[0.0; 3], [bad; 3]], [[0; 3]]),
+            Err(ShapeError::InvalidVertex { vertex: 1, .. })
+        ));
+        assert!(matches!(
+            Chain::open([[0.0; 2], [0.0, bad]]),
+            Err(ShapeError::InvalidVertex { vertex: 1, .. })
+        ));
     }
     for bad in [0.0, -0.0, f32::NAN, f32::INFINITY, 1e18] {
-        assert_eq!(
+        assert!(matches!(
             mesh.clone().with_scale([1.0, 1.0, bad]),
-            Err(ShapeError::InvalidScale { axis: 2 })
-        );
+            Err(ShapeError::InvalidScale { axis: 2, .. })
+        ));
     }
-    assert_eq!(
+    assert!(matches!(
         mesh.with_materials([1, 2]),
-        Err(ShapeError::WrongMaterialCount { len: 2, expected: 1 })
-    );
+        Err(ShapeError::WrongMaterialCount { len: 2, expected: 1, .. })
+    ));
 }
 
 #[test]
 fn a_bad_height_field_names_its_element() {
-    let ragged = ShapeError::RaggedRow { row: 1, len: 1, expected: 2 };
-    assert_eq!(HeightField::new([vec![0.0; 2], vec![0.0]], [1.0; 2]), Err(ragged));
-    let invalid = ShapeError::InvalidHeight { row: 1, column: 0 };
-    assert_eq!(HeightField::new([[0.0; 2], [f32::NAN, 0.0]], [1.0; 2]), Err(invalid));
+    assert!(matches!(
+        HeightField::new([vec![0.0; 2], vec![0.0]], [1.0; 2]),
+        Err(ShapeError::RaggedRow { row: 1, len: 1, expected: 2, .. })
+    ));
+    assert!(matches!(
+        HeightField::new([[0.0; 2], [f32::NAN, 0.0]], [1.0; 2]),
+        Err(ShapeError::InvalidHeight { row: 1, column: 0, .. })
+    ));
     assert_eq!(HeightField::new([[0.0; 5]], [1.0; 2]), Err(ShapeError::Empty));
     for bad in [0.0, -1.0, f32::NAN, f32::INFINITY] {
-        assert_eq!(
+        assert!(matches!(
             HeightField::new([[0.0; 2]; 2], [1.0, bad]),
-            Err(ShapeError::InvalidCellSize { index: 1 })
-        );
+            Err(ShapeError::InvalidCellSize { index: 1, .. })
+        ));
     }
     let field = HeightField::new([[0.0; 2]; 2], [1.0; 2]).unwrap();
-    assert_eq!(
+    assert!(matches!(
         field.clone().with_holes([[0, 1]]),
-        Err(ShapeError::HoleOutOfRange { row: 0, column: 1 })
-    );
+        Err(ShapeError::HoleOutOfRange { row: 0, column: 1, .. })
+    ));
     assert_eq!(field.with_holes([[0, 0]]), Err(ShapeError::Empty));
 }
 
 #[test]
 fn a_bad_compound_names_its_child_and_nesting_has_a_limit() {
     let ball = |radius| Child::<2>::from(Ball::from_radius(radius));
-    assert_eq!(
+    assert!(matches!(
         Compound::new([ball(1.0), ball(-1.0)]),
-        Err(ShapeError::InvalidChildShape { child: 1 })
-    );
+        Err(ShapeError::InvalidChildShape { child: 1, .. })
+    ));
     let lost = ball(1.0).at(Pose::at([f32::NAN, 0.0]));
-    assert_eq!(Compound::new([lost]), Err(ShapeError::InvalidChildPose { child: 0 }));
+    assert!(matches!(Compound::new([lost]), Err(ShapeError::InvalidChildPose { child: 0, .. })));
     let limit = Compound::<2>::MAX_DEPTH;
     let deepest = (0..limit).fold(ball(1.0), |child, _| Compound::new([child]).unwrap().into());
-    assert_eq!(
-        Compound::new([ball(1.0), deepest]),
-        Err(ShapeError::NestedTooDeeply { child: 1, limit })
+    assert!(
+        matches!(Compound::new([ball(1.0), deepest]), Err(ShapeError::NestedTooDeeply { child: 1, limit: named, .. }) if named == limit)
     );
 }
 

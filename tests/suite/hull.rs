@@ -90,7 +90,7 @@ fn errors_name_the_cause_and_the_point() {
     assert_eq!(Polygon::new([[0.0; 2]; 0]), Err(HullError::Empty));
     for bad in [f32::NAN, f32::INFINITY, -2e18] {
         let error = Hull::new([[0.0; 3], [1.0; 3], [0.0, bad, 0.0]]).unwrap_err();
-        assert_eq!(error, HullError::InvalidPoint { index: 2 });
+        assert!(matches!(error, HullError::InvalidPoint { index: 2, .. }));
         assert!(error.to_string().starts_with("point 2 "));
     }
     assert!(!Polygon::new([[0.0; 2]]).unwrap().with_radius(-1.0).is_valid());
@@ -99,8 +99,9 @@ fn errors_name_the_cause_and_the_point() {
 #[test]
 fn too_many_points_are_refused_even_from_an_endless_iterator() {
     let limit = Polygon::MAX_POINTS;
-    let refused = Err(HullError::TooManyPoints { limit });
-    assert_eq!(Polygon::new(std::iter::repeat([0.0; 2])), refused);
-    assert_eq!(Polygon::new(std::iter::from_fn(|| Some([0.0; 2]))), refused);
+    let is_refused =
+        |hull| matches!(hull, Err(HullError::TooManyPoints { limit: named, .. }) if named == limit);
+    assert!(is_refused(Polygon::new(std::iter::repeat([0.0; 2]))));
+    assert!(is_refused(Polygon::new(std::iter::from_fn(|| Some([0.0; 2])))));
     assert!(Polygon::new(std::iter::repeat_n([0.0; 2], limit)).is_ok());
 }

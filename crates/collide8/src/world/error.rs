@@ -57,7 +57,7 @@ pub enum WorldError {
     },
     /// The ray, translation or options of a query are not valid.
     #[error(transparent)]
-    InvalidQuery(#[from] QueryError),
+    InvalidQuery(QueryError),
     /// A query has no answer for one collider, which is its shape A.
     #[error("the query failed on collider {0}: {1}")]
     QueryFailed(Handle, QueryError),

@@ -4,7 +4,7 @@ use collide8_batch::Shape;
 use collide8_geometry::internal::{Vector, require};
 use collide8_geometry::{Aabb, CastOptions, Moving, Pose, QueryError, Ray};
 
-use crate::world::error::WorldError;
+use crate::world::error::WorldError::{self, InvalidQuery};
 
 /// A shape that moves in a straight line, without turning.
 ///
@@ -55,18 +55,19 @@ impl<const D: usize> Subject<D> {
     pub fn path(&self) -> Result<(Moving<Aabb<D>, D>, f32), WorldError> {
         let (bounds, translation, max_fraction) = match self {
             Self::Ray(ray) => {
-                require(ray.is_valid(), QueryError::InvalidRay)?;
+                require(ray.is_valid(), QueryError::InvalidRay).map_err(InvalidQuery)?;
                 (Aabb::new(ray.origin(), ray.origin()), ray.translation(), ray.max_fraction())
             }
             Self::Cast(cast) => {
-                cast.options.validate()?;
+                cast.options.validate().map_err(InvalidQuery)?;
                 (bounds_of(&cast.shape, &cast.pose)?, cast.translation, cast.options.max_fraction())
             }
             Self::BoxCast(moving) => (*moving.shape(), moving.translation(), 1.0),
             Self::Region(aabb) => (*aabb, [0.0; D], 0.0),
             Self::Shape(shape, pose) => (bounds_of(shape, pose)?, [0.0; D], 0.0),
         };
-        require(Vector(translation).is_in_range(), QueryError::InvalidTranslation)?;
+        require(Vector(translation).is_in_range(), QueryError::InvalidTranslation)
+            .map_err(InvalidQuery)?;
         let path = (Moving::new(bounds, translation), max_fraction);
         bounds.is_valid().then_some(path).ok_or(WorldError::InvalidRegion)
     }

@@ -3,7 +3,7 @@
 use crate::world::handle::Handle;
 
 /// Why a world could not be [saved](crate::World::snapshot) or [loaded](crate::World::from_snapshot).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SnapshotError {
     /// A collider's custom shape has no [key](crate::Support::key) to be saved by.

@@ -115,14 +115,14 @@ fn unwrap<const D: usize>(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
         return Err(SnapshotError::NotASnapshot);
     }
     let found = bytes.len() as u64;
-    let too_short = SnapshotError::Truncated { found, expected: (HEADER_LEN + HASH_LEN) as u64 };
-    let mut header = Source(bytes.get(MAGIC.len()..).ok_or(too_short)?);
-    let version = header.word().map_err(|_| too_short)?;
+    let too_short = || SnapshotError::Truncated { found, expected: (HEADER_LEN + HASH_LEN) as u64 };
+    let mut header = Source(bytes.get(MAGIC.len()..).ok_or_else(too_short)?);
+    let version = header.word().map_err(|_| too_short())?;
     if version > VERSION {
         return Err(SnapshotError::NewerVersion { found: version, supported: VERSION });
     }
     let (Ok(dimension), Ok(expected)) = (header.word(), header.long()) else {
-        return Err(too_short);
+        return Err(too_short());
     };
     if found < expected {
         return Err(SnapshotError::Truncated { found, expected });

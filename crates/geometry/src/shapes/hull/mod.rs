@@ -54,12 +54,14 @@ pub enum HullError {
     Empty,
     /// A coordinate was NaN, infinite or beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
     #[error("point {index} has a coordinate that is not a number between -1e18 and 1e18")]
+    #[non_exhaustive]
     InvalidPoint {
         /// The first such point, counted from 0.
         index: usize,
     },
     /// There were more than [`Hull::MAX_POINTS`] points.
     #[error("a hull takes at most {limit} points")]
+    #[non_exhaustive]
     TooManyPoints {
         /// The most points that a hull takes.
         limit: usize,
@@ -80,7 +82,8 @@ impl<const D: usize> Hull<D> {
     /// # use collide8_geometry::{HullError, Polygon};
     /// let segment = Polygon::new([[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]])?;
     /// assert_eq!(segment.vertices(), [[0.0, 0.0], [2.0, 2.0]]);
-    /// assert_eq!(Polygon::new([[0.0, f32::NAN]]), Err(HullError::InvalidPoint { index: 0 }));
+    /// let refused = Polygon::new([[0.0, f32::NAN]]);
+    /// assert!(matches!(refused, Err(HullError::InvalidPoint { index: 0, .. })));
     /// # Ok::<(), HullError>(())
     /// ```
     pub fn new(points: impl IntoIterator<Item = impl Into<[f32; D]>>) -> Result<Self, HullError> {

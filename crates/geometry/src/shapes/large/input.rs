@@ -16,39 +16,51 @@ pub enum ShapeError {
     Empty,
     /// There are more pieces than a [`Part`](crate::Part) can name.
     #[error("the shape takes at most {limit} pieces")]
+    #[non_exhaustive]
     TooManyPieces { limit: usize },
     /// A coordinate is NaN, infinite or beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
     #[error("vertex {vertex} has a coordinate that is not a number between -1e18 and 1e18")]
+    #[non_exhaustive]
     InvalidVertex { vertex: usize },
     /// A triangle names a vertex that does not exist.
     #[error("triangle {triangle} names vertex {vertex}, but there are {len} vertices")]
+    #[non_exhaustive]
     VertexOutOfRange { triangle: usize, vertex: u32, len: usize },
     /// A scale is zero, subnormal or not finite, or takes a vertex out of range.
     #[error("the scale along axis {axis} is zero, NaN, too small or too large")]
+    #[non_exhaustive]
     InvalidScale { axis: usize },
     /// A height is NaN, infinite or beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
     #[error("the height in row {row}, column {column} is not a number between -1e18 and 1e18")]
+    #[non_exhaustive]
     InvalidHeight { row: usize, column: usize },
     /// A row of heights is not as long as the first.
     #[error("row {row} has {len} heights, but row 0 has {expected}")]
+    #[non_exhaustive]
     RaggedRow { row: usize, len: usize, expected: usize },
     /// The size of a cell along x (0) or z (1) is not positive, or takes the field out of range.
     #[error("entry {index} of the cell size is zero, negative, NaN, too small or too large")]
+    #[non_exhaustive]
     InvalidCellSize { index: usize },
     /// A hole names a cell that does not exist.
     #[error("there is no cell in row {row}, column {column} to make a hole of")]
+    #[non_exhaustive]
     HoleOutOfRange { row: usize, column: usize },
     /// There is not one material for each triangle, cell or segment.
     #[error("there are {len} materials, but {expected} are needed")]
+    #[non_exhaustive]
     WrongMaterialCount { len: usize, expected: usize },
     /// The shape of a child is not valid.
     #[error("child {child} has a negative, NaN or too large size")]
+    #[non_exhaustive]
     InvalidChildShape { child: usize },
     /// The pose of a child is not valid, or takes it out of range.
     #[error("child {child} has a NaN or too large position, or a rotation not of unit length")]
+    #[non_exhaustive]
     InvalidChildPose { child: usize },
     /// A child is a compound that is already as deep as compounds go.
     #[error("child {child} nests compounds more than {limit} deep")]
+    #[non_exhaustive]
     NestedTooDeeply { child: usize, limit: usize },
 }
 
