@@ -162,7 +162,7 @@ fn a_pair_that_no_query_can_answer_neither_begins_nor_ends() {
     assert_eq!(kinds_after_update(&mut world), [Begin]);
     fails.store(true, Ordering::Relaxed);
     world.set_pose(other, Pose::at([1.95, 1.35])).unwrap();
-    assert_eq!(world.update().map(|stats| (stats.failures, stats.events)), Ok((1, 0)));
+    assert_eq!(world.update().map(|stats| (stats.failures(), stats.events())), Ok((1, 0)));
     assert!(world.contacts().all(|contact| contact.has_failed() && contact.is_touching()));
     fails.store(false, Ordering::Relaxed);
     world.refilter(other).unwrap();

@@ -178,9 +178,15 @@ fn the_pair_filter_is_asked_again_only_after_a_change() {
     let (mut world, [a, _]) = touching_balls();
     let refuse = |_: Identity, _: Identity| false;
     let options = UpdateOptions::default().with_pair_filter(&refuse);
-    assert_eq!(world.update_with(&options).map(|stats| (stats.events, stats.contacts)), Ok((0, 1)));
+    assert_eq!(
+        world.update_with(&options).map(|stats| (stats.events(), stats.contacts())),
+        Ok((0, 1))
+    );
     world.refilter(a).unwrap();
-    assert_eq!(world.update_with(&options).map(|stats| (stats.events, stats.contacts)), Ok((1, 0)));
+    assert_eq!(
+        world.update_with(&options).map(|stats| (stats.events(), stats.contacts())),
+        Ok((1, 0))
+    );
 }
 
 #[test]
@@ -191,8 +197,12 @@ fn each_stage_is_counted_and_timed_by_the_callers_clock() {
     let (mut twin, ticks) = (world.clone(), Cell::new(1));
     let clock = || Duration::from_secs(ticks.replace(2 * ticks.get()));
     let stats = world.update_with(&UpdateOptions::default().with_clock(&clock)).unwrap();
-    assert_eq!((stats.changed, stats.candidates, stats.contacts, stats.events), (2, 2, 1, 0));
-    let times = [stats.bounds_time, stats.sweep_time, stats.contacts_time, stats.trees_time];
+    assert_eq!(
+        (stats.changed(), stats.candidates(), stats.contacts(), stats.events()),
+        (2, 2, 1, 0)
+    );
+    let times =
+        [stats.bounds_time(), stats.sweep_time(), stats.contacts_time(), stats.trees_time()];
     assert_eq!(times, [1, 2, 4, 8].map(Duration::from_secs));
     twin.update().unwrap();
     assert_eq!(twin.checksum(), world.checksum());

@@ -23,7 +23,7 @@ fn after_100k_cycles_no_old_handle_resolves_and_memory_is_flat() {
             );
             // Some live to see an update, and some are replaced before it.
             if cycle % 5 < 2 {
-                assert_eq!(world.update().unwrap().contacts, 3);
+                assert_eq!(world.update().unwrap().contacts(), 3);
             }
             world.remove(old[old.len() - 1]).unwrap();
         }
@@ -64,13 +64,16 @@ fn an_update_tests_only_what_moved_and_keeps_the_rest() {
         .map(|i| ball(0.75, [i as f32, 0.0]))
         .map(|it| world.insert(it).unwrap())
         .collect();
-    assert_eq!(world.update().unwrap().contacts, 4999);
+    assert_eq!(world.update().unwrap().contacts(), 4999);
     let mut poses: Vec<_> = row.iter().map(|&handle| world.pose(handle).unwrap()).collect();
     for (y, expected) in [(0.5, (1, 2, 4999, 0)), (0.5, (0, 0, 4999, 0)), (9.0, (1, 0, 4997, 2))] {
         poses[2559] = Pose::at([2559.0, y]);
         world.set_poses(&row, &poses).unwrap();
         let stats = world.update().unwrap();
-        assert_eq!((stats.changed, stats.candidates, stats.contacts, stats.events), expected);
+        assert_eq!(
+            (stats.changed(), stats.candidates(), stats.contacts(), stats.events()),
+            expected
+        );
     }
 }
 
@@ -85,5 +88,8 @@ fn a_swarm_that_ignores_itself_costs_only_its_pairs_with_targets() {
         world.insert(ball(1.0, [x, 0.0, 0.0]).with_filter(Filter::new(1, 3))).unwrap();
     }
     world.set_pair_limit(50_000);
-    assert_eq!(world.update().map(|stats| (stats.candidates, stats.events)), Ok((50_000, 50_000)));
+    assert_eq!(
+        world.update().map(|stats| (stats.candidates(), stats.events())),
+        Ok((50_000, 50_000))
+    );
 }

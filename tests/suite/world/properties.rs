@@ -188,15 +188,15 @@ where
             self.check_reads();
         }
         let stats = twin.update_with(&options).unwrap();
-        if stats.candidates > 0 && self.one_in(4) {
-            self.world.set_pair_limit(stats.candidates - 1);
+        if stats.candidates() > 0 && self.one_in(4) {
+            self.world.set_pair_limit(stats.candidates() - 1);
             assert!(matches!(
                 self.world.update_with(&options),
                 Err(WorldError::TooManyPairs { .. })
             ));
             self.check_reads();
         }
-        self.world.set_pair_limit(stats.candidates);
+        self.world.set_pair_limit(stats.candidates());
         assert_eq!(self.world.update_with(&options), Ok(stats));
         self.world.set_pair_limit(World::<D>::DEFAULT_PAIR_LIMIT);
         assert_eq!(self.world.checksum(), twin.checksum());

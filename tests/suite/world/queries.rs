@@ -58,7 +58,7 @@ fn hits_name_their_triangle_child_and_material() {
                     && (hit.point()[1] - y).abs() < 1e-5
             );
             assert!(hit.normal().unwrap()[1] > 0.9999 && hit.face_normal().is_some() == (y == 0.0));
-            assert_eq!((hit.visits(), visits.nodes, visits.leaves), (visits, 2, 2));
+            assert_eq!((hit.visits(), visits.nodes(), visits.leaves()), (visits, 2, 2));
         }
     }
 }
@@ -115,7 +115,7 @@ fn a_query_among_far_outliers_visits_few_nodes() {
     }
     world.update().unwrap();
     let nodes = (0..100).map(|_| {
-        world.query().overlap_point(random.vector::<3>(0.0, 30.0), &mut Vec::new()).unwrap().nodes
+        world.query().overlap_point(random.vector::<3>(0.0, 30.0), &mut Vec::new()).unwrap().nodes()
     });
     assert!(nodes.sum::<u32>() < 100 * 20);
 }
@@ -190,7 +190,7 @@ fn tagged_queries_are_recorded_and_drawn() {
     assert!(summary.eq([("sight", 7, 1, 0), ("sight", 8, 0, 0), ("blast", 1, 0, 2)]));
     let mut lines = Vec::new();
     records[0].draw(|line| {
-        lines.push((line.kind, line.start, line.end, line.collider.map(|it| it.handle())))
+        lines.push((line.kind(), line.start(), line.end(), line.collider().map(|it| it.handle())))
     });
     let ray = (LineKind::Query, [-11.0, 0.0], [9.0, 0.0], None);
     assert_eq!(lines, [ray, (LineKind::Hit, [-1.0, 0.0], [-3.0, 0.0], Some(first))]);
@@ -201,7 +201,7 @@ fn a_drawing_has_shapes_bounds_and_contacts() {
     let (world, _) = touching_balls();
     let count = |options: DrawOptions<2>, kind| {
         let mut count = 0;
-        world.draw(&options, |line| count += usize::from(line.kind == kind));
+        world.draw(&options, |line| count += usize::from(line.kind() == kind));
         count
     };
     let (kinds, usual) =
@@ -223,7 +223,7 @@ fn the_lines_of_every_shape_lie_on_it_and_span_it() {
     for shape in Pose::<3>::shapes(&mut Random::new(3)).concat() {
         let (mut world, mut ends) = (World::new(), Vec::new());
         world.insert(Collider::new(shape.clone()).at(pose)).unwrap();
-        world.draw(&DrawOptions::default(), |line| ends.extend([line.start, line.end]));
+        world.draw(&DrawOptions::default(), |line| ends.extend([line.start(), line.end()]));
         let gap = |&end| {
             collide8::scalar::distance(&shape, &pose, &dot, &Pose::at(end)).unwrap().distance()
         };

@@ -172,7 +172,7 @@ where
         let _ = world.update();
         handles.iter().for_each(|&handle| drop(world.remove(handle).unwrap()));
         world.set_pair_limit(0);
-        assert_eq!(world.update().unwrap().contacts, 0);
+        assert_eq!(world.update().unwrap().contacts(), 0);
     }
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }

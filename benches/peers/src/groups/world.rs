@@ -50,7 +50,7 @@ where
     Dim<D>: Dimension<D>,
 {
     fn frame(&mut self, scene: &WorldScene<D>) -> usize {
-        self.frame(scene, &UpdateOptions::default()).events
+        self.frame(scene, &UpdateOptions::default()).events()
     }
 
     fn touching(&self) -> Vec<Pair> {
@@ -154,7 +154,7 @@ where
                     world
                         .set_pose(ball, Pose::at([1.0 + (0.1 * *frame as f32) % 40.0; D]))
                         .unwrap();
-                    assert!(world.update().unwrap().contacts > 0);
+                    assert!(world.update().unwrap().contacts() > 0);
                 })
             },
         );

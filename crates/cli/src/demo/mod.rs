@@ -104,7 +104,7 @@ where
     }
     let mut output = io::stdout().lock();
     let (shapes, contacts) =
-        (counted(count, scene.noun()), counted(outcome.last.contacts, "contact"));
+        (counted(count, scene.noun()), counted(outcome.last.contacts(), "contact"));
     let frames = counted(arguments.frames as usize, "frame");
     writeln!(
         output,

@@ -27,12 +27,13 @@ pub fn print_times(outcome: &Outcome, output: &mut impl Write) -> io::Result<()>
 
 fn print_last_update(stats: &UpdateStats, output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "\nThe world's last update")?;
-    let (contacts, events) = (counted(stats.contacts, "contact"), counted(stats.events, "event"));
+    let (contacts, events) =
+        (counted(stats.contacts(), "contact"), counted(stats.events(), "event"));
     for (stage, time, work) in [
-        ("bounds", stats.bounds_time, counted(stats.changed, "collider")),
-        ("sweep", stats.sweep_time, counted(stats.candidates, "pair")),
-        ("contacts", stats.contacts_time, format!("{contacts}, {events}")),
-        ("trees", stats.trees_time, String::new()),
+        ("bounds", stats.bounds_time(), counted(stats.changed(), "collider")),
+        ("sweep", stats.sweep_time(), counted(stats.candidates(), "pair")),
+        ("contacts", stats.contacts_time(), format!("{contacts}, {events}")),
+        ("trees", stats.trees_time(), String::new()),
     ] {
         let line = format!("  {stage:<26} {:>14}   {work}", milliseconds(time));
         writeln!(output, "{}", line.trim_end())?;

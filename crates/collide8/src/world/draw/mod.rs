@@ -38,16 +38,37 @@ pub enum LineKind {
 
 /// One line of a debug drawing, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Line<const D: usize> {
+    start: [f32; D],
+    end: [f32; D],
+    kind: LineKind,
+    collider: Option<Identity>,
+}
+
+impl<const D: usize> Line<D> {
     /// Where it starts.
-    pub start: [f32; D],
+    #[inline]
+    pub fn start(&self) -> [f32; D] {
+        self.start
+    }
+
     /// Where it ends.
-    pub end: [f32; D],
+    #[inline]
+    pub fn end(&self) -> [f32; D] {
+        self.end
+    }
+
     /// What it shows.
-    pub kind: LineKind,
+    #[inline]
+    pub fn kind(&self) -> LineKind {
+        self.kind
+    }
+
     /// The collider whose shape or bounds it shows, or that was hit.
-    pub collider: Option<Identity>,
+    #[inline]
+    pub fn collider(&self) -> Option<Identity> {
+        self.collider
+    }
 }
 
 /// What [`World::draw`] shows. The default is the shapes and the contacts, everywhere.
@@ -103,7 +124,7 @@ impl<const D: usize> World<D> {
     /// let mut world = d2::World::new();
     /// world.insert(Collider::new(Cuboid::new([2.0, 1.0])))?;
     /// let mut corners = Vec::new();
-    /// world.draw(&DrawOptions::default(), |line| corners.push(line.start));
+    /// world.draw(&DrawOptions::default(), |line| corners.push(line.start()));
     /// assert!(corners.len() == 4 && corners.contains(&[-2.0, -1.0]));
     /// # Ok::<(), collide8::WorldError>(())
     /// ```

@@ -7,12 +7,23 @@ use crate::world::handle::{Handle, Identity};
 /// How much of the trees a query went through. It is for tuning: unlike an answer, it may differ
 /// between a world and its snapshot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Visits {
+    pub(super) nodes: u32,
+    pub(super) leaves: u32,
+}
+
+impl Visits {
     /// The nodes, of eight boxes each, that it tested.
-    pub nodes: u32,
+    #[inline]
+    pub fn nodes(&self) -> u32 {
+        self.nodes
+    }
+
     /// The colliders whose bounds it met.
-    pub leaves: u32,
+    #[inline]
+    pub fn leaves(&self) -> u32 {
+        self.leaves
+    }
 }
 
 /// Where a ray or a cast first touches a collider. Equality leaves out the [`visits`](Self::visits).

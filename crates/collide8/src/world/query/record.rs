@@ -21,7 +21,7 @@ pub struct QueryRecord<const D: usize> {
 
 impl<const D: usize> QueryRecord<D> {
     /// The name that it was tagged with.
-    pub fn name(&self) -> &'static str {
+    pub fn name(&self) -> &str {
         self.name
     }
 

@@ -49,25 +49,71 @@ impl fmt::Debug for UpdateOptions<'_> {
 
 /// What each stage of an update did, and how long it took. Times are zero without a
 /// [clock](UpdateOptions::with_clock).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct UpdateStats {
+    pub(super) changed: usize,
+    pub(super) candidates: usize,
+    pub(super) contacts: usize,
+    pub(super) failures: usize,
+    pub(super) events: usize,
+    pub(super) bounds_time: Duration,
+    pub(super) sweep_time: Duration,
+    pub(super) contacts_time: Duration,
+    pub(super) trees_time: Duration,
+}
+
+impl UpdateStats {
     /// The colliders that had been inserted, changed or removed.
-    pub changed: usize,
+    #[inline]
+    pub fn changed(&self) -> usize {
+        self.changed
+    }
+
     /// The pairs with one of those whose bounds and layers met.
-    pub candidates: usize,
+    #[inline]
+    pub fn candidates(&self) -> usize {
+        self.candidates
+    }
+
     /// The contacts in the world afterwards, the kept and the speculative ones included.
-    pub contacts: usize,
+    #[inline]
+    pub fn contacts(&self) -> usize {
+        self.contacts
+    }
+
     /// The candidates that [no query could answer for](crate::ContactPair::has_failed).
-    pub failures: usize,
+    #[inline]
+    pub fn failures(&self) -> usize {
+        self.failures
+    }
+
     /// The events.
-    pub events: usize,
-    /// Bounding the changed colliders.
-    pub bounds_time: Duration,
-    /// Finding the candidates.
-    pub sweep_time: Duration,
-    /// Testing them, and turning the outcomes into contacts and events.
-    pub contacts_time: Duration,
-    /// Bringing the trees up to date.
-    pub trees_time: Duration,
+    #[inline]
+    pub fn events(&self) -> usize {
+        self.events
+    }
+
+    /// The time spent bounding the changed colliders.
+    #[inline]
+    pub fn bounds_time(&self) -> Duration {
+        self.bounds_time
+    }
+
+    /// The time spent finding the candidates.
+    #[inline]
+    pub fn sweep_time(&self) -> Duration {
+        self.sweep_time
+    }
+
+    /// The time spent testing them, and turning the outcomes into contacts and events.
+    #[inline]
+    pub fn contacts_time(&self) -> Duration {
+        self.contacts_time
+    }
+
+    /// The time spent bringing the trees up to date.
+    #[inline]
+    pub fn trees_time(&self) -> Duration {
+        self.trees_time
+    }
 }
