@@ -1,6 +1,6 @@
 //! Begins and ends, contacts and sweeps, in cases whose answers follow from geometry.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use collide8::EventKind::{Begin, End};
@@ -8,7 +8,7 @@ use collide8::{
     Ball, Chain, Collider, Cuboid, Filter, Handle, Identity, Pose, UpdateOptions, World,
 };
 
-use super::setup::{ball, kinds_after_update, touching_balls};
+use super::setup::{ball, kinds_after_update, pool, touching_balls};
 
 #[test]
 fn a_pair_begins_at_a_separation_of_zero_and_not_at_the_margin() {
@@ -194,8 +194,8 @@ fn each_stage_is_counted_and_timed_by_the_callers_clock() {
     let (mut world, [a, _]) = touching_balls();
     world.insert(ball(1.0, [-1.9, 1.9])).unwrap();
     world.set_pose(a, Pose::at([-0.1, 0.0])).unwrap();
-    let (mut twin, ticks) = (world.clone(), Cell::new(1));
-    let clock = || Duration::from_secs(ticks.replace(2 * ticks.get()));
+    let (mut twin, ticks) = (world.clone(), AtomicU32::new(0));
+    let clock = || Duration::from_secs(1 << ticks.fetch_add(1, Ordering::Relaxed));
     let stats = world.update_with(&UpdateOptions::default().with_clock(&clock)).unwrap();
     assert_eq!(
         (stats.changed(), stats.candidates(), stats.contacts(), stats.events()),
@@ -206,4 +206,14 @@ fn each_stage_is_counted_and_timed_by_the_callers_clock() {
     assert_eq!(times, [1, 2, 4, 8].map(Duration::from_secs));
     twin.update().unwrap();
     assert_eq!(twin.checksum(), world.checksum());
+}
+
+#[test]
+fn options_go_into_a_pool_of_the_callers() {
+    let (mut world, [a, _]) = touching_balls();
+    let (refuse, clock) = (|_: Identity, _: Identity| false, || Duration::ZERO);
+    let options = UpdateOptions::default().with_pair_filter(&refuse).with_clock(&clock);
+    world.refilter(a).unwrap();
+    let stats = pool(2).install(|| world.update_with(&options)).unwrap();
+    assert_eq!((stats.contacts(), world.events()[0].kind()), (0, End));
 }

@@ -19,7 +19,7 @@ pub type PairFilter<'a> = dyn Fn(Identity, Identity) -> bool + Sync + 'a;
 #[derive(Clone, Copy, Default)]
 pub struct UpdateOptions<'a> {
     pub(super) pair_filter: Option<&'a PairFilter<'a>>,
-    pub(super) clock: Option<&'a dyn Fn() -> Duration>,
+    pub(super) clock: Option<&'a (dyn Fn() -> Duration + Sync)>,
 }
 
 impl<'a> UpdateOptions<'a> {
@@ -34,7 +34,7 @@ impl<'a> UpdateOptions<'a> {
 
     /// Times the stages by `clock`, which gives the time since any fixed moment.
     #[must_use]
-    pub fn with_clock(self, clock: &'a dyn Fn() -> Duration) -> Self {
+    pub fn with_clock(self, clock: &'a (dyn Fn() -> Duration + Sync)) -> Self {
         Self { clock: Some(clock), ..self }
     }
 }
