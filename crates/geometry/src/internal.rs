@@ -11,7 +11,7 @@ pub use crate::pose::{compose, pose, rotation_of};
 pub use crate::results::closest::{closest, segment_point};
 pub use crate::results::contact::contact;
 pub use crate::results::distance::distance;
-pub use crate::results::feature::feature_id;
+pub use crate::results::feature::{feature_id, feature_word};
 pub use crate::results::hit::{hit, hit_at_start, hit_on};
 pub use crate::results::impact::{ImpactFields, impact, of_inner_ball};
 pub use crate::results::manifold::manifold;

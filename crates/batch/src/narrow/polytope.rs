@@ -138,7 +138,7 @@ impl Polytope {
             .collect();
         let planes: Vec<_> =
             hull.faces().iter().map(|face| (Vector(face.normal()), face.offset())).collect();
-        for (index, &(normal, _)) in planes.iter().enumerate() {
+        for (index, &(normal, _)) in (0..).zip(&planes) {
             let (vertices, first_corner) =
                 (hull.face_vertices(index), polytope.corners.len() as u32);
             polytope.faces.push(Face { normal, first_corner, corner_count: vertices.len() as u32 });
@@ -159,7 +159,7 @@ impl Polytope {
             }),
             point: transposed(edges.map(|edge| ends(edge)[0])),
         });
-        polytope.index(points, &planes, |vertex| hull.vertex_edges(vertex).iter().copied());
+        polytope.index(points, &planes, |vertex| hull.vertex_edges(vertex as u32).iter().copied());
         polytope
     }
 

@@ -11,7 +11,8 @@ use core::fmt;
 /// | 3D hull | as stored | as stored | as stored |
 /// | box | bit `k` is set on the positive side of axis `k` | in 3D, along axis `k`: `4 * k`, plus 1 and 2 on the positive sides of the next two axes; in 2D as faces | across axis `k`: `2 * k`, plus 1 on the positive side |
 ///
-/// The numbers of other shapes are stable but not specified. Indices wrap at 16,384.
+/// The numbers of other shapes are stable but not specified. The indices of a shape with
+/// many thousands of features may wrap, so that two of them share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Feature {
@@ -89,8 +90,8 @@ impl FeatureId {
 
     /// The id as a number, to use as a key.
     #[inline]
-    pub fn to_bits(self) -> u32 {
-        self.0
+    pub fn to_bits(self) -> u64 {
+        self.0.into()
     }
 }
 
@@ -98,6 +99,12 @@ impl fmt::Debug for FeatureId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("FeatureId").field(&self.a()).field(&self.b()).finish()
     }
+}
+
+/// The bits that [`feature_id`] takes.
+#[inline]
+pub fn feature_word(id: FeatureId) -> u32 {
+    id.0
 }
 
 /// The id with these bits: A's feature in the high half, and in each half the kind (0 for a vertex,

@@ -55,7 +55,7 @@ struct PlainHeightField {
     rows: Vec<Vec<f32>>,
     cell_size: [f32; 2],
     /// Each a row and a column.
-    holes: Option<Vec<[usize; 2]>>,
+    holes: Option<Vec<[u32; 2]>>,
     #[serde(default)]
     sides: Sides,
     materials: Option<Vec<u16>>,
@@ -64,11 +64,11 @@ struct PlainHeightField {
 through!(
     HeightField as PlainHeightField,
     |it| {
-        let (cells, width) = (0..it.triangle_count() / 2, it.columns() as usize - 1);
-        let holes = cells.clone().filter(|&cell| it.is_hole(cell)).map(|cell| cell as usize);
-        let holes: Vec<_> = holes.map(|cell| [cell / width, cell % width]).collect();
+        let (cells, width) = (0..it.triangle_count() / 2, it.columns() - 1);
+        let holes = cells.clone().map(|cell| [cell / width, cell % width]);
+        let holes: Vec<_> = holes.filter(|&[row, column]| it.is_hole(row, column)).collect();
         PlainHeightField {
-            rows: it.heights().chunks(width + 1).map(Vec::from).collect(),
+            rows: it.heights().chunks(it.columns() as usize).map(Vec::from).collect(),
             cell_size: it.cell_size(),
             holes: Some(holes).filter(|holes| !holes.is_empty()),
             sides: it.sides(),

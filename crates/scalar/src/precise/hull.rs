@@ -61,7 +61,7 @@ fn triangles(hull: &Hull<3>) -> impl Iterator<Item = ([Wide<3>; 3], Wide<3>)> {
     let vertex = |index: u32| wide(hull.vertices()[index as usize]);
     let normal = |face: usize| wide(hull.faces()[face].normal());
     let fans = (0..hull.faces().len()).flat_map(move |face| {
-        let ring = hull.face_vertices(face);
+        let ring = hull.face_vertices(face as u32);
         ring[1..]
             .windows(2)
             .map(move |next| ([ring[0], next[0], next[1]].map(vertex), normal(face)))

@@ -27,7 +27,7 @@ pub fn polyhedron(cloud: &[[f32; 3]], findings: &mut Findings) {
     judge.holds("the surface is closed", is_closed(&hull));
     for (index, face) in hull.faces().iter().enumerate() {
         let corner = |&vertex: &u32| Point::from(hull.vertices()[vertex as usize]);
-        let ring: Vec<Point> = hull.face_vertices(index).iter().map(corner).collect();
+        let ring: Vec<Point> = hull.face_vertices(index as u32).iter().map(corner).collect();
         let normal = Point::from(face.normal());
         judge.is_unit("a face's normal has length 1", normal.length());
         // Turns are exact on the builder's grid, whose cells are about 1e-5 epsilons wide.
@@ -52,8 +52,8 @@ pub fn is_closed(hull: &Hull<3>) -> bool {
     }
     let mut uses = vec![[0; 2]; edges.len()];
     for face in 0..faces {
-        let ring = hull.face_vertices(face);
-        for (i, &edge) in hull.face_edges(face).iter().enumerate() {
+        let ring = hull.face_vertices(face as u32);
+        for (i, &edge) in hull.face_edges(face as u32).iter().enumerate() {
             let ([start, end], owners) =
                 (edges[edge as usize].vertices(), edges[edge as usize].faces());
             let side = usize::from(owners[0] as usize != face);
@@ -67,8 +67,8 @@ pub fn is_closed(hull: &Hull<3>) -> bool {
     }
     let mut ends: Vec<(u32, u32)> =
         edges.iter().zip(0..).flat_map(|(edge, i)| edge.vertices().map(|v| (v, i))).collect();
-    let mut listed: Vec<(u32, u32)> = (0..vertices)
-        .flat_map(|v| hull.vertex_edges(v).iter().map(move |&e| (v as u32, e)))
+    let mut listed: Vec<(u32, u32)> = (0..vertices as u32)
+        .flat_map(|v| hull.vertex_edges(v).iter().map(move |&e| (v, e)))
         .collect();
     ends.sort_unstable();
     listed.sort_unstable();

@@ -69,8 +69,8 @@ fn read_height_field(source: &mut Source<'_>) -> Result<HeightField, Fault> {
     ensure(columns > 1, FAULT)?;
     let heights =
         (0..rows.saturating_mul(columns)).map(|_| source.float()).collect::<Result<Vec<_>, _>>()?;
-    let holes = source.list(Source::word)?.into_iter().map(|cell| cell as usize);
-    let holes = holes.map(|cell| [cell / (columns - 1), cell % (columns - 1)]);
+    let width = columns as u32 - 1;
+    let holes = source.list(Source::word)?.into_iter().map(|cell| [cell / width, cell % width]);
     let field = HeightField::new(heights.chunks(columns), cell_size);
     let field = field.and_then(|field| field.with_sides(sides).with_holes(holes));
     read_materials(source, field, HeightField::with_materials, FAULT)

@@ -98,8 +98,8 @@ fn write_large<const D: usize>(sink: &mut impl Sink, shape: Large<'_, D>) {
             sink.words(&[kind::HEIGHT_FIELD, is_one_sided, field.rows(), field.columns()]);
             sink.floats(&field.cell_size());
             sink.floats(field.heights());
-            let cells = 0..field.triangle_count() / 2;
-            let holes = cells.clone().filter(|&cell| field.is_hole(cell));
+            let (cells, width) = (0..field.triangle_count() / 2, field.columns() - 1);
+            let holes = cells.clone().filter(|&cell| field.is_hole(cell / width, cell % width));
             sink.word(holes.clone().count() as u32);
             holes.for_each(|cell| sink.word(cell));
             write_materials(sink, cells.map(|cell| field.part(2 * cell)));

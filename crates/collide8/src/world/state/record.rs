@@ -6,7 +6,7 @@
 use core::array::from_fn;
 
 use collide8_geometry::internal::{
-    Moved, Placing, Vector, feature_id, manifold, part_of_words, part_words,
+    Moved, Placing, Vector, feature_id, feature_word, manifold, part_of_words, part_words,
 };
 use collide8_geometry::{Manifold, Part};
 
@@ -70,7 +70,7 @@ pub fn write<const D: usize>(
         }
         for point in manifold.points() {
             put(&point.offset().map(f32::to_bits));
-            put(&[point.separation().to_bits(), point.id().to_bits()]);
+            put(&[point.separation().to_bits(), feature_word(point.id())]);
             touches |= point.separation() <= 0.0;
         }
         points += manifold.len();

@@ -158,21 +158,21 @@ impl Hull<3> {
 
     /// The vertices of a face, counter-clockwise from outside. Empty if there is no such face.
     #[inline]
-    pub fn face_vertices(&self, face: usize) -> &[u32] {
-        self.topology.face_vertices.row(face)
+    pub fn face_vertices(&self, face: u32) -> &[u32] {
+        self.topology.face_vertices.row(face as usize)
     }
 
     /// The edges of a face: edge `i` joins its vertices `i` and `i + 1`. Empty if there is no such
     /// face.
     #[inline]
-    pub fn face_edges(&self, face: usize) -> &[u32] {
-        self.topology.face_edges.row(face)
+    pub fn face_edges(&self, face: u32) -> &[u32] {
+        self.topology.face_edges.row(face as usize)
     }
 
     /// The edges that end at a vertex. Empty if there is no such vertex.
     #[inline]
-    pub fn vertex_edges(&self, vertex: usize) -> &[u32] {
-        self.topology.vertex_edges.row(vertex)
+    pub fn vertex_edges(&self, vertex: u32) -> &[u32] {
+        self.topology.vertex_edges.row(vertex as usize)
     }
 }
 

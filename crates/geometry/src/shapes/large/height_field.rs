@@ -22,6 +22,7 @@ use crate::shapes::triangle::Triangle;
 /// let hill = HeightField::new([[0.0, 1.0, 0.0], [0.0, 2.0, 0.0]], [4.0, 4.0])?;
 /// let cave = hill.with_holes([[0, 1]])?;
 /// assert_eq!(cave.vertex(1, 1), Some([4.0, 2.0, 4.0]));
+/// assert!(cave.is_hole(0, 1) && !cave.is_hole(0, 0) && !cave.is_hole(1, 0));
 /// assert!(cave.triangle(1).is_some() && cave.triangle(2).is_none());
 /// # Ok::<(), collide8_geometry::ShapeError>(())
 /// ```
@@ -92,21 +93,15 @@ impl HeightField {
 
     /// The same field with no triangles in these cells, each a `[row, column]`, and no other holes.
     /// A cell that does not exist is an error, and so is leaving none.
-    pub fn with_holes(
-        self,
-        cells: impl IntoIterator<Item = [usize; 2]>,
-    ) -> Result<Self, ShapeError> {
-        let [rows, columns] = [self.rows, self.columns].map(|samples| samples as usize - 1);
-        let mut holes = alloc::vec![0u64; (rows * columns).div_ceil(64)];
+    pub fn with_holes(self, cells: impl IntoIterator<Item = [u32; 2]>) -> Result<Self, ShapeError> {
+        let total = self.triangle_count() as usize / 2;
+        let mut holes = alloc::vec![0u64; total.div_ceil(64)];
         for [row, column] in cells {
-            if row >= rows || column >= columns {
-                return Err(ShapeError::HoleOutOfRange { row, column });
-            }
-            let cell = row * columns + column;
-            holes[cell / 64] |= 1 << (cell % 64);
+            let cell = self.cell(row, column).ok_or(ShapeError::HoleOutOfRange { row, column })?;
+            holes[cell as usize / 64] |= 1 << (cell % 64);
         }
         let count: usize = holes.iter().map(|bits| bits.count_ones() as usize).sum();
-        check_count(rows * columns - count, Self::MAX_CELLS)?;
+        check_count(total - count, Self::MAX_CELLS)?;
         Ok(Self { holes: holes.into(), ..self })
     }
 
@@ -161,10 +156,10 @@ impl HeightField {
         (row < self.rows && column < self.columns).then(|| self.sample(row, column))
     }
 
-    /// Whether the cell of this number is a hole.
+    /// Whether there is a cell with this first sample, and it is a hole.
     #[inline]
-    pub fn is_hole(&self, cell: u32) -> bool {
-        self.holes.get(cell as usize / 64).is_some_and(|bits| bits >> (cell % 64) & 1 == 1)
+    pub fn is_hole(&self, row: u32, column: u32) -> bool {
+        self.cell(row, column).is_some_and(|cell| self.is_open(cell))
     }
 
     /// How many triangles there are, counting those of holes.
@@ -177,7 +172,7 @@ impl HeightField {
     #[inline]
     pub fn triangle(&self, index: u32) -> Option<Triangle<3>> {
         let cell = index / 2;
-        if index >= self.triangle_count() || self.is_hole(cell) {
+        if index >= self.triangle_count() || self.is_open(cell) {
             return None;
         }
         let (row, column) = (cell / (self.columns - 1), cell % (self.columns - 1));
@@ -198,6 +193,17 @@ impl HeightField {
     #[inline]
     pub fn local_bounds(&self) -> Aabb<3> {
         self.bounds
+    }
+
+    #[inline]
+    fn cell(&self, row: u32, column: u32) -> Option<u32> {
+        (row < self.rows - 1 && column < self.columns - 1)
+            .then(|| row * (self.columns - 1) + column)
+    }
+
+    #[inline]
+    fn is_open(&self, cell: u32) -> bool {
+        self.holes.get(cell as usize / 64).is_some_and(|bits| bits >> (cell % 64) & 1 == 1)
     }
 
     #[inline]

@@ -45,7 +45,7 @@ pub enum ShapeError {
     /// A hole names a cell that does not exist.
     #[error("there is no cell in row {row}, column {column} to make a hole of")]
     #[non_exhaustive]
-    HoleOutOfRange { row: usize, column: usize },
+    HoleOutOfRange { row: u32, column: u32 },
     /// There is not one material for each triangle, cell or segment.
     #[error("there are {len} materials, but {expected} are needed")]
     #[non_exhaustive]

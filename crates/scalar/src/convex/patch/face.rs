@@ -85,7 +85,7 @@ impl Face {
             return;
         }
         (self.index, self.normal) = (Some(face), normal_of(face));
-        let (vertices, edges) = (hull.face_vertices(face as usize), hull.face_edges(face as usize));
+        let (vertices, edges) = (hull.face_vertices(face), hull.face_edges(face));
         for (&vertex, &edge) in
             vertices.iter().zip(edges).step_by(vertices.len().div_ceil(MAX_CORNERS))
         {

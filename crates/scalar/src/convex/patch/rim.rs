@@ -181,7 +181,7 @@ impl OfHull<3> for Rim<3> {
     fn of_hull(hull: &Hull<3>, direction: Wide<3>) -> Self {
         let rim =
             |edge: u32| Self::listed(hull.vertices(), hull.edges()[edge as usize].vertices(), edge);
-        let edges = hull.vertex_edges(farthest(hull.vertices(), direction).0 as usize);
+        let edges = hull.vertex_edges(farthest(hull.vertices(), direction).0);
         let vector_of = |edge| rim(edge).ends[1] - rim(edge).ends[0];
         rim(flattest(edges.iter().copied(), vector_of, direction).unwrap_or(0))
     }

@@ -70,7 +70,7 @@ fn solids(grid: &mut Grid) -> Outcome {
     )?;
 
     let rock = Hull::new((0..16).map(|i| on_sphere(2.4 * i as f32, (i as f32 - 7.5) / 8.0)))?;
-    let faces = (0..rock.faces().len()).map(|face| {
+    let faces = (0..rock.faces().len() as u32).map(|face| {
         rock.face_vertices(face).iter().map(|&i| rock.vertices()[i as usize]).collect()
     });
     front_faces(&mut grid.next("Hull", "3D, with faces and edges"), faces, view, BLUE);
