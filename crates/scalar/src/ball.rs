@@ -31,22 +31,10 @@ pub fn overlap<const D: usize>(a: &Ball<D>, b: &Ball<D>) -> bool {
 /// ```
 #[inline]
 pub fn overlap_aabb<const D: usize>(ball: &Ball<D>, aabb: &Aabb<D>) -> bool {
-    touch_aabb(ball, aabb).is_some()
-}
-
-/// The point of a box that is nearest to a ball's centre, if they [overlap](overlap_aabb).
-///
-/// ```
-/// # use {collide8_geometry::{Aabb, Ball}, collide8_scalar::ball};
-/// let tile = Aabb::new([3.0, 4.0], [5.0, 5.0]);
-/// assert_eq!(ball::touch_aabb(&Ball::new([0.0, 0.0], 6.0), &tile), Some([3.0, 4.0]));
-/// ```
-#[inline]
-pub fn touch_aabb<const D: usize>(ball: &Ball<D>, aabb: &Aabb<D>) -> Option<[f32; D]> {
     let center = Vector(ball.center());
     let nearest = Vector(from_fn(|k| center[k].clamped(aabb.min()[k], aabb.max()[k])));
     let touches = (nearest - center).length_squared() <= ball.radius() * ball.radius();
-    (touches && ball.is_valid() && aabb.is_valid()).then_some(nearest.0)
+    touches && ball.is_valid() && aabb.is_valid()
 }
 
 /// The contact of two balls that [`overlap`]. Where their centres coincide the normal is +x.

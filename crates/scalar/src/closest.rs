@@ -7,6 +7,7 @@
 use collide8_geometry::internal::{self, Vector};
 use collide8_geometry::{Aabb, Ball, Closest, Cuboid, Pose, SegmentPoint, Triangle};
 
+use crate::ball::overlap_aabb;
 use crate::precise::nearest;
 use crate::precise::round::is_within;
 use crate::precise::vector::{Frame, Wide, checked, checked_ends, point_along, wide};
@@ -108,6 +109,22 @@ pub fn on_triangle<const D: usize>(
     let point = checked(point).filter(|_| triangle.is_valid())?;
     let on_core = nearest::on_triangle(triangle.vertices().map(wide), point);
     Some(in_world(rounded(on_core, triangle.radius(), point), point))
+}
+
+/// The point of a box that is nearest to a ball's centre, if the two [overlap](overlap_aabb).
+///
+/// Touching counts, and the box is taken as in [`on_aabb`].
+///
+/// ```
+/// # use {collide8_geometry::{Aabb, Ball}, collide8_scalar::closest};
+/// let tile = Aabb::new([3.0, 4.0], [5.0, 5.0]);
+/// let touch = closest::aabb_in_ball(&tile, &Ball::new([0.0, 0.0], 6.0)).unwrap();
+/// assert_eq!((touch.point(), touch.distance()), ([3.0, 4.0], 5.0));
+/// assert_eq!(closest::aabb_in_ball(&tile, &Ball::new([0.0, 0.0], 4.5)), None);
+/// ```
+#[inline]
+pub fn aabb_in_ball<const D: usize>(aabb: &Aabb<D>, ball: &Ball<D>) -> Option<Closest<D>> {
+    on_aabb(aabb, ball.center()).filter(|_| overlap_aabb(ball, aabb))
 }
 
 /// The point of a triangle that is nearest to a ball's centre, if the two share a point.

@@ -305,7 +305,7 @@ fn points_are_in_polygons_triangles_and_boxes_up_to_their_outlines() {
     let pairs: Vec<_> = (0..3).flat_map(|a| (0..21 * 21).map(move |b| Pair { a, b })).collect();
     let (all, mut answers) = (Colliders::new(&shapes, &[Pose::IDENTITY; 3]).unwrap(), Vec::new());
     points[5][0] = f32::NAN;
-    all.contains(&pairs, &points, &mut answers).unwrap();
+    all.overlap_point(&pairs, &points, &mut answers).unwrap();
     for (pair, found) in pairs.iter().zip(answers) {
         let [x, y] = points[pair.b as usize];
         let expected = if pair.b == 5 {
@@ -336,7 +336,7 @@ fn bad_lists_are_errors_that_name_the_fault() {
     );
     assert!(SweepAndPrune::new().manifolds(&all, 0.0).is_err());
     assert_eq!(
-        message(all.contains(&pairs[..1], &[[0.0; 2]], &mut answers)),
+        message(all.overlap_point(&pairs[..1], &[[0.0; 2]], &mut answers)),
         "pair 0 refers to index 1, but there are only 1"
     );
     assert!(all.overlap(PairList::cached(&pairs[..1], &mut []), &mut answers).is_err());

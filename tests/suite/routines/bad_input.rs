@@ -44,7 +44,11 @@ impl Input<'_> {
     }
 
     fn triangle(&mut self) -> Triangle<3> {
-        let [a, b, c] = self.vertices();
+        self.any_triangle()
+    }
+
+    fn any_triangle<const D: usize>(&mut self) -> Triangle<D> {
+        let [a, b, c] = self.vertices::<D>();
         Triangle::new(a, b, c).with_radius(self.0(Role::Length, 0.0))
     }
 
@@ -98,7 +102,7 @@ const ROUTINES: &[fn(&mut Input) -> Option<String>] = &[
     |i| shown(aabb::cast_ray::<3>(&i.aabb(), &i.ray())),
     |i| shown(aabb::cast::<3>(&i.moving(Input::aabb), &i.moving(Input::aabb), i.max())),
     |i| shown(ball::contact::<3>(&i.ball(), &i.ball())),
-    |i| shown(ball::touch_aabb::<3>(&i.ball(), &i.aabb())),
+    |i| shown(closest::aabb_in_ball::<3>(&i.aabb(), &i.ball())),
     |i| shown(ball::cast_ray::<3>(&i.ball(), &i.ray())),
     |i| shown(ball::cast::<3>(&i.moving(Input::ball), &i.moving(Input::ball), i.max())),
     |i| shown(closest::on_aabb::<3>(&i.aabb(), i.point([3.0; 3]))),
@@ -123,10 +127,10 @@ const ROUTINES: &[fn(&mut Input) -> Option<String>] = &[
     |i| shown(planar::twice_signed_area(i.point([0.0; 3]), i.point([1.0; 3]), i.point([2.0; 3]))),
     |i| shown(planar::signed_area(&i.vertices())),
     |i| yes(planar::point_in_triangle(i.vertices(), i.point([0.0; 3]))),
-    |i| yes(planar::segment_meets_polygon(&i.vertices(), i.ends())),
+    |i| yes(planar::polygon_meets_segment(&i.vertices(), i.ends())),
     |i| shown(planar::segment_crossing(i.ends(), [i.point([-1.0; 3]), i.point([1.0; 3])])),
     |i| shown(planar::polygon_contact(&i.vertices(), &i.vertices())),
-    |i| shown(planar::triangle_aabb_contact(i.vertices(), &i.aabb())),
+    |i| shown(planar::triangle_aabb_contact(&i.any_triangle(), &i.aabb())),
     |i| yes(solid::aabb_meets_plane(&i.aabb(), &i.plane([1.0; 3]))),
     |i| yes(solid::cuboid_meets_plane(&i.cuboid(), &i.pose(), &i.plane([1.0; 3]))),
     |i| {

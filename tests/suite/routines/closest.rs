@@ -1,6 +1,6 @@
 //! Boundary and degenerate cases of the nearest-point and overlap primitives.
 
-use collide8::scalar::{aabb, ball, closest};
+use collide8::scalar::{aabb, closest};
 use collide8::{Aabb, Ball, Cuboid, Pose, Triangle};
 
 const INF: f32 = f32::INFINITY;
@@ -10,7 +10,8 @@ fn infinite_boxes_overlap_and_have_nearest_points() {
     let ground = Aabb::new([-INF, -INF], [INF, 0.0]);
     assert!(aabb::overlap(&ground, &Aabb::new([5.0, 0.0], [INF, INF])));
     assert!(!aabb::overlap(&ground, &Aabb::new([5.0, 1e-30], [INF, INF])));
-    assert_eq!(ball::touch_aabb(&Ball::new([7.0, 2.0], 2.0), &ground), Some([7.0, 0.0]));
+    let touch = closest::aabb_in_ball(&ground, &Ball::new([7.0, 2.0], 2.0)).unwrap();
+    assert_eq!((touch.point(), touch.distance()), ([7.0, 0.0], 2.0));
     let nearest = closest::on_aabb(&ground, [7.0, 2.0]).unwrap();
     assert_eq!((nearest.point(), nearest.distance_squared()), ([7.0, 0.0], 4.0));
 }

@@ -202,9 +202,9 @@ fn polygon_contacts_match_brute_force() {
             &Body::new(&a, 0.0),
             &Body::new(&b, 0.0),
         );
-        let (vertices, aabb) = (*draw.triangle().vertices(), draw.aabb());
-        let contact = planar::triangle_aabb_contact(vertices, &aabb);
-        check_contact(within, contact, &Body::new(&vertices, 0.0), &Body::aabb(&aabb));
+        let (triangle, aabb) = (draw.triangle().with_radius(0.0), draw.aabb());
+        let contact = planar::triangle_aabb_contact(&triangle, &aabb);
+        check_contact(within, contact, &Body::new(triangle.vertices(), 0.0), &Body::aabb(&aabb));
     });
 }
 
@@ -214,7 +214,7 @@ fn polygon_predicates_match_brute_force() {
         let (polygon, ends) = (draw.polygon(), [draw.point(), draw.point()]);
         for (answer, other) in [
             (planar::point_in_polygon(&polygon, ends[0]), &ends[..1]),
-            (planar::segment_meets_polygon(&polygon, ends), &ends[..]),
+            (planar::polygon_meets_segment(&polygon, ends), &ends[..]),
         ] {
             let gap = Body::new(&polygon, 0.0).gap(&Body::new(other, 0.0));
             let gap = if polygon.len() < 3 { f64::MAX } else { gap };

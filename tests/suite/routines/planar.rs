@@ -1,6 +1,7 @@
 //! Traps, boundaries and degenerate cases of plane geometry.
 
 use collide8::scalar::planar;
+use collide8::{Aabb, Triangle};
 
 const SQUARE: [[f32; 2]; 4] = [[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]];
 
@@ -33,7 +34,7 @@ fn a_polygon_that_encloses_nothing_has_no_area_and_contains_nothing() {
     for count in 0..=3 {
         assert_eq!(planar::signed_area(&line[..count]), Some(0.0));
         assert!(!planar::point_in_polygon(&line[..count], line[0]));
-        assert!(!planar::segment_meets_polygon(&line[..count], [[0.0, 1.0], [9.0, 1.0]]));
+        assert!(!planar::polygon_meets_segment(&line[..count], [[0.0, 1.0], [9.0, 1.0]]));
     }
     assert!(!planar::point_in_triangle(line, line[1]));
 }
@@ -77,10 +78,10 @@ fn touching_and_collinear_segments_do_not_cross() {
 #[test]
 fn a_segment_through_two_corners_meets_the_square() {
     for square in both_windings() {
-        assert!(planar::segment_meets_polygon(&square, [[-5.0, -5.0], [15.0, 15.0]]));
-        assert!(planar::segment_meets_polygon(&square, [[-5.0, 5.0], [5.0, -5.0]]));
-        assert!(planar::segment_meets_polygon(&square, [[-5.0, 0.0], [0.0, 0.0]]));
-        assert!(!planar::segment_meets_polygon(&square, [[-5.0, 4.9], [4.9, -5.0]]));
+        assert!(planar::polygon_meets_segment(&square, [[-5.0, -5.0], [15.0, 15.0]]));
+        assert!(planar::polygon_meets_segment(&square, [[-5.0, 5.0], [5.0, -5.0]]));
+        assert!(planar::polygon_meets_segment(&square, [[-5.0, 0.0], [0.0, 0.0]]));
+        assert!(!planar::polygon_meets_segment(&square, [[-5.0, 4.9], [4.9, -5.0]]));
     }
 }
 
@@ -95,4 +96,18 @@ fn segments_on_one_line_touch_only_if_they_share_a_point() {
     let a = [[0.0, 0.0], [1.0, 1.0]];
     assert_eq!(planar::polygon_contact(&a, &[[2.0, 2.0], [3.0, 3.0]]), None);
     assert_eq!(planar::polygon_contact(&a, &[[1.0, 1.0], [3.0, 3.0]]).unwrap().point(), [1.0, 1.0]);
+}
+
+#[test]
+fn a_rounded_triangle_reaches_a_box_by_its_radius() {
+    let ramp = Triangle::new([-8.0, 0.0], [0.0, 0.0], [-8.0, -8.0]);
+    let contact = |radius, min, max| {
+        let found = planar::triangle_aabb_contact(&ramp.with_radius(radius), &Aabb::new(min, max));
+        found.map(|it| (it.normal(), it.separation(), it.point()))
+    };
+    assert_eq!(contact(5.0, [3.0, 4.0], [9.0; 2]), Some(([0.6, 0.8], 0.0, [3.0, 4.0])));
+    assert_eq!(contact(10.0, [3.0, 4.0], [9.0; 2]), Some(([0.6, 0.8], -5.0, [4.5, 6.0])));
+    assert_eq!(contact(4.9, [3.0, 4.0], [9.0; 2]), None);
+    assert_eq!(contact(1.0, [-5.0, 0.5], [-5.0, 9.0]), Some(([0.0, 1.0], -0.5, [-5.0, 0.75])));
+    assert_eq!(contact(1.0, [-5.0, -0.5], [-5.0, 9.0]), Some(([0.0, 1.0], -1.5, [-5.0, 0.25])));
 }

@@ -32,7 +32,7 @@ where
     let swept = Colliders::instanced(&shapes, &kinds, &sweeps).expect("each has a sweep");
 
     ask(draw, "overlap", |out| posed.overlap(pairs, out));
-    ask(draw, "contains", |out| posed.contains(pairs, &points, out));
+    ask(draw, "overlap point", |out| posed.overlap_point(pairs, &points, out));
     ask(draw, "distance", |out| posed.distance(pairs, out));
     let near_cores = DistanceOptions::default().with_cutoff(0.5).with_radii(false);
     ask(draw, "distance of near cores", |out| posed.distance_with(pairs, &near_cores, out));

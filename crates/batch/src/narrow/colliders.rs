@@ -28,8 +28,9 @@ pub type Answers<T> = Vec<Result<T, QueryError>>;
 /// The narrow phase: borrowed shapes with their poses, to ask about many pairs of them at once.
 ///
 /// Each query is the batch form of the scalar function of its name, and agrees with it to 8 `f32`
-/// epsilons of the pair's size. The pairs may mix all kinds of shapes in any order. They are sorted
-/// by kind and tested eight at a time, in the caller's rayon pool if there are many.
+/// epsilons of the pair's size; [`overlap_point`](Self::overlap_point) is `overlap` with a ball of no
+/// radius. The pairs may mix all kinds of shapes in any order. They are sorted by kind and tested
+/// eight at a time, in the caller's rayon pool if there are many.
 ///
 /// A pair's answer does not depend on the other pairs, the threads or the instruction set. It
 /// replaces what `answers` held, and nothing else is allocated.
@@ -255,7 +256,7 @@ where
 
     /// Whether points are in or on colliders. In each pair `a` indexes the colliders and `b` the
     /// points. A point that is NaN or too large is an invalid pose of B.
-    pub fn contains<'p>(
+    pub fn overlap_point<'p>(
         &self,
         pairs: impl Into<PairList<'p, D>>,
         points: &[[f32; D]],

@@ -15,7 +15,7 @@ use crate::precise::vector::checked_ends;
 /// assert!(!planar::point_in_polygon(&square[..2], [1.0, 0.0]));
 /// ```
 pub fn point_in_polygon(polygon: &[[f32; 2]], point: impl Into<[f32; 2]>) -> bool {
-    segment_meets_polygon(polygon, [point.into(); 2])
+    polygon_meets_segment(polygon, [point.into(); 2])
 }
 
 /// Whether a point is in or on the triangle of `vertices`, by the rule of [`point_in_polygon`].
@@ -35,9 +35,9 @@ pub fn point_in_triangle(vertices: [impl Into<[f32; 2]>; 3], point: impl Into<[f
 /// ```
 /// # use collide8_scalar::planar;
 /// let square = [[0.0, 0.0], [10.0, 0.0], [10.0, 10.0], [0.0, 10.0]];
-/// assert!(planar::segment_meets_polygon(&square, [[-5.0, -5.0], [15.0, 15.0]]));
+/// assert!(planar::polygon_meets_segment(&square, [[-5.0, -5.0], [15.0, 15.0]]));
 /// ```
-pub fn segment_meets_polygon(polygon: &[[f32; 2]], ends: [impl Into<[f32; 2]>; 2]) -> bool {
+pub fn polygon_meets_segment(polygon: &[[f32; 2]], ends: [impl Into<[f32; 2]>; 2]) -> bool {
     let entry =
         checked_ends(ends).and_then(|ends| Outline::new(polygon)?.clip(Path::between(ends)));
     entry.is_some_and(|entry| entry.fraction <= 1.0)

@@ -9,6 +9,6 @@ mod crossing;
 mod separating_axes;
 
 pub use area::{are_on_opposite_sides, signed_area, twice_signed_area};
-pub use containment::{point_in_polygon, point_in_triangle, segment_meets_polygon};
+pub use containment::{point_in_polygon, point_in_triangle, polygon_meets_segment};
 pub use crossing::segment_crossing;
 pub use separating_axes::{polygon_contact, triangle_aabb_contact};
