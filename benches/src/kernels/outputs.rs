@@ -1,6 +1,6 @@
 //! The kernels' outputs, and what a plain loop writes in their place.
 
-use collide8::{BitMask, Element, Pair, Results};
+use collide8::{BitMask, Pair, ResultElement, Results};
 
 /// How many tests a run makes. Their inputs fit in the second-level cache.
 pub const TESTS: usize = 4096;
@@ -57,7 +57,7 @@ impl Output for Vec<u32> {
     }
 }
 
-impl<T: Element + Copy + PartialEq + 'static> Output for Results<T> {
+impl<T: ResultElement + Copy + PartialEq + 'static> Output for Results<T> {
     type Answer = Option<T>;
     type Plain = Vec<(Pair, T)>;
 

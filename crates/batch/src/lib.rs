@@ -31,7 +31,7 @@ mod sweep;
 pub mod internal;
 
 pub use bvh::{Bvh, CastGoal};
-pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, Results};
+pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, ResultElement, Results};
 pub use error::BatchError;
 pub use kernels::{Batch, Meets};
 pub use lanes::InstructionSet;

@@ -39,8 +39,8 @@ mod world;
 
 pub use collide8_batch::{
     Answers, Batch, BatchError, BitMask, Bvh, CastGoal, Colliders, ColumnVec, Columns, Contacts,
-    Element, Hits, InstructionSet, Meets, PairList, PairManifold, Primitive, Results, Shape,
-    SweepAndPrune,
+    Element, Hits, InstructionSet, Meets, PairList, PairManifold, Primitive, ResultElement,
+    Results, Shape, SweepAndPrune,
 };
 pub use collide8_geometry::{
     Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Contact, Cuboid, Cylinder,

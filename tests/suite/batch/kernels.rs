@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use collide8::scalar::{aabb, ball};
 use collide8::{
     Aabb, Ball, Batch, BitMask, ColumnVec, Element, InstructionSet, Meets, Moving, Pair, Ray,
-    Results,
+    ResultElement, Results,
 };
 use collide8_benches::Random;
 
@@ -116,7 +116,7 @@ fn check_yes_or_no<A: Element + Meets<B>, B: Element>(
     assert!(hits > 3000, "only {hits} hits were compared");
 }
 
-fn check_in_full<A: Element + Meets<B>, B: Element, T: Element + Debug>(
+fn check_in_full<A: Element + Meets<B>, B: Element, T: ResultElement + Debug>(
     draw_a: impl Fn(&mut Numbers) -> A,
     draw_b: impl Fn(&mut Numbers) -> B,
     reference: impl Fn(&A, &B) -> Option<T>,

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use collide8::{Batch, BitMask, ColumnVec, Element, Meets, Moving, Pair, Results};
+use collide8::{Batch, BitMask, ColumnVec, Element, Meets, Moving, Pair, ResultElement, Results};
 
 use crate::draw::Draw;
 
@@ -29,7 +29,7 @@ pub fn report<const D: usize>(draw: &mut Draw<D>) {
     });
 }
 
-fn filled<T: Element>(fill: impl FnOnce(&mut Results<T>)) -> Results<T> {
+fn filled<T: ResultElement>(fill: impl FnOnce(&mut Results<T>)) -> Results<T> {
     let mut results = Results::new();
     fill(&mut results);
     results

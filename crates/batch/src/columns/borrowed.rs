@@ -7,11 +7,15 @@ use collide8_geometry::{Aabb, Ball, Moving, Ray};
 use crate::error::{BatchError, check_length};
 use crate::lanes::{MAX_FIELDS, Record, fields_of, from_fields};
 
-/// What can be stored in columns: [`Aabb`], [`Ball`], [`Ray`], a [`Moving`] box or ball, and the
-/// results of testing them. The trait is sealed.
+/// What can be stored in columns: [`Aabb`], [`Ball`], [`Ray`], and a [`Moving`] box or ball. The
+/// trait is sealed.
 pub trait Element: Record {}
 
-impl<T: Record> Element for T {}
+impl<const D: usize> Element for Aabb<D> {}
+impl<const D: usize> Element for Ball<D> {}
+impl<const D: usize> Element for Ray<D> {}
+impl<const D: usize> Element for Moving<Aabb<D>, D> {}
+impl<const D: usize> Element for Moving<Ball<D>, D> {}
 
 /// A list of shapes as one borrowed slice for each of their numbers, of any length and alignment.
 ///
@@ -72,14 +76,13 @@ impl<'a, T: Element> Columns<'a, T> {
         (0..self.len()).map(move |index| from_fields(|k| fields[k][index]))
     }
 
-    /// These boxes or balls, each with a translation. Columns of unequal length are an error.
-    pub fn moving<const D: usize>(
+    fn with_translations<M: Element>(
         self,
-        translations: [&'a [f32]; D],
-    ) -> Result<Columns<'a, Moving<T, D>>, BatchError> {
+        translations: &[&'a [f32]],
+    ) -> Result<Columns<'a, M>, BatchError> {
         Columns::checked(&[
             ("a column of shapes", &self.fields[..T::FIELDS]),
-            ("a column of translations", &translations),
+            ("a column of translations", translations),
         ])
     }
 }
@@ -89,12 +92,28 @@ impl<'a, const D: usize> Columns<'a, Aabb<D>> {
     pub fn boxes(min: [&'a [f32]; D], max: [&'a [f32]; D]) -> Result<Self, BatchError> {
         Self::checked(&[("a column of minima", &min), ("a column of maxima", &max)])
     }
+
+    /// These boxes, each with a translation. Columns of unequal length are an error.
+    pub fn moving(
+        self,
+        translations: [&'a [f32]; D],
+    ) -> Result<Columns<'a, Moving<Aabb<D>, D>>, BatchError> {
+        self.with_translations(&translations)
+    }
 }
 
 impl<'a, const D: usize> Columns<'a, Ball<D>> {
     /// Balls from a column for each axis and one of radii. Columns of unequal length are an error.
     pub fn balls(centers: [&'a [f32]; D], radii: &'a [f32]) -> Result<Self, BatchError> {
         Self::checked(&[("a column of centres", &centers), ("the column of radii", &[radii])])
+    }
+
+    /// These balls, each with a translation. Columns of unequal length are an error.
+    pub fn moving(
+        self,
+        translations: [&'a [f32]; D],
+    ) -> Result<Columns<'a, Moving<Ball<D>, D>>, BatchError> {
+        self.with_translations(&translations)
     }
 }
 

@@ -6,11 +6,16 @@ use core::fmt;
 
 use collide8_geometry::{Contact, Hit, Pair};
 
-use super::borrowed::Element;
-use super::owned::ColumnVec;
+use super::store::Store;
 use crate::buffer::{room, window_mut};
 use crate::jobs::Joinable;
-use crate::lanes::{Fields, LANES, Lanes, Pairs};
+use crate::lanes::{Fields, LANES, Lanes, Pairs, Record};
+
+/// What [`Results`] can hold: a [`Contact`] or a [`Hit`]. The trait is sealed.
+pub trait ResultElement: Record {}
+
+impl<const D: usize> ResultElement for Contact<D> {}
+impl<const D: usize> ResultElement for Hit<D> {}
 
 /// A result for each test that hit, in columns, with the pair that it belongs to.
 ///
@@ -18,7 +23,7 @@ use crate::lanes::{Fields, LANES, Lanes, Pairs};
 #[derive(Clone)]
 pub struct Results<T> {
     pairs: Vec<Pair>,
-    values: ColumnVec<T>,
+    values: Store<T>,
 }
 
 /// The contact of each pair that touches.
@@ -27,10 +32,10 @@ pub type Contacts<const D: usize> = Results<Contact<D>>;
 /// The first touch of each ray or moving shape that hits.
 pub type Hits<const D: usize> = Results<Hit<D>>;
 
-impl<T: Element> Results<T> {
+impl<T: ResultElement> Results<T> {
     /// No results.
     pub const fn new() -> Self {
-        Self { pairs: Vec::new(), values: ColumnVec::new() }
+        Self { pairs: Vec::new(), values: Store::new() }
     }
 
     /// How many there are.
@@ -40,7 +45,7 @@ impl<T: Element> Results<T> {
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.values.is_empty()
+        self.len() == 0
     }
 
     /// The indices of A and B for each result. A single shape that met many has index 0.
@@ -124,19 +129,19 @@ impl<const D: usize> Hits<D> {
     }
 }
 
-impl<T: Element> Default for Results<T> {
+impl<T: ResultElement> Default for Results<T> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<T: Element + fmt::Debug> fmt::Debug for Results<T> {
+impl<T: ResultElement + fmt::Debug> fmt::Debug for Results<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_list().entries(self.iter()).finish()
     }
 }
 
-impl<T: Element> Joinable for Results<T> {
+impl<T: ResultElement> Joinable for Results<T> {
     fn join(&mut self, part: &mut Self) {
         let len = self.len();
         room(&mut self.pairs, len + part.len())[len..].copy_from_slice(part.pairs());

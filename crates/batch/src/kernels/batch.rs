@@ -7,7 +7,7 @@ use collide8_geometry::{Aabb, Ball, Moving, Pair, Ray};
 use super::kernel::{Cast, CastRay, Kernel, Overlap, Touch};
 use super::output::{Output, Verdicts};
 use super::run::{Operands, Run};
-use crate::columns::{BitMask, Columns, Contacts, Element, Hits, Results};
+use crate::columns::{BitMask, Columns, Contacts, Element, Hits, ResultElement, Results};
 use crate::error::{BatchError, check_count, check_length, check_pairs};
 use crate::lanes::InstructionSet;
 
@@ -118,7 +118,7 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
         self.run(A::KERNEL, &mut Verdicts::List(list));
     }
 
-    fn collect<T: Element>(&self, kernel: impl Kernel<A, B>, results: &mut Results<T>) {
+    fn collect<T: ResultElement>(&self, kernel: impl Kernel<A, B>, results: &mut Results<T>) {
         results.clear();
         self.run(kernel, results);
     }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::columns::{Element, Results};
+use crate::columns::{ResultElement, Results};
 use crate::lanes::{Fields, Ints, LANES, Lanes, Pairs};
 
 /// Where a kernel's findings go.
@@ -33,7 +33,7 @@ impl Output for Verdicts<'_> {
     }
 }
 
-impl<T: Element> Output for Results<T> {
+impl<T: ResultElement> Output for Results<T> {
     #[inline(always)]
     fn store<L: Lanes>(&mut self, _: usize, bits: u8, pairs: Pairs<L>, values: &Fields<L>) {
         // Sparse hits skip the stores, and whatever only they need. Dense ones predict well too.
