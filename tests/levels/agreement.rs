@@ -155,7 +155,7 @@ fn an_answer_depends_on_its_pair_alone_and_a_warm_call_allocates_nothing() {
     let swept = sweep.manifolds(&few, 0.1).unwrap();
     for pair in pairs[..19].iter().filter(|pair| pair.a == 0) {
         let own = |list: &[collide8::PairManifold<3>]| -> Vec<_> {
-            list.iter().filter(|(own, _)| own == pair).copied().collect()
+            list.iter().filter(|it| it.pair() == *pair).copied().collect()
         };
         assert_eq!(own(swept), own(&together));
     }

@@ -17,7 +17,7 @@ where
     let (owned, mut listed) = (shapes.map(Shape::clone), Vec::new());
     Colliders::new(&owned, &poses).unwrap().manifolds(&PAIR, margin, &mut listed).unwrap();
     let alone = scalar::manifolds(shapes[0], &poses[0], shapes[1], &poses[1], margin).unwrap();
-    [alone.to_vec(), listed.iter().map(|(_, manifold)| manifold.unwrap()).collect()]
+    [alone.to_vec(), listed.iter().map(|it| it.manifold().unwrap()).collect()]
 }
 
 /// The hit by each crate.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use collide8::scalar::aabb;
-use collide8::{Aabb, BatchError, Bvh, CastGoal, Hit, InstructionSet, Moving, Ray};
+use collide8::{Aabb, BatchError, Bvh, BvhHit, CastGoal, Hit, InstructionSet, Moving, Ray};
 use collide8_benches::{Layout, Random, Scene, rays};
 use collide8_tests::allocations::allocations_in;
 
@@ -46,6 +46,10 @@ fn visits(search: impl FnOnce(Visitor) -> ControlFlow<()>) -> Vec<u32> {
 fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
     items.sort();
     items
+}
+
+fn opened<const D: usize>(found: BvhHit<D>) -> (u32, Hit<D>) {
+    (found.index(), found.hit())
 }
 
 fn closest<const D: usize>(boxes: &[Aabb<D>], ray: &Ray<D>) -> Option<(u32, Hit<D>)> {
@@ -98,9 +102,9 @@ fn rays_hit_what_the_scalar_loop_hits_bit_for_bit() {
         tree.cast_rays(&rays, CastGoal::Closest, &mut firsts);
         tree.cast_rays(&rays, CastGoal::Any, &mut anys);
         for (i, ray) in rays.iter().enumerate() {
-            assert_eq!(firsts[i], closest(boxes, ray), "{name}: {ray:?}");
+            assert_eq!(firsts[i].map(opened), closest(boxes, ray), "{name}: {ray:?}");
             assert_eq!(anys[i].is_some(), firsts[i].is_some(), "{name}: {ray:?}");
-            if let Some((index, hit)) = anys[i] {
+            if let Some((index, hit)) = anys[i].map(opened) {
                 assert_eq!(aabb::cast_ray(&boxes[index as usize], ray), Some(hit));
             }
         }
@@ -197,7 +201,7 @@ fn a_million_coincident_boxes_are_all_found() {
     assert_eq!(visits(|visit| tree.along_ray(&ray, visit)).len(), 1_000_000);
     let mut hits = Vec::new();
     tree.cast_rays(&[ray], CastGoal::Closest, &mut hits);
-    assert_eq!(hits, [closest(&[cube], &ray)]);
+    assert_eq!((hits.len(), hits[0].map(opened)), (1, closest(&[cube], &ray)));
 }
 
 #[test]

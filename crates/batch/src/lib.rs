@@ -30,7 +30,7 @@ mod sweep;
 #[doc(hidden)]
 pub mod internal;
 
-pub use bvh::{Bvh, CastGoal};
+pub use bvh::{Bvh, BvhHit, CastGoal};
 pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, ResultElement, Results};
 pub use error::BatchError;
 pub use kernels::{Batch, Meets};

@@ -38,9 +38,9 @@ pub mod scalar;
 mod world;
 
 pub use collide8_batch::{
-    Answers, Batch, BatchError, BitMask, Bvh, CastGoal, Colliders, ColumnVec, Columns, Contacts,
-    Element, Hits, InstructionSet, Meets, PairList, PairManifold, Primitive, ResultElement,
-    Results, Shape, SweepAndPrune,
+    Answers, Batch, BatchError, BitMask, Bvh, BvhHit, CastGoal, Colliders, ColumnVec, Columns,
+    Contacts, Element, Hits, InstructionSet, Meets, PairList, PairManifold, Primitive,
+    ResultElement, Results, Shape, SweepAndPrune,
 };
 pub use collide8_geometry::{
     Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Contact, Cuboid, Cylinder,
@@ -53,6 +53,6 @@ pub use collide8_geometry::{
 pub use collide8_scalar::{Dim, Dimension};
 pub use world::{
     Collider, ContactPair, DrawOptions, Event, EventKind, Handle, Identity, Line, LineKind, Query,
-    QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions, UpdateStats, Visits, World,
-    WorldError, WorldHit,
+    QueryOverlap, QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions, UpdateStats,
+    Visits, World, WorldError, WorldHit,
 };

@@ -78,8 +78,9 @@ where
     pub fn step(&mut self) -> Result<Points, Box<dyn Error>> {
         let colliders = Colliders::new(&self.shapes, &self.poses)?;
         let (mut contacts, mut points) = (BTreeMap::new(), Points::default());
-        for &(pair, manifold) in self.sweep.manifolds_filtered(&colliders, &self.filters, MARGIN)? {
-            let (manifold, poses) = (manifold?, [pair.a, pair.b].map(|i| &self.poses[i as usize]));
+        for found in self.sweep.manifolds_filtered(&colliders, &self.filters, MARGIN)? {
+            let (pair, manifold) = (found.pair(), found.manifold()?);
+            let poses = [pair.a, pair.b].map(|i| &self.poses[i as usize]);
             let normal = Vec3::from(manifold.normal());
             let known = self.contacts.range((pair, FeatureId::default())..);
             // Two boxes can meet at eight corners. A manifold has four of them, and not always the

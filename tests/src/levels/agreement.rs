@@ -66,8 +66,8 @@ where
             scalar::penetration(a, at_a, b, at_b).unwrap().map_or(-1.0, |found| found.depth());
         judge.is_zero("depth", (depths[i].map_or(-1.0, |found| found.depth()) - depth).into());
 
-        let own = listed.iter().filter(|(own, _)| own == pair);
-        let own: Vec<_> = own.map(|(_, manifold)| manifold.unwrap()).collect();
+        let own = listed.iter().filter(|it| it.pair() == *pair);
+        let own: Vec<_> = own.map(|it| it.manifold().unwrap()).collect();
         let expected = scalar::manifolds(a, at_a, b, at_b, margin).unwrap();
         judge.holds("the one manifold is the first", deepest[i] == own.first().copied());
         let least = |all: &[Manifold<D>]| all.first().map_or(2.0 * margin, Manifold::separation);

@@ -371,8 +371,9 @@ fn the_sweep_gives_the_manifolds_of_all_pairs() {
         .collect();
 
     let mut sweep = SweepAndPrune::new();
-    let mut found = on_threads(1, || sweep.manifolds(&all, 0.3).unwrap().to_vec());
+    let found = on_threads(1, || sweep.manifolds(&all, 0.3).unwrap().to_vec());
     assert!(on_threads(8, || sweep.manifolds(&all, 0.3).unwrap() == found));
+    let mut found: Vec<_> = found.iter().map(|it| (it.pair(), it.manifold())).collect();
     found.sort_by_key(|(pair, _)| *pair);
     assert!(found == expected && found.len() > 4000);
     assert_eq!(sweep.skipped(), [5]);

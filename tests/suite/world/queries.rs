@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use collide8::{
     Aabb, Ball, Child, Collider, Compound, Cuboid, DrawOptions, Filter, Identity, LineKind, Moving,
-    Pose, QueryRecord, Ray, Shape, ShapeCast, TriangleMesh, World,
+    Pose, QueryOverlap, QueryRecord, Ray, Shape, ShapeCast, TriangleMesh, World,
 };
 use collide8_benches::Random;
 use collide8_benches::worlds::Assortment;
@@ -166,7 +166,11 @@ fn batches_give_what_single_queries_give_on_any_thread() {
             query.overlap_points(&points, &mut found[0]).unwrap();
             query.overlap_boxes(&boxes, &mut found[1]).unwrap();
             query.overlap_shapes(&placed, &mut found[2]).unwrap();
-            assert_eq!(found, overlaps);
+            let opened = |it: QueryOverlap| (it.query(), it.collider());
+            assert_eq!(
+                found.map(|list| list.into_iter().map(opened).collect::<Vec<_>>()),
+                overlaps
+            );
         });
     }
 }

@@ -202,9 +202,9 @@ impl PairTester for Rests<'_> {
 
     fn verdicts(&self) -> Vec<Verdict> {
         let mut least = vec![None; self.window.len()];
-        for (pair, manifold) in self.found.iter().rev() {
-            least[pair.b as usize - 1 - self.window.start] =
-                Some(manifold.expect("the crowd is valid").separation());
+        for found in self.found.iter().rev() {
+            least[found.pair().b as usize - 1 - self.window.start] =
+                Some(found.manifold().expect("the crowd is valid").separation());
         }
         least
     }

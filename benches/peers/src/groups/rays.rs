@@ -62,7 +62,7 @@ fn among_boxes(board: &mut Board, name: &str) -> Option<f64> {
         let contest = Contest {
             bounds: tree.bounds(),
             ours: &|rays, hits| tree.cast_rays(rays, CastGoal::Closest, hits),
-            hit_of: |answer| answer.map(|(_, hit)| hit.fraction()),
+            hit_of: |answer| answer.map(|found| found.hit().fraction()),
             piece_count: tree.len() as u32,
             on_piece: &|index, ray| aabb::cast_ray(&scene.boxes()[index as usize], ray),
             peers: casters::among_boxes(scene.boxes()),

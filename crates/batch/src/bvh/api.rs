@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::ControlFlow;
 
-use collide8_geometry::{Aabb, Hit, Moving, Pair, Ray};
+use collide8_geometry::{Aabb, Moving, Pair, Ray};
 
 use super::flight::{AtBoxes, share_rays};
 use super::outline::MAX_ITEMS;
 use super::pairs::Descent;
-use super::rays::CastGoal;
+use super::rays::{BvhHit, CastGoal};
 use super::search::{Search, Single, Target, Visit};
 use super::tree::{Groups, Tree};
 use crate::error::{BatchError, check_count, check_length};
@@ -220,16 +220,11 @@ impl<const D: usize> Bvh<D> {
     /// let walls = Bvh::new(&[6.0, 2.0].map(|x| Aabb::new([x, 0.0], [x + 1.0, 3.0])))?;
     /// let mut hits = Vec::new();
     /// walls.cast_rays(&[Ray::new([0.0, 1.0], [8.0, 0.0])], CastGoal::Closest, &mut hits);
-    /// let (wall, hit) = hits[0].unwrap();
+    /// let (wall, hit) = hits[0].map(|it| (it.index(), it.hit())).unwrap();
     /// assert_eq!((wall, hit.fraction(), hit.normal()), (1, 0.25, Some([-1.0, 0.0])));
     /// # Ok::<(), collide8_batch::BatchError>(())
     /// ```
-    pub fn cast_rays(
-        &self,
-        rays: &[Ray<D>],
-        goal: CastGoal,
-        hits: &mut Vec<Option<(u32, Hit<D>)>>,
-    ) {
+    pub fn cast_rays(&self, rays: &[Ray<D>], goal: CastGoal, hits: &mut Vec<Option<BvhHit<D>>>) {
         share_rays(rays, hits, None, |rays, answers| {
             self.instruction_set.run(AtBoxes { tree: &self.tree, rays, goal, answers });
         });

@@ -12,7 +12,7 @@ use arrayvec::ArrayVec;
 use collide8_geometry::Ray;
 
 use super::probe::{Path, Probe};
-use super::rays::{Best, CastGoal, Found, RayTarget};
+use super::rays::{Best, BvhHit, CastGoal, Found, RayTarget};
 use super::tree::Tree;
 use super::waiting::Waiting;
 use crate::jobs;
@@ -172,7 +172,7 @@ pub struct AtBoxes<'a, const D: usize> {
     pub tree: &'a Tree<D>,
     pub rays: &'a [Ray<D>],
     pub goal: CastGoal,
-    pub answers: &'a mut [Found<D>],
+    pub answers: &'a mut [Option<BvhHit<D>>],
 }
 
 impl<const D: usize> Task for AtBoxes<'_, D> {
@@ -182,9 +182,12 @@ impl<const D: usize> Task for AtBoxes<'_, D> {
         let Self { tree, rays, goal, answers } = self;
         answers.fill(None);
         let ray = |number: usize| Some(rays[number]).filter(Ray::is_valid);
+        let answer = |number: usize, found: Found<D>| {
+            answers[number] = found.map(|(index, hit)| BvhHit { index, hit });
+        };
         L::enter(
             #[inline(always)]
-            || cast_many::<L, _, D>(tree, goal, rays.len(), ray, |at, found| answers[at] = found),
+            || cast_many::<L, _, D>(tree, goal, rays.len(), ray, answer),
         );
     }
 }

@@ -24,6 +24,6 @@ pub use flight::{cast_many, share_rays};
 pub use node::{Link, Node};
 pub use packed::PackedTree;
 pub use probe::Region;
-pub use rays::{Best, CastGoal, Found, RayTarget};
+pub use rays::{Best, BvhHit, CastGoal, Found, RayTarget};
 pub use search::{Leaves, Search, Target, Visit};
 pub use tree::{Groups, Tree};

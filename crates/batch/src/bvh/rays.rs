@@ -22,6 +22,27 @@ pub enum CastGoal {
     Any,
 }
 
+/// The box of a [`Bvh`](crate::Bvh) that a ray hit, and where.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BvhHit<const D: usize> {
+    pub(super) index: u32,
+    pub(super) hit: Hit<D>,
+}
+
+impl<const D: usize> BvhHit<D> {
+    /// The index of the box in the list that built the tree.
+    #[inline]
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+
+    /// Where the ray first touches it.
+    #[inline]
+    pub fn hit(&self) -> Hit<D> {
+        self.hit
+    }
+}
+
 /// What a ray hit, and where.
 pub type Found<const D: usize> = Option<(u32, Hit<D>)>;
 

@@ -193,7 +193,7 @@ where
     /// let shapes: [Shape<2>; 2] = [corner.into(), Ball::from_radius(0.5).into()];
     /// let (poses, mut found) = ([Pose::IDENTITY, Pose::at([0.5, 0.25])], Vec::new());
     /// Colliders::new(&shapes, &poses)?.manifolds(&[Pair::new(0, 1)], 0.1, &mut found)?;
-    /// let normals: Vec<_> = found.iter().map(|(_, manifold)| manifold.unwrap().normal()).collect();
+    /// let normals: Vec<_> = found.iter().map(|it| it.manifold().unwrap().normal()).collect();
     /// assert_eq!(normals, [[0.0, 1.0], [1.0, 0.0]]);
     /// # Ok::<(), collide8_batch::BatchError>(())
     /// ```

@@ -17,7 +17,25 @@ use crate::lanes::{Lanes, Task};
 
 /// A pair that touches with one of its manifolds, or one that may with the reason why that is not
 /// known.
-pub type PairManifold<const D: usize> = (Pair, Result<Manifold<D>, QueryError>);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PairManifold<const D: usize> {
+    pair: Pair,
+    manifold: Result<Manifold<D>, QueryError>,
+}
+
+impl<const D: usize> PairManifold<D> {
+    /// The indices of A and B.
+    #[inline]
+    pub fn pair(&self) -> Pair {
+        self.pair
+    }
+
+    /// The manifold, or why the pair's query failed.
+    #[inline]
+    pub fn manifold(&self) -> Result<Manifold<D>, QueryError> {
+        self.manifold
+    }
+}
 
 /// Appends the manifolds of pairs whose colliders exist and have shapes. Answers are kept a job at
 /// a time, so pairs that miss take no memory.
@@ -64,17 +82,19 @@ fn list<L: Lanes, const D: usize>(
     let mut listed = 0;
     let mut list_convex_up_to = |end: usize, found: &mut Vec<_>| {
         let convex = pairs[listed..end].iter().zip(&answers[listed..end]);
-        found.extend(convex.filter_map(|(&pair, answer)| Some((pair, answer.transpose()?))));
+        found.extend(convex.filter_map(|(&pair, answer)| {
+            Some(PairManifold { pair, manifold: answer.transpose()? })
+        }));
         listed = end;
     };
     if has_large {
         let large = LargePairs { pairs: &mut pairings.large(), first: 0, goal: CastGoal::Closest };
         all_manifolds::<L, D>(large, margin, &mut |position, answer| {
             list_convex_up_to(position, found);
-            let pair = pairs[position];
+            let of_pair = |manifold| PairManifold { pair: pairs[position], manifold };
             match answer {
-                Ok((manifolds, _)) => found.extend(manifolds.iter().map(|&one| (pair, Ok(one)))),
-                Err(error) => found.push((pair, Err(error))),
+                Ok((manifolds, _)) => found.extend(manifolds.iter().map(|&one| of_pair(Ok(one)))),
+                Err(error) => found.push(of_pair(Err(error))),
             }
         });
     }

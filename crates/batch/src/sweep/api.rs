@@ -236,7 +236,7 @@ where
     /// let poses = [0.0, 1.0, 9.0].map(|y| Pose::at([0.0, y, 0.0]));
     /// let mut sweep = SweepAndPrune::new();
     /// let found = sweep.manifolds(&Colliders::instanced(&shapes, &[0; 3], &poses)?, 0.02)?;
-    /// let (pair, manifold) = found[0];
+    /// let (pair, manifold) = (found[0].pair(), found[0].manifold());
     /// assert_eq!((found.len(), pair.b, manifold.unwrap().len()), (1, 1, 4));
     /// # Ok::<(), collide8_batch::BatchError>(())
     /// ```

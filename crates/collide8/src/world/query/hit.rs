@@ -1,4 +1,4 @@
-//! What a cast finds.
+//! What a query finds.
 
 use collide8_geometry::{Hit, Part, ShapeHit};
 
@@ -23,6 +23,27 @@ impl Visits {
     #[inline]
     pub fn leaves(&self) -> u32 {
         self.leaves
+    }
+}
+
+/// A collider that one of a batch of points, boxes or shapes overlaps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct QueryOverlap {
+    pub(super) query: usize,
+    pub(super) collider: Identity,
+}
+
+impl QueryOverlap {
+    /// The position of the point, box or shape in its list.
+    #[inline]
+    pub fn query(&self) -> usize {
+        self.query
+    }
+
+    /// The collider that it overlaps.
+    #[inline]
+    pub fn collider(&self) -> Identity {
+        self.collider
     }
 }
 

@@ -11,7 +11,7 @@ mod record;
 mod scope;
 mod subject;
 
-pub use hit::{Visits, WorldHit};
+pub use hit::{QueryOverlap, Visits, WorldHit};
 pub use record::QueryRecord;
 pub use scope::Query;
 pub use subject::{ShapeCast, Subject};

@@ -9,7 +9,7 @@ use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Aabb, Ball, Cuboid, MAX_LENGTH, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
 
-use super::hit::Visits;
+use super::hit::{QueryOverlap, Visits};
 use super::scope::{Failure, QUERIES_IN_A_JOB, Query};
 use super::subject::Subject;
 use crate::world::error::WorldError;
@@ -68,11 +68,11 @@ where
     }
 
     /// Replaces `found` with what [`overlap_point`](Self::overlap_point) finds for each point in turn,
-    /// beside that point's position in the list. The first query that fails leaves it empty.
+    /// each with that point's position in the list. The first query that fails leaves it empty.
     pub fn overlap_points(
         &self,
         points: &[[f32; D]],
-        found: &mut Vec<(usize, Identity)>,
+        found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
         self.overlap_each(points, found, |query, point, found| query.overlap_point(*point, found))
     }
@@ -81,7 +81,7 @@ where
     pub fn overlap_boxes(
         &self,
         boxes: &[Aabb<D>],
-        found: &mut Vec<(usize, Identity)>,
+        found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
         self.overlap_each(boxes, found, Self::overlap_box)
     }
@@ -90,7 +90,7 @@ where
     pub fn overlap_shapes(
         &self,
         shapes: &[(Shape<D>, Pose<D>)],
-        found: &mut Vec<(usize, Identity)>,
+        found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
         self.overlap_each(shapes, found, |query, (shape, pose), found| {
             query.overlap_shape(shape, pose, found)
@@ -130,7 +130,7 @@ where
     fn overlap_each<T: Sync>(
         &self,
         inputs: &[T],
-        found: &mut Vec<(usize, Identity)>,
+        found: &mut Vec<QueryOverlap>,
         ask: impl Fn(&Self, &T, &mut Vec<Identity>) -> Result<Visits, WorldError> + Sync,
     ) -> Result<(), WorldError> {
         found.clear();
@@ -141,7 +141,9 @@ where
             let numbered = inputs.iter().enumerate().skip(job * QUERIES_IN_A_JOB);
             for (position, input) in numbered.take(QUERIES_IN_A_JOB) {
                 match ask(&self.numbered(position), input, own) {
-                    Ok(_) => found.extend(own.iter().map(|&collider| (position, collider))),
+                    Ok(_) => found.extend(
+                        own.iter().map(|&collider| QueryOverlap { query: position, collider }),
+                    ),
                     Err(error) => *failure = failure.or(Some((position, error))),
                 }
             }
