@@ -90,16 +90,27 @@ impl<T: Joinable> Joiner<T> {
         results: &mut T,
         work: impl Fn(&mut W, usize, &mut T) + Sync,
     ) {
+        self.share_each(workers, 0..count, results, work);
+    }
+
+    /// The same for jobs that are more than their numbers.
+    pub fn share_each<W: Send, J>(
+        &mut self,
+        workers: &mut [W],
+        jobs: impl ExactSizeIterator<Item = J> + Send,
+        results: &mut T,
+        work: impl Fn(&mut W, J, &mut T) + Sync,
+    ) {
         #[cfg(feature = "parallel")]
-        if workers.len() > 1 && count > 1 {
+        if workers.len() > 1 && jobs.len() > 1 {
             self.waiting.clear();
-            self.waiting.resize_with(count + 1, || None);
+            self.waiting.resize_with(jobs.len() + 1, || None);
             let state = Mutex::new((self, results, 0));
-            return share(workers, 0..count, |worker, job| {
+            return share(workers, jobs.enumerate(), |worker, (number, job)| {
                 let mut part = lock(&state).0.spare.pop().unwrap_or_default();
                 work(worker, job, &mut part);
                 let (joiner, results, joined) = &mut *lock(&state);
-                joiner.waiting[job] = Some(part);
+                joiner.waiting[number] = Some(part);
                 while let Some(mut part) = joiner.waiting[*joined].take() {
                     results.join(&mut part);
                     joiner.spare.push(part);
@@ -107,7 +118,7 @@ impl<T: Joinable> Joiner<T> {
                 }
             });
         }
-        (0..count).for_each(|job| work(&mut workers[0], job, results));
+        jobs.for_each(|job| work(&mut workers[0], job, results));
     }
 }
 

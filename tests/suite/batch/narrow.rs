@@ -422,3 +422,26 @@ fn specks_that_all_but_touch_have_unit_normals() {
         assert!((length - 1.0).abs() <= 4.0 * f64::from(f32::EPSILON), "{normal:?} at {gap}");
     }
 }
+
+#[test]
+fn listed_manifolds_use_and_update_caches_as_single_ones_do() {
+    let work = Workload::<3>::new(&Kind::ALL, 5000, 9);
+    let prepared = Prepared::new(&work);
+    let (all, pairs) = (prepared.resting(), prepared.pairs(0..5000));
+    let cold = vec![PairCache::default(); pairs.len()];
+    let (mut caches, mut own_caches) = (cold.clone(), cold.clone());
+    let (mut answers, mut found) = (Vec::new(), Vec::new());
+    for threads in [4, 1] {
+        all.manifold(PairList::cached(pairs, &mut caches), 0.1, &mut answers).unwrap();
+        let list = PairList::cached(pairs, &mut own_caches);
+        on_threads(threads, || all.manifolds(list, 0.1, &mut found)).unwrap();
+        let touching =
+            pairs.iter().zip(&answers).filter_map(|(&pair, it)| Some((pair, it.transpose()?)));
+        assert!(touching.eq(found.iter().map(|it| (it.pair(), it.manifold()))));
+        assert!(own_caches == caches && caches != cold);
+    }
+    let outcome = all.manifolds(PairList::cached(pairs, &mut caches[1..]), 0.1, &mut found);
+    assert!(
+        matches!(outcome, Err(BatchError::UnequalLengths { found: 4999, .. })) && found.is_empty()
+    );
+}

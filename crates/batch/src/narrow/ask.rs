@@ -12,7 +12,7 @@ use super::pair_list::PairList;
 use super::pieces::{LargePairs, OnPieces};
 use super::shape::Shape;
 use crate::bvh::CastGoal;
-use crate::error::{BatchError, check_length, check_pairs};
+use crate::error::{BatchError, check_pairs};
 use crate::jobs;
 use crate::lanes::{Lanes, Task};
 
@@ -101,10 +101,9 @@ impl<const D: usize, Q: OnPieces<D>> Task for Ask<'_, '_, D, Q> {
     type Output = Result<(), BatchError>;
 
     fn run<L: Lanes>(self) -> Self::Output {
-        let Self { table, others, query, goal, list: PairList { pairs, caches }, answers } = self;
-        if let Some(caches) = &caches {
-            check_length("the list of caches", caches.len(), pairs.len())?;
-        }
+        let Self { table, others, query, goal, list, answers } = self;
+        list.check_caches()?;
+        let PairList { pairs, caches } = list;
         if answers.capacity() < pairs.len() {
             // Some to spare, so that a list that grows a little does not allocate again.
             answers.reserve_exact(pairs.len() + pairs.len() / 4 - answers.len());

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use collide8_geometry::{
-    Aabb, Ball, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold, Pair,
+    Aabb, Ball, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold,
     Penetration, Pose, QueryError, Ray, ShapeHit, Sweep,
 };
 use collide8_scalar::{Dim, Dimension};
@@ -197,30 +197,32 @@ where
     /// assert_eq!(normals, [[0.0, 1.0], [1.0, 0.0]]);
     /// # Ok::<(), collide8_batch::BatchError>(())
     /// ```
-    pub fn manifolds(
+    pub fn manifolds<'p>(
         &self,
-        pairs: &[Pair],
+        pairs: impl Into<PairList<'p, D>>,
         margin: f32,
         found: &mut Vec<PairManifold<D>>,
     ) -> Result<(), BatchError> {
         found.clear();
-        check_pairs(pairs, self.len(), self.len())?;
-        self.table.check_shapes(pairs.iter().flat_map(|pair| [pair.a, pair.b]))?;
-        self.list_manifolds(pairs, margin, &mut Joiner::default(), found);
+        let list = pairs.into();
+        list.check_caches()?;
+        check_pairs(list.pairs, self.len(), self.len())?;
+        self.table.check_shapes(list.pairs.iter().flat_map(|pair| [pair.a, pair.b]))?;
+        self.list_manifolds(list, margin, &mut Joiner::default(), found);
         Ok(())
     }
 
     /// As [`manifolds`](Self::manifolds), for pairs that are known to be in range.
     pub(crate) fn list_manifolds(
         &self,
-        pairs: &[Pair],
+        list: PairList<'_, D>,
         margin: f32,
         joiner: &mut Joiner<Vec<PairManifold<D>>>,
         found: &mut Vec<PairManifold<D>>,
     ) {
         let old_capacity = found.capacity();
         found.clear();
-        self.instruction_set.run(ListManifolds { table: self.table, pairs, margin, joiner, found });
+        self.instruction_set.run(ListManifolds { table: self.table, list, margin, joiner, found });
         leave_headroom(found, old_capacity);
     }
 

@@ -9,6 +9,7 @@ use collide8_scalar::{Dim, Dimension};
 use super::ask::{Others, Table, look_up};
 use super::block::JOB_SIZE;
 use super::job::Pairings;
+use super::pair_list::PairList;
 use super::pieces::{LargePairs, all_manifolds};
 use super::queries::Manifolds;
 use crate::bvh::CastGoal;
@@ -39,34 +40,37 @@ impl<const D: usize> PairManifold<D> {
 
 /// Appends the manifolds of pairs whose colliders exist and have shapes. Answers are kept a job at
 /// a time, so pairs that miss take no memory.
-pub struct ListManifolds<'a, const D: usize> {
+pub struct ListManifolds<'a, 'p, const D: usize> {
     pub table: Table<'a, D, Pose<D>>,
-    pub pairs: &'a [Pair],
+    /// With a cache for each pair, or none.
+    pub list: PairList<'p, D>,
     pub margin: f32,
     pub joiner: &'a mut Joiner<Vec<PairManifold<D>>>,
     pub found: &'a mut Vec<PairManifold<D>>,
 }
 
-impl<const D: usize> Task for ListManifolds<'_, D>
+impl<const D: usize> Task for ListManifolds<'_, '_, D>
 where
     Dim<D>: Dimension<D>,
 {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        let Self { table, pairs, margin, joiner, found } = self;
+        let Self { table, list: PairList { pairs, caches }, margin, joiner, found } = self;
         let size = table.job_size(pairs, &Others::Colliders);
         let workers = &mut jobs::plain_workers(pairs.len(), size);
-        joiner.share(workers, pairs.len().div_ceil(size), found, |(), job, found| {
-            let pairs = &pairs[job * size..pairs.len().min((job + 1) * size)];
-            list::<L, D>(table, pairs, margin, found);
+        let mut caches = caches.map(|caches| caches.chunks_mut(size));
+        let parts =
+            pairs.chunks(size).map(move |pairs| (pairs, caches.as_mut().and_then(Iterator::next)));
+        joiner.share_each(workers, parts, found, |(), (pairs, caches), found| {
+            list::<L, D>(table, PairList { pairs, caches }, margin, found);
         });
     }
 }
 
 fn list<L: Lanes, const D: usize>(
     table: Table<'_, D, Pose<D>>,
-    pairs: &[Pair],
+    PairList { pairs, caches }: PairList<'_, D>,
     margin: f32,
     found: &mut Vec<PairManifold<D>>,
 ) where
@@ -77,7 +81,7 @@ fn list<L: Lanes, const D: usize>(
     let outcome = look_up(table, &Others::Colliders, pairs, &mut places, &mut pairings);
     debug_assert!(outcome.is_some());
     answers.extend(pairs.iter().map(|_| Ok(None)));
-    let has_large = pairings.answer::<L, _>(&Manifolds { margin }, 0, None, &mut answers);
+    let has_large = pairings.answer::<L, _>(&Manifolds { margin }, 0, caches, &mut answers);
 
     let mut listed = 0;
     let mut list_convex_up_to = |end: usize, found: &mut Vec<_>| {

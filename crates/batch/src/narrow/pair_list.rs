@@ -4,6 +4,8 @@ use alloc::vec::Vec;
 
 use collide8_geometry::{Pair, PairCache};
 
+use crate::error::{BatchError, check_length};
+
 /// The pairs that a query of [`Colliders`](crate::Colliders) answers. A slice, array or `Vec` of
 /// pairs converts to one, so it is only named to add caches.
 ///
@@ -25,6 +27,11 @@ impl<'a, const D: usize> PairList<'a, D> {
     /// the last bits, so caches are part of the state of a game that must replay exactly.
     pub fn cached(pairs: &'a [Pair], caches: &'a mut [PairCache<D>]) -> Self {
         Self { pairs, caches: Some(caches) }
+    }
+
+    pub(super) fn check_caches(&self) -> Result<(), BatchError> {
+        let Some(caches) = &self.caches else { return Ok(()) };
+        check_length("the list of caches", caches.len(), self.pairs.len())
     }
 }
 

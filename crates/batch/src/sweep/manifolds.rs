@@ -26,7 +26,7 @@ where
         pairs: &[Pair],
         margin: f32,
     ) -> &[PairManifold<D>] {
-        colliders.list_manifolds(pairs, margin, &mut self.joiner, &mut self.found);
+        colliders.list_manifolds(pairs.into(), margin, &mut self.joiner, &mut self.found);
         &self.found
     }
 }
