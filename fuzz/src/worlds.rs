@@ -116,9 +116,9 @@ where
     let (query, mut found) = (world.query(), Vec::new());
     let hit = match choice % 4 {
         0 => query.cast_ray(&Ray::new(draw.vector(), draw.vector())),
-        1 => query.cast_shape(&ShapeCast::new(&draw.shape()?, Dim::pose(draw), draw.vector())),
+        1 => query.cast_shape(&ShapeCast::new(draw.shape::<D>()?, Dim::pose(draw), draw.vector())),
         2 => query.overlap_box(&Aabb::new(draw.vector(), draw.vector()), &mut found).map(|_| None),
-        _ => query.overlap_shape(&draw.shape()?, &Dim::pose(draw), &mut found).map(|_| None),
+        _ => query.overlap_shape(draw.shape::<D>()?, &Dim::pose(draw), &mut found).map(|_| None),
     };
     assert!(found.iter().all(|collider| world.contains(collider.handle())));
     Some(hit.map(|hit| assert!(hit.is_none_or(|hit| (0.0..=1.0).contains(&hit.fraction())))))

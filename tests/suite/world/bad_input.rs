@@ -124,9 +124,9 @@ fn bad_queries_are_named() {
         query.cast_shape(&cast(&dot, Pose::at(nan), [1.0; 2])),
         Err(WorldError::InvalidNewPose)
     );
-    let hollow = Ball::from_radius(-1.0).into();
+    let hollow = Ball::from_radius(-1.0);
     assert_eq!(
-        query.overlap_shape(&hollow, &Pose::IDENTITY, &mut found),
+        query.overlap_shape(hollow, &Pose::IDENTITY, &mut found),
         Err(WorldError::InvalidNewShape)
     );
     assert_eq!(query.overlap_point(nan, &mut found), Err(WorldError::InvalidRegion));
@@ -134,6 +134,14 @@ fn bad_queries_are_named() {
     let mut listed = Vec::new();
     assert_eq!(query.overlap_points(&[[0.0; 2], nan], &mut listed), Err(WorldError::InvalidRegion));
     assert!(listed.is_empty());
+    let unequal =
+        query.overlap_shapes(std::slice::from_ref(&dot), &[Pose::IDENTITY; 2], &mut listed);
+    assert_eq!(unequal.unwrap_err().to_string(), "there are 1 shapes, but 2 poses");
+    let moving = collide8::Moving::new(Aabb::new([0.0; 2], [1.0; 2]), [1.0; 2]);
+    for bad in [-1.0, f32::NAN] {
+        let outcome = query.cast_bounds_all(&moving, bad, &mut Vec::new());
+        assert_eq!(outcome.err(), invalid(QueryError::InvalidMaxFraction));
+    }
 
     let rail = Shape::from(Chain::open([[0.0, 9.0], [5.0, 9.0]]).unwrap());
     let handle = world.insert(Collider::new(rail.clone())).unwrap();

@@ -68,7 +68,7 @@ pub fn check_queries<const D: usize>(
     assert_eq!(query.cast_shape_any(&cast), Ok(!hits.is_empty()));
 
     let mut by_bounds = Vec::new();
-    query.cast_box(&Moving::new(shape.bounds(&pose), way), &mut by_bounds).unwrap();
+    query.cast_bounds_all(&Moving::new(shape.bounds(&pose), way), 1.0, &mut by_bounds).unwrap();
     for hit in &hits {
         let outer = by_bounds.iter().find(|outer| outer.handle() == hit.handle());
         assert!(outer.is_some_and(|outer| outer.fraction() <= hit.fraction() + TOLERANCE));

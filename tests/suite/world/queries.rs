@@ -3,11 +3,12 @@
 use std::sync::Mutex;
 
 use collide8::{
-    Aabb, Ball, Child, Collider, Compound, Cuboid, DrawOptions, Filter, Identity, LineKind, Moving,
-    Pose, QueryOverlap, QueryRecord, Ray, Shape, ShapeCast, TriangleMesh, World,
+    Aabb, Ball, Child, Collider, Compound, Cuboid, DrawOptions, Filter, Hull, Identity, LineKind,
+    Moving, Pose, QueryOverlap, QueryRecord, Ray, Shape, ShapeCast, TriangleMesh, World,
 };
 use collide8_benches::Random;
 use collide8_benches::worlds::Assortment;
+use collide8_tests::allocations::allocations_in;
 
 use super::setup::{ball, pool, touching_balls};
 
@@ -43,7 +44,7 @@ fn hits_name_their_triangle_child_and_material() {
 
     let (from, down, mut hits) = ([3.0, 4.0, 3.0], [0.0, -8.0, 0.0], Vec::new());
     for radius in [0.0, 0.5] {
-        let cast = ShapeCast::new(&Ball::from_radius(radius).into(), Pose::at(from), down);
+        let cast = ShapeCast::new(Ball::from_radius(radius), Pose::at(from), down);
         let visits = match radius {
             0.0 => world.query().cast_ray_all(&Ray::new(from, down), &mut hits).unwrap(),
             _ => world.query().cast_shape_all(&cast, &mut hits).unwrap(),
@@ -96,12 +97,12 @@ fn a_box_cast_stops_at_bounds_that_a_shape_cast_passes() {
     let (start, way, mut hits) = ([-2.4, -0.6], [2.0, 2.0], Vec::new());
     world
         .query()
-        .cast_box(&Moving::new(Aabb::from_center(start, [0.05; 2]), way), &mut hits)
+        .cast_bounds_all(&Moving::new(Aabb::from_center(start, [0.05; 2]), way), 1.0, &mut hits)
         .unwrap();
     assert!(
         hits.len() == 1 && hits[0].handle() == first && (hits[0].fraction() - 0.675).abs() < 1e-4
     );
-    let exact = ShapeCast::new(&Cuboid::new([0.05; 2]).into(), Pose::at(start), way);
+    let exact = ShapeCast::new(Cuboid::new([0.05; 2]), Pose::at(start), way);
     assert_eq!(world.query().cast_shape_any(&exact), Ok(false));
 }
 
@@ -131,9 +132,10 @@ fn batches_give_what_single_queries_give_on_any_thread() {
     let points: Vec<[f32; 2]> = (0..500).map(|_| random.vector(0.0, 40.0)).collect();
     let rays: Vec<_> =
         points.iter().map(|&point| Ray::new(point, random.offset(0.0, 3.0))).collect();
-    let placed: Vec<_> = points.iter().map(|&point| (shapes[4].clone(), Pose::at(point))).collect();
+    let probes = vec![shapes[4].clone(); points.len()];
+    let poses: Vec<_> = points.iter().map(|&point| Pose::at(point)).collect();
     let casts: Vec<_> =
-        placed.iter().map(|(shape, pose)| ShapeCast::new(shape, *pose, [1.0, 2.0])).collect();
+        poses.iter().map(|&pose| ShapeCast::new(&shapes[4], pose, [1.0, 2.0])).collect();
     let boxes: Vec<_> = points.iter().map(|&point| Aabb::from_center(point, [0.5; 2])).collect();
 
     let query = world.query();
@@ -148,7 +150,7 @@ fn batches_give_what_single_queries_give_on_any_thread() {
     let overlaps = [
         one_by_one(&|i, found| query.overlap_point(points[i], found).is_ok()),
         one_by_one(&|i, found| query.overlap_box(&boxes[i], found).is_ok()),
-        one_by_one(&|i, found| query.overlap_shape(&placed[i].0, &placed[i].1, found).is_ok()),
+        one_by_one(&|i, found| query.overlap_shape(&probes[i], &poses[i], found).is_ok()),
     ];
     assert!(overlaps.iter().all(|found| found.len() > 50));
     for threads in [1, 4] {
@@ -165,7 +167,7 @@ fn batches_give_what_single_queries_give_on_any_thread() {
             assert!(hits.iter().map(|hit| hit.map(|it| it.is_some())).eq(any.iter().copied()));
             query.overlap_points(&points, &mut found[0]).unwrap();
             query.overlap_boxes(&boxes, &mut found[1]).unwrap();
-            query.overlap_shapes(&placed, &mut found[2]).unwrap();
+            query.overlap_shapes(&probes, &poses, &mut found[2]).unwrap();
             let opened = |it: QueryOverlap| (it.query(), it.collider());
             assert_eq!(
                 found.map(|list| list.into_iter().map(opened).collect::<Vec<_>>()),
@@ -219,6 +221,15 @@ fn a_drawing_has_shapes_bounds_and_contacts() {
         kinds.map(|kind| count(usual.within(Aabb::new([2.0, 0.0], [3.0; 2])), kind)),
         [32, 0, 0]
     );
+    assert_eq!(kinds.map(|kind| count(usual.with_contacts(false), kind)), [64, 0, 0]);
+
+    let settings = |it: DrawOptions<2>| (it.shapes(), it.bounds(), it.contacts(), it.view());
+    let view = Aabb::new([0.0; 2], [1.0; 2]);
+    let odd = usual.with_bounds(true).with_contacts(false).within(view);
+    assert_eq!(
+        [usual, odd].map(settings),
+        [(true, false, true, None), (true, true, false, Some(view))]
+    );
 }
 
 #[test]
@@ -238,4 +249,44 @@ fn the_lines_of_every_shape_lie_on_it_and_span_it() {
             "{shape:?}"
         );
     }
+}
+
+#[test]
+fn a_cast_at_bounds_ends_at_its_maximum_fraction() {
+    let (world, _) = touching_balls();
+    let (dot, mut hits) =
+        (Moving::new(Aabb::new([-3.0, 0.0], [-3.0, 0.0]), [1.0, 0.0]), Vec::new());
+    for (max_fraction, count) in [(1.9, 0), (2.1, 1), (3.4, 1), (f32::INFINITY, 2)] {
+        world.query().cast_bounds_all(&dot, max_fraction, &mut hits).unwrap();
+        assert_eq!(hits.len(), count);
+    }
+    for (hit, fraction) in hits.iter().zip([2.0, 3.5]) {
+        assert!((hit.fraction() - fraction).abs() < 1e-5 && (hit.offset()[0] + 1.0).abs() < 1e-5);
+    }
+}
+
+#[test]
+fn the_offset_of_a_hit_keeps_what_its_point_rounds_away() {
+    let (mut world, mut found) = (World::new(), Vec::new());
+    world.insert(ball(0.25, [1e7, 0.0]).with_user_data(3)).unwrap();
+    let (query, from, way) = (world.query(), [1e7 - 4.0, 0.0], [8.0, 0.0]);
+    query.overlap_shape(Ball::from_radius(1.0), &Pose::at([1e7, 1.0]), &mut found).unwrap();
+    let cast = ShapeCast::new(Ball::from_radius(0.5), Pose::at(from), way);
+    assert_eq!((cast.shape().bounds(&cast.pose()).center(), cast.translation()), (from, way));
+    for hit in [query.cast_ray(&Ray::new(from, way)), query.cast_shape(&cast)] {
+        let hit = hit.unwrap().unwrap();
+        assert!((hit.offset()[0] + 0.25).abs() < 1e-5 && hit.offset()[1].abs() < 1e-5, "{hit:?}");
+        assert_eq!((hit.point()[0], &[hit.identity()][..]), (1e7, &found[..]));
+    }
+}
+
+#[test]
+fn a_query_with_a_prepared_shape_allocates_nothing() {
+    let ((world, _), mut found) = (touching_balls(), Vec::with_capacity(2));
+    let wedge = Shape::from(Hull::new([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]).unwrap());
+    let ask = || {
+        world.query().overlap_shape(&wedge, &Pose::IDENTITY, &mut found).unwrap();
+        world.query().cast_shape(&ShapeCast::new(&wedge, Pose::at([-5.0, 0.0]), [9.0, 0.0]))
+    };
+    assert_eq!((allocations_in(ask), found.len()), (0, 2));
 }

@@ -26,6 +26,7 @@ mod polytope;
 mod queries;
 mod search;
 mod shape;
+mod shape_access;
 mod shape_rays;
 
 pub use colliders::{Answers, Colliders};

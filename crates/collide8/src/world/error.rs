@@ -41,6 +41,15 @@ pub enum WorldError {
         /// How many poses were given.
         poses: usize,
     },
+    /// There is not exactly one pose for each shape of a batch of queries.
+    #[error("there are {shapes} shapes, but {poses} poses")]
+    #[non_exhaustive]
+    UnequalShapesAndPoses {
+        /// How many shapes were given.
+        shapes: usize,
+        /// How many poses were given.
+        poses: usize,
+    },
     /// The world is [full](crate::World::MAX_COLLIDERS).
     #[error("a world holds at most {limit} colliders")]
     #[non_exhaustive]

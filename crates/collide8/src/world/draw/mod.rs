@@ -111,6 +111,26 @@ impl<const D: usize> DrawOptions<D> {
         Self { view: Some(view), ..self }
     }
 
+    /// Whether shapes are drawn.
+    pub fn shapes(&self) -> bool {
+        self.shapes
+    }
+
+    /// Whether bounds are drawn.
+    pub fn bounds(&self) -> bool {
+        self.bounds
+    }
+
+    /// Whether contacts are drawn.
+    pub fn contacts(&self) -> bool {
+        self.contacts
+    }
+
+    /// The box that the drawing is kept [`within`](Self::within), if there is one.
+    pub fn view(&self) -> Option<Aabb<D>> {
+        self.view
+    }
+
     fn shows(&self, bounds: &Aabb<D>) -> bool {
         self.view.is_none_or(|view| aabb::overlap(&view, bounds))
     }
@@ -206,7 +226,7 @@ impl<const D: usize> QueryRecord<D> {
                 );
             }
             Subject::Shape(shape, pose) => draw_shape(shape, pose, 0.0),
-            Subject::BoxCast(_) | Subject::Region(_) => box_edges(&bounds, &mut draw),
+            Subject::BoxCast(..) | Subject::Region(_) => box_edges(&bounds, &mut draw),
         }
         if way != [0.0; D] {
             draw(bounds.center(), along(bounds.center(), way, end));

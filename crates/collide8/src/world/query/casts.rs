@@ -1,4 +1,4 @@
-//! Rays, shape casts and box casts.
+//! Rays, shape casts, and casts of a box at bounds.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
@@ -98,18 +98,21 @@ where
         self.each(casts, answers, Self::cast_shape_any);
     }
 
-    /// Replaces `hits` with where a moving box first touches the *bounds* of each collider, the closest
-    /// first. No shape is tested, so it is a quick first step for a cast of your own.
-    pub fn cast_box(
+    /// Replaces `hits` with where a moving box first touches the *bounds* of each collider, up to
+    /// `max_fraction` and the closest first. No shape is tested, so it is a quick first step for a
+    /// cast of your own.
+    pub fn cast_bounds_all(
         &self,
         moving: &Moving<Aabb<D>, D>,
+        max_fraction: f32,
         hits: &mut Vec<WorldHit<D>>,
     ) -> Result<Visits, WorldError> {
         let slots = &self.world.state.slots;
-        let test = |slot, _| {
-            Ok(aabb::cast(&Moving::still(slots.bounds(slot, 0.0)), moving, 1.0).map(Touch::from))
+        let test = |slot: usize, _| {
+            let hit = aabb::cast(&Moving::still(slots.bounds(slot, 0.0)), moving, max_fraction);
+            Ok(hit.map(|hit| Touch::on_bounds(hit, slots.bodies[slot].pose.position())))
         };
-        self.all(&Subject::BoxCast(*moving), &test, hits)
+        self.all(&Subject::BoxCast(*moving, max_fraction), &test, hits)
     }
 
     fn ray_caster(&self, ray: &Ray<D>) -> impl Caster<D> {

@@ -1,5 +1,6 @@
 //! What a query finds.
 
+use collide8_geometry::internal::Vector;
 use collide8_geometry::{Hit, Part, ShapeHit};
 
 use crate::world::handle::{Handle, Identity};
@@ -60,6 +61,7 @@ pub struct WorldHit<const D: usize> {
 pub struct Touch<const D: usize> {
     pub fraction: f32,
     point: [f32; D],
+    offset: [f32; D],
     normal: Option<[f32; D]>,
     face_normal: Option<[f32; D]>,
     depth: f32,
@@ -68,7 +70,13 @@ pub struct Touch<const D: usize> {
 }
 
 impl<const D: usize> WorldHit<D> {
-    /// The collider that was hit.
+    /// The collider that was hit, as events and overlaps name it.
+    #[inline]
+    pub fn identity(&self) -> Identity {
+        self.collider
+    }
+
+    /// Its handle.
     #[inline]
     pub fn handle(&self) -> Handle {
         self.collider.handle()
@@ -90,6 +98,12 @@ impl<const D: usize> WorldHit<D> {
     #[inline]
     pub fn point(&self) -> [f32; D] {
         self.touch.point
+    }
+
+    /// That point as an offset from the collider's position, in world axes.
+    #[inline]
+    pub fn offset(&self) -> [f32; D] {
+        self.touch.offset
     }
 
     /// The unit normal out of the collider. After a start in overlap there is one only if a
@@ -136,11 +150,19 @@ impl<const D: usize> PartialEq for WorldHit<D> {
     }
 }
 
+impl<const D: usize> Touch<D> {
+    /// A hit on the bounds of the collider at `position`, which a box knows nothing of.
+    pub fn on_bounds(hit: Hit<D>, position: [f32; D]) -> Self {
+        Self { offset: (Vector(hit.point()) - Vector(position)).0, ..hit.into() }
+    }
+}
+
 impl<const D: usize> From<Hit<D>> for Touch<D> {
     fn from(hit: Hit<D>) -> Self {
         Self {
             fraction: hit.fraction(),
             point: hit.point(),
+            offset: hit.offset(),
             normal: hit.normal(),
             face_normal: hit.part().triangle().and(hit.normal()),
             depth: 0.0,
@@ -155,6 +177,7 @@ impl<const D: usize> From<ShapeHit<D>> for Touch<D> {
         Self {
             fraction: hit.fraction(),
             point: hit.point(),
+            offset: hit.offset(),
             normal: hit.normal(),
             face_normal: hit.face_normal(),
             depth: hit.depth(),

@@ -55,16 +55,15 @@ where
         })
     }
 
-    /// The same for the colliders that share a point with a shape.
+    /// The same for the colliders that share a point with a shape. A hull or a large shape takes time
+    /// to prepare, so make its [`Shape`] once and pass a reference.
     pub fn overlap_shape(
         &self,
-        shape: &Shape<D>,
+        shape: impl Into<Shape<D>>,
         pose: &Pose<D>,
         found: &mut Vec<Identity>,
     ) -> Result<Visits, WorldError> {
-        self.overlaps(&Subject::Shape(shape.clone(), *pose), found, &|slot| {
-            self.touches(slot, shape, pose)
-        })
+        self.overlap_prepared(&shape.into(), pose, found)
     }
 
     /// Replaces `found` with what [`overlap_point`](Self::overlap_point) finds for each point in turn,
@@ -74,7 +73,9 @@ where
         points: &[[f32; D]],
         found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
-        self.overlap_each(points, found, |query, point, found| query.overlap_point(*point, found))
+        self.overlap_each(points.len(), found, |query, i, found| {
+            query.overlap_point(points[i], found)
+        })
     }
 
     /// The same for [`overlap_box`](Self::overlap_box).
@@ -83,17 +84,37 @@ where
         boxes: &[Aabb<D>],
         found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
-        self.overlap_each(boxes, found, Self::overlap_box)
+        self.overlap_each(boxes.len(), found, |query, i, found| query.overlap_box(&boxes[i], found))
     }
 
-    /// The same for [`overlap_shape`](Self::overlap_shape).
+    /// The same for [`overlap_shape`](Self::overlap_shape), with `shapes[i]` at `poses[i]`.
+    /// Unequal lengths are an error.
     pub fn overlap_shapes(
         &self,
-        shapes: &[(Shape<D>, Pose<D>)],
+        shapes: &[Shape<D>],
+        poses: &[Pose<D>],
         found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
-        self.overlap_each(shapes, found, |query, (shape, pose), found| {
-            query.overlap_shape(shape, pose, found)
+        if shapes.len() != poses.len() {
+            found.clear();
+            return Err(WorldError::UnequalShapesAndPoses {
+                shapes: shapes.len(),
+                poses: poses.len(),
+            });
+        }
+        self.overlap_each(shapes.len(), found, |query, i, found| {
+            query.overlap_prepared(&shapes[i], &poses[i], found)
+        })
+    }
+
+    fn overlap_prepared(
+        &self,
+        shape: &Shape<D>,
+        pose: &Pose<D>,
+        found: &mut Vec<Identity>,
+    ) -> Result<Visits, WorldError> {
+        self.overlaps(&Subject::Shape(shape.clone(), *pose), found, &|slot| {
+            self.touches(slot, shape, pose)
         })
     }
 
@@ -127,20 +148,18 @@ where
         Ok(visits)
     }
 
-    fn overlap_each<T: Sync>(
+    fn overlap_each(
         &self,
-        inputs: &[T],
+        count: usize,
         found: &mut Vec<QueryOverlap>,
-        ask: impl Fn(&Self, &T, &mut Vec<Identity>) -> Result<Visits, WorldError> + Sync,
+        ask: impl Fn(&Self, usize, &mut Vec<Identity>) -> Result<Visits, WorldError> + Sync,
     ) -> Result<(), WorldError> {
         found.clear();
-        let mut workers =
-            alloc::vec![(Vec::new(), None); threads_for(inputs.len(), QUERIES_IN_A_JOB)];
-        let jobs = inputs.len().div_ceil(QUERIES_IN_A_JOB);
+        let mut workers = alloc::vec![(Vec::new(), None); threads_for(count, QUERIES_IN_A_JOB)];
+        let jobs = count.div_ceil(QUERIES_IN_A_JOB);
         Joiner::default().share(&mut workers, jobs, found, |(own, failure), job, found| {
-            let numbered = inputs.iter().enumerate().skip(job * QUERIES_IN_A_JOB);
-            for (position, input) in numbered.take(QUERIES_IN_A_JOB) {
-                match ask(&self.numbered(position), input, own) {
+            for position in (job * QUERIES_IN_A_JOB..count).take(QUERIES_IN_A_JOB) {
+                match ask(&self.numbered(position), position, own) {
                     Ok(_) => found.extend(
                         own.iter().map(|&collider| QueryOverlap { query: position, collider }),
                     ),

@@ -9,10 +9,11 @@ use crate::world::error::WorldError::{self, InvalidQuery};
 /// A shape that moves in a straight line, without turning.
 ///
 /// ```
-/// # use collide8::{Capsule, CastOptions, Pose, Shape, ShapeCast, StartPolicy};
-/// let player = Shape::from(Capsule::upright(0.5, 0.3));
+/// # use collide8::{Capsule, CastOptions, Pose, ShapeCast, StartPolicy};
+/// let player = Capsule::upright(0.5, 0.3);
 /// let slide = CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching);
-/// let step = ShapeCast::new(&player, Pose::at([0.0, 0.8]), [0.1, 0.0]).with_options(slide);
+/// let step = ShapeCast::new(player, Pose::at([0.0, 0.8]), [0.1, 0.0]).with_options(slide);
+/// assert_eq!((step.translation(), step.options()), ([0.1, 0.0], slide));
 /// ```
 #[derive(Clone, Debug)]
 pub struct ShapeCast<const D: usize> {
@@ -23,10 +24,15 @@ pub struct ShapeCast<const D: usize> {
 }
 
 impl<const D: usize> ShapeCast<D> {
-    /// `shape`, from `pose` by `translation`.
-    pub fn new(shape: &Shape<D>, pose: Pose<D>, translation: impl Into<[f32; D]>) -> Self {
+    /// `shape`, from `pose` by `translation`. A hull or a large shape takes time to prepare, so make
+    /// its [`Shape`] once and pass a reference.
+    pub fn new(
+        shape: impl Into<Shape<D>>,
+        pose: Pose<D>,
+        translation: impl Into<[f32; D]>,
+    ) -> Self {
         Self {
-            shape: shape.clone(),
+            shape: shape.into(),
             pose,
             translation: translation.into(),
             options: CastOptions::default(),
@@ -38,6 +44,26 @@ impl<const D: usize> ShapeCast<D> {
     pub fn with_options(self, options: CastOptions) -> Self {
         Self { options, ..self }
     }
+
+    /// The shape that moves.
+    pub fn shape(&self) -> &Shape<D> {
+        &self.shape
+    }
+
+    /// Where it starts.
+    pub fn pose(&self) -> Pose<D> {
+        self.pose
+    }
+
+    /// How far it has moved at fraction 1.
+    pub fn translation(&self) -> [f32; D] {
+        self.translation
+    }
+
+    /// Its settings.
+    pub fn options(&self) -> CastOptions {
+        self.options
+    }
 }
 
 /// The input of any query.
@@ -45,7 +71,8 @@ impl<const D: usize> ShapeCast<D> {
 pub enum Subject<const D: usize> {
     Ray(Ray<D>),
     Cast(ShapeCast<D>),
-    BoxCast(Moving<Aabb<D>, D>),
+    /// With its maximum fraction.
+    BoxCast(Moving<Aabb<D>, D>, f32),
     Region(Aabb<D>),
     Shape(Shape<D>, Pose<D>),
 }
@@ -62,7 +89,11 @@ impl<const D: usize> Subject<D> {
                 cast.options.validate().map_err(InvalidQuery)?;
                 (bounds_of(&cast.shape, &cast.pose)?, cast.translation, cast.options.max_fraction())
             }
-            Self::BoxCast(moving) => (*moving.shape(), moving.translation(), 1.0),
+            Self::BoxCast(moving, max_fraction) => {
+                require(*max_fraction >= 0.0, QueryError::InvalidMaxFraction)
+                    .map_err(InvalidQuery)?;
+                (*moving.shape(), moving.translation(), *max_fraction)
+            }
             Self::Region(aabb) => (*aabb, [0.0; D], 0.0),
             Self::Shape(shape, pose) => (bounds_of(shape, pose)?, [0.0; D], 0.0),
         };
