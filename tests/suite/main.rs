@@ -9,5 +9,6 @@ mod convex_rare;
 mod examples;
 mod hull;
 mod oracle;
+mod poses;
 mod routines;
 mod world;

@@ -24,6 +24,8 @@ impl<const D: usize> Pose<D> {
     /// At the origin, not rotated.
     pub const IDENTITY: Self = Self { position: Vector::ZERO, rotation: Rotation::IDENTITY };
 
+    const INVALID: Self = Self { position: Vector([f32::NAN; D]), ..Self::IDENTITY };
+
     /// At `position`, not rotated.
     #[inline]
     pub fn at(position: impl Into<[f32; D]>) -> Self {
@@ -52,26 +54,60 @@ impl<const D: usize> Pose<D> {
 
     /// Where a local point is in the world.
     #[inline]
+    #[must_use]
     pub fn transform_point(&self, point: impl Into<[f32; D]>) -> [f32; D] {
         (self.position + Vector(self.transform_vector(point))).0
     }
 
     /// Which way a local direction points in the world.
     #[inline]
+    #[must_use]
     pub fn transform_vector(&self, vector: impl Into<[f32; D]>) -> [f32; D] {
         self.rotation.matrix().rotate(Vector(vector.into())).0
     }
 
     /// Where a point of the world is in the local frame.
     #[inline]
+    #[must_use]
     pub fn inverse_transform_point(&self, point: impl Into<[f32; D]>) -> [f32; D] {
         self.inverse_transform_vector((Vector(point.into()) - self.position).0)
     }
 
     /// Which way a direction of the world points in the local frame.
     #[inline]
+    #[must_use]
     pub fn inverse_transform_vector(&self, vector: impl Into<[f32; D]>) -> [f32; D] {
         self.rotation.matrix().unrotate(Vector(vector.into())).0
+    }
+
+    /// Where something is in the world that has the pose `inner` in this one's frame. The result is
+    /// not valid unless both are.
+    ///
+    /// ```
+    /// # use collide8_geometry::Pose;
+    /// let arm = Pose::from_cos_sin([5.0, 0.0], [0.0, 1.0]);
+    /// let hand = arm.compose(&Pose::at([2.0, 0.0]));
+    /// assert_eq!(hand, arm.with_position([5.0, 2.0]));
+    /// assert_eq!(arm.inverse().compose(&hand), Pose::at([2.0, 0.0]));
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn compose(&self, inner: &Self) -> Self {
+        if self.is_valid() && inner.is_valid() { compose(self, inner) } else { Self::INVALID }
+    }
+
+    /// The pose that undoes this one, which is that of the world in its frame. The result is not
+    /// valid unless this is.
+    #[inline]
+    #[must_use]
+    pub fn inverse(&self) -> Self {
+        if !self.is_valid() {
+            return Self::INVALID;
+        }
+        let offset = self.rotation.matrix::<f64>().unrotate(self.position.widened());
+        // Subtracting from zero makes no negative zeros.
+        let imaginary = Vector::ZERO - self.rotation.imaginary;
+        pose(Vector::ZERO - offset.narrowed(), Rotation { imaginary, ..self.rotation })
     }
 }
 
