@@ -6,3 +6,4 @@ mod both;
 mod features;
 mod floors;
 mod ghosts;
+mod inside;

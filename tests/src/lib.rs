@@ -18,6 +18,7 @@ use collide8_examples as _;
 #[doc = include_str!("../../docs/batches.md")]
 #[doc = include_str!("../../docs/bvh.md")]
 #[doc = include_str!("../../docs/determinism.md")]
+#[doc = include_str!("../../docs/levels.md")]
 #[doc = include_str!("../../docs/queries.md")]
 #[doc = include_str!("../../docs/world.md")]
 struct Manual;

@@ -27,6 +27,7 @@ mod queries;
 mod search;
 mod shape;
 mod shape_access;
+mod shape_parts;
 mod shape_rays;
 
 pub use colliders::{Answers, Colliders};

@@ -97,7 +97,7 @@ through!(
     Chain as PlainChain,
     |it| PlainChain {
         vertices: it.vertices().into(),
-        closed: it.segment_count() as usize == it.vertices().len(),
+        closed: it.is_closed(),
         sides: it.sides(),
         materials: materials((0..it.segment_count()).map(|segment| it.part(segment))),
     },

@@ -105,8 +105,7 @@ fn write_large<const D: usize>(sink: &mut impl Sink, shape: Large<'_, D>) {
             write_materials(sink, cells.map(|cell| field.part(2 * cell)));
         }
         Large::Chain(chain) => {
-            let is_closed = chain.segment_count() as usize == chain.vertices().len();
-            sink.words(&[kind::CHAIN, is_one_sided, is_closed.into()]);
+            sink.words(&[kind::CHAIN, is_one_sided, chain.is_closed().into()]);
             write_points(sink, chain.vertices());
             write_materials(sink, (0..chain.segment_count()).map(|i| chain.part(i)));
         }

@@ -15,6 +15,7 @@ use crate::shapes::sides::Sides;
 /// ```
 /// # use collide8_geometry::Chain;
 /// let pen = Chain::closed([[0.0, 0.0], [4.0, 0.0], [4.0, 3.0]])?;
+/// assert!(pen.is_closed());
 /// assert_eq!(pen.segment(2), Some([[4.0, 3.0], [0.0, 0.0]]));
 /// # Ok::<(), collide8_geometry::ShapeError>(())
 /// ```
@@ -75,6 +76,12 @@ impl Chain {
     #[inline]
     pub fn vertices(&self) -> &[[f32; 2]] {
         &self.vertices
+    }
+
+    /// Whether it was made [`closed`](Self::closed).
+    #[inline]
+    pub fn is_closed(&self) -> bool {
+        self.segment_count as usize == self.vertices.len()
     }
 
     /// The sides from which it is solid.
