@@ -1,7 +1,7 @@
 //! Parts, materials, holes, sides, scales and pairs of surfaces.
 
 use collide8::{
-    Ball, CastOptions, Child, Colliders, Compound, Cuboid, HeightField, ImpactOptions,
+    Ball, CastOptions, Chain, Child, Colliders, Compound, Cuboid, HeightField, ImpactOptions,
     ImpactStatus, Pair, Pose, QueryError, Ray, Shape, Sides, Sweep, scalar,
 };
 
@@ -93,4 +93,15 @@ fn a_child_swings_about_the_centre_of_its_compound() {
     assert_eq!((impact.status(), impact.part_a().child()), (ImpactStatus::Hit, Some(0)));
     assert!((swing.pose_at(impact.fraction()).angle() - 0.5f32.asin()).abs() < 1e-5);
     assert!(is_near(impact.point(), [3f32.sqrt(), 1.1], 1e-5));
+}
+
+#[test]
+fn manifolds_iterate_deepest_first_by_reference_and_by_value() {
+    let corner = Chain::open([[0.0, 4.0], [0.0, 0.0], [4.0, 0.0]]).unwrap();
+    let (ball, pose) = (Ball::from_radius(0.5), Pose::at([0.5, 0.25]));
+    let found = scalar::manifolds(&corner, &Pose::IDENTITY, &ball, &pose, 0.1).unwrap();
+    let normals = [[0.0, 1.0], [1.0, 0.0]];
+    assert!((&found).into_iter().map(|it| it.normal()).eq(normals));
+    let owned = found.into_iter();
+    assert!(owned.len() == 2 && owned.map(|it| it.normal()).eq(normals));
 }

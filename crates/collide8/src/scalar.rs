@@ -7,7 +7,7 @@
 //! point from A to B, and in a cast A is what gets hit.
 
 pub use collide8_scalar::{
-    Dim, Dimension, Manifolds, aabb, ball, broad, cast_ray, cast_shape, closest, deep_penetration,
-    distance, distance_traced, distance_with, manifold, manifolds, moving, overlap, penetration,
-    planar, ray, shallow_penetration, solid, time_of_impact,
+    Dim, Dimension, Manifolds, ManifoldsIntoIter, aabb, ball, broad, cast_ray, cast_shape, closest,
+    deep_penetration, distance, distance_traced, distance_with, manifold, manifolds, moving,
+    overlap, penetration, planar, ray, shallow_penetration, solid, time_of_impact,
 };

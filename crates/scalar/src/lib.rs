@@ -25,7 +25,7 @@ pub mod ray;
 pub mod solid;
 
 pub use convex::{Dim, Dimension, deep_penetration, distance_traced, shallow_penetration};
-pub use large::manifolds::Manifolds;
+pub use large::manifolds::{Manifolds, ManifoldsIntoIter};
 pub use query::contact::{manifold, manifolds, penetration};
 pub use query::distance::{distance, distance_with, overlap};
 pub use query::motion::{cast_ray, cast_shape, time_of_impact};

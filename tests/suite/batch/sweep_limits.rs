@@ -88,3 +88,15 @@ fn warm_kernels_allocate_nothing() {
     assert!(allocations_in(&mut run) > 0);
     assert_eq!(allocations_in(&mut run), 0);
 }
+
+#[test]
+fn a_clone_has_the_settings_and_nothing_of_the_last_call() {
+    let mut sweep = SweepAndPrune::<2>::new();
+    assert_eq!(sweep.pair_limit(), SweepAndPrune::<2>::DEFAULT_PAIR_LIMIT);
+    sweep.set_pair_limit(2);
+    sweep.pairs(&[Aabb::EMPTY]).unwrap();
+    let mut clone = sweep.clone();
+    assert_eq!((clone.pair_limit(), clone.skipped().len(), sweep.skipped()), (2, 0, &[0][..]));
+    let three = [Aabb::new([0.0; 2], [1.0; 2]); 3];
+    assert!(matches!(clone.pairs(&three), Err(BatchError::TooManyPairs { limit: 2, .. })));
+}

@@ -93,3 +93,13 @@ fn a_swarm_that_ignores_itself_costs_only_its_pairs_with_targets() {
         Ok((50_000, 50_000))
     );
 }
+
+#[test]
+fn the_pair_limit_is_kept_up_to_its_greatest() {
+    let mut world = World::<2>::new();
+    assert_eq!(world.pair_limit(), World::<2>::DEFAULT_PAIR_LIMIT);
+    for (limit, kept) in [(7, 7), (usize::MAX, 1 << 31)] {
+        world.set_pair_limit(limit);
+        assert_eq!(world.pair_limit(), kept);
+    }
+}

@@ -34,6 +34,7 @@ use crate::lanes::InstructionSet;
 /// # Ok::<(), collide8_batch::BatchError>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
+#[must_use]
 pub struct Batch<'a, A, B> {
     operands: Operands<'a, A, B>,
     instruction_set: InstructionSet,
@@ -96,7 +97,6 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
     }
 
     /// The same batch, to be run in other instructions than the best.
-    #[must_use]
     pub fn with_instruction_set(self, instruction_set: InstructionSet) -> Self {
         Self { instruction_set, ..self }
     }

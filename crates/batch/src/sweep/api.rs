@@ -74,7 +74,12 @@ impl<const D: usize> SweepAndPrune<D> {
         }
     }
 
-    /// Sets the most pairs of boxes that a call may find. It guards memory against a scene that has
+    /// The most pairs of boxes that a call may find.
+    pub fn pair_limit(&self) -> usize {
+        self.pair_limit
+    }
+
+    /// Sets the [`pair_limit`](Self::pair_limit), which guards memory against a scene that has
     /// collapsed into one place. Pairs that a filter rejects do not count.
     pub fn set_pair_limit(&mut self, limit: usize) {
         self.pair_limit = limit;
@@ -285,6 +290,13 @@ where
 impl<const D: usize> Default for SweepAndPrune<D> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// A clone has the same settings. It has not yet allocated, and has [`skipped`](Self::skipped) nothing.
+impl<const D: usize> Clone for SweepAndPrune<D> {
+    fn clone(&self) -> Self {
+        Self { pair_limit: self.pair_limit, instruction_set: self.instruction_set, ..Self::new() }
     }
 }
 

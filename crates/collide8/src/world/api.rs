@@ -209,8 +209,13 @@ impl<const D: usize> World<D> {
         Ok(())
     }
 
-    /// Sets the most [candidates](UpdateStats::candidates) that an update may find, up to 2^31. It
-    /// guards memory against a scene that has collapsed into one place.
+    /// The most [candidates](UpdateStats::candidates) that an update may find.
+    pub fn pair_limit(&self) -> usize {
+        self.state.pair_limit as usize
+    }
+
+    /// Sets the [`pair_limit`](Self::pair_limit), which guards memory against a scene that has
+    /// collapsed into one place. A limit over 2^31 is taken as 2^31.
     pub fn set_pair_limit(&mut self, limit: usize) {
         self.state.pair_limit = limit.min(State::<D>::MOST_PAIRS as usize) as u32;
     }

@@ -1,6 +1,8 @@
 //! The manifolds of one pair of shapes.
 
+use core::iter::FusedIterator;
 use core::ops::Deref;
+use core::slice;
 
 use arrayvec::ArrayVec;
 use collide8_geometry::Manifold;
@@ -8,7 +10,7 @@ use collide8_geometry::Manifold;
 pub const MAX_MANIFOLDS: usize = 8;
 
 /// The contact of two shapes, as from none to [`MAX`](Self::MAX) manifolds, the deepest first. It
-/// dereferences to a slice of them.
+/// dereferences to a slice of them, and iterates as one.
 ///
 /// [`manifolds`](crate::manifolds) has an example.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,3 +32,41 @@ impl<const D: usize> Deref for Manifolds<D> {
         &self.0
     }
 }
+
+impl<'a, const D: usize> IntoIterator for &'a Manifolds<D> {
+    type Item = &'a Manifold<D>;
+    type IntoIter = slice::Iter<'a, Manifold<D>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+impl<const D: usize> IntoIterator for Manifolds<D> {
+    type Item = Manifold<D>;
+    type IntoIter = ManifoldsIntoIter<D>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        ManifoldsIntoIter(self.0.into_iter())
+    }
+}
+
+/// The iterator that takes [`Manifolds`] by value.
+#[derive(Clone, Debug)]
+pub struct ManifoldsIntoIter<const D: usize>(arrayvec::IntoIter<Manifold<D>, MAX_MANIFOLDS>);
+
+impl<const D: usize> Iterator for ManifoldsIntoIter<D> {
+    type Item = Manifold<D>;
+
+    fn next(&mut self) -> Option<Manifold<D>> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<const D: usize> ExactSizeIterator for ManifoldsIntoIter<D> {}
+
+impl<const D: usize> FusedIterator for ManifoldsIntoIter<D> {}

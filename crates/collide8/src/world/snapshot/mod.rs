@@ -32,6 +32,7 @@ impl<const D: usize> World<D> {
     ///
     /// It reads every collider and contact, but no mesh or hull again. Of a custom shape it takes the
     /// [key](crate::Support::key).
+    #[must_use]
     pub fn checksum(&self) -> u64 {
         let (mut hasher, shapes) = (Xxh3Default::new(), &self.state.slots.shapes);
         write::state(&mut hasher, &self.state, |hasher, form| {
