@@ -1,6 +1,9 @@
 //! The sweep on extreme input, and what it allocates.
 
-use collide8::{Aabb, Batch, BatchError, BitMask, ColumnVec, Contacts, Pair, SweepAndPrune};
+use collide8::{
+    Aabb, Ball, Batch, BatchError, BitMask, Colliders, ColumnVec, Contacts, Pair, Pose, Shape,
+    SweepAndPrune,
+};
 use collide8_benches::{Layout, Scene};
 use collide8_tests::allocations::allocations_in;
 
@@ -99,4 +102,18 @@ fn a_clone_has_the_settings_and_nothing_of_the_last_call() {
     assert_eq!((clone.pair_limit(), clone.skipped().len(), sweep.skipped()), (2, 0, &[0][..]));
     let three = [Aabb::new([0.0; 2], [1.0; 2]); 3];
     assert!(matches!(clone.pairs(&three), Err(BatchError::TooManyPairs { limit: 2, .. })));
+}
+
+#[test]
+fn a_refused_call_has_skipped_nothing() {
+    let (shapes, poses) = ([Shape::from(Ball::from_radius(1.0))], [Pose::<2>::IDENTITY]);
+    let mut sweep = SweepAndPrune::new();
+    for (shape, margin) in [(0, -1.0), (1, 0.0)] {
+        sweep.pairs_between(&[Aabb::EMPTY], &[Aabb::EMPTY]).unwrap();
+        assert_eq!([sweep.skipped(), sweep.skipped_second()], [[0], [0]]);
+        let indices = [shape];
+        let colliders = Colliders::instanced(&shapes, &indices, &poses).unwrap();
+        assert!(sweep.manifolds(&colliders, margin).is_err());
+        assert!(sweep.skipped().is_empty() && sweep.skipped_second().is_empty());
+    }
 }

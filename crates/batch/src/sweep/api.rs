@@ -166,9 +166,9 @@ impl<const D: usize> SweepAndPrune<D> {
         shapes: &[T],
         filters: Option<[&[Filter]; 1]>,
     ) -> Result<&Contacts<D>, BatchError> {
+        self.memory.clear();
         check_count(shapes.len(), Self::MAX_BOXES)?;
         if let (Some(balls), None) = (T::as_balls(shapes), filters) {
-            self.memory.clear();
             let (memory, joiner, contacts) =
                 (&mut self.particles, &mut self.contact_joiner, &mut self.contacts);
             if self.instruction_set.run(Particles {
@@ -269,6 +269,7 @@ where
         filters: Option<[&[Filter]; 1]>,
         margin: f32,
     ) -> Result<&[PairManifold<D>], BatchError> {
+        self.memory.clear();
         check_count(colliders.len(), Self::MAX_BOXES)?;
         colliders.check_shapes()?;
         if margin.is_nan() || margin < 0.0 {
