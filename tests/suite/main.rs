@@ -11,4 +11,5 @@ mod hull;
 mod oracle;
 mod poses;
 mod routines;
+mod saved_hulls;
 mod world;

@@ -22,16 +22,21 @@ impl Projected {
 /// The corners of `sites` as seen against the unit vector `normal`, counter-clockwise. Every site
 /// is within `tolerance` of their polygon.
 pub fn outline(sites: &[Site], normal: Vector<3, f64>, tolerance: f64) -> Vec<Site> {
-    let least_axis = Vector::along(best(&normal.0, |x| -x.abs()), 1.0);
-    let up = normal.cross(least_axis);
-    let up = up / up.length();
-    let axes = [up.cross(normal), up];
+    let axes = axes_across(normal);
     let project = |&site: &Site| {
         let offset = site.offset_from(sites[0]);
         Projected { at: axes.map(|axis| axis.dot(offset) as i64), site }
     };
     let ring = monotone_chain(sites.iter().map(project).collect());
     simplify(ring, tolerance)
+}
+
+/// Right and up, as seen against the unit vector `normal`.
+pub fn axes_across(normal: Vector<3, f64>) -> [Vector<3, f64>; 2] {
+    let least_axis = Vector::along(best(&normal.0, |x| -x.abs()), 1.0);
+    let up = normal.cross(least_axis);
+    let up = up / up.length();
+    [up.cross(normal), up]
 }
 
 /// The exact hull, by Andrew's method.

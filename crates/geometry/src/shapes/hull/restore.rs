@@ -6,13 +6,20 @@ use alloc::vec::Vec;
 use super::Hull;
 use super::grid::Site;
 use super::merge::Ring;
-use super::topology::Topology;
-use crate::math::real::Real;
+use super::outline::axes_across;
+use super::topology::{HullEdge, Topology};
 use crate::math::vector::Vector;
 use crate::shapes::aabb::Aabb;
 
-/// How far from flat and convex a saved hull may be, as a share of its reach. Building is far stricter.
+/// How far from flat and convex a saved polyhedron may be, as a share of its size. Building is 400
+/// times as strict.
 const TOLERANCE: f64 = 1e-4;
+/// The same for a polygon, which is built exactly convex on a grid that is 500 times as fine.
+const SNAP: f64 = 1e-9;
+/// How many faces are compared with the whole hull.
+const SAMPLED_FACES: usize = 8;
+
+type Point = Vector<3, f64>;
 
 /// A saved face.
 #[derive(Clone, Debug)]
@@ -33,30 +40,42 @@ pub fn hull_of_faces<const D: usize>(vertices: Vec<[f32; D]>, faces: &[Face]) ->
         return None;
     }
     let bounds = Aabb::<D>::from_points(vertices.iter().copied());
-    let reach = Vector(bounds.min()).widened().length() + Vector(bounds.max()).widened().length();
+    let size = (Vector(bounds.max()).widened() - Vector(bounds.min()).widened()).length();
+    // From one of them, so that distance from the origin hides nothing.
+    let points: Vec<Point> = cloud.iter().map(|it| it.widened() - cloud[0].widened()).collect();
     let topology = if D == 2 || cloud.len() < 3 {
-        (faces.is_empty() && turns_left(&cloud, reach)).then(Topology::default)?
+        let corners: Vec<Vector<2, f64>> = points.iter().map(|it| it.resized()).collect();
+        let has_sides = (0..cloud.len()).all(|i| cloud[i] != cloud[(i + 1) % cloud.len()]);
+        let is_polygon = cloud.len() == 1 || has_sides && turns_once(&corners, SNAP * size);
+        (faces.is_empty() && is_polygon).then(Topology::default)?
     } else {
-        if !(is_closed(faces, cloud.len()) && is_convex(faces, &cloud, reach)) {
+        if !is_closed(faces, cloud.len()) {
             return None;
         }
         let ring = |face: &Face| Ring {
             corners: face.vertices.iter().map(|&index| Site { at: [0; 3], index }).collect(),
             normal: Vector(face.normal).widened(),
         };
-        Topology::new(&faces.iter().map(ring).collect::<Vec<_>>(), &cloud).1
+        let (_, topology) = Topology::new(&faces.iter().map(ring).collect::<Vec<_>>(), &cloud);
+        is_convex(faces, &topology.edges, &points, TOLERANCE * size).then_some(topology)?
     };
     Some(Hull { vertices, radius: 0.0, topology })
 }
 
-/// Whether a polygon has sides of some length, and no corner that bends the wrong way.
-fn turns_left(cloud: &[Vector<3>], reach: f64) -> bool {
-    let corner = |index: usize| cloud[index % cloud.len()].widened();
-    cloud.len() == 1
-        || (0..cloud.len()).all(|i| {
-            let (side, next) = (corner(i + 1) - corner(i), corner(i + 2) - corner(i + 1));
-            side != Vector::ZERO && side.cross(next)[2] >= -TOLERANCE * reach * side.length()
-        })
+/// Whether a polygon bends only to the left, and goes round once.
+fn turns_once(corners: &[Vector<2, f64>], tolerance: f64) -> bool {
+    let side = |i: usize| corners[(i + 1) % corners.len()] - corners[i % corners.len()];
+    let bends_left = (0..corners.len()).all(|i| {
+        let (side, next) = (side(i), side(i + 1));
+        side.cross(next) >= -tolerance * (side.length() + next.length())
+    });
+    // Each round goes out and back along each axis. Unlike angles, that is sure at a sliver's tips.
+    let reversals = |axis: usize| {
+        let steps = (0..corners.len()).map(|i| side(i)[axis]).filter(|it| it.abs() > tolerance);
+        let ways = steps.map(|step| step > 0.0);
+        ways.clone().zip(ways.cycle().skip(1)).filter(|(way, next)| way != next).count()
+    };
+    bends_left && reversals(0) <= 2 && reversals(1) <= 2
 }
 
 /// Whether the faces use every vertex, and join as those of a sphere do.
@@ -76,16 +95,43 @@ fn is_closed(faces: &[Face], vertex_count: usize) -> bool {
         && vertex_count + faces.len() == sides.len() / 2 + 2
 }
 
-/// Whether each face is flat across its normal, and has the middle of the hull behind it.
-fn is_convex(faces: &[Face], cloud: &[Vector<3>], reach: f64) -> bool {
-    let middle =
-        cloud.iter().fold(Vector::ZERO, |sum, point| sum + point.widened()) / cloud.len() as f64;
-    faces.iter().all(|face| {
-        let normal = Vector(face.normal).widened();
-        let heights =
-            face.vertices.iter().map(|&index| cloud[index as usize].widened().dot(normal));
-        let top = heights.clone().fold(middle.dot(normal), f64::greater);
-        (normal.length() - 1.0).abs() <= TOLERANCE
-            && heights.into_iter().all(|it| top - it <= TOLERANCE * reach)
-    })
+/// Whether a closed surface is convex, in time that is linear in its size.
+///
+/// Each test follows from the faces being convex polygons with every vertex behind them, so a true
+/// hull passes them all.
+fn is_convex(faces: &[Face], edges: &[HullEdge], points: &[Point], tolerance: f64) -> bool {
+    let corners = |face: usize| faces[face].vertices.iter().map(|&index| points[index as usize]);
+    let normal = |face: usize| Vector(faces[face].normal).widened();
+    let centers: Vec<Point> = (0..faces.len()).map(|face| mean(corners(face))).collect();
+    let height = |point: Point, face: usize| (point - centers[face]).dot(normal(face));
+    let is_behind = |point, face| height(point, face) <= tolerance;
+
+    let middle = mean(points.iter().copied());
+    let is_sound = |face| {
+        let axes = axes_across(normal(face));
+        let outline: Vec<_> =
+            corners(face).map(|it| Vector(axes.map(|axis| axis.dot(it)))).collect();
+        (normal(face).length() - 1.0).abs() <= TOLERANCE
+            && corners(face).all(|corner| height(corner, face).abs() <= tolerance)
+            && turns_once(&outline, tolerance)
+            && is_behind(middle, face)
+    };
+    let is_ridge = |edge: &HullEdge| {
+        let [a, b] = edge.faces().map(|face| face as usize);
+        is_behind(centers[a], b) && is_behind(centers[b], a)
+    };
+    // A surface of ridges may still wrap the middle twice. Another layer is then above or below
+    // any face.
+    let is_alone = |face| {
+        points.iter().all(|&point| is_behind(point, face))
+            && (0..faces.len()).all(|other| is_behind(centers[face], other))
+    };
+    (0..faces.len()).all(is_sound)
+        && edges.iter().all(is_ridge)
+        && (0..faces.len()).step_by(faces.len().div_ceil(SAMPLED_FACES)).all(is_alone)
+}
+
+fn mean(points: impl ExactSizeIterator<Item = Point>) -> Point {
+    let count = points.len() as f64;
+    points.fold(Vector::ZERO, |sum, point| sum + point) / count
 }
