@@ -17,7 +17,7 @@ use crate::large::Prepared;
 /// A shape of any kind, prepared for [`Colliders`](crate::Colliders).
 ///
 /// Make one with `From`. Clones share their data, so they are cheap. A reference to one also works in
-/// every scalar query. A shape that is not valid makes each query on it an error.
+/// every scalar query, which ignores its tree. An invalid shape makes each query on it an error.
 ///
 /// A mesh, height field, chain or compound gets a tree, so make its shape once and clone that.
 ///

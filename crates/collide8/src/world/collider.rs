@@ -58,14 +58,14 @@ impl<const D: usize> Collider<D> {
         Self { user_data, ..self }
     }
 
-    /// Makes it part of the level for good: it never meets another fixed collider. It can still be
-    /// moved.
+    /// Makes it part of the level: it never meets another fixed collider. It can still be moved. This
+    /// is chosen at insertion.
     #[must_use]
     pub fn fixed(self) -> Self {
         Self { is_fixed: true, ..self }
     }
 
-    /// Makes it a sensor for good: its pairs get events, but no manifolds.
+    /// Makes it a sensor: its pairs get events, but no manifolds. This is chosen at insertion.
     #[must_use]
     pub fn sensor(self) -> Self {
         Self { is_sensor: true, ..self }

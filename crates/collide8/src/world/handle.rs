@@ -47,6 +47,8 @@ impl fmt::Debug for Handle {
 }
 
 /// Which collider an event, a contact or a hit is about. It outlives the collider.
+///
+/// Equality, order and hashes include the user data, which may change. Key your maps by [`Handle`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity {
     pub(super) handle: Handle,

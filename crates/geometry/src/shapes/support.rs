@@ -3,7 +3,8 @@
 use core::fmt;
 
 /// A convex shape of your own: a core, known by its farthest point in each direction, grown by a
-/// radius. Pass it to queries as [`ShapeRef::custom`](crate::ShapeRef::custom).
+/// radius. Pass it to scalar queries as [`ShapeRef::custom`](crate::ShapeRef::custom), and to batches
+/// and worlds as `Shape::custom`.
 ///
 /// Put what roundness you can in the radius, which is exact and costs nothing.
 ///

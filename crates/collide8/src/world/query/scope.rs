@@ -63,7 +63,8 @@ impl<const D: usize> World<D> {
 }
 
 impl<'w, const D: usize> Query<'w, D> {
-    /// Sees only the colliders whose filters [match](Filter::matches) this one.
+    /// Sees only the colliders whose filters [match](Filter::matches) this one. Unlike no filter at
+    /// all, even the default one hides the colliders whose category or mask is 0.
     pub fn with_filter(self, filter: Filter) -> Self {
         Self { filter: Some(filter), ..self }
     }
@@ -78,7 +79,8 @@ impl<'w, const D: usize> Query<'w, D> {
         Self { sees_sensors: false, ..self }
     }
 
-    /// Does not see one collider, such as the asker's own. To leave out more, use a predicate.
+    /// Does not see one collider, such as the asker's own. A second call replaces the first, so to
+    /// leave out more, use a predicate.
     pub fn excluding(self, handle: Handle) -> Self {
         Self { excluded: Some(handle), ..self }
     }
