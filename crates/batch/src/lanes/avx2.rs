@@ -150,6 +150,23 @@ impl Lanes for Avx2 {
         }
     }
     #[inline(always)]
+    fn greatest_of_each(rows: [__m256; LANES]) -> __m256 {
+        unsafe {
+            let (mut twos, mut fours) = ([rows[0]; 4], [rows[0]; 2]);
+            for i in 0..4 {
+                let (a, b) = (rows[2 * i], rows[2 * i + 1]);
+                twos[i] = _mm256_max_ps(_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+            }
+            for i in 0..2 {
+                let (a, b) = (twos[2 * i], twos[2 * i + 1]);
+                fours[i] =
+                    _mm256_max_ps(_mm256_shuffle_ps::<0x44>(a, b), _mm256_shuffle_ps::<0xEE>(a, b));
+            }
+            let [a, b] = fours;
+            _mm256_max_ps(_mm256_blend_ps::<0xF0>(a, b), _mm256_permute2f128_ps::<0x21>(a, b))
+        }
+    }
+    #[inline(always)]
     fn interleave(a: __m256, b: __m256) -> [__m256; 2] {
         unsafe {
             let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));

@@ -53,6 +53,8 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn to_columns(rows: [[f32; 4]; LANES]) -> [Self::Raw; 4];
     /// The reverse.
     fn to_rows(columns: [Self::Raw; 4]) -> [[f32; 4]; LANES];
+    /// The greatest lane of each of eight registers. Which NaN or zero it gives may differ.
+    fn greatest_of_each(rows: [Self::Raw; LANES]) -> Self::Raw;
     /// `a[0], b[0], a[1], b[1]` and so on.
     fn interleave(a: Self::Raw, b: Self::Raw) -> [Self::Raw; 2];
 }

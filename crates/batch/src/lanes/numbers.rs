@@ -153,6 +153,11 @@ impl<L: Lanes> Floats<L> {
             |a, b| a.greater(b),
         )
     }
+    /// The greatest lane of each row. None may be NaN.
+    #[inline(always)]
+    pub fn greatest_of_each([a, b, c, d, e, f, g, h]: [Self; LANES]) -> Self {
+        Self(L::greatest_of_each([a.0, b.0, c.0, d.0, e.0, f.0, g.0, h.0]))
+    }
     #[inline(always)]
     pub fn first(self) -> f32 {
         self.to_array()[0]

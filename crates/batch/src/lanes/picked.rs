@@ -22,6 +22,9 @@ impl<'a, T> Picked<'a, T> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> &'a T {
         // SAFETY: `new` checked that the offset is that of an item, and did not overflow.
-        unsafe { &*self.items.as_ptr().byte_add(self.offsets[lane] as usize) }
+        // A volatile read stays a load, which costs less than taking the checked lanes apart.
+        unsafe {
+            &*self.items.as_ptr().byte_add(core::ptr::read_volatile(&self.offsets[lane]) as usize)
+        }
     }
 }

@@ -125,6 +125,16 @@ impl Lanes for Portable {
         cast([[a, e], [b, f], [c, g], [d, h]])
     }
     #[inline(always)]
+    fn greatest_of_each(rows: [f32x8; LANES]) -> f32x8 {
+        let mut halves = [[0.0; 4]; LANES];
+        for i in 0..LANES / 2 {
+            let [[a, b], [c, d]]: [[f32x4; 2]; 2] = cast([rows[2 * i], rows[2 * i + 1]]);
+            [halves[2 * i], halves[2 * i + 1]] = cast(Self::greater(cast([a, c]), cast([b, d])));
+        }
+        let [a, b, c, d] = Self::to_columns(halves);
+        Self::greater(Self::greater(a, b), Self::greater(c, d))
+    }
+    #[inline(always)]
     fn interleave(a: f32x8, b: f32x8) -> [f32x8; 2] {
         [a.interleave_low(b), a.interleave_high(b)]
     }

@@ -13,10 +13,15 @@ const SIZES: [f32; 2] = [1e-5, 5e5];
 
 /// Where a collider is: a [`Pose`], or a [`Sweep`] that starts at one.
 pub trait Placement<const D: usize>: Sync {
+    /// Whether the query places the shapes itself, as they move.
+    const MOVES: bool;
+
     fn pose(&self) -> &Pose<D>;
 }
 
 impl<const D: usize> Placement<D> for Pose<D> {
+    const MOVES: bool = false;
+
     #[inline(always)]
     fn pose(&self) -> &Self {
         self
@@ -24,6 +29,8 @@ impl<const D: usize> Placement<D> for Pose<D> {
 }
 
 impl<const D: usize> Placement<D> for Sweep<D> {
+    const MOVES: bool = true;
+
     #[inline(always)]
     fn pose(&self) -> &Pose<D> {
         self.start()
@@ -87,12 +94,15 @@ pub struct Block<'a, L: Lanes, const D: usize> {
     /// The lanes that hold a pair that lanes can answer.
     pub live: Mask<L>,
     pub tags: Ints<L>,
+    /// Where shapes that move start.
+    pub starts: [Poses<L, D>; 2],
 }
 
 impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
     #[inline(always)]
     pub fn new() -> Self {
         let (zero, none) = (Vectors::zero(), Mask::from_bits(0));
+        let rotation = Rotations { imaginary: zero, real: Floats::zero() };
         Self {
             a: Cores::new(),
             b: Cores::new(),
@@ -107,11 +117,14 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
             noise: Floats::zero(),
             live: none,
             tags: Ints::splat(0),
+            starts: [Poses { position: zero, rotation }; 2],
         }
     }
 
     /// Becomes the pairs that `tags` name, of which those in the `present` lanes count.
-    pub fn load<P: Placement<D>>(
+    ///
+    /// Without `CORES` it loads what bounding balls need: sizes and positions, in world axes.
+    pub fn load<P: Placement<D>, const CORES: bool>(
         &mut self,
         entries: &Entries<'a, D, P>,
         tags: &[u32; LANES],
@@ -125,15 +138,21 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
                     (Picked::new(entries, self.tags), Picked::new(entries, self.tags ^ 1));
                 let (a, b) = (Self::poses_of(&own), Self::poses_of(&others));
                 let between = b.position - a.position;
-                self.place(a.rotation, b.rotation, between);
+                if P::MOVES {
+                    self.starts = [a, b];
+                } else if CORES {
+                    self.place(a.rotation, b.rotation, between);
+                } else {
+                    self.translation = between;
+                }
                 self.flipped = (self.tags & 1).eq(1);
                 self.origin = Vectors::select(self.flipped, b.position, a.position);
                 self.shift = (-between).only(self.flipped);
                 self.live = Mask::from_bits(present) & a.is_valid() & b.is_valid();
                 let distance = between.length();
                 // The shapes come last, to fill the wait for the roots and quotients above.
-                Self::load_cores(&mut self.a, &own);
-                Self::load_cores(&mut self.b, &others);
+                Self::load_cores::<P, CORES>(&mut self.a, &own);
+                Self::load_cores::<P, CORES>(&mut self.b, &others);
                 self.radii = self.a.radius + self.b.radius;
                 self.size = (self.a.reach + self.a.radius).greater(self.b.reach + self.b.radius);
                 self.grow_to(distance);
@@ -150,11 +169,21 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
     }
 
     #[inline(always)]
-    fn load_cores<P>(cores: &mut Cores<'a, L, D>, colliders: &Picked<'_, Collider<'a, D, P>>) {
-        cores.load(
-            #[inline(always)]
-            |lane| colliders.get(lane).0,
-        );
+    fn load_cores<P, const CORES: bool>(
+        cores: &mut Cores<'a, L, D>,
+        colliders: &Picked<'_, Collider<'a, D, P>>,
+    ) {
+        if CORES {
+            cores.load(
+                #[inline(always)]
+                |lane| colliders.get(lane).0,
+            );
+        } else {
+            cores.load_sizes(
+                #[inline(always)]
+                |lane| colliders.get(lane).0,
+            );
+        }
     }
 
     /// Loads what separating axes and manifolds need beyond a search.

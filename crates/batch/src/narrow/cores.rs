@@ -1,6 +1,6 @@
 //! Eight cores of one class, each in its own frame.
 
-use super::polytope::{MAX_LISTED, Polytope};
+use super::polytope::{MAX_HELD, MAX_LISTED, Polytope, first_at};
 use super::shape::{Class, Shape};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, Vectors, set_bits};
 
@@ -23,6 +23,8 @@ pub struct Cores<'a, L: Lanes, const D: usize> {
     /// The index of each lane's last vertex.
     pub last: Ints<L>,
     pub polytopes: [&'a Polytope; LANES],
+    /// Whether no hull has more than [`MAX_HELD`] vertices.
+    are_small: bool,
 }
 
 /// A vertex of each core.
@@ -47,7 +49,18 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             len: 1,
             last: Ints::splat(0),
             polytopes: [Polytope::NONE; LANES],
+            are_small: false,
         }
+    }
+
+    /// Loads only the radius and the reach.
+    #[inline(always)]
+    pub fn load_sizes(&mut self, shape: impl Fn(usize) -> &'a Shape<D>) {
+        let rows = Rows::from_fn(
+            #[inline(always)]
+            |lane| &shape(lane).summary,
+        );
+        [self.radius, self.reach, _, _] = rows.four(D);
     }
 
     /// Becomes the shapes that `shape` gives for each lane, all of this class.
@@ -108,6 +121,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             |lane| polytopes[lane].vertex_count as u32,
         ) - 1;
         if D == 3 || self.class == Class::Hull {
+            self.are_small = !self.last.to_floats().ge(MAX_HELD as f32).any();
             return;
         }
         self.len =
@@ -159,6 +173,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 );
                 Vertices { point, index: box_top(direction) }
             }
+            Class::Hull if D == 3 && self.are_small => self.farthest_of_small_hulls(&direction),
             Class::Hull => self.farthest_of_hulls(&direction, live),
             Class::Point => Vertices { point: self.points[0], index: self.last },
             Class::Segment => self.farthest_of::<2>(direction),
@@ -178,6 +193,31 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                         self.polytopes[lane % LANES].farthest::<L, D>(direction.lane(lane));
                 }
                 Vertices { point: self.stored_vertex(&indices), index: Ints::new(indices) }
+            },
+        )
+    }
+
+    /// The same answers with no branch. That is worth the idle lanes, whose count cannot be predicted.
+    fn farthest_of_small_hulls(&self, direction: &Vectors<L, D>) -> Vertices<L, D> {
+        L::enter(
+            #[inline(always)]
+            || {
+                let (mut heights, mut greater) =
+                    ([[Floats::zero(); 2]; LANES], [Floats::zero(); LANES]);
+                for lane in 0..LANES {
+                    heights[lane] = self.polytopes[lane].first_heights(direction.repeated(lane));
+                    greater[lane] = heights[lane][1].greater(heights[lane][0]);
+                }
+                let tops = Floats::greatest_of_each(greater);
+                let columns = Rows::from_fn(
+                    #[inline(always)]
+                    |lane| {
+                        let rows = &self.polytopes[lane].rows[..MAX_HELD];
+                        &rows[first_at(heights[lane], tops.lane(lane).into())]
+                    },
+                )
+                .four(0);
+                Vertices { point: Vectors::read(&columns), index: columns[3].to_bits() }
             },
         )
     }
@@ -204,7 +244,18 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Point | Class::Segment => {
                 Vectors::select(index.eq(0), self.points[0], self.points[1])
             }
-
+            Class::Polygon if D == 2 => {
+                let (mut points, mut len) = (self.points, MAX_LISTED);
+                // Each bit of the index halves the choice.
+                for bit in 0..MAX_LISTED.ilog2() {
+                    let is_even = (index & 1 << bit).eq(0);
+                    len /= 2;
+                    for i in 0..len {
+                        points[i] = Vectors::select(is_even, points[2 * i], points[2 * i + 1]);
+                    }
+                }
+                points[0]
+            }
             Class::Triangle => {
                 let later = Vectors::select(index.eq(1), self.points[1], self.points[2]);
                 Vectors::select(index.eq(0), self.points[0], later)

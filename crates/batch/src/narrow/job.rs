@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use collide8_geometry::{PairCache, QueryError, ShapeRef};
 
 use super::block::{Block, Collider, Entries, JOB_SIZE, Placement};
+use super::buckets::{Buckets, key};
 use super::shape::{Class, Kind};
 use crate::buffer::{first_lanes, window, window_mut};
 use crate::lanes::{
@@ -17,7 +18,7 @@ pub type Answer<T> = Result<T, QueryError>;
 pub trait Query<const D: usize>: Sync {
     type Placement: Placement<D>;
     type Output: Copy + Send;
-    /// What an answer is until a stage writes it.
+    /// What an answer is until a stage writes it. If it is an error, no stage may leave it so.
     const BLANK: Answer<Self::Output>;
 
     /// Whether lanes can honour the options. The scalar crate names what is wrong with bad ones.
@@ -54,6 +55,17 @@ impl Queue {
 
     pub fn is_empty(&self) -> bool {
         self.tags.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.tags.len()
+    }
+
+    /// Moves up to `count` pairs from the end of `other` to the end of this.
+    pub fn take_some_from(&mut self, other: &mut Self, count: usize) {
+        let kept = other.len().saturating_sub(count);
+        self.append(&other.tags[kept..]);
+        other.tags.truncate(kept);
     }
 
     /// Moves all of `other` to the end.
@@ -95,8 +107,9 @@ pub struct Notes<'c, const D: usize> {
     /// The position of the job's first pair in the whole list.
     pub first: usize,
     pub caches: Option<&'c mut [PairCache<D>]>,
-    /// A vector and a number, from one stage to the next.
-    rows: &'c mut [[f32; 4]],
+    /// A vector and a number, from one stage to the next. It is empty until the first is written.
+    rows: &'c mut Slots<[f32; 4], JOB_SIZE>,
+    len: usize,
 }
 
 impl<const D: usize> Notes<'_, D> {
@@ -110,9 +123,18 @@ impl<const D: usize> Notes<'_, D> {
         // Every lane is written, which is quicker than picking. Padding repeats a lane exactly,
         // unless it was masked off, so the lane that it repeats goes last.
         let rows = Floats::to_rows([vector[0], vector[1], vector[D - 1], number]);
-        for lane in (0..LANES).rev() {
-            self.rows[block.position(lane)] = rows[lane];
+        if self.rows.is_empty() {
+            self.make_room();
         }
+        let all = &mut self.rows[..];
+        for lane in (0..LANES).rev() {
+            all[block.position(lane)] = rows[lane];
+        }
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        self.rows.fill(self.len, |_| Some([0.0; 4]));
     }
 
     #[inline(always)]
@@ -150,6 +172,23 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
     pub fn run(
         &mut self,
         queue: &mut Queue,
+        stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'c, D>) -> Verdict<L>,
+    ) {
+        self.run_loading::<true>(queue, stage);
+    }
+
+    /// The same for a stage that looks only at bounding balls, in world axes.
+    pub fn run_on_balls(
+        &mut self,
+        queue: &mut Queue,
+        stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'c, D>) -> Verdict<L>,
+    ) {
+        self.run_loading::<false>(queue, stage);
+    }
+
+    fn run_loading<const CORES: bool>(
+        &mut self,
+        queue: &mut Queue,
         mut stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'c, D>) -> Verdict<L>,
     ) {
         let Some(&last) = queue.tags.last() else { return };
@@ -163,7 +202,7 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
                 for block in 0..len.div_ceil(LANES) {
                     let (tags, present) =
                         (window(waiting, block * LANES), first_lanes(len - block * LANES));
-                    self.block.load(self.entries, tags, present);
+                    self.block.load::<P, CORES>(self.entries, tags, present);
                     let verdict = stage(&mut self.block, &mut self.notes);
                     let (tags, stay) =
                         (self.block.tags, present & !(verdict.answered | verdict.passed).bits());
@@ -183,7 +222,7 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
 /// Up to [`JOB_SIZE`] pairs, ready to be asked about.
 pub struct Pairings<'a, const D: usize, P> {
     entries: Slots<[Collider<'a, D, P>; 2], JOB_SIZE>,
-    /// The kinds of each pair's shapes; later, those above its tag.
+    /// The kinds of each pair's shapes.
     keys: [u32; JOB_SIZE],
 }
 
@@ -209,7 +248,7 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
                 // Lanes wait on long chains of arithmetic, which leave no room to look ahead for these.
                 prefetch(a.1);
                 prefetch(b.1);
-                keys[position] = u32::from(a.0.kind.0) << 4 | u32::from(b.0.kind.0);
+                keys[position] = key(a.0.kind, b.0.kind);
                 Some([a, b])
             },
         )
@@ -225,29 +264,35 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
         caches: Option<&mut [PairCache<D>]>,
         answers: &mut [Answer<Q::Output>],
     ) -> bool {
-        answers.fill(Q::BLANK);
+        // Where every answer is written anyway, its memory can arrive while the lanes work.
+        if Q::BLANK.is_ok() {
+            answers.fill(Q::BLANK);
+        }
         let (mut has_large, mut rows) = (false, Slots::<_, JOB_SIZE>::new());
-        rows.fill(self.entries.len(), |_| Some([0.0; 4]));
         let mut job = Job::<L, D, P> {
             entries: self.entries.as_flattened(),
             kinds: [Kind(0); 2],
             passed: Queue::new(),
-            notes: Notes { first, caches: caches.map(|caches| &mut *caches), rows: &mut rows },
+            notes: Notes {
+                first,
+                caches: caches.map(|caches| &mut *caches),
+                rows: &mut rows,
+                len: self.entries.len(),
+            },
             block: L::enter(
                 #[inline(always)]
                 || Block::new(),
             ),
         };
-        let (mut queue, mut unsorted) = (Queue::new(), self.entries.len());
-        tag_keys::<L>(&mut self.keys, unsorted);
-        while unsorted > 0 {
-            let kinds = self.keys[0] >> 16;
-            unsorted = take_kind::<L>(&mut self.keys, unsorted, kinds, &mut queue);
-            job.kinds = [Kind(kinds as u8 >> 4), Kind(kinds as u8 & 15)];
+        let (mut queue, mut buckets) = (Queue::new(), Buckets::new());
+        buckets.sort::<L>(&mut self.keys, self.entries.len());
+        for (kinds, tags) in buckets.iter() {
+            queue.append(tags);
+            job.kinds = kinds;
             [job.block.a.class, job.block.b.class] = job.classes();
             if job.block.a.class == Class::Large {
                 has_large = true;
-                queue.tags.clear();
+                queue.tags.drain(..).for_each(|tag| answers[tag as usize / 2] = Q::BLANK);
             } else if job.block.a.class != Class::Other && query.suits_lanes() {
                 query.in_lanes(&mut job, &mut queue, answers);
             }
@@ -271,50 +316,6 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
     }
 }
 
-/// Puts the later kind of each pair first, and its tag below.
-fn tag_keys<L: Lanes>(keys: &mut [u32; JOB_SIZE], len: usize) {
-    L::enter(
-        #[inline(always)]
-        || {
-            for (block, keys) in
-                keys.as_chunks_mut().0[..len.div_ceil(LANES)].iter_mut().enumerate()
-            {
-                let (a, b) = (Ints::<L>::new(*keys) >> 4 & 15, Ints::<L>::new(*keys) & 15);
-                let (earlier, positions) =
-                    (a.lesser(b), Ints::counting_from((block * LANES) as u32));
-                *keys = ((a ^ b ^ earlier) << 20
-                    | earlier << 16
-                    | (positions << 1).tally(!earlier.eq(b)))
-                .to_array();
-            }
-        },
-    );
-}
-
-/// Moves the first `len` keys that have these `kinds` to `queue`, and packs and counts the rest.
-fn take_kind<L: Lanes>(
-    keys: &mut [u32; JOB_SIZE],
-    len: usize,
-    kinds: u32,
-    queue: &mut Queue,
-) -> usize {
-    L::enter(
-        #[inline(always)]
-        || {
-            let mut left = 0;
-            for block in 0..len.div_ceil(LANES) {
-                let eight = Ints::<L>::new(*window(keys, block * LANES));
-                let (present, matching) =
-                    (first_lanes(len - block * LANES), (eight >> 16).eq(kinds).bits());
-                queue.push(eight & 0xFFFF, present & matching);
-                *window_mut(keys, left) = eight.packed(present & !matching).to_array();
-                left += (present & !matching).count_ones() as usize;
-            }
-            left
-        },
-    )
-}
-
 /// Writes the record that each lane in `lanes` holds in `words`, as its answer.
 #[inline(always)]
 pub fn write_records<L: Lanes, const D: usize, R: Plain, T: From<R>>(
@@ -323,14 +324,14 @@ pub fn write_records<L: Lanes, const D: usize, R: Plain, T: From<R>>(
     answers: &mut [Answer<T>],
     words: &Words<L, R>,
 ) {
-    let records = words.transposed();
-    write_answers(
-        block,
-        lanes,
-        answers,
-        #[inline(always)]
-        |lane| records.get(lane).into(),
-    );
+    let (records, bits) = (words.transposed(), lanes.bits());
+    // With no loop to mispredict, the rows also go from registers straight to their places.
+    let mut unwanted = Err(QueryError::NotConverged);
+    for lane in 0..LANES {
+        let (own, is_wanted) = (&mut answers[block.position(lane)], bits >> lane & 1 == 1);
+        *core::hint::select_unpredictable(is_wanted, own, &mut unwanted) =
+            Ok(records.get(lane).into());
+    }
 }
 
 /// Writes the answer of each lane in `lanes`.

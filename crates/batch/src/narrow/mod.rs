@@ -13,6 +13,7 @@
 mod ask;
 mod axes;
 mod block;
+mod buckets;
 mod colliders;
 mod cores;
 mod hull_axes;

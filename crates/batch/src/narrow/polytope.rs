@@ -5,13 +5,16 @@ use core::any::Any;
 use core::array::from_fn;
 
 use collide8_geometry::Hull;
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::{Real, Vector};
 use wide::f32x8;
 
 use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors};
 
 /// The most vertices of a polygon that is tested a pair to a lane.
 pub const MAX_LISTED: usize = 8;
+
+/// The most vertices of a hull whose search needs no loop.
+pub const MAX_HELD: usize = 2 * LANES;
 
 /// Eight vectors. In 2D the last register is unused.
 pub type VectorBlock = [f32x8; 3];
@@ -20,11 +23,14 @@ pub type VectorBlock = [f32x8; 3];
 #[derive(Default)]
 pub struct Polytope {
     pub vertex_count: usize,
-    /// A row for each vertex. In 2D it ends with the outward normal of the edge that starts there.
+    /// A row for each vertex. It ends with the normal of the next edge in 2D, and the bits of its index in 3D,
+    /// where the first is repeated up to [`MAX_HELD`].
     pub rows: Vec<[f32; 4]>,
     /// The vertices of a small polygon, and then its normals. The first of each fills up the rest.
     pub listed: [[[f32; 2]; MAX_LISTED]; 2],
-    pub vertex_blocks: Vec<VectorBlock>,
+    /// A hull's first [`MAX_HELD`] vertices, held in place to spare a pointer, and then the others.
+    first_vertices: [VectorBlock; 2],
+    later_vertices: Vec<VectorBlock>,
     /// The faces, which in 2D are the edges.
     pub plane_blocks: Vec<PlaneBlock>,
     pub edge_blocks: Vec<EdgeBlock>,
@@ -76,7 +82,8 @@ impl Polytope {
         vertex_count: 0,
         rows: Vec::new(),
         listed: [[[0.0; 2]; MAX_LISTED]; 2],
-        vertex_blocks: Vec::new(),
+        first_vertices: [[f32x8::ZERO; 3]; 2],
+        later_vertices: Vec::new(),
         plane_blocks: Vec::new(),
         edge_blocks: Vec::new(),
         edges: Vec::new(),
@@ -104,7 +111,7 @@ impl Polytope {
         let row = |i: usize| {
             let ([x, y, z], normal) =
                 (point(i).narrowed().0, unit((point(i + 1) - point(i)).cross(up)));
-            if D == 2 { [x, y, normal[0], normal[1]] } else { [x, y, z, 0.0] }
+            if D == 2 { [x, y, normal[0], normal[1]] } else { [x, y, z, f32::from_bits(i as u32)] }
         };
         let rows: Vec<_> = (0..points.len()).map(row).collect();
         let listed =
@@ -131,6 +138,7 @@ impl Polytope {
     /// A hull that has faces.
     fn hull(hull: &Hull<3>) -> Self {
         let (mut polytope, points) = (Self::listed(hull.vertices()), hull.vertices());
+        polytope.rows.resize(points.len().max(MAX_HELD), polytope.rows[0]);
         let short = |indices: [u32; 2]| indices.map(|index| index as u16);
         let edges = hull.edges().iter();
         polytope.edges = edges
@@ -170,8 +178,12 @@ impl Polytope {
         planes: &[(Vector<3>, f32)],
         edges_at: impl Fn(usize) -> I,
     ) {
-        self.vertex_blocks =
-            blocks(points, |points| transposed(points.map(|&point| Vector(point).resized())));
+        let block = |block: usize| {
+            let point = |lane| *points.get(block * LANES + lane).unwrap_or(&points[0]);
+            transposed(from_fn(|lane| Vector(point(lane)).resized()))
+        };
+        self.first_vertices = from_fn(block);
+        self.later_vertices = (2..points.len().div_ceil(LANES)).map(block).collect();
         self.plane_blocks = blocks(planes, |planes| PlaneBlock {
             normal: transposed(planes.map(|plane| plane.0)),
             offset: planes.map(|plane| plane.1).into(),
@@ -187,6 +199,19 @@ impl Polytope {
         }
     }
 
+    /// How far the origin is behind every face; NaN unless it is inside.
+    pub fn depth_of_origin<const D: usize>(&self) -> f32 {
+        let of_edges = self.rows.iter().map(|&[x, y, nx, ny]| x * nx + y * ny);
+        // The vertices of a merged face may lie a little below its plane.
+        let of_faces = self.faces.iter().flat_map(|face| {
+            let corners = &self.corners[face.first_corner as usize..][..face.corner_count as usize];
+            corners.iter().map(|&corner| face.normal.dot(Vector(corner).resized()))
+        });
+        let depth =
+            if D == 2 { of_edges.reduce(f32::lesser) } else { of_faces.reduce(f32::lesser) };
+        depth.filter(|&depth| depth > 0.0).unwrap_or(f32::NAN)
+    }
+
     #[inline(always)]
     pub fn spokes(&self, vertex: usize) -> &[Spoke] {
         &self.spokes[self.spoke_starts[vertex] as usize..self.spoke_starts[vertex + 1] as usize]
@@ -197,14 +222,28 @@ impl Polytope {
         Vector(self.rows[index]).resized()
     }
 
+    /// The heights of the first vertices along `direction`.
+    #[inline(always)]
+    pub fn first_heights<L: Lanes, const D: usize>(
+        &self,
+        direction: Vectors<L, D>,
+    ) -> [Floats<L>; 2] {
+        let [first, second] = &self.first_vertices;
+        [load(first).dot(direction), load(second).dot(direction)]
+    }
+
     /// A vertex that is farthest along `direction`, testing eight at a time.
     #[inline(always)]
     pub fn farthest<L: Lanes, const D: usize>(&self, direction: Vector<D>) -> u32 {
         let direction = Vectors::<L, D>::splat(direction.0);
-        let Some((first, rest)) = self.vertex_blocks.split_first() else { return 0 };
-        let (mut best, mut indices) = (load(first).dot(direction), Ints::counting_from(0));
-        let mut best_index = indices;
-        for block in rest {
+        let heights @ [first, second] = self.first_heights(direction);
+        let mut best = second.greater(first);
+        if self.later_vertices.is_empty() {
+            return first_at(heights, best.greatest()) as u32;
+        }
+        let mut indices = Ints::counting_from(LANES as u32);
+        let mut best_index = second.gt(first).select_ints(indices, Ints::counting_from(0));
+        for block in &self.later_vertices {
             let heights = load(block).dot(direction);
             indices = indices + LANES as u32;
             best_index = heights.gt(best).select_ints(indices, best_index);
@@ -213,6 +252,13 @@ impl Polytope {
         // Padding can only tie with lane 0, which holds the vertex that it repeats, and wins.
         best_index.lane(best.lane_of_greatest())
     }
+}
+
+/// The first of some `heights` that equals `top`, or else 0.
+#[inline(always)]
+pub fn first_at<L: Lanes>([first, second]: [Floats<L>; 2], top: Floats<L>) -> usize {
+    let bits = u32::from(first.eq(top).bits()) | u32::from(second.eq(top).bits()) << LANES;
+    bits.trailing_zeros() as usize % MAX_HELD
 }
 
 #[inline(always)]

@@ -32,6 +32,8 @@ use crate::large::Prepared;
 pub struct Shape<const D: usize> {
     /// What lanes load: a vector, the radius, the core's reach, and another vector.
     pub(super) summary: [f32; 8],
+    /// The radius of a ball about the origin that the shape holds; NaN if none is known.
+    pub(super) inner: f32,
     pub(super) kind: Kind,
     geometry: Geometry<D>,
 }
@@ -171,7 +173,7 @@ impl<const D: usize> Shape<D> {
     pub(super) fn of_radius(radius: f32) -> Self {
         let summary = core::array::from_fn(|field| if field == D { radius } else { 0.0 });
         let kind = Kind::new(Class::Point, radius > 0.0);
-        Self { summary, kind, geometry: Geometry::Ball(Ball::from_radius(radius)) }
+        Self { summary, inner: radius, kind, geometry: Geometry::Ball(Ball::from_radius(radius)) }
     }
 
     fn large(prepared: Prepared<D>, pieces: Vec<Self>) -> Self {
@@ -180,7 +182,7 @@ impl<const D: usize> Shape<D> {
     }
 
     fn other(geometry: Geometry<D>) -> Self {
-        Self { summary: [0.0; 8], kind: Kind::new(Class::Other, false), geometry }
+        Self { summary: [0.0; 8], inner: f32::NAN, kind: Kind::new(Class::Other, false), geometry }
     }
 
     #[inline(always)]
@@ -194,7 +196,8 @@ impl<const D: usize> Shape<D> {
         (summary[D], summary[D + 1]) = (radius, core.reach);
         summary[D + 2..][..D].copy_from_slice(&core.vectors[1].0);
         let kind = Kind::new(core.class, radius > 0.0);
-        Self { summary, kind, ..shape }
+        let inner = core.depth + radius;
+        Self { summary, inner: if inner >= 0.0 { inner } else { f32::NAN }, kind, ..shape }
     }
 }
 
@@ -203,6 +206,8 @@ struct CoreSummary<const D: usize> {
     vectors: [Vector<D>; 2],
     /// How far the core reaches from the origin.
     reach: f32,
+    /// How deep the origin is in the core, or less; negative outside.
+    depth: f32,
 }
 
 impl<const D: usize> CoreSummary<D> {
@@ -221,7 +226,13 @@ impl<const D: usize> CoreSummary<D> {
                 (class, [mean.narrowed(), Vector::ZERO])
             }
         };
-        Self { class, vectors, reach }
+        // A ball or a capsule is most often about its origin.
+        let depth = if points.len() > 2 {
+            f32::NAN
+        } else {
+            -((vectors[0] + vectors[1]) * 0.5).widened().length() as f32
+        };
+        Self { class, vectors, reach, depth }
     }
 }
 
@@ -247,7 +258,8 @@ impl<const D: usize> From<Cuboid<D>> for Shape<D> {
     fn from(cuboid: Cuboid<D>) -> Self {
         let half = Vector(cuboid.half_extents());
         let reach = half.widened().length() as f32;
-        let core = CoreSummary { class: Class::Box, vectors: [half, Vector::ZERO], reach };
+        let depth = half.0.into_iter().fold(f32::INFINITY, f32::lesser);
+        let core = CoreSummary { class: Class::Box, vectors: [half, Vector::ZERO], reach, depth };
         Self::new(Geometry::Cuboid(cuboid), core, cuboid.radius())
     }
 }
@@ -273,9 +285,12 @@ impl<const D: usize> From<Hull<D>> for Shape<D> {
             len if D == 2 && len <= MAX_LISTED => Class::Polygon,
             _ => Class::Hull,
         };
-        let (core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());
+        let (mut core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());
         let is_polytope = matches!(core.class, Class::Polygon | Class::Hull);
         let polytope = if is_polytope { Polytope::new(&hull) } else { Polytope::default() };
+        if is_polytope {
+            core.depth = polytope.depth_of_origin::<D>();
+        }
         Self::new(Geometry::Hull(Arc::new((polytope, hull))), core, radius)
     }
 }

@@ -171,11 +171,11 @@ fn of_hulls<L: Lanes, const D: usize>(
     cores: &Cores<'_, L, D>,
     direction: Vectors<L, D>,
 ) -> ([Ints<L>; 2], Ints<L>) {
-    let mut found = [[0; LANES]; 3];
+    let (mut found, tops) = ([[0; LANES]; 3], cores.farthest(direction, u8::MAX).index);
     for lane in 0..LANES {
         let (hull, direction) = (cores.polytopes[lane], direction.lane(lane));
         let mut best = (0, f32::NEG_INFINITY);
-        for spoke in hull.spokes(hull.farthest::<L, D>(direction) as usize) {
+        for spoke in hull.spokes(tops.lane(lane) as usize) {
             let rise = spoke.direction.resized().dot(direction);
             best = core::hint::select_unpredictable(rise > best.1, (spoke.edge, rise), best);
         }

@@ -7,7 +7,7 @@
 use collide8_geometry::Sweep;
 
 use crate::kernels::enter;
-use crate::lanes::{Floats, Lanes, Mask, Picked, Rotations, Vectors};
+use crate::lanes::{Floats, LANES, Lanes, Mask, Picked, Rotations, Vectors};
 use crate::narrow::block::{Block, Collider, Entries, Poses};
 use crate::narrow::cores::Cores;
 use crate::narrow::search::{Features, Search};
@@ -35,24 +35,21 @@ struct Motions<L: Lanes, const D: usize> {
 
 impl<L: Lanes, const D: usize> Motions<L, D> {
     #[inline(always)]
-    fn load(colliders: &Picked<'_, Collider<'_, D, Sweep<D>>>, cores: &Cores<'_, L, D>) -> Self {
-        let start = Poses::<L, D>::load(
-            #[inline(always)]
-            |lane| colliders.get(lane).1.start(),
-        );
+    fn load(
+        colliders: &Picked<'_, Collider<'_, D, Sweep<D>>>,
+        start: &Poses<L, D>,
+        cores: &Cores<'_, L, D>,
+    ) -> Self {
+        let (mut sweeps, mut centers) = ([colliders.get(0).1; LANES], [[0.0; 4]; LANES]);
+        for lane in 0..LANES {
+            sweeps[lane] = colliders.get(lane).1;
+            centers[lane][..D].copy_from_slice(&sweeps[lane].local_center());
+        }
         let end = Poses::<L, D>::load(
             #[inline(always)]
-            |lane| colliders.get(lane).1.end(),
+            |lane| sweeps[lane].end(),
         );
-        let local_center = Vectors::from_fn(
-            #[inline(always)]
-            |k| {
-                Floats::from_fn(
-                    #[inline(always)]
-                    |lane| colliders.get(lane).1.local_center()[k],
-                )
-            },
-        );
+        let local_center = Vectors::read(&Floats::to_columns(centers));
         let (mut center, mut velocity) = (Vectors::zero(), end.position - start.position);
         // Most shapes turn about their origin, and need no matrices here.
         let is_off_center = !local_center.largest_component().eq(0.0);
@@ -118,8 +115,8 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
     /// As much as the bounding balls need. It inlines, so that the turns are never worked out.
     #[inline(always)]
     pub fn of_balls(entries: &Entries<'_, D, Sweep<D>>, block: &mut Block<'_, L, D>) -> Self {
-        let a = Motions::load(&Picked::new(entries, block.tags), &block.a);
-        let b = Motions::load(&Picked::new(entries, block.tags ^ 1), &block.b);
+        let a = Motions::load(&Picked::new(entries, block.tags), &block.starts[0], &block.a);
+        let b = Motions::load(&Picked::new(entries, block.tags ^ 1), &block.starts[1], &block.b);
         let between = (b.position - a.position) + (b.center - a.center);
         let velocity = b.velocity - a.velocity;
         block.live = block.live & a.is_valid & b.is_valid;

@@ -188,7 +188,7 @@ fn find_contacts<L: Lanes, const D: usize, R: Report<D>>(
     answers: &mut [Answer<Option<R::Found>>],
 ) {
     let [a, b] = job.classes();
-    let axes_first = axes_decide::<D>([a, b]) && !job.is_rounded() && b != Class::Point;
+    let axes_first = axes_decide::<D>([a, b]) && b != Class::Point;
     let most =
         if a <= Class::Segment || b <= Class::Segment { R::POINTS.min(2) } else { R::POINTS };
     let (mut patches, mut found) = (Patches::new(), Queue::new());

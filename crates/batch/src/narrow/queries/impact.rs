@@ -38,7 +38,7 @@ where
     ) {
         let (entries, mut failed) = (job.entries, Queue::new());
         let mut search = Search::new(Shortcuts::WithFeatures);
-        job.run(
+        job.run_on_balls(
             queue,
             #[inline(always)]
             |block, notes| {

@@ -53,6 +53,16 @@ struct Motion<L: Lanes, const D: usize> {
 impl<L: Lanes, const D: usize> Motion<L, D> {
     #[inline(always)]
     fn load(caster: &impl Caster<D>, block: &mut Block<'_, L, D>, notes: &Notes<'_, D>) -> Self {
+        let motion = Self::in_world_axes(caster, block, notes);
+        Self { velocity: block.frame.unrotate(motion.velocity), ..motion }
+    }
+
+    #[inline(always)]
+    fn in_world_axes(
+        caster: &impl Caster<D>,
+        block: &mut Block<'_, L, D>,
+        notes: &Notes<'_, D>,
+    ) -> Self {
         let mut rows = [[0.0; 4]; 8];
         for (lane, row) in rows.iter_mut().enumerate() {
             let (translation, end) = caster.motion(notes.first + block.position(lane));
@@ -61,10 +71,9 @@ impl<L: Lanes, const D: usize> Motion<L, D> {
         let columns = Floats::to_columns(rows);
         let (translation, end) = (Vectors::read(&columns), columns[3]);
         block.live = block.live & translation.is_in_range() & end.ge(0.0);
-        let velocity = block.frame.unrotate(translation).negated_where(block.flipped);
         Self {
             start: block.translation,
-            velocity,
+            velocity: translation.negated_where(block.flipped),
             end: end.lesser(f32::MAX),
             drift: translation.only(block.flipped),
         }
@@ -126,7 +135,7 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
     let mut under_way = Queue::new();
     // Sweeping many axes costs more than packing the pairs that get that far.
     let is_cheap = a <= Class::Segment || (D == 2 && b <= Class::Box && sweeps_axes);
-    if a == Class::Point || !is_cheap {
+    if a == Class::Point {
         job.run(
             queue,
             #[inline(always)]
@@ -137,8 +146,21 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
                 Verdict { answered: block.live & !meets, passed: block.live & meets & time.gt(0.0) }
             },
         );
-        (if sweeps_axes { &mut *queue } else { &mut under_way }).take_from(&mut job.passed);
+    } else if !is_cheap {
+        job.run_on_balls(
+            queue,
+            #[inline(always)]
+            |block, notes| {
+                let motion = Motion::in_world_axes(caster, block, notes);
+                // Stopping well short leaves the first search a clear gap to measure.
+                let reach = block.a.reach + block.b.reach + block.radii + block.noise * 64.0;
+                let (meets, time, _) = meet_balls(motion.start, motion.velocity, reach, motion.end);
+                notes.write(block, Vectors::zero(), time);
+                Verdict { answered: block.live & !meets, passed: block.live & meets & time.gt(0.0) }
+            },
+        );
     }
+    (if sweeps_axes { &mut *queue } else { &mut under_way }).take_from(&mut job.passed);
     if sweeps_axes {
         job.run(
             queue,
@@ -237,17 +259,12 @@ fn sweep_axes<L: Lanes, const D: usize>(
     (earliest.gt(latest), time.only(earliest.gt(0.0)), normal)
 }
 
-/// Whether balls around the shapes may meet, and if so when and where. For two balls that is exact.
+/// Whether two balls may meet, and if so when and where.
 #[inline(always)]
 fn sweep_balls<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     motion: &Motion<L, D>,
 ) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
-    if block.a.class != Class::Point {
-        // Stopping well short leaves the first search a clear gap to measure.
-        let reach = block.a.reach + block.b.reach + block.radii + block.noise * 64.0;
-        return meet_balls(block.translation, motion.velocity, reach, motion.end);
-    }
     // Balls that are wider by the noise decide a miss, and the true ones give the time if they meet.
     let start = block.place_point(block.b.points[0]) - block.a.points[0];
     let (may_meet, early, normal) =

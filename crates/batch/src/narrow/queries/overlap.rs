@@ -3,11 +3,12 @@
 use collide8_geometry::{PairCache, Pose, ShapeRef};
 use collide8_scalar::{Dim, Dimension};
 
-use crate::lanes::{Floats, LANES, Lanes, Mask};
+use crate::lanes::{Floats, LANES, Lanes, Mask, Picked};
 use crate::narrow::axes::{axes_decide, for_each_axis};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Answer, Job, Query, Queue, Verdict};
-use crate::narrow::search::{Goal, Search, Shortcuts};
+use crate::narrow::search::{Goal, Search, Shortcuts, has_closed_form};
+use crate::narrow::shape::Class;
 
 pub struct Overlaps;
 
@@ -29,7 +30,14 @@ where
         queue: &mut Queue,
         answers: &mut [Answer<bool>],
     ) {
-        if axes_decide::<D>(job.classes()) && !job.is_rounded() {
+        let (classes, by_axes) =
+            (job.classes(), axes_decide::<D>(job.classes()) && !job.is_rounded());
+        let is_cheap =
+            has_closed_form(classes[0], classes[1]) || (by_axes && classes[0] <= Class::Box);
+        if !is_cheap {
+            sift_by_balls(job, queue, answers);
+        }
+        if by_axes {
             job.run(
                 queue,
                 #[inline(always)]
@@ -73,6 +81,39 @@ where
     ) -> Answer<bool> {
         collide8_scalar::overlap(a.0, a.1, b.0, b.1)
     }
+}
+
+/// Settles the pairs whose outer balls are well apart or whose inner balls overlap well, if a sample
+/// shows that enough are. Later stages would answer them the same, so no answer depends on the sample.
+fn sift_by_balls<L: Lanes, const D: usize>(
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+    answers: &mut [Answer<bool>],
+) {
+    const SAMPLE: usize = 3 * LANES;
+    let (entries, mut sample) = (job.entries, Queue::new());
+    sample.take_some_from(queue, SAMPLE);
+    for part in [&mut sample, &mut *queue] {
+        job.run_on_balls(
+            part,
+            #[inline(always)]
+            |block, _| {
+                let (a, b) =
+                    (Picked::new(entries, block.tags), Picked::new(entries, block.tags ^ 1));
+                let inner = Floats::from_fn(
+                    #[inline(always)]
+                    |lane| a.get(lane).0.inner + b.get(lane).0.inner,
+                );
+                let outer = block.a.reach + block.b.reach + block.radii;
+                let (distance, margin) = (block.translation.length(), block.noise * 64.0);
+                settle(block, distance.lt(inner - margin), distance.gt(outer + margin), answers)
+            },
+        );
+        if part.len() > SAMPLE * 3 / 4 {
+            break;
+        }
+    }
+    queue.take_from(&mut sample);
 }
 
 #[inline(always)]

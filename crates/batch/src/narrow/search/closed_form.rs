@@ -4,11 +4,12 @@ use super::gjk::Reading;
 use super::segments::{Nearest, nearest_of_segments, point_and_segment};
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
+use crate::narrow::polytope::MAX_LISTED;
 use crate::narrow::shape::Class;
 
 #[inline(always)]
 pub fn has_closed_form(a: Class, b: Class) -> bool {
-    a <= Class::Segment || (a <= Class::Box && b == Class::Point)
+    a <= Class::Segment || (a <= Class::Polygon && b == Class::Point)
 }
 
 /// Reads the exact distance of every lane. For points and segments, `is_inner` gets whether the
@@ -41,6 +42,7 @@ pub fn measure<L: Lanes, const D: usize>(
                     (nearest.point, nearest.step, none)
                 }
                 (Class::Triangle, _) => point_and_triangle(block, b),
+                (Class::Polygon, _) if D == 2 => point_and_polygon(block, b),
                 (_, Class::Box) if D == 2 => corners_of_rectangles(block),
                 _ => {
                     let on_a = b.clamped(-a.half, a.half);
@@ -121,6 +123,37 @@ fn is_along_an_axis<L: Lanes, const D: usize>(step: Vectors<L, D>) -> Mask<L> {
         (sum, longest) = (sum + step[k].abs(), step[k].abs().greater(longest));
     }
     sum.eq(longest)
+}
+
+/// As [`point_and_triangle`], for a polygon.
+#[inline(always)]
+fn point_and_polygon<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    point: Vectors<L, D>,
+) -> (Vectors<L, D>, Vectors<L, D>, Mask<L>) {
+    let corners = &block.a.points;
+    let (mut edge, mut least) = ([corners[0], corners[1]], Floats::splat(f32::INFINITY));
+    let mut is_inside = block.live;
+    for i in 0..block.a.len.min(MAX_LISTED) {
+        let (along, offset) = (corners[i + 1] - corners[i], point - corners[i]);
+        is_inside = is_inside & along.wedge(offset).ge(0.0);
+        // The edges that pad a lane have no length, and give NaN. The rest is `clamped`, but keeps it.
+        let fraction = offset.dot(along) / along.length_squared();
+        let fraction = Floats::splat(1.0).lesser(Floats::zero().greater(fraction));
+        let squared = (offset - along * fraction).length_squared();
+        for end in 0..2 {
+            edge[end] = Vectors::select(squared.lt(least), corners[i + end], edge[end]);
+        }
+        least = squared.lesser(least);
+    }
+    let nearest = point_and_segment(edge, point);
+    // Past the tip of a sliver rounding can put a point inside every edge, but a corner is nearest.
+    let is_inside = is_inside & nearest.is_inner[0];
+    (
+        Vectors::select(is_inside, point, nearest.point),
+        nearest.step.only(!is_inside),
+        nearest.is_inner[0],
+    )
 }
 
 /// The point of A's triangle that is nearest to `point`, the step from there to it, and whether that

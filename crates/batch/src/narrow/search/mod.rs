@@ -1,7 +1,7 @@
 //! The nearest points of two cores.
 //!
 //! A search keeps an upper and a lower bound on the distance, and stops each lane as soon as they
-//! say enough. Points and segments, and a point against a box or a triangle, have a `closed_form`.
+//! say enough. Points and segments, and a point against a box, triangle or polygon, have a `closed_form`.
 //! The rest go by `gjk`.
 
 mod closed_form;
@@ -9,10 +9,10 @@ mod gjk;
 mod segments;
 mod simplex;
 
+pub use closed_form::has_closed_form;
 pub use gjk::{Goal, Reading};
 pub use segments::{Nearest, nearest_of_segments};
 
-use self::closed_form::has_closed_form;
 use self::gjk::Gjk;
 use super::block::Block;
 use super::job::Notes;

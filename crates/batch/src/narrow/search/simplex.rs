@@ -68,8 +68,10 @@ impl<L: Lanes, const D: usize> Simplex<L, D> {
             choose_on_line(apex, edges[0])
         } else if D == 2 {
             choose_in_plane(apex, &edges)
+        } else if self.most == 3 {
+            choose_in_space::<L, D, 2>(apex, &edges, noise)
         } else {
-            choose_in_space(apex, &edges, noise)
+            choose_in_space::<L, D, D>(apex, &edges, noise)
         };
         let enclosed = choice.encloses_origin & may_enclose & live;
         let (old, changes) = (*self, live & !enclosed);
@@ -210,8 +212,9 @@ fn choose_in_plane<L: Lanes, const D: usize>(
     }
 }
 
+/// Only the first `EDGES` can be filled.
 #[inline(always)]
-fn choose_in_space<L: Lanes, const D: usize>(
+fn choose_in_space<L: Lanes, const D: usize, const EDGES: usize>(
     apex: Vectors<L, D>,
     edges: &[Vectors<L, D>; D],
     noise: Floats<L>,
@@ -221,11 +224,13 @@ fn choose_in_space<L: Lanes, const D: usize>(
         areas[i] = apex.cross(edges[i]);
         squared[i] = areas[i].length_squared();
     }
-    let of_edges = edge_distances(apex, edges, squared);
+    let mut of_edges = edge_distances(apex, edges, squared);
+    let none = Floats::splat(f32::INFINITY);
+    of_edges[EDGES..].fill(none);
 
     // Triangle `i` has edges `i` and `i + 1`.
-    let (mut of_triangles, mut heights, mut volume) = (of_edges, of_edges, Floats::zero());
-    for i in 0..D {
+    let (mut of_triangles, mut heights, mut volume) = ([none; D], [none; D], Floats::zero());
+    for i in 0..if EDGES == D { D } else { 1 } {
         let next = (i + 1) % D;
         let normal = edges[i].cross(edges[next]);
         let (weights, whole) =
@@ -254,7 +259,11 @@ fn choose_in_space<L: Lanes, const D: usize>(
     Choice {
         first_is,
         keeps: [is_triangle | nearest_edge.lt(f32::INFINITY), is_triangle],
-        encloses_origin: least.ge(0.0) & sum.lt(volume.abs()),
+        encloses_origin: if EDGES == D {
+            least.ge(0.0) & sum.lt(volume.abs())
+        } else {
+            Mask::from_bits(0)
+        },
     }
 }
 
