@@ -15,6 +15,8 @@ pub struct Staged<const D: usize> {
     /// The world.
     pub world: World<D>,
     handles: Vec<Handle>,
+    /// The handles and poses of a frame in which only some move.
+    moves: (Vec<Handle>, Vec<Pose<D>>),
 }
 
 impl<const D: usize> Staged<D>
@@ -33,7 +35,7 @@ where
         let insert =
             |(collider, index): (Collider<D>, u64)| world.insert(collider.with_user_data(index));
         let handles = actors.chain(ground).zip(0..).map(insert).collect::<Result<_, _>>();
-        Self { handles: handles.expect("the scene is valid"), world }
+        Self { handles: handles.expect("the scene is valid"), world, moves: Default::default() }
     }
 
     /// Moves what the scene has moved, and updates.
@@ -46,9 +48,10 @@ where
         let moved = if moving.len() == poses.len() {
             self.world.set_poses(&self.handles[..poses.len()], poses)
         } else {
-            moving
-                .iter()
-                .try_for_each(|&index| self.world.set_pose(self.handles[index], poses[index]))
+            self.moves.0.clear();
+            self.moves.1.clear();
+            self.moves.extend(moving.iter().map(|&index| (self.handles[index], poses[index])));
+            self.world.set_poses(&self.moves.0, &self.moves.1)
         };
         moved.expect("the poses are valid");
     }

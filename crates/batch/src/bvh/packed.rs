@@ -11,7 +11,9 @@ use super::node::{Link, Node};
 use super::tree::Tree;
 use crate::buffer::at_least;
 use crate::jobs;
-use crate::lanes::{Floats, InstructionSet, Ints, LANES, Lanes, Rows, Task, Vectors, set_bits};
+use crate::lanes::{
+    Floats, InstructionSet, Ints, LANES, Lanes, Rows, Task, Vectors, prefetch_item, set_bits,
+};
 
 /// Enough for as many boxes as a `u32` can number.
 const MAX_LEVELS: usize = 11;
@@ -88,15 +90,11 @@ impl<const D: usize> PackedTree<D> {
         strays: &mut Vec<u32>,
         spare_lists: &mut Vec<Vec<u32>>,
     ) {
-        let threads = jobs::threads_for(self.pens.len(), NODES_WORTH_A_THREAD);
-        let lists = at_least(spare_lists, threads);
-        core::mem::swap(strays, &mut lists[0]);
         let leaves = self.tree.nodes[self.levels[0].clone()].chunks_mut(NODES_IN_A_JOB);
-        jobs::share(lists, leaves.zip(self.pens.chunks(NODES_IN_A_JOB)), |list, (leaves, pens)| {
+        let parts = leaves.zip(self.pens.chunks(NODES_IN_A_JOB));
+        list_from(self.pens.len(), parts, strays, spare_lists, |list, (leaves, pens)| {
             set.run(FitLeaves { leaves, pens: Some((pens, list)), boxes });
         });
-        core::mem::swap(strays, &mut lists[0]);
-        lists.iter_mut().for_each(|list| strays.append(list));
         self.fit_branches();
     }
 
@@ -129,10 +127,36 @@ impl<const D: usize> PackedTree<D> {
         true
     }
 
-    /// The numbers of the boxes that are still in the tree.
-    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+    /// Asks for what a [`replace`](Self::replace) will touch to be brought into cache.
+    #[inline]
+    pub fn prefetch(&self, place: usize) {
+        prefetch_item(&self.pens, place / LANES);
+        for (level, depth) in self.levels.iter().zip(1..=2) {
+            prefetch_item(&self.tree.nodes, level.start + place / LANES.pow(depth));
+        }
+    }
+
+    /// Adds the numbers of the boxes that are still in the tree and `wanted`, in no fixed order.
+    pub fn list_numbers(
+        &self,
+        wanted: impl Fn(u32) -> bool + Sync,
+        numbers: &mut Vec<u32>,
+        spare_lists: &mut Vec<Vec<u32>>,
+    ) {
         let leaves = self.levels.first().map_or(&[][..], |level| &self.tree.nodes[level.clone()]);
-        leaves.iter().flat_map(|leaf| leaf.links).filter(|link| link.is_leaf()).map(Link::index)
+        list_from(
+            leaves.len(),
+            leaves.chunks(NODES_IN_A_JOB),
+            numbers,
+            spare_lists,
+            |list, leaves| {
+                let links = leaves.iter().flat_map(|leaf| leaf.links).filter(|link| link.is_leaf());
+                links
+                    .map(Link::index)
+                    .filter(|&number| wanted(number))
+                    .for_each(|number| list.push(number));
+            },
+        );
     }
 
     fn fit_branches(&mut self) {
@@ -154,6 +178,24 @@ impl<const D: usize> PackedTree<D> {
                     }
                 },
             );
+        }
+    }
+}
+
+/// Shares out the `parts` of so many `leaves`, each of which may add numbers to a list.
+fn list_from<P>(
+    leaves: usize,
+    parts: impl Iterator<Item = P> + Send,
+    numbers: &mut Vec<u32>,
+    spare_lists: &mut Vec<Vec<u32>>,
+    work: impl Fn(&mut Vec<u32>, P) + Sync,
+) {
+    match jobs::threads_for(leaves, NODES_WORTH_A_THREAD) {
+        1 => parts.for_each(|part| work(numbers, part)),
+        threads => {
+            let lists = at_least(spare_lists, threads);
+            jobs::share(lists, parts, work);
+            lists.iter_mut().for_each(|list| numbers.append(list));
         }
     }
 }

@@ -14,6 +14,7 @@ mod error;
 mod event;
 mod handle;
 mod index;
+mod join;
 mod query;
 mod room;
 mod snapshot;

@@ -5,7 +5,8 @@ use core::ops::Range;
 
 use collide8_batch::internal::{at_least, room, share, threads_for};
 
-const LEAST_CHUNK: usize = 8192;
+const KEYS_IN_A_CHUNK: usize = 8192;
+const KEYS_WORTH_A_THREAD: usize = 2048;
 /// More chunks than this would make the table of starts larger than it is worth.
 const MOST_CHUNKS: usize = 64;
 const MOST_DIGIT_BITS: u32 = 11;
@@ -40,14 +41,16 @@ impl Buckets {
     /// Adds a key for each item. `make_keys` turns a run of them into as many keys.
     pub fn add<T: Sync>(&mut self, items: &[T], make_keys: impl Fn(&[T], &mut [u64]) + Sync) {
         let (first, shift, width) = (self.len, self.shift, self.count + 1);
-        let size = items.len().div_ceil(MOST_CHUNKS).max(LEAST_CHUNK);
+        let threads = threads_for(items.len(), KEYS_WORTH_A_THREAD);
+        let shared = items.len().div_ceil(threads).clamp(1, KEYS_IN_A_CHUNK);
+        let size = items.len().div_ceil(MOST_CHUNKS).max(shared);
         let known = self.starts.len();
         self.starts.resize(known + items.len().div_ceil(size) * width, 0);
         self.len += items.len();
 
         let keys = room(&mut self.keys, self.len)[first..].chunks_mut(size);
         let chunks = items.chunks(size).zip(keys).zip(self.starts[known..].chunks_mut(width));
-        let workers = at_least(&mut self.unsorted, threads_for(items.len(), LEAST_CHUNK));
+        let workers = at_least(&mut self.unsorted, threads);
         share(workers, chunks.enumerate(), |unsorted, (chunk, ((items, keys), starts))| {
             let unsorted = room(unsorted, items.len());
             make_keys(items, unsorted);

@@ -8,11 +8,13 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::Continue;
 
+use arrayvec::ArrayVec;
 use collide8_batch::InstructionSet;
 use collide8_batch::internal::PackedTree;
 use collide8_geometry::Aabb;
 
 use super::curve::Curve;
+use super::places::Places;
 use crate::world::room::make_room;
 use crate::world::sort::Buckets;
 use crate::world::state::{Slots, Tag};
@@ -21,8 +23,6 @@ const TIERS: usize = 8;
 /// The trees of the colliders that are not fixed, largest first, and then those of the fixed.
 pub const TREES: usize = 2 * TIERS;
 
-const PLACE_BITS: u32 = 28;
-const NOWHERE: u32 = u32::MAX;
 const SMALLEST_TREE: usize = 16;
 
 /// A tree with its counts.
@@ -39,8 +39,7 @@ pub struct Stand<const D: usize> {
 pub struct Index<const D: usize> {
     /// Of each slot, or empty. Those of changed slots mean nothing outside an update.
     pub bounds: Vec<Aabb<D>>,
-    /// The tree of each slot, above its place there.
-    places: Vec<u32>,
+    places: Places,
     pub stands: [Stand<D>; TREES],
     /// Whether colliders with contacts may be missing, as changed ones are after a snapshot is loaded.
     pub is_partial: bool,
@@ -58,23 +57,22 @@ pub struct Planting {
 
 impl<const D: usize> Index<D> {
     pub fn make_room(&mut self, slots: &Slots<D>) {
-        if self.places.len() < slots.len() {
+        if self.bounds.len() < slots.len() {
             self.bounds.reserve_exact(slots.tags.capacity() - self.bounds.len());
-            self.places.reserve_exact(slots.tags.capacity() - self.places.len());
             self.bounds.resize(slots.len(), Aabb::EMPTY);
-            self.places.resize(slots.len(), NOWHERE);
+            self.places.grow(slots.len(), slots.tags.capacity());
         }
     }
 
     /// The bounds, to be changed, and the number of each slot's tree.
     pub fn split(&mut self) -> (&mut [Aabb<D>], impl Fn(usize) -> Option<usize> + Sync) {
         let places = &self.places;
-        (&mut self.bounds, |slot| unpack(places[slot]).map(|(tree, _)| tree))
+        (&mut self.bounds, |slot| places.get(slot).map(|(tree, _)| tree))
     }
 
     /// The bounds that a slot had at the last update.
     fn old_bounds(&self, slot: u32) -> Option<Aabb<D>> {
-        let (tree, place) = unpack(*self.places.get(slot as usize)?)?;
+        let (tree, place) = self.places.get(slot as usize)?;
         Some(self.stands[tree].tree.get(place))
     }
 
@@ -103,42 +101,64 @@ impl<const D: usize> Index<D> {
         }
     }
 
-    /// Takes in the new bounds of the changed slots, of which each tree has so many.
+    /// Takes in the new bounds of the changed slots, of which each tree has so many. A [`plant`](Self::plant)
+    /// must follow.
     pub fn follow(
         &mut self,
         set: InstructionSet,
         slots: &Slots<D>,
         changed: &[usize; TREES],
+        are_enabled: bool,
         planting: &mut Planting,
     ) {
         let Planting { homeless, strays, spare_lists, .. } = planting;
         make_room(strays, slots.changes.count() / 4);
-        make_room(spare_lists, usize::from(spare_lists.is_empty()));
         let mut one_by_one = [false; TREES];
         for (tree, stand) in
             self.stands.iter_mut().enumerate().filter(|(tree, _)| changed[*tree] > 0)
         {
-            if stand.places <= slots.changes.count().max(8 * changed[tree]) {
-                stand.tree.refit(set, &self.bounds, strays, spare_lists);
-            } else {
+            if stand.places > slots.changes.count().max(8 * changed[tree]) {
                 one_by_one[tree] = true;
+                continue;
+            }
+            let known = strays.len();
+            stand.tree.refit(set, &self.bounds, strays, spare_lists);
+            if are_enabled {
+                // All of them are about to get new places, so none needs a look.
+                stand.members -= strays.len() - known;
+                homeless[tree / TIERS].extend(strays.drain(known..));
             }
         }
         if one_by_one.contains(&true) {
-            slots.changes.iter().for_each(|slot| {
-                if let Some((tree, place)) = unpack(self.places[slot as usize])
-                    && one_by_one[tree]
-                    && !self.stands[tree].tree.replace(place, &self.bounds[slot as usize])
-                {
-                    strays.push(slot);
-                }
-            });
+            self.replace_changed(slots, &one_by_one, strays);
         }
         for slot in strays.drain(..) {
-            let tree = core::mem::replace(&mut self.places[slot as usize], NOWHERE) >> PLACE_BITS;
-            self.stands[tree as usize].members -= 1;
+            let (tree, _) = self.places.take(slot as usize).expect("a stray was in a tree");
+            self.stands[tree].members -= 1;
             if slots.tags[slot as usize].has(Tag::ENABLED) {
-                homeless[tree as usize / TIERS].push(slot);
+                homeless[tree / TIERS].push(slot);
+            }
+        }
+    }
+
+    /// Moves each changed slot of the `chosen` trees within its tree, or else to `strays`.
+    fn replace_changed(&mut self, slots: &Slots<D>, chosen: &[bool; TREES], strays: &mut Vec<u32>) {
+        // Each is a few misses of the cache, which a group can wait for together.
+        const GROUP: usize = 16;
+        let mut changed = slots.changes.iter().peekable();
+        while changed.peek().is_some() {
+            let mut group = ArrayVec::<_, GROUP>::new();
+            for slot in changed.by_ref().take(GROUP) {
+                let Some((tree, place)) = self.places.get(slot as usize) else { continue };
+                if chosen[tree] {
+                    self.stands[tree].tree.prefetch(place);
+                    group.push((slot, tree, place, self.bounds[slot as usize]));
+                }
+            }
+            for (slot, tree, place, bounds) in group {
+                if !self.stands[tree].tree.replace(place, &bounds) {
+                    strays.push(slot);
+                }
             }
         }
     }
@@ -149,7 +169,7 @@ impl<const D: usize> Index<D> {
         for (kind, (stands, homeless)) in kinds.enumerate() {
             // A tree that is mostly gaps is slow to search.
             for stand in stands.iter_mut().filter(|stand| 4 * stand.members < stand.places) {
-                stand.fell(homeless);
+                stand.fell(homeless, &mut planting.spare_lists);
             }
             if homeless.is_empty() {
                 continue;
@@ -162,7 +182,7 @@ impl<const D: usize> Index<D> {
             let fits = |&tier: &usize| room(tier) >= Some(homeless.len() + count(&stands[tier..]));
             let tier = (1..TIERS).rfind(fits).unwrap_or(0);
             for (lower, stand) in stands.iter_mut().enumerate().skip(tier) {
-                stand.fell(homeless);
+                stand.fell(homeless, &mut planting.spare_lists);
                 stand.tree.reserve(room(lower).unwrap_or(0));
             }
 
@@ -170,26 +190,17 @@ impl<const D: usize> Index<D> {
             let stand = &mut stands[tier];
             stand.tree.build(set, homeless, &self.bounds);
             (stand.members, stand.places) = (homeless.len(), homeless.len());
-            let first = ((kind * TIERS + tier) as u32) << PLACE_BITS;
-            homeless
-                .drain(..)
-                .zip(first..)
-                .for_each(|(slot, place)| self.places[slot as usize] = place);
+            self.places.assign(kind * TIERS + tier, homeless);
+            homeless.clear();
         }
     }
 }
 
 impl<const D: usize> Stand<D> {
-    fn fell(&mut self, homeless: &mut Vec<u32>) {
+    fn fell(&mut self, homeless: &mut Vec<u32>, spare_lists: &mut Vec<Vec<u32>>) {
         if self.members > 0 {
-            self.tree.numbers().for_each(|slot| homeless.push(slot));
+            self.tree.list_numbers(|_| true, homeless, spare_lists);
         }
         (self.members, self.places) = (0, 0);
     }
-}
-
-#[inline]
-fn unpack(place: u32) -> Option<(usize, usize)> {
-    (place != NOWHERE)
-        .then_some(((place >> PLACE_BITS) as usize, (place % (1 << PLACE_BITS)) as usize))
 }

@@ -4,5 +4,6 @@
 
 mod curve;
 mod forest;
+mod places;
 
 pub use forest::{Index, Planting, TREES};

@@ -22,7 +22,7 @@ use crate::world::state::{Crowds, PAGE_BITS, PAGE_SIZE, Slots};
 
 const SEEKERS_IN_A_JOB: usize = 128;
 const SEEKERS_WORTH_A_THREAD: usize = 256;
-const BOXES_IN_A_JOB: usize = 8192;
+const BOXES_IN_A_JOB: usize = 2048;
 /// A tree of this many is two nodes deep, and searched sooner than anything is swept.
 const SHALLOW_TREE: usize = 64;
 /// Sweeping this many resting colliders costs about what one search does.
@@ -68,13 +68,17 @@ pub struct Finder<const D: usize> {
     sides: [Side<D>; 2],
     partners: Vec<Rank>,
     found: Vec<Vec<u64>>,
+    resting: Vec<u32>,
+    spare_lists: Vec<Vec<u32>>,
 }
 
 /// One input of a sweep.
 #[derive(Default)]
 struct Side<const D: usize> {
+    /// Only the first `len` count. The lists are never shortened, which spares filling them again.
     boxes: Vec<Aabb<D>>,
     filters: Vec<Filter>,
+    len: usize,
 }
 
 impl<const D: usize> Finder<D> {
@@ -98,10 +102,12 @@ impl<const D: usize> Finder<D> {
                 searched.push((&stand.tree, is_fixed));
                 continue;
             }
-            stand.tree.numbers().filter(|&slot| !slots.changes.has(slot)).for_each(|slot| {
+            let is_resting = |slot| !slots.changes.has(slot);
+            stand.tree.list_numbers(is_resting, &mut self.resting, &mut self.spare_lists);
+            for slot in self.resting.drain(..) {
                 let set = Set::of(crowds, slots.tags[slot as usize], true);
                 survey.sets[set.0].push(Rank::new(slot, is_fixed));
-            });
+            }
         }
         self.sweep_sets(setting, survey, pairs)?;
         searched
@@ -138,17 +144,17 @@ impl<const D: usize> Finder<D> {
             if meets_itself {
                 sweep.set_pair_limit(setting.limit - pairs.len());
                 let found = match set.is_mixed() {
-                    true => sweep.pairs_filtered(&first.boxes, &first.filters),
-                    false => sweep.pairs(&first.boxes),
+                    true => sweep.pairs_filtered(first.boxes(), first.filters()),
+                    false => sweep.pairs(first.boxes()),
                 };
                 add_swept(pairs, packing, found.map_err(|_| LimitReached)?, [members; 2]);
             }
             if !partners.is_empty() {
                 second.gather(setting, partners, is_mixed);
                 sweep.set_pair_limit(setting.limit - pairs.len());
-                let (a, b) = (&first.boxes, &second.boxes);
+                let (a, b) = (first.boxes(), second.boxes());
                 let found = match is_mixed {
-                    true => sweep.pairs_between_filtered(a, &first.filters, b, &second.filters),
+                    true => sweep.pairs_between_filtered(a, first.filters(), b, second.filters()),
                     false => sweep.pairs_between(a, b),
                 };
                 add_swept(pairs, packing, found.map_err(|_| LimitReached)?, [members, partners]);
@@ -219,7 +225,16 @@ fn add_swept(pairs: &mut Buckets, packing: Packing, found: &[Pair], [a, b]: [&[R
 }
 
 impl<const D: usize> Side<D> {
+    fn boxes(&self) -> &[Aabb<D>] {
+        &self.boxes[..self.len]
+    }
+
+    fn filters(&self) -> &[Filter] {
+        &self.filters[..self.len]
+    }
+
     fn gather(&mut self, setting: &Setting<'_, D>, ranks: &[Rank], with_filters: bool) {
+        self.len = ranks.len();
         gather(&mut self.boxes, ranks, Aabb::EMPTY, |slot| setting.index.bounds[slot]);
         if with_filters {
             gather(&mut self.filters, ranks, Filter::ALL, |slot| setting.slots.filter(slot));
@@ -236,9 +251,9 @@ fn gather<T: Copy + Send + Sync>(
     if list.capacity() < ranks.len() {
         list.reserve_exact(ranks.len() + ranks.len() / 8 - list.len());
     }
-    list.resize(ranks.len(), filler);
+    list.resize(ranks.len().max(list.len()), filler);
     let jobs = list.chunks_mut(BOXES_IN_A_JOB).zip(ranks.chunks(BOXES_IN_A_JOB));
-    share(&mut plain_workers(ranks.len(), 2 * BOXES_IN_A_JOB), jobs, |(), (items, ranks)| {
+    share(&mut plain_workers(ranks.len(), 4 * BOXES_IN_A_JOB), jobs, |(), (items, ranks)| {
         items.iter_mut().zip(ranks).for_each(|(item, rank)| *item = of_slot(rank.slot() as usize));
     });
 }

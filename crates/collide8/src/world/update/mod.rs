@@ -28,7 +28,7 @@ use self::outcomes::Outcomes;
 use self::survey::{Survey, arrive, survey};
 use super::error::WorldError;
 use super::index::{Index, Planting};
-use super::room::make_room;
+use super::join::join;
 use super::sort::{Buckets, Sorter};
 use super::state::{PAGE_SIZE, State, Tag};
 
@@ -111,7 +111,6 @@ where
         };
         let mut stats =
             UpdateStats { changed: state.slots.changes.count(), ..UpdateStats::default() };
-        state.events.clear();
         state.pages.make_room(state.slots.len());
         index.make_room(&state.slots);
 
@@ -123,9 +122,10 @@ where
         let setting = candidates::Setting { set, slots, crowds, index, limit };
         if self.finder.find(&setting, survey, &mut self.buckets).is_err() {
             self.buckets = Buckets::default();
+            state.events.clear();
             return Err(WorldError::TooManyPairs { limit });
         }
-        let (in_trees, flags) = (survey.in_trees, survey.flags);
+        let (in_trees, flags, are_enabled) = (survey.in_trees, survey.flags, !survey.has_disabled);
         self.planting
             .homeless
             .iter_mut()
@@ -141,7 +141,7 @@ where
         if flags.has(Tag::UNDER_WAY | Tag::NEW) {
             arrive(&mut state.slots, state.margin, &mut index.bounds);
         }
-        index.follow(set, &state.slots, &in_trees, &mut self.planting);
+        index.follow(set, &state.slots, &in_trees, are_enabled, &mut self.planting);
         index.plant(set, &mut self.planting, &mut self.buckets);
         index.is_partial = false;
         state.slots.changes.clear();
@@ -199,10 +199,8 @@ where
             *events = (*own_number, first_event..merger.events.len());
         });
 
-        for (worker, range) in job_events {
-            make_room(events, range.len());
-            events.extend_from_slice(&workers[*worker].merger.events[range.clone()]);
-        }
+        let runs = job_events.iter();
+        join(events, runs.map(|(worker, range)| &workers[*worker].merger.events[range.clone()]));
         pages.count = pages.pages.iter().map(|page| page.entries.len()).sum();
         workers.iter().map(|worker| worker.merger.failures).sum()
     }

@@ -76,6 +76,7 @@ pub struct Survey {
     pub in_trees: [usize; TREES],
     /// The flags that any of them has.
     pub flags: Tag,
+    pub has_disabled: bool,
 }
 
 /// Bounds the changed slots. The first of `surveys` gets all that is found.
@@ -139,6 +140,7 @@ impl Survey {
     #[inline]
     fn add(&mut self, slots: &[u32], (tag, tree): (Tag, Option<usize>), crowds: &Crowds) {
         self.flags.set(tag.flags, true);
+        self.has_disabled |= !tag.has(Tag::ENABLED);
         let is_fixed = tag.has(Tag::FIXED);
         match tree {
             Some(tree) => self.in_trees[tree] += slots.len(),
@@ -156,7 +158,7 @@ impl Survey {
     fn clear(&mut self) {
         self.sets.iter_mut().for_each(Vec::clear);
         self.homeless.iter_mut().for_each(Vec::clear);
-        (self.in_trees, self.flags) = Default::default();
+        (self.in_trees, self.flags, self.has_disabled) = Default::default();
     }
 
     fn join(&mut self, part: &mut Self) {
@@ -164,5 +166,6 @@ impl Survey {
         self.homeless.iter_mut().zip(&mut part.homeless).for_each(|(all, some)| all.append(some));
         self.in_trees.iter_mut().zip(part.in_trees).for_each(|(all, some)| *all += some);
         self.flags.set(part.flags.flags, true);
+        self.has_disabled |= part.has_disabled;
     }
 }
