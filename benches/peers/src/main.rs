@@ -60,6 +60,9 @@ enum Group {
     /// Whole frames of the world beside Rapier, on two threads, with one mover, and its memory.
     #[cfg(feature = "world")]
     World,
+    /// Each stage of a frame beside the time to move its bytes, and the share that is serial.
+    #[cfg(feature = "world")]
+    Stages,
 }
 
 fn main() {
@@ -92,6 +95,8 @@ fn main() {
                 Group::Scalar => groups::scalar::run(&mut board),
                 #[cfg(feature = "world")]
                 Group::World => groups::world::run(&mut board),
+                #[cfg(feature = "world")]
+                Group::Stages => groups::stages::run(&mut board),
             }
         }
     });

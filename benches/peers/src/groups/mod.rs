@@ -10,6 +10,8 @@ mod pair_cases;
 pub mod rays;
 pub mod scalar;
 pub mod scaling;
+#[cfg(feature = "world")]
+pub mod stages;
 pub mod threads;
 #[cfg(feature = "world")]
 pub mod world;

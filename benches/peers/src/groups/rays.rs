@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use collide8::scalar::{aabb, ray};
-use collide8::{Aabb, Bvh, Hit, Pose, Ray, CastGoal, Shape};
+use collide8::{Aabb, Bvh, CastGoal, Hit, Pose, Ray, Shape};
 use collide8_benches::rays::{self, Surface};
 use collide8_benches::{Layout, Random, Scene};
 

@@ -5,9 +5,7 @@ use collide8_geometry::{Aabb, Ball, MAX_LENGTH, Moving, Ray};
 
 use super::boxes::Boxes;
 use super::kernel::{Cast, CastRay, Kernel, Overlap, Rays, Touch, result, yes_or_no};
-use crate::lanes::{
-    Fields, Floats, Ints, LANES, Lanes, Mask, Rows, Task, Vectors, Words, fields_of,
-};
+use crate::lanes::{Fields, Floats, Ints, LANES, Lanes, Mask, Rows, Task, Vectors, Words};
 
 /// Eight [`Ball`]s.
 #[derive(Clone, Copy)]
@@ -19,13 +17,7 @@ pub struct Balls<L: Lanes, const D: usize> {
 impl<L: Lanes, const D: usize> Balls<L, D> {
     #[inline(always)]
     pub fn load(balls: &[Ball<D>; LANES]) -> Self {
-        Self::read(
-            &Rows::from_fn(
-                #[inline(always)]
-                |lane| fields_of(&balls[lane]),
-            )
-            .fields(),
-        )
+        Self::read(&Rows::of_eight(balls).fields())
     }
 
     #[inline(always)]
@@ -86,7 +78,7 @@ impl<const D: usize> Kernel<Ball<D>, Ray<D>> for CastRay {
         let start = ray.origin - ball.center;
         let inside = start.length_squared().le(ball.radius * ball.radius);
         let (enters, fraction, normal) =
-            enter(start, ray.translation, ball.radius, ray.max_fraction);
+            enter_ball(start, ray.translation, ball.radius, ray.max_fraction);
         let offset = Vectors::select(inside, start, normal * ball.radius);
         let hits = (inside | enters) & ball.is_valid() & ray.is_valid();
         (hits, result(normal.only(!inside), fraction.only(!inside), ball.center, offset))
@@ -102,7 +94,7 @@ impl<const D: usize> Kernel<Moving<Ball<D>, D>, Moving<Ball<D>, D>> for Cast {
         let moves_are_valid = move_a.is_in_range() & move_b.is_in_range() & max_fraction.ge(0.0);
         let (start, reach) = (b.center - a.center, a.radius + b.radius);
         let inside = start.length_squared().le(reach * reach);
-        let (enters, fraction, normal) = enter(start, move_b - move_a, reach, max_fraction);
+        let (enters, fraction, normal) = enter_ball(start, move_b - move_a, reach, max_fraction);
         let shared = start * (a.radius / reach).greater(0.0);
         let offset = Vectors::select(inside, shared, move_a * fraction + normal * a.radius);
         let hits = (inside | enters) & a.is_valid() & b.is_valid() & moves_are_valid;
@@ -149,7 +141,7 @@ impl<const D: usize> Task for BoundBalls<'_, D> {
 
 /// Whether rays from outside enter balls about the origin, with their fractions and normals.
 #[inline(always)]
-pub fn enter<L: Lanes, const D: usize>(
+pub fn enter_ball<L: Lanes, const D: usize>(
     start: Vectors<L, D>,
     translation: Vectors<L, D>,
     radius: Floats<L>,

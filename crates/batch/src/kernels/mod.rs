@@ -11,7 +11,7 @@ mod kernel;
 mod output;
 mod run;
 
-pub use balls::{Balls, BoundBalls, enter};
+pub use balls::{Balls, BoundBalls, enter_ball};
 pub use batch::{Batch, Meets};
 pub use boxes::Boxes;
 pub use kernel::{Kernel, Touch};

@@ -15,7 +15,7 @@ mod portable;
 mod prefetch;
 mod record;
 mod rotations;
-mod slots;
+mod stack_list;
 mod vectors;
 mod words;
 
@@ -24,11 +24,9 @@ pub use instruction_set::{InstructionSet, Task};
 pub use numbers::{Floats, Ints, Mask, set_bits};
 pub use pairs::Pairs;
 pub use picked::Picked;
-pub use prefetch::prefetch_item;
-pub use record::{
-    Fields, MAX_FIELDS, Numbered, Record, Rows, Selection, fields_of, from_fields, prefetch,
-};
+pub use prefetch::{prefetch, prefetch_item};
+pub use record::{Fields, MAX_FIELDS, Numbered, Record, Rows, Selection, fields_of, from_fields};
 pub use rotations::{Matrices, Rotations};
-pub use slots::Slots;
+pub use stack_list::StackList;
 pub use vectors::Vectors;
 pub use words::{Plain, Words};

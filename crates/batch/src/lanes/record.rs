@@ -90,6 +90,15 @@ impl<'a> Rows<'a> {
         Self([row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)])
     }
 
+    /// Eight records in a row.
+    #[inline(always)]
+    pub fn of_eight<T: Record>(records: &'a [T; LANES]) -> Self {
+        Self::from_fn(
+            #[inline(always)]
+            |lane| fields_of(&records[lane]),
+        )
+    }
+
     /// The records at `indices`. It panics if one is out of range.
     #[inline(always)]
     pub fn of<L: Lanes, T: Record>(records: &'a [T], indices: &[u32; LANES]) -> Self {
@@ -168,16 +177,4 @@ impl Selection {
         }
         Floats::new(values)
     }
-}
-
-/// Asks for a value to be brought into cache, where the processor has a way to.
-#[inline(always)]
-pub fn prefetch<T>(value: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address changes nothing visible.
-    unsafe {
-        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(value.cast());
-    }
-    let _ = value;
 }

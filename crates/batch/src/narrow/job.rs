@@ -8,7 +8,7 @@ use super::buckets::{Buckets, key};
 use super::shape::{Class, Kind};
 use crate::buffer::{first_lanes, window, window_mut};
 use crate::lanes::{
-    Floats, Ints, LANES, Lanes, Mask, Picked, Plain, Rows, Slots, Vectors, Words, prefetch,
+    Floats, Ints, LANES, Lanes, Mask, Picked, Plain, Rows, StackList, Vectors, Words, prefetch,
     set_bits,
 };
 
@@ -22,7 +22,9 @@ pub trait Query<const D: usize>: Sync {
     const BLANK: Answer<Self::Output>;
 
     /// Whether lanes can honour the options. The scalar crate names what is wrong with bad ones.
-    fn suits_lanes(&self) -> bool;
+    fn suits_lanes(&self) -> bool {
+        true
+    }
 
     /// Answers what it can of one kind of pair. The scalar crate gets those left in `queue`.
     fn in_lanes<L: Lanes>(
@@ -108,7 +110,7 @@ pub struct Notes<'c, const D: usize> {
     pub first: usize,
     pub caches: Option<&'c mut [PairCache<D>]>,
     /// A vector and a number, from one stage to the next. It is empty until the first is written.
-    rows: &'c mut Slots<[f32; 4], JOB_SIZE>,
+    rows: &'c mut StackList<[f32; 4], JOB_SIZE>,
     len: usize,
 }
 
@@ -221,7 +223,7 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
 
 /// Up to [`JOB_SIZE`] pairs, ready to be asked about.
 pub struct Pairings<'a, const D: usize, P> {
-    entries: Slots<[Collider<'a, D, P>; 2], JOB_SIZE>,
+    entries: StackList<[Collider<'a, D, P>; 2], JOB_SIZE>,
     /// The kinds of each pair's shapes.
     keys: [u32; JOB_SIZE],
 }
@@ -229,7 +231,7 @@ pub struct Pairings<'a, const D: usize, P> {
 impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { entries: Slots::new(), keys: [0; JOB_SIZE] }
+        Self { entries: StackList::new(), keys: [0; JOB_SIZE] }
     }
 
     /// Becomes the `len` pairs that `pair` gives, unless it fails.
@@ -268,7 +270,7 @@ impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
         if Q::BLANK.is_ok() {
             answers.fill(Q::BLANK);
         }
-        let (mut has_large, mut rows) = (false, Slots::<_, JOB_SIZE>::new());
+        let (mut has_large, mut rows) = (false, StackList::<_, JOB_SIZE>::new());
         let mut job = Job::<L, D, P> {
             entries: self.entries.as_flattened(),
             kinds: [Kind(0); 2],

@@ -8,7 +8,8 @@ use collide8_geometry::internal::Real;
 use collide8_geometry::{Aabb, Filter, Pair};
 use collide8_scalar::{Dim, Dimension};
 
-use super::contacts::{FindContacts, Primitive, fill_bounds};
+use super::bounds::fill_bounds;
+use super::contacts::{FindContacts, Primitive};
 use super::frame::{Frame, Memory};
 use super::manifolds::ManifoldFinder;
 use super::particles::{self, Particles};

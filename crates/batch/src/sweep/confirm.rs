@@ -9,9 +9,6 @@ use crate::buffer::{first_lanes, window, window_mut};
 use crate::kernels::Boxes;
 use crate::lanes::{Ints, LANES, Lanes, Mask, Pairs, Rows, Vectors};
 
-/// How many boxes in a row one lead covers.
-pub const ROUND: usize = 16;
-
 /// Leads are followed once there are this many, and until a quarter are left.
 const CAPACITY: usize = 512;
 

@@ -4,13 +4,14 @@ use alloc::vec::Vec;
 
 use collide8_geometry::{Aabb, Ball, Pair};
 
+use super::bounds::fill_in_parallel;
 use crate::columns::{Contacts, Element};
 use crate::jobs::{self, Joiner};
 use crate::kernels::{BoundBalls, Touch, by_index};
 use crate::lanes::{InstructionSet, Lanes, Task};
 
-const ITEMS_IN_A_JOB: usize = 4096;
-const ITEMS_WORTH_A_THREAD: usize = 16_384;
+const PAIRS_IN_A_JOB: usize = 4096;
+const PAIRS_WORTH_A_THREAD: usize = 16_384;
 
 /// What [`SweepAndPrune::contacts`](crate::SweepAndPrune::contacts) takes: [`Aabb`] or [`Ball`].
 /// The trait is sealed.
@@ -68,31 +69,6 @@ impl<const D: usize> sealed::Primitive<D> for Ball<D> {
     }
 }
 
-/// Computes `len` boxes in parallel.
-pub fn fill_bounds<const D: usize>(
-    buffer: &mut Vec<Aabb<D>>,
-    len: usize,
-    bounds_of: impl Fn(usize) -> Aabb<D> + Sync,
-) -> &[Aabb<D>] {
-    fill_in_parallel(buffer, len, |first, boxes| {
-        (first..).zip(boxes).for_each(|(index, aabb)| *aabb = bounds_of(index));
-    })
-}
-
-/// Has `fill` write each run of `len` boxes, given the index of its first.
-fn fill_in_parallel<const D: usize>(
-    buffer: &mut Vec<Aabb<D>>,
-    len: usize,
-    fill: impl Fn(usize, &mut [Aabb<D>]) + Sync,
-) -> &[Aabb<D>] {
-    buffer.resize(len, Aabb::EMPTY);
-    let jobs = buffer.chunks_mut(ITEMS_IN_A_JOB).enumerate();
-    jobs::share(&mut jobs::plain_workers(len, ITEMS_WORTH_A_THREAD), jobs, |(), (job, boxes)| {
-        fill(job * ITEMS_IN_A_JOB, boxes)
-    });
-    buffer
-}
-
 /// The contacts of a sweep's pairs, in their order.
 pub struct FindContacts<'a, T, const D: usize> {
     pub shapes: &'a [T],
@@ -106,15 +82,15 @@ impl<T: Primitive<D>, const D: usize> Task for FindContacts<'_, T, D> {
 
     fn run<L: Lanes>(self) {
         let Self { shapes, pairs, joiner, contacts } = self;
-        let count = pairs.len().div_ceil(ITEMS_IN_A_JOB);
+        let count = pairs.len().div_ceil(PAIRS_IN_A_JOB);
         contacts.reset(pairs.len());
         joiner.share(
-            &mut jobs::plain_workers(pairs.len(), ITEMS_WORTH_A_THREAD),
+            &mut jobs::plain_workers(pairs.len(), PAIRS_WORTH_A_THREAD),
             count,
             contacts,
             |(), job, contacts| {
-                let rest = &pairs[job * ITEMS_IN_A_JOB..];
-                T::add_contacts::<L>(shapes, &rest[..rest.len().min(ITEMS_IN_A_JOB)], contacts);
+                let rest = &pairs[job * PAIRS_IN_A_JOB..];
+                T::add_contacts::<L>(shapes, &rest[..rest.len().min(PAIRS_IN_A_JOB)], contacts);
             },
         );
     }

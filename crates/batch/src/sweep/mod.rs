@@ -19,6 +19,7 @@
 //! the boxes alone.
 
 mod api;
+mod bounds;
 mod cell;
 mod column;
 mod confirm;

@@ -12,6 +12,8 @@ use crate::lanes::{LANES, Lanes};
 
 /// A longer column is cut even where that saves no tests, so that its sort stays in cache.
 pub const MAX_COLUMN: usize = 4096;
+/// Sampling errors cannot take the cutting deeper than this.
+pub const MAX_DEPTH: u32 = 64;
 
 // Costs, in tests of one pair of spans.
 /// Taking one box through a cut.

@@ -3,9 +3,9 @@
 //! It looks at buckets and spans alone, which lose no pair and let few false ones through.
 
 use super::column::Column;
-use super::confirm::{Confirmer, ROUND};
+use super::confirm::Confirmer;
 use super::report::LimitReached;
-use super::span::Limits;
+use super::span::{Limits, ROUND};
 use crate::buffer::{first_lanes, window};
 use crate::lanes::{Ints, LANES, Lanes, Mask, set_bits};
 
@@ -38,7 +38,7 @@ pub fn scan_within<L: Lanes, const D: usize>(
         loop {
             let near: [&[u32; ROUND + LANES]; 2] =
                 [window(column.spans[0], next), window(column.spans[1], next)];
-            let meetings = limits.meet_sixteen(
+            let meetings = limits.meet_round(
                 #[inline(always)]
                 |turn, axis| Ints::new(*window(near[axis], turn)),
             );

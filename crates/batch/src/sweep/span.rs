@@ -5,6 +5,9 @@ use crate::lanes::{Ints, Lanes};
 /// How many steps a span can tell apart.
 pub const SPAN_STEPS: usize = 1 << 15;
 
+/// How many boxes in a row one round of the scan covers: the bits in half a word.
+pub const ROUND: usize = 16;
+
 /// The bit above each half of a span.
 const GUARDS: u32 = 0x8000_8000;
 
@@ -40,9 +43,9 @@ impl<L: Lanes, const D: usize> Limits<L, D> {
 
     /// In each lane, bit `turn` says whether it meets `spans(turn, axis)` on every axis.
     #[inline(always)]
-    pub fn meet_sixteen(&self, spans: impl Fn(usize, usize) -> Ints<L>) -> Ints<L> {
+    pub fn meet_round(&self, spans: impl Fn(usize, usize) -> Ints<L>) -> Ints<L> {
         let mut guards = Ints::splat(0);
-        for turn in 0..16 {
+        for turn in 0..ROUND {
             guards = (guards >> 1)
                 | self.guards_left(
                     #[inline(always)]

@@ -10,11 +10,11 @@ use core::ops::Range;
 use collide8_geometry::Aabb;
 
 use super::cell::{CellStack, Corner, Plane, cut_all, members_of};
-use super::plan::next_step;
+use super::plan::{MAX_DEPTH, next_step};
 use super::probes::spread;
 use crate::buffer::{first_lanes, leave_headroom, reserve_tightly, window_mut};
 use crate::kernels::Boxes;
-use crate::lanes::{Ints, LANES, Lanes, Rows, fields_of, set_bits};
+use crate::lanes::{Ints, LANES, Lanes, Rows, set_bits};
 
 /// A tile of this many boxes is not cut further until it is a job.
 pub const TILE_SIZE: usize = 6000;
@@ -22,8 +22,6 @@ pub const TILE_SIZE: usize = 6000;
 const SAMPLE_STEP: usize = 48;
 /// Cuts that have multiplied the boxes by this are left to the jobs, which hold one cell at a time.
 const MAX_COPIES: f32 = 1.75;
-/// Sampling errors cannot take the cutting deeper than this.
-pub const MAX_DEPTH: u32 = 64;
 
 /// The cuts, and the tiles that they leave.
 #[derive(Default)]
@@ -173,10 +171,7 @@ impl<const D: usize> Chunk<D> {
                 for block in 0..range.len().div_ceil(LANES) {
                     let (eight, first) =
                         (whole.get(block).unwrap_or(&tail), range.start + block * LANES);
-                    let rows = Rows::from_fn(
-                        #[inline(always)]
-                        |lane| fields_of(&eight[lane]),
-                    );
+                    let rows = Rows::of_eight(eight);
                     let bits = Boxes::<L, D>::read(&rows.fields()).is_valid().bits();
                     let indices = Ints::<L>::counting_from(first as u32);
                     *window_mut(valid, len) = indices.packed(bits).to_array();

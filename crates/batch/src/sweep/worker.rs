@@ -9,10 +9,10 @@ use collide8_geometry::Aabb;
 use super::cell::{CellStack, Corner, cut_all, members_of};
 use super::column::Sorter;
 use super::confirm::{Confirmer, Context, Leads};
-use super::plan::{MAX_COLUMN, next_step};
+use super::plan::{MAX_COLUMN, MAX_DEPTH, next_step};
 use super::report::{LimitReached, Reporter};
 use super::scan::{scan_between, scan_within};
-use super::tiles::{Chunk, MAX_DEPTH, TILE_SIZE, needs_copies};
+use super::tiles::{Chunk, TILE_SIZE, needs_copies};
 use crate::buffer::{reserve_tightly, window_mut};
 use crate::lanes::Lanes;
 

@@ -6,7 +6,7 @@
 
 use collide8_geometry::Sweep;
 
-use crate::kernels::enter;
+use crate::kernels::enter_ball;
 use crate::lanes::{Floats, LANES, Lanes, Mask, Picked, Rotations, Vectors};
 use crate::narrow::block::{Block, Collider, Entries, Poses};
 use crate::narrow::cores::Cores;
@@ -261,7 +261,7 @@ pub fn meet_balls<L: Lanes, const D: usize>(
     end: Floats<L>,
 ) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
     let starts_outside = start.length().gt(reach * (1.0 + 4.0 * f32::EPSILON));
-    let (enters, time, normal) = enter(start, velocity, reach, end);
+    let (enters, time, normal) = enter_ball(start, velocity, reach, end);
     (enters | !starts_outside, time.only(starts_outside), normal.only(starts_outside))
 }
 

@@ -102,10 +102,6 @@ where
     type Output = Option<Hit<D>>;
     const BLANK: Answer<Self::Output> = Ok(None);
 
-    fn suits_lanes(&self) -> bool {
-        true
-    }
-
     fn in_lanes<L: Lanes>(
         &self,
         job: &mut Job<'_, '_, L, D, Pose<D>>,

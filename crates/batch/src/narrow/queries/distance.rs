@@ -20,10 +20,6 @@ where
     type Output = Distance<D>;
     const BLANK: Answer<Distance<D>> = Err(QueryError::NotConverged);
 
-    fn suits_lanes(&self) -> bool {
-        true
-    }
-
     fn in_lanes<L: Lanes>(
         &self,
         job: &mut Job<'_, '_, L, D, Pose<D>>,

@@ -20,10 +20,6 @@ where
     type Output = bool;
     const BLANK: Answer<bool> = Ok(false);
 
-    fn suits_lanes(&self) -> bool {
-        true
-    }
-
     fn in_lanes<L: Lanes>(
         &self,
         job: &mut Job<'_, '_, L, D, Pose<D>>,

@@ -5,13 +5,14 @@ use crate::lanes::{Ints, Lanes};
 
 /// The positions of balls that touch, gathered so that a scan needs no branch to store them.
 pub struct Found {
-    /// With room for one more store, and so that the two do not share cache sets.
-    pub a: [u32; Self::CAPACITY + 72],
-    pub b: [u32; Self::CAPACITY + 72],
+    pub a: [u32; Self::CAPACITY + Self::PADDING],
+    pub b: [u32; Self::CAPACITY + Self::PADDING],
 }
 
 impl Found {
     pub const CAPACITY: usize = 1024;
+    /// Room for one more store, and more so that the two lists do not share cache sets.
+    const PADDING: usize = 72;
 
     /// Stores the pairs at the front of `a` and `b` after the first `len`, and counts them in.
     #[inline(always)]

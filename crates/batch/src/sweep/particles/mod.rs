@@ -1,19 +1,20 @@
 //! The contacts of many balls of about one size that fill their bounds, as particles do.
 //!
 //! Such a scene needs no planning. Its columns are one diameter wide, so one counting sort makes
-//! them all (`lattice`), and each is swept against itself and the next ones (`rows`). The balls
+//! them all (`lattice`, `sorted`), and each is swept against itself and the next ones (`rows`). The balls
 //! travel through the sort, so their contacts are computed from memory that is still in cache.
 
 mod found;
 mod lattice;
 mod rows;
+mod sorted;
 
 use alloc::vec::Vec;
 
 use collide8_geometry::Ball;
 
 use self::found::Found;
-use self::lattice::Sorted;
+use self::sorted::Sorted;
 use crate::buffer::at_least;
 use crate::columns::Contacts;
 use crate::jobs::{self, Joiner};

@@ -5,11 +5,12 @@ use core::ops::Range;
 use collide8_geometry::Ball;
 
 use super::found::Found;
-use super::lattice::{Lattice, Sorted};
+use super::lattice::Lattice;
+use super::sorted::Sorted;
 use crate::buffer::{first_lanes, window};
 use crate::columns::Contacts;
 use crate::kernels::{Balls, Kernel, Touch};
-use crate::lanes::{Floats, Ints, LANES, Lanes, Numbered, Pairs, Rows, Vectors, fields_of};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Numbered, Pairs, Rows, Vectors};
 
 /// Adds the contacts whose earlier ball is in one of `rows`.
 pub fn sweep<L: Lanes, const D: usize>(
@@ -31,13 +32,7 @@ pub fn sweep<L: Lanes, const D: usize>(
                 let end = start((row + 1) * width - 1);
                 for first in (start(row * width)..end).step_by(LANES) {
                     let eight: &[_; LANES] = window(balls, first);
-                    let own = Balls::<L, D>::read(
-                        &Rows::from_fn(
-                            #[inline(always)]
-                            |lane| fields_of(&eight[lane]),
-                        )
-                        .fields(),
-                    );
+                    let own = Balls::<L, D>::read(&Rows::of_eight(eight).fields());
                     let (present, places) =
                         (first_lanes(end - first), Ints::<L>::counting_from(first as u32));
                     let [left, right] = [0, (end - first).min(LANES) - 1]

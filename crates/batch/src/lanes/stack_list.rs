@@ -4,13 +4,13 @@ use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
 /// Up to `N` items. Pushing them on an `ArrayVec` instead takes a tenth of a cheap query's time.
-pub struct Slots<T: Copy, const N: usize> {
+pub struct StackList<T: Copy, const N: usize> {
     items: [MaybeUninit<T>; N],
     /// The items before this have been written.
     len: usize,
 }
 
-impl<T: Copy, const N: usize> Slots<T, N> {
+impl<T: Copy, const N: usize> StackList<T, N> {
     #[inline(always)]
     pub fn new() -> Self {
         Self { items: [const { MaybeUninit::uninit() }; N], len: 0 }
@@ -28,7 +28,7 @@ impl<T: Copy, const N: usize> Slots<T, N> {
     }
 }
 
-impl<T: Copy, const N: usize> Deref for Slots<T, N> {
+impl<T: Copy, const N: usize> Deref for StackList<T, N> {
     type Target = [T];
 
     #[inline(always)]
@@ -38,7 +38,7 @@ impl<T: Copy, const N: usize> Deref for Slots<T, N> {
     }
 }
 
-impl<T: Copy, const N: usize> DerefMut for Slots<T, N> {
+impl<T: Copy, const N: usize> DerefMut for StackList<T, N> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as above.
