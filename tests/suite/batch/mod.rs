@@ -3,6 +3,7 @@
 mod columns;
 mod kernels;
 mod narrow;
+mod shortcuts;
 mod sweep;
 mod sweep_limits;
 

@@ -40,10 +40,10 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0xe068_ed1b_116a_03bf);
+    has_one_hash::<2>(0x475e_139d_3826_d6ee);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0x598f_4c6d_7a90_a159);
+    has_one_hash::<3>(0xa565_0d10_f6b3_924f);
 }

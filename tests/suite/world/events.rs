@@ -147,6 +147,22 @@ fn a_bullet_hits_a_thin_wall_each_way_but_not_when_teleported() {
 }
 
 #[test]
+fn a_swept_hit_far_from_the_origin_names_its_segment_and_an_exact_offset() {
+    const FAR: f32 = 4e6;
+    let mut world = World::<2>::new();
+    let wall = Chain::open([[0.1, -4.0], [0.1, 0.0], [0.1, 4.0]]).unwrap();
+    world.insert(Collider::new(wall).at(Pose::at([FAR, 0.0])).fixed()).unwrap();
+    let bullet = world.insert(ball(0.5, [FAR - 4.0, 1.0]).swept()).unwrap();
+    world.update().unwrap();
+    world.set_pose(bullet, Pose::at([FAR + 4.0, 1.0])).unwrap();
+    world.update().unwrap();
+    let hit = world.events()[0].swept_hit().unwrap();
+    assert!((hit.offset()[0] - 0.1).abs() + (hit.offset()[1] - 1.0).abs() < 1e-5, "{hit:?}");
+    assert_eq!((hit.part_a().triangle(), hit.part_b().piece()), (Some(1), None));
+    assert_eq!(World::from_snapshot(&world.snapshot().unwrap()).unwrap().events(), world.events());
+}
+
+#[test]
 fn impulses_follow_their_feature_ids() {
     let mut world = World::<2>::new();
     let floor = world.insert(Collider::new(Cuboid::new([4.0, 1.0])).fixed()).unwrap();

@@ -88,8 +88,8 @@ where
 
 #[test]
 fn a_version_1_snapshot_loads_and_goes_on() {
-    loads_version_1::<2>(14, 0x987a_0daa_2ded_289b);
-    loads_version_1::<3>(15, 0xcb5d_0874_e41a_d56e);
+    loads_version_1::<2>(14, 0x4400_507d_1246_68cf);
+    loads_version_1::<3>(15, 0x0a7b_8c88_5126_bac4);
 }
 
 fn keeps_every_shape<const D: usize>()

@@ -1,5 +1,7 @@
 //! Pairs that began or ceased to touch.
 
+use collide8_geometry::Part;
+
 use super::handle::Identity;
 
 /// What happened to a pair. For each pair the two alternate.
@@ -60,8 +62,10 @@ impl<const D: usize> Event<D> {
 pub struct SweptHit<const D: usize> {
     pub(super) fraction: f32,
     pub(super) point: [f32; D],
+    pub(super) offset: [f32; D],
     /// Zero for none.
     pub(super) normal: [f32; D],
+    pub(super) parts: [Part; 2],
 }
 
 impl<const D: usize> SweptHit<D> {
@@ -75,6 +79,24 @@ impl<const D: usize> SweptHit<D> {
     #[inline]
     pub fn point(&self) -> [f32; D] {
         self.point
+    }
+
+    /// That point as an offset from where A's position was at the start of the way, in world axes.
+    #[inline]
+    pub fn offset(&self) -> [f32; D] {
+        self.offset
+    }
+
+    /// The part of A that was touched.
+    #[inline]
+    pub fn part_a(&self) -> Part {
+        self.parts[0]
+    }
+
+    /// The part of B that was touched.
+    #[inline]
+    pub fn part_b(&self) -> Part {
+        self.parts[1]
     }
 
     /// The unit normal from A to B; `None` if they overlapped from the start.

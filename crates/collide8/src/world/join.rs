@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use collide8_batch::hooks::{plain_workers, share};
+use collide8_batch::internal::{plain_workers, share};
 
 use super::room::make_room;
 

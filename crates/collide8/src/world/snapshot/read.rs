@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::is_length;
+use collide8_geometry::internal::{is_length, part_of_words};
 use collide8_geometry::{Ball, Filter};
 
 use super::write::{CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR};
@@ -189,7 +189,9 @@ fn event<const D: usize>(source: &mut Source<'_>) -> Result<Event<D>, Fault> {
         _ => Some(SweptHit {
             fraction: source.float()?,
             point: source.floats()?,
+            offset: source.floats()?,
             normal: source.floats()?,
+            parts: [source.words()?, source.words()?].map(part_of_words),
         }),
     };
     Ok(Event { a, b, kind, is_sensor: flags & IS_SENSOR != 0, swept_hit })

@@ -1,5 +1,7 @@
 //! The state as words. Nothing that depends on memory, threads or the trees goes in.
 
+use collide8_geometry::internal::part_words;
+
 use crate::world::codec::Sink;
 use crate::world::event::{Event, EventKind};
 use crate::world::handle::Identity;
@@ -74,6 +76,7 @@ fn event<const D: usize>(sink: &mut impl Sink, event: &Event<D>) {
     sink.word(flags | (HAS_HIT * u32::from(event.swept_hit.is_some())));
     if let Some(hit) = event.swept_hit {
         sink.floats(&[hit.fraction]);
-        sink.floats([hit.point, hit.normal].as_flattened());
+        sink.floats([hit.point, hit.offset, hit.normal].as_flattened());
+        sink.words(hit.parts.map(part_words).as_flattened());
     }
 }

@@ -2,7 +2,7 @@
 
 use collide8_batch::internal::room;
 use collide8_geometry::internal::{Real, Vector};
-use collide8_geometry::{Ball, Moving, Sweep};
+use collide8_geometry::{Ball, Moving, Part, Sweep};
 use collide8_scalar::ball;
 
 use super::outcomes::Outcomes;
@@ -63,6 +63,8 @@ pub fn first_touch<const D: usize>(radii: [f32; 2], sweeps: [Sweep<D>; 2]) -> Op
     Some(SweptHit {
         fraction: hit.fraction(),
         point: hit.point(),
+        offset: hit.offset(),
+        parts: [Part::WHOLE; 2],
         normal: hit.normal().unwrap_or([0.0; D]),
     })
 }

@@ -135,6 +135,8 @@ where
                 let hit = impact.map(|impact| SweptHit {
                     fraction: impact.fraction(),
                     point: impact.point(),
+                    offset: impact.offset(),
+                    parts: [impact.part_a(), impact.part_b()],
                     normal: impact.normal().unwrap_or([0.0; D]),
                 });
                 note(&mut entries[position as usize], hit);
