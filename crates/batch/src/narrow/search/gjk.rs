@@ -209,11 +209,13 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                 // The shapes may have moved, so the old simplex bounds nothing until it is solved again.
                 reading.upper = live.select(f32::INFINITY, reading.upper);
                 self.enclosed = self.enclosed & !live;
+                // Of any length, so that the search for support points need not wait for a root.
+                let mut direction = reading.normal;
                 for iteration in 0..MAX_ITERATIONS {
                     let (normal, bits) = (reading.normal, live.bits());
                     if !core::mem::take(&mut self.is_apex_current) {
-                        let of_a = block.a.farthest(normal, bits);
-                        let of_b = block.b.farthest(block.rotation.unrotate(-normal), bits);
+                        let of_a = block.a.farthest(direction, bits);
+                        let of_b = block.b.farthest(block.rotation.unrotate(-direction), bits);
                         self.apex = Vectors::select(
                             live,
                             block.place_point(of_b.point) - of_a.point,
@@ -243,7 +245,7 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                         block.noise,
                     );
                     (self.enclosed, live) = (self.enclosed | enclosed, live & !enclosed);
-                    let direction = self.simplex.direction();
+                    direction = self.simplex.direction();
                     // A subnormal square has too few digits to give a unit vector.
                     let faint = direction.dot(direction).lt(f32::MIN_POSITIVE);
                     let normal = direction.normalized().nan_where(faint);
