@@ -40,10 +40,10 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0x475e_139d_3826_d6ee);
+    has_one_hash::<2>(0x095c_171a_a70d_fa03);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0xa565_0d10_f6b3_924f);
+    has_one_hash::<3>(0xb063_f9ee_c60e_3e1c);
 }

@@ -59,13 +59,6 @@ impl<L: Lanes, const D: usize> Rotations<L, D> {
         Self { imaginary: half.imaginary * scale, real: half.real * scale }
     }
 
-    /// Undoes [`unit_half`](Self::unit_half), but for the norm.
-    #[inline(always)]
-    pub fn whole(self) -> Self {
-        let (x, w) = (self.imaginary[0], self.real);
-        if D == 2 { Self::complex((w - x) * (w + x), (x + x) * w) } else { self }
-    }
-
     /// The linear blend, not normalised.
     #[inline(always)]
     pub fn blend(self, other: Self, share: Floats<L>) -> Self {
@@ -73,17 +66,25 @@ impl<L: Lanes, const D: usize> Rotations<L, D> {
         Self { imaginary, real: self.real + (other.real - self.real) * share }
     }
 
+    /// The matrices of numbers like those of [`unit_half`](Self::unit_half), but of any norm.
+    #[inline(always)]
+    pub fn matrices_of_halves(self) -> Matrices<L, D> {
+        if D == 3 {
+            return self.matrices();
+        }
+        let (x, w, scale) =
+            (self.imaginary[0], self.real, Floats::splat(1.0) / self.norm_squared());
+        Matrices::of_plane((w - x) * (w + x) * scale, (x + x) * w * scale)
+    }
+
     /// The matrices, with any norm divided out.
     #[inline(always)]
     pub fn matrices(self) -> Matrices<L, D> {
-        let mut axes = [Vectors::zero(); D];
         if D == 2 {
             let scale = Floats::splat(1.0) / self.norm_squared().sqrt();
-            (axes[0][0], axes[0][1]) = (self.real * scale, self.imaginary[0] * scale);
-            axes[1] = axes[0].perpendicular();
-            return Matrices(axes);
+            return Matrices::of_plane(self.real * scale, self.imaginary[0] * scale);
         }
-        let v = self.imaginary;
+        let (mut axes, v) = ([Vectors::zero(); D], self.imaginary);
         let scaled = v * (Floats::splat(2.0) / self.norm_squared());
         for k in 0..D {
             let (next, last) = ((k + 1) % D, (k + 2) % D);
@@ -100,6 +101,14 @@ impl<L: Lanes, const D: usize> Rotations<L, D> {
 pub struct Matrices<L: Lanes, const D: usize>(pub [Vectors<L, D>; D]);
 
 impl<L: Lanes, const D: usize> Matrices<L, D> {
+    #[inline(always)]
+    fn of_plane(cosine: Floats<L>, sine: Floats<L>) -> Self {
+        let mut axes = [Vectors::zero(); D];
+        (axes[0][0], axes[0][1]) = (cosine, sine);
+        axes[1] = axes[0].perpendicular();
+        Self(axes)
+    }
+
     #[inline(always)]
     pub fn splat(matrix: &Matrix<D>) -> Self {
         let mut axes = [Vectors::zero(); D];

@@ -141,7 +141,8 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
                 if P::MOVES {
                     self.starts = [a, b];
                 } else if CORES {
-                    self.place(a.rotation, b.rotation, between);
+                    let relative = a.rotation.relative(b.rotation);
+                    self.place(a.rotation.matrices(), relative.matrices(), between);
                 } else {
                     self.translation = between;
                 }
@@ -193,12 +194,15 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
         self.b.load_normals();
     }
 
-    /// Turns the shapes, and puts B at `between` from A in world axes.
+    /// Turns A by `frame` and B by `rotation` within it, and puts B at `between` from A in world axes.
     #[inline(always)]
-    pub fn place(&mut self, a: Rotations<L, D>, b: Rotations<L, D>, between: Vectors<L, D>) {
-        self.frame = a.matrices();
-        self.rotation = a.relative(b).matrices();
-        self.translation = self.frame.unrotate(between);
+    pub fn place(
+        &mut self,
+        frame: Matrices<L, D>,
+        rotation: Matrices<L, D>,
+        between: Vectors<L, D>,
+    ) {
+        (self.frame, self.rotation, self.translation) = (frame, rotation, frame.unrotate(between));
     }
 
     /// Counts `length` into the size.

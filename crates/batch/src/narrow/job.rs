@@ -336,6 +336,19 @@ pub fn write_records<L: Lanes, const D: usize, R: Plain, T: From<R>>(
     }
 }
 
+/// Writes an answer for every lane, which spares a loop that cannot be predicted. The query must write
+/// those that are not settled again. Padding repeats a lane, which goes last.
+#[inline(always)]
+pub fn write_all_answers<L: Lanes, const D: usize, T>(
+    block: &Block<'_, L, D>,
+    answers: &mut [Answer<T>],
+    answer: impl Fn(usize) -> T,
+) {
+    for lane in (0..LANES).rev() {
+        answers[block.position(lane)] = Ok(answer(lane));
+    }
+}
+
 /// Writes the answer of each lane in `lanes`.
 #[inline(always)]
 pub fn write_answers<L: Lanes, const D: usize, T>(

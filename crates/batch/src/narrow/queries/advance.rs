@@ -157,8 +157,8 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
                 let [a, b] = &self.motions;
                 let blends = [a.ends[0].blend(a.ends[1], time), b.ends[0].blend(b.ends[1], time)];
                 block.place(
-                    blends[0].whole(),
-                    blends[1].whole(),
+                    blends[0].matrices_of_halves(),
+                    blends[0].relative(blends[1]).matrices_of_halves(),
                     self.between + self.velocity * time,
                 );
                 block.translation =

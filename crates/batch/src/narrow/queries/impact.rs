@@ -9,7 +9,7 @@ use collide8_scalar::{Dim, Dimension};
 use super::advance::Flight;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
-use crate::narrow::job::{Answer, Job, Notes, Query, Queue, Verdict, write_answers};
+use crate::narrow::job::{Answer, Job, Notes, Query, Queue, Verdict, write_all_answers};
 use crate::narrow::search::{Goal, Search, Shortcuts};
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
@@ -107,9 +107,8 @@ impl Impacts {
         let (meets, time, _) = flight.meet_balls(gap, self.0.max_fraction().into());
         notes.write(block, Vectors::zero(), time);
         let (distance, middle) = flight.gap_of_balls(block);
-        write_answers(
+        write_all_answers(
             block,
-            block.live & !meets,
             answers,
             #[inline(always)]
             |lane| {
@@ -225,9 +224,8 @@ impl Impacts {
         );
         let status = Ints::<L>::splat(0).tally(hit).tally(overlapped).tally(overlapped);
         let answered = hit | overlapped | separated;
-        write_answers(
+        write_all_answers(
             block,
-            answered,
             answers,
             #[inline(always)]
             |lane| {

@@ -1,12 +1,14 @@
 //! The stages of a ray or shape cast.
 //!
 //! Unrounded polygons and boxes sweep their separating axes, and balls solve a quadratic. The rest
-//! advance from one separating plane to the next, which is Newton's method on the distance.
+//! advance from one separating plane to the next, which is Newton's method on the distance. For
+//! `capsules`, the first plane is nearly always the last.
 
 use collide8_geometry::Pose;
 use collide8_geometry::internal::Vector;
 
 use super::advance::meet_balls;
+use super::capsules::{normal_of_face, normal_of_rim};
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 use crate::narrow::axes::{Axis, axes_decide, for_each_axis};
 use crate::narrow::block::Block;
@@ -146,6 +148,20 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
                 Verdict { answered: block.live & !meets, passed: block.live & meets & time.gt(0.0) }
             },
         );
+    } else if a == Class::Segment && job.is_rounded() {
+        job.run(
+            queue,
+            #[inline(always)]
+            |block, notes| {
+                let motion = Motion::load(caster, block, notes);
+                let (misses, time, normal) = sweep_capsules(block, &motion);
+                notes.write(block, normal, time);
+                Verdict {
+                    answered: block.live & misses,
+                    passed: block.live & !misses & time.gt(0.0),
+                }
+            },
+        );
     } else if !is_cheap {
         job.run_on_balls(
             queue,
@@ -257,6 +273,28 @@ fn sweep_axes<L: Lanes, const D: usize>(
         },
     );
     (earliest.gt(latest), time.only(earliest.gt(0.0)), normal)
+}
+
+/// As [`sweep_axes`], along the normals that are likeliest for two capsules.
+#[inline(always)]
+fn sweep_capsules<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    motion: &Motion<L, D>,
+) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
+    let (mut misses, mut time, mut normal) = (Mask::from_bits(0), Floats::zero(), Vectors::zero());
+    let mut guesses = [normal_of_rim(block, motion.velocity); 2];
+    if D == 3 {
+        guesses[1] = normal_of_face(block, motion.velocity);
+    }
+    for &guess in &guesses[..D - 1] {
+        let room = block.extent_of_b(guess)[0] - block.a.extent(guess)[1] - block.radii;
+        let closing = -guess.dot(motion.velocity);
+        misses = misses | (room - block.noise).gt(closing.greater(0.0) * motion.end);
+        let enters = motion.end.lesser(room / closing).only(room.gt(block.noise * 2.0));
+        normal = Vectors::select(enters.gt(time), guess, normal);
+        time = enters.greater(time);
+    }
+    (misses, time, normal)
 }
 
 /// Whether two balls may meet, and if so when and where.

@@ -1,6 +1,7 @@
 //! The stages that each query takes its pairs through.
 
 mod advance;
+mod capsules;
 mod cast;
 mod contact;
 mod distance;

@@ -6,7 +6,7 @@ use collide8_scalar::{Dim, Dimension};
 use crate::lanes::{Floats, LANES, Lanes, Mask, Picked};
 use crate::narrow::axes::{axes_decide, for_each_axis};
 use crate::narrow::block::Block;
-use crate::narrow::job::{Answer, Job, Query, Queue, Verdict};
+use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_all_answers};
 use crate::narrow::search::{Goal, Search, Shortcuts, has_closed_form};
 use crate::narrow::shape::Class;
 
@@ -119,11 +119,12 @@ fn settle<L: Lanes, const D: usize>(
     apart: Mask<L>,
     answers: &mut [Answer<bool>],
 ) -> Verdict<L> {
-    // Writing every lane spares a branch that cannot be predicted. Padding repeats a lane, which
-    // goes last; and a lane that is not settled is written again later.
     let bits = touch.bits();
-    for lane in (0..LANES).rev() {
-        answers[block.position(lane)] = Ok(bits >> lane & 1 == 1);
-    }
+    write_all_answers(
+        block,
+        answers,
+        #[inline(always)]
+        |lane| bits >> lane & 1 == 1,
+    );
     Verdict::answered(block.live & (touch | apart))
 }

@@ -54,8 +54,8 @@ pub fn measure<L: Lanes, const D: usize>(
             let is_steady = is_flat | Reading::<L, D>::is_wide(block, distance);
             let normal = step / distance;
             // Next to the end of an edge, rounding can tilt a short step so that the far end is nearer.
-            let gap = block.extent_of_b(normal)[0] - a.extent(normal)[1];
-            let lower = gap.greater(f32::NEG_INFINITY);
+            let gap = (block.extent_of_b(step)[0] - a.extent(step)[1]) / distance;
+            let lower = gap.greater(f32::NEG_INFINITY).lesser(distance);
             *reading = Reading {
                 normal,
                 lower,

@@ -40,24 +40,25 @@ pub fn nearest_of_segments<L: Lanes, const D: usize>(
     start_b: Vectors<L, D>,
     along_b: Vectors<L, D>,
 ) -> Nearest<L, D> {
-    let (dual_a, dual_b) = (along_a * along_a.inverse_square(), along_b * along_b.inverse_square());
+    // Each quotient is used last, so that the products need not wait for it.
+    let (per_a, per_b) = (along_a.inverse_square(), along_b.inverse_square());
     let between = start_b - start_a;
+    let (between_on_a, b_on_a) = (between.dot(along_a) * per_a, along_b.dot(along_a) * per_a);
     // Seen along A, which keeps segments that are nearly parallel accurate.
-    let skew = along_b - along_a * along_b.dot(dual_a);
-    let dual_skew = skew * skew.inverse_square();
-    let line_b = -(between - along_a * between.dot(dual_a)).dot(dual_skew);
-    let free_a = (between + along_b * line_b.clamped(0.0, 1.0)).dot(dual_a);
+    let skew = along_b - along_a * b_on_a;
+    let per_skew = skew.inverse_square();
+    let line_b = (along_a * between_on_a - between).dot(skew) * per_skew;
+    let free_a = between_on_a + b_on_a * line_b.clamped(0.0, 1.0);
     let at_a = free_a.clamped(0.0, 1.0);
-    let at_b =
-        is_inner(free_a).select(line_b, (along_a * at_a - between).dot(dual_b)).clamped(0.0, 1.0);
+    let to_a = along_a * at_a - between;
+    let at_b = is_inner(free_a).select(line_b, to_a.dot(along_b * per_b)).clamped(0.0, 1.0);
 
     // The step is at right angles to each segment that it meets between the ends.
-    let step = between + along_b * at_b - along_a * at_a;
-    let step = step - along_a * step.dot(dual_a).only(is_inner(at_a));
-    let (across, dual) = (
-        Vectors::select(is_inner(at_a), skew, along_b),
-        Vectors::select(is_inner(at_a), dual_skew, dual_b),
-    );
-    let step = step - across * step.dot(dual).only(is_inner(at_b));
+    let (across, per_across) =
+        (Vectors::select(is_inner(at_a), skew, along_b), is_inner(at_a).select(per_skew, per_b));
+    let step = along_b * at_b - to_a;
+    let step = step
+        - along_a * step.dot(along_a * per_a.only(is_inner(at_a)))
+        - across * step.dot(across * per_across.only(is_inner(at_b)));
     Nearest { point: start_a + along_a * at_a, step, is_inner: [is_inner(at_a), is_inner(at_b)] }
 }
