@@ -186,6 +186,12 @@ fn balls_that_touch_only_by_rounding_are_not_lost_to_their_bounds() {
     assert!(touching > 100);
 }
 
+#[test]
+fn points_in_one_place_all_touch() {
+    let points = [Ball::new([0.0; 2], 0.0); 20];
+    assert_eq!(SweepAndPrune::new().contacts(&points).unwrap().len(), 20 * 19 / 2);
+}
+
 fn particles<const D: usize>() {
     let random = &mut Random::new(7);
     let mut sweep = SweepAndPrune::new();

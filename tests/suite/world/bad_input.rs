@@ -175,4 +175,8 @@ fn a_pair_that_no_query_can_answer_neither_begins_nor_ends() {
     fails.store(false, Ordering::Relaxed);
     world.refilter(other).unwrap();
     assert_eq!(kinds_after_update(&mut world), [End]);
+    fails.store(true, Ordering::Relaxed);
+    world.set_pose(other, Pose::at([1.5, 1.25])).unwrap();
+    assert_eq!(world.update().map(|stats| (stats.failures(), stats.events())), Ok((1, 0)));
+    assert_eq!(world.contacts().map(|contact| contact.is_touching()).collect::<Vec<_>>(), [false]);
 }
