@@ -14,7 +14,7 @@ use super::plan::{MAX_DEPTH, next_step};
 use super::probes::spread;
 use crate::buffer::{first_lanes, leave_headroom, reserve_tightly, window_mut};
 use crate::kernels::Boxes;
-use crate::lanes::{Ints, LANES, Lanes, Rows, set_bits};
+use crate::lanes::{Ints, LANES, Lanes, Rows, prefetch_item, set_bits};
 
 /// A tile of this many boxes is not cut further until it is a job.
 pub const TILE_SIZE: usize = 6000;
@@ -53,6 +53,8 @@ impl<const D: usize> Tiling<D> {
         let weights = from_fn(|set| sets[set].len() as f32 / sizes[set].max(1) as f32);
         let members = from_fn(|set| {
             let (boxes, sample) = (sets[set], stacks[set].bottom(sizes[set]));
+            // Other threads wait for the plan, so all its misses of the cache start together.
+            spread(sizes[set], boxes.len()).for_each(|index| prefetch_item(boxes, index));
             let mut len = 0;
             for index in spread(sizes[set], boxes.len()) {
                 sample[len] = index as u32;
