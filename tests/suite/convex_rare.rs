@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
 use collide8::Pose;
-use collide8_tests::convex::case::{Case, Flight};
+use collide8_tests::convex::case::{Case, Cast, Flight};
 use collide8_tests::convex::checks::moving;
 use collide8_tests::convex::model::{Kind, Model};
 
@@ -46,4 +46,15 @@ fn a_box_that_swings_round_its_edge_is_not_stopped_early() {
     for separation in [0.0, 0.005] {
         moving::impacts(&flights, separation).assert_passed();
     }
+}
+
+#[test]
+fn a_cast_that_grazes_an_edge_exactly_hits() {
+    let models = [
+        model(Kind::Hull, &[[0.0, 0.0, -1.0], [-0.5, -1.0, -1.0], [-0.5, 0.5, 0.0]]),
+        model(Kind::Triangle, &[[1.0, 1.0, -1.0], [-0.5, 1.0, 0.0], [-1.0, 0.0, 0.5]]),
+    ];
+    let mut case = Case::new(models, [[-3.0, 0.0, 0.0], [-5.5, 0.0, 2.0]].map(Pose::at));
+    case.is_exact = true;
+    moving::casts(&[Cast { case, translation: [4.0, 0.0, -4.0] }]).assert_passed();
 }

@@ -22,6 +22,8 @@ const STEPS_IN_A_PASS: usize = 5;
 const MAX_PASSES: usize = 5;
 /// A step is taken as soon as it would cover a share of the distance: 1 / (1 + this).
 const SLACK: f32 = 3.0;
+/// A miss must clear by this times the noise: both the gap and the way that closes it are rounded.
+const CLEARANCE: f32 = 4.0;
 
 /// A first touch, in world axes. The normal is zero for a start in overlap.
 pub struct Stop<const D: usize> {
@@ -79,6 +81,18 @@ impl<L: Lanes, const D: usize> Motion<L, D> {
             end: end.lesser(f32::MAX),
             drift: translation.only(block.flipped),
         }
+    }
+
+    /// Whether the `room` at `time`, which shrinks at the rate `closing`, surely lasts to the end.
+    #[inline(always)]
+    fn clears(
+        &self,
+        block: &Block<'_, L, D>,
+        room: Floats<L>,
+        closing: Floats<L>,
+        time: Floats<L>,
+    ) -> Mask<L> {
+        (room - block.noise * CLEARANCE).gt(closing.greater(0.0) * (self.end - time))
     }
 
     #[inline(always)]
@@ -256,8 +270,9 @@ fn sweep_axes<L: Lanes, const D: usize>(
     motion: &Motion<L, D>,
 ) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
     let (mut time, mut normal) = (Floats::zero(), Vectors::zero());
-    // While every gap is within the noise, a hit cannot be ruled out.
-    let (mut earliest, mut latest) = (Floats::zero(), motion.end);
+    // While every gap is within the clearance, a hit cannot be ruled out.
+    let (mut earliest, mut latest, clearance) =
+        (Floats::zero(), motion.end, block.noise * CLEARANCE);
     for_each_axis(
         block,
         #[inline(always)]
@@ -265,7 +280,7 @@ fn sweep_axes<L: Lanes, const D: usize>(
             let speed = axis.normal.dot(motion.velocity);
             let (closes, per_gap) = (speed.lt(0.0), Floats::splat(1.0) / speed.abs());
             let (enters, crosses) =
-                ((axis.gap * per_gap).only(closes), (axis.gap - block.noise) * per_gap);
+                ((axis.gap * per_gap).only(closes), (axis.gap - clearance) * per_gap);
             normal = Vectors::select(enters.gt(time), axis.normal, normal);
             time = enters.greater(time);
             earliest = crosses.only(closes).greater(earliest);
@@ -289,7 +304,7 @@ fn sweep_capsules<L: Lanes, const D: usize>(
     for &guess in &guesses[..D - 1] {
         let room = block.extent_of_b(guess)[0] - block.a.extent(guess)[1] - block.radii;
         let closing = -guess.dot(motion.velocity);
-        misses = misses | (room - block.noise).gt(closing.greater(0.0) * motion.end);
+        misses = misses | motion.clears(block, room, closing, Floats::zero());
         let enters = motion.end.lesser(room / closing).only(room.gt(block.noise * 2.0));
         normal = Vectors::select(enters.gt(time), guess, normal);
         time = enters.greater(time);
@@ -303,10 +318,10 @@ fn sweep_balls<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     motion: &Motion<L, D>,
 ) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
-    // Balls that are wider by the noise decide a miss, and the true ones give the time if they meet.
+    // Balls that are wider by the clearance decide a miss, and the true ones give the time if they meet.
     let start = block.place_point(block.b.points[0]) - block.a.points[0];
     let (may_meet, early, normal) =
-        meet_balls(start, motion.velocity, block.radii + block.noise, motion.end);
+        meet_balls(start, motion.velocity, block.radii + block.noise * CLEARANCE, motion.end);
     let (meet, time, _) = meet_balls(start, motion.velocity, block.radii, motion.end);
     (may_meet, (meet & early.gt(0.0)).select(time, early), normal)
 }
@@ -337,7 +352,7 @@ fn advance<L: Lanes, const D: usize>(
         let (room, closing) = (reading.lower - block.radii, -reading.normal.dot(motion.velocity));
         arrived = arrived | (live & reading.upper.le(near));
         live = live & !arrived & room.gt(0.0);
-        let escapes = live & (room - block.noise).gt(closing.greater(0.0) * (motion.end - time));
+        let escapes = live & motion.clears(block, room, closing, time);
         (misses, live) = (misses | escapes, live & !escapes & closing.gt(0.0));
         if !live.any() {
             break;
