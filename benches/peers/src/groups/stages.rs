@@ -59,7 +59,8 @@ where
             [stats.bounds_time(), stats.sweep_time(), stats.contacts_time(), stats.trees_time()]
                 .map(|time| time.as_nanos() as f64);
         let moves = whole - (bounds + sweep + contacts + trees);
-        let a_byte = timed(|| to.copy_from_slice(black_box(&from))) / (2 * COPIED_BYTES) as f64;
+        let a_byte = timed(|| black_box(&mut to).copy_from_slice(black_box(&from)))
+            / (2 * COPIED_BYTES) as f64;
         let times = [a_byte, moves, bounds, sweep, contacts, trees];
         samples.iter_mut().zip(times).for_each(|(samples, time)| samples.push(time));
     }
