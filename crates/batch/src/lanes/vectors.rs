@@ -148,6 +148,12 @@ impl<L: Lanes, const D: usize> Vectors<L, D> {
         self / self.length()
     }
 
+    /// The same, and NaN too where a subnormal square has too few digits to give a unit vector.
+    #[inline(always)]
+    pub fn surely_normalized(self) -> Self {
+        self.normalized().nan_where(self.length_squared().lt(f32::MIN_POSITIVE))
+    }
+
     #[inline(always)]
     pub fn largest_component(self) -> Floats<L> {
         self[0].abs().greater(self[1].abs()).greater(self[D - 1].abs())

@@ -35,7 +35,7 @@ pub fn normal_of_rim<L: Lanes, const D: usize>(
             best.offer(block, &pass, along.gt(-1.0) & along.lt(0.0));
         }
     }
-    unit(best.offset)
+    best.offset.surely_normalized()
 }
 
 /// The normal of the face that the ray comes toward; NaN for parallel segments.
@@ -45,7 +45,7 @@ pub fn normal_of_face<L: Lanes, const D: usize>(
     velocity: Vectors<L, D>,
 ) -> Vectors<L, D> {
     let [first, second] = edges(block);
-    let normal = unit(first.cross(second));
+    let normal = first.cross(second).surely_normalized();
     normal.negated_where(normal.dot(velocity).gt(0.0))
 }
 
@@ -54,11 +54,6 @@ pub fn normal_of_face<L: Lanes, const D: usize>(
 fn edges<L: Lanes, const D: usize>(block: &Block<'_, L, D>) -> [Vectors<L, D>; 2] {
     let (a, b) = (&block.a.points, &block.b.points);
     [a[0] - a[1], block.rotation.rotate(b[1] - b[0])]
-}
-
-#[inline(always)]
-fn unit<L: Lanes, const D: usize>(vector: Vectors<L, D>) -> Vectors<L, D> {
-    vector.normalized().nan_where(vector.length_squared().lt(f32::MIN_POSITIVE))
 }
 
 /// Where a ray enters a ball about the origin, or else is nearest to it.

@@ -246,9 +246,7 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                     );
                     (self.enclosed, live) = (self.enclosed | enclosed, live & !enclosed);
                     direction = self.simplex.direction();
-                    // A subnormal square has too few digits to give a unit vector.
-                    let faint = direction.dot(direction).lt(f32::MIN_POSITIVE);
-                    let normal = direction.normalized().nan_where(faint);
+                    let normal = direction.surely_normalized();
                     // With the origin on the simplex there is no direction, and the NaN becomes 0.
                     let upper = normal.dot(self.simplex.points[0]).greater(0.0);
                     reading.upper = live.select(upper, reading.upper.only(!enclosed));
