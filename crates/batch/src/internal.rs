@@ -2,7 +2,7 @@
 
 pub use crate::buffer::{at_least, room};
 pub use crate::bvh::{PackedTree, Target};
-pub use crate::jobs::{Joiner, plain_workers, share, threads_for};
+pub use crate::jobs::{Joiner, plain_workers, share, side_by_side, threads_for};
 pub use crate::lanes::set_bits;
 pub use crate::narrow::listed;
 pub use crate::saved::{in_dimension, shape_of_convex};

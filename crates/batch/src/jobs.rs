@@ -45,17 +45,26 @@ pub fn share<W: Send, J>(
     jobs.for_each(|job| work(&mut workers[0], job));
 }
 
-/// Does two jobs, side by side if there is more than one thread.
+/// Does two things, side by side if there is more than one thread.
+pub fn side_by_side<A: Send, B: Send>(
+    threads: usize,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    match threads {
+        #[cfg(feature = "parallel")]
+        2.. => rayon::join(first, second),
+        _ => (first(), second()),
+    }
+}
+
+/// The same for two jobs of one kind.
 pub fn both<J: Send, R: Send>(
     threads: usize,
     [a, b]: [J; 2],
     work: impl Fn(J) -> R + Sync,
 ) -> [R; 2] {
-    match threads {
-        #[cfg(feature = "parallel")]
-        2.. => rayon::join(|| work(a), || work(b)).into(),
-        _ => [work(a), work(b)],
-    }
+    side_by_side(threads, || work(a), || work(b)).into()
 }
 
 /// Results that can be made in parts and joined.

@@ -1,10 +1,10 @@
-//! The golden scene has one hash, however it is run.
+//! A scene has one hash, however it is run.
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{InstructionSet, Pose, World};
 use collide8_benches::worlds::{Assortment, Egg, golden_hash_with};
 
-use super::setup::pool;
+use super::setup::{ball, pool};
 
 /// A change to the last bits of any answer renews `expected`. `just cross` prints it too.
 fn has_one_hash<const D: usize>(expected: u64)
@@ -46,4 +46,29 @@ fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
     has_one_hash::<3>(0xb063_f9ee_c60e_3e1c);
+}
+
+#[test]
+fn a_few_movers_in_a_crowd_have_the_same_contacts_on_any_threads() {
+    const SIDE: usize = 128;
+    let place = |i: usize, shift: f32| [(i % SIDE) as f32 + shift, (i / SIDE) as f32];
+    let checksums = || {
+        let mut world = World::<2>::new();
+        let insert = |i| world.insert(ball(0.625, place(i, 0.0))).unwrap();
+        let handles: Vec<_> = (0..SIDE * SIDE).map(insert).collect();
+        world.update().unwrap();
+        // Each frame's movers find the earlier ones in the trees, and the far ones have changed trees.
+        [0.25, 40.5, -0.5, -17.25, 0.75]
+            .into_iter()
+            .zip(0..)
+            .map(|(shift, frame)| {
+                for i in (frame..handles.len()).step_by(13) {
+                    world.set_pose(handles[i], Pose::at(place(i, shift))).unwrap();
+                }
+                assert!(world.update().unwrap().candidates() > 4096);
+                world.checksum()
+            })
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(pool(1).install(checksums), pool(4).install(checksums));
 }

@@ -16,7 +16,7 @@ use core::ops::{Range, RangeInclusive};
 use core::time::Duration;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::{at_least, share, threads_for};
+use collide8_batch::internal::{at_least, share, side_by_side, threads_for};
 use collide8_scalar::{Dim, Dimension};
 
 use self::candidates::Finder;
@@ -30,7 +30,7 @@ use super::error::WorldError;
 use super::index::{Index, Planting};
 use super::join::join;
 use super::sort::{Buckets, Sorter};
-use super::state::{PAGE_SIZE, State, Tag};
+use super::state::{PAGE_SIZE, Page, Slots, State, Tag};
 
 /// Jobs are small where that is needed to share them out, and else large enough to fill the lanes.
 const PAIRS_IN_A_JOB: RangeInclusive<usize> = 512..=2048;
@@ -40,6 +40,11 @@ const PAIRS_WORTH_A_THREAD: usize = 1024;
 const CONTACTS_FOR_A_PAIR: usize = 16;
 /// And this many, as long as a search of the trees.
 const CONTACTS_FOR_A_SEARCH: usize = 128;
+/// Where fewer than one slot in this many has changed, one thread takes them all into the trees.
+const SLOTS_FOR_A_CHANGE: usize = 8;
+
+/// Some pages with their numbers, and a place to say which worker has which of their events.
+type PageJob<'a> = ((Range<usize>, &'a mut [Page]), &'a mut (usize, Range<usize>));
 
 /// Memory that is kept from one update to the next. What it holds decides nothing.
 #[derive(Default)]
@@ -134,14 +139,31 @@ where
         (stats.candidates, stats.sweep_time) = (self.buckets.len(), lap());
 
         self.find_due_pages(set, state, index);
-        stats.failures = self.renew_pages(set, state, options.pair_filter);
+        let follow = |index: &mut Index<D>, slots: &Slots<D>, planting: &mut Planting| {
+            index.follow(set, slots, &in_trees, are_enabled, planting)
+        };
+        // Others find the contacts meanwhile, unless the bounds are not yet the final ones.
+        let must_arrive = flags.has(Tag::UNDER_WAY | Tag::NEW);
+        let threads = threads_for(self.buckets.len(), PAIRS_WORTH_A_THREAD);
+        let is_early =
+            threads > 1 && !must_arrive && stats.changed * SLOTS_FOR_A_CHANGE < state.slots.len();
+        let meanwhile = |slots: &Slots<D>, planting: &mut Planting| follow(index, slots, planting);
+        stats.failures = self.renew_pages(
+            set,
+            threads,
+            state,
+            options.pair_filter,
+            is_early.then_some(meanwhile),
+        );
         (stats.contacts, stats.events) = (state.pages.count, state.events.len());
         stats.contacts_time = lap();
 
-        if flags.has(Tag::UNDER_WAY | Tag::NEW) {
+        if must_arrive {
             arrive(&mut state.slots, state.margin, &mut index.bounds);
         }
-        index.follow(set, &state.slots, &in_trees, are_enabled, &mut self.planting);
+        if !is_early {
+            follow(index, &state.slots, &mut self.planting);
+        }
         index.plant(set, &mut self.planting, &mut self.buckets);
         index.is_partial = false;
         state.slots.changes.clear();
@@ -154,16 +176,17 @@ where
     fn renew_pages(
         &mut self,
         set: InstructionSet,
+        threads: usize,
         state: &mut State<D>,
         pair_filter: Option<&PairFilter<'_>>,
+        meanwhile: Option<impl FnOnce(&Slots<D>, &mut Planting) + Send>,
     ) -> usize {
-        let Self { buckets, is_due, jobs, job_events, workers, .. } = self;
+        let Self { buckets, is_due, jobs, job_events, workers, planting, .. } = self;
         let State { slots, pages, events, margin, .. } = state;
         let review = |page: usize| {
             usize::from(is_due[page])
                 * pages.pages[page].entries.len().div_ceil(CONTACTS_FOR_A_PAIR)
         };
-        let threads = threads_for(buckets.len(), PAIRS_WORTH_A_THREAD);
         let (least, most) = PAIRS_IN_A_JOB.into_inner();
         let share_of_pairs =
             if threads == 1 { most } else { buckets.len() / (JOBS_FOR_A_THREAD * threads) };
@@ -183,7 +206,7 @@ where
             Some((job.clone(), &mut taken[skipped..]))
         });
         let setting = queues::Setting { set, slots, margin: *margin, pair_filter };
-        share(workers, job_pages.zip(&mut *job_events), |worker, ((numbers, pages), events)| {
+        let renew = |worker: &mut Worker<D>, ((numbers, pages), events): PageJob<'_>| {
             let Worker { number: own_number, sorter, narrow, outcomes, merger } = worker;
             narrow.run(&setting, sorter.sorted(buckets, numbers.clone(), 0), outcomes);
             let (first_event, mut start) = (merger.events.len(), 0);
@@ -197,7 +220,10 @@ where
                 start = end;
             }
             *events = (*own_number, first_event..merger.events.len());
-        });
+        };
+        let renew_all = || share(workers, job_pages.zip(&mut *job_events), renew);
+        let sides = if meanwhile.is_some() { threads } else { 1 };
+        side_by_side(sides, renew_all, || meanwhile.map(|work| work(slots, planting)));
 
         let runs = job_events.iter();
         join(events, runs.map(|(worker, range)| &workers[*worker].merger.events[range.clone()]));

@@ -111,7 +111,7 @@ impl UpdateStats {
         self.contacts_time
     }
 
-    /// The time spent bringing the trees up to date.
+    /// The time spent bringing the trees up to date, but for what another thread did during the contacts.
     #[inline]
     pub fn trees_time(&self) -> Duration {
         self.trees_time
