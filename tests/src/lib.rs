@@ -5,9 +5,6 @@ pub mod hard_cases;
 pub mod leaks;
 pub mod levels;
 
-// Named here, so that the lanes which the examples have compiled are reused and not compiled again.
-use collide8_examples as _;
-
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]

@@ -1,15 +1,9 @@
-//! Every integration test, in one binary so that the generic kernels compile once.
+//! The integration tests: a module for each crate, and two for what both the scalar and the batch
+//! crate must do.
+
 mod batch;
 mod convex;
-mod convex_cases;
-mod convex_contracts;
-mod convex_curved;
-mod convex_properties;
-mod convex_rare;
-mod examples;
-mod hull;
-mod oracle;
-mod poses;
-mod routines;
-mod saved_hulls;
+mod geometry;
+mod levels;
+mod scalar;
 mod world;

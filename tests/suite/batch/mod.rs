@@ -1,4 +1,4 @@
-//! The kernels, the sweep and the narrow phase, against the scalar crate.
+//! The kernels, the sweep, the trees and the narrow phase, against the scalar crate.
 
 mod columns;
 mod kernels;
@@ -6,6 +6,7 @@ mod narrow;
 mod shortcuts;
 mod sweep;
 mod sweep_limits;
+mod trees;
 
 /// Runs `work` in a pool of its own.
 pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {

@@ -10,8 +10,8 @@ use collide8_tests::convex::oracle::{Point, Turn};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
-use crate::both::{self, is_near};
-use crate::floors::{self, Named};
+use super::both::{self, is_near};
+use super::floors::{self, Named};
 
 const SUNK: f32 = 0.01;
 const UP: Point = Point([0.0, 1.0, 0.0]);

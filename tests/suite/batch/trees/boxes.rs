@@ -7,8 +7,8 @@ use collide8::{Aabb, BatchError, Bvh, BvhHit, CastGoal, Hit, InstructionSet, Mov
 use collide8_benches::{Layout, Random, Scene, rays};
 use collide8_tests::allocations::allocations_in;
 
-use crate::layouts::{awkward_box, awkward_ray, layouts};
-use crate::on_threads;
+use super::layouts::{awkward_box, awkward_ray, layouts};
+use crate::batch::on_threads;
 
 type Check<const D: usize> = fn(&str, &[Aabb<D>], &Bvh<D>, &mut Random);
 

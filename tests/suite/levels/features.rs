@@ -5,8 +5,8 @@ use collide8::{
     ImpactStatus, Pair, Pose, QueryError, Ray, Shape, Sides, Sweep, scalar,
 };
 
-use crate::both::{self, is_near};
-use crate::floors::{quads, tile};
+use super::both::{self, is_near};
+use super::floors::{quads, tile};
 
 const HERE: Pose<3> = Pose::IDENTITY;
 

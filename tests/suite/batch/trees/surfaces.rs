@@ -11,8 +11,8 @@ use collide8_benches::Random;
 use collide8_benches::rays::{self, Surface};
 use collide8_tests::leaks::escapes;
 
-use crate::layouts::awkward_ray;
-use crate::on_threads;
+use super::layouts::awkward_ray;
+use crate::batch::on_threads;
 
 /// Every way to cast gives the same answer, which is the loop's to within rounding.
 fn check<const D: usize>(shape: &Shape<D>, pose: &Pose<D>, rays: &[Ray<D>])

@@ -5,7 +5,7 @@ use collide8::{
     QueryError, Shape, ShapeError, TriangleMesh, scalar,
 };
 
-use crate::both;
+use super::both;
 
 const CORNERS: [[f32; 3]; 3] = [[0.0; 3], [0.0, 0.0, 4.0], [4.0, 0.0, 0.0]];
 

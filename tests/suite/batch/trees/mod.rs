@@ -1,0 +1,5 @@
+//! The tree and the rays through it, against brute force.
+
+mod boxes;
+mod layouts;
+mod surfaces;

@@ -1,0 +1,5 @@
+//! Poses and hulls.
+
+mod hull;
+mod poses;
+mod saved_hulls;

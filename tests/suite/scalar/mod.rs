@@ -1,0 +1,4 @@
+//! What only the scalar crate offers.
+
+mod convex;
+mod routines;
