@@ -5,4 +5,4 @@ pub use crate::bvh::{PackedTree, Target};
 pub use crate::jobs::{Joiner, plain_workers, share, side_by_side, threads_for};
 pub use crate::lanes::set_bits;
 pub use crate::narrow::listed;
-pub use crate::saved::{in_dimension, shape_of_convex};
+pub use crate::saved::prepare_saved;

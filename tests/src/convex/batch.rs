@@ -7,7 +7,7 @@ use collide8::{
     Ball, CastOptions, Colliders, Distance, Hit, Hull, Impact, ImpactOptions, Manifold, Pair,
     Penetration, Ray, Shape, ShapeHit, ShapeRef, Support, Sweep,
 };
-use collide8_geometry::internal::{ShapeKind, kind_of};
+use collide8_geometry::internal::ShapeView;
 
 use super::backend::{Answers, Backend, Scene};
 
@@ -21,30 +21,34 @@ pub struct Batch;
 /// The shapes must be dropped before the scene's borrow ends.
 unsafe fn prepare<const D: usize>(scene: &Scene<'_, D>) -> Vec<Shape<D>> {
     let (mut hulls, mut clouds) = (HashMap::new(), HashMap::new());
-    let prepare = |shape: &ShapeRef<'_, D>| match kind_of(*shape).expect("the shape is convex") {
-        ShapeKind::Ball(&ball) => ball.into(),
-        ShapeKind::Capsule(&capsule) => capsule.into(),
-        ShapeKind::Cuboid(&cuboid) => cuboid.into(),
-        ShapeKind::Triangle(&triangle) => triangle.into(),
-        ShapeKind::Hull(hull) => hulls
+    let prepare = |shape: &ShapeRef<'_, D>| match ShapeView::of(*shape) {
+        ShapeView::Ball(&ball) => ball.into(),
+        ShapeView::Capsule(&capsule) => capsule.into(),
+        ShapeView::Cuboid(&cuboid) => cuboid.into(),
+        ShapeView::Triangle(&triangle) => triangle.into(),
+        ShapeView::Hull(hull) => hulls
             .entry(std::ptr::from_ref(hull))
             .or_insert_with(|| Shape::from(hull.clone()))
             .clone(),
-        ShapeKind::Points(cloud) => clouds
+        ShapeView::Points(cloud) => clouds
             .entry((std::ptr::from_ref(cloud.points()), cloud.radius().to_bits()))
             .or_insert_with(|| match Hull::new(cloud.points().iter().copied()) {
                 Ok(hull) => hull.with_radius(cloud.radius()).into(),
                 Err(_) => Shape::from(Ball::from_radius(f32::NAN)),
             })
             .clone(),
-        ShapeKind::Cylinder(&cylinder) => {
+        ShapeView::Cylinder(&cylinder) => {
             let solid: &dyn std::any::Any = &Shape::from(cylinder);
             solid.downcast_ref::<Shape<D>>().expect("cylinders are 3D").clone()
         }
         // SAFETY: the caller drops the shape in time.
-        ShapeKind::Custom(custom) => Shape::custom(Lent(unsafe {
+        ShapeView::Custom(custom) => Shape::custom(Lent(unsafe {
             std::mem::transmute::<&dyn Support<D>, &'static dyn Support<D>>(custom)
         })),
+        ShapeView::Mesh(_)
+        | ShapeView::HeightField(_)
+        | ShapeView::Chain(_)
+        | ShapeView::Compound(_) => unreachable!("the shape is convex"),
     };
     scene.shapes.iter().map(prepare).collect()
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_geometry::internal::{self, Large, LocalPiece, Vector, resized, resized_box};
+use collide8_geometry::internal::{self, LocalPiece, ShapeView, Vector, resized, resized_box};
 use collide8_geometry::{Aabb, Chain, Compound, HeightField, Moving, Ray, Sides, TriangleMesh};
 
 use super::facet;
@@ -13,7 +13,7 @@ use super::triangles::Triangles;
 use crate::bvh::{Best, Bvh, CastGoal, Found, Link, RayTarget, Region, Target, Visit, cast_many};
 use crate::lanes::{Lanes, prefetch_item};
 
-/// A large shape with its tree. Pieces have the numbers of [`Large::piece`].
+/// A large shape with its tree. Pieces have the numbers of [`ShapeView::piece`].
 ///
 /// Each search enters `L` by itself, so it may be called from anywhere.
 pub struct Prepared<const D: usize>(Form<D>);
@@ -42,19 +42,19 @@ impl From<HeightField> for Prepared<3> {
 
 impl From<Chain> for Prepared<2> {
     fn from(chain: Chain) -> Self {
-        let tree = tree_of(Large::Chain(&chain));
+        let tree = tree_of(ShapeView::Chain(&chain));
         Self(Form::Chain(chain, tree))
     }
 }
 
 impl<const D: usize> From<Compound<D>> for Prepared<D> {
     fn from(compound: Compound<D>) -> Self {
-        let tree = tree_of(Large::Compound(&compound));
+        let tree = tree_of(ShapeView::Compound(&compound));
         Self(Form::Compound(compound, tree))
     }
 }
 
-fn tree_of<const D: usize>(shape: Large<'_, D>) -> Bvh<D> {
+fn tree_of<const D: usize>(shape: ShapeView<'_, D>) -> Bvh<D> {
     let bounds = |index| shape.piece(index).map_or(Aabb::EMPTY, |piece| piece.bounds());
     Bvh::of(&(0..shape.piece_count()).map(bounds).collect::<Vec<_>>())
 }
@@ -71,12 +71,12 @@ impl Prepared<3> {
 impl<const D: usize> Prepared<D> {
     /// The plain shape.
     #[inline]
-    pub fn large(&self) -> Large<'_, D> {
+    pub fn large(&self) -> ShapeView<'_, D> {
         match &self.0 {
-            Form::Mesh(mesh) => Large::Mesh(&mesh.geometry),
-            Form::Field(field) => Large::HeightField(&field.geometry),
-            Form::Chain(chain, _) => Large::Chain(chain),
-            Form::Compound(compound, _) => Large::Compound(compound),
+            Form::Mesh(mesh) => ShapeView::Mesh(&mesh.geometry),
+            Form::Field(field) => ShapeView::HeightField(&field.geometry),
+            Form::Chain(chain, _) => ShapeView::Chain(chain),
+            Form::Compound(compound, _) => ShapeView::Compound(compound),
         }
     }
 

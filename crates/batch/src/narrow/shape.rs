@@ -3,9 +3,10 @@
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::any::Any;
 use core::fmt;
 
-use collide8_geometry::internal::{Convex, Inside, Real, Vector, leaves_of, shape_ref};
+use collide8_geometry::internal::{OwnedShape, Real, SharedSupport, Vector, leaves_of};
 use collide8_geometry::{
     Aabb, Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, Pose, ShapeRef,
     Support, Triangle, TriangleMesh,
@@ -35,38 +36,16 @@ pub struct Shape<const D: usize> {
     /// The radius of a ball about the origin that the shape holds; NaN if none is known.
     pub(super) inner: f32,
     pub(super) kind: Kind,
-    geometry: Geometry<D>,
+    geometry: OwnedShape<D>,
+    tables: Option<Arc<Tables<D>>>,
 }
 
-#[derive(Clone)]
-enum Geometry<const D: usize> {
-    Ball(Ball<D>),
-    Capsule(Capsule<D>),
-    Cuboid(Cuboid<D>),
-    Triangle(Triangle<D>),
-    Hull(Arc<(Polytope, Hull<D>)>),
-    Other(Arc<dyn Borrowed<D>>),
-    /// With the pieces of a compound.
-    Large(Arc<(Prepared<D>, Vec<Shape<D>>)>),
-}
-
-/// A shape that only the scalar crate knows.
-trait Borrowed<const D: usize>: Send + Sync {
-    fn borrowed(&self) -> ShapeRef<'_, D>;
-}
-
-impl<const D: usize> Borrowed<D> for Convex<D> {
-    fn borrowed(&self) -> ShapeRef<'_, D> {
-        shape_ref(Inside::Convex(self.kind()))
-    }
-}
-
-struct Custom<S>(S);
-
-impl<S: Support<D>, const D: usize> Borrowed<D> for Custom<S> {
-    fn borrowed(&self) -> ShapeRef<'_, D> {
-        ShapeRef::custom(&self.0)
-    }
+/// What is worked out once, for the shapes that need it.
+#[allow(clippy::large_enum_variant, reason = "it is always behind a pointer")]
+enum Tables<const D: usize> {
+    Polytope(Polytope),
+    /// The tree, and the prepared pieces of a compound.
+    Composite(Prepared<D>, Vec<Shape<D>>),
 }
 
 /// How lanes treat a shape's core. Of two classes, the later is the frame of their pair.
@@ -114,7 +93,7 @@ impl Kind {
 impl<const D: usize> Shape<D> {
     /// A shape of your own. Its pairs are answered one at a time, within the same calls.
     pub fn custom(shape: impl Support<D> + 'static) -> Self {
-        Self::other(Geometry::Other(Arc::new(Custom(shape))))
+        Self::other(OwnedShape::Custom(SharedSupport(Arc::new(shape))))
     }
 
     /// Whether queries accept the shape.
@@ -129,8 +108,8 @@ impl<const D: usize> Shape<D> {
 
     #[inline(always)]
     pub(super) fn polytope(&self) -> &Polytope {
-        match &self.geometry {
-            Geometry::Hull(shared) => &shared.0,
+        match self.tables.as_deref() {
+            Some(Tables::Polytope(polytope)) => polytope,
             _ => Polytope::NONE,
         }
     }
@@ -145,7 +124,7 @@ impl<const D: usize> Shape<D> {
     #[inline(always)]
     pub(super) fn corners(&self) -> &[f32] {
         match &self.geometry {
-            Geometry::Triangle(triangle) => triangle.vertices().as_flattened(),
+            OwnedShape::Triangle(triangle) => triangle.vertices().as_flattened(),
             _ => &[0.0; 9][..3 * D],
         }
     }
@@ -153,8 +132,8 @@ impl<const D: usize> Shape<D> {
     /// The tree of a large shape.
     #[inline(always)]
     pub(super) fn prepared(&self) -> Option<&Prepared<D>> {
-        match &self.geometry {
-            Geometry::Large(shared) => Some(&shared.0),
+        match self.tables.as_deref() {
+            Some(Tables::Composite(prepared, _)) => Some(prepared),
             _ => None,
         }
     }
@@ -162,8 +141,8 @@ impl<const D: usize> Shape<D> {
     /// A piece of a compound, which must exist, or all of a convex shape.
     #[inline(always)]
     pub(super) fn solid_piece(&self, index: u32) -> &Self {
-        match &self.geometry {
-            Geometry::Large(shared) => &shared.1[index as usize],
+        match self.tables.as_deref() {
+            Some(Tables::Composite(_, pieces)) => &pieces[index as usize],
             _ => self,
         }
     }
@@ -173,20 +152,68 @@ impl<const D: usize> Shape<D> {
     pub(super) fn of_radius(radius: f32) -> Self {
         let summary = core::array::from_fn(|field| if field == D { radius } else { 0.0 });
         let kind = Kind::new(Class::Point, radius > 0.0);
-        Self { summary, inner: radius, kind, geometry: Geometry::Ball(Ball::from_radius(radius)) }
+        let geometry = OwnedShape::Ball(Ball::from_radius(radius));
+        Self { summary, inner: radius, kind, geometry, tables: None }
     }
 
-    fn large(prepared: Prepared<D>, pieces: Vec<Self>) -> Self {
-        let shape = Self::other(Geometry::Large(Arc::new((prepared, pieces))));
-        Self { kind: Kind::new(Class::Large, false), ..shape }
+    /// Prepares a shape whose kind is known only at run time. There is none if that kind is of the
+    /// other dimension.
+    pub(crate) fn of_owned(shape: OwnedShape<D>) -> Option<Self> {
+        match shape {
+            OwnedShape::Ball(ball) => Some(ball.into()),
+            OwnedShape::Capsule(capsule) => Some(capsule.into()),
+            OwnedShape::Cuboid(cuboid) => Some(cuboid.into()),
+            OwnedShape::Triangle(triangle) => Some(triangle.into()),
+            OwnedShape::Hull(hull) => Some(Self::of_hull(hull)),
+            OwnedShape::Cylinder(cylinder) => Self::in_dimension(cylinder.into()),
+            OwnedShape::Custom(_) => Some(Self::other(shape)),
+            OwnedShape::Mesh(mesh) => Self::in_dimension(Arc::unwrap_or_clone(mesh).into()),
+            OwnedShape::HeightField(field) => {
+                Self::in_dimension(Arc::unwrap_or_clone(field).into())
+            }
+            OwnedShape::Chain(chain) => Self::in_dimension(Arc::unwrap_or_clone(chain).into()),
+            OwnedShape::Compound(compound) => Some(Arc::unwrap_or_clone(compound).into()),
+        }
     }
 
-    fn other(geometry: Geometry<D>) -> Self {
-        Self { summary: [0.0; 8], inner: f32::NAN, kind: Kind::new(Class::Other, false), geometry }
+    /// The same shape, if `N` is `D`.
+    fn in_dimension<const N: usize>(shape: Shape<N>) -> Option<Self> {
+        (&shape as &dyn Any).downcast_ref().cloned()
+    }
+
+    fn of_hull(hull: Arc<Hull<D>>) -> Self {
+        let class = match hull.vertices().len() {
+            len if len > Polytope::MAX_VERTICES => Class::Other,
+            len if D == 2 && len <= MAX_LISTED => Class::Polygon,
+            _ => Class::Hull,
+        };
+        let (mut core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());
+        let mut tables = None;
+        if matches!(core.class, Class::Polygon | Class::Hull) {
+            let polytope = Polytope::new(&hull);
+            core.depth = polytope.depth_of_origin::<D>();
+            tables = Some(Arc::new(Tables::Polytope(polytope)));
+        }
+        Self { tables, ..Self::new(OwnedShape::Hull(hull), core, radius) }
+    }
+
+    fn composite(geometry: OwnedShape<D>, prepared: Prepared<D>, pieces: Vec<Self>) -> Self {
+        let tables = Some(Arc::new(Tables::Composite(prepared, pieces)));
+        Self { kind: Kind::new(Class::Large, false), tables, ..Self::other(geometry) }
+    }
+
+    fn other(geometry: OwnedShape<D>) -> Self {
+        Self {
+            summary: [0.0; 8],
+            inner: f32::NAN,
+            kind: Kind::new(Class::Other, false),
+            geometry,
+            tables: None,
+        }
     }
 
     #[inline(always)]
-    fn new(geometry: Geometry<D>, core: CoreSummary<D>, radius: f32) -> Self {
+    fn new(geometry: OwnedShape<D>, core: CoreSummary<D>, radius: f32) -> Self {
         let shape = Self::other(geometry);
         if !shape.is_valid() {
             return shape;
@@ -239,7 +266,7 @@ impl<const D: usize> CoreSummary<D> {
 impl<const D: usize> From<Ball<D>> for Shape<D> {
     fn from(ball: Ball<D>) -> Self {
         Self::new(
-            Geometry::Ball(ball),
+            OwnedShape::Ball(ball),
             CoreSummary::of(&[ball.center()], Class::Point),
             ball.radius(),
         )
@@ -250,7 +277,7 @@ impl<const D: usize> From<Capsule<D>> for Shape<D> {
     #[inline]
     fn from(capsule: Capsule<D>) -> Self {
         let core = CoreSummary::of(capsule.ends(), Class::Segment);
-        Self::new(Geometry::Capsule(capsule), core, capsule.radius())
+        Self::new(OwnedShape::Capsule(capsule), core, capsule.radius())
     }
 }
 
@@ -260,7 +287,7 @@ impl<const D: usize> From<Cuboid<D>> for Shape<D> {
         let reach = half.widened().length() as f32;
         let depth = half.0.into_iter().fold(f32::INFINITY, f32::lesser);
         let core = CoreSummary { class: Class::Box, vectors: [half, Vector::ZERO], reach, depth };
-        Self::new(Geometry::Cuboid(cuboid), core, cuboid.radius())
+        Self::new(OwnedShape::Cuboid(cuboid), core, cuboid.radius())
     }
 }
 
@@ -268,7 +295,7 @@ impl<const D: usize> From<Triangle<D>> for Shape<D> {
     #[inline]
     fn from(triangle: Triangle<D>) -> Self {
         let points = triangle.vertices();
-        let geometry = Geometry::Triangle(triangle);
+        let geometry = OwnedShape::Triangle(triangle);
         let [a, b, c] = points.map(|point| Vector(point).widened().resized::<3>());
         let Some(normal) = (b - a).cross(c - a).normalized() else { return Self::other(geometry) };
         let mut core = CoreSummary::of(points, Class::Triangle);
@@ -280,30 +307,19 @@ impl<const D: usize> From<Triangle<D>> for Shape<D> {
 
 impl<const D: usize> From<Hull<D>> for Shape<D> {
     fn from(hull: Hull<D>) -> Self {
-        let class = match hull.vertices().len() {
-            len if len > Polytope::MAX_VERTICES => Class::Other,
-            len if D == 2 && len <= MAX_LISTED => Class::Polygon,
-            _ => Class::Hull,
-        };
-        let (mut core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());
-        let is_polytope = matches!(core.class, Class::Polygon | Class::Hull);
-        let polytope = if is_polytope { Polytope::new(&hull) } else { Polytope::default() };
-        if is_polytope {
-            core.depth = polytope.depth_of_origin::<D>();
-        }
-        Self::new(Geometry::Hull(Arc::new((polytope, hull))), core, radius)
+        Self::of_hull(Arc::new(hull))
     }
 }
 
 impl From<Cylinder> for Shape<3> {
     fn from(cylinder: Cylinder) -> Self {
-        Self::other(Geometry::Other(Arc::new(Convex::Cylinder(cylinder))))
+        Self::other(OwnedShape::Cylinder(cylinder))
     }
 }
 
 impl From<TriangleMesh> for Shape<3> {
     fn from(mesh: TriangleMesh) -> Self {
-        Self::large(mesh.into(), Vec::new())
+        Self::composite(OwnedShape::Mesh(mesh.clone().into()), mesh.into(), Vec::new())
     }
 }
 
@@ -321,19 +337,20 @@ impl Shape<3> {
     #[must_use]
     pub fn with_mesh(&self, mesh: TriangleMesh) -> Self {
         let shared = self.prepared().and_then(|own| own.variant(&mesh));
-        Self::large(shared.unwrap_or_else(|| mesh.into()), Vec::new())
+        let prepared = shared.unwrap_or_else(|| mesh.clone().into());
+        Self::composite(OwnedShape::Mesh(mesh.into()), prepared, Vec::new())
     }
 }
 
 impl From<HeightField> for Shape<3> {
     fn from(field: HeightField) -> Self {
-        Self::large(field.into(), Vec::new())
+        Self::composite(OwnedShape::HeightField(field.clone().into()), field.into(), Vec::new())
     }
 }
 
 impl From<Chain> for Shape<2> {
     fn from(chain: Chain) -> Self {
-        Self::large(chain.into(), Vec::new())
+        Self::composite(OwnedShape::Chain(chain.clone().into()), chain.into(), Vec::new())
     }
 }
 
@@ -341,33 +358,25 @@ impl<const D: usize> From<Compound<D>> for Shape<D> {
     fn from(compound: Compound<D>) -> Self {
         // The copies of a nested compound share its hulls, and so do their prepared forms.
         let mut hulls = BTreeMap::new();
-        let pieces = leaves_of(&compound).iter().map(|leaf| match &leaf.shape {
-            Convex::Ball(ball) => (*ball).into(),
-            Convex::Capsule(capsule) => (*capsule).into(),
-            Convex::Cuboid(cuboid) => (*cuboid).into(),
-            Convex::Triangle(triangle) => (*triangle).into(),
-            Convex::Hull(hull) => hulls
-                .entry(Arc::as_ptr(hull))
-                .or_insert_with(|| Self::from(Hull::clone(hull)))
-                .clone(),
-            Convex::Cylinder(_) => Self::other(Geometry::Other(Arc::new(leaf.shape.clone()))),
-        });
+        let prepare = |shape: &OwnedShape<D>| {
+            Self::of_owned(shape.clone()).expect("a compound checks the dimension of its pieces")
+        };
+        let pieces =
+            leaves_of(&compound).iter().map(|leaf| match leaf.shape.view().shared_address() {
+                Some(address) => {
+                    hulls.entry(address).or_insert_with(|| prepare(&leaf.shape)).clone()
+                }
+                None => prepare(&leaf.shape),
+            });
         let pieces = pieces.collect();
-        Self::large(compound.into(), pieces)
+        Self::composite(OwnedShape::Compound(compound.clone().into()), compound.into(), pieces)
     }
 }
 
 impl<'a, const D: usize> From<&'a Shape<D>> for ShapeRef<'a, D> {
+    #[inline]
     fn from(shape: &'a Shape<D>) -> Self {
-        match &shape.geometry {
-            Geometry::Ball(ball) => ball.into(),
-            Geometry::Capsule(capsule) => capsule.into(),
-            Geometry::Cuboid(cuboid) => cuboid.into(),
-            Geometry::Triangle(triangle) => triangle.into(),
-            Geometry::Hull(shared) => (&shared.1).into(),
-            Geometry::Other(other) => other.borrowed(),
-            Geometry::Large(shared) => shape_ref(Inside::Large(shared.0.large())),
-        }
+        shape.geometry.view().into_ref()
     }
 }
 

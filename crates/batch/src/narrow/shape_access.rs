@@ -1,6 +1,6 @@
 //! Sharing a shape, and looking inside it.
 
-use collide8_geometry::internal::{Inside, Large, ShapeKind, inside_of};
+use collide8_geometry::internal::ShapeView;
 use collide8_geometry::{
     Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, Triangle, TriangleMesh,
 };
@@ -10,48 +10,48 @@ use super::shape::Shape;
 impl<const D: usize> Shape<D> {
     /// The ball, if it is one.
     pub fn as_ball(&self) -> Option<&Ball<D>> {
-        match inside_of(self.into()) {
-            Inside::Convex(ShapeKind::Ball(ball)) => Some(ball),
+        match ShapeView::of(self) {
+            ShapeView::Ball(ball) => Some(ball),
             _ => None,
         }
     }
 
     /// The capsule, if it is one.
     pub fn as_capsule(&self) -> Option<&Capsule<D>> {
-        match inside_of(self.into()) {
-            Inside::Convex(ShapeKind::Capsule(capsule)) => Some(capsule),
+        match ShapeView::of(self) {
+            ShapeView::Capsule(capsule) => Some(capsule),
             _ => None,
         }
     }
 
     /// The cuboid, if it is one.
     pub fn as_cuboid(&self) -> Option<&Cuboid<D>> {
-        match inside_of(self.into()) {
-            Inside::Convex(ShapeKind::Cuboid(cuboid)) => Some(cuboid),
+        match ShapeView::of(self) {
+            ShapeView::Cuboid(cuboid) => Some(cuboid),
             _ => None,
         }
     }
 
     /// The triangle, if it is one.
     pub fn as_triangle(&self) -> Option<&Triangle<D>> {
-        match inside_of(self.into()) {
-            Inside::Convex(ShapeKind::Triangle(triangle)) => Some(triangle),
+        match ShapeView::of(self) {
+            ShapeView::Triangle(triangle) => Some(triangle),
             _ => None,
         }
     }
 
     /// The hull or polygon, if it is one.
     pub fn as_hull(&self) -> Option<&Hull<D>> {
-        match inside_of(self.into()) {
-            Inside::Convex(ShapeKind::Hull(hull)) => Some(hull),
+        match ShapeView::of(self) {
+            ShapeView::Hull(hull) => Some(hull),
             _ => None,
         }
     }
 
     /// The compound, if it is one.
     pub fn as_compound(&self) -> Option<&Compound<D>> {
-        match inside_of(self.into()) {
-            Inside::Large(Large::Compound(compound)) => Some(compound),
+        match ShapeView::of(self) {
+            ShapeView::Compound(compound) => Some(compound),
             _ => None,
         }
     }
@@ -60,8 +60,8 @@ impl<const D: usize> Shape<D> {
 impl Shape<2> {
     /// The chain, if it is one.
     pub fn as_chain(&self) -> Option<&Chain> {
-        match inside_of(self.into()) {
-            Inside::Large(Large::Chain(chain)) => Some(chain),
+        match ShapeView::of(self) {
+            ShapeView::Chain(chain) => Some(chain),
             _ => None,
         }
     }
@@ -70,8 +70,8 @@ impl Shape<2> {
 impl Shape<3> {
     /// The cylinder, if it is one.
     pub fn as_cylinder(&self) -> Option<&Cylinder> {
-        match inside_of(self.into()) {
-            Inside::Convex(ShapeKind::Cylinder(cylinder)) => Some(cylinder),
+        match ShapeView::of(self) {
+            ShapeView::Cylinder(cylinder) => Some(cylinder),
             _ => None,
         }
     }
@@ -87,16 +87,16 @@ impl Shape<3> {
     /// # Ok::<(), collide8_geometry::ShapeError>(())
     /// ```
     pub fn as_mesh(&self) -> Option<&TriangleMesh> {
-        match inside_of(self.into()) {
-            Inside::Large(Large::Mesh(mesh)) => Some(mesh),
+        match ShapeView::of(self) {
+            ShapeView::Mesh(mesh) => Some(mesh),
             _ => None,
         }
     }
 
     /// The height field, if it is one.
     pub fn as_height_field(&self) -> Option<&HeightField> {
-        match inside_of(self.into()) {
-            Inside::Large(Large::HeightField(field)) => Some(field),
+        match ShapeView::of(self) {
+            ShapeView::HeightField(field) => Some(field),
             _ => None,
         }
     }

@@ -92,7 +92,7 @@ fn extent<const D: usize>(piece: LocalPiece<'_, D>, direction: Vector<D, f64>) -
         LocalPiece::Facet([a, b, c]) => height(a).greater(height(b)).greater(height(c)),
         LocalPiece::Leaf(leaf) => {
             let own = rotation_of(&leaf.pose).matrix::<f64>().unrotate(direction);
-            height(leaf.pose.position()) + leaf.shape.kind().extent(own)
+            height(leaf.pose.position()) + leaf.shape.view().extent(own)
         }
     }
 }

@@ -5,10 +5,10 @@
 //! has changed, a `query` reads them, and a `snapshot` saves the state.
 
 mod api;
-mod codec;
 mod collider;
 mod contact;
 mod contacts;
+mod digest;
 mod draw;
 mod error;
 mod event;

@@ -3,6 +3,7 @@
 pub mod real;
 pub mod rotation;
 pub mod vector;
+pub mod wide;
 
 /// The largest coordinate, radius or translation that queries accept, so that squared lengths stay
 /// finite in `f32`. Only tests between two [`Aabb`](crate::Aabb)s take more, up to infinity.

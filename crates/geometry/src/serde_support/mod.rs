@@ -4,12 +4,10 @@
 //! fields, and is read back through its constructor, so that the checks there hold.
 
 mod any_shape;
+mod composite;
 mod convex;
-mod large;
 mod numbers;
 mod placing;
-
-pub use any_shape::OwnedShape;
 
 /// Implements both traits for a type, by a conversion to its plain form and a fallible one back.
 macro_rules! through {

@@ -1,5 +1,8 @@
 //! Axis-aligned boxes.
 
+use core::array::from_fn;
+
+use crate::lines::DrawLine;
 use crate::math::real::Real;
 use crate::math::vector::{Vector, resized};
 
@@ -96,4 +99,14 @@ impl<const D: usize> Aabb<D> {
 #[inline(always)]
 pub fn resized_box<const N: usize, const D: usize>(aabb: &Aabb<N>) -> Aabb<D> {
     Aabb::new(resized(aabb.min()), resized(aabb.max()))
+}
+
+/// Draws the edges of a box.
+pub fn box_edges<const D: usize>(aabb: &Aabb<D>, draw: &mut DrawLine<'_, D>) {
+    let corner = |bits: usize| from_fn(|k| [aabb.min(), aabb.max()][bits >> k & 1][k]);
+    for bits in 0..1 << D {
+        for axis in (0..D).filter(|k| bits >> k & 1 == 0) {
+            draw(corner(bits), corner(bits | 1 << axis));
+        }
+    }
 }

@@ -1,6 +1,9 @@
 //! Circles and spheres.
 
 use super::aabb::Aabb;
+use super::convex::ConvexShape;
+use crate::codec::{Fault, Sink, Source};
+use crate::lines::{self, DrawLine};
 use crate::math::is_length;
 use crate::math::vector::Vector;
 
@@ -60,5 +63,21 @@ impl<const D: usize> Ball<D> {
     #[inline]
     pub fn is_valid(&self) -> bool {
         is_length(self.radius) && self.center.is_in_range()
+    }
+
+    pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
+        let radius = source.float()?;
+        Ok(Self::new(source.floats()?, radius))
+    }
+}
+
+impl<const D: usize> ConvexShape<D> for Ball<D> {
+    fn outline(&self, draw: &mut DrawLine<'_, D>) {
+        lines::rounded_ring(&[self.center.0], self.radius, draw);
+    }
+
+    fn encode(&self, sink: &mut impl Sink) {
+        sink.floats(&[self.radius]);
+        sink.floats(&self.center.0);
     }
 }

@@ -1,5 +1,8 @@
 //! Segments with a radius.
 
+use super::convex::ConvexShape;
+use crate::codec::{Fault, Sink, Source};
+use crate::lines::{self, DrawLine};
 use crate::math::is_length;
 use crate::math::vector::Vector;
 
@@ -46,5 +49,21 @@ impl<const D: usize> Capsule<D> {
         is_length(self.radius)
             && Vector(self.ends[0]).is_in_range()
             && Vector(self.ends[1]).is_in_range()
+    }
+
+    pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
+        let radius = source.float()?;
+        Ok(Self::new(source.floats()?, source.floats()?, radius))
+    }
+}
+
+impl<const D: usize> ConvexShape<D> for Capsule<D> {
+    fn outline(&self, draw: &mut DrawLine<'_, D>) {
+        lines::rounded_ring(&self.ends, self.radius, draw);
+    }
+
+    fn encode(&self, sink: &mut impl Sink) {
+        sink.floats(&[self.radius]);
+        sink.floats(self.ends.as_flattened());
     }
 }

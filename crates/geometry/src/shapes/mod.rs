@@ -1,16 +1,23 @@
 //! The shapes. All are closed sets: they include their surface.
+//!
+//! Each has one file, with its data, checks, support, features, outline and encoding. `any` lists them.
 
 pub mod aabb;
+pub mod any;
 pub mod ball;
+mod bounds;
 pub mod capsule;
+pub mod composite;
 pub mod convex;
 pub mod cuboid;
 pub mod cylinder;
+pub mod feature;
 pub mod hull;
-pub mod large;
 pub mod plane;
 pub mod point_cloud;
 pub mod shape_ref;
 pub mod sides;
+pub mod solid;
 pub mod support;
 pub mod triangle;
+mod view;

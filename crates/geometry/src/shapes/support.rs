@@ -1,6 +1,14 @@
 //! Convex shapes that users define.
 
+use alloc::sync::Arc;
 use core::fmt;
+
+use super::convex::ConvexShape;
+use crate::codec::Sink;
+use crate::lines::{self, DrawLine};
+use crate::math::is_length;
+use crate::math::vector::Vector;
+use crate::math::wide::Wide;
 
 /// A convex shape of your own: a core, known by its farthest point in each direction, grown by a
 /// radius. Pass it to scalar queries as [`ShapeRef::custom`](crate::ShapeRef::custom), and to batches
@@ -40,5 +48,38 @@ pub trait Support<const D: usize>: Send + Sync {
 impl<const D: usize> fmt::Debug for dyn Support<D> + '_ {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Support").field("radius", &self.radius()).finish_non_exhaustive()
+    }
+}
+
+impl<const D: usize> dyn Support<D> + '_ {
+    /// Only the radius can be checked beforehand.
+    pub(crate) fn is_valid(&self) -> bool {
+        is_length(self.radius())
+    }
+
+    /// The support point along a unit vector, unless it is NaN or out of range.
+    pub(crate) fn checked_support(&self, direction: Wide<D>) -> Option<Wide<D>> {
+        let point = Vector(self.support(direction.narrowed().0));
+        point.is_in_range().then(|| point.widened())
+    }
+}
+
+impl<const D: usize> ConvexShape<D> for dyn Support<D> + '_ {
+    fn outline(&self, draw: &mut DrawLine<'_, D>) {
+        lines::silhouettes(&|direction| self.support(direction), self.radius(), draw);
+    }
+
+    fn encode(&self, sink: &mut impl Sink) {
+        sink.long(self.key().unwrap_or(0));
+    }
+}
+
+/// A user's shape, owned. It equals only its clones.
+#[derive(Clone, Debug)]
+pub struct SharedSupport<const D: usize>(pub Arc<dyn Support<D>>);
+
+impl<const D: usize> PartialEq for SharedSupport<D> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -1,7 +1,12 @@
 //! Triangles.
 
+use super::convex::ConvexShape;
+use super::feature::{Corner, MIN_FACING, SupportFace};
+use crate::codec::{Fault, Sink, Source};
+use crate::lines::{self, DrawLine};
 use crate::math::is_length;
 use crate::math::vector::Vector;
+use crate::math::wide::Wide;
 
 /// A filled triangle of either winding. With collinear or repeated vertices it is what they span.
 ///
@@ -47,4 +52,38 @@ impl<const D: usize> Triangle<D> {
     pub fn is_valid(&self) -> bool {
         is_length(self.radius) && self.vertices.iter().all(|&vertex| Vector(vertex).is_in_range())
     }
+
+    pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
+        let radius = source.float()?;
+        Ok(Self::new(source.floats()?, source.floats()?, source.floats()?).with_radius(radius))
+    }
+}
+
+impl<const D: usize> ConvexShape<D> for Triangle<D> {
+    fn outline(&self, draw: &mut DrawLine<'_, D>) {
+        lines::rounded_ring(&self.vertices, self.radius, draw);
+    }
+
+    fn encode(&self, sink: &mut impl Sink) {
+        sink.floats(&[self.radius]);
+        sink.floats(self.vertices.as_flattened());
+    }
+}
+
+/// Fills `face` with the side of a triangle that faces the unit vector `direction`, if one does.
+#[inline]
+pub fn support_face(points: [[f32; 3]; 3], direction: Wide<3>, face: &mut SupportFace) {
+    let points = points.map(|point| Vector(point).widened());
+    let normal = (points[1] - points[0]).cross(points[2] - points[0]);
+    let facing = normal.dot(direction);
+    if facing * facing <= MIN_FACING * MIN_FACING * normal.length_squared() {
+        return;
+    }
+    (face.index, face.normal) = (Some(0), normal * 1.0f64.copysign(facing));
+    let order = if facing > 0.0 { [(0, 0), (1, 1), (2, 2)] } else { [(0, 2), (2, 1), (1, 0)] };
+    face.corners.extend(order.map(|(vertex, edge)| Corner {
+        point: points[vertex as usize],
+        vertex,
+        edge,
+    }));
 }

@@ -1,4 +1,4 @@
-//! How far two turning shapes can safely go.
+//! Conservative advancement: how far two turning shapes can safely go.
 //!
 //! Along an axis n, the cores are as far apart as the least n · (b - a) over their points. Let the
 //! axis turn, as n + s n'. For each two points, that product after a step s is a line in s, to within
@@ -11,11 +11,10 @@
 use core::array::from_fn;
 
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::{Motion, Real, Vector};
+use collide8_geometry::internal::{Core, Motion, Real, Vector, corner};
 
 use super::pair::{Gap, ShapePair};
 use super::simplex::Simplex;
-use super::solid::{Core, corner};
 use crate::precise::vector::{Wide, cross};
 
 /// Bounds on the turning of one core. A blend of two quaternions turns about a fixed axis.
@@ -55,7 +54,7 @@ impl<const D: usize> Spin<D> {
 /// How far a core reaches from the line through `center` along `axis`, and from `center`.
 #[inline(always)]
 fn extents<const D: usize>(core: &Core<D>, center: Wide<D>, axis: Wide<3>) -> Option<[f64; 2]> {
-    let (mut arm, mut reach, mut rim) = (0.0, 0.0, 0.0);
+    let (mut arm, mut reach, mut radius) = (0.0, 0.0, 0.0);
     let mut include = |point: Wide<D>| {
         let offset = point - center;
         reach = offset.length_squared().greater(reach);
@@ -69,10 +68,10 @@ fn extents<const D: usize>(core: &Core<D>, center: Wide<D>, axis: Wide<3>) -> Op
             hull.vertices().iter().for_each(|&point| include(Vector(point).widened()))
         }
         Core::Cuboid(half) => (0..1 << D).for_each(|index| include(corner(half, index))),
-        Core::Cylinder { half_height, radius } => {
-            include(Vector::along(1, half_height));
-            include(Vector::along(1, -half_height));
-            rim = radius;
+        Core::Curved(curved) => {
+            let ends;
+            (ends, radius) = curved.bounding_capsule();
+            ends.into_iter().for_each(include);
         }
         Core::Custom(_) => {
             let (mut low, mut high) = (Wide::<D>::ZERO, Wide::<D>::ZERO);
@@ -83,7 +82,7 @@ fn extents<const D: usize>(core: &Core<D>, center: Wide<D>, axis: Wide<3>) -> Op
             (0..1 << D).for_each(|index| include((low + high + corner(high - low, index)) * 0.5));
         }
     }
-    Some([arm.root() + rim, reach.root() + rim])
+    Some([arm.root() + radius, reach.root() + radius])
 }
 
 /// `a × b`, for a `b` that is along z in 2D.
@@ -141,13 +140,13 @@ impl<'a, const D: usize> Instant<'a, D> {
         limit: f64,
         is_slow: bool,
     ) -> Result<f64, QueryError> {
-        let (normal, room) = (gap.normal, gap.separation - target);
+        let (normal, clearance) = (gap.normal, gap.separation - target);
         let swing = |i: usize| self.spins[i].max_rate * self.spins[i].arm * self.across(i, normal);
         let closing = swing(0) + swing(1) - normal.dot(self.velocity);
-        if closing * limit <= room {
+        if closing * limit <= clearance {
             return Ok(limit);
         }
-        let mut step = room / closing;
+        let mut step = clearance / closing;
         step = self
             .turning_step(gap, self.turn_of_normal(normal, simplex), target, limit)?
             .greater(step);
@@ -199,7 +198,7 @@ impl<'a, const D: usize> Instant<'a, D> {
         target: f64,
         limit: f64,
     ) -> Result<f64, QueryError> {
-        let (normal, room) = (gap.normal, gap.separation - target);
+        let (normal, clearance) = (gap.normal, gap.separation - target);
         let curve = |i: usize| {
             let (spin, turning) = (&self.spins[i], self.across(i, turn));
             let longest = self.across(i, normal) + limit * turning;
@@ -216,18 +215,18 @@ impl<'a, const D: usize> Instant<'a, D> {
             |a: Wide<D>, b: Wide<D>| drift + drift_b.dot(b - center_b) - drift_a.dot(a - center_a);
 
         let tangent = slope_of(gap.witness, gap.witness + normal * gap.separation);
-        let (mut trial, mut safe) = (first_root(room, tangent, bend).lesser(limit), 0.0);
+        let (mut trial, mut safe) = (first_root(clearance, tangent, bend).lesser(limit), 0.0);
         for _ in 0..4 {
             let vertex =
                 self.pair.support_apart(normal + drift_a * trial, normal + drift_b * trial)?;
             let height = -normal.dot(vertex.difference) - target;
             let slope = slope_of(vertex.a, vertex.a - vertex.difference);
-            let chord = slope + (height - room) / trial;
-            safe = first_root(room, chord, bend).lesser(trial).greater(safe);
+            let chord = slope + (height - clearance) / trial;
+            safe = first_root(clearance, chord, bend).lesser(trial).greater(safe);
             if safe >= 0.75 * trial {
                 break;
             }
-            // Other points have come in between. Try again where their line runs out of room.
+            // Other points have come in between. Try again where their line reaches zero.
             trial = first_root(height, slope, bend).lesser(trial);
         }
         Ok(safe)

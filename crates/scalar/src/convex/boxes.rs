@@ -3,10 +3,9 @@
 use core::array::from_fn;
 use core::hint::select_unpredictable;
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::{Core, Real, Vector, corner};
 
 use super::pair::{Gap, PRECISION, ShapePair};
-use super::solid::{Core, corner};
 use crate::precise::vector::{Wide, cross, magnitude};
 
 /// A pair whose cores are both boxes.

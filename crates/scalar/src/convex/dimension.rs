@@ -8,7 +8,7 @@ use super::epa::polygon::Polygon;
 use super::epa::polyhedron::Polyhedron;
 use super::gjk::Gjk;
 use super::pair::{Gap, ShapePair};
-use super::patch::{self, Request, Touches};
+use super::patch::{self, ContactPoints, Request};
 use super::polygons;
 
 /// A dimension as a type. Code that is generic over `D` needs `where Dim<D>: Dimension<D>`.
@@ -41,11 +41,11 @@ pub trait Steps<const D: usize> {
         segments_touch: bool,
     ) -> Option<Option<Gap<D>>>;
 
-    /// The depth of cores that `gjk` found to touch.
+    /// The depth of cores that `gjk` collector to contact.
     fn depth(pair: &ShapePair<D>, gjk: &Gjk<D>) -> Result<Gap<D>, QueryError>;
 
-    /// Fills `touches` with the points of a manifold.
-    fn touches(request: &Request<D>, touches: &mut Touches<D>) -> Result<(), QueryError>;
+    /// Fills `contacts` with the points of a manifold.
+    fn contacts(request: &Request<D>, contacts: &mut ContactPoints<D>) -> Result<(), QueryError>;
 }
 
 impl Steps<2> for Dim<2> {
@@ -72,8 +72,8 @@ impl Steps<2> for Dim<2> {
     }
 
     #[inline(always)]
-    fn touches(request: &Request<2>, touches: &mut Touches<2>) -> Result<(), QueryError> {
-        patch::touches_in_plane(request, touches)
+    fn contacts(request: &Request<2>, contacts: &mut ContactPoints<2>) -> Result<(), QueryError> {
+        patch::contacts_in_plane(request, contacts)
     }
 }
 
@@ -93,7 +93,7 @@ impl Steps<3> for Dim<3> {
     }
 
     #[inline(always)]
-    fn touches(request: &Request<3>, touches: &mut Touches<3>) -> Result<(), QueryError> {
-        patch::touches_in_space(request, touches)
+    fn contacts(request: &Request<3>, contacts: &mut ContactPoints<3>) -> Result<(), QueryError> {
+        patch::contacts_in_space(request, contacts)
     }
 }

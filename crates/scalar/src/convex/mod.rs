@@ -1,7 +1,7 @@
 //! Queries on any two convex shapes.
 //!
-//! Every shape is a core and a radius (`solid`). A query puts B in A's frame, in `f64` (`pair`), and
-//! studies the difference of the cores, A - B, which holds the origin when they touch. `gjk` finds
+//! Every shape is a core and a radius. A query puts B in A's frame, in `f64` (`pair`), and
+//! studies the Minkowski difference of the cores, A - B, which holds the origin when they touch. `gjk` finds
 //! its nearest point from outside and `epa` from inside, unless `proximity` knows a closed form.
 //! `raycast` and `advance` follow it through motion, and `patch` widens one contact to a manifold.
 
@@ -18,14 +18,13 @@ mod query;
 mod raycast;
 mod segments;
 mod simplex;
-mod solid;
 
+pub use collide8_geometry::internal::{Core, Solid};
 pub use dimension::{Dim, Dimension};
-pub use pair::EPSILON;
-pub use patch::{Touch, Touches, choose};
+pub use pair::{EPSILON, are_convex};
+pub use patch::{ContactPoint, ContactPoints, reduce_points};
 pub use query::cast::{find_ray_hit, find_shape_hit};
 pub use query::distance::{distance_traced, find_distance, find_distance_with, find_overlap};
 pub use query::impact::find_impact;
 pub use query::manifold::find_manifold;
 pub use query::penetration::{deep_penetration, find_penetration, shallow_penetration};
-pub use solid::{Core, Solid, are_convex};

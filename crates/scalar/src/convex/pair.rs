@@ -1,9 +1,8 @@
 //! Two shapes in the frame of the first.
 
-use collide8_geometry::internal::{Matrix, Vector, require, rotation_of};
+use collide8_geometry::internal::{Matrix, ShapeView, Solid, Vector, require, rotation_of};
 use collide8_geometry::{Pose, QueryError, ShapeRef};
 
-use super::solid::{Solid, are_convex};
 use crate::precise::vector::{Wide, magnitude};
 
 /// The relative length below which a gap between polytopes counts as none. It is far above the
@@ -16,7 +15,7 @@ const CURVED_PRECISION: f64 = 1.0 / (1u64 << 27) as f64;
 /// The rounding of the inputs and the results.
 pub const EPSILON: f64 = f32::EPSILON as f64;
 
-/// A point of the difference of the cores, A - B.
+/// A point of the Minkowski difference of the cores, A - B.
 #[derive(Clone, Copy)]
 pub struct Vertex<const D: usize> {
     /// The point of A less the point of B.
@@ -60,9 +59,9 @@ impl<'a, const D: usize> ShapePair<'a, D> {
         pose_b: &Pose<D>,
     ) -> Result<Self, QueryError> {
         require(are_convex(a, b), QueryError::NotConvex)?;
-        let a = Solid::new(a).ok_or(QueryError::InvalidShapeA)?;
+        let a = valid_solid(a).ok_or(QueryError::InvalidShapeA)?;
         require(pose_a.is_valid(), QueryError::InvalidPoseA)?;
-        let b = Solid::new(b).ok_or(QueryError::InvalidShapeB)?;
+        let b = valid_solid(b).ok_or(QueryError::InvalidShapeB)?;
         require(pose_b.is_valid(), QueryError::InvalidPoseB)?;
         let between = Vector(pose_b.position()).widened() - Vector(pose_a.position()).widened();
         Ok(Self::placed(a, rotation_of(pose_a).matrix(), b, rotation_of(pose_b).matrix(), between))
@@ -186,4 +185,16 @@ impl<'a, const D: usize> ShapePair<'a, D> {
     pub fn core_cutoff(&self, distance: f64) -> f64 {
         (self.radii() + distance) * (1.0 + PRECISION)
     }
+}
+
+/// Whether neither shape is a composite one.
+#[inline(always)]
+pub fn are_convex<const D: usize>(a: ShapeRef<'_, D>, b: ShapeRef<'_, D>) -> bool {
+    ShapeView::of(a).is_convex() && ShapeView::of(b).is_convex()
+}
+
+/// The core and radius of a shape, unless it is invalid or not convex.
+#[inline(always)]
+pub fn valid_solid<const D: usize>(shape: ShapeRef<'_, D>) -> Option<Solid<'_, D>> {
+    if shape.is_valid() { ShapeView::of(shape).solid() } else { None }
 }

@@ -3,7 +3,7 @@
 use core::ops::ControlFlow;
 
 use collide8_geometry::internal::{
-    self, ImpactFields, Inside, LocalPiece, Moved, Placing, Vector, compose, inside_of, require,
+    self, ImpactFields, LocalPiece, Moved, Placing, ShapeView, Vector, compose, require,
     rotation_of,
 };
 use collide8_geometry::{
@@ -115,10 +115,10 @@ fn swept_piece<'a, const D: usize>(
     sweep: &Sweep<D>,
     index: u32,
 ) -> Option<(Form<'a, D>, Sweep<D>, Part)> {
-    let large = match inside_of(shape) {
-        Inside::Convex(kind) => return Some((Form::Solid(kind), *sweep, Part::WHOLE)),
-        Inside::Large(large) => large,
-    };
+    let large = ShapeView::of(shape);
+    if large.is_convex() {
+        return Some((Form::Solid(large), *sweep, Part::WHOLE));
+    }
     Some(match large.piece(index)? {
         LocalPiece::Facet(corners) => (Form::facet(corners), *sweep, large.part(index)),
         LocalPiece::Leaf(leaf) => {
@@ -126,7 +126,7 @@ fn swept_piece<'a, const D: usize>(
             let center = rotation_of(&leaf.pose).matrix().unrotate(arm).narrowed();
             let own =
                 Sweep::new(compose(sweep.start(), &leaf.pose), compose(sweep.end(), &leaf.pose));
-            (Form::Solid(leaf.shape.kind()), own.with_local_center(center.0), leaf.part)
+            (Form::Solid(leaf.shape.view()), own.with_local_center(center.0), leaf.part)
         }
     })
 }

@@ -5,7 +5,7 @@ use collide8_geometry::internal::{self, Moved, Placing, Vector};
 use collide8_geometry::{Manifold, Part};
 
 use super::scene::Scene;
-use crate::convex::{Touch, Touches, choose};
+use crate::convex::{ContactPoint, ContactPoints, reduce_points};
 use crate::precise::vector::{Wide, magnitude};
 
 /// What the patch of one pair of pieces says besides its points.
@@ -25,7 +25,7 @@ pub struct Heading<const D: usize> {
 #[derive(Clone)]
 pub struct Patch<const D: usize> {
     pub heading: Heading<D>,
-    touches: ArrayVec<Touch<D>, 12>,
+    touches: ArrayVec<ContactPoint<D>, 12>,
 }
 
 impl<const D: usize> Patch<D> {
@@ -35,15 +35,17 @@ impl<const D: usize> Patch<D> {
     }
 
     #[inline(always)]
-    pub fn touches(&self) -> &[Touch<D>] {
+    pub fn touches(&self) -> &[ContactPoint<D>] {
         &self.touches
     }
 
     #[inline]
-    pub fn push(&mut self, touch: Touch<D>) {
+    pub fn push(&mut self, touch: ContactPoint<D>) {
         let grain = self.heading.grain;
         match self.touches.iter_mut().find(|old| magnitude(old.middle - touch.middle) <= grain) {
-            Some(old) if touch.separation < old.separation => *old = Touch { id: old.id, ..touch },
+            Some(old) if touch.separation < old.separation => {
+                *old = ContactPoint { id: old.id, ..touch }
+            }
             Some(_) => {}
             None => {
                 if self.touches.is_full() {
@@ -56,13 +58,13 @@ impl<const D: usize> Patch<D> {
 
     /// The point of the least separation. There must be one.
     #[inline]
-    pub fn deepest(&self) -> &Touch<D> {
-        let deeper = |a: &'_ Touch<D>, b: &'_ Touch<D>| b.separation < a.separation;
+    pub fn deepest(&self) -> &ContactPoint<D> {
+        let deeper = |a: &'_ ContactPoint<D>, b: &'_ ContactPoint<D>| b.separation < a.separation;
         self.touches.iter().fold(&self.touches[0], |a, b| if deeper(a, b) { b } else { a })
     }
 
     #[inline]
-    pub fn merge(&mut self, heading: &Heading<D>, touches: &[Touch<D>]) {
+    pub fn merge(&mut self, heading: &Heading<D>, touches: &[ContactPoint<D>]) {
         if heading.rank < self.heading.rank {
             self.heading = *heading;
         }
@@ -75,14 +77,14 @@ impl<const D: usize> Patch<D> {
         let normal = self.heading.normal.resized::<3>();
         let u = normal.cross(Wide::along(if normal[2].abs() < 0.7 { 2 } else { 0 }, 1.0));
         let v = normal.cross(u);
-        let best = |score: &dyn Fn(&Touch<D>) -> f64| {
+        let best = |score: &dyn Fn(&ContactPoint<D>) -> f64| {
             let better =
                 |a, b| if score(&self.touches[b]) > score(&self.touches[a]) { b } else { a };
             1u32 << (1..self.touches.len()).fold(0, better)
         };
         let mut kept = best(&|touch| -touch.separation);
         for way in [u, v, u + v, u - v] {
-            let height = |touch: &Touch<D>| touch.middle.resized().dot(way);
+            let height = |touch: &ContactPoint<D>| touch.middle.resized().dot(way);
             kept |= best(&height) | best(&|touch| -height(touch));
         }
         self.touches.retain(|_| {
@@ -95,7 +97,7 @@ impl<const D: usize> Patch<D> {
     /// Keeps the deepest point and those that span the most area with it.
     fn thin_out(&mut self) {
         // On level ground all are as deep but for rounding, and one at the rim spans the most.
-        let (least, mut chosen) = (self.deepest().separation, Touches::new());
+        let (least, mut chosen) = (self.deepest().separation, ContactPoints::new());
         let (tie, count) = (least + 1e-3 * self.heading.grain, self.touches.len() as f64);
         let mean = self.touches.iter().fold(Wide::ZERO, |sum, touch| sum + touch.middle) / count;
         let (mut first, mut farthest) = (0, -1.0);
@@ -106,7 +108,7 @@ impl<const D: usize> Patch<D> {
             }
         }
         self.touches[first].separation = least;
-        choose(&self.touches, first, self.heading.normal, &mut chosen);
+        reduce_points(&self.touches, first, self.heading.normal, &mut chosen);
         self.touches.clear();
         self.touches.extend(chosen);
     }
@@ -116,7 +118,7 @@ impl<const D: usize> Patch<D> {
         if self.touches.len() > 2 * (D - 1) {
             self.thin_out();
         }
-        let offset = |touch: &Touch<D>| (touch.middle - scene.bodies[0].position).narrowed();
+        let offset = |touch: &ContactPoint<D>| (touch.middle - scene.bodies[0].position).narrowed();
         let points =
             self.touches.iter().map(|touch| (offset(touch), touch.separation as f32, touch.id));
         let Heading { normal, parts, .. } = self.heading;

@@ -1,8 +1,6 @@
 //! One convex piece of a shape, in the frame of a scene.
 
-use collide8_geometry::internal::{
-    Inside, Matrix, Real, ShapeKind, Vector, faces_of, rotation_of, shape_ref,
-};
+use collide8_geometry::internal::{Matrix, Real, ShapeView, Vector, faces_of, rotation_of};
 use collide8_geometry::{Capsule, Part, Pose, ShapeRef, Triangle};
 
 use crate::convex::{Core, Solid};
@@ -16,7 +14,7 @@ pub enum Form<'a, const D: usize> {
     /// A facet of a chain.
     Segment(Capsule<D>),
     /// A piece of a compound, or all of a convex shape.
-    Solid(ShapeKind<'a, D>),
+    Solid(ShapeView<'a, D>),
 }
 
 impl<const D: usize> Form<'_, D> {
@@ -31,10 +29,10 @@ impl<const D: usize> Form<'_, D> {
     }
 
     #[inline(always)]
-    fn kind(&self) -> ShapeKind<'_, D> {
+    fn kind(&self) -> ShapeView<'_, D> {
         match self {
-            Self::Triangle(triangle) => ShapeKind::Triangle(triangle),
-            Self::Segment(segment) => ShapeKind::Capsule(segment),
+            Self::Triangle(triangle) => ShapeView::Triangle(triangle),
+            Self::Segment(segment) => ShapeView::Capsule(segment),
             Self::Solid(kind) => *kind,
         }
     }
@@ -42,7 +40,7 @@ impl<const D: usize> Form<'_, D> {
     /// The shape, for a convex query.
     #[inline(always)]
     pub fn shape(&self) -> ShapeRef<'_, D> {
-        shape_ref(Inside::Convex(self.kind()))
+        self.kind().into_ref()
     }
 }
 
@@ -88,12 +86,15 @@ impl<'a, const D: usize> Piece<'a, D> {
 
     /// A valid convex shape at a valid pose. The span is NaN if a user's shape fails.
     #[inline]
-    pub fn solid(kind: ShapeKind<'a, D>, pose: Pose<D>, part: Part) -> Self {
-        let Solid { core, radius } = Solid::of(kind);
+    pub fn solid(kind: ShapeView<'a, D>, pose: Pose<D>, part: Part) -> Self {
+        let Solid { core, radius } = kind.solid().expect("a piece is convex");
         let (middle, reach) = match core {
             Core::Point(point) => (point, 0.0),
             Core::Cuboid(half) => (Wide::ZERO, half.length()),
-            Core::Cylinder { half_height, radius } => (Wide::ZERO, half_height + radius),
+            Core::Curved(curved) => {
+                let ([start, end], radius) = curved.bounding_capsule();
+                ((start + end) * 0.5, 0.5 * (end - start).length() + radius)
+            }
             Core::Points(points) => spread(points.iter().map(|&point| wide(point))),
             Core::Hull(hull) => spread(hull.vertices().iter().map(|&point| wide(point))),
             Core::Custom(_) => spread((0..2 * D).map(|k| {
@@ -152,7 +153,8 @@ impl<'a, const D: usize> Piece<'a, D> {
     /// that is farthest along `direction`.
     #[inline]
     pub(super) fn for_each_vertex(&self, direction: Wide<D>, mut visit: impl FnMut(u32, Wide<D>)) {
-        let (core, frame) = (Solid::of(self.form.kind()).core, self.frame());
+        let (core, frame) =
+            (self.form.kind().solid().expect("a piece is convex").core, self.frame());
         let mut visit =
             |index, vertex| visit(index, frame.rotate(vertex) + wide(self.pose.position()));
         if !core.is_curved() {
@@ -188,15 +190,15 @@ impl<'a, const D: usize> Piece<'a, D> {
         };
         let side = |k: usize| Wide::along(k / 2, [-1.0, 1.0][k % 2]);
         let outline = match kind {
-            ShapeKind::Cuboid(_) => return (0..2 * D).for_each(|k| offer(k, side(k))),
-            ShapeKind::Cylinder(_) => return (2..4).for_each(|k| offer(k, side(k))),
-            ShapeKind::Hull(hull) if D == 3 => {
+            ShapeView::Cuboid(_) => return (0..2 * D).for_each(|k| offer(k, side(k))),
+            ShapeView::Cylinder(_) => return (2..4).for_each(|k| offer(k, side(k))),
+            ShapeView::Hull(hull) if D == 3 => {
                 let faces = faces_of(hull).iter().enumerate();
                 return faces.for_each(|(k, face)| offer(k, wide(face.normal()).resized()));
             }
-            ShapeKind::Hull(hull) => hull.vertices(),
-            ShapeKind::Triangle(triangle) => triangle.vertices(),
-            ShapeKind::Capsule(capsule) if D == 2 => capsule.ends(),
+            ShapeView::Hull(hull) => hull.vertices(),
+            ShapeView::Triangle(triangle) => triangle.vertices(),
+            ShapeView::Capsule(capsule) if D == 2 => capsule.ends(),
             _ => return,
         };
         // An edge in the plane, like a triangle in space, has a side each way.

@@ -4,7 +4,7 @@
 //! the same corners, so it cannot pass between them.
 
 use collide8_geometry::internal::{
-    self, Inside, Large, LocalPiece, Matrix, Vector, require, rotation_of, shape_ref,
+    self, LocalPiece, Matrix, ShapeView, Vector, require, rotation_of,
 };
 use collide8_geometry::{Hit, Pose, QueryError, Ray, Sides, Triangle};
 
@@ -62,7 +62,7 @@ impl<const D: usize> LocalRay<D> {
 /// Where a ray in a shape's frame first touches one of its pieces.
 #[inline]
 pub fn ray_at_piece<const D: usize>(
-    large: Large<'_, D>,
+    large: ShapeView<'_, D>,
     index: u32,
     ray: &Ray<D>,
 ) -> Result<Option<Hit<D>>, QueryError>
@@ -72,7 +72,7 @@ where
     let hit = match large.piece(index) {
         None => None,
         Some(LocalPiece::Leaf(leaf)) => {
-            find_ray_hit(shape_ref(Inside::Convex(leaf.shape.kind())), &leaf.pose, ray)?
+            find_ray_hit(leaf.shape.view().into_ref(), &leaf.pose, ray)?
         }
         Some(LocalPiece::Facet(corners)) => {
             ray_at_facet(corners, large.sides().unwrap_or_default(), ray)
@@ -106,7 +106,7 @@ pub fn earlier<const D: usize>(first: Option<Hit<D>>, hit: Option<Hit<D>>) -> Op
 
 /// The first hit on any piece.
 pub fn ray_at_every_piece<const D: usize>(
-    large: Large<'_, D>,
+    large: ShapeView<'_, D>,
     pose: &Pose<D>,
     ray: &Ray<D>,
 ) -> Result<Option<Hit<D>>, QueryError>

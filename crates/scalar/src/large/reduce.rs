@@ -6,7 +6,7 @@ use collide8_geometry::Part;
 use super::manifolds::{MAX_MANIFOLDS, Manifolds};
 use super::patch::{Heading, Patch};
 use super::scene::Scene;
-use crate::convex::Touch;
+use crate::convex::ContactPoint;
 
 /// The cosine of the widest angle between normals that share a manifold: about 1.8 degrees.
 const PARALLEL: f64 = 0.9995;
@@ -18,7 +18,7 @@ struct Patches<const D: usize, const N: usize>(ArrayVec<Patch<D>, N>);
 
 impl<const D: usize, const N: usize> Patches<D, N> {
     #[inline]
-    fn add(&mut self, heading: &Heading<D>, touches: &[Touch<D>], parallel: f64) {
+    fn add(&mut self, heading: &Heading<D>, touches: &[ContactPoint<D>], parallel: f64) {
         if let Some(patch) = self.like(heading, parallel) {
             return patch.merge(heading, touches);
         }

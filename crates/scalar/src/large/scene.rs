@@ -6,8 +6,7 @@
 use core::array::from_fn;
 
 use collide8_geometry::internal::{
-    self, Inside, Large, LocalPiece, Matrix, Moved, Placing, Real, Vector, inside_of, require,
-    rotation_of,
+    self, LocalPiece, Matrix, Moved, Placing, Real, ShapeView, Vector, require, rotation_of,
 };
 use collide8_geometry::{Aabb, Part, Pose, QueryError, ShapeRef, Sides};
 
@@ -21,7 +20,7 @@ pub type Pieces<'p, 'a, const D: usize> = [&'p Piece<'a, D>; 2];
 /// One shape of a scene.
 #[derive(Clone, Copy)]
 pub struct Body<'a, const D: usize> {
-    inside: Inside<'a, D>,
+    view: ShapeView<'a, D>,
     pose: &'a Pose<D>,
     /// Its rotation.
     pub frame: Matrix<D, f64>,
@@ -32,11 +31,8 @@ pub struct Body<'a, const D: usize> {
 impl<'a, const D: usize> Body<'a, D> {
     /// The shape, if it is large.
     #[inline(always)]
-    pub fn large(&self) -> Option<Large<'a, D>> {
-        match self.inside {
-            Inside::Large(large) => Some(large),
-            Inside::Convex(_) => None,
-        }
+    pub fn large(&self) -> Option<ShapeView<'a, D>> {
+        Some(self.view).filter(|view| !view.is_convex())
     }
 
     /// The solid sides, if it is a surface.
@@ -48,19 +44,17 @@ impl<'a, const D: usize> Body<'a, D> {
     /// One more than the last number of a piece.
     #[inline]
     pub fn piece_count(&self) -> u32 {
-        self.large().map_or(1, Large::piece_count)
+        self.view.piece_count()
     }
 
     /// A piece, unless it is a hole.
     #[inline]
     pub fn piece(&self, index: u32) -> Option<Piece<'a, D>> {
-        match self.inside {
-            Inside::Large(large) => self.placed(index, large.piece(index)?),
-            Inside::Convex(kind) => {
-                let pose = internal::pose(self.position.narrowed(), rotation_of(self.pose));
-                Some(Piece::solid(kind, pose, Part::WHOLE))
-            }
+        if !self.view.is_convex() {
+            return self.placed(index, self.view.piece(index)?);
         }
+        let pose = internal::pose(self.position.narrowed(), rotation_of(self.pose));
+        Some(Piece::solid(self.view, pose, Part::WHOLE))
     }
 
     /// A piece of a large shape, from what it is in that shape's own frame.
@@ -77,7 +71,7 @@ impl<'a, const D: usize> Body<'a, D> {
             LocalPiece::Leaf(leaf) => {
                 let position = place(wide(leaf.pose.position())).narrowed();
                 let pose = internal::pose(position, rotation.after(rotation_of(&leaf.pose)));
-                Piece::solid(leaf.shape.kind(), pose, leaf.part)
+                Piece::solid(leaf.shape.view(), pose, leaf.part)
             }
         })
     }
@@ -124,14 +118,14 @@ impl<'a, const D: usize> Scene<'a, D> {
         require(pose_a.is_valid(), QueryError::InvalidPoseA)?;
         require(b.is_valid(), QueryError::InvalidShapeB)?;
         require(pose_b.is_valid(), QueryError::InvalidPoseB)?;
-        let rank = |shape| match inside_of(shape) {
-            Inside::Convex(_) => (false, 0),
-            Inside::Large(large) => (large.sides().is_some(), large.piece_count()),
+        let rank = |shape| {
+            let view = ShapeView::of(shape);
+            (!view.is_convex(), view.sides().is_some(), view.piece_count())
         };
         let smaller = usize::from(rank(b) <= rank(a));
         let origin = wide([pose_a, pose_b][smaller].position());
         let body = |shape, pose: &'a Pose<D>| Body {
-            inside: inside_of(shape),
+            view: ShapeView::of(shape),
             pose,
             frame: rotation_of(pose).matrix(),
             position: wide(pose.position()) - origin,

@@ -1,15 +1,8 @@
 //! Vectors in `f64`, and the way there from `f32` input.
 
 use collide8_geometry::Pose;
-use collide8_geometry::internal::{Matrix, Real, Vector, rotation_of};
-
-/// A point or a direction in `f64`.
-pub type Wide<const D: usize> = Vector<D, f64>;
-
-#[inline]
-pub fn wide<const D: usize>(v: [f32; D]) -> Wide<D> {
-    Vector(v).widened()
-}
+use collide8_geometry::internal::{Matrix, Vector, rotation_of};
+pub use collide8_geometry::internal::{Wide, cross, magnitude, unit_or_x, wide};
 
 /// Widens a point, unless it is NaN or out of range.
 #[inline]
@@ -26,30 +19,11 @@ pub fn checked_ends<const D: usize>(
     Some([checked(start)?, checked(end)?])
 }
 
-/// The cross product, with 2D vectors taken to lie in the plane z = 0.
-#[inline]
-pub fn cross<const D: usize>(a: Wide<D>, b: Wide<D>) -> Wide<3> {
-    a.resized::<3>().cross(b.resized())
-}
-
 /// The unit vector along `v`. Dividing makes it exact along a coordinate axis.
 #[inline]
 pub fn unit<const D: usize>(v: Wide<D>) -> Option<Wide<D>> {
     let length = v.length();
     (length > 0.0).then(|| v / length)
-}
-
-/// The unit vector along `v`, or +x if it has no direction.
-#[inline(always)]
-pub fn unit_or_x<const D: usize>(v: Wide<D>) -> Wide<D> {
-    let squared = v.length_squared();
-    if squared >= f64::MIN_POSITIVE { v * (1.0 / squared.root()) } else { Vector::along(0, 1.0) }
-}
-
-/// The largest magnitude of any component: a cheap measure of size.
-#[inline(always)]
-pub fn magnitude<const D: usize>(v: Wide<D>) -> f64 {
-    (1..D).fold(v[0].abs(), |most, k| most.greater(v[k].abs()))
 }
 
 /// The part of `v` that is square to `axis`, times the axis's squared length. It is exactly zero

@@ -1,6 +1,6 @@
 //! Where rays and moving shapes first touch.
 
-use collide8_geometry::internal::{Inside, inside_of};
+use collide8_geometry::internal::ShapeView;
 use collide8_geometry::{
     CastOptions, Hit, Impact, ImpactOptions, Pose, QueryError, Ray, ShapeHit, ShapeRef, Sweep,
 };
@@ -36,9 +36,11 @@ where
     Dim<D>: Dimension<D>,
 {
     let shape = shape.into();
-    match inside_of(shape) {
-        Inside::Convex(_) => find_ray_hit(shape, pose, ray),
-        Inside::Large(large) => ray_at_every_piece(large, pose, ray),
+    let view = ShapeView::of(shape);
+    if view.is_convex() {
+        find_ray_hit(shape, pose, ray)
+    } else {
+        ray_at_every_piece(view, pose, ray)
     }
 }
 

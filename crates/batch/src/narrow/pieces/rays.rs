@@ -3,7 +3,7 @@
 use core::cell::Cell;
 use core::ops::ControlFlow::{Break, Continue};
 
-use collide8_geometry::internal::{Large, hit_on};
+use collide8_geometry::internal::{ShapeView, hit_on};
 use collide8_geometry::{Aabb, Hit, Moving, Pose, Ray};
 use collide8_scalar::internal::{LocalRay, earlier, ray_at_piece};
 use collide8_scalar::{Dim, Dimension};
@@ -64,7 +64,7 @@ where
 {
     let local = LocalRay::new(pose, ray)?;
     let hit = match shape.large() {
-        Large::Compound(_) => ray_at_compound::<L, D>(shape, &local.ray, goal)?,
+        ShapeView::Compound(_) => ray_at_compound::<L, D>(shape, &local.ray, goal)?,
         surface => {
             let found = shape.cast_ray::<L>(&local.ray, goal);
             found.map(|(piece, hit)| hit_on(hit, surface.part(piece)))

@@ -5,7 +5,7 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{Real, ShapeKind, Vector};
+use collide8_geometry::internal::{Real, ShapeView, Vector};
 use collide8_geometry::{Aabb, Sides};
 use collide8_scalar::internal::{Body, Form, Piece};
 
@@ -55,13 +55,13 @@ impl Sieve {
         let frame = piece.frame();
         let (mut axes, mut radius, mut is_exact) = ([[0.0; 3]; 3], piece.radius, true);
         let count = match piece.form {
-            Form::Solid(ShapeKind::Ball(_)) => 0,
-            Form::Solid(ShapeKind::Capsule(capsule)) => {
+            Form::Solid(ShapeView::Ball(_)) => 0,
+            Form::Solid(ShapeView::Capsule(capsule)) => {
                 let [start, end] = capsule.ends().map(|end| Vector(end).widened());
                 axes[0] = local(frame.rotate((end - start) * 0.5));
                 1
             }
-            Form::Solid(ShapeKind::Cuboid(cuboid)) if piece.radius == 0.0 => {
+            Form::Solid(ShapeView::Cuboid(cuboid)) if piece.radius == 0.0 => {
                 for k in 0..D {
                     axes[k] = local(frame.0[k] * f64::from(cuboid.half_extents()[k]));
                 }

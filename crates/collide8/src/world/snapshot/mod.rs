@@ -11,12 +11,13 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use collide8_batch::Shape;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+use collide8_geometry::internal::{ShapeView, Sink, Source};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::error::SnapshotError;
 use self::read::Stop;
 use super::api::World;
-use super::codec::{Sink, Source, key_of, write_shape};
+use super::digest::{Hasher, key_of};
 use super::state::Tag;
 
 const MAGIC: &[u8; 8] = b"collide8";
@@ -34,11 +35,11 @@ impl<const D: usize> World<D> {
     /// [key](crate::Support::key).
     #[must_use]
     pub fn checksum(&self) -> u64 {
-        let (mut hasher, shapes) = (Xxh3Default::new(), &self.state.slots.shapes);
+        let (mut hasher, shapes) = (Hasher::default(), &self.state.slots.shapes);
         write::state(&mut hasher, &self.state, |hasher, form| {
             hasher.bytes(&shapes.digest(form).to_le_bytes())
         });
-        hasher.digest()
+        hasher.0.digest()
     }
 
     /// The whole state, shapes and pending changes included, as bytes that any machine can load.
@@ -74,7 +75,7 @@ impl<const D: usize> World<D> {
             let number = *numbers.entry(slots.shapes.digest(form)).or_insert(next);
             bytes.word(number);
             if number == next {
-                write_shape(bytes, slots.shapes.shared(form));
+                ShapeView::of(slots.shapes.shared(form)).encode(bytes);
             }
         });
         let len = (bytes.len() + HASH_LEN) as u64;

@@ -4,11 +4,14 @@ use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::{is_length, part_of_words};
+use collide8_batch::internal::prepare_saved;
+use collide8_geometry::internal::{
+    Fault, OwnedShape, SavedShape, Source, ensure, is_length, part_of_words,
+};
 use collide8_geometry::{Ball, Filter};
 
 use super::write::{CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR};
-use crate::world::codec::{Fault, SavedShape, Source, ensure, key_of, read_shape};
+use crate::world::digest::key_of;
 use crate::world::event::{Event, EventKind, SweptHit};
 use crate::world::handle::{Handle, Identity};
 use crate::world::state::record::{self, Record};
@@ -106,8 +109,11 @@ fn shared_form<const D: usize>(
         return Ok(form);
     }
     ensure(number == forms.len(), "a collider names a later shape")?;
-    let form = match read_shape(source)? {
-        SavedShape::Whole(shape) => slots.shapes.add(&shape).ok_or("a shape is not valid")?,
+    let form = match OwnedShape::decode(source)? {
+        SavedShape::Whole(shape) => {
+            let shape = prepare_saved(shape).ok_or("a shape is of the other dimension")?;
+            slots.shapes.add(&shape).ok_or("a shape is not valid")?
+        }
         SavedShape::Key(key) => {
             let shape = resolve(key).filter(|shape| key_of(shape) == Some(Some(key)));
             shape.and_then(|shape| slots.shapes.add(&shape)).ok_or(Stop::UnknownKey(key))?

@@ -1,8 +1,7 @@
 //! The state as words. Nothing that depends on memory, threads or the trees goes in.
 
-use collide8_geometry::internal::part_words;
+use collide8_geometry::internal::{Sink, part_words};
 
-use crate::world::codec::Sink;
 use crate::world::event::{Event, EventKind};
 use crate::world::handle::Identity;
 use crate::world::state::{Entry, Form, Slots, State, Tag};

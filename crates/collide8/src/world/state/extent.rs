@@ -4,9 +4,7 @@ use alloc::boxed::Box;
 use core::array::from_fn;
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::{
-    Inside, Matrix, Real, ShapeKind, Vector, inside_of, rotation_of,
-};
+use collide8_geometry::internal::{Core, Matrix, Real, ShapeView, Solid, Vector, rotation_of};
 use collide8_geometry::{Aabb, Pose};
 
 /// Bounds are wider than their shape by this share of its reach. That covers their own rounding, and
@@ -19,7 +17,7 @@ const MOST_POINTS: usize = 64;
 /// What bounds are made from.
 #[derive(Clone)]
 pub struct Extent<const D: usize> {
-    core: Core<D>,
+    proxy: Proxy<D>,
     /// What to add around the core.
     padding: f32,
     /// How far the shape reaches from its position, and a little more.
@@ -27,7 +25,7 @@ pub struct Extent<const D: usize> {
 }
 
 #[derive(Clone)]
-enum Core<const D: usize> {
+enum Proxy<const D: usize> {
     Block {
         center: Vector<D>,
         half: Vector<D>,
@@ -46,7 +44,7 @@ impl<const D: usize> Extent<D> {
     /// There is none for an invalid shape.
     pub fn of(shape: &Shape<D>) -> Option<Self> {
         let bounds = Some(shape.bounds(&Pose::IDENTITY)).filter(Aabb::is_valid)?;
-        let block = |center, half| Core::Block { center: Vector(center), half: Vector(half) };
+        let block = |center, half| Proxy::Block { center: Vector(center), half: Vector(half) };
         let whole = (block(bounds.center(), bounds.half_extents()), 0.0);
         let corner =
             Vector(bounds.min()).zip(Vector(bounds.max()), |low, high| (-low).greater(high));
@@ -54,22 +52,23 @@ impl<const D: usize> Extent<D> {
         let mut of_points = |points: &[[f32; D]], radius: f32| {
             let lengths = points.iter().map(|&point| Vector(point).widened().length());
             reach = lengths.fold(0.0, f64::greater) as f32 + radius;
-            (Core::of_points(points), radius)
+            (Proxy::of_points(points), radius)
         };
-        let (core, radius) = match inside_of(shape.into()) {
-            Inside::Convex(ShapeKind::Ball(ball)) => of_points(&[ball.center()], ball.radius()),
-            Inside::Convex(ShapeKind::Capsule(it)) => of_points(it.ends(), it.radius()),
-            Inside::Convex(ShapeKind::Triangle(it)) => of_points(it.vertices(), it.radius()),
-            Inside::Convex(ShapeKind::Cuboid(it)) => {
-                (block([0.0; D], it.half_extents()), it.radius())
+        let (proxy, radius) = match ShapeView::of(shape).solid() {
+            None => whole,
+            Some(Solid { core, radius }) => {
+                let radius = radius as f32;
+                match core {
+                    Core::Point(point) => of_points(&[point.narrowed().0], radius),
+                    Core::Points(points) => of_points(points, radius),
+                    Core::Hull(hull) if hull.vertices().len() > MOST_POINTS => whole,
+                    Core::Hull(hull) => of_points(hull.vertices(), radius),
+                    Core::Cuboid(half) => (block([0.0; D], half.narrowed().0), radius),
+                    Core::Curved(_) | Core::Custom(_) => (Proxy::Curved, 0.0),
+                }
             }
-            Inside::Convex(ShapeKind::Hull(hull)) if hull.vertices().len() <= MOST_POINTS => {
-                of_points(hull.vertices(), hull.radius())
-            }
-            Inside::Convex(ShapeKind::Hull(_)) | Inside::Large(_) => whole,
-            Inside::Convex(_) => (Core::Curved, 0.0),
         };
-        Some(Self { core, padding: radius + SLACK * reach, reach: padded(reach) })
+        Some(Self { proxy, padding: radius + SLACK * reach, reach: padded(reach) })
     }
 
     /// The bounds of `shape`, which this was made of, with `growth` all round.
@@ -78,13 +77,13 @@ impl<const D: usize> Extent<D> {
         let (turn, padding) = (rotation_of(pose).matrix::<f32>(), self.padding + growth);
         let about =
             |center, half: Vector<D>| [turn.rotate(center) - half, turn.rotate(center) + half];
-        let [low, high] = match &self.core {
-            &Core::Block { center, half } => {
+        let [low, high] = match &self.proxy {
+            &Proxy::Block { center, half } => {
                 about(center, Matrix(turn.0.map(|axis| axis.map(f32::abs))).rotate(half))
             }
-            &Core::Segment { center, half } => about(center, turn.rotate(half).map(f32::abs)),
-            Core::Points(points) => span_of_points(points, &turn),
-            Core::Curved => return shape.bounds(pose).grown(padding),
+            &Proxy::Segment { center, half } => about(center, turn.rotate(half).map(f32::abs)),
+            Proxy::Points(points) => span_of_points(points, &turn),
+            Proxy::Curved => return shape.bounds(pose).grown(padding),
         };
         // The position comes last. Rounding that sum keeps order, so it cannot part two bounds.
         let position = Vector(pose.position());
@@ -92,7 +91,7 @@ impl<const D: usize> Extent<D> {
     }
 }
 
-impl<const D: usize> Core<D> {
+impl<const D: usize> Proxy<D> {
     fn of_points(points: &[[f32; D]]) -> Self {
         if let [start, end] | [start @ end] = *points {
             let (start, end) = (Vector(start), Vector(end));

@@ -4,15 +4,14 @@ use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
-use core::ptr;
 
 use collide8_batch::Shape;
 use collide8_batch::internal::listed;
-use collide8_geometry::internal::{Inside, Large, ShapeKind, inside_of, kind_of};
+use collide8_geometry::internal::ShapeView;
 use collide8_geometry::{Aabb, Pose};
 
 use super::extent::{Extent, padded};
-use crate::world::codec::{digest_of, key_of};
+use crate::world::digest::{digest_of, key_of};
 
 /// A collider's shape in one word: the radius of a ball about its position, or with the sign bit the
 /// number of any other shape.
@@ -63,7 +62,7 @@ pub struct Shapes<const D: usize> {
 impl<const D: usize> Shapes<D> {
     /// Takes one more user of `shape`, unless that is not valid.
     pub fn add(&mut self, shape: &Shape<D>) -> Option<Form> {
-        if let Some(ShapeKind::Ball(ball)) = kind_of(shape.into())
+        if let Some(ball) = shape.as_ball()
             && ball.center() == [0.0; D]
         {
             return ball.is_valid().then(|| Form(ball.radius().abs().to_bits()));
@@ -182,13 +181,5 @@ fn put<T>(items: &mut Vec<T>, index: u32, item: T) {
 
 /// Where the data is that the clones of a shape share, if there is any.
 fn address_of<const D: usize>(shape: &Shape<D>) -> Option<usize> {
-    Some(match inside_of(shape.into()) {
-        Inside::Convex(ShapeKind::Hull(hull)) => ptr::from_ref(hull).addr(),
-        Inside::Convex(ShapeKind::Custom(custom)) => ptr::from_ref(custom).addr(),
-        Inside::Convex(_) => return None,
-        Inside::Large(Large::Mesh(mesh)) => ptr::from_ref(mesh).addr(),
-        Inside::Large(Large::HeightField(field)) => ptr::from_ref(field).addr(),
-        Inside::Large(Large::Chain(chain)) => ptr::from_ref(chain).addr(),
-        Inside::Large(Large::Compound(compound)) => ptr::from_ref(compound).addr(),
-    })
+    ShapeView::of(shape).shared_address()
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::grid::{Grid, Normal, Site, best};
 use super::merge::{self, Ring};
-use super::outline::outline;
+use super::planar::outline;
 use super::prune;
 use super::quickhull::{Facet, quickhull};
 use super::topology::Topology;

@@ -3,12 +3,13 @@
 //! Building one takes four steps. The points are snapped to an integer `grid`, so that every
 //! decision about sides is exact. `quickhull` wraps them in triangles. `prune` drops the vertices
 //! that only rounding pushed out of a face or an edge, and the rest are wrapped again. Last, `merge`
-//! joins the triangles into convex faces. A flat cloud needs only its `outline`.
+//! joins the triangles into convex faces. A flat cloud needs only its `planar` hull.
 
 mod build;
+mod features;
 mod grid;
 mod merge;
-mod outline;
+mod planar;
 mod prune;
 mod quickhull;
 pub mod restore;
@@ -16,7 +17,11 @@ pub mod topology;
 
 use alloc::vec::Vec;
 
+use self::restore::{Face, hull_of_faces};
 use self::topology::{HullEdge, HullFace, Topology};
+use super::convex::ConvexShape;
+use crate::codec::{Fault, Sink, Source};
+use crate::lines::{self, DrawLine};
 use crate::math::is_length;
 use crate::math::vector::Vector;
 
@@ -139,6 +144,46 @@ impl<const D: usize> Hull<D> {
     #[inline]
     pub fn is_valid(&self) -> bool {
         is_length(self.radius)
+    }
+
+    pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
+        let radius = source.float()?;
+        let vertices = source.list(Source::floats)?;
+        let faces = source.list(|source| {
+            Ok(Face { normal: source.floats()?, vertices: source.list(Source::word)? })
+        })?;
+        let hull = hull_of_faces(vertices, &faces).ok_or("a hull is not closed and convex")?;
+        Ok(hull.with_radius(radius))
+    }
+
+    fn draw_edges(&self, draw: &mut DrawLine<'_, D>) {
+        for corners in (0..faces_of(self).len()).map(|face| face_vertices_of(self, face)) {
+            let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+            // Each edge is in two faces, once each way.
+            for (&from, &to) in sides.filter(|(from, to)| from < to) {
+                draw(self.vertices[from as usize], self.vertices[to as usize]);
+            }
+        }
+    }
+}
+
+impl<const D: usize> ConvexShape<D> for Hull<D> {
+    fn outline(&self, draw: &mut DrawLine<'_, D>) {
+        if faces_of(self).is_empty() {
+            lines::rounded_ring(&self.vertices, self.radius, draw);
+        } else {
+            lines::rounded(&self.vertices, self.radius, |draw| self.draw_edges(draw), draw);
+        }
+    }
+
+    /// The faces go along, as building the hull again could number them differently.
+    fn encode(&self, sink: &mut impl Sink) {
+        sink.floats(&[self.radius]);
+        sink.points(&self.vertices);
+        sink.list(faces_of(self).iter().enumerate(), |sink, (index, face)| {
+            sink.floats(&face.normal());
+            sink.list(face_vertices_of(self, index).iter().copied(), Sink::word);
+        });
     }
 }
 

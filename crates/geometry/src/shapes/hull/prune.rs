@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::grid::Site;
-use super::outline::outline;
+use super::planar::outline;
 use super::quickhull::{Facet, largest_first};
 use crate::math::real::Real;
 use crate::math::vector::Vector;

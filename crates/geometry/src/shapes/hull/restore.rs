@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::Hull;
 use super::grid::Site;
 use super::merge::Ring;
-use super::outline::axes_across;
+use super::planar::axes_across;
 use super::topology::{HullEdge, Topology};
 use crate::math::vector::Vector;
 use crate::shapes::aabb::Aabb;

@@ -1,98 +1,116 @@
-//! From one contact to a manifold.
+//! From one contact to a manifold, by clipping.
 //!
-//! Each core has a patch that faces the other along the normal: a `face`, a `rim` (an edge), or a
-//! point. Seen along the normal the two patches intersect in a polygon, whose corners are the
-//! `touch`es. Neither patch is a reference for the other, so there are no roles to flip.
+//! Each core has a patch that faces the other along the normal: its support face, its support edge,
+//! or a point. Seen along the normal the two patches intersect in a polygon, whose corners are the
+//! contact points. Unlike in reference-face clipping, neither patch is a reference for the other, so
+//! there are no roles to flip between frames.
+//!
+//! 1. Find each core's support edge, and in 3D the support face at that edge.
+//! 2. `intersect` the patches; `clip` does that against a face.
+//! 3. The `collector` drops far and repeated points, makes sure of the deepest, and keeps up to four.
 
-mod face;
+mod clip;
+mod collector;
 mod intersect;
-mod rim;
-mod touch;
-mod window;
 
 use collide8_geometry::QueryError;
+use collide8_geometry::internal::{SupportEdge, SupportFace};
 
-use self::face::Face;
-use self::rim::Rim;
-use self::touch::Collector;
-pub use self::touch::{Request, Touch, Touches, choose};
+use self::collector::Collector;
+pub use self::collector::{ContactPoint, ContactPoints, Request, reduce_points};
 use crate::precise::vector::Wide;
 
 /// The points of a 2D manifold. None, if a witness is needed and the request has none.
 #[inline(always)]
-pub fn touches_in_plane(request: &Request<2>, touches: &mut Touches<2>) -> Result<(), QueryError> {
-    between_rims(request, &rims(request)?, |_, _| Some(request.normal.perpendicular()), touches);
+pub fn contacts_in_plane(
+    request: &Request<2>,
+    contacts: &mut ContactPoints<2>,
+) -> Result<(), QueryError> {
+    between_edges(
+        request,
+        &support_edges(request)?,
+        |_, _| Some(request.normal.perpendicular()),
+        contacts,
+    );
     Ok(())
 }
 
 /// The points of a 3D manifold. None, if a witness is needed and the request has none.
 #[inline(always)]
-pub fn touches_in_space(request: &Request<3>, touches: &mut Touches<3>) -> Result<(), QueryError> {
-    let (pair, rims) = (request.pair, rims(request)?);
+pub fn contacts_in_space(
+    request: &Request<3>,
+    contacts: &mut ContactPoints<3>,
+) -> Result<(), QueryError> {
+    let (pair, edges) = (request.pair, support_edges(request)?);
     let are_segments = pair.a.core.as_segment().is_some() && pair.b.core.as_segment().is_some();
-    if are_segments || !with_faces(request, &rims, touches) {
-        between_rims(
+    if are_segments || !with_faces(request, &edges, contacts) {
+        between_edges(
             request,
-            &rims,
+            &edges,
             #[inline(always)]
             |a, b| intersect::shared_axis(a, b, request.normal),
-            touches,
+            contacts,
         );
     }
     Ok(())
 }
 
-/// Finds the points where neither patch is a face. Rims touch at two if they have a shared axis.
+/// Finds the points where neither patch is a face. Edges touch at two if they have a shared axis.
 #[inline(always)]
-fn between_rims<const D: usize>(
+fn between_edges<const D: usize>(
     request: &Request<D>,
-    rims: &[Rim<D>; 2],
-    shared_axis: impl FnOnce(&Rim<D>, &Rim<D>) -> Option<Wide<D>>,
-    touches: &mut Touches<D>,
+    edges: &[SupportEdge<D>; 2],
+    shared_axis: impl FnOnce(&SupportEdge<D>, &SupportEdge<D>) -> Option<Wide<D>>,
+    contacts: &mut ContactPoints<D>,
 ) {
-    let [a, b] = rims;
-    let mut found = Collector::<D, 3>::new(request, [a.span(), b.span()], a.ends[0]);
+    let [a, b] = edges;
+    let mut collector = Collector::<D, 3>::new(request, [a.span(), b.span()], a.ends[0]);
     if let Some(axis) = shared_axis(a, b)
-        && a.is_level(request.normal) & b.is_level(request.normal)
+        && a.is_facing(request.normal) & b.is_facing(request.normal)
     {
-        intersect::rims(a, b, axis, &mut found);
+        intersect::edges(a, b, axis, &mut collector);
     }
-    found.finish(rims, [None; 2], touches);
+    collector.finish(edges, [None; 2], contacts);
 }
 
 /// Finds the points if either patch is a face, and says whether one is.
-fn with_faces(request: &Request<3>, rims: &[Rim<3>; 2], touches: &mut Touches<3>) -> bool {
-    let (pair, normal, [a, b]) = (request.pair, request.normal, rims);
-    let (mut face_a, mut face_b) = (Face::new(), Face::new());
-    face_a.find(&pair.a.core, a, normal);
-    face_b.find(&pair.b.core, b, pair.rotation.unrotate(-normal));
-    face_b.place(pair);
+fn with_faces(
+    request: &Request<3>,
+    edges: &[SupportEdge<3>; 2],
+    contacts: &mut ContactPoints<3>,
+) -> bool {
+    let (pair, normal, [a, b]) = (request.pair, request.normal, edges);
+    let (mut face_a, mut face_b) = (SupportFace::none(), SupportFace::none());
+    pair.a.core.support_face(a, normal, &mut face_a);
+    pair.b.core.support_face(b, pair.rotation.unrotate(-normal), &mut face_b);
+    face_b.normal = pair.rotation.rotate(face_b.normal);
+    for corner in &mut face_b.corners {
+        corner.point = pair.place(corner.point);
+    }
     let spans = [face_a.span().unwrap_or(a.span()), face_b.span().unwrap_or(b.span())];
-    let mut found = Collector::<3, { 3 * face::MAX_CORNERS }>::new(request, spans, a.ends[0]);
+    let mut collector =
+        Collector::<3, { 3 * SupportFace::MAX_CORNERS }>::new(request, spans, a.ends[0]);
     match (face_a.index, face_b.index) {
         (None, None) => return false,
-        (Some(_), Some(_)) => intersect::faces(&face_a, &face_b, &mut found),
-        (Some(_), None) if b.is_level(normal) => {
-            intersect::face_and_rim(&face_a, b, false, &mut found)
+        (Some(_), Some(_)) => intersect::faces(&face_a, &face_b, &mut collector),
+        (Some(_), None) if b.is_facing(normal) => {
+            intersect::face_and_edge(&face_a, b, false, &mut collector)
         }
-        (None, Some(_)) if a.is_level(normal) => {
-            intersect::face_and_rim(&face_b, a, true, &mut found)
+        (None, Some(_)) if a.is_facing(normal) => {
+            intersect::face_and_edge(&face_b, a, true, &mut collector)
         }
         _ => {}
     }
-    found.finish(rims, [face_a.index, face_b.index], touches);
+    collector.finish(edges, [face_a.index, face_b.index], contacts);
     true
 }
 
-/// The rims of A and B, in A's frame.
+/// The support edges of A and B, in A's frame.
 #[inline(always)]
-fn rims<const D: usize>(request: &Request<D>) -> Result<[Rim<D>; 2], QueryError>
-where
-    Rim<D>: rim::OfHull<D>,
-{
+fn support_edges<const D: usize>(request: &Request<D>) -> Result<[SupportEdge<D>; 2], QueryError> {
     let (pair, normal) = (request.pair, request.normal);
-    let a = Rim::find(&pair.a.core, normal).ok_or(QueryError::InvalidShapeA)?;
-    let b = Rim::find(&pair.b.core, pair.rotation.unrotate(-normal))
-        .ok_or(QueryError::InvalidShapeB)?;
-    Ok([a, Rim { ends: [pair.place(b.ends[0]), pair.place(b.ends[1])], ..b }])
+    let a = pair.a.core.support_edge(normal).ok_or(QueryError::InvalidShapeA)?;
+    let towards_a = pair.rotation.unrotate(-normal);
+    let b = pair.b.core.support_edge(towards_a).ok_or(QueryError::InvalidShapeB)?;
+    Ok([a, SupportEdge { ends: [pair.place(b.ends[0]), pair.place(b.ends[1])], ..b }])
 }

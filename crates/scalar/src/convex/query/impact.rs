@@ -1,12 +1,12 @@
 //! When two shapes that move and turn first touch.
 
-use collide8_geometry::internal::{self, ImpactFields, Motion, Real, Vector, require};
+use collide8_geometry::internal::{self, Core, ImpactFields, Motion, Real, Solid, Vector, require};
 use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, QueryError, ShapeRef, Sweep};
 
 use crate::convex::advance::{Instant, Spin};
 use crate::convex::gjk::{Gjk, Proximity};
+use crate::convex::pair::valid_solid;
 use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
-use crate::convex::solid::{Core, Solid};
 use crate::precise::vector::{Wide, magnitude};
 
 /// A hit takes about five steps. Shapes that roll along each other, a few tolerances apart, can
@@ -23,9 +23,9 @@ pub fn find_impact<'a, const D: usize>(
     sweep_b: &Sweep<D>,
     options: &ImpactOptions,
 ) -> Result<Impact<D>, QueryError> {
-    let a = Solid::new(a).ok_or(QueryError::InvalidShapeA)?;
+    let a = valid_solid(a).ok_or(QueryError::InvalidShapeA)?;
     require(sweep_a.is_valid(), QueryError::InvalidPoseA)?;
-    let b = Solid::new(b).ok_or(QueryError::InvalidShapeB)?;
+    let b = valid_solid(b).ok_or(QueryError::InvalidShapeB)?;
     require(sweep_b.is_valid(), QueryError::InvalidPoseB)?;
     options.validate()?;
     let origin = Vector(sweep_a.start().position());

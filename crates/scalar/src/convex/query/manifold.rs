@@ -6,7 +6,7 @@ use collide8_geometry::{Manifold, Pose, QueryError, ShapeRef};
 use crate::convex::boxes::Boxes;
 use crate::convex::dimension::{Dim, Dimension, Steps};
 use crate::convex::pair::{Gap, ShapePair};
-use crate::convex::patch::{Request, Touches};
+use crate::convex::patch::{ContactPoints, Request};
 use crate::convex::proximity::signed_gap;
 
 pub fn find_manifold<'a, const D: usize>(
@@ -53,16 +53,17 @@ fn build<const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let (pair, mut touches) = (request.pair, Touches::new());
-    Dim::<D>::touches(request, &mut touches)?;
+    let (pair, mut contacts) = (request.pair, ContactPoints::new());
+    Dim::<D>::contacts(request, &mut contacts)?;
     let to_surfaces = request.normal * (0.5 * (pair.a.radius - pair.b.radius));
-    let points = touches.iter().map(
+    let points = contacts.iter().map(
         #[inline(always)]
-        |touch| {
-            let separation = (pair.surface_separation(touch.separation) as f32).lesser(margin);
-            (pair.to_world(touch.middle + to_surfaces), separation, touch.id)
+        |contact| {
+            let separation = (pair.surface_separation(contact.separation) as f32).lesser(margin);
+            (pair.to_world(contact.middle + to_surfaces), separation, contact.id)
         },
     );
     let normal = pair.to_world(request.normal);
-    Ok((!touches.is_empty()).then(|| internal::manifold(normal, Vector(pose_a.position()), points)))
+    Ok((!contacts.is_empty())
+        .then(|| internal::manifold(normal, Vector(pose_a.position()), points)))
 }

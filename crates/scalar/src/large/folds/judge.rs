@@ -3,7 +3,7 @@
 use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Feature, FeatureId, Manifold};
 
-use crate::convex::Touch;
+use crate::convex::ContactPoint;
 use crate::large::patch::{Heading, Patch};
 use crate::large::piece::Piece;
 use crate::large::scene::{Neighbours, Pieces, Scene};
@@ -58,7 +58,7 @@ impl<'m, 'a, const D: usize> Meeting<'m, 'a, D> {
         for point in manifold.points() {
             let middle = wide(point.offset()) + wide(self.pieces[0].pose.position());
             let id = self.id([point.id().a(), point.id().b()]);
-            patch.push(Touch { middle, separation: point.separation().into(), id });
+            patch.push(ContactPoint { middle, separation: point.separation().into(), id });
         }
         patch
     }
@@ -111,7 +111,7 @@ impl<'m, 'a, const D: usize> Meeting<'m, 'a, D> {
                     let heading = self.heading(outward(side, normal), separation, true);
                     let patch = found.get_or_insert_with(|| Patch::new(heading));
                     patch.heading.rank = patch.heading.rank.lesser(heading.rank);
-                    patch.push(Touch { middle, separation, id });
+                    patch.push(ContactPoint { middle, separation, id });
                 }
             });
             if let Some(patch) = found

@@ -1,26 +1,21 @@
-//! The large shapes. Materials may be left out, and so may all that has a default.
+//! The composite shapes. Materials may be left out, and so may all that has a default.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::any_shape::PieceShape;
 use super::through;
 use crate::part::Part;
 use crate::pose::Pose;
-use crate::shapes::ball::Ball;
-use crate::shapes::capsule::Capsule;
-use crate::shapes::cuboid::Cuboid;
-use crate::shapes::cylinder::Cylinder;
-use crate::shapes::hull::Hull;
-use crate::shapes::large::chain::Chain;
-use crate::shapes::large::compound::{Compound, Piece, compound_of_pieces, depth_of, leaves_of};
-use crate::shapes::large::height_field::HeightField;
-use crate::shapes::large::input::ShapeError;
-use crate::shapes::large::leaf::Convex;
-use crate::shapes::large::mesh::TriangleMesh;
+use crate::shapes::composite::chain::Chain;
+use crate::shapes::composite::compound::{
+    Compound, Piece, compound_of_pieces, depth_of, leaves_of,
+};
+use crate::shapes::composite::height_field::HeightField;
+use crate::shapes::composite::input::ShapeError;
+use crate::shapes::composite::mesh::TriangleMesh;
 use crate::shapes::sides::Sides;
-use crate::shapes::triangle::Triangle;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "TriangleMesh", deny_unknown_fields)]
@@ -118,7 +113,7 @@ struct PlainCompound<const D: usize> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Piece", deny_unknown_fields)]
 struct PlainPiece<const D: usize> {
-    shape: PlainConvex<D>,
+    shape: PieceShape<D>,
     #[serde(default)]
     pose: Pose<D>,
     /// By default, the piece's own number.
@@ -127,30 +122,11 @@ struct PlainPiece<const D: usize> {
     material: u16,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Convex")]
-#[allow(clippy::large_enum_variant, reason = "it lives only while a compound is read or written")]
-enum PlainConvex<const D: usize> {
-    Ball(Ball<D>),
-    Capsule(Capsule<D>),
-    Cuboid(Cuboid<D>),
-    Triangle(Triangle<D>),
-    Hull(Hull<D>),
-    Cylinder(Cylinder),
-}
-
 through!(
     Compound<D> as PlainCompound<D>,
     |it| {
         let pieces = leaves_of(it).iter().map(|leaf| PlainPiece {
-            shape: match &leaf.shape {
-                Convex::Ball(ball) => PlainConvex::Ball(*ball),
-                Convex::Capsule(capsule) => PlainConvex::Capsule(*capsule),
-                Convex::Cuboid(cuboid) => PlainConvex::Cuboid(*cuboid),
-                Convex::Triangle(triangle) => PlainConvex::Triangle(*triangle),
-                Convex::Hull(hull) => PlainConvex::Hull(Hull::clone(hull)),
-                Convex::Cylinder(cylinder) => PlainConvex::Cylinder(*cylinder),
-            },
+            shape: PieceShape(leaf.shape.clone()),
             pose: leaf.pose,
             child: leaf.part.child(),
             material: leaf.part.material(),
@@ -159,14 +135,7 @@ through!(
     },
     |it| {
         let pieces = it.pieces.into_iter().zip(0..).map(|(piece, number)| Piece {
-            shape: match piece.shape {
-                PlainConvex::Ball(ball) => Convex::Ball(ball),
-                PlainConvex::Capsule(capsule) => Convex::Capsule(capsule),
-                PlainConvex::Cuboid(cuboid) => Convex::Cuboid(cuboid),
-                PlainConvex::Triangle(triangle) => Convex::Triangle(triangle),
-                PlainConvex::Hull(hull) => Convex::Hull(Arc::new(hull)),
-                PlainConvex::Cylinder(cylinder) => Convex::Cylinder(cylinder),
-            },
+            shape: piece.shape.0,
             pose: piece.pose,
             child: piece.child.unwrap_or(number),
             material: piece.material,

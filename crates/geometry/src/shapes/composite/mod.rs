@@ -4,6 +4,7 @@
 
 pub mod chain;
 pub mod compound;
+mod encoding;
 pub mod height_field;
 pub mod input;
 pub mod leaf;

@@ -1,19 +1,20 @@
 //! Shapes made of convex shapes.
 
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
+use super::encoding::read_material;
 use super::input::{ShapeError, check_count};
-use super::leaf::{Convex, Leaf};
+use super::leaf::Leaf;
+use super::pieces::{CompositeShape, LocalPiece};
+use crate::codec::{Fault, Sink, Source};
 use crate::part::{MAX_CHILDREN, Part};
 use crate::pose::{Pose, compose};
 use crate::shapes::aabb::Aabb;
-use crate::shapes::ball::Ball;
-use crate::shapes::capsule::Capsule;
-use crate::shapes::cuboid::Cuboid;
-use crate::shapes::cylinder::Cylinder;
-use crate::shapes::hull::Hull;
-use crate::shapes::triangle::Triangle;
+use crate::shapes::any::{OwnedShape, tag};
+use crate::shapes::sides::Sides;
 
 /// The union of some convex shapes, each at its own pose. They may touch or overlap.
 ///
@@ -37,16 +38,14 @@ pub struct Compound<const D: usize> {
 /// One child of a [`Compound`]. Make it with `From`, of a convex shape or another compound.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Child<const D: usize> {
-    content: Content<D>,
+    shape: OwnedShape<D>,
     pose: Pose<D>,
     material: Option<u16>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-enum Content<const D: usize> {
-    Convex(Convex<D>),
-    Nested(Compound<D>),
-}
+// A child is never a custom shape, which alone may not be unwind safe.
+impl<const D: usize> UnwindSafe for Child<D> {}
+impl<const D: usize> RefUnwindSafe for Child<D> {}
 
 impl<const D: usize> Compound<D> {
     /// How deeply compounds nest. One of convex children has depth 1.
@@ -62,28 +61,28 @@ impl<const D: usize> Compound<D> {
     /// too many.
     pub fn new(children: impl IntoIterator<Item = Child<D>>) -> Result<Self, ShapeError> {
         let (mut leaves, mut depth) = (Vec::new(), 1);
-        for (child, Child { content, pose, material }) in children.into_iter().enumerate() {
+        for (child, Child { shape, pose, material }) in children.into_iter().enumerate() {
             if !pose.is_valid() {
                 return Err(ShapeError::InvalidChildPose { child });
             }
-            let mut add = |shape: &Convex<D>, pose: Pose<D>, inner_material: u16| {
+            let mut add = |shape: &OwnedShape<D>, pose: Pose<D>, inner_material: u16| {
                 check_count(leaves.len() + 1, Self::MAX_PIECES)?;
                 let material = material.unwrap_or(inner_material);
                 let part = Part::new(leaves.len() as u32, Some(child as u32), material);
                 leaves.push(Leaf::new(shape.clone(), pose, part, child)?);
                 Ok(())
             };
-            match content {
-                Content::Convex(shape) => add(&shape, pose, 0)?,
-                Content::Nested(inner) if inner.depth == Self::MAX_DEPTH => {
+            match shape {
+                OwnedShape::Compound(inner) if inner.depth == Self::MAX_DEPTH => {
                     return Err(ShapeError::NestedTooDeeply { child, limit: Self::MAX_DEPTH });
                 }
-                Content::Nested(inner) => {
+                OwnedShape::Compound(inner) => {
                     depth = depth.max(inner.depth + 1);
                     for leaf in inner.leaves.iter() {
                         add(&leaf.shape, compose(&pose, &leaf.pose), leaf.part.material())?;
                     }
                 }
+                convex => add(&convex, pose, 0)?,
             }
         }
         check_count(leaves.len(), Self::MAX_PIECES)?;
@@ -112,6 +111,60 @@ impl<const D: usize> Compound<D> {
     pub fn local_bounds(&self) -> Aabb<D> {
         self.bounds
     }
+
+    pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
+        let mut pieces = Vec::<Piece<D>>::new();
+        for _ in 0..source.count()? {
+            let (child, material, pose) = (source.word()?, read_material(source)?, source.pose()?);
+            let shape = match source.word()? {
+                tag::SAME_HULL => {
+                    let earlier = pieces.get(source.word()? as usize);
+                    earlier.ok_or("a piece names a later one")?.shape.clone()
+                }
+                tag => OwnedShape::decode_convex(tag, source)?,
+            };
+            pieces.push(Piece { shape, pose, child, material });
+        }
+        compound_of_pieces(pieces, 1).map_err(|_| "a compound is not valid")
+    }
+}
+
+impl<const D: usize> CompositeShape<D> for Compound<D> {
+    #[inline]
+    fn piece_count(&self) -> u32 {
+        self.leaves.len() as u32
+    }
+
+    #[inline(always)]
+    fn piece(&self, index: u32) -> Option<LocalPiece<'_, D>> {
+        self.leaves.get(index as usize).map(LocalPiece::Leaf)
+    }
+
+    #[inline]
+    fn solid_sides(&self) -> Option<Sides> {
+        None
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb<D> {
+        self.bounds
+    }
+
+    fn encode(&self, sink: &mut impl Sink) {
+        let mut first_uses = BTreeMap::new();
+        sink.list(self.leaves.iter().enumerate(), |sink, (piece, leaf)| {
+            sink.words(&[leaf.part.child().unwrap_or(0), leaf.part.material().into()]);
+            sink.pose(&leaf.pose);
+            let address = leaf.shape.view().shared_address();
+            let first_use =
+                address.map_or(piece, |address| *first_uses.entry(address).or_insert(piece));
+            if first_use < piece {
+                sink.words(&[tag::SAME_HULL, first_use as u32]);
+            } else {
+                leaf.shape.view().encode(sink);
+            }
+        });
+    }
 }
 
 /// The convex pieces of a compound.
@@ -129,7 +182,7 @@ pub fn depth_of<const D: usize>(compound: &Compound<D>) -> usize {
 /// A convex piece as it is saved.
 #[allow(missing_docs)]
 pub struct Piece<const D: usize> {
-    pub shape: Convex<D>,
+    pub shape: OwnedShape<D>,
     pub pose: Pose<D>,
     pub child: u32,
     pub material: u16,
@@ -162,49 +215,7 @@ impl<const D: usize> Child<D> {
         Self { material: Some(material), ..self }
     }
 
-    fn new(content: Content<D>) -> Self {
-        Self { content, pose: Pose::IDENTITY, material: None }
-    }
-}
-
-impl<const D: usize> From<Ball<D>> for Child<D> {
-    fn from(ball: Ball<D>) -> Self {
-        Self::new(Content::Convex(Convex::Ball(ball)))
-    }
-}
-
-impl<const D: usize> From<Capsule<D>> for Child<D> {
-    fn from(capsule: Capsule<D>) -> Self {
-        Self::new(Content::Convex(Convex::Capsule(capsule)))
-    }
-}
-
-impl<const D: usize> From<Cuboid<D>> for Child<D> {
-    fn from(cuboid: Cuboid<D>) -> Self {
-        Self::new(Content::Convex(Convex::Cuboid(cuboid)))
-    }
-}
-
-impl<const D: usize> From<Triangle<D>> for Child<D> {
-    fn from(triangle: Triangle<D>) -> Self {
-        Self::new(Content::Convex(Convex::Triangle(triangle)))
-    }
-}
-
-impl<const D: usize> From<Hull<D>> for Child<D> {
-    fn from(hull: Hull<D>) -> Self {
-        Self::new(Content::Convex(Convex::Hull(Arc::new(hull))))
-    }
-}
-
-impl From<Cylinder> for Child<3> {
-    fn from(cylinder: Cylinder) -> Self {
-        Self::new(Content::Convex(Convex::Cylinder(cylinder)))
-    }
-}
-
-impl<const D: usize> From<Compound<D>> for Child<D> {
-    fn from(compound: Compound<D>) -> Self {
-        Self::new(Content::Nested(compound))
+    pub(crate) fn new(shape: OwnedShape<D>) -> Self {
+        Self { shape, pose: Pose::IDENTITY, material: None }
     }
 }

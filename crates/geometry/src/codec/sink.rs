@@ -2,14 +2,14 @@
 
 use alloc::vec::Vec;
 
-use collide8_geometry::Pose;
-use collide8_geometry::internal::rotation_of;
-use xxhash_rust::xxh3::Xxh3Default;
+use crate::pose::{Pose, rotation_of};
 
 /// Takes words, each as four bytes with the lowest first.
 pub trait Sink {
+    /// Takes bytes as they are.
     fn bytes(&mut self, bytes: &[u8]);
 
+    /// Words, with no length before them.
     fn words(&mut self, words: &[u32]) {
         if cfg!(target_endian = "little") {
             self.bytes(bytemuck::cast_slice(words));
@@ -18,14 +18,17 @@ pub trait Sink {
         }
     }
 
+    /// One word.
     fn word(&mut self, word: u32) {
         self.words(&[word]);
     }
 
+    /// Two words, the low one first.
     fn long(&mut self, long: u64) {
         self.bytes(&long.to_le_bytes());
     }
 
+    /// The bits of floats, with no length before them.
     fn floats(&mut self, floats: &[f32]) {
         self.words(bytemuck::cast_slice(floats));
     }
@@ -38,6 +41,12 @@ pub trait Sink {
     ) {
         self.word(items.len() as u32);
         items.for_each(|item| write(self, item));
+    }
+
+    /// A list of points.
+    fn points<const D: usize>(&mut self, points: &[[f32; D]]) {
+        self.word(points.len() as u32);
+        self.floats(points.as_flattened());
     }
 
     /// The position, and then `[sin, cos]` or `[x, y, z, w]`.
@@ -53,12 +62,5 @@ impl Sink for Vec<u8> {
     #[inline]
     fn bytes(&mut self, bytes: &[u8]) {
         self.extend_from_slice(bytes);
-    }
-}
-
-impl Sink for Xxh3Default {
-    #[inline]
-    fn bytes(&mut self, bytes: &[u8]) {
-        self.update(bytes);
     }
 }

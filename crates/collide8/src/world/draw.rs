@@ -1,13 +1,10 @@
 //! Drawing a world and its recorded queries, a line at a time.
 
-mod outline;
-
 use collide8_batch::Shape;
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::{Real, ShapeView, Vector, box_edges};
 use collide8_geometry::{Aabb, MAX_LENGTH, Pose};
 use collide8_scalar::aabb;
 
-use self::outline::{box_edges, outline};
 use super::api::World;
 use super::contact::ContactPair;
 use super::handle::Identity;
@@ -161,7 +158,7 @@ impl<const D: usize> World<D> {
             };
             if options.shapes && options.shows(&bounds) {
                 let shape = slots.shapes.get(body.form);
-                outline(&shape, &body.pose, &mut |start, end| {
+                ShapeView::of(&*shape).outline(&body.pose, &mut |start, end| {
                     line(Line { start, end, kind, collider })
                 });
             }
@@ -213,7 +210,8 @@ impl<const D: usize> QueryRecord<D> {
         let mut draw =
             |start, end| line(Line { start, end, kind: LineKind::Query, collider: None });
         let mut draw_shape = |shape: &Shape<D>, pose: &Pose<D>, fraction: f32| {
-            outline(shape, &pose.with_position(along(pose.position(), way, fraction)), &mut draw);
+            ShapeView::of(shape)
+                .outline(&pose.with_position(along(pose.position(), way, fraction)), &mut draw);
         };
         match &self.subject {
             Subject::Ray(_) => {}

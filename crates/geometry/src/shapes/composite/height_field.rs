@@ -3,11 +3,14 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::encoding::{read_materials, read_sides, write_materials, write_sides};
 use super::input::{Materials, ShapeError, check_count};
+use super::pieces::{CompositeShape, LocalPiece};
+use crate::codec::{Fault, Sink, Source, ensure};
 use crate::math::MAX_LENGTH;
 use crate::math::real::Real;
 use crate::part::{MAX_PIECES, Part};
-use crate::shapes::aabb::Aabb;
+use crate::shapes::aabb::{Aabb, resized_box};
 use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 
@@ -210,5 +213,54 @@ impl HeightField {
     fn sample(&self, row: u32, column: u32) -> [f32; 3] {
         let height = self.heights[(row * self.columns + column) as usize];
         [column as f32 * self.cell_size[0], height, row as f32 * self.cell_size[1]]
+    }
+
+    pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
+        const FAULT: Fault = "a height field is not valid";
+        let (sides, rows, columns) = (read_sides(source)?, source.count()?, source.count()?);
+        let cell_size = source.floats::<2>()?;
+        ensure(columns > 1, FAULT)?;
+        let heights = (0..rows.saturating_mul(columns))
+            .map(|_| source.float())
+            .collect::<Result<Vec<_>, _>>()?;
+        let width = columns as u32 - 1;
+        let holes = source.list(Source::word)?.into_iter().map(|cell| [cell / width, cell % width]);
+        let field = Self::new(heights.chunks(columns), cell_size);
+        let field = field.and_then(|field| field.with_sides(sides).with_holes(holes));
+        read_materials(source, field, Self::with_materials, FAULT)
+    }
+}
+
+impl<const D: usize> CompositeShape<D> for HeightField {
+    #[inline]
+    fn piece_count(&self) -> u32 {
+        self.triangle_count()
+    }
+
+    #[inline(always)]
+    fn piece(&self, index: u32) -> Option<LocalPiece<'_, D>> {
+        self.triangle(index).map(LocalPiece::of_triangle)
+    }
+
+    #[inline]
+    fn solid_sides(&self) -> Option<Sides> {
+        Some(self.sides)
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb<D> {
+        resized_box(&self.local_bounds())
+    }
+
+    fn encode(&self, sink: &mut impl Sink) {
+        write_sides(sink, self.sides);
+        sink.words(&[self.rows, self.columns]);
+        sink.floats(&self.cell_size);
+        sink.floats(&self.heights);
+        let cells = 0..self.triangle_count() / 2;
+        let holes = cells.clone().filter(|&cell| self.is_open(cell));
+        sink.word(holes.clone().count() as u32);
+        holes.for_each(|cell| sink.word(cell));
+        write_materials(sink, cells.map(|cell| self.part(2 * cell)));
     }
 }

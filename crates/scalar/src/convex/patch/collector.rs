@@ -2,9 +2,8 @@
 
 use arrayvec::ArrayVec;
 use collide8_geometry::FeatureId;
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::{Real, SupportEdge};
 
-use super::rim::Rim;
 use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
 use crate::precise::vector::{Wide, cross, magnitude};
 
@@ -26,7 +25,7 @@ pub struct Request<'a, const D: usize> {
 
 /// A point of a manifold, on the cores.
 #[derive(Clone, Copy)]
-pub struct Touch<const D: usize> {
+pub struct ContactPoint<const D: usize> {
     /// Midway between the cores.
     pub middle: Wide<D>,
     pub separation: f64,
@@ -34,7 +33,7 @@ pub struct Touch<const D: usize> {
 }
 
 /// The points of a manifold.
-pub type Touches<const D: usize> = ArrayVec<Touch<D>, 4>;
+pub type ContactPoints<const D: usize> = ArrayVec<ContactPoint<D>, 4>;
 
 /// Up to `N` candidates for a manifold.
 pub struct Collector<'a, const D: usize, const N: usize> {
@@ -45,7 +44,7 @@ pub struct Collector<'a, const D: usize, const N: usize> {
     span: f64,
     /// The size of the numbers that the patches are made of.
     size: f64,
-    touches: ArrayVec<Touch<D>, N>,
+    contacts: ArrayVec<ContactPoint<D>, N>,
 }
 
 impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
@@ -57,7 +56,13 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
             .greater(spans[1])
             .greater(magnitude(point))
             .greater(magnitude(request.pair.translation));
-        Self { request, bias: BIAS * span + PRECISION * size, span, size, touches: ArrayVec::new() }
+        Self {
+            request,
+            bias: BIAS * span + PRECISION * size,
+            span,
+            size,
+            contacts: ArrayVec::new(),
+        }
     }
 
     /// How far off a patch a point may lie.
@@ -71,100 +76,106 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
     pub fn offer(&mut self, on_a: Wide<D>, on_b: Wide<D>, id: FeatureId) {
         let Request { pair, normal, cutoff, .. } = *self.request;
         let along = normal.dot(on_b - on_a);
-        // Two rims that are not quite parallel drift apart sideways, which round ones can bear.
+        // Two edges that are not quite parallel drift apart sideways, which round ones can bear.
         let drift = if D == 2 { Wide::ZERO } else { on_b - on_a - normal * along };
-        let play = if pair.a.radius.lesser(pair.b.radius) > 0.0 { 0.1 * pair.radii() } else { 0.0 };
+        let allowed_drift =
+            if pair.a.radius.lesser(pair.b.radius) > 0.0 { 0.1 * pair.radii() } else { 0.0 };
         let is_near = along <= cutoff + PRECISION * self.size
-            && magnitude(drift) <= play + 2.0 * self.slack();
+            && magnitude(drift) <= allowed_drift + 2.0 * self.slack();
         // The last slot is kept for the witness.
-        if is_near && self.touches.len() + 1 < N {
+        if is_near && self.contacts.len() + 1 < N {
             let on_a = if D == 2 { on_a } else { pair.shared_point(on_a, drift) };
             let separation = along.clamped(self.request.separation, cutoff);
-            self.merge(Touch { middle: on_a + normal * (0.5 * along), separation, id });
+            self.merge(ContactPoint { middle: on_a + normal * (0.5 * along), separation, id });
         }
     }
 
     #[inline(always)]
-    fn merge(&mut self, touch: Touch<D>) {
-        let is_near =
-            |other: &&mut Touch<D>| magnitude(other.middle - touch.middle) <= 2.0 * self.bias;
-        match self.touches.iter_mut().find(is_near) {
+    fn merge(&mut self, contact: ContactPoint<D>) {
+        let is_near = |other: &&mut ContactPoint<D>| {
+            magnitude(other.middle - contact.middle) <= 2.0 * self.bias
+        };
+        match self.contacts.iter_mut().find(is_near) {
             // The earlier id stays, but a separation holds only at its own place.
-            Some(earlier) if touch.separation < earlier.separation => {
-                *earlier = Touch { id: earlier.id, ..touch }
+            Some(earlier) if contact.separation < earlier.separation => {
+                *earlier = ContactPoint { id: earlier.id, ..contact }
             }
             Some(_) => {}
-            None => self.touches.push(touch),
+            None => self.contacts.push(contact),
         }
     }
 
-    /// Adds the witness if no point is as deep, naming it by the patches' `rims` and `faces`, and
+    /// Adds the witness if no point is as deep, naming it by the patches' `edges` and `faces`, and
     /// moves the best points to `chosen`. With no witness to add, it chooses none.
     #[inline(always)]
     pub fn finish(
         &mut self,
-        [a, b]: &[Rim<D>; 2],
+        [a, b]: &[SupportEdge<D>; 2],
         faces: [Option<u32>; 2],
-        chosen: &mut Touches<D>,
+        chosen: &mut ContactPoints<D>,
     ) {
         let Request { normal, separation, witness, .. } = *self.request;
-        let noise = 4.0 * EPSILON * self.size;
+        let tolerance = 4.0 * EPSILON * self.size;
         // A round shape can rest exactly on a corner or an edge of a patch, where rounding would pick
         // among the names that clipping gives. The witness has the true one.
-        if self.touches.len() == 1 && witness.is_some() && self.request.pair.radii() > 0.0 {
-            self.touches.clear();
+        if self.contacts.len() == 1 && witness.is_some() && self.request.pair.radii() > 0.0 {
+            self.contacts.clear();
         }
-        let mut least =
-            self.touches.iter().fold(f64::INFINITY, |least, touch| touch.separation.lesser(least));
-        if least > separation + noise {
+        let mut least = self
+            .contacts
+            .iter()
+            .fold(f64::INFINITY, |least, contact| contact.separation.lesser(least));
+        if least > separation + tolerance {
             let Some(on_a) = witness else { return };
             let on_b = on_a + normal * separation;
             let id = FeatureId::new(
-                a.feature_at(on_a, noise, faces[0]),
-                b.feature_at(on_b, noise, faces[1]),
+                a.feature_at(on_a, tolerance, faces[0]),
+                b.feature_at(on_b, tolerance, faces[1]),
             );
-            let touch = Touch { middle: on_a + normal * (0.5 * separation), separation, id };
-            if self.touches.is_empty() {
-                return chosen.push(touch);
+            let contact =
+                ContactPoint { middle: on_a + normal * (0.5 * separation), separation, id };
+            if self.contacts.is_empty() {
+                return chosen.push(contact);
             }
-            // On a curved core, the witness may share its features with a point of the stand-in patch.
-            self.touches.retain(|other| other.id != id);
-            self.merge(touch);
+            // On a curved core, the witness may share its features with a corner of the polygon that stands in for its face.
+            self.contacts.retain(|other| other.id != id);
+            self.merge(contact);
             least = separation;
         }
         // Of points that only rounding tells apart, the first is the deepest in every frame.
         let tie = least + 2.0 * EPSILON * self.span;
-        let deepest = self.touches.iter().position(|touch| touch.separation <= tie).unwrap_or(0);
-        self.touches[deepest].separation = separation;
-        if self.touches.len() <= 2 * (D - 1) {
-            self.touches.iter().for_each(|&touch| chosen.push(touch));
+        let deepest =
+            self.contacts.iter().position(|contact| contact.separation <= tie).unwrap_or(0);
+        self.contacts[deepest].separation = separation;
+        if self.contacts.len() <= 2 * (D - 1) {
+            self.contacts.iter().for_each(|&contact| chosen.push(contact));
         } else {
-            choose(&self.touches, deepest, normal, chosen);
+            reduce_points(&self.contacts, deepest, normal, chosen);
         }
     }
 }
 
 /// Keeps the deepest point, the farthest from it, and in 3D the two that then add the most area.
-pub fn choose<const D: usize>(
-    touches: &[Touch<D>],
+pub fn reduce_points<const D: usize>(
+    contacts: &[ContactPoint<D>],
     deepest: usize,
     normal: Wide<D>,
-    chosen: &mut Touches<D>,
+    chosen: &mut ContactPoints<D>,
 ) {
     let mut take_best = |score: &dyn Fn(Wide<D>) -> f64| {
         let (mut best, mut to_beat) = (None, 0.0);
-        for touch in touches {
-            let score = score(touch.middle);
+        for contact in contacts {
+            let score = score(contact.middle);
             if score > to_beat {
                 // A later point must be clearly better, or rounding would pick among equals.
-                (best, to_beat) = (Some(touch), score * 1.001);
+                (best, to_beat) = (Some(contact), score * 1.001);
             }
         }
         chosen.extend(best.copied());
-        best.map(|touch| touch.middle)
+        best.map(|contact| contact.middle)
     };
     let area = |a: Wide<D>, b: Wide<D>, c: Wide<D>| cross(b - a, c - a).dot(normal.resized());
-    let first = touches[deepest].middle;
+    let first = contacts[deepest].middle;
     take_best(&|point| f64::from(point == first));
     let Some(second) = take_best(&|point| cross(point - first, normal).length_squared()) else {
         return;

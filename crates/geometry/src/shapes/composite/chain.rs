@@ -2,9 +2,13 @@
 
 use alloc::sync::Arc;
 
+use super::encoding::{read_materials, read_sides, write_materials, write_sides};
 use super::input::{Materials, ShapeError, check_count, checked_vertices};
+use super::pieces::{CompositeShape, LocalPiece};
+use crate::codec::{Fault, Sink, Source};
+use crate::math::vector::resized;
 use crate::part::{MAX_PIECES, Part};
-use crate::shapes::aabb::Aabb;
+use crate::shapes::aabb::{Aabb, resized_box};
 use crate::shapes::sides::Sides;
 
 /// A line of segments, from each vertex to the next. It has no inside, even if it is closed.
@@ -114,5 +118,46 @@ impl Chain {
     #[inline]
     pub fn local_bounds(&self) -> Aabb<2> {
         self.bounds
+    }
+
+    pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
+        let (sides, is_closed, vertices) =
+            (read_sides(source)?, source.flag()?, source.list(Source::floats::<2>)?);
+        let chain = if is_closed { Self::closed(vertices) } else { Self::open(vertices) };
+        read_materials(
+            source,
+            chain.map(|it| it.with_sides(sides)),
+            Self::with_materials,
+            "a chain is not valid",
+        )
+    }
+}
+
+impl<const D: usize> CompositeShape<D> for Chain {
+    #[inline]
+    fn piece_count(&self) -> u32 {
+        self.segment_count
+    }
+
+    #[inline(always)]
+    fn piece(&self, index: u32) -> Option<LocalPiece<'_, D>> {
+        self.segment(index).map(|[a, b]| LocalPiece::Facet([a, b, b].map(resized)))
+    }
+
+    #[inline]
+    fn solid_sides(&self) -> Option<Sides> {
+        Some(self.sides)
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb<D> {
+        resized_box(&self.local_bounds())
+    }
+
+    fn encode(&self, sink: &mut impl Sink) {
+        write_sides(sink, self.sides);
+        sink.word(self.is_closed().into());
+        sink.points(&self.vertices);
+        write_materials(sink, (0..self.segment_count).map(|segment| self.part(segment)));
     }
 }

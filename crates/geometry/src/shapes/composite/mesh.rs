@@ -2,11 +2,14 @@
 
 use alloc::sync::Arc;
 
+use super::encoding::{read_materials, read_sides, write_materials, write_sides};
 use super::input::{Materials, ShapeError, check_count, checked_vertices};
+use super::pieces::{CompositeShape, LocalPiece};
+use crate::codec::{Fault, Sink, Source};
 use crate::math::MAX_LENGTH;
 use crate::math::vector::Vector;
 use crate::part::{MAX_PIECES, Part};
-use crate::shapes::aabb::Aabb;
+use crate::shapes::aabb::{Aabb, resized_box};
 use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 
@@ -147,5 +150,43 @@ impl TriangleMesh {
     #[inline]
     fn scaled(&self, point: [f32; 3]) -> [f32; 3] {
         Vector(point).zip(self.scale, |x, scale| x * scale).0
+    }
+
+    pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
+        let (sides, scale) = (read_sides(source)?, source.floats::<3>()?);
+        let mesh = Self::new(source.list(Source::floats::<3>)?, source.list(Source::words)?);
+        let mesh = mesh.and_then(|mesh| mesh.with_sides(sides).with_scale(scale));
+        read_materials(source, mesh, Self::with_materials, "a mesh is not valid")
+    }
+}
+
+impl<const D: usize> CompositeShape<D> for TriangleMesh {
+    #[inline]
+    fn piece_count(&self) -> u32 {
+        self.triangle_count()
+    }
+
+    #[inline(always)]
+    fn piece(&self, index: u32) -> Option<LocalPiece<'_, D>> {
+        self.triangle(index).map(LocalPiece::of_triangle)
+    }
+
+    #[inline]
+    fn solid_sides(&self) -> Option<Sides> {
+        Some(self.sides)
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb<D> {
+        resized_box(&self.local_bounds())
+    }
+
+    fn encode(&self, sink: &mut impl Sink) {
+        write_sides(sink, self.sides);
+        sink.floats(&self.scale.0);
+        sink.points(&self.vertices);
+        sink.word(self.triangle_count());
+        sink.words(self.indices.as_flattened());
+        write_materials(sink, (0..self.triangle_count()).map(|triangle| self.part(triangle)));
     }
 }

@@ -1,0 +1,41 @@
+//! What the three surfaces share in a snapshot: their sides and their materials.
+
+use alloc::vec::Vec;
+
+use super::input::ShapeError;
+use crate::codec::{Fault, Sink, Source};
+use crate::part::Part;
+use crate::shapes::sides::Sides;
+
+pub fn write_sides(sink: &mut impl Sink, sides: Sides) {
+    sink.word(u32::from(sides == Sides::Front));
+}
+
+/// The list is empty if they are all 0.
+pub fn write_materials(sink: &mut impl Sink, parts: impl ExactSizeIterator<Item = Part> + Clone) {
+    let count = if parts.clone().any(|part| part.material() != 0) { parts.len() } else { 0 };
+    sink.list(parts.take(count), |sink, part| sink.word(part.material().into()));
+}
+
+pub fn read_sides(source: &mut Source<'_>) -> Result<Sides, Fault> {
+    Ok(if source.flag()? { Sides::Front } else { Sides::Both })
+}
+
+pub fn read_material(source: &mut Source<'_>) -> Result<u16, Fault> {
+    source.word()?.try_into().map_err(|_| "a material is too large")
+}
+
+/// Gives `surface` its saved materials. If either is not valid, that is `fault`.
+pub fn read_materials<S>(
+    source: &mut Source<'_>,
+    surface: Result<S, ShapeError>,
+    with_materials: fn(S, Vec<u16>) -> Result<S, ShapeError>,
+    fault: Fault,
+) -> Result<S, Fault> {
+    let (surface, materials) = (surface.map_err(|_| fault)?, source.list(read_material)?);
+    if materials.is_empty() {
+        Ok(surface)
+    } else {
+        with_materials(surface, materials).map_err(|_| fault)
+    }
+}

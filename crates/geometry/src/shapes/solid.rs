@@ -1,0 +1,135 @@
+//! Convex shapes as a core and a radius, in their own frame. Convex queries see nothing else.
+
+use super::convex::Curved;
+use super::feature::{SupportEdge, SupportFace};
+use super::hull::Hull;
+use super::support::Support;
+use super::{cuboid, point_cloud, triangle};
+use crate::math::wide::{Wide, unit_or_x, wide};
+
+/// The points within `radius` of `core`: their Minkowski sum with a ball.
+#[derive(Clone, Copy)]
+pub struct Solid<'a, const D: usize> {
+    /// The shape without its radius.
+    pub core: Core<'a, D>,
+    /// The radius.
+    pub radius: f64,
+}
+
+/// How a convex set is searched. Many shapes may share one kind of core.
+#[derive(Clone, Copy)]
+pub enum Core<'a, const D: usize> {
+    /// One point.
+    Point(Wide<D>),
+    /// The hull of some points, with no stored edges.
+    Points(&'a [[f32; D]]),
+    /// A polytope with its edges and faces.
+    Hull(&'a Hull<D>),
+    /// A box about the origin, by its half extents.
+    Cuboid(Wide<D>),
+    /// One of the library's curved shapes.
+    Curved(&'a dyn Curved<D>),
+    /// A user's shape, whose points must be checked.
+    Custom(&'a dyn Support<D>),
+}
+
+impl<const D: usize> Solid<'_, D> {
+    /// How far the shape reaches along a unit vector; NaN if a user's shape gives an invalid point.
+    #[inline(always)]
+    pub fn extent(&self, direction: Wide<D>) -> f64 {
+        let of_core = match self.core {
+            Core::Point(point) => point.dot(direction),
+            Core::Points(points) => point_cloud::extent(points, direction),
+            Core::Hull(hull) => point_cloud::extent(hull.vertices(), direction),
+            Core::Cuboid(half) => half.dot(direction.map(f64::abs)),
+            Core::Curved(curved) => curved.extent(direction),
+            Core::Custom(custom) => {
+                custom.checked_support(direction).map_or(f64::NAN, |point| point.dot(direction))
+            }
+        };
+        of_core + self.radius
+    }
+}
+
+impl<const D: usize> Core<'_, D> {
+    /// Whether the core may have no end of vertices, so that searches only approach their answer.
+    #[inline(always)]
+    pub fn is_curved(&self) -> bool {
+        matches!(self, Self::Curved(_) | Self::Custom(_))
+    }
+
+    /// The index and place of a vertex that is farthest along `direction`, which may have any
+    /// length. `None` if a user's shape gives an invalid point.
+    #[inline(always)]
+    pub fn support(&self, direction: Wide<D>) -> Option<(u32, Wide<D>)> {
+        Some(match *self {
+            Self::Point(point) => (0, point),
+            Self::Points(points) => point_cloud::support(points, direction),
+            Self::Hull(hull) => point_cloud::support(hull.vertices(), direction),
+            Self::Cuboid(half) => {
+                (cuboid::support_corner(direction), half.zip(direction, f64::copysign))
+            }
+            Self::Curved(curved) => (0, curved.support(direction)),
+            Self::Custom(custom) => (0, custom_support(custom, direction)?),
+        })
+    }
+
+    /// The edge that best faces `direction`. `None` if a user's shape gives an invalid point.
+    #[inline(always)]
+    pub fn support_edge(&self, direction: Wide<D>) -> Option<SupportEdge<D>> {
+        let only_edge = |ends| SupportEdge { ends, vertices: [0, 1], edge: 0 };
+        Some(match *self {
+            Self::Point(point) => only_edge([point; 2]),
+            Self::Points(&[start, end]) => only_edge([wide(start), wide(end)]),
+            Self::Points(points) => point_cloud::support_edge(points, direction),
+            Self::Hull(hull) => hull.support_edge(direction),
+            Self::Cuboid(half) => cuboid::support_edge(half, direction),
+            Self::Curved(curved) => only_edge(curved.support_edge(direction)),
+            Self::Custom(custom) => only_edge([custom_support(custom, direction)?; 2]),
+        })
+    }
+
+    /// The vertex with this index, if there is one.
+    #[inline(always)]
+    pub fn vertex(&self, index: u32) -> Option<Wide<D>> {
+        let listed = |points: &[[f32; D]]| Some(wide(*points.get(index as usize)?));
+        match *self {
+            Self::Point(point) => (index == 0).then_some(point),
+            Self::Points(points) => listed(points),
+            Self::Hull(hull) => listed(hull.vertices()),
+            Self::Cuboid(half) => (index < 1 << D).then(|| cuboid::corner(half, index)),
+            Self::Curved(_) | Self::Custom(_) => None,
+        }
+    }
+
+    /// The ends of a core that is a segment or a point.
+    #[inline(always)]
+    pub fn as_segment(&self) -> Option<[Wide<D>; 2]> {
+        match *self {
+            Self::Point(point) => Some([point; 2]),
+            Self::Points(&[start, end]) => Some([wide(start), wide(end)]),
+            _ => None,
+        }
+    }
+}
+
+impl Core<'_, 3> {
+    /// Fills the empty `face` with the one at the support `edge` that best faces the unit vector
+    /// `direction`, if there is one.
+    #[inline(always)]
+    pub fn support_face(&self, edge: &SupportEdge<3>, direction: Wide<3>, face: &mut SupportFace) {
+        match *self {
+            Self::Points(&[a, b, c]) => triangle::support_face([a, b, c], direction, face),
+            Self::Hull(hull) => hull.support_face(edge.edge, direction, face),
+            Self::Cuboid(half) => cuboid::support_face(half, direction, face),
+            Self::Curved(curved) => curved.support_face(direction, face),
+            Self::Point(_) | Self::Points(_) | Self::Custom(_) => {}
+        }
+    }
+}
+
+/// Out of line, so that the normalisation is not copied into every search.
+#[inline(never)]
+fn custom_support<const D: usize>(shape: &dyn Support<D>, direction: Wide<D>) -> Option<Wide<D>> {
+    shape.checked_support(unit_or_x(direction))
+}
