@@ -19,7 +19,7 @@ pub fn is_supported() -> bool {
         && std::is_x86_feature_detected!("bmi1")
         && std::is_x86_feature_detected!("popcnt");
     #[cfg(not(feature = "std"))]
-    return cfg!(all(target_feature = "avx2", target_feature = "bmi1", target_feature = "popcnt"));
+    return cfg!(target_feature = "avx2");
 }
 
 /// 256-bit registers.
@@ -32,7 +32,9 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
         #[inline(never)]
-        #[target_feature(enable = "avx2,bmi1,popcnt")]
+        #[target_feature(enable = "avx2")]
+        // Only a check at run time can vouch for more than the build targets.
+        #[cfg_attr(feature = "std", target_feature(enable = "bmi1,popcnt"))]
         fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
             body()
         }

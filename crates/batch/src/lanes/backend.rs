@@ -5,7 +5,8 @@ use bytemuck::Pod;
 /// How many things a kernel tests at once.
 pub const LANES: usize = 8;
 
-/// One instruction set's eight-lane operations. Each gives the same bits on all of them.
+/// One instruction set's eight-lane operations. Each gives the same bits on all of them, except
+/// for the sign and payload of a NaN that arithmetic makes.
 ///
 /// Kernels use these through the typed wrappers in [`numbers`](super::numbers).
 pub trait Lanes: Copy + Send + Sync + 'static {
@@ -39,8 +40,11 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn int_sub(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn int_mul(a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn int_eq(a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    /// Of unsigned integers.
     fn int_lesser(a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    /// Zeros come in, so a shift by 32 or more leaves zero.
     fn shift_left(a: Self::Raw, by: u32) -> Self::Raw;
+    /// The same, to the right.
     fn shift_right(a: Self::Raw, by: u32) -> Self::Raw;
     /// Floats from 0 to 2^31, exclusive, rounded down to integers.
     fn truncate(a: Self::Raw) -> Self::Raw;

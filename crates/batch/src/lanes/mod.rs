@@ -16,6 +16,8 @@ mod prefetch;
 mod record;
 mod rotations;
 mod stack_list;
+#[cfg(test)]
+mod tests;
 mod vectors;
 mod words;
 

@@ -39,12 +39,11 @@ impl Lanes for Portable {
     }
     #[inline(always)]
     fn lesser(a: f32x8, b: f32x8) -> f32x8 {
-        // x86 defines its minimum this way; other targets do not.
-        if cfg!(target_feature = "sse2") { a.fast_min(b) } else { a.simd_lt(b).select(a, b) }
+        extremes::lesser(a, b)
     }
     #[inline(always)]
     fn greater(a: f32x8, b: f32x8) -> f32x8 {
-        if cfg!(target_feature = "sse2") { a.fast_max(b) } else { a.simd_gt(b).select(a, b) }
+        extremes::greater(a, b)
     }
     #[inline(always)]
     fn lt(a: f32x8, b: f32x8) -> f32x8 {
@@ -100,11 +99,12 @@ impl Lanes for Portable {
     }
     #[inline(always)]
     fn shift_left(a: f32x8, by: u32) -> f32x8 {
-        cast(a.to_bits() << by)
+        // `wide` takes the count modulo 32. Counts are constants, so the test costs nothing.
+        if by < 32 { cast(a.to_bits() << by) } else { f32x8::ZERO }
     }
     #[inline(always)]
     fn shift_right(a: f32x8, by: u32) -> f32x8 {
-        cast(a.to_bits() >> by)
+        if by < 32 { cast(a.to_bits() >> by) } else { f32x8::ZERO }
     }
     #[inline(always)]
     fn truncate(a: f32x8) -> f32x8 {
@@ -142,5 +142,45 @@ impl Lanes for Portable {
     fn to_rows(columns: [f32x8; 4]) -> [[f32; 4]; LANES] {
         let [[a, e], [b, f], [c, g], [d, h]]: [[f32x4; 2]; 4] = cast(columns);
         cast([f32x4::transpose([a, b, c, d]), f32x4::transpose([e, f, g, h])])
+    }
+}
+
+/// x86 defines `minps` and `maxps` to give their second operand for a NaN or a tie, as [`Lanes`] asks.
+/// `wide` does not promise that of `fast_min` and `fast_max`, so the instructions are named here.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(target_feature = "avx")))]
+mod extremes {
+    use core::arch::x86_64::{__m128, _mm_max_ps, _mm_min_ps};
+
+    use bytemuck::cast;
+    use wide::f32x8;
+
+    #[inline(always)]
+    pub fn lesser(a: f32x8, b: f32x8) -> f32x8 {
+        let (a, b): ([__m128; 2], [__m128; 2]) = (cast(a), cast(b));
+        // SAFETY: the build targets SSE2.
+        cast(unsafe { [_mm_min_ps(a[0], b[0]), _mm_min_ps(a[1], b[1])] })
+    }
+
+    #[inline(always)]
+    pub fn greater(a: f32x8, b: f32x8) -> f32x8 {
+        let (a, b): ([__m128; 2], [__m128; 2]) = (cast(a), cast(b));
+        // SAFETY: the build targets SSE2.
+        cast(unsafe { [_mm_max_ps(a[0], b[0]), _mm_max_ps(a[1], b[1])] })
+    }
+}
+
+/// Elsewhere the minimum and the maximum treat NaN and zero otherwise, so they are spelled out.
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(target_feature = "avx"))))]
+mod extremes {
+    use wide::f32x8;
+
+    #[inline(always)]
+    pub fn lesser(a: f32x8, b: f32x8) -> f32x8 {
+        a.simd_lt(b).select(a, b)
+    }
+
+    #[inline(always)]
+    pub fn greater(a: f32x8, b: f32x8) -> f32x8 {
+        a.simd_gt(b).select(a, b)
     }
 }
