@@ -59,3 +59,26 @@ pub fn reserve_tightly<T>(items: &mut Vec<T>, extra: usize) {
         items.reserve_exact(extra + (items.len() + extra) / 8);
     }
 }
+
+/// Makes sure that `more` items can be added. The list grows well ahead of need, so that a scene
+/// that changes a little does not allocate.
+#[inline]
+pub fn reserve_ahead<T>(list: &mut Vec<T>, more: usize) {
+    if list.capacity() - list.len() < more {
+        grow_ahead(list, more);
+    }
+}
+
+/// Empties a list, and makes sure that `len` items can be added.
+#[inline]
+pub fn clear_and_reserve<T>(list: &mut Vec<T>, len: usize) {
+    list.clear();
+    reserve_ahead(list, len);
+}
+
+/// Small counts swing more, in proportion, than large ones.
+#[cold]
+fn grow_ahead<T>(list: &mut Vec<T>, more: usize) {
+    let len = list.len() + more;
+    list.reserve_exact(more + len / 2 + len.min(1024) + 16);
+}

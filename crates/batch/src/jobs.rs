@@ -136,3 +136,20 @@ impl<T: Joinable> Joiner<T> {
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+/// Makes `whole` all the `runs` in a row, copying on many threads if they are long.
+pub fn concatenate<'a, T: Copy + Send + Sync + 'a>(
+    whole: &mut Vec<T>,
+    runs: impl Iterator<Item = &'a [T]> + Clone + Send,
+) {
+    const BYTES_WORTH_A_THREAD: usize = 1 << 17;
+    let len: usize = runs.clone().map(<[_]>::len).sum();
+    let Some(&filler) = runs.clone().find_map(<[_]>::first) else { return whole.clear() };
+    // What the list held last time is about as long, and spares filling it.
+    crate::buffer::reserve_ahead(whole, len.saturating_sub(whole.len()));
+    whole.resize(len, filler);
+    let mut rest = &mut whole[..];
+    let jobs = runs.map_while(move |run| Some((rest.split_off_mut(..run.len())?, run)));
+    let workers = &mut plain_workers(len * size_of::<T>(), BYTES_WORTH_A_THREAD);
+    share(workers, jobs, |(), (place, run)| place.copy_from_slice(run));
+}

@@ -25,6 +25,7 @@ mod lanes;
 mod large;
 mod narrow;
 mod saved;
+mod sort;
 mod sweep;
 
 #[doc(hidden)]

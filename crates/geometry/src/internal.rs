@@ -29,6 +29,7 @@ pub use crate::shapes::composite::pieces::LocalPiece;
 pub use crate::shapes::cuboid::corner;
 pub use crate::shapes::feature::{Corner, SupportEdge, SupportFace};
 pub use crate::shapes::hull::faces_of;
+pub use crate::shapes::quick_bounds::{QuickBounds, padded};
 pub use crate::shapes::solid::{Core, Solid};
 pub use crate::shapes::support::SharedSupport;
 pub use crate::sweep::Motion;

@@ -33,7 +33,7 @@ pub use query::motion::{cast_ray, cast_shape, time_of_impact};
 /// What the sibling crates need and users do not. Nothing here is part of the API promise.
 #[doc(hidden)]
 pub mod internal {
-
+    pub use crate::convex::ball_manifold;
     pub use crate::large::folds::{
         AnyOverlap, Contacts, FirstHit, Fold, LeastGap, deepest_overlap,
     };

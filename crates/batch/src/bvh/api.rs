@@ -248,7 +248,7 @@ impl<const D: usize> Bvh<D> {
         target: Target<D>,
         visit: &'a mut Visit<'v>,
     ) -> Search<'a, 'v, Single, D> {
-        Search { tree: &self.tree, leaves: &Single, scale: None, target, visit }
+        Search::of_boxes(&self.tree, target, visit)
     }
 }
 

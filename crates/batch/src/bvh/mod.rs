@@ -6,10 +6,10 @@
 
 mod api;
 mod flight;
+mod hilbert;
 mod node;
 mod outline;
 mod packed;
-mod packed_search;
 mod pairs;
 mod probe;
 mod rays;
@@ -21,6 +21,7 @@ mod walk;
 
 pub use api::Bvh;
 pub use flight::{cast_many, share_rays};
+pub use hilbert::HilbertSorter;
 pub use node::{Link, Node};
 pub use packed::PackedTree;
 pub use probe::Region;

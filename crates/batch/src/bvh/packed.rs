@@ -1,13 +1,15 @@
 //! A tree for boxes that come, go and move: quick to build, and changed in place.
 
 use alloc::vec::Vec;
-use core::ops::Range;
+use core::cell::Cell;
+use core::ops::{ControlFlow, Range};
 
 use arrayvec::ArrayVec;
 use collide8_geometry::Aabb;
 use collide8_geometry::internal::Vector;
 
 use super::node::{Link, Node};
+use super::search::{Search, SearchEach, Target, Visit};
 use super::tree::Tree;
 use crate::buffer::at_least;
 use crate::jobs;
@@ -27,7 +29,7 @@ const NODES_WORTH_A_THREAD: usize = 1024;
 /// leaves the tree, so searches never slow down by much.
 #[derive(Clone)]
 pub struct PackedTree<const D: usize> {
-    pub(super) tree: Tree<D>,
+    tree: Tree<D>,
     /// The nodes of each level, from the leaves up to the root.
     levels: ArrayVec<Range<usize>, MAX_LEVELS>,
     pens: Vec<Aabb<D>>,
@@ -96,6 +98,34 @@ impl<const D: usize> PackedTree<D> {
             set.run(FitLeaves { leaves, pens: Some((pens, list)), boxes });
         });
         self.fit_branches();
+    }
+
+    /// For each of the numbered `regions`, visits its number with that of each box that it meets.
+    /// The tree must have been built.
+    pub fn meet(
+        &self,
+        set: InstructionSet,
+        regions: impl Iterator<Item = (u32, Aabb<D>)>,
+        visit: impl FnMut(u32, u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        set.run(SearchEach { tree: &self.tree, regions, visit })
+    }
+
+    /// Visits what `target` may find, nearer branches first, and counts the nodes that it tests.
+    /// The tree must have been built.
+    pub fn search(
+        &self,
+        set: InstructionSet,
+        target: Target<D>,
+        tested_nodes: &Cell<u32>,
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
+        // Only the ordered searches count their nodes.
+        let target = if let Target::In(aabb) = target { Target::Near(aabb, 0.0) } else { target };
+        set.run(Search {
+            tested_nodes: Some(tested_nodes),
+            ..Search::of_boxes(&self.tree, target, visit)
+        })
     }
 
     /// The box at a place.

@@ -1,14 +1,15 @@
-//! The three searches that call back, on any tree, in any instruction set.
+//! The front end to every tree: what to look for, and the search that calls back with what it finds.
 
+use core::cell::Cell;
 use core::ops::ControlFlow::{self, Continue};
 
 use collide8_geometry::internal::{Real, resized, resized_box};
 use collide8_geometry::{Aabb, Moving, Ray};
 
-use super::node::Node;
+use super::node::{Node, Planes};
 use super::probe::{Path, Probe, Region};
 use super::tree::Tree;
-use crate::lanes::{LANES, Lanes, Mask, Task, set_bits};
+use crate::lanes::{Floats, LANES, Lanes, Mask, Task, set_bits};
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -70,6 +71,15 @@ pub struct Search<'a, 'v, T, const D: usize> {
     pub scale: Option<[f32; D]>,
     pub target: Target<D>,
     pub visit: &'a mut Visit<'v>,
+    /// Counts the nodes that are tested for a [`Target::Near`] or a [`Target::Along`].
+    pub tested_nodes: Option<&'a Cell<u32>>,
+}
+
+impl<'a, 'v, const D: usize> Search<'a, 'v, Single, D> {
+    /// A search of an unscaled tree of boxes.
+    pub fn of_boxes(tree: &'a Tree<D>, target: Target<D>, visit: &'a mut Visit<'v>) -> Self {
+        Self { tree, leaves: &Single, scale: None, target, visit, tested_nodes: None }
+    }
 }
 
 impl<T: Leaves<D>, const D: usize> Task for Search<'_, '_, T, D> {
@@ -118,8 +128,9 @@ impl<T: Leaves<D>, const D: usize> Search<'_, '_, T, D> {
 
     #[inline(always)]
     fn nearest<L: Lanes>(self, probe: &impl Probe<L, D>, limit: f32) -> ControlFlow<()> {
-        self.tree.walk_nearest(
-            probe,
+        let counting = Counting { probe, count: Cell::new(0) };
+        let flow = self.tree.walk_nearest(
+            &counting,
             limit,
             #[inline(always)]
             |leaf, _, mut limit| {
@@ -135,6 +146,58 @@ impl<T: Leaves<D>, const D: usize> Search<'_, '_, T, D> {
                     bits &= !(1 << lane) & measures.le(limit).bits();
                 }
                 Continue(limit)
+            },
+        );
+        if let Some(total) = self.tested_nodes {
+            total.set(total.get() + counting.count.get());
+        }
+        flow
+    }
+}
+
+/// A probe that counts the nodes that it measures.
+struct Counting<'a, P> {
+    probe: &'a P,
+    count: Cell<u32>,
+}
+
+impl<L: Lanes, const D: usize, P: Probe<L, D>> Probe<L, D> for Counting<'_, P> {
+    #[inline(always)]
+    fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, Mask<L>) {
+        self.count.set(self.count.get().wrapping_add(1));
+        self.probe.measure(planes, limit)
+    }
+}
+
+/// [`Target::In`] for many numbered boxes, which spares each a call into the lanes.
+pub struct SearchEach<'a, const D: usize, S, V> {
+    pub tree: &'a Tree<D>,
+    pub regions: S,
+    pub visit: V,
+}
+
+impl<const D: usize, S, V> Task for SearchEach<'_, D, S, V>
+where
+    S: Iterator<Item = (u32, Aabb<D>)>,
+    V: FnMut(u32, u32) -> ControlFlow<()>,
+{
+    type Output = ControlFlow<()>;
+
+    fn run<L: Lanes>(self) -> ControlFlow<()> {
+        let Self { tree, regions, mut visit } = self;
+        L::enter(
+            #[inline(always)]
+            || {
+                for (number, aabb) in regions {
+                    if aabb.is_valid() {
+                        tree.walk_in(
+                            &Region::<L, D>::unscaled(&aabb),
+                            #[inline(always)]
+                            |found| visit(number, found),
+                        )?;
+                    }
+                }
+                Continue(())
             },
         )
     }

@@ -62,7 +62,8 @@ impl Mesh {
 
     pub fn search<L: Lanes>(&self, target: Target<3>, visit: &mut Visit<'_>) -> ControlFlow<()> {
         let leaves = &*self.unscaled;
-        Search { tree: &leaves.tree, leaves, scale: self.scale, target, visit }.run::<L>()
+        Search { tree: &leaves.tree, leaves, scale: self.scale, target, visit, tested_nodes: None }
+            .run::<L>()
     }
 
     /// As [`Prepared::step_towards`](super::Prepared::step_towards).

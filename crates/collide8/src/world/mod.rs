@@ -14,11 +14,8 @@ mod error;
 mod event;
 mod handle;
 mod index;
-mod join;
 mod query;
-mod room;
 mod snapshot;
-mod sort;
 mod state;
 mod update;
 

@@ -15,6 +15,7 @@ pub mod feature;
 pub mod hull;
 pub mod plane;
 pub mod point_cloud;
+pub mod quick_bounds;
 pub mod shape_ref;
 pub mod sides;
 pub mod solid;

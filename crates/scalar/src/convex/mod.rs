@@ -6,6 +6,7 @@
 //! `raycast` and `advance` follow it through motion, and `patch` widens one contact to a manifold.
 
 mod advance;
+mod balls;
 mod boxes;
 mod dimension;
 mod epa;
@@ -19,6 +20,7 @@ mod raycast;
 mod segments;
 mod simplex;
 
+pub use balls::ball_manifold;
 pub use collide8_geometry::internal::{Core, Solid};
 pub use dimension::{Dim, Dimension};
 pub use pair::{EPSILON, are_convex};

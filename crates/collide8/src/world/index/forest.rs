@@ -10,13 +10,10 @@ use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::PackedTree;
+use collide8_batch::internal::{Buckets, HilbertSorter, PackedTree, reserve_ahead};
 use collide8_geometry::Aabb;
 
-use super::curve::Curve;
 use super::places::Places;
-use crate::world::room::make_room;
-use crate::world::sort::Buckets;
 use crate::world::state::{Slots, Tag};
 
 const TIERS: usize = 8;
@@ -52,7 +49,7 @@ pub struct Planting {
     pub homeless: [Vec<u32>; 2],
     strays: Vec<u32>,
     spare_lists: Vec<Vec<u32>>,
-    curve: Curve,
+    curve: HilbertSorter,
 }
 
 impl<const D: usize> Index<D> {
@@ -112,7 +109,7 @@ impl<const D: usize> Index<D> {
         planting: &mut Planting,
     ) {
         let Planting { homeless, strays, spare_lists, .. } = planting;
-        make_room(strays, slots.changes.count() / 4);
+        reserve_ahead(strays, slots.changes.count() / 4);
         let mut one_by_one = [false; TREES];
         for (tree, stand) in
             self.stands.iter_mut().enumerate().filter(|(tree, _)| changed[*tree] > 0)

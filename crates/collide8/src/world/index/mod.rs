@@ -2,7 +2,6 @@
 //!
 //! The shape of the trees depends on a world's history, so no result may depend on it.
 
-mod curve;
 mod forest;
 mod places;
 

@@ -1,7 +1,6 @@
 //! All that decides what a world does next. A snapshot holds this and nothing else.
 
 mod changes;
-mod extent;
 mod layers;
 mod moves;
 mod pages;
@@ -11,7 +10,6 @@ mod slots;
 
 use alloc::vec::Vec;
 
-pub use extent::padded;
 pub use layers::Crowds;
 pub use pages::{Entry, PAGE_BITS, PAGE_SIZE, Page, Pages};
 pub use shapes::Form;

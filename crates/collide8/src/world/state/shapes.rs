@@ -7,10 +7,9 @@ use core::hint::select_unpredictable;
 
 use collide8_batch::Shape;
 use collide8_batch::internal::listed;
-use collide8_geometry::internal::ShapeView;
+use collide8_geometry::internal::{QuickBounds, ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 
-use super::extent::{Extent, padded};
 use crate::world::digest::{digest_of, key_of};
 
 /// A collider's shape in one word: the radius of a ball about its position, or with the sign bit the
@@ -45,17 +44,17 @@ struct Notes {
     users: u32,
 }
 
-/// Equal shapes share an entry, so that a crowd of them stays in cache.
+/// Equal shapes share an entry, so that many colliders of one shape stay in cache.
 #[derive(Clone, Default)]
 pub struct Shapes<const D: usize> {
     shapes: Vec<Shape<D>>,
-    extents: Vec<Extent<D>>,
-    /// Those of the extents, close together.
+    quick_bounds: Vec<QuickBounds<D>>,
+    /// The reach of each, close together for the cache.
     reaches: Vec<f32>,
     notes: Vec<Notes>,
     vacant: Vec<u32>,
     by_digest: BTreeMap<u128, u32>,
-    /// Spares the clones of a large shape from being read again. Custom shapes are known by this alone.
+    /// Spares the clones of a hull or a composite shape from being read again. Custom shapes are known by this alone.
     by_address: BTreeMap<usize, u32>,
 }
 
@@ -142,7 +141,7 @@ impl<const D: usize> Shapes<D> {
         match form.radius() {
             Some(radius) => Aabb::from_center(pose.position(), [padded(radius + 0.5 * margin); D]),
             None => {
-                self.extents[form.number()].bounds(self.shared(form), pose, padded(0.5 * margin))
+                self.quick_bounds[form.number()].at(self.shared(form), pose, padded(0.5 * margin))
             }
         }
     }
@@ -157,11 +156,11 @@ impl<const D: usize> Shapes<D> {
         if let Some(&number) = self.by_digest.get(&digest) {
             return Some(number);
         }
-        let (extent, notes) = (Extent::of(shape)?, Notes { digest, users: 0 });
+        let (bounds, notes) = (QuickBounds::of(shape.into())?, Notes { digest, users: 0 });
         let number = self.vacant.pop().unwrap_or(self.shapes.len() as u32);
         put(&mut self.shapes, number, shape.clone());
-        put(&mut self.reaches, number, extent.reach);
-        put(&mut self.extents, number, extent);
+        put(&mut self.reaches, number, bounds.reach);
+        put(&mut self.quick_bounds, number, bounds);
         put(&mut self.notes, number, notes);
         if !is_custom {
             self.by_digest.insert(digest, number);

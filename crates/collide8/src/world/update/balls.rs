@@ -1,9 +1,10 @@
 //! The short way for two balls, which needs neither their rotations nor their shapes.
 
 use collide8_batch::internal::room;
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::Vector;
 use collide8_geometry::{Ball, Moving, Part, Sweep};
 use collide8_scalar::ball;
+use collide8_scalar::internal::ball_manifold;
 
 use super::outcomes::Outcomes;
 use super::queues::Setting;
@@ -31,7 +32,7 @@ pub fn settle<const D: usize>(
             Ball::new(body.pose.position(), body.form.as_radius())
         };
         let (a, b) = (ball(entry.a), ball(entry.b));
-        let (normal, offset, separation) = touch(a, b);
+        let (normal, offset, separation) = ball_manifold(a, b);
         write_single(record, [a.center(), normal, offset], separation);
         let has_point = (separation <= setting.margin) & !entry.has(Entry::SENSOR);
         (entry.at, entry.points) = (at, has_point.into());
@@ -40,17 +41,6 @@ pub fn settle<const D: usize>(
         count += usize::from(has_point | (separation <= 0.0));
     }
     count
-}
-
-/// The normal, the offset from A and the separation of two balls. In `f64` no square overflows or
-/// vanishes, and exact touching is exactly zero.
-#[inline(always)]
-fn touch<const D: usize>(a: Ball<D>, b: Ball<D>) -> ([f32; D], [f32; D], f32) {
-    let between = Vector(b.center()).widened() - Vector(a.center()).widened();
-    let (distance, radius) = (between.length_squared().root(), f64::from(a.radius()));
-    let separation = distance - (radius + f64::from(b.radius()));
-    let normal = if distance > 0.0 { between * (1.0 / distance) } else { Vector::along(0, 1.0) };
-    (normal.narrowed().0, (normal * (radius + 0.5 * separation)).narrowed().0, separation as f32)
 }
 
 /// Where two balls of these radii first touch.

@@ -10,14 +10,14 @@ use core::ops::ControlFlow::{Break, Continue};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use arrayvec::ArrayVec;
-use collide8_batch::internal::{PackedTree, at_least, plain_workers, share, threads_for};
+use collide8_batch::internal::{
+    Buckets, PackedTree, at_least, plain_workers, reserve_ahead, share, threads_for,
+};
 use collide8_batch::{InstructionSet, SweepAndPrune};
 use collide8_geometry::{Aabb, Filter, Pair};
 
 use super::survey::{Rank, Set, Survey};
 use crate::world::index::{Index, TREES};
-use crate::world::room::make_room;
-use crate::world::sort::Buckets;
 use crate::world::state::{Crowds, PAGE_BITS, PAGE_SIZE, Slots};
 
 const SEEKERS_IN_A_JOB: usize = 128;
@@ -181,7 +181,7 @@ impl<const D: usize> Finder<D> {
         share(lists, jobs, |list, ranks| {
             let Some(allowed) = limit.checked_sub(total.load(Ordering::Relaxed)) else { return };
             let before = list.len();
-            make_room(list, 4 * ranks.len());
+            reserve_ahead(list, 4 * ranks.len());
             let boxes = (0..).zip(ranks.iter().map(|rank| index.bounds[rank.slot() as usize]));
             let _ = tree.meet(set, boxes, |seeker, slot| {
                 let seeker = ranks[seeker as usize];

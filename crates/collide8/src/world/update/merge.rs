@@ -3,9 +3,10 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use collide8_batch::internal::{clear_and_reserve, reserve_ahead};
+
 use super::outcomes::Outcomes;
 use crate::world::event::{Event, EventKind, SweptHit};
-use crate::world::room::{empty_with_room, make_room};
 use crate::world::state::record::{Record, carry_impulses};
 use crate::world::state::{Entry, Page, Slots};
 
@@ -34,7 +35,7 @@ impl<const D: usize> Merger<D> {
         // A few records are written where their old ones were, or at the end.
         let is_patch = 2 * fresh.len() < page.entries.len()
             && page.words.len() + fresh_words() <= page.words.capacity();
-        empty_with_room(&mut self.merged, page.entries.len() + fresh.len());
+        clear_and_reserve(&mut self.merged, page.entries.len() + fresh.len());
         self.has_passes = false;
 
         let mut rest = &page.entries[..];
@@ -76,14 +77,14 @@ impl<const D: usize> Merger<D> {
 
         if page.entries.is_empty() {
             // A page's first contacts may only just fit the room that it was made with.
-            empty_with_room(&mut page.entries, self.merged.len() + self.merged.len().min(16));
+            clear_and_reserve(&mut page.entries, self.merged.len() + self.merged.len().min(16));
             let words: usize = self.merged.iter().map(|entry| usize::from(entry.len)).sum();
-            empty_with_room(&mut page.words, words + words.min(256));
+            clear_and_reserve(&mut page.words, words + words.min(256));
         }
         if !is_patch {
             self.pack(&mut page.words, &outcomes.words);
         }
-        empty_with_room(&mut page.entries, self.merged.len());
+        clear_and_reserve(&mut page.entries, self.merged.len());
         page.entries.extend_from_slice(&self.merged);
         page.has_passes = self.has_passes;
     }
@@ -150,7 +151,7 @@ impl<const D: usize> Merger<D> {
         swept_hit: Option<SweptHit<D>>,
     ) {
         let (a, b) = (slots.identity(entry.a), slots.identity(entry.b));
-        make_room(&mut self.events, 1);
+        reserve_ahead(&mut self.events, 1);
         self.events.push(Event { a, b, kind, is_sensor: entry.has(Entry::SENSOR), swept_hit });
     }
 
@@ -161,10 +162,10 @@ impl<const D: usize> Merger<D> {
             (len, are_fresh) = (len + usize::from(entry.len), are_fresh & entry.flags);
         }
         if are_fresh == 0 {
-            empty_with_room(&mut self.kept_words, words.capacity());
+            clear_and_reserve(&mut self.kept_words, words.capacity());
             self.kept_words.extend_from_slice(words);
         }
-        empty_with_room(words, len);
+        clear_and_reserve(words, len);
 
         // Records that lie in a row are copied as one.
         let sources = [&self.kept_words, fresh_words];

@@ -16,7 +16,9 @@ use core::ops::{Range, RangeInclusive};
 use core::time::Duration;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::{at_least, share, side_by_side, threads_for};
+use collide8_batch::internal::{
+    Buckets, Sorter, at_least, concatenate, share, side_by_side, threads_for,
+};
 use collide8_scalar::{Dim, Dimension};
 
 use self::candidates::Finder;
@@ -28,8 +30,6 @@ use self::outcomes::Outcomes;
 use self::survey::{Survey, arrive, survey};
 use super::error::WorldError;
 use super::index::{Index, Planting};
-use super::join::join;
-use super::sort::{Buckets, Sorter};
 use super::state::{PAGE_SIZE, Page, Slots, State, Tag};
 
 /// Jobs are small where that is needed to share them out, and else large enough to fill the lanes.
@@ -226,7 +226,10 @@ where
         side_by_side(sides, renew_all, || meanwhile.map(|work| work(slots, planting)));
 
         let runs = job_events.iter();
-        join(events, runs.map(|(worker, range)| &workers[*worker].merger.events[range.clone()]));
+        concatenate(
+            events,
+            runs.map(|(worker, range)| &workers[*worker].merger.events[range.clone()]),
+        );
         pages.count = pages.pages.iter().map(|page| page.entries.len()).sum();
         workers.iter().map(|worker| worker.merger.failures).sum()
     }

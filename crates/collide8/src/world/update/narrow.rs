@@ -7,6 +7,7 @@ use core::hint::select_unpredictable;
 use core::slice::from_ref;
 
 use arrayvec::ArrayVec;
+use collide8_batch::internal::clear_and_reserve;
 use collide8_batch::internal::listed::{self, MOST_PAIRS, Placed};
 use collide8_batch::{Answers, Shape};
 use collide8_geometry::{Impact, ImpactStatus, Manifold, Sweep};
@@ -16,7 +17,6 @@ use super::balls;
 use super::outcomes::Outcomes;
 use super::queues::{Queues, Setting};
 use crate::world::event::SweptHit;
-use crate::world::room::empty_with_room;
 use crate::world::state::{Entry, Slots};
 
 /// One thread's memory for the stage.
@@ -165,7 +165,7 @@ fn place<'a, 'p: 'a, const D: usize, P: 'p>(
         radii[count] = radius.unwrap_or(0.0);
         count += usize::from(radius.is_some());
     }
-    empty_with_room(balls, 2 * positions.len());
+    clear_and_reserve(balls, 2 * positions.len());
     balls.extend(radii[..count].iter().map(|&radius| listed::ball(radius)));
 
     let (tables, mut next_ball) = ([slots.shapes.all_shared(), &balls[..]], 0);

@@ -4,14 +4,13 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::room;
-use collide8_geometry::internal::Vector;
+use collide8_batch::internal::{clear_and_reserve, reserve_ahead, room};
+use collide8_geometry::internal::{Vector, padded};
 use collide8_scalar::aabb;
 
 use super::candidates::Packing;
 use super::options::PairFilter;
-use crate::world::room::{empty_with_room, make_room};
-use crate::world::state::{Entry, Slots, Tag, padded};
+use crate::world::state::{Entry, Slots, Tag};
 
 /// What the narrow phase reads.
 pub struct Setting<'a, const D: usize> {
@@ -51,8 +50,8 @@ impl Queues {
         entries: &mut Vec<Entry>,
     ) {
         let Setting { slots, margin, pair_filter, .. } = *setting;
-        empty_with_room(&mut self.swept, keys.len());
-        make_room(entries, keys.len().saturating_sub(entries.len()));
+        clear_and_reserve(&mut self.swept, keys.len());
+        reserve_ahead(entries, keys.len().saturating_sub(entries.len()));
         entries.resize(keys.len(), Entry::default());
         let (places, mut ends) =
             (room(&mut self.places, 3 * keys.len()), [0, keys.len(), 2 * keys.len()]);

@@ -1,11 +1,19 @@
-//! Quick bounds of a shape at any pose.
+//! Bounds of a shape at any pose, from a proxy that is worked out once, in `f32`.
+//!
+//! With R the rotation, a box of half quick_bounds h reaches |R| h along the axes, and a segment of half
+//! length v reaches |R v|, with the absolute value taken of each entry.
 
 use alloc::boxed::Box;
 use core::array::from_fn;
 
-use collide8_batch::Shape;
-use collide8_geometry::internal::{Core, Matrix, Real, ShapeView, Solid, Vector, rotation_of};
-use collide8_geometry::{Aabb, Pose};
+use super::aabb::Aabb;
+use super::any::ShapeView;
+use super::shape_ref::ShapeRef;
+use super::solid::{Core, Solid};
+use crate::math::real::Real;
+use crate::math::rotation::Matrix;
+use crate::math::vector::Vector;
+use crate::pose::{Pose, rotation_of};
 
 /// Bounds are wider than their shape by this share of its reach. That covers their own rounding, and
 /// all that the narrow phase may take for touching.
@@ -14,9 +22,9 @@ const SLACK: f32 = 32.0 * f32::EPSILON;
 /// A hull of more vertices than this is bounded by the box around them.
 const MOST_POINTS: usize = 64;
 
-/// What bounds are made from.
+/// What the bounds of one shape are made from.
 #[derive(Clone)]
-pub struct Extent<const D: usize> {
+pub struct QuickBounds<const D: usize> {
     proxy: Proxy<D>,
     /// What to add around the core.
     padding: f32,
@@ -40,9 +48,9 @@ enum Proxy<const D: usize> {
     Curved,
 }
 
-impl<const D: usize> Extent<D> {
+impl<const D: usize> QuickBounds<D> {
     /// There is none for an invalid shape.
-    pub fn of(shape: &Shape<D>) -> Option<Self> {
+    pub fn of(shape: ShapeRef<'_, D>) -> Option<Self> {
         let bounds = Some(shape.bounds(&Pose::IDENTITY)).filter(Aabb::is_valid)?;
         let block = |center, half| Proxy::Block { center: Vector(center), half: Vector(half) };
         let whole = (block(bounds.center(), bounds.half_extents()), 0.0);
@@ -73,7 +81,12 @@ impl<const D: usize> Extent<D> {
 
     /// The bounds of `shape`, which this was made of, with `growth` all round.
     #[inline(never)]
-    pub fn bounds(&self, shape: &Shape<D>, pose: &Pose<D>, growth: f32) -> Aabb<D> {
+    pub fn at<'a>(
+        &self,
+        shape: impl Into<ShapeRef<'a, D>>,
+        pose: &Pose<D>,
+        growth: f32,
+    ) -> Aabb<D> {
         let (turn, padding) = (rotation_of(pose).matrix::<f32>(), self.padding + growth);
         let about =
             |center, half: Vector<D>| [turn.rotate(center) - half, turn.rotate(center) + half];
@@ -83,7 +96,7 @@ impl<const D: usize> Extent<D> {
             }
             &Proxy::Segment { center, half } => about(center, turn.rotate(half).map(f32::abs)),
             Proxy::Points(points) => span_of_points(points, &turn),
-            Proxy::Curved => return shape.bounds(pose).grown(padding),
+            Proxy::Curved => return shape.into().bounds(pose).grown(padding),
         };
         // The position comes last. Rounding that sum keeps order, so it cannot part two bounds.
         let position = Vector(pose.position());

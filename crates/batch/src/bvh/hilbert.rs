@@ -4,29 +4,30 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::ops::Range;
 
-use collide8_batch::internal::{at_least, share, threads_for};
 use collide8_geometry::Aabb;
 use collide8_geometry::internal::{Real, Vector};
 
-use crate::world::sort::{Buckets, Sorter};
+use crate::buffer::at_least;
+use crate::jobs::{share, threads_for};
+use crate::sort::{Buckets, Sorter};
 
 const BOXES_IN_A_JOB: usize = 2048;
 const BOXES_WORTH_A_THREAD: usize = 8192;
 const SAMPLES: usize = 256;
 const MOST_BUCKET_BITS: u32 = 8;
 /// More boxes than this in one cell get a finer grid of their own.
-const CROWDED: usize = 24;
+const MOST_IN_A_CELL: usize = 24;
 /// Enough for boxes whose distances span all of `f32`.
 const MOST_REFINEMENTS: usize = 64;
 
-/// The memory for ordering.
+/// Scratch memory for putting boxes in the order that a [`PackedTree`](super::PackedTree) is built in.
 #[derive(Default)]
-pub struct Curve {
+pub struct HilbertSorter {
     sorters: Vec<Sorter>,
     runs: Vec<Range<usize>>,
 }
 
-impl Curve {
+impl HilbertSorter {
     /// Reorders `numbers`, which index `boxes`.
     pub fn sort<const D: usize>(
         &mut self,
@@ -62,11 +63,11 @@ impl Curve {
     }
 }
 
-/// Orders the boxes within each crowded cell, as there are where a few lie far from the rest.
+/// Orders the boxes within each overfull cell, as there are where a few lie far from the rest.
 fn refine<const D: usize>(keys: &mut [u64], boxes: &[Aabb<D>], depth: usize) {
-    let is_crowded = |run: &[u64]| run[0] >> 32 == run[CROWDED] >> 32;
+    let is_overfull = |run: &[u64]| run[0] >> 32 == run[MOST_IN_A_CELL] >> 32;
     let mut rest = keys;
-    while let Some(start) = rest.windows(CROWDED + 1).position(is_crowded) {
+    while let Some(start) = rest.windows(MOST_IN_A_CELL + 1).position(is_overfull) {
         let len = rest[start..].iter().take_while(|&key| key >> 32 == rest[start] >> 32).count();
         let cell;
         (cell, rest) = rest[start..].split_at_mut(len);

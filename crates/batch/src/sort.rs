@@ -1,9 +1,13 @@
-//! Sorting many keys on many threads: into buckets first, and then each run of buckets on its own.
+//! A parallel radix sort of 64-bit keys.
+//!
+//! One pass on the most significant bits puts each chunk of the input into buckets. Each run of
+//! buckets is then one job, which is sorted from the least significant digit up while it is in cache.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use collide8_batch::internal::{at_least, room, share, threads_for};
+use crate::buffer::{at_least, room};
+use crate::jobs::{share, threads_for};
 
 const KEYS_IN_A_CHUNK: usize = 8192;
 const KEYS_WORTH_A_THREAD: usize = 2048;
@@ -34,8 +38,14 @@ impl Buckets {
         self.before.resize(count + 1, 0);
     }
 
+    /// How many keys there are.
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
     }
 
     /// Adds a key for each item. `make_keys` turns a run of them into as many keys.
