@@ -5,6 +5,7 @@
 //! tests all of a node's children with one `probe`. Many rays go through it together in a `flight`.
 
 mod api;
+mod check;
 mod flight;
 mod hilbert;
 mod node;

@@ -118,3 +118,11 @@ fn fold(values: [f32; LANES], combine: impl Fn(f32, f32) -> f32) -> f32 {
     let [a, b, c, d] = from_fn(|i| combine(values[i], values[i + 4]));
     combine(combine(a, c), combine(b, d))
 }
+
+/// Whether `inner` is within `outer`. An empty box is within any.
+#[inline]
+pub fn holds<const D: usize>(outer: &Aabb<D>, inner: &Aabb<D>) -> bool {
+    (0..D).fold(true, |all, k| {
+        all & (outer.min()[k] <= inner.min()[k]) & (inner.max()[k] <= outer.max()[k])
+    })
+}

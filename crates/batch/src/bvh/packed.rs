@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use collide8_geometry::Aabb;
 use collide8_geometry::internal::Vector;
 
-use super::node::{Link, Node};
+use super::node::{Link, Node, holds};
 use super::search::{Search, SearchEach, Target, Visit};
 use super::tree::Tree;
 use crate::buffer::at_least;
@@ -134,6 +134,24 @@ impl<const D: usize> PackedTree<D> {
         self.tree.nodes[self.levels[0].start + place / LANES].get(place % LANES)
     }
 
+    /// The number of the box at a place, unless it has left the tree.
+    pub fn number_at(&self, place: usize) -> Option<u32> {
+        let link = self.tree.nodes[self.levels[0].start + place / LANES].links[place % LANES];
+        link.is_leaf().then(|| link.index())
+    }
+
+    /// Panics unless the built tree is sound, and counts its boxes.
+    pub fn check(&self) -> usize {
+        self.tree.check();
+        let leaves = &self.tree.nodes[self.levels[0].clone()];
+        assert_eq!(leaves.len(), self.pens.len());
+        for (leaf, pen) in leaves.iter().zip(&self.pens) {
+            let bounds = leaf.bounds();
+            assert!(!bounds.is_valid() || holds(pen, &bounds), "a leaf has left its fat AABB");
+        }
+        leaves.iter().flat_map(|leaf| leaf.links).filter(|link| link.is_leaf()).count()
+    }
+
     /// Replaces the box at a place, unless the new one is invalid or out of its pen. The place is
     /// then left empty, and the result is false.
     pub fn replace(&mut self, mut place: usize, aabb: &Aabb<D>) -> bool {
@@ -228,13 +246,6 @@ fn list_from<P>(
             lists.iter_mut().for_each(|list| numbers.append(list));
         }
     }
-}
-
-#[inline]
-fn holds<const D: usize>(outer: &Aabb<D>, inner: &Aabb<D>) -> bool {
-    (0..D).fold(true, |all, k| {
-        all & (outer.min()[k] <= inner.min()[k]) & (inner.max()[k] <= outer.max()[k])
-    })
 }
 
 /// Room to move by half of the mean side.

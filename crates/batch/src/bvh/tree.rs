@@ -90,6 +90,9 @@ impl<const D: usize> Tree<D> {
                 self.nodes[index].set(lane, &aabb);
             }
         }
+        if cfg!(feature = "check-invariants") {
+            self.check();
+        }
     }
 
     #[inline(always)]

@@ -160,6 +160,26 @@ impl<const D: usize> Index<D> {
         }
     }
 
+    /// Panics unless each tree is sound, and together they hold just the enabled colliders.
+    pub fn check(&self, slots: &Slots<D>) {
+        let mut members = 0;
+        for (tree, stand) in self.trees() {
+            assert_eq!(stand.tree.check(), stand.members, "tree {tree} is miscounted");
+            members += stand.members;
+        }
+        assert_eq!(members, slots.having(Tag::ENABLED).count(), "the trees hold other colliders");
+        for slot in slots.having(Tag::ENABLED) {
+            let (tree, place) = self.places.get(slot as usize).expect("a collider is in no tree");
+            let (holder, bounds) = (&self.stands[tree].tree, self.bounds[slot as usize]);
+            assert_eq!(holder.number_at(place), Some(slot), "a collider is not at its place");
+            assert!(
+                !bounds.is_valid() || holder.get(place) == bounds,
+                "collider {slot} has old bounds"
+            );
+            assert_eq!(Self::is_fixed(tree), slots.tags[slot as usize].has(Tag::FIXED));
+        }
+    }
+
     /// Gives the homeless a tree.
     pub fn plant(&mut self, set: InstructionSet, planting: &mut Planting, buckets: &mut Buckets) {
         let kinds = self.stands.chunks_mut(TIERS).zip(&mut planting.homeless);

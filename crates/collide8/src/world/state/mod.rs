@@ -1,6 +1,7 @@
 //! All that decides what a world does next. A snapshot holds this and nothing else.
 
 mod changes;
+mod check;
 mod layers;
 mod moves;
 mod pages;

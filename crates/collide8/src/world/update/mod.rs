@@ -169,6 +169,10 @@ where
         state.slots.changes.clear();
         state.slots.vacate_retired();
         stats.trees_time = lap();
+        if cfg!(feature = "check-invariants") {
+            state.check();
+            index.check(&state.slots);
+        }
         Ok(stats)
     }
 
