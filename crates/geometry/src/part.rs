@@ -1,8 +1,8 @@
-//! Names for the pieces of large shapes.
+//! Names for the pieces of composite shapes.
 
 use core::fmt;
 
-/// Which triangle, segment or child of a large shape a result is about, and its material.
+/// Which triangle, segment or child of a composite shape a result is about, and its material.
 ///
 /// A convex shape has one part, [`WHOLE`](Self::WHOLE).
 ///

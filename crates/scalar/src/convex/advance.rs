@@ -3,7 +3,7 @@
 //! Along an axis n, the cores are as far apart as the least n · (b - a) over their points. Let the
 //! axis turn, as n + s n'. For each two points, that product after a step s is a line in s, to within
 //! a multiple of s² that the spins bound. The least of the lines is concave, so it stays above its
-//! chord, and one support point at the end of a step vouches for all of it.
+//! chord, and one support point at the end of a step bounds all of it.
 //!
 //! Any n' is safe. The one that keeps n normal to the nearest features makes the first line a tangent
 //! of the true distance, so the steps converge as Newton's do.
@@ -43,9 +43,9 @@ impl<const D: usize> Spin<D> {
         let (sine, cosine) = (turn.length(), first.dot(last));
         let axis = if sine > 0.0 { turn * (1.0 / sine) } else { Vector::ZERO };
         // The rate is 2 sine / |q|², and |q|² falls from 1 to (1 + cosine) / 2 halfway.
-        let swell = 2.0 / (1.0 + cosine);
-        let max_rate = 2.0 * sine * swell;
-        let max_acceleration = max_rate * (max_rate + 2.0 * (1.0 - cosine).abs() * swell);
+        let peak = 2.0 / (1.0 + cosine);
+        let max_rate = 2.0 * sine * peak;
+        let max_acceleration = max_rate * (max_rate + 2.0 * (1.0 - cosine).abs() * peak);
         let [arm, reach] = extents(core, motion.local_center, axis)?;
         Some(Self { axis, sine, max_rate, max_acceleration, arm, reach })
     }
@@ -87,7 +87,7 @@ fn extents<const D: usize>(core: &Core<D>, center: Wide<D>, axis: Wide<3>) -> Op
 
 /// `a × b`, for a `b` that is along z in 2D.
 #[inline(always)]
-fn swirl<const D: usize>(a: Wide<D>, b: Wide<3>) -> Wide<D> {
+fn cross_spin<const D: usize>(a: Wide<D>, b: Wide<3>) -> Wide<D> {
     if D == 2 {
         Vector([a[1] * b[2], -a[0] * b[2]]).resized()
     } else {
@@ -141,8 +141,9 @@ impl<'a, const D: usize> Instant<'a, D> {
         is_slow: bool,
     ) -> Result<f64, QueryError> {
         let (normal, clearance) = (gap.normal, gap.separation - target);
-        let swing = |i: usize| self.spins[i].max_rate * self.spins[i].arm * self.across(i, normal);
-        let closing = swing(0) + swing(1) - normal.dot(self.velocity);
+        let turning_speed =
+            |i: usize| self.spins[i].max_rate * self.spins[i].arm * self.across(i, normal);
+        let closing = turning_speed(0) + turning_speed(1) - normal.dot(self.velocity);
         if closing * limit <= clearance {
             return Ok(limit);
         }
@@ -153,7 +154,8 @@ impl<'a, const D: usize> Instant<'a, D> {
         if is_slow {
             // Between curved or nearly parallel features, an axis fixed to one shape does better.
             for turn in self.turns {
-                step = self.turning_step(gap, -swirl(normal, turn), target, limit)?.greater(step);
+                step =
+                    self.turning_step(gap, -cross_spin(normal, turn), target, limit)?.greater(step);
             }
         }
         Ok(step)
@@ -162,7 +164,7 @@ impl<'a, const D: usize> Instant<'a, D> {
     /// The length of the part of `v` that is at right angles to a shape's axis.
     #[inline(always)]
     fn across(&self, shape: usize, v: Wide<D>) -> f64 {
-        if D == 2 { v.length() } else { swirl(v, self.axes[shape]).length() }
+        if D == 2 { v.length() } else { cross_spin(v, self.axes[shape]).length() }
     }
 
     /// The least n' for which n stays normal to each edge e of the simplex: n' · e = -n · e'.
@@ -172,8 +174,8 @@ impl<'a, const D: usize> Instant<'a, D> {
         let edge = |i: usize| {
             let edge = vertices[i].difference - vertices[0].difference;
             let of_a = vertices[i].a - vertices[0].a;
-            let rate = swirl(normal, self.turns[0]).dot(of_a)
-                - swirl(normal, self.turns[1]).dot(of_a - edge);
+            let rate = cross_spin(normal, self.turns[0]).dot(of_a)
+                - cross_spin(normal, self.turns[1]).dot(of_a - edge);
             (edge, -rate)
         };
         match vertices.len() {
@@ -184,7 +186,7 @@ impl<'a, const D: usize> Instant<'a, D> {
             3 if D == 3 => {
                 let ((first, first_rate), (second, second_rate)) = (edge(1), edge(2));
                 let area = cross(first, second);
-                swirl(second * first_rate - first * second_rate, area) / area.length_squared()
+                cross_spin(second * first_rate - first * second_rate, area) / area.length_squared()
             }
             _ => Vector::ZERO,
         }
@@ -199,47 +201,51 @@ impl<'a, const D: usize> Instant<'a, D> {
         limit: f64,
     ) -> Result<f64, QueryError> {
         let (normal, clearance) = (gap.normal, gap.separation - target);
-        let curve = |i: usize| {
+        let acceleration = |i: usize| {
             let (spin, turning) = (&self.spins[i], self.across(i, turn));
             let longest = self.across(i, normal) + limit * turning;
             spin.arm * (spin.max_acceleration * longest + 2.0 * spin.max_rate * turning)
         };
         // The axis also grows, by at most s² |n'|² / 2, and the target with it.
-        let bend =
-            0.5 * (curve(0) + curve(1) + target * turn.length_squared()) - turn.dot(self.velocity);
-        let bend = bend.greater(0.0);
-        let [drift_a, drift_b] = self.turns.map(|spin| turn + swirl(normal, spin));
+        let curvature = 0.5 * (acceleration(0) + acceleration(1) + target * turn.length_squared())
+            - turn.dot(self.velocity);
+        let curvature = curvature.greater(0.0);
+        let [drift_a, drift_b] = self.turns.map(|spin| turn + cross_spin(normal, spin));
         let [center_a, center_b] = self.centers;
         let drift = normal.dot(self.velocity) + turn.dot(center_b - center_a);
         let slope_of =
             |a: Wide<D>, b: Wide<D>| drift + drift_b.dot(b - center_b) - drift_a.dot(a - center_a);
 
         let tangent = slope_of(gap.witness, gap.witness + normal * gap.separation);
-        let (mut trial, mut safe) = (first_root(clearance, tangent, bend).lesser(limit), 0.0);
+        let (mut trial, mut safe) = (first_root(clearance, tangent, curvature).lesser(limit), 0.0);
         for _ in 0..4 {
             let vertex =
                 self.pair.support_apart(normal + drift_a * trial, normal + drift_b * trial)?;
             let height = -normal.dot(vertex.difference) - target;
             let slope = slope_of(vertex.a, vertex.a - vertex.difference);
             let chord = slope + (height - clearance) / trial;
-            safe = first_root(clearance, chord, bend).lesser(trial).greater(safe);
+            safe = first_root(clearance, chord, curvature).lesser(trial).greater(safe);
             if safe >= 0.75 * trial {
                 break;
             }
             // Other points have come in between. Try again where their line reaches zero.
-            trial = first_root(height, slope, bend).lesser(trial);
+            trial = first_root(height, slope, curvature).lesser(trial);
         }
         Ok(safe)
     }
 }
 
-/// The least s >= 0 at which `height + slope * s - bend * s²` is no longer positive, for a `bend`
+/// The least s >= 0 at which `height + slope * s - curvature * s²` is no longer positive, for a `curvature`
 /// of zero or more. It is 0 if any input is NaN.
 #[inline(always)]
-fn first_root(height: f64, slope: f64, bend: f64) -> f64 {
-    let spread = (slope * slope + 4.0 * bend * height).root() + slope.abs();
-    let (above, below) = if slope < 0.0 { (2.0 * height, spread) } else { (spread, 2.0 * bend) };
-    if height > 0.0 && spread == 0.0 {
+fn first_root(height: f64, slope: f64, curvature: f64) -> f64 {
+    let root_plus_slope = (slope * slope + 4.0 * curvature * height).root() + slope.abs();
+    let (above, below) = if slope < 0.0 {
+        (2.0 * height, root_plus_slope)
+    } else {
+        (root_plus_slope, 2.0 * curvature)
+    };
+    if height > 0.0 && root_plus_slope == 0.0 {
         f64::INFINITY
     } else if height > 0.0 {
         (above / below).greater(0.0)

@@ -1,4 +1,14 @@
-//! Two boxes, by separating axes.
+//! Two boxes, by the separating axis test (SAT).
+//!
+//! In A's frame, let B be at t with axes b_j, and let the half extents be α and β. Along a unit axis n
+//! the boxes are apart by
+//!
+//! ```text
+//! |n · t| - Σ α_i |n_i| - Σ β_j |n · b_j|
+//! ```
+//!
+//! The axes to try are the face normals of both, and in 3D the cross product of an edge of each. The
+//! best of them gives the depth of boxes that overlap, and a lower bound on the distance of others.
 
 use core::array::from_fn;
 use core::hint::select_unpredictable;
@@ -42,20 +52,7 @@ impl<'a, const D: usize> Boxes<'a, D> {
     #[inline(always)]
     pub fn best_axis(&self, cutoff: f64) -> Option<Axis<D>> {
         let ShapePair { rotation, translation, .. } = *self.pair;
-        let spread = rotation.0.map(|axis| axis.map(f64::abs));
-        let reach_b =
-            (1..D).fold(spread[0] * self.half_b[0], |sum, k| sum + spread[k] * self.half_b[k]);
-        let reach_a = Vector(from_fn(|k| spread[k].dot(self.half_a)));
-        let faces = [
-            translation.map(f64::abs) - self.half_a - reach_b,
-            rotation.unrotate(translation).map(f64::abs) - self.half_b - reach_a,
-        ];
-        let (mut best, mut separation) = (0, faces[0][0]);
-        for face in 1..2 * D {
-            let gap = faces[face / D][face % D];
-            best = select_unpredictable(gap > separation, face, best);
-            separation = gap.greater(separation);
-        }
+        let (mut best, mut separation) = self.best_face_axis();
         if separation > cutoff + self.tolerance {
             return None;
         }
@@ -72,36 +69,57 @@ impl<'a, const D: usize> Boxes<'a, D> {
         (separation <= cutoff + self.tolerance).then_some(Axis { normal, separation, index: best })
     }
 
-    /// The edges, one of each box, with the best cross product, and that and the separation along it.
-    fn best_edge_axis(&self) -> (usize, Wide<D>, f64) {
+    /// The best face normal's index, and the separation along it.
+    #[inline(always)]
+    fn best_face_axis(&self) -> (usize, f64) {
         let ShapePair { rotation, translation, .. } = *self.pair;
+        let absolute = rotation.0.map(|axis| axis.map(f64::abs));
+        let reach_b =
+            (1..D).fold(absolute[0] * self.half_b[0], |sum, k| sum + absolute[k] * self.half_b[k]);
+        let reach_a = Vector(from_fn(|k| absolute[k].dot(self.half_a)));
+        let separations = [
+            translation.map(f64::abs) - self.half_a - reach_b,
+            rotation.unrotate(translation).map(f64::abs) - self.half_b - reach_a,
+        ];
+        let (mut best, mut separation) = (0, separations[0][0]);
+        for face in 1..2 * D {
+            let gap = separations[face / D][face % D];
+            best = select_unpredictable(gap > separation, face, best);
+            separation = gap.greater(separation);
+        }
+        (best, separation)
+    }
+
+    /// The edges, one of each box, with the best cross product; that axis; and the separation along it.
+    fn best_edge_axis(&self) -> (usize, Wide<D>, f64) {
         let (mut best, mut best_signed_square) = (0, f64::NEG_INFINITY);
         for i in 0..D {
-            let (i1, i2) = ((i + 1) % D, (i + 2) % D);
             for j in 0..D {
-                let (j1, j2, edge) = ((j + 1) % D, (j + 2) % D, rotation.0[j]);
-                let gap = (translation[i2] * edge[i1] - translation[i1] * edge[i2]).abs()
-                    - self.half_a[i1] * edge[i2].abs()
-                    - self.half_a[i2] * edge[i1].abs()
-                    - self.half_b[j1] * rotation.0[j2][i].abs()
-                    - self.half_b[j2] * rotation.0[j1][i].abs();
-                let sine_squared = edge[i1] * edge[i1] + edge[i2] * edge[i2];
-                // The cross product of parallel edges is noise, and a face does as well.
-                let signed_square = if sine_squared > 1e-16 {
-                    gap * gap.abs() / sine_squared
-                } else {
-                    f64::NEG_INFINITY
-                };
+                let signed_square = self.signed_square_across_edges(i, j);
                 best = select_unpredictable(signed_square > best_signed_square, i * D + j, best);
                 best_signed_square = signed_square.greater(best_signed_square);
             }
         }
-        let normal = cross(Vector::along(best / D, 1.0), rotation.0[best % D]).resized();
-        (
-            best,
-            normal / normal.length(),
-            best_signed_square.abs().root().copysign(best_signed_square),
-        )
+        let axis = cross(Vector::along(best / D, 1.0), self.pair.rotation.0[best % D]).resized();
+        let separation = best_signed_square.abs().root().copysign(best_signed_square);
+        (best, axis / axis.length(), separation)
+    }
+
+    /// The separation along the cross product of A's axis `i` and B's axis `j`, times its own
+    /// magnitude. That orders axes as the separation does, and needs no root.
+    #[inline(always)]
+    fn signed_square_across_edges(&self, i: usize, j: usize) -> f64 {
+        let (axes_b, translation) = (&self.pair.rotation.0, &self.pair.translation);
+        let (i1, i2, j1, j2) = ((i + 1) % D, (i + 2) % D, (j + 1) % D, (j + 2) % D);
+        let edge = axes_b[j];
+        let between_centers = (translation[i2] * edge[i1] - translation[i1] * edge[i2]).abs();
+        let past_a =
+            between_centers - self.half_a[i1] * edge[i2].abs() - self.half_a[i2] * edge[i1].abs();
+        let gap =
+            past_a - self.half_b[j1] * axes_b[j2][i].abs() - self.half_b[j2] * axes_b[j1][i].abs();
+        let sine_squared = edge[i1] * edge[i1] + edge[i2] * edge[i2];
+        // The cross product of parallel edges is all rounding error, and a face does as well.
+        if sine_squared > 1e-16 { gap * gap.abs() / sine_squared } else { f64::NEG_INFINITY }
     }
 
     /// The corner of each box that is farthest towards the other along `normal`.
@@ -133,8 +151,8 @@ impl<'a, const D: usize> Boxes<'a, D> {
         let mut witness = select_unpredictable(index < D, deepest_b - step, deepest_a);
         if let Some(edges) = index.checked_sub(2 * D) {
             // Slide along A's edge to the plane through B's edge and the normal.
-            let wall: Wide<D> = cross(pair.rotation.0[edges % D], normal).resized();
-            witness[edges / D] += wall.dot(deepest_b - deepest_a) / wall[edges / D];
+            let plane_normal: Wide<D> = cross(pair.rotation.0[edges % D], normal).resized();
+            witness[edges / D] += plane_normal.dot(deepest_b - deepest_a) / plane_normal[edges / D];
         }
         let holds = |half: Wide<D>, point| magnitude(point - clamp(point, half)) <= self.tolerance;
         let is_on_both =

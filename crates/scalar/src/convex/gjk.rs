@@ -1,9 +1,20 @@
-//! The distance between two cores, by the method of Gilbert, Johnson and Keerthi.
+//! The distance between two cores: the Gilbert-Johnson-Keerthi algorithm (GJK).
+//!
+//! That distance is the one from the origin to the Minkowski difference A - B. A simplex of support
+//! points stands in for the difference. With d the step from the simplex's nearest point to the
+//! origin, and w the support point along d,
+//!
+//! ```text
+//! -d · w / |d|  <=  distance  <=  |d|
+//! ```
+//!
+//! Each iteration finds the support point, tests whether the bounds have met, and adds the point to
+//! the simplex, which then drops the vertices that its nearest point does not need.
 
 use collide8_geometry::internal::{CacheFields, Real, Vector, cache_fields, pair_cache};
 use collide8_geometry::{PairCache, QueryError};
 
-use super::pair::{Gap, ShapePair};
+use super::pair::{Gap, ShapePair, Vertex};
 use super::simplex::Simplex;
 use crate::precise::vector::Wide;
 
@@ -84,54 +95,71 @@ impl<const D: usize> Gjk<D> {
         cutoff: f64,
         mut trace: impl FnMut(&Self),
     ) -> Result<Proximity<D>, QueryError> {
-        if self.simplex.vertices().is_empty() {
-            let first = pair.support(self.direction)?;
-            self.simplex.push(first);
-            self.iterations += 1;
-        }
-        self.size = self
-            .simplex
-            .vertices()
-            .iter()
-            .fold(0.0, |size, vertex| size.greater(pair.size_at(vertex)));
-        self.direction = self.simplex.reduce(Vector::ZERO, false);
+        self.start(pair)?;
         trace(self);
         let precision = pair.precision();
-        // Lengths along `direction` come multiplied by its length, so squares are compared.
-        let square = |x: f64| x * x;
-        let mut previous = f64::INFINITY;
+        let mut least_squared = f64::INFINITY;
         for remaining in (0..MAX_ITERATIONS).rev() {
             let squared = self.direction.length_squared();
             if squared <= square(enough + precision * self.size) {
                 return Ok(self.touching());
             }
-            let vertex = pair.support(self.direction)?;
-            self.iterations += 1;
-            self.size = self.size.greater(pair.size_at(&vertex));
+
+            let vertex = self.support_point(pair)?;
+            let bounds =
+                DistanceBounds { squared, scaled_lower: -self.direction.dot(vertex.difference) };
             let tolerance = precision * self.size;
-            let clearance = -self.direction.dot(vertex.difference);
-            if clearance * clearance.abs() > square(cutoff + tolerance) * squared {
+            if bounds.are_above(cutoff + tolerance) {
                 return Ok(Proximity::Beyond);
             }
-            let doubt = square((squared - clearance).greater(0.0));
-            if doubt <= square(tolerance) * squared {
+            if bounds.meet(tolerance) {
                 return Ok(self.apart(squared, enough + tolerance));
             }
-            if squared >= previous || remaining == 0 {
+
+            // Exact arithmetic gets nearer each time. Where rounding does not, settle for less.
+            if squared >= least_squared || remaining == 0 {
                 let tolerance = pair.stalled_precision() * self.size;
-                if doubt <= square(tolerance) * squared {
+                if bounds.meet(tolerance) {
                     return Ok(self.apart(squared, enough));
                 }
                 if squared <= square(tolerance) {
                     return Ok(self.touching());
                 }
             }
-            previous = previous.lesser(squared);
-            self.simplex.push(vertex);
-            self.direction = self.simplex.reduce(Vector::ZERO, true);
+            least_squared = least_squared.lesser(squared);
+
+            self.update_simplex(vertex);
             trace(self);
         }
         Err(QueryError::NotConverged)
+    }
+
+    /// Finds the nearest point of the cached simplex, or of a first support point.
+    #[inline(always)]
+    fn start(&mut self, pair: &ShapePair<D>) -> Result<(), QueryError> {
+        if self.simplex.vertices().is_empty() {
+            self.simplex.push(pair.support(self.direction)?);
+            self.iterations += 1;
+        }
+        let sizes = self.simplex.vertices().iter().map(|vertex| pair.size_at(vertex));
+        self.size = sizes.fold(0.0, f64::greater);
+        self.direction = self.simplex.reduce(Vector::ZERO, false);
+        Ok(())
+    }
+
+    /// The point of A - B that is farthest towards the origin, as seen from the simplex.
+    #[inline(always)]
+    fn support_point(&mut self, pair: &ShapePair<D>) -> Result<Vertex<D>, QueryError> {
+        let vertex = pair.support(self.direction)?;
+        self.iterations += 1;
+        self.size = self.size.greater(pair.size_at(&vertex));
+        Ok(vertex)
+    }
+
+    #[inline(always)]
+    fn update_simplex(&mut self, vertex: Vertex<D>) {
+        self.simplex.push(vertex);
+        self.direction = self.simplex.reduce(Vector::ZERO, true);
     }
 
     #[inline(always)]
@@ -148,4 +176,31 @@ impl<const D: usize> Gjk<D> {
         let normal = self.direction / separation;
         Proximity::Apart(Gap { normal, separation, witness: self.simplex.witness() })
     }
+}
+
+/// Both bounds on the distance, multiplied by |d| so that no root is needed.
+struct DistanceBounds {
+    /// d · d, the upper one.
+    squared: f64,
+    /// -d · w, the lower one.
+    scaled_lower: f64,
+}
+
+impl DistanceBounds {
+    /// Whether the distance is surely more than `limit`.
+    #[inline(always)]
+    fn are_above(&self, limit: f64) -> bool {
+        self.scaled_lower * self.scaled_lower.abs() > square(limit) * self.squared
+    }
+
+    /// Whether they are within `tolerance` of each other.
+    #[inline(always)]
+    fn meet(&self, tolerance: f64) -> bool {
+        square((self.squared - self.scaled_lower).greater(0.0)) <= square(tolerance) * self.squared
+    }
+}
+
+#[inline(always)]
+fn square(x: f64) -> f64 {
+    x * x
 }

@@ -1,4 +1,8 @@
-//! The gap or the overlap of two small 2D cores, by separating axes.
+//! The gap or the overlap of two small 2D cores, by the separating axis test (SAT).
+//!
+//! An edge from p with outward normal n separates the cores by the least n · (q - p) over the other's
+//! vertices q. The best edge of the two is the reference edge, and gives the depth of an overlap. It
+//! also gives the gap, unless the nearest features are two vertices, whose line is then the axis.
 
 use core::array::from_fn;
 use core::hint::select_unpredictable;
@@ -20,16 +24,12 @@ const MAX_VERTICES: usize = 8;
 pub fn gap(pair: &ShapePair<2>, cutoff: f64, segments_touch: bool) -> Option<Option<Gap<2>>> {
     let mut buffers = [[Vector::ZERO; MAX_VERTICES]; 2];
     let [buffer_a, buffer_b] = &mut buffers;
-    let a = outline(&pair.a.core, |point| point, buffer_a)?;
-    let b = outline(&pair.b.core, |point| pair.place(point), buffer_b)?;
+    let a = vertices_of(&pair.a.core, |point| point, buffer_a)?;
+    let b = vertices_of(&pair.b.core, |point| pair.place(point), buffer_b)?;
     if a.len().max(b.len()) < 3 && !segments_touch {
         return None;
     }
-    let ((edge_a, signed_square_a), (edge_b, signed_square_b)) = (best_edge(a, b), best_edge(b, a));
-    let is_edge_of_a = signed_square_a >= signed_square_b;
-    let signed_square = signed_square_a.greater(signed_square_b);
-    let (own, other, edge) = select_unpredictable(is_edge_of_a, (a, b, edge_a), (b, a, edge_b));
-    let ends = [own[edge], own[select_unpredictable(edge + 1 < own.len(), edge + 1, 0)]];
+    let Reference { is_edge_of_a, own, other, ends, signed_square } = reference_edge(a, b);
     let tolerance =
         PRECISION * (magnitude(pair.translation) + magnitude(ends[0]) + magnitude(ends[1]));
     if signed_square > (cutoff + tolerance) * (cutoff + tolerance) {
@@ -42,12 +42,8 @@ pub fn gap(pair: &ShapePair<2>, cutoff: f64, segments_touch: bool) -> Option<Opt
     // Where two edges are parallel the vertex may overhang, and its foot is the other edge's end.
     let foot = on_segment(ends, deepest);
     if (separation >= 0.0) & ((foot == ends[0]) | (foot == ends[1])) {
-        // Two vertices are nearest if the line between them is a separating axis.
-        let distance = (deepest - foot).length();
-        let axis = (deepest - foot) / distance;
-        let clearance = axis.dot(lowest(other, axis) - lowest(own, -axis));
-        if distance > tolerance && clearance >= distance - tolerance {
-            (outward, separation) = (axis, distance);
+        if let Some(between_vertices) = vertex_axis(own, other, [foot, deepest], tolerance) {
+            (outward, separation) = between_vertices;
         } else if separation > 0.0 {
             return None;
         }
@@ -60,10 +56,51 @@ pub fn gap(pair: &ShapePair<2>, cutoff: f64, segments_touch: bool) -> Option<Opt
     Some(Some(Gap { normal, separation, witness }))
 }
 
+/// The edge that separates two polygons best.
+struct Reference<'a> {
+    is_edge_of_a: bool,
+    /// The polygon that it is on.
+    own: &'a [Wide<2>],
+    other: &'a [Wide<2>],
+    ends: [Wide<2>; 2],
+    /// The separation times its magnitude.
+    signed_square: f64,
+}
+
+#[inline(always)]
+fn reference_edge<'a>(a: &'a [Wide<2>], b: &'a [Wide<2>]) -> Reference<'a> {
+    let ((edge_a, signed_square_a), (edge_b, signed_square_b)) = (best_edge(a, b), best_edge(b, a));
+    let is_edge_of_a = signed_square_a >= signed_square_b;
+    let (own, other, edge) = select_unpredictable(is_edge_of_a, (a, b, edge_a), (b, a, edge_b));
+    let ends = [own[edge], own[select_unpredictable(edge + 1 < own.len(), edge + 1, 0)]];
+    Reference {
+        is_edge_of_a,
+        own,
+        other,
+        ends,
+        signed_square: signed_square_a.greater(signed_square_b),
+    }
+}
+
+/// The direction and distance from a vertex of `own` to one of `other`, if the polygons are that far
+/// apart along it. The two are then the nearest points.
+#[inline(always)]
+fn vertex_axis(
+    own: &[Wide<2>],
+    other: &[Wide<2>],
+    [from, to]: [Wide<2>; 2],
+    tolerance: f64,
+) -> Option<(Wide<2>, f64)> {
+    let distance = (to - from).length();
+    let axis = (to - from) / distance;
+    let separation = axis.dot(lowest(other, axis) - lowest(own, -axis));
+    (distance > tolerance && separation >= distance - tolerance).then_some((axis, distance))
+}
+
 /// The vertices of a core, counter-clockwise, where `place` puts them. More than two have an area,
 /// and are made up to four or eight by repeating the last.
 #[inline(always)]
-fn outline<'a>(
+fn vertices_of<'a>(
     core: &Core<2>,
     place: impl Fn(Wide<2>) -> Wide<2>,
     buffer: &'a mut [Wide<2>; MAX_VERTICES],
@@ -94,13 +131,13 @@ fn fill<const N: usize>(buffer: &mut [Wide<2>], vertex: impl Fn(usize) -> Wide<2
 
 /// The first vertex that is lowest along `up`.
 #[inline(always)]
-fn lowest(outline: &[Wide<2>], up: Wide<2>) -> Wide<2> {
+fn lowest(polygon: &[Wide<2>], up: Wide<2>) -> Wide<2> {
     let (mut best, mut least) = (0, f64::INFINITY);
-    for (i, &point) in outline.iter().enumerate() {
+    for (i, &point) in polygon.iter().enumerate() {
         let height = up.dot(point);
         (best, least) = (select_unpredictable(height < least, i, best), height.lesser(least));
     }
-    outline[best]
+    polygon[best]
 }
 
 /// The edge of `own` that `other` is farthest in front of, and that distance times its magnitude.

@@ -26,7 +26,7 @@ pub fn closed_form<const D: usize>(pair: &ShapePair<D>, cutoff: f64) -> Option<P
 
 /// Whether the shapes touch.
 #[inline(always)]
-pub fn touch<const D: usize>(pair: &ShapePair<D>) -> Result<bool, QueryError> {
+pub fn overlap<const D: usize>(pair: &ShapePair<D>) -> Result<bool, QueryError> {
     let reach = pair.core_cutoff(0.0);
     if let Some(segments) = Segments::new(pair) {
         return Ok(segments.is_within(reach));
@@ -53,13 +53,13 @@ where
     };
     let gap = match known {
         Some(gap) => gap,
-        None => search(pair, &mut Gjk::new(pair), cutoff)?,
+        None => gjk_then_epa(pair, &mut Gjk::new(pair), cutoff)?,
     };
     Ok(gap.filter(|gap| gap.separation <= cutoff))
 }
 
 /// As [`signed_gap`], by `gjk` and then EPA. The gap may be a little past the cutoff.
-pub fn search<const D: usize>(
+pub fn gjk_then_epa<const D: usize>(
     pair: &ShapePair<D>,
     gjk: &mut Gjk<D>,
     cutoff: f64,

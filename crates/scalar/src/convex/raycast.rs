@@ -1,4 +1,14 @@
-//! The first touch under a translation: a ray from the origin, cast at A - B by GJK.
+//! The first contact under a translation: van den Bergen's GJK ray cast.
+//!
+//! B moves by t, so the cores touch when the point x = λ t enters the Minkowski difference A - B. The
+//! support point w along a unit normal n gives a plane that bounds the difference. While x is in front
+//! of it, λ can safely grow by
+//!
+//! ```text
+//! (n · (x - w) - reach) / (-n · t)
+//! ```
+//!
+//! The same point goes into a simplex, whose nearest point to x gives the next normal.
 
 use collide8_geometry::QueryError;
 use collide8_geometry::internal::{Real, Vector};
@@ -20,9 +30,6 @@ pub struct Stop<const D: usize> {
 }
 
 /// Moves B along `translation` until the cores are `reach` apart.
-///
-/// Each support point gives a plane that B can safely be moved up to, and a vertex for the simplex,
-/// whose nearest point gives the next plane.
 pub fn first_touch<const D: usize>(
     pair: &ShapePair<D>,
     translation: Wide<D>,
@@ -38,6 +45,8 @@ pub fn first_touch<const D: usize>(
         let vertex = pair.support(normal)?;
         size = size.greater(pair.size_at(&vertex));
         let tolerance = pair.precision() * size;
+
+        // Advance up to the support plane.
         let clearance = normal.dot(moved - vertex.difference);
         let advances = clearance - reach > tolerance;
         if advances {
@@ -48,12 +57,15 @@ pub fn first_touch<const D: usize>(
             fraction = (fraction + (clearance - reach) / closing).lesser(max_fraction);
             (moved, last_plane) = (translation * fraction, Some(normal));
         }
-        // A vertex in the plane of the simplex would flatten it.
+
+        // Update the simplex. A vertex in the plane of the simplex would flatten it.
         let is_new = distance - clearance > tolerance;
         if is_new {
             simplex.push(vertex);
         }
         let step = simplex.reduce(moved, is_new && !advances);
+
+        // Test for convergence.
         let previous = core::mem::replace(&mut distance, step.length());
         let has_stalled = !advances && distance >= previous || iterations == MAX_ITERATIONS;
         let allowed = if has_stalled { pair.stalled_precision() * size } else { tolerance };
@@ -65,6 +77,7 @@ pub fn first_touch<const D: usize>(
             normal = step * (1.0 / distance);
             continue;
         }
+
         let witness = simplex.witness();
         let Some(plane) = last_plane else {
             let point = pair.shared_point(witness, step);

@@ -1,4 +1,16 @@
-//! The gap between two cores that are segments or points, in closed form.
+//! The gap between two cores that are segments or points, by clamped alternating projection.
+//!
+//! With u and v along the segments, and r from A's start to B's, the gap is the least |r + t v - s u|
+//! for s and t in 0..=1. Three steps find it:
+//!
+//! ```text
+//! the lines are nearest at    s = (r × v) · (u × v) / |u × v|²
+//! B is nearest to that at     t = (s u · v - r · v) / |v|²
+//! A is nearest to that at     s = (t u · v + r · u) / |u|²
+//! ```
+//!
+//! Each is clamped before the next. Cross products spare the first the cancellation that dot products
+//! suffer at small angles.
 
 use collide8_geometry::internal::Real;
 
@@ -61,12 +73,23 @@ fn fractions_along<const D: usize>(
     between: Wide<D>,
 ) -> [f64; 2] {
     // For parallel lines and for points, each clamp turns 0 / 0 into a fraction that will do.
-    let (normal, moment) = (cross(along_a, along_b), cross(between, along_b));
-    let guess =
-        if D == 2 { moment[2] / normal[2] } else { moment.dot(normal) / normal.length_squared() };
+    let clamp = |fraction: f64| fraction.clamped(0.0, 1.0);
     let (inverse_a, inverse_b) = (1.0 / along_a.length_squared(), 1.0 / along_b.length_squared());
-    let shared = along_a.dot(along_b);
-    let on_b =
-        ((guess.clamped(0.0, 1.0) * shared - between.dot(along_b)) * inverse_b).clamped(0.0, 1.0);
-    [((on_b * shared + between.dot(along_a)) * inverse_a).clamped(0.0, 1.0), on_b]
+    let alignment = along_a.dot(along_b);
+    let project_on_b = |on_a: f64| clamp((on_a * alignment - between.dot(along_b)) * inverse_b);
+    let project_on_a = |on_b: f64| clamp((on_b * alignment + between.dot(along_a)) * inverse_a);
+
+    let on_b = project_on_b(clamp(nearest_between_lines(along_a, along_b, between)));
+    [project_on_a(on_b), on_b]
+}
+
+/// How far along A its line is nearest to B's line.
+#[inline(always)]
+fn nearest_between_lines<const D: usize>(
+    along_a: Wide<D>,
+    along_b: Wide<D>,
+    between: Wide<D>,
+) -> f64 {
+    let (normal, moment) = (cross(along_a, along_b), cross(between, along_b));
+    if D == 2 { moment[2] / normal[2] } else { moment.dot(normal) / normal.length_squared() }
 }

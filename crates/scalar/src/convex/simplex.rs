@@ -1,4 +1,8 @@
-//! The nearest point of a segment, a triangle or a tetrahedron.
+//! GJK's distance subalgorithm: the nearest point of a segment, a triangle or a tetrahedron.
+//!
+//! It goes by signed volumes. A vertex's barycentric weight is in proportion to the signed length,
+//! area or volume of the simplex with the origin in that vertex's place. If all are positive, the
+//! origin projects inside. Otherwise the nearest point is on a side opposite a vertex whose is not.
 
 use core::array::from_fn;
 
@@ -36,6 +40,7 @@ impl<const D: usize> Simplex<D> {
     /// Adds a vertex to `D` or fewer.
     #[inline(always)]
     pub fn push(&mut self, vertex: Vertex<D>) {
+        debug_assert!(self.len <= D, "a full simplex holds the origin, and needs no more vertices");
         self.vertices[self.len] = vertex;
         self.len += 1;
     }
@@ -75,6 +80,11 @@ impl<const D: usize> Simplex<D> {
             kept += usize::from(nearest.weights[i] > 0.0);
         }
         self.len = kept;
+        debug_assert!(kept > 0, "the nearest point is spanned by a vertex at least");
+        debug_assert!(
+            kept <= D || nearest.point == Vector::ZERO,
+            "a full simplex holds its target"
+        );
         -nearest.point
     }
 }
@@ -94,10 +104,10 @@ impl<const D: usize> Nearest<D> {
     const NONE: Self = Self { point: Vector([f64::INFINITY; D]), weights: [0.0; 4] };
 
     #[inline(always)]
-    fn new<const N: usize>(point: Wide<D>, slots: [usize; N], shares: [f64; N]) -> Self {
+    fn new<const N: usize>(point: Wide<D>, slots: [usize; N], own_weights: [f64; N]) -> Self {
         let mut weights = [0.0; 4];
         for i in 0..N {
-            weights[slots[i]] = shares[i];
+            weights[slots[i]] = own_weights[i];
         }
         Self { point, weights }
     }
@@ -116,11 +126,11 @@ impl<const D: usize> Nearest<D> {
 #[inline(always)]
 fn segment<const D: usize>(a: Wide<D>, b: Wide<D>, slots: [usize; 2]) -> Nearest<D> {
     let edge = b - a;
-    let shares = [b.dot(edge), -a.dot(edge)];
-    if shares[0] <= 0.0 {
+    let weights = [b.dot(edge), -a.dot(edge)];
+    if weights[0] <= 0.0 {
         return Nearest::vertex(b, slots[1]);
     }
-    if shares[1] <= 0.0 {
+    if weights[1] <= 0.0 {
         return Nearest::vertex(a, slots[0]);
     }
     let across = if D == 2 {
@@ -128,7 +138,7 @@ fn segment<const D: usize>(a: Wide<D>, b: Wide<D>, slots: [usize; 2]) -> Nearest
     } else {
         edge.resized::<3>().cross(cross(a, edge)).resized()
     };
-    Nearest::new(across * (1.0 / edge.length_squared()), slots, shares)
+    Nearest::new(across * (1.0 / edge.length_squared()), slots, weights)
 }
 
 #[inline(always)]
@@ -141,14 +151,14 @@ fn triangle<const D: usize>(
     let normal = cross(ca, ab);
     let along_normal = |v: Wide<3>| if D == 2 { v[2] * normal[2] } else { v.dot(normal) };
     let area = along_normal(normal);
-    // The normal of a triangle this thin is rounding noise; one of its edges does as well.
+    // The normal of a triangle this thin is all rounding error; one of its edges does as well.
     let is_sliver = area <= 1e-28 * ab.length_squared() * ca.length_squared();
-    let shares =
+    let weights =
         [along_normal(cross(b, bc)), along_normal(cross(c, ca)), along_normal(cross(a, ab))];
-    let [past_bc, past_ca, past_ab] = shares.map(|share| share <= 0.0 || is_sliver);
+    let [past_bc, past_ca, past_ab] = weights.map(|weight| weight <= 0.0 || is_sliver);
     if !(past_bc | past_ca | past_ab) {
         let point = if D == 2 { Vector::ZERO } else { normal * (normal.dot(a.resized()) / area) };
-        return Nearest::new(point.resized(), [i, j, k], shares);
+        return Nearest::new(point.resized(), [i, j, k], weights);
     }
     let mut nearest = Nearest::NONE;
     if past_bc {
@@ -172,8 +182,8 @@ fn tetrahedron<const D: usize>(points: [Wide<D>; 4], last_stays: bool) -> Neares
     let mut weights = volumes.map(|volume| volume * 1.0f64.copysign(whole));
     if weights.iter().all(|&weight| weight > 0.0) {
         // The volumes of a needle are inexact, and blend to a point beside the origin. Correct them.
-        let miss = (0..4).fold(Vector::ZERO, |sum, i| sum + points[i] * weights[i]) / whole;
-        weights = from_fn(|face| weights[face] + normals[face].dot(miss.resized()));
+        let residual = (0..4).fold(Vector::ZERO, |sum, i| sum + points[i] * weights[i]) / whole;
+        weights = from_fn(|face| weights[face] + normals[face].dot(residual.resized()));
     }
     let is_past = weights.map(|weight| weight <= 0.0);
     if !is_past.contains(&true) {

@@ -6,7 +6,7 @@ use collide8_geometry::{Aabb, Ball, Hit, Moving, Sides, Triangle};
 
 use super::motion::Motion;
 use crate::precise::cast::{Entry, Path};
-use crate::precise::polygon::Outline;
+use crate::precise::polygon::ConvexPolygon;
 use crate::precise::round::is_within;
 use crate::precise::vector::{Wide, cross, wide};
 use crate::precise::{cuboid, nearest, triangle};
@@ -93,13 +93,13 @@ pub fn polygon_ball(
     max_fraction: f32,
 ) -> Option<Hit<2>> {
     let (motion, path, radius) = path_of_center(a, b, max_fraction)?;
-    let outline = Outline::new(a.shape().as_ref())?;
-    let entry = outline.cast(radius, path)?;
+    let polygon = ConvexPolygon::new(a.shape().as_ref())?;
+    let entry = polygon.cast(radius, path)?;
     if !entry.is_start() {
         return motion.hit(entry, on_ball(entry, path, radius));
     }
     // If the circle reaches no edge, it is wholly inside.
-    let mut on_edges = outline.edges().map(|edge| nearest::on_segment(edge, path.start));
+    let mut on_edges = polygon.edges().map(|edge| nearest::on_segment(edge, path.start));
     let shared = on_edges.find(|&point| is_within(radius, point, path.start));
     motion.hit(entry, shared.unwrap_or(path.start))
 }

@@ -4,8 +4,8 @@ use collide8_geometry::{Hit, Moving};
 
 use super::motion::Motion;
 use crate::precise::cast::Clip;
-use crate::precise::polygon::Outline;
-use crate::precise::polygon_pair::{shared_point, slabs, touch};
+use crate::precise::polygon::ConvexPolygon;
+use crate::precise::polygon_pair::{contact_point, shared_point, slabs};
 
 /// When two convex polygons of either winding first touch. The point is the middle of the touch.
 ///
@@ -25,15 +25,18 @@ pub fn polygons(
     max_fraction: f32,
 ) -> Option<Hit<2>> {
     let motion = Motion::new(a, b, max_fraction)?;
-    let (a, b) = (Outline::new(a.shape().as_ref())?, Outline::new(b.shape().as_ref())?);
-    // They touch while their shadows meet on every axis at once.
+    let (a, b) = (ConvexPolygon::new(a.shape().as_ref())?, ConvexPolygon::new(b.shape().as_ref())?);
+    // They touch while their projections meet on every axis at once.
     let mut clip = Clip::WHOLE;
     for (axis, shifts) in slabs(a, b) {
         clip.slab(axis, shifts, axis.dot(motion.relative));
     }
     let entry = clip.entry()?;
     let shift = motion.relative * entry.fraction;
-    let point =
-        if entry.is_start() { shared_point(a, b) } else { touch(a, b, shift, entry.normal) };
+    let point = if entry.is_start() {
+        shared_point(a, b)
+    } else {
+        contact_point(a, b, shift, entry.normal)
+    };
     motion.hit(entry, point)
 }

@@ -1,6 +1,6 @@
 //! Signed areas.
 
-use crate::precise::polygon::Outline;
+use crate::precise::polygon::ConvexPolygon;
 use crate::precise::vector::checked;
 
 /// Twice the area of a triangle: positive if it runs counter-clockwise, zero if it is degenerate.
@@ -52,5 +52,5 @@ pub fn signed_area(polygon: &[[f32; 2]]) -> Option<f32> {
     if polygon.is_empty() {
         return Some(0.0);
     }
-    Outline::new(polygon).map(|outline| (0.5 * outline.twice_area) as f32)
+    ConvexPolygon::new(polygon).map(|polygon| (0.5 * polygon.twice_area) as f32)
 }

@@ -1,7 +1,7 @@
 //! Points and segments against what a convex polygon encloses.
 
 use crate::precise::cast::Path;
-use crate::precise::polygon::Outline;
+use crate::precise::polygon::ConvexPolygon;
 use crate::precise::vector::checked_ends;
 
 /// Whether a point is in or on a convex polygon.
@@ -39,6 +39,6 @@ pub fn point_in_triangle(vertices: [impl Into<[f32; 2]>; 3], point: impl Into<[f
 /// ```
 pub fn polygon_meets_segment(polygon: &[[f32; 2]], ends: [impl Into<[f32; 2]>; 2]) -> bool {
     let entry =
-        checked_ends(ends).and_then(|ends| Outline::new(polygon)?.clip(Path::between(ends)));
+        checked_ends(ends).and_then(|ends| ConvexPolygon::new(polygon)?.clip(Path::between(ends)));
     entry.is_some_and(|entry| entry.fraction <= 1.0)
 }

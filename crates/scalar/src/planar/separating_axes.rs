@@ -4,8 +4,8 @@ use collide8_geometry::internal::{self, Vector};
 use collide8_geometry::{Aabb, Contact, Triangle};
 
 use crate::precise::nearest;
-use crate::precise::polygon::Outline;
-use crate::precise::polygon_pair::{least_push, touch};
+use crate::precise::polygon::ConvexPolygon;
+use crate::precise::polygon_pair::{contact_point, least_push};
 use crate::precise::vector::{Wide, unit, wide};
 
 /// The shortest push that parts two convex polygons, if they share a point.
@@ -21,10 +21,10 @@ use crate::precise::vector::{Wide, unit, wide};
 /// assert_eq!(contact.point(), [1.0, -0.25]);
 /// ```
 pub fn polygon_contact(a: &[[f32; 2]], b: &[[f32; 2]]) -> Option<Contact<2>> {
-    let (a, b) = (Outline::new(a)?, Outline::new(b)?);
+    let (a, b) = (ConvexPolygon::new(a)?, ConvexPolygon::new(b)?);
     let (normal, depth) = least_push(a, b);
     (depth >= 0.0).then(|| {
-        let point = touch(a, b, normal * depth, normal) - normal * (0.5 * depth);
+        let point = contact_point(a, b, normal * depth, normal) - normal * (0.5 * depth);
         internal::contact(normal.narrowed(), (0.0 - depth) as f32, Vector::ZERO, point.narrowed())
     })
 }
@@ -45,10 +45,10 @@ pub fn triangle_aabb_contact(triangle: &Triangle<2>, aabb: &Aabb<2>) -> Option<C
     } else if triangle.radius() == 0.0 {
         return polygon_contact(triangle.vertices(), &corners);
     }
-    let (a, b) = (Outline::new(triangle.vertices())?, Outline::new(&corners)?);
+    let (a, b) = (ConvexPolygon::new(triangle.vertices())?, ConvexPolygon::new(&corners)?);
     let (axis, depth) = least_push(a, b);
     let (normal, gap, on_core) = if depth >= 0.0 {
-        (axis, -depth, touch(a, b, axis * depth, axis))
+        (axis, -depth, contact_point(a, b, axis * depth, axis))
     } else {
         // Between two corners the gap is along no side's normal.
         let [on_a, on_b] = nearest_points(triangle.vertices(), &corners)?;

@@ -1,4 +1,5 @@
-//! What all closed-form casts share: the path, the first touch, and clipping by half-spaces.
+//! What all closed-form casts share: the path, the first contact, and Cyrus-Beck clipping by
+//! half-spaces.
 
 use collide8_geometry::internal::{self, Real};
 use collide8_geometry::{Hit, Ray};

@@ -6,7 +6,7 @@ use collide8_geometry::Hull;
 use collide8_geometry::internal::Real;
 
 use super::cast::{Entry, Path, earliest};
-use super::polygon::Outline;
+use super::polygon::ConvexPolygon;
 use super::triangle::{self, Passage};
 use super::vector::{Wide, unit, wide};
 
@@ -16,7 +16,9 @@ pub fn cast<const D: usize>(hull: &Hull<D>, path: Path<D>) -> Option<Entry<D>> {
     // Only a hull in 3D has faces. The test of the type is made at compile time.
     match (hull as &dyn Any).downcast_ref::<Hull<3>>() {
         Some(solid) => cast_solid(solid, radius, path.resized()).map(Entry::resized),
-        None => Outline::new(hull.vertices())?.cast(radius, path.resized()).map(Entry::resized),
+        None => {
+            ConvexPolygon::new(hull.vertices())?.cast(radius, path.resized()).map(Entry::resized)
+        }
     }
 }
 
@@ -66,8 +68,8 @@ fn triangles(hull: &Hull<3>) -> impl Iterator<Item = ([Wide<3>; 3], Wide<3>)> {
             .windows(2)
             .map(move |next| ([ring[0], next[0], next[1]].map(vertex), normal(face)))
     });
-    let rim = if hull.faces().len() == 2 { hull.edges() } else { &[] };
-    fans.chain(rim.iter().filter_map(move |edge| {
+    let boundary = if hull.faces().len() == 2 { hull.edges() } else { &[] };
+    fans.chain(boundary.iter().filter_map(move |edge| {
         let [from, to] = edge.vertices().map(vertex);
         Some(([from, to, to], unit((to - from).cross(normal(edge.faces()[0] as usize)))?))
     }))

@@ -68,7 +68,7 @@ pub fn face_normal<const D: usize>([a, b, c]: [Wide<D>; 3]) -> Option<Wide<3>> {
 /// Whether a triangle is so thin that its edges stand for it better than its normal does.
 #[inline]
 fn is_sliver<const D: usize>([a, b, c]: [Wide<D>; 3]) -> bool {
-    // At this squared sine, its width and the noise of its normal are both 1e-8 of its size.
+    // At this squared sine, its width and the error of its normal are both 1e-8 of its size.
     let least = f64::EPSILON * (b - a).length_squared() * (c - a).length_squared();
     cross(b - a, c - a).length_squared() <= least
 }

@@ -11,28 +11,28 @@ use super::vector::{Wide, wide};
 ///
 /// `D` lets code that is generic over the dimension name this type; only x and y are read.
 #[derive(Clone, Copy)]
-pub struct Outline<'a, const D: usize = 2> {
+pub struct ConvexPolygon<'a, const D: usize = 2> {
     vertices: &'a [[f32; D]],
     /// Positive if the vertices run counter-clockwise.
     pub twice_area: f64,
 }
 
-impl<'a, const D: usize> Outline<'a, D> {
+impl<'a, const D: usize> ConvexPolygon<'a, D> {
     pub fn new(vertices: &'a [[f32; D]]) -> Option<Self> {
         if vertices.is_empty() || !vertices.iter().all(|&vertex| Vector(vertex).is_in_range()) {
             return None;
         }
-        let outline = Self { vertices, twice_area: 0.0 };
-        let first = outline.first();
+        let polygon = Self { vertices, twice_area: 0.0 };
+        let first = polygon.first();
         let (mut sum, mut magnitude) = (0.0, 0.0);
-        for [from, to] in outline.edges() {
+        for [from, to] in polygon.edges() {
             let (a, b) = (from - first, to - first);
             sum += a.cross(b);
             magnitude += (a[0] * b[1]).abs();
         }
         // An area that rounding alone could have made has no winding to trust.
-        let is_noise = f64::abs(sum) <= 4.0 * f64::EPSILON * magnitude;
-        Some(Self { twice_area: if is_noise { 0.0 } else { sum }, ..outline })
+        let is_rounding_error = f64::abs(sum) <= 4.0 * f64::EPSILON * magnitude;
+        Some(Self { twice_area: if is_rounding_error { 0.0 } else { sum }, ..polygon })
     }
 
     pub fn first(self) -> Wide<2> {

@@ -4,7 +4,7 @@ use collide8_geometry::{Hit, Ray, Triangle};
 
 use super::frame::in_world;
 use crate::precise::cast::Path;
-use crate::precise::polygon::Outline;
+use crate::precise::polygon::ConvexPolygon;
 use crate::precise::triangle::{cast, passage};
 use crate::precise::vector::{Wide, checked, wide};
 
@@ -65,5 +65,5 @@ pub fn line_triangle<const D: usize>(
 /// assert_eq!((hit.fraction(), hit.normal()), (0.25, Some([-1.0, 0.0])));
 /// ```
 pub fn polygon(vertices: &[[f32; 2]], ray: &Ray<2>) -> Option<Hit<2>> {
-    in_world(ray, |path| Outline::new(vertices)?.cast(0.0, path))
+    in_world(ray, |path| ConvexPolygon::new(vertices)?.cast(0.0, path))
 }

@@ -1,4 +1,4 @@
-//! Two oriented boxes.
+//! Whether two oriented boxes overlap, by the separating axis test (SAT).
 
 use collide8_geometry::internal::Matrix;
 use collide8_geometry::{Cuboid, Pose};
@@ -48,7 +48,7 @@ fn seen_from<const D: usize>(viewer: &Frame<D>, other: &Frame<D>) -> Frame<D> {
 #[inline]
 fn cores_overlap<const D: usize>(half_a: Wide<D>, half_b: Wide<D>, b: &Frame<D>) -> bool {
     // Both boxes are projected on the axis as it was computed. So the cross product of parallel
-    // edges, be it zero or noise, is as sound as any other axis, and needs no epsilon.
+    // edges, be it zero or rounding error, is as sound as any other axis, and needs no epsilon.
     let meet_along = |axis: Wide<D>| {
         let reach_a = axis.map(f64::abs).dot(half_a);
         let reach_b = b.axes.unrotate(axis).map(f64::abs).dot(half_b);

@@ -66,10 +66,10 @@ pub fn three_planes_point(a: &Plane<3>, b: &Plane<3>, c: &Plane<3>) -> Option<[f
     let [u, v, w] = planes.map(|plane| wide(plane.normal()));
     let edges = [v.cross(w), w.cross(u), u.cross(v)];
     // Dependent normals leave the rounding of these terms, rather than an exact zero.
-    let noise = 4.0 * f64::EPSILON * u.map(f64::abs).dot(edges[0].map(f64::abs));
+    let tolerance = 4.0 * f64::EPSILON * u.map(f64::abs).dot(edges[0].map(f64::abs));
     let triple = u.dot(edges[0]);
     let sum = (0..3).fold(Wide::ZERO, |sum, i| sum + edges[i] * f64::from(planes[i].offset()));
     let point: Vector<3> = (sum / triple).narrowed();
-    (triple.abs() > noise && point.is_in_range() && planes.iter().all(|plane| plane.is_valid()))
+    (triple.abs() > tolerance && point.is_in_range() && planes.iter().all(|plane| plane.is_valid()))
         .then_some(point.0)
 }

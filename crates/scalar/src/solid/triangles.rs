@@ -119,9 +119,9 @@ pub fn triangle_ball_contact(triangle: &Triangle<3>, ball: &Ball<3>) -> Option<C
     let reach = radius + f64::from(ball.radius());
     is_within(reach, nearest, Wide::ZERO).then(|| {
         let separation = (distance - reach).lesser(0.0);
-        let noise = 64.0 * f64::EPSILON * vertices.iter().map(|v| v.length()).sum::<f64>();
+        let tolerance = 64.0 * f64::EPSILON * vertices.iter().map(|v| v.length()).sum::<f64>();
         let normal =
-            if distance > noise { (Wide::ZERO - nearest) / distance } else { front(vertices) };
+            if distance > tolerance { (Wide::ZERO - nearest) / distance } else { front(vertices) };
         let point = center + nearest + normal * (radius + 0.5 * separation);
         internal::contact(normal.narrowed(), separation as f32, Vector::ZERO, point.narrowed())
     })

@@ -1,4 +1,4 @@
-//! Checking the data of large shapes.
+//! Checking the data of composite shapes.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::grid::{Grid, Normal, Site, best};
 use super::merge::{self, Ring};
-use super::planar::outline;
+use super::planar::planar_hull;
 use super::prune;
 use super::quickhull::{Facet, quickhull};
 use super::topology::Topology;
@@ -12,9 +12,9 @@ use crate::math::vector::Vector;
 
 /// How far a dropped point may stand out of a face, in `f32` epsilons of the cloud's size.
 const ABOVE_FACE: f64 = 1.5;
-/// How far it may stand out of that face's outline. The two are at right angles, so together they
+/// How far it may stand out of that face's boundary. The two are at right angles, so together they
 /// come to less than 2.
-const BEYOND_OUTLINE: f64 = 1.0;
+const BEYOND_EDGE: f64 = 1.0;
 /// How far a corner may be below the plane of its face.
 const BELOW_FACE: f64 = 2.0;
 
@@ -23,15 +23,17 @@ const Z: Vector<3, f64> = Vector([0.0, 0.0, 1.0]);
 /// The vertices of a cloud in the plane z = 0, counter-clockwise.
 pub fn polygon(cloud: &[Vector<3>]) -> Vec<Vector<3>> {
     let Grid { sites, epsilon } = Grid::new(cloud);
-    points_of(&outline(&sites, Z, BEYOND_OUTLINE * epsilon), cloud)
+    points_of(&planar_hull(&sites, Z, BEYOND_EDGE * epsilon), cloud)
 }
 
 /// The vertices of a cloud, and how they are joined.
 pub fn polyhedron(cloud: &[Vector<3>]) -> (Vec<Vector<3>>, Topology) {
     let Grid { mut sites, epsilon } = Grid::new(cloud);
-    let (thickness, tolerance) = (ABOVE_FACE * epsilon, BEYOND_OUTLINE * epsilon);
+    let (thickness, tolerance) = (ABOVE_FACE * epsilon, BEYOND_EDGE * epsilon);
     let mut facets = match wrap(&sites, thickness) {
-        Wrapped::Flat(normal) => return flat(outline(&sites, normal, tolerance), normal, cloud),
+        Wrapped::Flat(normal) => {
+            return flat(planar_hull(&sites, normal, tolerance), normal, cloud);
+        }
         Wrapped::Solid(facets) => facets,
     };
     let corners = prune::corners(&sites, &facets, thickness, tolerance);
@@ -40,7 +42,7 @@ pub fn polyhedron(cloud: &[Vector<3>]) -> (Vec<Vector<3>>, Topology) {
         sites = corners;
         // The tolerances are spent, so this time nothing more may be dropped.
         facets = match wrap(&sites, 0.0) {
-            Wrapped::Flat(normal) => return flat(outline(&sites, normal, 0.0), normal, cloud),
+            Wrapped::Flat(normal) => return flat(planar_hull(&sites, normal, 0.0), normal, cloud),
             Wrapped::Solid(facets) => facets,
         };
     }

@@ -1,4 +1,4 @@
-//! The convex outline of points in a plane.
+//! The convex hull of points in a plane.
 
 use alloc::vec::Vec;
 
@@ -21,7 +21,7 @@ impl Projected {
 
 /// The corners of `sites` as seen against the unit vector `normal`, counter-clockwise. Every site
 /// is within `tolerance` of their polygon.
-pub fn outline(sites: &[Site], normal: Vector<3, f64>, tolerance: f64) -> Vec<Site> {
+pub fn planar_hull(sites: &[Site], normal: Vector<3, f64>, tolerance: f64) -> Vec<Site> {
     let axes = axes_across(normal);
     let project = |&site: &Site| {
         let offset = site.offset_from(sites[0]);

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::grid::Site;
-use super::planar::outline;
+use super::planar::planar_hull;
 use super::quickhull::{Facet, largest_first};
 use crate::math::real::Real;
 use crate::math::vector::Vector;
@@ -14,7 +14,7 @@ use crate::math::vector::Vector;
 const SEARCH_DEPTH: f64 = 4.0;
 
 /// Splits the surface into patches no thicker than `thickness`, and keeps the corners of each
-/// one's outline. A dropped vertex is then within `thickness` across its patch, and `tolerance`
+/// one's boundary. A dropped vertex is then within `thickness` across its patch, and `tolerance`
 /// along it, of the hull of those that stay.
 pub fn corners(sites: &[Site], facets: &[Facet], thickness: f64, tolerance: f64) -> Vec<Site> {
     let is_taken = vec![false; facets.len()];
@@ -31,7 +31,7 @@ pub fn corners(sites: &[Site], facets: &[Facet], thickness: f64, tolerance: f64)
             patch.grow(seed, thickness);
             facets[seed].normal.unit()
         });
-        for corner in outline(&patch.vertices, normal, tolerance) {
+        for corner in planar_hull(&patch.vertices, normal, tolerance) {
             is_corner[corner.index as usize] = true;
         }
     }

@@ -109,11 +109,11 @@ fn is_convex(faces: &[Face], edges: &[HullEdge], points: &[Point], tolerance: f6
     let middle = mean(points.iter().copied());
     let is_sound = |face| {
         let axes = axes_across(normal(face));
-        let outline: Vec<_> =
+        let polygon: Vec<_> =
             corners(face).map(|it| Vector(axes.map(|axis| axis.dot(it)))).collect();
         (normal(face).length() - 1.0).abs() <= TOLERANCE
             && corners(face).all(|corner| height(corner, face).abs() <= tolerance)
-            && turns_once(&outline, tolerance)
+            && turns_once(&polygon, tolerance)
             && is_behind(middle, face)
     };
     let is_ridge = |edge: &HullEdge| {

@@ -1,7 +1,8 @@
-//! The depth of two cores that overlap, by the expanding polytope algorithm.
+//! The depth of two cores that overlap: the expanding polytope algorithm (EPA).
 //!
-//! A polytope grows inside A - B, around the origin. Its nearest facet bounds the depth from below,
-//! and how far A - B reaches along that facet's normal bounds it from above.
+//! A polytope grows inside the Minkowski difference A - B, around the origin. Its nearest facet bounds
+//! the depth from below, and the support point along that facet's normal bounds it from above. That
+//! point is added to the polytope until the bounds meet.
 
 pub mod polygon;
 pub mod polyhedron;
@@ -40,16 +41,12 @@ pub fn depth<const D: usize, P: Polytope<D>>(
         }
         vertices.push(vertex);
     }
-    let edge = |i: usize| vertices[i].difference - vertices[0].difference;
-    let up = if D == 2 { Vector::along(2, 1.0) } else { edge(D).resized() };
-    if cross(edge(1), edge(2)).dot(up) < 0.0 {
-        vertices.swap(0, 1);
-    }
+    orient(&mut vertices);
 
     let mut polytope = P::empty();
     polytope.start(&vertices);
     let (mut normal, mut depth) = (Vector::along(0, 1.0), f64::INFINITY);
-    let mut at_least = 0.0;
+    let mut lower_bound = 0.0;
     let (nearest, tolerance) = loop {
         let index = nearest_facet(polytope.facets());
         let facet = polytope.facets()[index];
@@ -59,18 +56,28 @@ pub fn depth<const D: usize, P: Polytope<D>>(
         if height <= depth {
             (normal, depth) = (facet.normal, height);
         }
-        at_least = facet.offset.greater(at_least);
-        if depth - at_least <= tolerance {
+        lower_bound = facet.offset.greater(lower_bound);
+        if depth - lower_bound <= tolerance {
             break (facet, tolerance);
         }
         if vertices.try_push(vertex).is_err() || !polytope.grow(&vertices, index, 1e-13 * size) {
-            require(depth - at_least <= LAST_RESORT * size, QueryError::NotConverged)?;
+            require(depth - lower_bound <= LAST_RESORT * size, QueryError::NotConverged)?;
             break (facet, tolerance);
         }
     };
     let depth = if depth > tolerance { depth } else { 0.0 };
     let witness = witness(&vertices, &nearest, polytope.facets(), normal * depth, tolerance);
     Ok(Gap { normal, separation: -depth, witness })
+}
+
+/// Gives a full simplex a positive area or volume.
+#[inline(always)]
+fn orient<const D: usize>(vertices: &mut [Vertex<D>]) {
+    let edge = |i: usize| vertices[i].difference - vertices[0].difference;
+    let up = if D == 2 { Vector::along(2, 1.0) } else { edge(D).resized() };
+    if cross(edge(1), edge(2)).dot(up) < 0.0 {
+        vertices.swap(0, 1);
+    }
 }
 
 /// A unit vector at right angles to a simplex of `D` vertices or fewer.

@@ -8,7 +8,7 @@ use collide8_geometry::{
 use crate::convex::dimension::{Dim, Dimension};
 use crate::convex::gjk::Gjk;
 use crate::convex::pair::{EPSILON, Gap, ShapePair};
-use crate::convex::proximity::search;
+use crate::convex::proximity::gjk_then_epa;
 use crate::convex::raycast::{Stop, first_touch};
 use crate::precise::vector::{Wide, unit_or_x};
 
@@ -110,6 +110,6 @@ where
     Dim<D>: Dimension<D>,
 {
     let mut gjk = Gjk::new(pair);
-    let gap = search(pair, &mut gjk, f64::INFINITY)?.ok_or(QueryError::NotConverged)?;
+    let gap = gjk_then_epa(pair, &mut gjk, f64::INFINITY)?.ok_or(QueryError::NotConverged)?;
     Ok((gap, gjk.size))
 }

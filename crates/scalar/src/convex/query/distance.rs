@@ -8,7 +8,7 @@ use collide8_geometry::{
 use crate::convex::dimension::{Dim, Dimension};
 use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::ShapePair;
-use crate::convex::proximity::{closed_form, touch};
+use crate::convex::proximity::{closed_form, overlap};
 
 pub fn find_overlap<'a, const D: usize>(
     a: ShapeRef<'a, D>,
@@ -16,7 +16,7 @@ pub fn find_overlap<'a, const D: usize>(
     b: ShapeRef<'a, D>,
     pose_b: &Pose<D>,
 ) -> Result<bool, QueryError> {
-    touch(&ShapePair::new(a, pose_a, b, pose_b)?)
+    overlap(&ShapePair::new(a, pose_a, b, pose_b)?)
 }
 
 pub fn find_distance<'a, const D: usize>(

@@ -55,7 +55,7 @@ fn advance<const D: usize>(
     let reach = (spins[0].reach + a.radius).greater(spins[1].reach + b.radius);
     let target = a.radius + b.radius + f64::from(options.separation());
     let travel = magnitude(motions[1].velocity - motions[0].velocity);
-    // About a centre on its rim, a shape reaches twice as far as it does from its position.
+    // About a centre on its surface, a shape reaches twice as far as it does from its position.
     let rounding = 2.0 * EPSILON * reach.greater(options.separation().into());
     let tolerance = rounding.greater(PRECISION * travel).greater(options.tolerance().into());
     let end = f64::from(options.max_fraction());
@@ -107,7 +107,7 @@ fn advance<const D: usize>(
             break ImpactStatus::Separated;
         }
         if time + step == time {
-            // No number lies between now and the touch.
+            // No number lies between now and the contact.
             break ImpactStatus::Hit;
         }
         if iterations == MAX_STEPS {

@@ -6,7 +6,7 @@ use collide8_geometry::{PairCache, Penetration, Pose, QueryError, ShallowPenetra
 use crate::convex::dimension::{Dim, Dimension};
 use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::{Gap, ShapePair};
-use crate::convex::proximity::{search, signed_gap};
+use crate::convex::proximity::{gjk_then_epa, signed_gap};
 
 pub fn find_penetration<'a, const D: usize>(
     a: ShapeRef<'a, D>,
@@ -80,7 +80,8 @@ where
     let pair = ShapePair::new(a.into(), pose_a, b.into(), pose_b)?;
     let mut gjk = Gjk::new(&pair);
     gjk.resume(&pair, start);
-    Ok(search(&pair, &mut gjk, pair.core_cutoff(0.0))?.and_then(|gap| report(&pair, pose_a, &gap)))
+    Ok(gjk_then_epa(&pair, &mut gjk, pair.core_cutoff(0.0))?
+        .and_then(|gap| report(&pair, pose_a, &gap)))
 }
 
 #[inline(always)]
