@@ -6,11 +6,11 @@ use core::ops::ControlFlow;
 
 use collide8_geometry::{Aabb, Moving, Pair, Ray};
 
-use super::flight::{AtBoxes, share_rays};
-use super::outline::MAX_ITEMS;
-use super::pairs::Descent;
+use super::build_tree::MAX_ITEMS;
+use super::pairs::DualTraversal;
 use super::rays::{BvhHit, CastGoal};
 use super::search::{Search, Single, Target, Visit};
+use super::stream::{AtBoxes, share_rays};
 use super::tree::{Groups, Tree};
 use crate::error::{BatchError, check_count, check_length};
 use crate::lanes::{InstructionSet, Lanes, Task};
@@ -136,7 +136,8 @@ impl<const D: usize> Bvh<D> {
         other: &Self,
         mut visit: impl FnMut(Pair) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.instruction_set.run(Descent { trees: [&self.tree, &other.tree], visit: &mut visit })
+        self.instruction_set
+            .run(DualTraversal { trees: [&self.tree, &other.tree], visit: &mut visit })
     }
 
     /// Visits the boxes that a ray touches, nearer branches first, until `visit` breaks.

@@ -2,8 +2,8 @@
 
 use collide8_geometry::Aabb;
 
+use super::build_tree::MAX_DEPTH;
 use super::node::{Link, holds};
-use super::outline::MAX_DEPTH;
 use super::tree::Tree;
 use crate::lanes::LANES;
 

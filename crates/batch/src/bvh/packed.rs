@@ -1,4 +1,4 @@
-//! A tree for boxes that come, go and move: quick to build, and changed in place.
+//! A packed Hilbert R-tree, for boxes that come, go and move: quick to build, and changed in place.
 
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -25,29 +25,29 @@ const NODES_WORTH_A_THREAD: usize = 1024;
 /// Boxes in the order that they were given, eight to a leaf and eight nodes to a parent.
 ///
 /// A box is known by its number, which indexes the caller's list, and by its place in that order.
-/// Each leaf has a pen, a little larger than the leaf as it was built. A box that leaves its pen
-/// leaves the tree, so searches never slow down by much.
+/// Each leaf has a fat AABB, a little larger than the leaf as it was built. A box that moves out of
+/// that leaves the tree, so searches never slow down by much.
 #[derive(Clone)]
 pub struct PackedTree<const D: usize> {
     tree: Tree<D>,
     /// The nodes of each level, from the leaves up to the root.
     levels: ArrayVec<Range<usize>, MAX_LEVELS>,
-    pens: Vec<Aabb<D>>,
+    fat_aabbs: Vec<Aabb<D>>,
 }
 
 impl<const D: usize> Default for PackedTree<D> {
     fn default() -> Self {
-        Self { tree: Tree { nodes: Vec::new() }, levels: ArrayVec::new(), pens: Vec::new() }
+        Self { tree: Tree { nodes: Vec::new() }, levels: ArrayVec::new(), fat_aabbs: Vec::new() }
     }
 }
 
 impl<const D: usize> PackedTree<D> {
     /// Makes sure that a build over `count` boxes need not allocate.
     pub fn reserve(&mut self, count: usize) {
-        if self.pens.capacity() * LANES < count {
+        if self.fat_aabbs.capacity() * LANES < count {
             let leaves = (count + count / 16).div_ceil(LANES);
             let nodes = leaves + leaves / (LANES - 1) + self.levels.capacity();
-            self.pens.reserve_exact(leaves - self.pens.len());
+            self.fat_aabbs.reserve_exact(leaves - self.fat_aabbs.len());
             self.tree.nodes.reserve_exact(nodes - self.tree.nodes.len());
         }
     }
@@ -62,7 +62,7 @@ impl<const D: usize> PackedTree<D> {
         let mut end = counts.iter().sum();
         self.reserve(order.len());
         self.tree.nodes.resize(end, Node::EMPTY);
-        self.pens.resize(counts[0], Aabb::EMPTY);
+        self.fat_aabbs.resize(counts[0], Aabb::EMPTY);
         self.levels.clear();
         for count in counts {
             self.levels.push(end - count..end);
@@ -70,33 +70,39 @@ impl<const D: usize> PackedTree<D> {
         }
 
         let leaves = self.tree.nodes[self.levels[0].clone()].chunks_mut(NODES_IN_A_JOB);
-        let workers = &mut jobs::plain_workers(self.pens.len(), NODES_WORTH_A_THREAD);
-        let parts = leaves.zip(self.pens.chunks_mut(NODES_IN_A_JOB));
+        let workers = &mut jobs::plain_workers(self.fat_aabbs.len(), NODES_WORTH_A_THREAD);
+        let parts = leaves.zip(self.fat_aabbs.chunks_mut(NODES_IN_A_JOB));
         let parts = parts.zip(order.chunks(NODES_IN_A_JOB * LANES));
-        jobs::share(workers, parts, |(), ((leaves, pens), order)| {
+        jobs::share(workers, parts, |(), ((leaves, fat_aabbs), order)| {
             for (leaf, numbers) in leaves.iter_mut().zip(order.chunks(LANES)) {
                 leaf.links = [Link::NONE; LANES];
                 leaf.links.iter_mut().zip(numbers).for_each(|(link, &n)| *link = Link::to_leaf(n));
             }
-            set.run(FitLeaves { leaves, pens: None, boxes });
-            leaves.iter().zip(pens).for_each(|(leaf, pen)| *pen = pen_around(&leaf.bounds()));
+            set.run(FitLeaves { leaves, fat_aabbs: None, boxes });
+            leaves.iter().zip(fat_aabbs).for_each(|(leaf, fat)| *fat = fattened(&leaf.bounds()));
         });
         self.fit_branches();
     }
 
-    /// Reads every box again. Those that are invalid or out of their pens go to `strays`.
+    /// Reads every box again. Those that are invalid or out of their fat AABBs go to `escaped`.
     pub fn refit(
         &mut self,
         set: InstructionSet,
         boxes: &[Aabb<D>],
-        strays: &mut Vec<u32>,
+        escaped: &mut Vec<u32>,
         spare_lists: &mut Vec<Vec<u32>>,
     ) {
         let leaves = self.tree.nodes[self.levels[0].clone()].chunks_mut(NODES_IN_A_JOB);
-        let parts = leaves.zip(self.pens.chunks(NODES_IN_A_JOB));
-        list_from(self.pens.len(), parts, strays, spare_lists, |list, (leaves, pens)| {
-            set.run(FitLeaves { leaves, pens: Some((pens, list)), boxes });
-        });
+        let parts = leaves.zip(self.fat_aabbs.chunks(NODES_IN_A_JOB));
+        list_from(
+            self.fat_aabbs.len(),
+            parts,
+            escaped,
+            spare_lists,
+            |list, (leaves, fat_aabbs)| {
+                set.run(FitLeaves { leaves, fat_aabbs: Some((fat_aabbs, list)), boxes });
+            },
+        );
         self.fit_branches();
     }
 
@@ -144,19 +150,19 @@ impl<const D: usize> PackedTree<D> {
     pub fn check(&self) -> usize {
         self.tree.check();
         let leaves = &self.tree.nodes[self.levels[0].clone()];
-        assert_eq!(leaves.len(), self.pens.len());
-        for (leaf, pen) in leaves.iter().zip(&self.pens) {
+        assert_eq!(leaves.len(), self.fat_aabbs.len());
+        for (leaf, fat) in leaves.iter().zip(&self.fat_aabbs) {
             let bounds = leaf.bounds();
-            assert!(!bounds.is_valid() || holds(pen, &bounds), "a leaf has left its fat AABB");
+            assert!(!bounds.is_valid() || holds(fat, &bounds), "a leaf has left its fat AABB");
         }
         leaves.iter().flat_map(|leaf| leaf.links).filter(|link| link.is_leaf()).count()
     }
 
-    /// Replaces the box at a place, unless the new one is invalid or out of its pen. The place is
-    /// then left empty, and the result is false.
+    /// Replaces the box at a place, unless the new one is invalid or out of its fat AABB. The
+    /// place is then left empty, and the result is false.
     pub fn replace(&mut self, mut place: usize, aabb: &Aabb<D>) -> bool {
         let nodes = &mut self.tree.nodes;
-        if !(aabb.is_valid() && holds(&self.pens[place / LANES], aabb)) {
+        if !(aabb.is_valid() && holds(&self.fat_aabbs[place / LANES], aabb)) {
             let leaf = &mut nodes[self.levels[0].start + place / LANES];
             leaf.set(place % LANES, &Aabb::EMPTY);
             leaf.links[place % LANES] = Link::NONE;
@@ -178,7 +184,7 @@ impl<const D: usize> PackedTree<D> {
     /// Asks for what a [`replace`](Self::replace) will touch to be brought into cache.
     #[inline]
     pub fn prefetch(&self, place: usize) {
-        prefetch_item(&self.pens, place / LANES);
+        prefetch_item(&self.fat_aabbs, place / LANES);
         for (level, depth) in self.levels.iter().zip(1..=2) {
             prefetch_item(&self.tree.nodes, level.start + place / LANES.pow(depth));
         }
@@ -248,8 +254,8 @@ fn list_from<P>(
     }
 }
 
-/// Room to move by half of the mean side.
-fn pen_around<const D: usize>(leaf: &Aabb<D>) -> Aabb<D> {
+/// Grown on each side by half of the mean side length.
+fn fattened<const D: usize>(leaf: &Aabb<D>) -> Aabb<D> {
     leaf.grown(Vector(leaf.half_extents()).dot(Vector([1.0 / D as f32; D])))
 }
 
@@ -257,7 +263,7 @@ fn pen_around<const D: usize>(leaf: &Aabb<D>) -> Aabb<D> {
 struct FitLeaves<'a, const D: usize> {
     leaves: &'a mut [Node<D>],
     /// With the list for the boxes that are not in them.
-    pens: Option<(&'a [Aabb<D>], &'a mut Vec<u32>)>,
+    fat_aabbs: Option<(&'a [Aabb<D>], &'a mut Vec<u32>)>,
     boxes: &'a [Aabb<D>],
 }
 
@@ -265,7 +271,7 @@ impl<const D: usize> Task for FitLeaves<'_, D> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        let Self { leaves, mut pens, boxes } = self;
+        let Self { leaves, mut fat_aabbs, boxes } = self;
         L::enter(
             #[inline(always)]
             || {
@@ -276,12 +282,12 @@ impl<const D: usize> Task for FitLeaves<'_, D> {
                     let fields = Rows::of::<L, _>(boxes, &numbers.to_array()).fields::<L>();
                     let (min, max) = (Vectors::<L, D>::read(&fields), Vectors::read(&fields[D..]));
                     let mut kept = used & min.all_le(max);
-                    if let Some((pens, strays)) = &mut pens {
-                        let pen = &pens[index];
-                        kept = kept & Vectors::splat(pen.min()).all_le(min);
-                        kept = kept & max.all_le(Vectors::splat(pen.max()));
+                    if let Some((fat_aabbs, escaped)) = &mut fat_aabbs {
+                        let fat = &fat_aabbs[index];
+                        kept = kept & Vectors::splat(fat.min()).all_le(min);
+                        kept = kept & max.all_le(Vectors::splat(fat.max()));
                         for lane in set_bits((used & !kept).bits()) {
-                            strays.push(
+                            escaped.push(
                                 core::mem::replace(&mut leaf.links[lane], Link::NONE).index(),
                             );
                         }

@@ -1,4 +1,4 @@
-//! Descending two trees together.
+//! The overlapping leaves of two trees, by simultaneous descent into the larger of each two boxes.
 
 use core::ops::ControlFlow::{self, Continue};
 
@@ -13,12 +13,12 @@ use super::walk::STACK_SIZE;
 use crate::lanes::{LANES, Lanes, Task, set_bits};
 
 /// The search for a leaf of each tree whose boxes meet.
-pub struct Descent<'a, const D: usize> {
+pub struct DualTraversal<'a, const D: usize> {
     pub trees: [&'a Tree<D>; 2],
     pub visit: &'a mut dyn FnMut(Pair) -> ControlFlow<()>,
 }
 
-impl<const D: usize> Task for Descent<'_, D> {
+impl<const D: usize> Task for DualTraversal<'_, D> {
     type Output = ControlFlow<()>;
 
     fn run<L: Lanes>(self) -> ControlFlow<()> {
@@ -29,7 +29,7 @@ impl<const D: usize> Task for Descent<'_, D> {
     }
 }
 
-impl<const D: usize> Descent<'_, D> {
+impl<const D: usize> DualTraversal<'_, D> {
     #[inline(always)]
     fn descend<L: Lanes>(self) -> ControlFlow<()> {
         let [a, b] = self.trees;
@@ -37,7 +37,9 @@ impl<const D: usize> Descent<'_, D> {
         let mut stack = ArrayVec::<[Slot; 2], { 2 * STACK_SIZE }>::new();
         for slot_b in (0..LANES).map(|lane| Slot::new(0, lane)) {
             if b.aabb(slot_b).is_valid() {
-                stack.extend(meeting::<L, D>(a, 0, &b.aabb(slot_b)).map(|slot| [slot, slot_b]));
+                stack.extend(
+                    overlapping_slots::<L, D>(a, 0, &b.aabb(slot_b)).map(|slot| [slot, slot_b]),
+                );
             }
             while let Some([slot_a, slot_b]) = stack.pop() {
                 let (link_a, link_b) = (a.link(slot_a), b.link(slot_b));
@@ -46,12 +48,12 @@ impl<const D: usize> Descent<'_, D> {
                     continue;
                 }
                 let (box_a, box_b) = (a.aabb(slot_a), b.aabb(slot_b));
-                if link_b.is_leaf() || link_a.is_node() && girth(&box_a) > girth(&box_b) {
-                    for slot in meeting::<L, D>(a, link_a.index(), &box_b) {
+                if link_b.is_leaf() || link_a.is_node() && size(&box_a) > size(&box_b) {
+                    for slot in overlapping_slots::<L, D>(a, link_a.index(), &box_b) {
                         stack.push([slot, slot_b]);
                     }
                 } else {
-                    for slot in meeting::<L, D>(b, link_b.index(), &box_a) {
+                    for slot in overlapping_slots::<L, D>(b, link_b.index(), &box_a) {
                         stack.push([slot_a, slot]);
                     }
                 }
@@ -63,7 +65,7 @@ impl<const D: usize> Descent<'_, D> {
 
 /// The slots of a node that meet a valid box.
 #[inline(always)]
-fn meeting<L: Lanes, const D: usize>(
+fn overlapping_slots<L: Lanes, const D: usize>(
     tree: &Tree<D>,
     node: u32,
     aabb: &Aabb<D>,
@@ -73,6 +75,6 @@ fn meeting<L: Lanes, const D: usize>(
 }
 
 #[inline(always)]
-fn girth<const D: usize>(aabb: &Aabb<D>) -> f32 {
+fn size<const D: usize>(aabb: &Aabb<D>) -> f32 {
     Vector(aabb.half_extents()).dot(Vector([1.0; D]))
 }

@@ -1,4 +1,4 @@
-//! Testing one thing against eight boxes.
+//! Testing a box or a ray against the eight boxes of a node.
 //!
 //! A probe may see the boxes through a scale. Rounding a product keeps order, so the scaled box of
 //! some vertices is exactly the box of the scaled vertices, and one tree serves every scale.
@@ -10,7 +10,7 @@ use super::node::Planes;
 use crate::kernels::Boxes;
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
 
-/// More than the relative error of a difference, a reciprocal, two products and a rival's quotient.
+/// More than the relative error of a difference, a reciprocal, two products and the scalar test's quotient.
 const SLACK: f32 = 4.0 * f32::EPSILON;
 
 /// A search for what comes first by some measure.
@@ -75,6 +75,9 @@ impl<L: Lanes, const D: usize> Probe<L, D> for Region<L, D> {
 }
 
 /// A point or a box on the move, whose measure is the fraction at which it enters.
+///
+/// This is the slab test. On each axis the path is between a box's planes from the fraction
+/// `(near - front) / step` to `(far - back) / step`, and it hits if those intervals share a fraction.
 ///
 /// It multiplies by reciprocals that are a little too small on the way in and a little too large on
 /// the way out, so rounding can only widen the stretch that it finds in a box.

@@ -45,7 +45,8 @@ impl<const D: usize> Target<D> {
     }
 }
 
-/// Takes a find and the limit so far, and gives the limit from now on. [`Target::In`] has none.
+/// Takes the number of what was found, and the limit so far, and gives the limit from now on.
+/// [`Target::In`] has none.
 pub type Visit<'a> = dyn FnMut(u32, f32) -> ControlFlow<(), f32> + 'a;
 
 /// The leaves of a tree.

@@ -1,4 +1,7 @@
-//! Halving a set of boxes by the surface area heuristic.
+//! Splitting a set of boxes in two by the binned surface area heuristic (SAH).
+//!
+//! The centres go into 16 bins along each axis. The plane between two bins costs
+//! `area(below) * groups(below) + area(above) * groups(above)`, where a group is up to eight boxes.
 
 use core::array::from_fn;
 
@@ -10,7 +13,7 @@ use crate::lanes::LANES;
 
 const BINS: usize = 16;
 
-/// Sets of up to twice this many boxes are binned whole. A larger one is judged by a sample.
+/// Sets of up to twice this many boxes are binned whole. A larger one is binned by a sample.
 const LEAST_SAMPLE: usize = 96;
 
 /// The axis along which a box's place is its own length. A cut across it parts large from small.
@@ -105,10 +108,10 @@ pub fn by_surface<const D: usize>(items: &mut [Item]) -> Option<usize> {
     let [whole, centers] = extents(items.iter());
     let longest = whole.size()[whole.longest_axis()];
     // A floor among furniture must be parted from it early, and a sample would miss it.
-    let has_giants = whole.high.to_array()[LENGTH] > longest / 3.0;
+    let has_large_boxes = whole.high.to_array()[LENGTH] > longest / 3.0;
     // An odd stride does not fall in step with the rows of a grid as easily.
     let stride = (items.len() / (LEAST_SAMPLE + items.len() / 32)).saturating_sub(1) | 1;
-    let stride = if has_giants { 1 } else { stride };
+    let stride = if has_large_boxes { 1 } else { stride };
     let spread = centers.size();
     let density =
         f32x4::from_array(spread.map(|size| ((BINS as f32 - 0.01) / size).lesser(f32::MAX)));
@@ -131,7 +134,7 @@ pub fn by_surface<const D: usize>(items: &mut [Item]) -> Option<usize> {
     };
     let join = |a: (Extent, usize), b: (Extent, usize)| (a.0.union(b.0), a.1 + b.1);
     let (mut least, mut best) = (f32::INFINITY, None);
-    for k in (0..D).chain(has_giants.then_some(LENGTH)) {
+    for k in (0..D).chain(has_large_boxes.then_some(LENGTH)) {
         let (mut below, mut above) = ((Extent::EMPTY, 0), (Extent::EMPTY, 0));
         let costs_below: [f32; BINS] = from_fn(|bin| {
             below = join(below, bins[k][bin]);

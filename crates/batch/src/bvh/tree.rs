@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use collide8_geometry::Aabb;
 
+use super::build_tree::BuildTree;
 use super::node::{Link, Node, Slot};
-use super::outline::Outline;
 use super::split::Item;
 
 /// Nodes over numbered leaves. The root is first, and every node comes before its children.
@@ -17,19 +17,19 @@ pub struct Tree<const D: usize> {
 /// Boxes sorted into groups of up to eight, on their way to being a [`Tree`].
 pub struct Groups<const D: usize> {
     items: Vec<Item>,
-    outline: Outline,
+    build_tree: BuildTree,
 }
 
 impl<const D: usize> Groups<D> {
-    /// There may be up to [`MAX_ITEMS`](super::outline::MAX_ITEMS) boxes.
+    /// There may be up to [`MAX_ITEMS`](super::build_tree::MAX_ITEMS) boxes.
     pub fn new(boxes: impl Iterator<Item = Aabb<D>>) -> Self {
         let mut items: Vec<Item> =
             boxes.enumerate().map(|(index, aabb)| Item::new(index as u32, &aabb)).collect();
-        Self { outline: Outline::new::<D>(&mut items), items }
+        Self { build_tree: BuildTree::new::<D>(&mut items), items }
     }
 
     pub fn count(&self) -> usize {
-        self.outline.groups
+        self.build_tree.groups
     }
 
     /// The tree whose leaves are the boxes. It has yet to be fitted.
@@ -54,7 +54,7 @@ impl<const D: usize> Groups<D> {
 
     fn into_tree(self, link: &mut LinkGroup<'_, D>) -> Tree<D> {
         let mut nodes = Vec::new();
-        add_node(&mut nodes, &self.outline, &self.items, link);
+        add_node(&mut nodes, &self.build_tree, &self.items, link);
         nodes.shrink_to_fit();
         Tree { nodes }
     }
@@ -64,13 +64,13 @@ type LinkGroup<'a, const D: usize> = dyn FnMut(&mut Vec<Node<D>>, &[Item]) -> Li
 
 fn add_node<const D: usize>(
     nodes: &mut Vec<Node<D>>,
-    outline: &Outline,
+    build_tree: &BuildTree,
     mut items: &[Item],
     link: &mut LinkGroup<'_, D>,
 ) -> Link {
     let index = nodes.len();
     nodes.push(Node::EMPTY);
-    for (lane, child) in outline.children().into_iter().enumerate() {
+    for (lane, child) in build_tree.children().into_iter().enumerate() {
         let own;
         (own, items) = items.split_at(child.len);
         nodes[index].links[lane] =

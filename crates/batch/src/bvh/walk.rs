@@ -1,17 +1,17 @@
-//! Searching a tree, with a stack of fixed size.
+//! Depth-first traversal, unordered or nearest first, with a stack of fixed size.
 
 use core::ops::ControlFlow::{self, Continue};
 
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::Real;
 
+use super::build_tree::MAX_DEPTH;
 use super::node::{Link, Slot};
-use super::outline::MAX_DEPTH;
 use super::probe::{Probe, Region};
 use super::tree::Tree;
 use crate::lanes::{LANES, Lanes, prefetch_item, set_bits};
 
-/// Each node on the way down leaves at most seven children waiting.
+/// Each node on the way down leaves at most seven children on the stack.
 pub const STACK_SIZE: usize = (LANES - 1) * MAX_DEPTH + 1;
 
 /// A slot under its measure, so that comparing two as integers orders them.
@@ -60,8 +60,8 @@ impl<const D: usize> Tree<D> {
         Continue(())
     }
 
-    /// One step of a way down that only brings memory into cache: the first child of a node that
-    /// meets `region`. If that is a node, it is on its way.
+    /// One step of a descent that only prefetches: the first child of a node that meets `region`.
+    /// If that child is a node, it is prefetched.
     #[inline(always)]
     pub fn step_towards<L: Lanes>(&self, region: &Region<L, D>, from: Link) -> Link {
         let node = &self.nodes()[from.index() as usize];
@@ -108,9 +108,9 @@ impl<const D: usize> Tree<D> {
                     None => {}
                 }
                 next = loop {
-                    let Some(waiting) = stack.pop() else { return Continue(()) };
-                    if waiting.measure() <= limit {
-                        break Some((waiting.slot(), self.link(waiting.slot())));
+                    let Some(top) = stack.pop() else { return Continue(()) };
+                    if top.measure() <= limit {
+                        break Some((top.slot(), self.link(top.slot())));
                     }
                 };
             };

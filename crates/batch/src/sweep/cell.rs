@@ -49,7 +49,7 @@ pub struct CellStack {
 }
 
 impl CellStack {
-    /// Room to write the members of the bottom cell, and one block more.
+    /// Space for the members of the bottom cell, and one block more.
     pub fn bottom(&mut self, len: usize) -> &mut [u32] {
         room(&mut self.sides, len.div_ceil(LANES));
         room(&mut self.indices, len + LANES)
@@ -74,7 +74,7 @@ impl CellStack {
         let [below_len, above_len] = L::enter(
             #[inline(always)]
             move || {
-                // Two short loops keep more blocks in flight than one long one.
+                // Two short loops let the processor overlap more blocks than one long one.
                 for (indices, sides) in below.as_chunks().0.iter().zip(&mut *sides) {
                     let (min, max) = intervals::<L, D>(boxes, indices, plane.axis);
                     *sides = [min.lt(plane.at).bits(), max.ge(plane.at).bits()];

@@ -39,7 +39,7 @@ pub struct Sorter<const D: usize> {
 }
 
 impl<const D: usize> Sorter<D> {
-    /// Makes room ahead for any column of up to `len` boxes, since lengths vary from frame to frame.
+    /// Reserves space for any column of up to `len` boxes, since lengths vary from frame to frame.
     pub fn reserve(&mut self, len: usize) {
         self.entries.clear();
         self.entries.reserve_exact(len + LANES);
@@ -48,11 +48,11 @@ impl<const D: usize> Sorter<D> {
         self.words.resize(words.max(self.words.len()), 0);
     }
 
-    /// `names` holds the caller's index for each of the boxes that `members` refers to, if it differs.
+    /// `caller_indices` holds the caller's index for each of the boxes that `members` refers to, if it differs.
     pub fn sort<L: Lanes>(
         &mut self,
         members: &Members<'_, D>,
-        names: Option<&[u32]>,
+        caller_indices: Option<&[u32]>,
         scales: &Scales<D>,
     ) -> Column<'_, D> {
         let Members { boxes, blocks, len } = *members;
@@ -77,9 +77,12 @@ impl<const D: usize> Sorter<D> {
                 counting_sort(blocks.as_flattened(), &first_buckets[..len], bucket_starts, order);
                 *window_mut(order, len) = [0; LANES];
 
-                entries.extend(order[..blocks.len() * LANES].iter().map(|&index| Entry {
-                    item: boxes[index as usize],
-                    number: names.map_or(index, |names| names[index as usize]),
+                entries.extend(order[..blocks.len() * LANES].iter().map(|&index| {
+                    Entry {
+                        item: boxes[index as usize],
+                        number: caller_indices
+                            .map_or(index, |caller_indices| caller_indices[index as usize]),
+                    }
                 }));
                 for (block, eight) in entries.as_chunks::<LANES>().0.iter().enumerate() {
                     let first = block * LANES;

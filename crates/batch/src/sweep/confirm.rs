@@ -9,24 +9,24 @@ use crate::buffer::{first_lanes, window, window_mut};
 use crate::kernels::Boxes;
 use crate::lanes::{Ints, LANES, Lanes, Mask, Pairs, Rows, Vectors};
 
-/// Leads are followed once there are this many, and until a quarter are left.
+/// Masks are confirmed once there are this many, until a quarter are left.
 const CAPACITY: usize = 512;
 
-/// Boxes that may overlap. Each lead is one box, and some of a round of others.
-pub struct Leads {
+/// What a scan has found. Each mask says which of a round of other boxes one box may overlap.
+pub struct HitMasks {
     /// The position of the box in its column.
-    own: [u32; Self::ROOM],
+    own: [u32; Self::SIZE],
     /// The position in their column of the first of the others.
-    starts: [u32; Self::ROOM],
+    starts: [u32; Self::SIZE],
     /// A bit for each of the others that it meets, one at least.
-    meetings: [u32; Self::ROOM],
+    hits: [u32; Self::SIZE],
     candidates: Candidates,
 }
 
 /// Pairs of boxes on their way through the exact test.
 struct Candidates {
-    blocks: [Block; Leads::ROOM / LANES],
-    pairs: [Pair; Leads::ROOM],
+    blocks: [Block; HitMasks::SIZE / LANES],
+    pairs: [Pair; HitMasks::SIZE],
 }
 
 /// Eight pairs of positions, which the test replaces with the caller's indices.
@@ -39,25 +39,25 @@ struct Block {
     bits: u8,
 }
 
-impl Leads {
-    const ROOM: usize = CAPACITY + 2 * LANES;
+impl HitMasks {
+    const SIZE: usize = CAPACITY + 2 * LANES;
 
-    /// Stores the lanes that have any meetings after the first `len` leads, and counts them in.
+    /// Stores the lanes that have any hits after the first `len` masks, and counts them in.
     #[inline(always)]
-    fn write<L: Lanes>(&mut self, len: usize, [own, starts, meetings]: [Ints<L>; 3]) -> usize {
-        let bits = !meetings.eq(0).bits();
+    fn write<L: Lanes>(&mut self, len: usize, [own, starts, hits]: [Ints<L>; 3]) -> usize {
+        let bits = !hits.eq(0).bits();
         *window_mut(&mut self.own, len) = own.packed(bits).to_array();
         *window_mut(&mut self.starts, len) = starts.packed(bits).to_array();
-        *window_mut(&mut self.meetings, len) = meetings.packed(bits).to_array();
+        *window_mut(&mut self.hits, len) = hits.packed(bits).to_array();
         len + bits.count_ones() as usize
     }
 
-    /// Makes a candidate of the first meeting of each lead, and counts the leads that have more.
-    /// So every lane is busy, and no branch depends on how many meetings a lead has.
+    /// Makes a candidate of the first hit of each mask, and counts the masks that have more.
+    /// So every lane is busy, and no branch depends on how many hits a mask has.
     fn take_one_of_each<L: Lanes>(&mut self, len: usize) -> usize {
         *window_mut(&mut self.own, len) = [0; LANES];
         *window_mut(&mut self.starts, len) = [0; LANES];
-        *window_mut(&mut self.meetings, len) = [1; LANES];
+        *window_mut(&mut self.hits, len) = [1; LANES];
         L::enter(
             #[inline(always)]
             move || {
@@ -66,10 +66,10 @@ impl Leads {
                     let first = block * LANES;
                     let own = Ints::<L>::new(*window(&self.own, first));
                     let starts = Ints::<L>::new(*window(&self.starts, first));
-                    let meetings = Ints::<L>::new(*window(&self.meetings, first));
-                    let rest = meetings & (meetings - 1);
+                    let hits = Ints::<L>::new(*window(&self.hits, first));
+                    let rest = hits & (hits - 1);
                     // The exponent of a power of two is the place of its bit.
-                    let others = starts + ((meetings ^ rest).to_floats().to_bits() >> 23) - 127;
+                    let others = starts + ((hits ^ rest).to_floats().to_bits() >> 23) - 127;
                     self.candidates.blocks[block] = Block {
                         own: own.to_array(),
                         others: others.to_array(),
@@ -84,38 +84,38 @@ impl Leads {
     }
 }
 
-impl Default for Leads {
+impl Default for HitMasks {
     fn default() -> Self {
         Self {
             own: [0; _],
             starts: [0; _],
-            meetings: [0; _],
+            hits: [0; _],
             candidates: Candidates { blocks: [Block::default(); _], pairs: [Pair::new(0, 0); _] },
         }
     }
 }
 
-/// The boxes that leads refer to, and where their pairs go.
+/// The boxes that masks refer to, and where their pairs go.
 pub struct Context<'a, 'r, const D: usize> {
     pub own: &'a [Entry<D>],
     pub others: &'a [Entry<D>],
-    /// Whether the lead's own box is the `b` of its pairs.
+    /// Whether the mask's own box is the `b` of its pairs.
     pub is_swapped: bool,
     pub corner: Corner<D>,
     pub reporter: &'a mut Reporter<'r>,
 }
 
-/// Takes the leads of one scan, and reports the true pairs among them.
+/// Takes the masks of one scan, and reports the true pairs among them.
 pub struct Confirmer<'a, 'r, const D: usize> {
-    leads: &'a mut Leads,
+    masks: &'a mut HitMasks,
     len: usize,
     context: &'a mut Context<'a, 'r, D>,
 }
 
 impl<'a, 'r, const D: usize> Confirmer<'a, 'r, D> {
     #[inline(always)]
-    pub fn new(leads: &'a mut Leads, context: &'a mut Context<'a, 'r, D>) -> Self {
-        Self { leads, len: 0, context }
+    pub fn new(masks: &'a mut HitMasks, context: &'a mut Context<'a, 'r, D>) -> Self {
+        Self { masks, len: 0, context }
     }
 
     #[inline(always)]
@@ -123,10 +123,10 @@ impl<'a, 'r, const D: usize> Confirmer<'a, 'r, D> {
         &mut self,
         own: Ints<L>,
         starts: Ints<L>,
-        meetings: Ints<L>,
+        hits: Ints<L>,
     ) -> Result<(), LimitReached> {
-        self.len = self.leads.write(self.len, [own, starts, meetings]);
-        self.make_room::<L>()
+        self.len = self.masks.write(self.len, [own, starts, hits]);
+        self.flush_if_full::<L>()
     }
 
     #[inline(always)]
@@ -134,42 +134,42 @@ impl<'a, 'r, const D: usize> Confirmer<'a, 'r, D> {
         &mut self,
         own: u32,
         start: u32,
-        meetings: u32,
+        hits: u32,
     ) -> Result<(), LimitReached> {
-        let (leads, len) = (&mut *self.leads, self.len);
-        (leads.own[len], leads.starts[len], leads.meetings[len]) = (own, start, meetings);
-        self.len += usize::from(meetings != 0);
-        self.make_room::<L>()
+        let (masks, len) = (&mut *self.masks, self.len);
+        (masks.own[len], masks.starts[len], masks.hits[len]) = (own, start, hits);
+        self.len += usize::from(hits != 0);
+        self.flush_if_full::<L>()
     }
 
     #[inline(always)]
     pub fn finish<L: Lanes>(&mut self) -> Result<(), LimitReached> {
-        self.context.follow::<L>(self.leads, self.len, 0).map(|_| ())
+        self.context.flush::<L>(self.masks, self.len, 0).map(|_| ())
     }
 
     #[inline(always)]
-    fn make_room<L: Lanes>(&mut self) -> Result<(), LimitReached> {
+    fn flush_if_full<L: Lanes>(&mut self) -> Result<(), LimitReached> {
         if self.len >= CAPACITY {
-            self.len = self.context.follow::<L>(self.leads, self.len, CAPACITY / 4)?;
+            self.len = self.context.flush::<L>(self.masks, self.len, CAPACITY / 4)?;
         }
         Ok(())
     }
 }
 
 impl<const D: usize> Context<'_, '_, D> {
-    /// Follows the first `len` leads until no more than `keep` are left, and counts those.
+    /// Confirms the first `len` masks until no more than `keep` are left, and counts those.
     #[cold]
-    fn follow<L: Lanes>(
+    fn flush<L: Lanes>(
         &mut self,
-        leads: &mut Leads,
+        masks: &mut HitMasks,
         mut len: usize,
         keep: usize,
     ) -> Result<usize, LimitReached> {
         while len > keep {
             let count = len;
-            len = leads.take_one_of_each::<L>(len);
-            let found = self.confirm::<L>(&mut leads.candidates, count);
-            self.reporter.report(&mut leads.candidates.pairs[..found])?;
+            len = masks.take_one_of_each::<L>(len);
+            let found = self.confirm::<L>(&mut masks.candidates, count);
+            self.reporter.report(&mut masks.candidates.pairs[..found])?;
         }
         Ok(len)
     }
@@ -183,7 +183,7 @@ impl<const D: usize> Context<'_, '_, D> {
         L::enter(
             #[inline(always)]
             move || {
-                // Two short loops keep more blocks in flight than one long one.
+                // Two short loops let the processor overlap more blocks than one long one.
                 for block in &mut *blocks {
                     let a = Rows::of::<L, _>(own, &block.own).fields::<L>();
                     let b = Rows::of::<L, _>(others, &block.others).fields::<L>();

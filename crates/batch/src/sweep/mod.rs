@@ -1,10 +1,10 @@
-//! Sweep and prune, in columns.
+//! Sweep and prune, in the cells of a k-d tree.
 //!
 //! A sweep along one axis tests every two boxes that overlap on that axis, which is far too many in
 //! a large scene. So space is first cut by planes into columns a few boxes wide, and each column is
 //! swept on its own:
 //!
-//! - `plan` decides from a few `probes` whether to cut a cell, and where, or to sweep it.
+//! - `plan` decides from a `sample` whether to cut a cell, and where, or to sweep it.
 //! - `cell` does the cutting. A box that straddles a plane goes to both sides.
 //! - `tiles` makes the first cuts, so that each tile is a job that fits in cache.
 //! - `column` sorts a column, and rounds each box by a `scale` to a `span` on the other axes.
@@ -28,8 +28,8 @@ mod frame;
 mod manifolds;
 mod particles;
 mod plan;
-mod probes;
 mod report;
+mod sample;
 mod scale;
 mod scan;
 mod span;

@@ -1,11 +1,14 @@
-//! Deciding whether to cut a cell or to sweep it. A poor choice costs time, never a pair.
+//! Deciding by a cost model whether to cut a cell or to sweep it. A poor choice costs time, never a pair.
+//!
+//! A cut pays if `work * (1 - share of pairs left)` is more than the cost of cutting, of sorting the
+//! boxes that straddle it twice, and of starting two cells.
 
 use core::array::from_fn;
 
 use collide8_geometry::internal::Real;
 
 use super::cell::{Corner, Members, Plane};
-use super::probes::{MAX_PROBES, Probes, Survey, blurred_overlap, survey};
+use super::sample::{AxisEstimate, MAX_SAMPLES, Sample, estimate_axis, rounded_overlap};
 use super::scale::{Scale, Scales};
 use super::span::SPAN_STEPS;
 use crate::lanes::{LANES, Lanes};
@@ -25,12 +28,12 @@ const COST_OF_CELLS: f32 = 14_000.0;
 /// The exact test of two boxes whose spans meet.
 const COST_OF_CONFIRMING: f32 = 28.0;
 
-/// Too few probes overlap to count the pairs by, so this many are assumed for each box.
+/// Too few samples overlap to count the pairs by, so this many are assumed for each box.
 const PAIRS_A_BOX: f32 = 2.0;
-/// A cut that leaves more of the pairs than this is within the noise of the probes.
+/// A cut that leaves more of the pairs than this is within the sampling error.
 const MAX_PAIRS_LEFT: f32 = 0.92;
 /// A cut across the sweep saves no tests by itself, but it may part boxes that other cuts cannot.
-const PROMISE_OF_CROSS_CUT: f32 = 0.15;
+const GAIN_OF_CROSS_CUT: f32 = 0.15;
 
 pub struct Step<const D: usize> {
     /// The cut that pays best, if any does.
@@ -46,40 +49,43 @@ pub fn next_step<L: Lanes, const D: usize, const SETS: usize>(
     corner: &Corner<D>,
 ) -> Step<D> {
     let counts: [f32; SETS] = from_fn(|set| sets[set].len as f32 * weights[set]);
-    // Enough probes for about as many pairs of them as there are boxes.
+    // Enough samples for about as many pairs of them as there are boxes.
     let wanted = (2.0 * counts.iter().sum::<f32>()).root() as usize;
-    let mut probes = [Probes::<D>::NONE; SETS];
+    let mut samples = [Sample::<D>::NONE; SETS];
     L::enter(
         #[inline(always)]
         || {
             for set in 0..SETS {
-                probes[set].take::<L>(&sets[set], wanted.next_multiple_of(LANES).min(MAX_PROBES));
+                samples[set].take::<L>(&sets[set], wanted.next_multiple_of(LANES).min(MAX_SAMPLES));
             }
         },
     );
     let entries: f32 = counts.iter().sum();
     let pairs = counts[0] * counts[SETS - 1] * if SETS == 1 { 0.5 } else { 1.0 };
-    let surveys: [Survey; D] = from_fn(|axis| survey::<L, D, SETS>(&probes, axis, counts));
-    let probed = (probes[0].len + probes[SETS - 1].len) as f32 / 2.0;
-    let scales = choose_scales(&surveys, corner, entries, probed);
+    let estimates: [AxisEstimate; D] =
+        from_fn(|axis| estimate_axis::<L, D, SETS>(&samples, axis, counts));
+    let sampled = (samples[0].len + samples[SETS - 1].len) as f32 / 2.0;
+    let scales = choose_scales(&estimates, corner, entries, sampled);
     let axis = scales.axes[0];
 
     // Steps that are coarse for the boxes, as among clusters or outliers, let false pairs through.
-    let blurred: [f32; D] = from_fn(|k| {
-        blurred_overlap::<L, D, SETS>(&probes, scales.axes[k], scales.scales[k].blur())
+    let rounded: [f32; D] = from_fn(|k| {
+        rounded_overlap::<L, D, SETS>(&samples, scales.axes[k], scales.scales[k].rounding_gap())
     });
-    let noise = 4.0 / (probed * probed);
-    let inflation = |k: usize| (blurred[k] + noise) / (surveys[scales.axes[k]].overlapping + noise);
-    let tests = pairs * blurred[0];
+    let sampling_error = 4.0 / (sampled * sampled);
+    let inflation = |k: usize| {
+        (rounded[k] + sampling_error) / (estimates[scales.axes[k]].overlapping + sampling_error)
+    };
+    let tests = pairs * rounded[0];
     let false_pairs = PAIRS_A_BOX * entries * ((0..D).map(inflation).product::<f32>() - 1.0);
     let work = tests + COST_OF_CONFIRMING * false_pairs.lesser(tests);
 
     let (mut cut, mut best_gain) = (None, if entries > MAX_COLUMN as f32 { f32::MIN } else { 0.0 });
-    for (k, &Survey { overlapping, at, pairs_left, extra_entries, .. }) in
-        surveys.iter().enumerate()
+    for (k, &AxisEstimate { overlapping, at, pairs_left, extra_entries, .. }) in
+        estimates.iter().enumerate()
     {
         // Cutting across the sweep only gives each part finer steps.
-        let kept = if k == axis { pairs * overlapping * (1.0 - PROMISE_OF_CROSS_CUT) } else { 0.0 };
+        let kept = if k == axis { pairs * overlapping * (1.0 - GAIN_OF_CROSS_CUT) } else { 0.0 };
         let cost = entries * COST_OF_CUTTING + extra_entries * COST_OF_ENTRY + COST_OF_CELLS;
         let gain = (work - kept) * (1.0 - pairs_left) - cost;
         if pairs_left <= MAX_PAIRS_LEFT && gain > best_gain {
@@ -91,23 +97,23 @@ pub fn next_step<L: Lanes, const D: usize, const SETS: usize>(
 
 /// Sweeps the axis on which the fewest pairs overlap, with about a bucket for each box.
 fn choose_scales<const D: usize>(
-    surveys: &[Survey; D],
+    estimates: &[AxisEstimate; D],
     corner: &Corner<D>,
     entries: f32,
-    probed: f32,
+    sampled: f32,
 ) -> Scales<D> {
     let sparser = |best: usize, k: usize| {
-        if surveys[k].overlapping < surveys[best].overlapping { k } else { best }
+        if estimates[k].overlapping < estimates[best].overlapping { k } else { best }
     };
     let sweep_axis = (1..D).fold(0, sparser);
     let axes = from_fn(|k| (sweep_axis + k) % D);
     let scales = axes.map(|axis| {
-        let [low, high] = surveys[axis].range;
+        let [low, high] = estimates[axis].range;
         let range = [low.greater(corner.0[axis]), high];
         if axis == sweep_axis {
-            Scale::new((entries as usize).clamp(1, 1 << 20), range, 4.0 / probed)
+            Scale::new((entries as usize).clamp(1, 1 << 20), range, 4.0 / sampled)
         } else {
-            // Spans have steps to spare for boxes far beyond the probes.
+            // Spans have steps to spare for boxes far beyond the samples.
             Scale::new(SPAN_STEPS, range, 1.0)
         }
     });

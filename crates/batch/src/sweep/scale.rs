@@ -1,4 +1,4 @@
-//! Turning coordinates into small integers.
+//! Quantising coordinates to small integers.
 
 use collide8_geometry::internal::Real;
 
@@ -30,7 +30,7 @@ impl Scale {
     }
 
     /// The mean gap that the steps cannot tell from none.
-    pub fn blur(&self) -> f32 {
+    pub fn rounding_gap(&self) -> f32 {
         0.5 / self.per_unit
     }
 }

@@ -10,7 +10,7 @@ use crate::buffer::{first_lanes, window};
 use crate::lanes::{Ints, LANES, Lanes, Mask, set_bits};
 
 /// Once no more of a block's boxes than this reach further, each is scanned alone.
-const STRAGGLERS: u32 = 2;
+const MOST_SCANNED_ALONE: u32 = 2;
 
 /// Finds the pairs within a column.
 ///
@@ -38,19 +38,15 @@ pub fn scan_within<L: Lanes, const D: usize>(
         loop {
             let near: [&[u32; ROUND + LANES]; 2] =
                 [window(column.spans[0], next), window(column.spans[1], next)];
-            let meetings = limits.meet_round(
+            let hits = limits.meet_round(
                 #[inline(always)]
                 |turn, axis| Ints::new(*window(near[axis], turn)),
             );
             let taken = reach.lesser(ROUND as u32);
-            confirmer.add_eight(
-                own,
-                Ints::counting_from(next as u32),
-                meetings & low_bits(taken),
-            )?;
+            confirmer.add_eight(own, Ints::counting_from(next as u32), hits & low_bits(taken))?;
             (next, reach) = (next + ROUND, reach - taken);
             let unfinished = !reach.eq(0).bits();
-            if unfinished.count_ones() <= STRAGGLERS {
+            if unfinished.count_ones() <= MOST_SCANNED_ALONE {
                 for lane in set_bits(unfinished) {
                     let others = next + lane..ends.lane(lane) as usize;
                     scan_one::<L, D>(&column, first + lane, &column, others, confirmer)?;
@@ -96,16 +92,16 @@ fn scan_one<L: Lanes, const D: usize>(
     while next < range.end {
         let near: [&[u32; ROUND]; 2] =
             [window(others.spans[0], next), window(others.spans[1], next)];
-        let mut meetings = 0;
+        let mut hits = 0;
         for first in [0, LANES] {
             let bits = limits.meet(
                 #[inline(always)]
                 |axis| Ints::new(*window(near[axis], first)),
             );
-            meetings |= u32::from(bits) << first;
+            hits |= u32::from(bits) << first;
         }
         let in_range = (1 << ROUND.min(range.end - next)) - 1;
-        confirmer.add_one::<L>(position as u32, next as u32, meetings & in_range)?;
+        confirmer.add_one::<L>(position as u32, next as u32, hits & in_range)?;
         next += ROUND;
     }
     Ok(())

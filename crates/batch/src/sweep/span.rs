@@ -1,4 +1,8 @@
-//! Intervals of 15-bit steps, in one word each, so that one subtraction compares both ends.
+//! Quantised intervals, packed so that one subtraction compares both ends (SIMD within a register).
+//!
+//! An interval [a, b] of 15-bit steps is the word with the halves (a, M - b), where M = 2^15 - 1. It
+//! meets [c, d] if a <= d and M - b <= M - c. The other's halves (d, M - c) each get a guard bit above
+//! them. Subtracting then leaves a guard set just where its comparison holds.
 
 use crate::lanes::{Ints, Lanes};
 

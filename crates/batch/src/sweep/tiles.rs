@@ -11,7 +11,7 @@ use collide8_geometry::Aabb;
 
 use super::cell::{CellStack, Corner, Plane, cut_all, members_of};
 use super::plan::{MAX_DEPTH, next_step};
-use super::probes::spread;
+use super::sample::stratified;
 use crate::buffer::{first_lanes, leave_headroom, reserve_tightly, window_mut};
 use crate::kernels::Boxes;
 use crate::lanes::{Ints, LANES, Lanes, Rows, prefetch_item, set_bits};
@@ -54,9 +54,9 @@ impl<const D: usize> Tiling<D> {
         let members = from_fn(|set| {
             let (boxes, sample) = (sets[set], stacks[set].bottom(sizes[set]));
             // Other threads wait for the plan, so all its misses of the cache start together.
-            spread(sizes[set], boxes.len()).for_each(|index| prefetch_item(boxes, index));
+            stratified(sizes[set], boxes.len()).for_each(|index| prefetch_item(boxes, index));
             let mut len = 0;
-            for index in spread(sizes[set], boxes.len()) {
+            for index in stratified(sizes[set], boxes.len()) {
                 sample[len] = index as u32;
                 len += usize::from(boxes[index].is_valid());
             }

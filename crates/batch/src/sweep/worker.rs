@@ -8,7 +8,7 @@ use collide8_geometry::Aabb;
 
 use super::cell::{CellStack, Corner, cut_all, members_of};
 use super::column::Sorter;
-use super::confirm::{Confirmer, Context, Leads};
+use super::confirm::{Confirmer, Context, HitMasks};
 use super::plan::{MAX_COLUMN, MAX_DEPTH, next_step};
 use super::report::{LimitReached, Reporter};
 use super::scan::{scan_between, scan_within};
@@ -22,28 +22,28 @@ pub struct Worker<const D: usize> {
     pub stacks: [CellStack; 2],
     tile: [Copies<D>; 2],
     sorters: [Sorter<D>; 2],
-    leads: Leads,
+    masks: HitMasks,
 }
 
 /// The boxes of a tile, side by side so that they stay in cache, and the caller's index for each.
 #[derive(Default)]
 struct Copies<const D: usize> {
     boxes: Vec<Aabb<D>>,
-    names: Vec<u32>,
+    caller_indices: Vec<u32>,
 }
 
 impl<const D: usize> Copies<D> {
-    /// Empties the list, and makes room for `len` boxes.
+    /// Empties the list, and reserves space for `len` boxes.
     fn reset(&mut self, len: usize) {
         self.boxes.clear();
-        self.names.clear();
+        self.caller_indices.clear();
         reserve_tightly(&mut self.boxes, len);
-        reserve_tightly(&mut self.names, len);
+        reserve_tightly(&mut self.caller_indices, len);
     }
 }
 
 impl<const D: usize> Worker<D> {
-    /// Makes room for a large tile, so that chance in the cutting does not cause allocations later.
+    /// Reserves space for a large tile, so that chance in the cutting does not cause allocations later.
     pub fn prepare(&mut self, sets: &[&[Aabb<D>]]) {
         for (set, boxes) in sets.iter().enumerate() {
             let len = boxes.len().min(TILE_SIZE);
@@ -70,7 +70,7 @@ impl<const D: usize> Worker<D> {
                 (&mut self.stacks[set].bottom(len)[..len], &mut self.tile[set]);
             if is_copied[set] {
                 copies.reset(len);
-                runs.for_each(|run| copies.names.extend_from_slice(run));
+                runs.for_each(|run| copies.caller_indices.extend_from_slice(run));
                 chunks[set]
                     .iter()
                     .for_each(|chunk| copies.boxes.extend_from_slice(chunk.copies(tile)));
@@ -87,10 +87,12 @@ impl<const D: usize> Worker<D> {
             boxes: from_fn(
                 |set| if is_copied[set] { &self.tile[set].boxes[..] } else { sets[set] },
             ),
-            names: from_fn(|set| is_copied[set].then_some(&self.tile[set].names[..])),
+            caller_indices: from_fn(|set| {
+                is_copied[set].then_some(&self.tile[set].caller_indices[..])
+            }),
             stacks: window_mut(&mut self.stacks, 0),
             sorters: &mut self.sorters,
-            leads: &mut self.leads,
+            masks: &mut self.masks,
             reporter,
         };
         job.sweep_cell::<L>(cells, corner, 0)?;
@@ -101,10 +103,10 @@ impl<const D: usize> Worker<D> {
 struct Job<'a, 'r, const D: usize, const SETS: usize> {
     boxes: [&'a [Aabb<D>]; SETS],
     /// The caller's index for each of the boxes, if they are copies.
-    names: [Option<&'a [u32]>; SETS],
+    caller_indices: [Option<&'a [u32]>; SETS],
     stacks: &'a mut [CellStack; SETS],
     sorters: &'a mut [Sorter<D>; 2],
-    leads: &'a mut Leads,
+    masks: &'a mut HitMasks,
     reporter: Reporter<'r>,
 }
 
@@ -129,7 +131,7 @@ impl<const D: usize, const SETS: usize> Job<'_, '_, D, SETS> {
         let mut sorters = self.sorters.iter_mut();
         let columns: [_; SETS] = from_fn(|set| {
             let sorter = sorters.next().expect("there is one for each set");
-            sorter.sort::<L>(&members[set], self.names[set], &step.scales)
+            sorter.sort::<L>(&members[set], self.caller_indices[set], &step.scales)
         });
         for set in 0..SETS {
             let (column, others) = (columns[set], &columns[SETS - 1 - set]);
@@ -139,7 +141,7 @@ impl<const D: usize, const SETS: usize> Job<'_, '_, D, SETS> {
             L::enter(
                 #[inline(always)]
                 || {
-                    let confirmer = &mut Confirmer::new(self.leads, &mut context);
+                    let confirmer = &mut Confirmer::new(self.masks, &mut context);
                     match SETS {
                         1 => scan_within::<L, D>(column, confirmer),
                         // Boxes that start in one bucket are paired by the first set's scan alone.

@@ -11,7 +11,7 @@ pub struct Found {
 
 impl Found {
     pub const CAPACITY: usize = 1024;
-    /// Room for one more store, and more so that the two lists do not share cache sets.
+    /// Space for one more store, and more so that the two lists do not share cache sets.
     const PADDING: usize = 72;
 
     /// Stores the pairs at the front of `a` and `b` after the first `len`, and counts them in.

@@ -1,11 +1,11 @@
-//! The contacts of many balls of about one size that fill their bounds, as particles do.
+//! The contacts of many balls of about one size that fill their bounds, by cell lists.
 //!
 //! Such a scene needs no planning. Its columns are one diameter wide, so one counting sort makes
-//! them all (`lattice`, `sorted`), and each is swept against itself and the next ones (`rows`). The balls
+//! them all (`grid`, `sorted`), and each is swept against itself and the next ones (`rows`). The balls
 //! travel through the sort, so their contacts are computed from memory that is still in cache.
 
 mod found;
-mod lattice;
+mod grid;
 mod rows;
 mod sorted;
 
@@ -46,8 +46,8 @@ impl<const D: usize> Task for Particles<'_, D> {
     fn run<L: Lanes>(self) -> bool {
         let Self { balls, pair_limit, memory: Memory { sorted, workers }, joiner, contacts } = self;
         let threads = jobs::threads_for(balls.len(), BALLS_WORTH_A_THREAD);
-        let Some(lattice) = sorted.sort::<L>(balls, threads, pair_limit) else { return false };
-        let rows = lattice.row_count();
+        let Some(grid) = sorted.sort::<L>(balls, threads, pair_limit) else { return false };
+        let rows = grid.row_count();
         let rows_in_a_job = (rows * BALLS_IN_A_JOB).div_ceil(balls.len());
         contacts.refill(|contacts| {
             joiner.share(
@@ -56,7 +56,7 @@ impl<const D: usize> Task for Particles<'_, D> {
                 contacts,
                 |found, job, contacts| {
                     let own = job * rows_in_a_job..rows.min((job + 1) * rows_in_a_job);
-                    rows::sweep::<L, D>(&lattice, sorted, own, found, contacts);
+                    rows::sweep::<L, D>(&grid, sorted, own, found, contacts);
                 },
             );
         });

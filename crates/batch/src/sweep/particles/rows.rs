@@ -1,11 +1,11 @@
-//! Sweeping each row of a lattice against itself and the rows after it.
+//! Sweeping each row of a grid against itself and the rows after it.
 
 use core::ops::Range;
 
 use collide8_geometry::Ball;
 
 use super::found::Found;
-use super::lattice::Lattice;
+use super::grid::Grid;
 use super::sorted::Sorted;
 use crate::buffer::{first_lanes, window};
 use crate::columns::Contacts;
@@ -14,13 +14,13 @@ use crate::lanes::{Floats, Ints, LANES, Lanes, Numbered, Pairs, Rows, Vectors};
 
 /// Adds the contacts whose earlier ball is in one of `rows`.
 pub fn sweep<L: Lanes, const D: usize>(
-    lattice: &Lattice<D>,
+    grid: &Grid<D>,
     sorted: &Sorted<D>,
     rows: Range<usize>,
     found: &mut Found,
     contacts: &mut Contacts<D>,
 ) {
-    let (width, layer) = (lattice.cells[0] as usize, lattice.cells[1] as usize);
+    let (width, layer) = (grid.cells[0] as usize, grid.cells[1] as usize);
     let later_rows = &[1, layer - 1, layer, layer + 1][..if D == 2 { 1 } else { 4 }];
     let (balls, start) = (&sorted.balls[..], |cell: usize| sorted.starts[cell] as usize);
     L::enter(
@@ -36,7 +36,7 @@ pub fn sweep<L: Lanes, const D: usize>(
                     let (present, places) =
                         (first_lanes(end - first), Ints::<L>::counting_from(first as u32));
                     let [left, right] = [0, (end - first).min(LANES) - 1]
-                        .map(|lane| lattice.cell_in_row(eight[lane].item.center()[0]));
+                        .map(|lane| grid.cell_in_row(eight[lane].item.center()[0]));
                     for offset in 0..=later_rows.len() {
                         let cell =
                             if offset == 0 { row } else { row + later_rows[offset - 1] } * width;

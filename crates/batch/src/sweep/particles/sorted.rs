@@ -1,16 +1,16 @@
-//! Sorting balls into the cells of a lattice.
+//! Sorting balls into the cells of a grid.
 
 use alloc::vec::Vec;
 
 use collide8_geometry::Ball;
 
-use super::lattice::Lattice;
+use super::grid::Grid;
 use crate::buffer::{at_least, first_lanes, room, window_mut};
 use crate::jobs;
 use crate::kernels::Balls;
 use crate::lanes::{Ints, LANES, Lanes, Numbered};
 
-/// In a scene that is more crowded than this, planned cuts do better.
+/// In a scene that is denser than this, planned cuts do better.
 const MOST_IN_A_BALLS_CELL: u64 = 8;
 const KEYS_IN_A_JOB: usize = 8192;
 
@@ -31,30 +31,30 @@ struct Band {
     members: Vec<u32>,
     len: usize,
     /// The sum of the squares of its cells' counts.
-    crowding: u64,
+    sum_of_squares: u64,
 }
 
 impl<const D: usize> Sorted<D> {
-    /// Sorts the balls, unless they do not suit a lattice or might have more than `pair_limit` pairs.
+    /// Sorts the balls, unless they do not suit a grid or might have more than `pair_limit` pairs.
     pub fn sort<L: Lanes>(
         &mut self,
         balls: &[Ball<D>],
         threads: usize,
         pair_limit: usize,
-    ) -> Option<Lattice<D>> {
-        let lattice = Lattice::new::<L>(balls)?;
+    ) -> Option<Grid<D>> {
+        let grid = Grid::new::<L>(balls)?;
         let workers = &mut alloc::vec![(); threads];
         let cells = room(&mut self.cells, balls.len().next_multiple_of(LANES));
         jobs::share(
             workers,
             balls.chunks(KEYS_IN_A_JOB).zip(cells.chunks_mut(KEYS_IN_A_JOB)),
             |(), (balls, cells)| {
-                find_cells::<L, D>(&lattice, balls, cells);
+                find_cells::<L, D>(&grid, balls, cells);
             },
         );
 
         // The sort is stable, so the number of bands leaves no trace.
-        let cell_count = lattice.row_count() * lattice.cells[0] as usize;
+        let cell_count = grid.row_count() * grid.cells[0] as usize;
         let (cells, band_size) = (&*cells, cell_count.div_ceil(threads));
         let bands = at_least(&mut self.bands, threads);
         jobs::share(workers, bands.iter_mut().enumerate(), |(), (number, band)| {
@@ -76,7 +76,7 @@ impl<const D: usize> Sorted<D> {
             let cell_of = |index: u32| cells[index as usize] as usize - first_cell;
             starts.fill(0);
             members.iter().for_each(|&index| starts[cell_of(index)] += 1);
-            band.crowding = L::enter(
+            band.sum_of_squares = L::enter(
                 #[inline(always)]
                 || starts.iter().map(|&count| u64::from(count).pow(2)).sum(),
             );
@@ -94,17 +94,14 @@ impl<const D: usize> Sorted<D> {
         });
 
         // Two cells hold at most half the sum of their squares in pairs, and a cell has 3^D neighbours.
-        let crowding: u64 = bands.iter_mut().map(|band| core::mem::take(&mut band.crowding)).sum();
-        let is_even = crowding <= MOST_IN_A_BALLS_CELL * balls.len() as u64;
-        (is_even && crowding * 3u64.pow(D as u32) / 2 <= pair_limit as u64).then_some(lattice)
+        let sum_of_squares: u64 =
+            bands.iter_mut().map(|band| core::mem::take(&mut band.sum_of_squares)).sum();
+        let is_even = sum_of_squares <= MOST_IN_A_BALLS_CELL * balls.len() as u64;
+        (is_even && sum_of_squares * 3u64.pow(D as u32) / 2 <= pair_limit as u64).then_some(grid)
     }
 }
 
-fn find_cells<L: Lanes, const D: usize>(
-    lattice: &Lattice<D>,
-    balls: &[Ball<D>],
-    cells: &mut [u32],
-) {
+fn find_cells<L: Lanes, const D: usize>(grid: &Grid<D>, balls: &[Ball<D>], cells: &mut [u32]) {
     let (whole, rest) = balls.as_chunks();
     let mut tail = [balls[0]; LANES];
     tail[..rest.len()].copy_from_slice(rest);
@@ -112,7 +109,7 @@ fn find_cells<L: Lanes, const D: usize>(
         #[inline(always)]
         || {
             for (block, cells) in cells.as_chunks_mut().0.iter_mut().enumerate() {
-                *cells = lattice
+                *cells = grid
                     .cell_of(Balls::<L, D>::load(whole.get(block).unwrap_or(&tail)).center)
                     .to_array();
             }

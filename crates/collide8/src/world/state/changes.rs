@@ -30,7 +30,7 @@ impl Changes {
         self.words[slot as usize / 64] |= 1 << (slot % 64);
     }
 
-    /// The bits, for a writer that then says by `count_in` how many it has set.
+    /// The bits, for a writer that then passes `count_in` the number that it has set.
     #[inline]
     pub fn words_mut(&mut self) -> &mut [u64] {
         &mut self.words

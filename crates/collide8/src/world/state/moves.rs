@@ -14,7 +14,7 @@ const MOVES_IN_A_JOB: usize = 4096;
 const MOVES_WORTH_A_THREAD: usize = 16_384;
 
 /// The columns that a move writes, for the slots from `first` on.
-struct Share<'a, const D: usize> {
+struct Columns<'a, const D: usize> {
     first: u32,
     bodies: &'a mut [Body<D>],
     tags: &'a mut [Tag],
@@ -43,14 +43,14 @@ impl<const D: usize> Slots<D> {
                 .try_for_each(|(&handle, pose)| self.check_move(handle, pose))?;
         }
 
-        // Each thread reads all the handles, and moves those in its own share of the slots.
+        // Each thread reads all the handles, and moves those in its own range of the slots.
         let (size, added) =
             (self.len().div_ceil(workers.len()).max(1).next_multiple_of(64), AtomicUsize::new(0));
         let mut rest = self.all();
-        let shares =
+        let parts =
             core::iter::from_fn(move || (!rest.tags.is_empty()).then(|| rest.split_off(size)));
-        share(workers, shares, |(), mut share| {
-            added.fetch_add(share.move_own(handles, poses), Ordering::Relaxed);
+        share(workers, parts, |(), mut columns| {
+            added.fetch_add(columns.move_own(handles, poses), Ordering::Relaxed);
         });
         self.changes.count_in(added.into_inner());
         Ok(())
@@ -71,13 +71,13 @@ impl<const D: usize> Slots<D> {
     }
 
     #[inline]
-    fn all(&mut self) -> Share<'_, D> {
+    fn all(&mut self) -> Columns<'_, D> {
         let Self { bodies, tags, starts, changes, .. } = self;
-        Share { first: 0, bodies, tags, starts, changes: changes.words_mut() }
+        Columns { first: 0, bodies, tags, starts, changes: changes.words_mut() }
     }
 }
 
-impl<const D: usize> Share<'_, D> {
+impl<const D: usize> Columns<'_, D> {
     /// Takes up to `len` slots, a multiple of 64, from the front.
     fn split_off(&mut self, len: usize) -> Self {
         fn front<'a, T>(column: &mut &'a mut [T], len: usize) -> &'a mut [T] {
@@ -93,11 +93,11 @@ impl<const D: usize> Share<'_, D> {
         }
     }
 
-    /// Moves the colliders that are in this share, and counts those that had not yet changed. A pose
+    /// Moves the colliders that are in this range, and counts those that had not yet changed. A pose
     /// that one already has is no change.
     #[inline(always)]
     fn move_own(&mut self, handles: &[Handle], poses: &[Pose<D>]) -> usize {
-        const CAN_SET_OUT: u8 = Tag::SWEPT | Tag::ENABLED;
+        const CAN_START_SWEEP: u8 = Tag::SWEPT | Tag::ENABLED;
         let mut added = 0;
         for (handle, pose) in handles.iter().zip(poses) {
             let slot = handle.index.wrapping_sub(self.first) as usize;
@@ -105,7 +105,7 @@ impl<const D: usize> Share<'_, D> {
                 continue;
             };
             if !self.starts.is_empty()
-                && self.tags[slot].flags & (CAN_SET_OUT | Tag::UNDER_WAY) == CAN_SET_OUT
+                && self.tags[slot].flags & (CAN_START_SWEEP | Tag::UNDER_WAY) == CAN_START_SWEEP
             {
                 self.starts[slot] = body.pose;
                 self.tags[slot].set(Tag::UNDER_WAY, true);

@@ -25,7 +25,7 @@ pub struct Entry {
 
 impl Entry {
     pub const TOUCHING: u8 = 1;
-    /// It began on the way to where it is apart, and ends at the next update.
+    /// A swept pair touched during its motion, but is apart now. It ends at the next update.
     pub const PASSED: u8 = 1 << 1;
     pub const SENSOR: u8 = 1 << 2;
     /// No query could answer for it.

@@ -39,9 +39,9 @@ impl Form {
 }
 
 #[derive(Clone)]
-struct Notes {
+struct Usage {
     digest: u128,
-    users: u32,
+    references: u32,
 }
 
 /// Equal shapes share an entry, so that many colliders of one shape stay in cache.
@@ -51,15 +51,15 @@ pub struct Shapes<const D: usize> {
     quick_bounds: Vec<QuickBounds<D>>,
     /// The reach of each, close together for the cache.
     reaches: Vec<f32>,
-    notes: Vec<Notes>,
-    vacant: Vec<u32>,
+    usages: Vec<Usage>,
+    free: Vec<u32>,
     by_digest: BTreeMap<u128, u32>,
     /// Spares the clones of a hull or a composite shape from being read again. Custom shapes are known by this alone.
     by_address: BTreeMap<usize, u32>,
 }
 
 impl<const D: usize> Shapes<D> {
-    /// Takes one more user of `shape`, unless that is not valid.
+    /// Adds a reference to `shape`, unless that is not valid.
     pub fn add(&mut self, shape: &Shape<D>) -> Option<Form> {
         if let Some(ball) = shape.as_ball()
             && ball.center() == [0.0; D]
@@ -71,29 +71,29 @@ impl<const D: usize> Shapes<D> {
             Some(&number) => number,
             None => self.find_or_insert(shape)?,
         };
-        self.notes[number as usize].users += 1;
+        self.usages[number as usize].references += 1;
         Some(Form(number | Form::SHARED))
     }
 
-    /// Takes one more user of a form that has some.
+    /// Adds a reference to a shape that already has one.
     pub fn retain(&mut self, form: Form) {
         if form.radius().is_none() {
-            self.notes[form.number()].users += 1;
+            self.usages[form.number()].references += 1;
         }
     }
 
-    /// Lets go of one user's shape.
+    /// Drops a reference, and frees the shape with the last one.
     pub fn release(&mut self, form: Form) {
         if form.radius().is_some() {
             return;
         }
-        let notes = &mut self.notes[form.number()];
-        notes.users -= 1;
-        if notes.users == 0 {
+        let usage = &mut self.usages[form.number()];
+        usage.references -= 1;
+        if usage.references == 0 {
             let shape = core::mem::replace(&mut self.shapes[form.number()], listed::ball(0.0));
-            self.by_digest.remove(&notes.digest);
+            self.by_digest.remove(&usage.digest);
             address_of(&shape).map(|address| self.by_address.remove(&address));
-            self.vacant.push(form.number() as u32);
+            self.free.push(form.number() as u32);
         }
     }
 
@@ -120,7 +120,7 @@ impl<const D: usize> Shapes<D> {
 
     /// The digest of a form that is not a radius.
     pub fn digest(&self, form: Form) -> u128 {
-        self.notes[form.number()].digest
+        self.usages[form.number()].digest
     }
 
     /// How far a form reaches from its position, to within rounding. It takes no branch on the form.
@@ -156,12 +156,12 @@ impl<const D: usize> Shapes<D> {
         if let Some(&number) = self.by_digest.get(&digest) {
             return Some(number);
         }
-        let (bounds, notes) = (QuickBounds::of(shape.into())?, Notes { digest, users: 0 });
-        let number = self.vacant.pop().unwrap_or(self.shapes.len() as u32);
+        let (bounds, usage) = (QuickBounds::of(shape.into())?, Usage { digest, references: 0 });
+        let number = self.free.pop().unwrap_or(self.shapes.len() as u32);
         put(&mut self.shapes, number, shape.clone());
         put(&mut self.reaches, number, bounds.reach);
         put(&mut self.quick_bounds, number, bounds);
-        put(&mut self.notes, number, notes);
+        put(&mut self.usages, number, usage);
         if !is_custom {
             self.by_digest.insert(digest, number);
         }

@@ -59,7 +59,7 @@ pub struct Slots<const D: usize> {
     pub generations: Vec<NonZeroU32>,
     pub user_data: Vec<u64>,
     /// Only as long as it takes to reach every collider whose filter has no layer of its own.
-    odd_filters: Vec<Filter>,
+    overflow_filters: Vec<Filter>,
     /// Only as long as it takes to reach every swept collider.
     pub starts: Vec<Pose<D>>,
     pub shapes: Shapes<D>,
@@ -181,7 +181,7 @@ impl<const D: usize> Slots<D> {
     /// The filter of a live collider.
     #[inline]
     pub fn filter(&self, slot: usize) -> Filter {
-        self.layers.filter(self.tags[slot].layer).unwrap_or_else(|| self.odd_filters[slot])
+        self.layers.filter(self.tags[slot].layer).unwrap_or_else(|| self.overflow_filters[slot])
     }
 
     #[inline]
@@ -217,7 +217,7 @@ impl<const D: usize> Slots<D> {
         self.shapes.bounds(*form, pose, margin)
     }
 
-    /// The bounds of all of a collider's way.
+    /// The bounds of a swept collider over its whole motion.
     pub fn swept_bounds(&self, slot: usize, margin: f32) -> Aabb<D> {
         let (start, Body { pose: end, form }) = (&self.starts[slot], &self.bodies[slot]);
         let turns = rotation_of(start) != rotation_of(end);
@@ -229,8 +229,8 @@ impl<const D: usize> Slots<D> {
     fn join_layer(&mut self, slot: usize, filter: Filter) {
         self.tags[slot].layer = self.layers.join(filter, self.tags[slot].has(Tag::FIXED));
         if self.layers.filter(self.tags[slot].layer).is_none() {
-            self.odd_filters.resize(self.odd_filters.len().max(slot + 1), filter);
-            self.odd_filters[slot] = filter;
+            self.overflow_filters.resize(self.overflow_filters.len().max(slot + 1), filter);
+            self.overflow_filters[slot] = filter;
         }
     }
 

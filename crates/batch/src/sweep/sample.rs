@@ -1,33 +1,34 @@
-//! What a few of a cell's boxes say about all of them.
+//! Estimates about a cell, from a stratified sample of its boxes.
 //!
-//! They are only compared with each other, so clusters, diagonals, far outliers and infinite boxes
-//! need no special care.
+//! The samples are only compared with each other, so clusters, diagonals, far outliers and infinite
+//! boxes need no special care. If a share p of the boxes starts below a plane and a share q ends above
+//! it, a cut there leaves p² + q² of the pairs, and p + q - 1 of the boxes straddle it.
 
 use super::cell::Members;
 use crate::buffer::{window, window_mut};
 use crate::kernels::Boxes;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Rows};
 
-pub const MAX_PROBES: usize = 64;
+pub const MAX_SAMPLES: usize = 64;
 
 /// Boxes picked evenly from a cell. NaN fills their last block, and fails every comparison.
 #[derive(Clone, Copy)]
-pub struct Probes<const D: usize> {
-    min: [[f32; MAX_PROBES + LANES]; D],
-    max: [[f32; MAX_PROBES + LANES]; D],
+pub struct Sample<const D: usize> {
+    min: [[f32; MAX_SAMPLES + LANES]; D],
+    max: [[f32; MAX_SAMPLES + LANES]; D],
     pub len: usize,
 }
 
-impl<const D: usize> Probes<D> {
+impl<const D: usize> Sample<D> {
     pub const NONE: Self =
-        Self { min: [[0.0; MAX_PROBES + LANES]; D], max: [[0.0; MAX_PROBES + LANES]; D], len: 0 };
+        Self { min: [[0.0; MAX_SAMPLES + LANES]; D], max: [[0.0; MAX_SAMPLES + LANES]; D], len: 0 };
 
     #[inline(always)]
     pub fn take<L: Lanes>(&mut self, members: &Members<'_, D>, wanted: usize) {
         self.len = wanted.min(members.len);
         let indices = members.blocks.as_flattened();
-        let mut picks = [indices[0]; MAX_PROBES];
-        for (pick, position) in picks.iter_mut().zip(spread(self.len, members.len)) {
+        let mut picks = [indices[0]; MAX_SAMPLES];
+        for (pick, position) in picks.iter_mut().zip(stratified(self.len, members.len)) {
             *pick = indices[position];
         }
         for block in 0..self.len.div_ceil(LANES) {
@@ -46,7 +47,7 @@ impl<const D: usize> Probes<D> {
         }
     }
 
-    /// Where the probes start on an axis.
+    /// Where the samples start on an axis.
     #[inline(always)]
     fn starts(&self, axis: usize) -> &[[f32; LANES]] {
         &self.min[axis].as_chunks().0[..self.len.div_ceil(LANES)]
@@ -61,7 +62,7 @@ impl<const D: usize> Probes<D> {
 /// `count` distinct positions below `len`, one from each equal share. Scattering them within their
 /// shares keeps them from falling in step with a pattern in the input.
 #[inline(always)]
-pub fn spread(count: usize, len: usize) -> impl Iterator<Item = usize> {
+pub fn stratified(count: usize, len: usize) -> impl Iterator<Item = usize> {
     let share = ((len as u64) << 16) / count.max(1) as u64;
     (0..count as u64).map(
         #[inline(always)]
@@ -86,9 +87,9 @@ fn count_below<L: Lanes>(values: &[[f32; LANES]], limits: Floats<L>) -> Floats<L
     count.to_floats()
 }
 
-/// What the probes say about one axis.
+/// The estimates for one axis.
 #[derive(Clone, Copy)]
-pub struct Survey {
+pub struct AxisEstimate {
     /// The share of all pairs that overlap on this axis.
     pub overlapping: f32,
     /// The best place to cut.
@@ -97,33 +98,33 @@ pub struct Survey {
     pub pairs_left: f32,
     /// How many boxes would straddle the cut.
     pub extra_entries: f32,
-    /// Where the probes start, but for the lowest and the highest, which may be outliers.
+    /// Where the samples start, but for the lowest and the highest, which may be outliers.
     pub range: [f32; 2],
 }
 
-/// Tries a cut at the start of every probe.
-pub fn survey<L: Lanes, const D: usize, const SETS: usize>(
-    probes: &[Probes<D>; SETS],
+/// Tries a cut at the start of every sample.
+pub fn estimate_axis<L: Lanes, const D: usize, const SETS: usize>(
+    samples: &[Sample<D>; SETS],
     axis: usize,
     counts: [f32; SETS],
-) -> Survey {
+) -> AxisEstimate {
     L::enter(
         #[inline(always)]
         || {
             let (mut best_at, mut best_extra) = (Floats::<L>::zero(), Floats::zero());
             let (mut least_left, mut apart) = (Floats::splat(1.0), Floats::zero());
-            let total: usize = probes.iter().map(|set| set.len).sum();
+            let total: usize = samples.iter().map(|set| set.len).sum();
             let trimmed = usize::from(total > 2 * LANES);
             let (ranks, mut range) = ([trimmed, total - 1 - trimmed], [Floats::splat(f32::MIN); 2]);
             for owner in 0..SETS {
-                for &starts in probes[owner].starts(axis) {
+                for &starts in samples[owner].starts(axis) {
                     let at = Floats::new(starts);
                     let (mut below, mut above) = ([Floats::zero(); SETS], [Floats::zero(); SETS]);
                     let (mut extra, mut rank) = (Floats::zero(), Floats::zero());
                     for set in 0..SETS {
-                        let started = count_below(probes[set].starts(axis), at);
-                        let ended = count_below(probes[set].ends(axis), at);
-                        let share = 1.0 / probes[set].len as f32;
+                        let started = count_below(samples[set].starts(axis), at);
+                        let ended = count_below(samples[set].ends(axis), at);
+                        let share = 1.0 / samples[set].len as f32;
                         (below[set], above[set]) = (started * share, -ended * share + 1.0);
                         extra = extra + (started - ended) * (share * counts[set]);
                         rank = rank + started;
@@ -142,8 +143,8 @@ pub fn survey<L: Lanes, const D: usize, const SETS: usize>(
                 }
             }
             let lane = (-least_left).lane_of_greatest();
-            Survey {
-                overlapping: overlapping_share(probes, apart),
+            AxisEstimate {
+                overlapping: overlapping_share(samples, apart),
                 at: best_at.to_array()[lane],
                 pairs_left: least_left.to_array()[lane],
                 extra_entries: best_extra.to_array()[lane],
@@ -153,34 +154,35 @@ pub fn survey<L: Lanes, const D: usize, const SETS: usize>(
     )
 }
 
-/// The share of the pairs of probes that are not among those counted in `apart`.
+/// The share of the pairs of samples that are not among those counted in `apart`.
 #[inline(always)]
 fn overlapping_share<L: Lanes, const D: usize, const SETS: usize>(
-    probes: &[Probes<D>; SETS],
+    samples: &[Sample<D>; SETS],
     apart: Floats<L>,
 ) -> f32 {
-    let (first, last) = (probes[0].len, probes[SETS - 1].len);
+    let (first, last) = (samples[0].len, samples[SETS - 1].len);
     let pairs = if SETS == 1 { first * (first - 1) / 2 } else { first * last };
     1.0 - apart.to_array().iter().sum::<f32>() / pairs.max(1) as f32
 }
 
-/// The share of the pairs that overlap on an axis, or are no more than `blur` apart.
-pub fn blurred_overlap<L: Lanes, const D: usize, const SETS: usize>(
-    probes: &[Probes<D>; SETS],
+/// The share of the pairs that overlap on an axis, or are no more than `rounding_gap` apart.
+pub fn rounded_overlap<L: Lanes, const D: usize, const SETS: usize>(
+    samples: &[Sample<D>; SETS],
     axis: usize,
-    blur: f32,
+    rounding_gap: f32,
 ) -> f32 {
     L::enter(
         #[inline(always)]
         || {
             let mut apart = Floats::<L>::zero();
             for owner in 0..SETS {
-                let other = &probes[SETS - 1 - owner];
-                for &starts in probes[owner].starts(axis) {
-                    apart = apart + count_below(other.ends(axis), Floats::new(starts) - blur);
+                let other = &samples[SETS - 1 - owner];
+                for &starts in samples[owner].starts(axis) {
+                    apart =
+                        apart + count_below(other.ends(axis), Floats::new(starts) - rounding_gap);
                 }
             }
-            overlapping_share(probes, apart)
+            overlapping_share(samples, apart)
         },
     )
 }

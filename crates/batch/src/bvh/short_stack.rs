@@ -1,4 +1,4 @@
-//! The children that a ray in flight has yet to visit: a short stack that is kept without branches.
+//! The short stack of a ray in a stream: the children that it has yet to visit, kept without branches.
 
 use core::hint::select_unpredictable;
 
@@ -8,14 +8,14 @@ use super::node::Link;
 use crate::buffer::{first_lanes, window, window_mut};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask};
 
-/// One more than the most children that can wait.
+/// One more than the most children that it holds.
 const LIMIT: usize = 64;
 
 /// The low bits of a key.
 const LANE: u32 = LANES as u32 - 1;
 
 /// The next child is last.
-pub struct Waiting {
+pub struct ShortStack {
     len: usize,
     /// Where the last push began, and what it was given. A miss has the key zero.
     newest: (usize, [f32; LANES], [u32; LANES]),
@@ -24,7 +24,7 @@ pub struct Waiting {
     links: [u32; LIMIT + LANES],
 }
 
-impl Waiting {
+impl ShortStack {
     pub const NONE: Self =
         Self { len: 0, newest: (0, [0.0; _], [0; _]), keys: [0.0; _], links: [0; _] };
 

@@ -1,4 +1,13 @@
-//! A binary tree over groups of boxes, and the cheapest way to gather it into wide nodes.
+//! The binary build tree, and its collapse into wide nodes by dynamic programming.
+//!
+//! A node costs its surface area, as in the surface area heuristic. Let C(n, i) be the least cost of
+//! the subtree n when it may take i lanes of its parent. It either deals them out to its halves a and
+//! b, or takes one lane and becomes a node with eight of its own:
+//!
+//! ```text
+//! D(n, i) = min over k of C(a, k) + C(b, i - k)
+//! C(n, i) = min(D(n, i), area(n) + D(n, 8))
+//! ```
 
 use alloc::boxed::Box;
 
@@ -12,45 +21,45 @@ use crate::lanes::LANES;
 pub const MAX_ITEMS: usize = 1 << 28;
 
 /// From this depth on, sets are cut in half whatever that costs.
-const FREE_DEPTH: usize = 36;
+const MAX_SAH_DEPTH: usize = 36;
 
 /// The most nodes on the way to any leaf. Halving ends at groups of eight, which may be nodes too.
-pub const MAX_DEPTH: usize = FREE_DEPTH + (MAX_ITEMS / LANES).ilog2() as usize + 1;
+pub const MAX_DEPTH: usize = MAX_SAH_DEPTH + (MAX_ITEMS / LANES).ilog2() as usize + 1;
 
 /// Building over this many boxes takes about as long as waking a thread.
 const WORTH_A_THREAD: usize = 2048;
 
 /// A run of items: a group of up to eight, or two halves.
-pub struct Outline {
+pub struct BuildTree {
     pub len: usize,
     /// How many groups are under it.
     pub groups: usize,
     halves: Option<Box<[Self; 2]>>,
     /// Given `i + 1` lanes of a node, how many go to the first half. With none, it stays whole.
-    shares: [u8; LANES],
+    first_lanes: [u8; LANES],
 }
 
 /// What a parent needs to know of a half.
-struct Summary {
+struct Subtree {
     extent: Extent,
     /// Given `i + 1` lanes of a node, the least total surface of the nodes that it still needs.
     costs: [f64; LANES],
 }
 
-impl Outline {
-    /// Reorders `items` so that each part of the outline is a run of them.
+impl BuildTree {
+    /// Reorders `items` so that each subtree is a run of them.
     pub fn new<const D: usize>(items: &mut [Item]) -> Self {
         Self::at_depth::<D>(items, 0).0
     }
 
-    fn at_depth<const D: usize>(items: &mut [Item], depth: usize) -> (Self, Summary) {
+    fn at_depth<const D: usize>(items: &mut [Item], depth: usize) -> (Self, Subtree) {
         let len = items.len();
         if len <= LANES {
             let extent = items.iter().map(Item::extent).fold(Extent::EMPTY, Extent::union);
-            let group = Self { len, groups: 1, halves: None, shares: [0; LANES] };
-            return (group, Summary { extent, costs: [0.0; LANES] });
+            let group = Self { len, groups: 1, halves: None, first_lanes: [0; LANES] };
+            return (group, Subtree { extent, costs: [0.0; LANES] });
         }
-        let middle = (depth < FREE_DEPTH).then(|| split::by_surface::<D>(items)).flatten();
+        let middle = (depth < MAX_SAH_DEPTH).then(|| split::by_surface::<D>(items)).flatten();
         let middle = middle.unwrap_or_else(|| split::in_half(items));
         let (first, second) = items.split_at_mut(middle);
         let [(first, a), (second, b)] =
@@ -58,12 +67,12 @@ impl Outline {
                 Self::at_depth::<D>(half, depth + 1)
             });
 
-        let (mut costs, mut shares) = ([f64::INFINITY; LANES], [0; LANES]);
+        let (mut costs, mut first_lanes) = ([f64::INFINITY; LANES], [0; LANES]);
         for i in 1..LANES {
-            for share in 1..=i {
-                let cost = a.costs[share - 1] + b.costs[i - share];
+            for lanes_of_first in 1..=i {
+                let cost = a.costs[lanes_of_first - 1] + b.costs[i - lanes_of_first];
                 if cost < costs[i] {
-                    (costs[i], shares[i]) = (cost, share as u8);
+                    (costs[i], first_lanes[i]) = (cost, lanes_of_first as u8);
                 }
             }
         }
@@ -73,12 +82,12 @@ impl Outline {
         costs[0] = own + costs[LANES - 1];
         for i in 1..LANES - 1 {
             if costs[0] < costs[i] {
-                (costs[i], shares[i]) = (costs[0], 0);
+                (costs[i], first_lanes[i]) = (costs[0], 0);
             }
         }
         let groups = first.groups + second.groups;
         let halves = Some(Box::new([first, second]));
-        (Self { len, groups, halves, shares }, Summary { extent, costs })
+        (Self { len, groups, halves, first_lanes }, Subtree { extent, costs })
     }
 
     pub fn is_group(&self) -> bool {
@@ -88,15 +97,15 @@ impl Outline {
     /// The children of the node for this run, in order. A group is its own only child.
     pub fn children(&self) -> ArrayVec<&Self, LANES> {
         let mut children = ArrayVec::new();
-        self.spread(LANES, &mut children);
+        self.collect_children(LANES, &mut children);
         children
     }
 
-    fn spread<'a>(&'a self, lanes: usize, children: &mut ArrayVec<&'a Self, LANES>) {
-        match (self.halves.as_deref(), usize::from(self.shares[lanes - 1])) {
-            (Some([first, second]), share @ 1..) => {
-                first.spread(share, children);
-                second.spread(lanes - share, children);
+    fn collect_children<'a>(&'a self, lanes: usize, children: &mut ArrayVec<&'a Self, LANES>) {
+        match (self.halves.as_deref(), usize::from(self.first_lanes[lanes - 1])) {
+            (Some([first, second]), lanes_of_first @ 1..) => {
+                first.collect_children(lanes_of_first, children);
+                second.collect_children(lanes - lanes_of_first, children);
             }
             _ => children.push(self),
         }

@@ -1,4 +1,4 @@
-//! Cells one ball wide, in rows along x.
+//! A uniform grid of cells one ball wide, in rows along x.
 
 use collide8_geometry::internal::Real;
 use collide8_geometry::{Ball, MAX_LENGTH};
@@ -16,16 +16,16 @@ const MOST_CELLS_AN_AXIS: f32 = 8192.0;
 const MOST_CELLS_A_BALL: usize = 8;
 
 /// Cells that hold the balls' centres, with empty ones all round.
-pub struct Lattice<const D: usize> {
+pub struct Grid<const D: usize> {
     low: [f32; D],
     per_unit: f32,
     pub cells: [u32; D],
 }
 
-impl<const D: usize> Lattice<D> {
-    /// The lattice of valid balls of about one size, unless it would be mostly empty.
+impl<const D: usize> Grid<D> {
+    /// The grid of valid balls of about one size, unless it would be mostly empty.
     pub fn new<L: Lanes>(balls: &[Ball<D>]) -> Option<Self> {
-        // A glance at a few spares most other scenes a pass over them all.
+        // Checking the first few spares most other scenes a pass over all the balls.
         let largest = balls.iter().take(LANES).map(Ball::radius).fold(0.0, f32::greater);
         if balls.len() < LEAST_BALLS
             || balls[..LANES].iter().any(|ball| 2.0 * ball.radius() < largest)
