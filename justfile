@@ -71,9 +71,9 @@ no-std:
 install-check:
     bash tools/install-check.sh
 
-# Time clean release builds of collide8 and parry3d.
+# Time clean builds and rebuilds of small programs on collide8 and rapier3d, with their sizes and debug frames.
 build-time:
-    bash tools/build-time.sh
+    bash tools/build-time/measure.sh
 
 # Draw the manual's pictures again.
 pictures:
