@@ -34,15 +34,23 @@ pub fn share<W: Send, J>(
 ) {
     #[cfg(feature = "parallel")]
     if workers.len() > 1 {
-        let jobs = Mutex::new(jobs);
+        let (count, jobs, workers) =
+            (workers.len(), Mutex::new(jobs), Mutex::new(workers.iter_mut()));
         let next = || lock(&jobs).next();
-        return workers.par_iter_mut().for_each(|worker| {
+        return in_parallel(count, &|| {
+            let Some(worker) = lock(&workers).next() else { return };
             while let Some(job) = next() {
                 work(worker, job);
             }
         });
     }
     jobs.for_each(|job| work(&mut workers[0], job));
+}
+
+/// Calls `work` so many times, side by side. It is not generic, so rayon's code is compiled once.
+#[cfg(feature = "parallel")]
+fn in_parallel(count: usize, work: &(dyn Fn() + Sync)) {
+    (0..count).into_par_iter().for_each(|_| work());
 }
 
 /// Does two things, side by side if there is more than one thread.

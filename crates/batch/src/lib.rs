@@ -22,8 +22,9 @@ mod jobs;
 mod kernels;
 #[allow(unsafe_code)]
 mod lanes;
-mod large;
+mod midphase;
 mod narrow;
+mod precompiled;
 mod saved;
 mod sort;
 mod sweep;

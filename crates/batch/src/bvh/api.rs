@@ -9,11 +9,12 @@ use collide8_geometry::{Aabb, Moving, Pair, Ray};
 use super::build_tree::MAX_ITEMS;
 use super::pairs::DualTraversal;
 use super::rays::{BvhHit, CastGoal};
-use super::search::{Search, Single, Target, Visit};
+use super::search::{Search, Target, Visit};
 use super::stream::{AtBoxes, share_rays};
 use super::tree::{Groups, Tree};
 use crate::error::{BatchError, check_count, check_length};
-use crate::lanes::{InstructionSet, Lanes, Task};
+use crate::lanes::InstructionSet;
+use crate::precompiled;
 
 /// A bounding volume hierarchy: a tree of boxes that tests eight children at once.
 ///
@@ -56,9 +57,10 @@ impl<const D: usize> Bvh<D> {
 
     /// As [`new`](Self::new), for boxes that are known to be few enough.
     pub(crate) fn of(boxes: &[Aabb<D>]) -> Self {
-        const { assert!(D == 2 || D == 3, "the dimension must be 2 or 3") };
-        let mut tree = Groups::new(boxes.iter().copied()).into_boxes();
-        tree.fit(|index| boxes[index]);
+        let mut tree = precompiled!(|boxes: &[Aabb<D>]| -> Tree<D> {
+            Groups::new(boxes.iter().copied()).into_boxes()
+        })(boxes);
+        fit(&mut tree, boxes);
         Self { tree, len: boxes.len(), instruction_set: InstructionSet::best() }
     }
 
@@ -101,7 +103,7 @@ impl<const D: usize> Bvh<D> {
     /// The number of boxes differs. Nothing changes then.
     pub fn refit(&mut self, boxes: &[Aabb<D>]) -> Result<(), BatchError> {
         check_length("the list of boxes", boxes.len(), self.len)?;
-        self.tree.fit(|index| boxes[index]);
+        fit(&mut self.tree, boxes);
         Ok(())
     }
 
@@ -136,8 +138,10 @@ impl<const D: usize> Bvh<D> {
         other: &Self,
         mut visit: impl FnMut(Pair) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.instruction_set
-            .run(DualTraversal { trees: [&self.tree, &other.tree], visit: &mut visit })
+        let task = DualTraversal { trees: [&self.tree, &other.tree], visit: &mut visit };
+        precompiled!(|set: InstructionSet, task: DualTraversal<'_, D>| -> ControlFlow<()> {
+            set.run(task)
+        })(self.instruction_set, task)
     }
 
     /// Visits the boxes that a ray touches, nearer branches first, until `visit` breaks.
@@ -226,31 +230,37 @@ impl<const D: usize> Bvh<D> {
     /// # Ok::<(), collide8_batch::BatchError>(())
     /// ```
     pub fn cast_rays(&self, rays: &[Ray<D>], goal: CastGoal, hits: &mut Vec<Option<BvhHit<D>>>) {
-        share_rays(rays, hits, None, |rays, answers| {
-            self.instruction_set.run(AtBoxes { tree: &self.tree, rays, goal, answers });
-        });
+        precompiled!(|bvh: &Bvh<D>,
+                      rays: &[Ray<D>],
+                      goal: CastGoal,
+                      hits: &mut Vec<Option<BvhHit<D>>>| {
+            share_rays(rays, hits, None, |rays, answers| {
+                bvh.instruction_set.run(AtBoxes { tree: &bvh.tree, rays, goal, answers });
+            });
+        })(self, rays, goal, hits);
     }
 
     fn find(&self, target: Target<D>, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        self.instruction_set.run(self.task(target, visit))
+        precompiled!(|bvh: &Bvh<D>, target: Target<D>, visit: &mut Visit<'_>| -> ControlFlow<()> {
+            bvh.search(bvh.instruction_set, target, visit)
+        })(self, target, visit)
     }
 
     /// A search in the caller's instruction set.
-    pub(crate) fn search<L: Lanes>(
+    pub(crate) fn search(
         &self,
+        set: InstructionSet,
         target: Target<D>,
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
-        self.task(target, visit).run::<L>()
+        set.run(Search::of_boxes(&self.tree, target, visit))
     }
+}
 
-    fn task<'a, 'v>(
-        &'a self,
-        target: Target<D>,
-        visit: &'a mut Visit<'v>,
-    ) -> Search<'a, 'v, Single, D> {
-        Search::of_boxes(&self.tree, target, visit)
-    }
+fn fit<const D: usize>(tree: &mut Tree<D>, boxes: &[Aabb<D>]) {
+    precompiled!(|tree: &mut Tree<D>, boxes: &[Aabb<D>]| {
+        tree.fit(|index| boxes[index]);
+    })(tree, boxes);
 }
 
 impl<const D: usize> Default for Bvh<D> {

@@ -10,6 +10,7 @@ use super::run::{Operands, Run};
 use crate::columns::{BitMask, Columns, Contacts, Element, Hits, ResultElement, Results};
 use crate::error::{BatchError, check_count, check_length, check_pairs};
 use crate::lanes::InstructionSet;
+use crate::precompiled;
 
 /// Many tests of an `A` against a `B`, run eight at a time on the calling thread.
 ///
@@ -106,7 +107,7 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
     where
         A: Meets<B>,
     {
-        self.run(A::KERNEL, &mut Verdicts::Bits(mask.overwrite(self.operands.len())));
+        A::find_verdicts(self, &mut Verdicts::Bits(mask.overwrite(self.operands.len())));
     }
 
     /// Lists the tests that hit, by their positions in the batch, in order.
@@ -115,7 +116,7 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
         A: Meets<B>,
     {
         list.clear();
-        self.run(A::KERNEL, &mut Verdicts::List(list));
+        A::find_verdicts(self, &mut Verdicts::List(list));
     }
 
     fn collect<T: ResultElement>(&self, kernel: impl Kernel<A, B>, results: &mut Results<T>) {
@@ -131,42 +132,58 @@ impl<'a, A: Element, B: Element> Batch<'a, A, B> {
 impl<const D: usize> Batch<'_, Aabb<D>, Aabb<D>> {
     /// The contact of each pair of boxes that overlap.
     pub fn contacts(&self, contacts: &mut Contacts<D>) {
-        self.collect(Touch, contacts);
+        precompiled!(|batch: &Batch<'_, Aabb<D>, Aabb<D>>, contacts: &mut Contacts<D>| {
+            batch.collect(Touch, contacts);
+        })(self, contacts);
     }
 }
 
 impl<const D: usize> Batch<'_, Ball<D>, Ball<D>> {
     /// The contact of each pair of balls that overlap.
     pub fn contacts(&self, contacts: &mut Contacts<D>) {
-        self.collect(Touch, contacts);
+        precompiled!(|batch: &Batch<'_, Ball<D>, Ball<D>>, contacts: &mut Contacts<D>| {
+            batch.collect(Touch, contacts);
+        })(self, contacts);
     }
 }
 
 impl<const D: usize> Batch<'_, Aabb<D>, Ray<D>> {
     /// Where each ray that hits its box first touches it.
     pub fn hits(&self, hits: &mut Hits<D>) {
-        self.collect(CastRay, hits);
+        precompiled!(|batch: &Batch<'_, Aabb<D>, Ray<D>>, hits: &mut Hits<D>| {
+            batch.collect(CastRay, hits);
+        })(self, hits);
     }
 }
 
 impl<const D: usize> Batch<'_, Ball<D>, Ray<D>> {
     /// Where each ray that hits its ball first touches it.
     pub fn hits(&self, hits: &mut Hits<D>) {
-        self.collect(CastRay, hits);
+        precompiled!(|batch: &Batch<'_, Ball<D>, Ray<D>>, hits: &mut Hits<D>| {
+            batch.collect(CastRay, hits);
+        })(self, hits);
     }
 }
 
 impl<const D: usize> Batch<'_, Moving<Aabb<D>, D>, Moving<Aabb<D>, D>> {
     /// The first touch of each pair of boxes that meet by `max_fraction`.
     pub fn hits(&self, max_fraction: f32, hits: &mut Hits<D>) {
-        self.collect(Cast { max_fraction }, hits);
+        precompiled!(|batch: &Batch<'_, Moving<Aabb<D>, D>, Moving<Aabb<D>, D>>,
+                      cast: Cast,
+                      hits: &mut Hits<D>| {
+            batch.collect(cast, hits);
+        })(self, Cast { max_fraction }, hits);
     }
 }
 
 impl<const D: usize> Batch<'_, Moving<Ball<D>, D>, Moving<Ball<D>, D>> {
     /// The first touch of each pair of balls that meet by `max_fraction`.
     pub fn hits(&self, max_fraction: f32, hits: &mut Hits<D>) {
-        self.collect(Cast { max_fraction }, hits);
+        precompiled!(|batch: &Batch<'_, Moving<Ball<D>, D>, Moving<Ball<D>, D>>,
+                      cast: Cast,
+                      hits: &mut Hits<D>| {
+            batch.collect(cast, hits);
+        })(self, Cast { max_fraction }, hits);
     }
 }
 
@@ -176,44 +193,31 @@ pub trait Meets<B>: sealed::YesOrNo<B> {}
 impl<A: sealed::YesOrNo<B>, B> Meets<B> for A {}
 
 mod sealed {
-    use super::{Aabb, Ball, Cast, CastRay, Kernel, Moving, Overlap, Ray};
+    use super::{Batch, Verdicts};
 
-    /// The kernel that says whether `Self` meets a `B`.
+    /// A shape that has a kernel to say whether it meets a `B`.
     pub trait YesOrNo<B>: Sized {
-        type Kernel: Kernel<Self, B>;
-        const KERNEL: Self::Kernel;
-    }
-
-    impl<const D: usize> YesOrNo<Self> for Aabb<D> {
-        type Kernel = Overlap;
-        const KERNEL: Overlap = Overlap;
-    }
-
-    impl<const D: usize> YesOrNo<Self> for Ball<D> {
-        type Kernel = Overlap;
-        const KERNEL: Overlap = Overlap;
-    }
-
-    impl<const D: usize> YesOrNo<Aabb<D>> for Ball<D> {
-        type Kernel = Overlap;
-        const KERNEL: Overlap = Overlap;
-    }
-
-    impl<const D: usize> YesOrNo<Ray<D>> for Aabb<D> {
-        type Kernel = CastRay;
-        const KERNEL: CastRay = CastRay;
-    }
-
-    impl<const D: usize> YesOrNo<Ray<D>> for Ball<D> {
-        type Kernel = CastRay;
-        const KERNEL: CastRay = CastRay;
-    }
-
-    impl<S, const D: usize> YesOrNo<Self> for Moving<S, D>
-    where
-        Cast: Kernel<Self, Self>,
-    {
-        type Kernel = Cast;
-        const KERNEL: Cast = Cast { max_fraction: 1.0 };
+        fn find_verdicts(batch: &Batch<'_, Self, B>, verdicts: &mut Verdicts<'_>);
     }
 }
+
+/// Names the kernel that says whether an `A` meets a `B`.
+macro_rules! meets {
+    ($a:ty, $b:ty, $kernel:expr) => {
+        impl<const D: usize> sealed::YesOrNo<$b> for $a {
+            fn find_verdicts(batch: &Batch<'_, Self, $b>, verdicts: &mut Verdicts<'_>) {
+                precompiled!(|batch: &Batch<'_, $a, $b>, verdicts: &mut Verdicts<'_>| {
+                    batch.run($kernel, verdicts);
+                })(batch, verdicts);
+            }
+        }
+    };
+}
+
+meets!(Aabb<D>, Aabb<D>, Overlap);
+meets!(Ball<D>, Ball<D>, Overlap);
+meets!(Ball<D>, Aabb<D>, Overlap);
+meets!(Aabb<D>, Ray<D>, CastRay);
+meets!(Ball<D>, Ray<D>, CastRay);
+meets!(Moving<Aabb<D>, D>, Moving<Aabb<D>, D>, Cast { max_fraction: 1.0 });
+meets!(Moving<Ball<D>, D>, Moving<Ball<D>, D>, Cast { max_fraction: 1.0 });

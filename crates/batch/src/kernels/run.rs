@@ -96,6 +96,7 @@ fn whole_blocks<L: Lanes, A, B>(
 }
 
 /// Runs a kernel on the `A` and the `B` that each pair names, as the tests from `first` on.
+#[inline(never)]
 pub fn by_index<L: Lanes, A, B>(
     first: usize,
     pairs: &[Pair],

@@ -3,7 +3,7 @@
 use collide8_geometry::{Pose, Sweep};
 
 use super::cores::Cores;
-use super::shape::Shape;
+use super::pairs::{Collider, JOB_SIZE};
 use crate::lanes::{
     Floats, Ints, LANES, Lanes, Mask, Matrices, Picked, Rotations, Rows, Vectors, fields_of,
 };
@@ -36,12 +36,6 @@ impl<const D: usize> Placement<D> for Sweep<D> {
         self.start()
     }
 }
-
-/// A shape and where it is.
-pub type Collider<'a, const D: usize, P> = (&'a Shape<D>, &'a P);
-
-/// Enough pairs to fill lanes from a mix of kinds, and few enough for a job to live on the stack.
-pub const JOB_SIZE: usize = 1024;
 
 /// The caller's A and B of each pair of a job. A pair's tag is the index of the one that lanes
 /// take as A, so it is odd if the two are exchanged.
@@ -264,6 +258,12 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
     #[inline(always)]
     pub fn shared_point(&self, on_a: Vectors<L, D>, step: Vectors<L, D>) -> Vectors<L, D> {
         on_a + step * (self.a.radius / self.radii).greater(0.0)
+    }
+
+    /// The positions of the pairs in their job.
+    #[inline(always)]
+    pub fn positions(&self) -> [u32; LANES] {
+        (self.tags >> 1).to_array()
     }
 
     /// The position in its job of the pair in a lane.

@@ -1,84 +1,96 @@
-//! Sorting a job's pairs by the kinds of their shapes.
+//! Sorting a job's pairs by the kinds of their shapes, with a counting sort.
 
 use arrayvec::ArrayVec;
 
-use super::block::JOB_SIZE;
+use super::pairs::{HALF, JOB_SIZE};
 use super::shape::Kind;
 use crate::lanes::{Ints, LANES, Lanes};
 
 /// How many pairs of kinds there can be.
-const BUCKETS: usize = 256;
+const BUCKETS: usize = Kind::COUNT * Kind::COUNT;
 
-/// The kinds of a pair's A and B.
-#[inline(always)]
-pub fn key(a: Kind, b: Kind) -> u32 {
-    u32::from(a.0) << 4 | u32::from(b.0)
-}
+const LOW_HALF: u32 = (1 << HALF) - 1;
 
-/// The tags of a job's pairs, in runs of one key, whose later kind comes first.
+/// The runs of pairs that have the same two kinds, in either order.
 pub struct Buckets {
-    tags: [u32; JOB_SIZE],
-    /// The key of each run, and where it ends.
-    runs: ArrayVec<(u8, u16), BUCKETS>,
+    /// The bucket of each run, and where the run ends.
+    runs: ArrayVec<(u16, u16), { Kind::COUNT * (Kind::COUNT + 1) / 2 }>,
 }
 
 impl Buckets {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { tags: [0; JOB_SIZE], runs: ArrayVec::new() }
+        const { assert!(BUCKETS <= 1 << HALF) };
+        Self { runs: ArrayVec::new() }
     }
 
-    /// Takes the pairs of the first `len` keys, and spoils those.
-    pub fn sort<L: Lanes>(&mut self, keys: &mut [u32; JOB_SIZE], len: usize) {
+    /// Replaces the first `len` keys with the tags of their pairs, run after run.
+    #[inline(never)]
+    pub fn sort<L: Lanes>(&mut self, keys: &mut [u32], len: usize) {
         let Some(&last) = keys[..len].last() else { return };
-        keys[len..len.next_multiple_of(LANES)].fill(last);
-        let are_alike = L::enter(
-            #[inline(always)]
-            || {
-                let (mut any, mut all) = (Ints::<L>::splat(0), Ints::splat(u32::MAX));
-                let blocks = keys.as_chunks_mut().0.iter_mut().zip(self.tags.as_chunks_mut().0);
-                for (block, (keys, tags)) in blocks.take(len.div_ceil(LANES)).enumerate() {
-                    let (a, b) = (Ints::<L>::new(*keys) >> 4, Ints::<L>::new(*keys) & 15);
-                    let earlier = a.lesser(b);
-                    let key = (a ^ b ^ earlier) << 4 | earlier;
-                    let tag =
-                        (Ints::counting_from((block * LANES) as u32) << 1).tally(!earlier.eq(b));
-                    (*keys, *tags) = ((tag << 8 | key).to_array(), tag.to_array());
-                    (any, all) = (any | key, all & key);
-                }
-                (any.eq(all) & any.eq(any.lane(0))).bits() == u8::MAX
-            },
-        );
-        if are_alike {
-            self.runs.push((keys[0] as u8, len as u16));
-        } else {
-            self.count_and_place(&keys[..len]);
+        let padded = &mut keys[..len.next_multiple_of(LANES)];
+        padded[len..].fill(last);
+        match tag_pairs::<L>(padded.as_chunks_mut().0) {
+            Some(bucket) => self.runs.push((bucket as u16, len as u16)),
+            None => self.count_and_place(&mut keys[..len]),
         }
     }
 
-    /// A counting sort, of keys that have their tags above them.
-    fn count_and_place(&mut self, keys: &[u32]) {
+    /// Takes words with a bucket above a tag, and leaves the tags in the order of their buckets.
+    #[inline(never)]
+    fn count_and_place(&mut self, words: &mut [u32]) {
+        let bucket = |word: u32| (word >> HALF) as usize % BUCKETS;
         let mut places = [0_u32; BUCKETS];
-        for &key in keys {
-            places[usize::from(key as u8)] += 1;
+        for &word in &*words {
+            places[bucket(word)] += 1;
         }
         let mut end = 0;
-        for (key, place) in places.iter_mut().enumerate().filter(|(_, count)| **count > 0) {
+        for (bucket, place) in places.iter_mut().enumerate().filter(|(_, count)| **count > 0) {
             (*place, end) = (end, end + *place);
-            self.runs.push((key as u8, end as u16));
+            self.runs.push((bucket as u16, end as u16));
         }
-        for &key in keys {
-            let place = &mut places[usize::from(key as u8)];
-            self.tags[*place as usize % JOB_SIZE] = key >> 8;
+        let mut tags = [0_u16; JOB_SIZE];
+        for &word in &*words {
+            let place = &mut places[bucket(word)];
+            tags[*place as usize % JOB_SIZE] = word as u16;
             *place += 1;
         }
+        words.iter_mut().zip(&tags).for_each(|(word, &tag)| *word = tag.into());
     }
 
-    /// The kinds and the tags of each run.
-    pub fn iter(&self) -> impl Iterator<Item = ([Kind; 2], &[u32])> {
-        self.runs.iter().scan(0, |start, &(key, end)| {
-            let tags = &self.tags[core::mem::replace(start, end.into())..end.into()];
-            Some(([Kind(key >> 4), Kind(key & 15)], tags))
+    /// The kinds of each run, the later first, and its part of the sorted `tags`.
+    pub fn iter<'t>(&self, tags: &'t [u32]) -> impl Iterator<Item = ([Kind; 2], &'t [u32])> {
+        self.runs.iter().scan(0, move |start, &(bucket, end)| {
+            let (bucket, end) = (usize::from(bucket), usize::from(end));
+            let kinds = [bucket / Kind::COUNT, bucket % Kind::COUNT].map(|kind| Kind(kind as u8));
+            Some((kinds, &tags[core::mem::replace(start, end)..end]))
         })
     }
+}
+
+/// Replaces each key with its pair's bucket above its tag. If all share one bucket, it returns that
+/// and leaves the tags alone, which are then sorted already.
+fn tag_pairs<L: Lanes>(blocks: &mut [[u32; LANES]]) -> Option<u32> {
+    L::enter(
+        #[inline(always)]
+        || {
+            let (mut any, mut all) = (Ints::<L>::splat(0), Ints::splat(u32::MAX));
+            for (block, keys) in blocks.iter_mut().enumerate() {
+                let (a, b) = (Ints::<L>::new(*keys) >> HALF, Ints::<L>::new(*keys) & LOW_HALF);
+                let earlier = a.lesser(b);
+                let bucket = (a ^ b ^ earlier) * Kind::COUNT as u32 + earlier;
+                let is_flipped = !earlier.eq(b);
+                let tag = (Ints::counting_from((block * LANES) as u32) << 1).tally(is_flipped);
+                *keys = (bucket << HALF | tag).to_array();
+                (any, all) = (any | bucket, all & bucket);
+            }
+            if (any.eq(all) & any.eq(any.lane(0))).bits() != u8::MAX {
+                return None;
+            }
+            for words in blocks {
+                *words = (Ints::<L>::new(*words) & LOW_HALF).to_array();
+            }
+            Some(any.lane(0))
+        },
+    )
 }

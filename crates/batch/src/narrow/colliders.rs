@@ -1,26 +1,29 @@
 //! The public face of the narrow phase.
 
 use alloc::vec::Vec;
+use core::sync::atomic::{AtomicBool, Ordering};
 
 use collide8_geometry::{
-    Aabb, Ball, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold,
+    Aabb, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold,
     Penetration, Pose, QueryError, Ray, ShapeHit, Sweep,
 };
 use collide8_scalar::{Dim, Dimension};
 
-use super::ask::{Ask, Others, Table};
-use super::manifold_list::{ListManifolds, PairManifold};
+use super::composite::CompositeQuery;
+use super::dispatch::answer;
+use super::manifold_list::{PairManifold, append_manifolds};
 use super::pair_list::PairList;
-use super::pieces::OnPieces;
 use super::queries::{
     CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
 };
 use super::shape::Shape;
+use super::table::{ColliderPairs, Others, POINTS_IN_A_JOB, PointPairs, Table};
 use crate::buffer::leave_headroom;
 use crate::bvh::CastGoal;
-use crate::error::{BatchError, check_length, check_pairs};
-use crate::jobs::Joiner;
-use crate::lanes::InstructionSet;
+use crate::error::{BatchError, check_length};
+use crate::jobs::{self, Joiner};
+use crate::lanes::{InstructionSet, StackList};
+use crate::precompiled;
 
 /// One result for each pair, in the order of the pairs.
 pub type Answers<T> = Vec<Result<T, QueryError>>;
@@ -112,24 +115,60 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
         self.len() == 0
     }
 
-    fn ask<'p, Q: OnPieces<D, Placement = P>>(
+    /// Cuts a list into jobs, and has `answer_job` answer each. That gets the position of the job's
+    /// first pair, and fails if an index is out of range.
+    fn for_each_job<A: Copy + Send>(
         &self,
-        query: &Q,
-        pairs: impl Into<PairList<'p, D>>,
-        others: Others<'_, D, P>,
-        answers: &mut Answers<Q::Output>,
-    ) -> Result<(), BatchError> {
-        let outcome = self.instruction_set.run(Ask {
-            table: self.table,
-            others,
-            query,
-            goal: self.goal,
-            list: pairs.into(),
-            answers,
+        list: PairList<'_, D>,
+        others: Others,
+        (answers, blank): (&mut Vec<A>, A),
+        answer_job: &AnswerJob<'_, D, A>,
+    ) -> Outcome {
+        list.check_caches().inspect_err(|_| answers.clear())?;
+        let pairs = list.pairs;
+        if answers.capacity() < pairs.len() {
+            // Some to spare, so that a list that grows a little does not allocate again.
+            answers.reserve_exact(pairs.len() + pairs.len() / 4 - answers.len());
+        }
+        answers.resize(pairs.len(), blank);
+
+        // Indices are checked as they are used, so that no pass over them all runs on one thread.
+        let is_out_of_range = AtomicBool::new(false);
+        let size = self.table.job_size(pairs, others);
+        let parts = list.chunks(size).zip(answers.chunks_mut(size)).enumerate();
+        let workers = &mut jobs::plain_workers(pairs.len(), size);
+        jobs::share(workers, parts, |(), (job, (list, answers))| {
+            if answer_job(job * size, list, answers).is_none() {
+                is_out_of_range.store(true, Ordering::Relaxed);
+            }
         });
-        outcome.inspect_err(|_| answers.clear())
+        if is_out_of_range.into_inner() {
+            answers.clear();
+            return self.table.check_pairs(pairs, others);
+        }
+        Ok(())
+    }
+
+    /// Answers pairs of colliders. `query` gives the query for the pairs from a position on.
+    fn answer_pairs<Q: CompositeQuery<D, Placement = P>>(
+        &self,
+        list: PairList<'_, D>,
+        answers: &mut Vec<Q::Answer>,
+        query: impl Fn(usize) -> Q + Sync,
+    ) -> Outcome
+    where
+        P: Sync,
+    {
+        self.for_each_job(list, Others::Colliders, (answers, Q::BLANK), &|first, job, answers| {
+            let source = ColliderPairs { table: self.table, pairs: job.pairs };
+            answer(self.instruction_set, &query(first), &source, job.caches, answers)
+        })
     }
 }
+
+type Outcome = Result<(), BatchError>;
+type AnswerJob<'f, const D: usize, A> =
+    dyn Fn(usize, PairList<'_, D>, &mut [A]) -> Option<()> + Sync + 'f;
 
 impl<const D: usize> Colliders<'_, D>
 where
@@ -141,7 +180,14 @@ where
         pairs: impl Into<PairList<'p, D>>,
         answers: &mut Answers<bool>,
     ) -> Result<(), BatchError> {
-        self.ask(&Overlaps, pairs, Others::Colliders, answers)
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      answers: &mut Answers<bool>|
+         -> Outcome { colliders.answer_pairs(list, answers, |_| Overlaps) })(
+            self,
+            pairs.into(),
+            answers,
+        )
     }
 
     /// The gap of each pair, with the points that span it.
@@ -150,7 +196,14 @@ where
         pairs: impl Into<PairList<'p, D>>,
         answers: &mut Answers<Distance<D>>,
     ) -> Result<(), BatchError> {
-        self.ask(&Distances, pairs, Others::Colliders, answers)
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      answers: &mut Answers<Distance<D>>|
+         -> Outcome { colliders.answer_pairs(list, answers, |_| Distances) })(
+            self,
+            pairs.into(),
+            answers,
+        )
     }
 
     /// As [`distance`](Self::distance), but `None` past the cutoff of `options`.
@@ -160,7 +213,13 @@ where
         options: &DistanceOptions,
         answers: &mut Answers<Option<Distance<D>>>,
     ) -> Result<(), BatchError> {
-        self.ask(&DistancesWith(*options), pairs, Others::Colliders, answers)
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      options: DistanceOptions,
+                      answers: &mut Answers<Option<Distance<D>>>|
+         -> Outcome {
+            colliders.answer_pairs(list, answers, |_| DistancesWith(options))
+        })(self, pairs.into(), *options, answers)
     }
 
     /// The depth of each pair; `None` if it is apart.
@@ -169,7 +228,12 @@ where
         pairs: impl Into<PairList<'p, D>>,
         answers: &mut Answers<Option<Penetration<D>>>,
     ) -> Result<(), BatchError> {
-        self.ask(&Penetrations, pairs, Others::Colliders, answers)
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      answers: &mut Answers<Option<Penetration<D>>>|
+         -> Outcome {
+            colliders.answer_pairs(list, answers, |_| Penetrations)
+        })(self, pairs.into(), answers)
     }
 
     /// The contact points of each pair; `None` if it is more than `margin` apart. With a large
@@ -180,7 +244,13 @@ where
         margin: f32,
         answers: &mut Answers<Option<Manifold<D>>>,
     ) -> Result<(), BatchError> {
-        self.ask(&Manifolds { margin }, pairs, Others::Colliders, answers)
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      margin: f32,
+                      answers: &mut Answers<Option<Manifold<D>>>|
+         -> Outcome {
+            colliders.answer_pairs(list, answers, |_| Manifolds::new(margin))
+        })(self, pairs.into(), margin, answers)
     }
 
     /// All the manifolds of the pairs that are within `margin`, in the order of the pairs. A convex
@@ -203,13 +273,17 @@ where
         margin: f32,
         found: &mut Vec<PairManifold<D>>,
     ) -> Result<(), BatchError> {
-        found.clear();
-        let list = pairs.into();
-        list.check_caches()?;
-        check_pairs(list.pairs, self.len(), self.len())?;
-        self.table.check_shapes(list.pairs.iter().flat_map(|pair| [pair.a, pair.b]))?;
-        self.list_manifolds(list, margin, &mut Joiner::default(), found);
-        Ok(())
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      margin: f32,
+                      found: &mut Vec<PairManifold<D>>|
+         -> Outcome {
+            found.clear();
+            list.check_caches()?;
+            colliders.table.check_pairs(list.pairs, Others::Colliders)?;
+            colliders.list_manifolds(list, margin, &mut Joiner::default(), found);
+            Ok(())
+        })(self, pairs.into(), margin, found)
     }
 
     /// As [`manifolds`](Self::manifolds), for pairs that are known to be in range.
@@ -222,7 +296,12 @@ where
     ) {
         let old_capacity = found.capacity();
         found.clear();
-        self.instruction_set.run(ListManifolds { table: self.table, list, margin, joiner, found });
+        let size = self.table.job_size(list.pairs, Others::Colliders);
+        let workers = &mut jobs::plain_workers(list.pairs.len(), size);
+        joiner.share_each(workers, list.chunks(size), found, |(), job, found| {
+            let source = ColliderPairs { table: self.table, pairs: job.pairs };
+            append_manifolds(self.instruction_set, &source, job.caches, margin, found);
+        });
         leave_headroom(found, old_capacity);
     }
 
@@ -234,10 +313,20 @@ where
         options: &CastOptions,
         answers: &mut Answers<Option<ShapeHit<D>>>,
     ) -> Result<(), BatchError> {
-        let list = pairs.into();
-        check_length("the list of translations", translations.len(), list.pairs.len())
-            .inspect_err(|_| answers.clear())?;
-        self.ask(&CastShapes { translations, options: *options }, list, Others::Colliders, answers)
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      translations: &[[f32; D]],
+                      options: CastOptions,
+                      answers: &mut Answers<Option<ShapeHit<D>>>|
+         -> Outcome {
+            check_length("the list of translations", translations.len(), list.pairs.len())
+                .inspect_err(|_| answers.clear())?;
+            colliders.answer_pairs(list, answers, |first| CastShapes {
+                translations: &translations[first..],
+                options,
+                goal: colliders.goal,
+            })
+        })(self, pairs.into(), translations, *options, answers)
     }
 
     /// Where rays first touch colliders. In each pair `a` indexes the colliders and `b` the rays.
@@ -247,13 +336,15 @@ where
         rays: &[Ray<D>],
         answers: &mut Answers<Option<Hit<D>>>,
     ) -> Result<(), BatchError> {
-        let (list, point) = (pairs.into(), &Ball::from_radius(0.0).into());
-        let others = Others::Points {
-            point,
-            count: rays.len(),
-            place: &|index| Pose::at(rays[index].origin()),
-        };
-        self.ask(&CastRays { rays, pairs: list.pairs }, list, others, answers)
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      rays: &[Ray<D>],
+                      answers: &mut Answers<Option<Hit<D>>>|
+         -> Outcome {
+            let pairs = list.pairs;
+            let query = |first| CastRays { rays, pairs: &pairs[first..], goal: colliders.goal };
+            colliders.answer_points(list, rays, Ray::origin, answers, query)
+        })(self, pairs.into(), rays, answers)
     }
 
     /// Whether points are in or on colliders. In each pair `a` indexes the colliders and `b` the
@@ -264,10 +355,31 @@ where
         points: &[[f32; D]],
         answers: &mut Answers<bool>,
     ) -> Result<(), BatchError> {
-        let point = &Ball::from_radius(0.0).into();
-        let others =
-            Others::Points { point, count: points.len(), place: &|index| Pose::at(points[index]) };
-        self.ask(&Overlaps, pairs, others, answers)
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      points: &[[f32; D]],
+                      answers: &mut Answers<bool>|
+         -> Outcome {
+            colliders.answer_points(list, points, |&point| point, answers, |_| Overlaps)
+        })(self, pairs.into(), points, answers)
+    }
+
+    /// As [`answer_pairs`](Self::answer_pairs), where each `b` indexes an item that has a `point`.
+    fn answer_points<T: Sync, Q: CompositeQuery<D, Placement = Pose<D>>>(
+        &self,
+        list: PairList<'_, D>,
+        items: &[T],
+        point: impl Fn(&T) -> [f32; D] + Sync,
+        answers: &mut Vec<Q::Answer>,
+        query: impl Fn(usize) -> Q + Sync,
+    ) -> Outcome {
+        let (ball, others) = (Shape::of_radius(0.0), Others::Points { count: items.len() });
+        self.for_each_job(list, others, (answers, Q::BLANK), &|first, job, answers| {
+            let (pairs, mut poses) = (job.pairs, StackList::<_, POINTS_IN_A_JOB>::new());
+            poses.fill(pairs.len(), |i| Some(Pose::at(point(items.get(pairs[i].b as usize)?))))?;
+            let source = PointPairs { table: self.table, pairs, point: &ball, poses: &poses };
+            answer(self.instruction_set, &query(first), &source, job.caches, answers)
+        })
     }
 
     /// Checks that every collider has a shape.
@@ -292,6 +404,12 @@ where
         options: &ImpactOptions,
         answers: &mut Answers<Impact<D>>,
     ) -> Result<(), BatchError> {
-        self.ask(&Impacts(*options), pairs, Others::Colliders, answers)
+        precompiled!(|colliders: &Colliders<'_, D, Sweep<D>>,
+                      list: PairList<'_, D>,
+                      options: ImpactOptions,
+                      answers: &mut Answers<Impact<D>>|
+         -> Outcome {
+            colliders.answer_pairs(list, answers, |_| Impacts(options))
+        })(self, pairs.into(), *options, answers)
     }
 }

@@ -1,48 +1,14 @@
-//! One thread's share of a list of pairs: sorting it by kind, and running the stages of a query.
+//! Running the stages of a query on queues of pairs, a block at a time.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::{PairCache, QueryError, ShapeRef};
+use collide8_geometry::PairCache;
 
-use super::block::{Block, Collider, Entries, JOB_SIZE, Placement};
-use super::buckets::{Buckets, key};
+use super::block::{Block, Entries, Placement};
+use super::pairs::{JOB_SIZE, Positions};
+use super::query::Answer;
 use super::shape::{Class, Kind};
 use crate::buffer::{first_lanes, window, window_mut};
-use crate::lanes::{
-    Floats, Ints, LANES, Lanes, Mask, Picked, Plain, Rows, StackList, Vectors, Words, prefetch,
-    set_bits,
-};
-
-pub type Answer<T> = Result<T, QueryError>;
-
-/// A question to ask of each pair.
-pub trait Query<const D: usize>: Sync {
-    type Placement: Placement<D>;
-    type Output: Copy + Send;
-    /// What an answer is until a stage writes it. If it is an error, no stage may leave it so.
-    const BLANK: Answer<Self::Output>;
-
-    /// Whether lanes can honour the options. The scalar crate names what is wrong with bad ones.
-    fn suits_lanes(&self) -> bool {
-        true
-    }
-
-    /// Answers what it can of one kind of pair. The scalar crate gets those left in `queue`.
-    fn in_lanes<L: Lanes>(
-        &self,
-        job: &mut Job<'_, '_, L, D, Self::Placement>,
-        queue: &mut Queue,
-        answers: &mut [Answer<Self::Output>],
-    );
-
-    /// Answers pair `index` of the whole list by the scalar crate.
-    fn alone(
-        &self,
-        index: usize,
-        a: (ShapeRef<'_, D>, &Self::Placement),
-        b: (ShapeRef<'_, D>, &Self::Placement),
-        cache: &mut PairCache<D>,
-    ) -> Answer<Self::Output>;
-}
+use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Picked, Plain, Rows, Vectors, Words};
 
 /// The tags of the pairs that wait for a stage.
 pub struct Queue {
@@ -76,6 +42,12 @@ impl Queue {
         other.tags.clear();
     }
 
+    /// Moves all the pairs to a set of positions.
+    pub fn drain_into(&mut self, positions: &mut Positions) {
+        self.tags.iter().for_each(|&tag| positions.insert(tag as usize / 2));
+        self.tags.clear();
+    }
+
     #[inline(always)]
     fn push<L: Lanes>(&mut self, tags: Ints<L>, bits: u8) {
         let len = self.tags.len() + bits.count_ones() as usize;
@@ -84,7 +56,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn append(&mut self, tags: &[u32]) {
+    pub fn append(&mut self, tags: &[u32]) {
         self.tags.try_extend_from_slice(tags).expect("a pair is in one queue at a time");
     }
 }
@@ -106,15 +78,16 @@ impl<L: Lanes> Verdict<L> {
 
 /// What stages keep for each pair of a job.
 pub struct Notes<'c, const D: usize> {
-    /// The position of the job's first pair in the whole list.
-    pub first: usize,
     pub caches: Option<&'c mut [PairCache<D>]>,
-    /// A vector and a number, from one stage to the next. It is empty until the first is written.
-    rows: &'c mut StackList<[f32; 4], JOB_SIZE>,
-    len: usize,
+    /// A vector and a number, from one stage to the next.
+    rows: &'c mut [[f32; 4]],
 }
 
-impl<const D: usize> Notes<'_, D> {
+impl<'c, const D: usize> Notes<'c, D> {
+    pub fn new(caches: Option<&'c mut [PairCache<D>]>, rows: &'c mut [[f32; 4]]) -> Self {
+        Self { caches, rows }
+    }
+
     #[inline(always)]
     pub fn write<L: Lanes>(
         &mut self,
@@ -125,18 +98,9 @@ impl<const D: usize> Notes<'_, D> {
         // Every lane is written, which is quicker than picking. Padding repeats a lane exactly,
         // unless it was masked off, so the lane that it repeats goes last.
         let rows = Floats::to_rows([vector[0], vector[1], vector[D - 1], number]);
-        if self.rows.is_empty() {
-            self.make_room();
-        }
-        let all = &mut self.rows[..];
         for lane in (0..LANES).rev() {
-            all[block.position(lane)] = rows[lane];
+            self.rows[block.position(lane)] = rows[lane];
         }
-    }
-
-    #[cold]
-    fn make_room(&mut self) {
-        self.rows.fill(self.len, |_| Some([0.0; 4]));
     }
 
     #[inline(always)]
@@ -162,6 +126,21 @@ pub struct Job<'a, 'c, L: Lanes, const D: usize, P> {
 }
 
 impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
+    #[inline(always)]
+    pub fn new(entries: &'c Entries<'a, D, P>, notes: Notes<'c, D>) -> Self {
+        let block = L::enter(
+            #[inline(always)]
+            || Block::new(),
+        );
+        Self { entries, kinds: [Kind(0); 2], passed: Queue::new(), notes, block }
+    }
+
+    /// Readies the job for pairs of these kinds.
+    pub fn start(&mut self, kinds: [Kind; 2]) {
+        self.kinds = kinds;
+        [self.block.a.class, self.block.b.class] = self.classes();
+    }
+
     pub fn classes(&self) -> [Class; 2] {
         self.kinds.map(Kind::class)
     }
@@ -221,118 +200,22 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
     }
 }
 
-/// Up to [`JOB_SIZE`] pairs, ready to be asked about.
-pub struct Pairings<'a, const D: usize, P> {
-    entries: StackList<[Collider<'a, D, P>; 2], JOB_SIZE>,
-    /// The kinds of each pair's shapes.
-    keys: [u32; JOB_SIZE],
-}
-
-impl<'a, const D: usize, P: Placement<D>> Pairings<'a, D, P> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { entries: StackList::new(), keys: [0; JOB_SIZE] }
-    }
-
-    /// Becomes the `len` pairs that `pair` gives, unless it fails.
-    #[inline(always)]
-    pub fn fill(
-        &mut self,
-        len: usize,
-        pair: impl Fn(usize) -> Option<[Collider<'a, D, P>; 2]>,
-    ) -> Option<()> {
-        let keys = &mut self.keys[..len];
-        self.entries.fill(
-            len,
-            #[inline(always)]
-            move |position| {
-                let [a, b] = pair(position)?;
-                // Lanes wait on long chains of arithmetic, which leave no room to look ahead for these.
-                prefetch(a.1);
-                prefetch(b.1);
-                keys[position] = key(a.0.kind, b.0.kind);
-                Some([a, b])
-            },
-        )
-    }
-
-    /// Answers the pairs. `first` is the position of the first in the whole list.
-    ///
-    /// Pairs with a large shape stay blank. It returns whether there are any.
-    pub fn answer<L: Lanes, Q: Query<D, Placement = P>>(
-        &mut self,
-        query: &Q,
-        first: usize,
-        caches: Option<&mut [PairCache<D>]>,
-        answers: &mut [Answer<Q::Output>],
-    ) -> bool {
-        // Where every answer is written anyway, its memory can arrive while the lanes work.
-        if Q::BLANK.is_ok() {
-            answers.fill(Q::BLANK);
-        }
-        let (mut has_large, mut rows) = (false, StackList::<_, JOB_SIZE>::new());
-        let mut job = Job::<L, D, P> {
-            entries: self.entries.as_flattened(),
-            kinds: [Kind(0); 2],
-            passed: Queue::new(),
-            notes: Notes {
-                first,
-                caches: caches.map(|caches| &mut *caches),
-                rows: &mut rows,
-                len: self.entries.len(),
-            },
-            block: L::enter(
-                #[inline(always)]
-                || Block::new(),
-            ),
-        };
-        let (mut queue, mut buckets) = (Queue::new(), Buckets::new());
-        buckets.sort::<L>(&mut self.keys, self.entries.len());
-        for (kinds, tags) in buckets.iter() {
-            queue.append(tags);
-            job.kinds = kinds;
-            [job.block.a.class, job.block.b.class] = job.classes();
-            if job.block.a.class == Class::Large {
-                has_large = true;
-                queue.tags.drain(..).for_each(|tag| answers[tag as usize / 2] = Q::BLANK);
-            } else if job.block.a.class != Class::Other && query.suits_lanes() {
-                query.in_lanes(&mut job, &mut queue, answers);
-            }
-            for tag in queue.tags.drain(..) {
-                let position = tag as usize / 2;
-                let [a, b] =
-                    self.entries[position].map(|(shape, placement)| (shape.into(), placement));
-                let mut cold = PairCache::default();
-                let cache =
-                    job.notes.caches.as_mut().map_or(&mut cold, |caches| &mut caches[position]);
-                answers[position] = query.alone(first + position, a, b, cache);
-            }
-        }
-        has_large
-    }
-
-    /// The pairs with a large shape, each with its position.
-    pub fn large(&self) -> impl Iterator<Item = (usize, [Collider<'a, D, P>; 2])> {
-        let is_large = |(shape, _): &Collider<'a, D, P>| shape.kind.class() == Class::Large;
-        self.entries.iter().copied().enumerate().filter(move |(_, pair)| pair.iter().any(is_large))
-    }
-}
-
 /// Writes the record that each lane in `lanes` holds in `words`, as its answer.
 #[inline(always)]
-pub fn write_records<L: Lanes, const D: usize, R: Plain, T: From<R>>(
+pub fn write_records<L: Lanes, const D: usize, R: Plain, T>(
     block: &Block<'_, L, D>,
     lanes: Mask<L>,
-    answers: &mut [Answer<T>],
+    answers: &mut [T],
     words: &Words<L, R>,
+    answer: impl Fn(R) -> T,
 ) {
     let (records, bits) = (words.transposed(), lanes.bits());
     // With no loop to mispredict, the rows also go from registers straight to their places.
-    let mut unwanted = Err(QueryError::NotConverged);
+    let mut unwanted = answer(records.get(0));
     for lane in 0..LANES {
         let (own, is_wanted) = (&mut answers[block.position(lane)], bits >> lane & 1 == 1);
         *core::hint::select_unpredictable(is_wanted, own, &mut unwanted) =
-            Ok(records.get(lane).into());
+            answer(records.get(lane));
     }
 }
 
@@ -345,19 +228,6 @@ pub fn write_all_answers<L: Lanes, const D: usize, T>(
     answer: impl Fn(usize) -> T,
 ) {
     for lane in (0..LANES).rev() {
-        answers[block.position(lane)] = Ok(answer(lane));
-    }
-}
-
-/// Writes the answer of each lane in `lanes`.
-#[inline(always)]
-pub fn write_answers<L: Lanes, const D: usize, T>(
-    block: &Block<'_, L, D>,
-    lanes: Mask<L>,
-    answers: &mut [Answer<T>],
-    answer: impl Fn(usize) -> T,
-) {
-    for lane in set_bits(lanes.bits()) {
         answers[block.position(lane)] = Ok(answer(lane));
     }
 }

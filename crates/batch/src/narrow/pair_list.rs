@@ -29,6 +29,13 @@ impl<'a, const D: usize> PairList<'a, D> {
         Self { pairs, caches: Some(caches) }
     }
 
+    /// The list in runs of `size` pairs.
+    pub(super) fn chunks(self, size: usize) -> impl ExactSizeIterator<Item = Self> + Send {
+        let mut caches = self.caches.map(|caches| caches.chunks_mut(size));
+        let chunks = self.pairs.chunks(size);
+        chunks.map(move |pairs| Self { pairs, caches: caches.as_mut().and_then(Iterator::next) })
+    }
+
     pub(super) fn check_caches(&self) -> Result<(), BatchError> {
         let Some(caches) = &self.caches else { return Ok(()) };
         check_length("the list of caches", caches.len(), self.pairs.len())

@@ -13,7 +13,7 @@ use collide8_geometry::{
 };
 
 use super::polytope::{MAX_LISTED, Polytope};
-use crate::large::Prepared;
+use crate::midphase::Prepared;
 
 /// A shape of any kind, prepared for [`Colliders`](crate::Colliders).
 ///
@@ -74,6 +74,8 @@ pub enum Class {
 pub struct Kind(pub u8);
 
 impl Kind {
+    pub const COUNT: usize = 16;
+
     fn new(class: Class, is_rounded: bool) -> Self {
         Self((class as u8) << 1 | u8::from(is_rounded))
     }

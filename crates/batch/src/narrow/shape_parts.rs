@@ -8,8 +8,10 @@ use collide8_geometry::{Aabb, Part, Pose};
 use collide8_scalar::aabb;
 
 use super::shape::Shape;
-use crate::lanes::{InstructionSet, Lanes, Task};
-use crate::large::Prepared;
+use crate::lanes::InstructionSet;
+use crate::precompiled;
+
+type VisitPart<'a> = dyn FnMut(Part) -> ControlFlow<()> + 'a;
 
 impl<const D: usize> Shape<D> {
     /// Visits the triangles, segments or children of the shape at `pose` that are in a box of the
@@ -36,6 +38,21 @@ impl<const D: usize> Shape<D> {
         aabb: &Aabb<D>,
         mut visit: impl FnMut(Part) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        precompiled!(|shape: &Shape<D>,
+                      pose: &Pose<D>,
+                      aabb: &Aabb<D>,
+                      visit: &mut VisitPart<'_>|
+         -> ControlFlow<()> { shape.visit_parts(pose, aabb, visit) })(
+            self, pose, aabb, &mut visit
+        )
+    }
+
+    fn visit_parts(
+        &self,
+        pose: &Pose<D>,
+        aabb: &Aabb<D>,
+        visit: &mut VisitPart<'_>,
+    ) -> ControlFlow<()> {
         let bounds = self.bounds(pose);
         if !aabb::overlap(&bounds, aabb) {
             return Continue(());
@@ -44,24 +61,9 @@ impl<const D: usize> Shape<D> {
         // Only what is within the shape's bounds matters, and that is finite.
         let min = Vector(aabb.min()).zip(Vector(bounds.min()), f32::greater);
         let max = Vector(aabb.max()).zip(Vector(bounds.max()), f32::lesser);
-        let corners = [min, max].map(|corner| corner.widened() - Vector(pose.position()).widened());
-        InstructionSet::best().run(PartsIn { tree, pose, corners, visit: &mut visit })
-    }
-}
+        let [min, max] =
+            [min, max].map(|corner| corner.widened() - Vector(pose.position()).widened());
 
-struct PartsIn<'a, const D: usize> {
-    tree: &'a Prepared<D>,
-    pose: &'a Pose<D>,
-    /// Those of the box, from the shape's position.
-    corners: [Vector<D, f64>; 2],
-    visit: &'a mut dyn FnMut(Part) -> ControlFlow<()>,
-}
-
-impl<const D: usize> Task for PartsIn<'_, D> {
-    type Output = ControlFlow<()>;
-
-    fn run<L: Lanes>(self) -> ControlFlow<()> {
-        let Self { tree, pose, corners: [min, max], visit } = self;
         let frame = rotation_of(pose).matrix::<f64>();
         let reach = |direction: Vector<D, f64>| -> f64 {
             (0..D).map(|k| (min[k] * direction[k]).greater(max[k] * direction[k])).sum()
@@ -69,13 +71,13 @@ impl<const D: usize> Task for PartsIn<'_, D> {
         let low = frame.0.map(|axis| (-reach(-axis) as f32).next_down());
         let high = frame.0.map(|axis| (reach(axis) as f32).next_up());
 
-        // A turned box has wide bounds in the shape's frame, so the world's axes sift again.
+        // A turned box has wide bounds in the shape's frame, so pieces are tested along the world's axes too.
         let axes: [_; D] = from_fn(|k| frame.unrotate(Vector::along(k, 1.0)));
         let meets = |piece: LocalPiece<'_, D>| {
             (0..D).all(|k| extent(piece, axes[k]) >= min[k] && -extent(piece, -axes[k]) <= max[k])
         };
         let large = tree.large();
-        tree.pieces_in::<L>(&Aabb::new(low, high), |index| {
+        tree.pieces_in(InstructionSet::best(), &Aabb::new(low, high), |index| {
             if large.piece(index).is_some_and(meets) {
                 visit(large.part(index))
             } else {

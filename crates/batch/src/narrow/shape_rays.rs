@@ -4,11 +4,11 @@ use collide8_geometry::{Hit, Pose, Ray};
 use collide8_scalar::{Dim, Dimension};
 
 use super::colliders::Answers;
-use super::job::Answer;
-use super::pieces::rays_at_large;
+use super::composite::rays_at_composite;
 use super::shape::Shape;
 use crate::bvh::{CastGoal, share_rays};
-use crate::lanes::{InstructionSet, Lanes, Task};
+use crate::lanes::InstructionSet;
+use crate::precompiled;
 
 impl<const D: usize> Shape<D>
 where
@@ -35,34 +35,21 @@ where
         goal: CastGoal,
         hits: &mut Answers<Option<Hit<D>>>,
     ) {
-        share_rays(rays, hits, Ok(None), |rays, answers| {
-            InstructionSet::best().run(AtShape { shape: self, pose, rays, goal, answers });
-        });
-    }
-}
-
-/// A run of rays at one shape.
-struct AtShape<'a, const D: usize> {
-    shape: &'a Shape<D>,
-    pose: &'a Pose<D>,
-    rays: &'a [Ray<D>],
-    goal: CastGoal,
-    answers: &'a mut [Answer<Option<Hit<D>>>],
-}
-
-impl<const D: usize> Task for AtShape<'_, D>
-where
-    Dim<D>: Dimension<D>,
-{
-    type Output = ();
-
-    fn run<L: Lanes>(self) {
-        let Self { shape, pose, rays, goal, answers } = self;
-        if let Some(large) = shape.prepared() {
-            return rays_at_large::<L, D>(large, pose, rays, goal, answers);
-        }
-        for (ray, answer) in rays.iter().zip(answers) {
-            *answer = collide8_scalar::cast_ray(shape, pose, ray);
-        }
+        precompiled!(|shape: &Shape<D>,
+                      pose: &Pose<D>,
+                      rays: &[Ray<D>],
+                      goal: CastGoal,
+                      hits: &mut Answers<Option<Hit<D>>>| {
+            share_rays(rays, hits, Ok(None), |rays, answers| match shape.prepared() {
+                Some(composite) => {
+                    rays_at_composite(InstructionSet::best(), composite, pose, rays, goal, answers)
+                }
+                None => {
+                    for (ray, answer) in rays.iter().zip(answers) {
+                        *answer = collide8_scalar::cast_ray(shape, pose, ray);
+                    }
+                }
+            });
+        })(self, pose, rays, goal, hits);
     }
 }

@@ -5,7 +5,7 @@ use core::fmt;
 use core::sync::atomic::AtomicUsize;
 
 use collide8_geometry::internal::Real;
-use collide8_geometry::{Aabb, Filter, Pair};
+use collide8_geometry::{Aabb, Ball, Filter, Pair};
 use collide8_scalar::{Dim, Dimension};
 
 use super::bounds::fill_bounds;
@@ -19,6 +19,7 @@ use crate::error::{BatchError, check_count, check_length};
 use crate::jobs::Joiner;
 use crate::lanes::InstructionSet;
 use crate::narrow::{Colliders, PairManifold};
+use crate::precompiled;
 
 /// The broad phase: finds every pair of boxes that overlap.
 ///
@@ -62,17 +63,18 @@ impl<const D: usize> SweepAndPrune<D> {
 
     /// A sweep that has not yet allocated.
     pub fn new() -> Self {
-        const { assert!(D == 2 || D == 3, "the dimension must be 2 or 3") };
-        Self {
-            pair_limit: Self::DEFAULT_PAIR_LIMIT,
-            instruction_set: InstructionSet::best(),
-            memory: Memory::default(),
-            bounds: Vec::new(),
-            particles: particles::Memory::default(),
-            contacts: Contacts::new(),
-            contact_joiner: Joiner::default(),
-            manifolds: ManifoldFinder::default(),
-        }
+        precompiled!(|pair_limit: usize| -> SweepAndPrune<D> {
+            SweepAndPrune {
+                pair_limit,
+                instruction_set: InstructionSet::best(),
+                memory: Memory::default(),
+                bounds: Vec::new(),
+                particles: particles::Memory::default(),
+                contacts: Contacts::new(),
+                contact_joiner: Joiner::default(),
+                manifolds: ManifoldFinder::default(),
+            }
+        })(Self::DEFAULT_PAIR_LIMIT)
     }
 
     /// The most pairs of boxes that a call may find.
@@ -93,7 +95,7 @@ impl<const D: usize> SweepAndPrune<D> {
 
     /// Each pair of overlapping boxes once, with `a < b`. The list is not sorted.
     pub fn pairs(&mut self, boxes: &[Aabb<D>]) -> Result<&[Pair], BatchError> {
-        self.sweep([boxes], None)
+        self.sweep_one(boxes, None)
     }
 
     /// As [`pairs`](Self::pairs), but only those whose filters [match](Filter::matches).
@@ -105,7 +107,7 @@ impl<const D: usize> SweepAndPrune<D> {
         boxes: &[Aabb<D>],
         filters: &[Filter],
     ) -> Result<&[Pair], BatchError> {
-        self.sweep([boxes], Some([filters]))
+        self.sweep_one(boxes, Some(filters))
     }
 
     /// Each overlap of a box `a` of `first` with a box `b` of `second`, once. Overlaps within a set
@@ -115,7 +117,7 @@ impl<const D: usize> SweepAndPrune<D> {
         first: &[Aabb<D>],
         second: &[Aabb<D>],
     ) -> Result<&[Pair], BatchError> {
-        self.sweep([first, second], None)
+        self.sweep_two([first, second], None)
     }
 
     /// As [`pairs_between`](Self::pairs_between), but only those whose filters match.
@@ -126,7 +128,7 @@ impl<const D: usize> SweepAndPrune<D> {
         second: &[Aabb<D>],
         second_filters: &[Filter],
     ) -> Result<&[Pair], BatchError> {
-        self.sweep([first, second], Some([first_filters, second_filters]))
+        self.sweep_two([first, second], Some([first_filters, second_filters]))
     }
 
     /// The contact of each pair of boxes, or of balls, that overlap, with `a < b`.
@@ -149,7 +151,7 @@ impl<const D: usize> SweepAndPrune<D> {
         shapes: &[T],
         filters: &[Filter],
     ) -> Result<&Contacts<D>, BatchError> {
-        self.find_contacts(shapes, Some([filters]))
+        self.find_contacts(shapes, Some(filters))
     }
 
     /// The indices, in order, that the last call left out of its only or first set as invalid.
@@ -165,44 +167,66 @@ impl<const D: usize> SweepAndPrune<D> {
     fn find_contacts<T: Primitive<D>>(
         &mut self,
         shapes: &[T],
-        filters: Option<[&[Filter]; 1]>,
+        filters: Option<&[Filter]>,
     ) -> Result<&Contacts<D>, BatchError> {
         self.memory.clear();
         check_count(shapes.len(), Self::MAX_BOXES)?;
-        if let (Some(balls), None) = (T::as_balls(shapes), filters) {
-            let (memory, joiner, contacts) =
-                (&mut self.particles, &mut self.contact_joiner, &mut self.contacts);
-            if self.instruction_set.run(Particles {
-                balls,
-                pair_limit: self.pair_limit,
-                memory,
-                joiner,
-                contacts,
-            }) {
-                return Ok(&self.contacts);
-            }
+        if let (Some(balls), None) = (T::as_balls(shapes), filters)
+            && self.try_as_particles(balls)
+        {
+            return Ok(&self.contacts);
         }
-        let mut bounds = core::mem::take(&mut self.bounds);
-        let swept = self
-            .sweep([T::all_bounds(self.instruction_set, shapes, &mut bounds)], filters)
-            .map(|_| ());
-        self.bounds = bounds;
+        let mut buffer = core::mem::take(&mut self.bounds);
+        let bounds = T::all_bounds(self.instruction_set, shapes, &mut buffer);
+        let swept = self.sweep_one(bounds, filters).map(|_| ());
+        self.bounds = buffer;
         swept?;
-        let (pairs, joiner) = (&self.memory.pairs, &mut self.contact_joiner);
-        self.instruction_set.run(FindContacts {
-            shapes,
-            pairs,
-            joiner,
-            contacts: &mut self.contacts,
-        });
+        let Self { memory, contact_joiner: joiner, contacts, .. } = self;
+        let task = FindContacts { shapes, pairs: &memory.pairs, joiner, contacts };
+        T::find_contacts(self.instruction_set, task);
         Ok(&self.contacts)
+    }
+
+    /// Finds the contacts of balls the short way, and says whether they suit it.
+    fn try_as_particles(&mut self, balls: &[Ball<D>]) -> bool {
+        precompiled!(|sweep: &mut SweepAndPrune<D>, balls: &[Ball<D>]| -> bool {
+            let SweepAndPrune { particles: memory, contact_joiner: joiner, contacts, .. } = sweep;
+            let task = Particles { balls, pair_limit: sweep.pair_limit, memory, joiner, contacts };
+            sweep.instruction_set.run(task)
+        })(self, balls)
+    }
+
+    fn sweep_one(
+        &mut self,
+        boxes: &[Aabb<D>],
+        filters: Option<&[Filter]>,
+    ) -> Result<&[Pair], BatchError> {
+        precompiled!(|sweep: &mut SweepAndPrune<D>,
+                      boxes: &[Aabb<D>],
+                      filters: Option<&[Filter]>|
+         -> Result<(), BatchError> {
+            sweep.sweep([boxes], filters.map(|filters| [filters]))
+        })(self, boxes, filters)?;
+        Ok(&self.memory.pairs)
+    }
+
+    fn sweep_two(
+        &mut self,
+        sets: [&[Aabb<D>]; 2],
+        filters: Option<[&[Filter]; 2]>,
+    ) -> Result<&[Pair], BatchError> {
+        precompiled!(|sweep: &mut SweepAndPrune<D>,
+                      sets: [&[Aabb<D>]; 2],
+                      filters: Option<[&[Filter]; 2]>|
+         -> Result<(), BatchError> { sweep.sweep(sets, filters) })(self, sets, filters)?;
+        Ok(&self.memory.pairs)
     }
 
     fn sweep<const SETS: usize>(
         &mut self,
         sets: [&[Aabb<D>]; SETS],
         filters: Option<[&[Filter]; SETS]>,
-    ) -> Result<&[Pair], BatchError> {
+    ) -> Result<(), BatchError> {
         self.memory.clear();
         for set in 0..SETS {
             check_count(sets[set].len(), Self::MAX_BOXES)?;
@@ -216,13 +240,11 @@ impl<const D: usize> SweepAndPrune<D> {
             limit: self.pair_limit,
             reported: AtomicUsize::new(0),
         };
-        match self.instruction_set.run(Frame { sets, rules: &rules, memory: &mut self.memory }) {
-            Ok(()) => Ok(&self.memory.pairs),
-            Err(_) => {
-                self.memory.release_pairs();
-                Err(BatchError::TooManyPairs { limit: self.pair_limit })
-            }
-        }
+        let frame = Frame { sets, rules: &rules, memory: &mut self.memory };
+        self.instruction_set.run(frame).map_err(|_| {
+            self.memory.release_pairs();
+            BatchError::TooManyPairs { limit: self.pair_limit }
+        })
     }
 }
 
@@ -261,15 +283,31 @@ where
         filters: &[Filter],
         margin: f32,
     ) -> Result<&[PairManifold<D>], BatchError> {
-        self.find_manifolds(colliders, Some([filters]), margin)
+        self.find_manifolds(colliders, Some(filters), margin)
     }
 
     fn find_manifolds(
         &mut self,
         colliders: &Colliders<'_, D>,
-        filters: Option<[&[Filter]; 1]>,
+        filters: Option<&[Filter]>,
         margin: f32,
     ) -> Result<&[PairManifold<D>], BatchError> {
+        precompiled!(|sweep: &mut SweepAndPrune<D>,
+                      colliders: &Colliders<'_, D>,
+                      filters: Option<&[Filter]>,
+                      margin: f32|
+         -> Result<(), BatchError> {
+            sweep.sweep_colliders(colliders, filters, margin)
+        })(self, colliders, filters, margin)?;
+        Ok(&self.manifolds.found)
+    }
+
+    fn sweep_colliders(
+        &mut self,
+        colliders: &Colliders<'_, D>,
+        filters: Option<&[Filter]>,
+        margin: f32,
+    ) -> Result<(), BatchError> {
         self.memory.clear();
         check_count(colliders.len(), Self::MAX_BOXES)?;
         colliders.check_shapes()?;
@@ -282,10 +320,11 @@ where
         let bounds = fill_bounds(&mut buffer, colliders.len(), |index| {
             colliders.bounds(index).grown(growth)
         });
-        let swept = self.sweep([bounds], filters).map(|_| ());
+        let swept = self.sweep_one(bounds, filters).map(|_| ());
         self.bounds = buffer;
         swept?;
-        Ok(self.manifolds.find(colliders, &self.memory.pairs, margin))
+        self.manifolds.find(colliders, &self.memory.pairs, margin);
+        Ok(())
     }
 }
 

@@ -7,8 +7,9 @@ use collide8_geometry::{Aabb, Ball, Pair};
 use super::bounds::fill_in_parallel;
 use crate::columns::{Contacts, Element};
 use crate::jobs::{self, Joiner};
-use crate::kernels::{BoundBalls, Touch, by_index};
+use crate::kernels::{BoundBalls, Kernel, Touch, by_index};
 use crate::lanes::{InstructionSet, Lanes, Task};
+use crate::precompiled;
 
 const PAIRS_IN_A_JOB: usize = 4096;
 const PAIRS_WORTH_A_THREAD: usize = 16_384;
@@ -21,7 +22,7 @@ impl<const D: usize> Primitive<D> for Aabb<D> {}
 impl<const D: usize> Primitive<D> for Ball<D> {}
 
 mod sealed {
-    use super::{Aabb, Ball, Contacts, Element, InstructionSet, Lanes, Pair, Vec};
+    use super::{Aabb, Ball, Element, FindContacts, InstructionSet, Vec};
 
     pub trait Primitive<const D: usize>: Element {
         /// The bounds of `shapes`, in `buffer` if they must be computed.
@@ -31,7 +32,7 @@ mod sealed {
             buffer: &'a mut Vec<Aabb<D>>,
         ) -> &'a [Aabb<D>];
         fn as_balls(shapes: &[Self]) -> Option<&[Ball<D>]>;
-        fn add_contacts<L: Lanes>(shapes: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>);
+        fn find_contacts(instruction_set: InstructionSet, task: FindContacts<'_, Self, D>);
     }
 }
 
@@ -44,8 +45,10 @@ impl<const D: usize> sealed::Primitive<D> for Aabb<D> {
         None
     }
 
-    fn add_contacts<L: Lanes>(boxes: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {
-        by_index::<L, Self, Self>(0, pairs, boxes, boxes, Touch, contacts);
+    fn find_contacts(instruction_set: InstructionSet, task: FindContacts<'_, Self, D>) {
+        precompiled!(|set: InstructionSet, task: FindContacts<'_, Aabb<D>, D>| {
+            set.run(task);
+        })(instruction_set, task);
     }
 }
 
@@ -55,17 +58,22 @@ impl<const D: usize> sealed::Primitive<D> for Ball<D> {
         balls: &'a [Self],
         buffer: &'a mut Vec<Aabb<D>>,
     ) -> &'a [Aabb<D>] {
-        fill_in_parallel(buffer, balls.len(), |first, boxes| {
-            instruction_set.run(BoundBalls { balls: &balls[first..first + boxes.len()], boxes });
-        })
+        precompiled!(|set: InstructionSet, balls: &[Ball<D>], buffer: &mut Vec<Aabb<D>>| {
+            fill_in_parallel(buffer, balls.len(), |first, boxes| {
+                set.run(BoundBalls { balls: &balls[first..first + boxes.len()], boxes });
+            });
+        })(instruction_set, balls, buffer);
+        buffer
     }
 
     fn as_balls(balls: &[Self]) -> Option<&[Self]> {
         Some(balls)
     }
 
-    fn add_contacts<L: Lanes>(balls: &[Self], pairs: &[Pair], contacts: &mut Contacts<D>) {
-        by_index::<L, Self, Self>(0, pairs, balls, balls, Touch, contacts);
+    fn find_contacts(instruction_set: InstructionSet, task: FindContacts<'_, Self, D>) {
+        precompiled!(|set: InstructionSet, task: FindContacts<'_, Ball<D>, D>| {
+            set.run(task);
+        })(instruction_set, task);
     }
 }
 
@@ -77,7 +85,10 @@ pub struct FindContacts<'a, T, const D: usize> {
     pub contacts: &'a mut Contacts<D>,
 }
 
-impl<T: Primitive<D>, const D: usize> Task for FindContacts<'_, T, D> {
+impl<T: Element, const D: usize> Task for FindContacts<'_, T, D>
+where
+    Touch: Kernel<T, T>,
+{
     type Output = ();
 
     fn run<L: Lanes>(self) {
@@ -90,7 +101,8 @@ impl<T: Primitive<D>, const D: usize> Task for FindContacts<'_, T, D> {
             contacts,
             |(), job, contacts| {
                 let rest = &pairs[job * PAIRS_IN_A_JOB..];
-                T::add_contacts::<L>(shapes, &rest[..rest.len().min(PAIRS_IN_A_JOB)], contacts);
+                let own = &rest[..rest.len().min(PAIRS_IN_A_JOB)];
+                by_index::<L, T, T>(0, own, shapes, shapes, Touch, contacts);
             },
         );
     }

@@ -12,7 +12,7 @@ use crate::narrow::{Colliders, PairManifold};
 #[derive(Default)]
 pub struct ManifoldFinder<const D: usize> {
     joiner: Joiner<Vec<PairManifold<D>>>,
-    found: Vec<PairManifold<D>>,
+    pub found: Vec<PairManifold<D>>,
 }
 
 impl<const D: usize> ManifoldFinder<D>
@@ -20,13 +20,7 @@ where
     Dim<D>: Dimension<D>,
 {
     /// The pairs refer to colliders that exist and have shapes.
-    pub fn find(
-        &mut self,
-        colliders: &Colliders<'_, D>,
-        pairs: &[Pair],
-        margin: f32,
-    ) -> &[PairManifold<D>] {
+    pub fn find(&mut self, colliders: &Colliders<'_, D>, pairs: &[Pair], margin: f32) {
         colliders.list_manifolds(pairs.into(), margin, &mut self.joiner, &mut self.found);
-        &self.found
     }
 }

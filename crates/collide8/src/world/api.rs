@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use collide8_batch::{InstructionSet, Shape};
+use collide8_batch::{InstructionSet, Shape, precompiled};
 use collide8_geometry::internal::is_length;
 use collide8_geometry::{Filter, Pose};
 use collide8_scalar::{Dim, Dimension};
@@ -58,10 +58,10 @@ impl<const D: usize> World<D> {
 
     /// An empty world, with no margin.
     pub fn new() -> Self {
-        const { assert!(D == 2 || D == 3, "the dimension must be 2 or 3") };
-        let (slots, pages, pair_limit) =
-            (Slots::default(), Pages::default(), Self::DEFAULT_PAIR_LIMIT as u32);
-        Self::of(State { slots, pages, events: Vec::new(), margin: 0.0, pair_limit })
+        precompiled!(|pair_limit: u32| -> World<D> {
+            let (slots, pages) = (Slots::default(), Pages::default());
+            World::of(State { slots, pages, events: Vec::new(), margin: 0.0, pair_limit })
+        })(Self::DEFAULT_PAIR_LIMIT as u32)
     }
 
     pub(super) fn of(state: State<D>) -> Self {
@@ -93,7 +93,9 @@ impl<const D: usize> World<D> {
 
     /// A copy of a collider as it is now.
     pub fn get(&self, handle: Handle) -> Result<Collider<D>, WorldError> {
-        Ok(self.state.slots.describe(self.state.slots.find(handle)?))
+        precompiled!(|slots: &Slots<D>, handle: Handle| -> Result<Collider<D>, WorldError> {
+            Ok(slots.describe(slots.find(handle)?))
+        })(&self.state.slots, handle)
     }
 
     /// Where a collider is now.
@@ -104,14 +106,18 @@ impl<const D: usize> World<D> {
 
     /// Adds a collider.
     pub fn insert(&mut self, collider: Collider<D>) -> Result<Handle, WorldError> {
-        self.state.slots.insert(&collider)
+        precompiled!(|world: &mut World<D>, collider: Collider<D>| -> Result<Handle, WorldError> {
+            world.state.slots.insert(&collider)
+        })(self, collider)
     }
 
     /// Takes a collider out. The pairs that it has begun end in the next update.
     pub fn remove(&mut self, handle: Handle) -> Result<Collider<D>, WorldError> {
-        let collider = self.get(handle)?;
-        self.state.slots.remove(handle.index as usize);
-        Ok(collider)
+        precompiled!(|world: &mut World<D>, handle: Handle| -> Result<Collider<D>, WorldError> {
+            let collider = world.get(handle)?;
+            world.state.slots.remove(handle.index as usize);
+            Ok(collider)
+        })(self, handle)
     }
 
     /// Moves a collider. If it is swept, the next update sweeps it here from where it was at the last.
@@ -119,7 +125,14 @@ impl<const D: usize> World<D> {
     /// The pose that it already has is no change, and costs the update nothing.
     #[inline]
     pub fn set_pose(&mut self, handle: Handle, pose: Pose<D>) -> Result<(), WorldError> {
-        self.state.slots.move_one(handle, pose)
+        precompiled!(|slots: &mut Slots<D>,
+                      handle: Handle,
+                      pose: Pose<D>|
+         -> Result<(), WorldError> { slots.move_one(handle, pose) })(
+            &mut self.state.slots,
+            handle,
+            pose,
+        )
     }
 
     /// Moves each collider to the pose beside it. After an error none has moved.
@@ -127,7 +140,14 @@ impl<const D: usize> World<D> {
         if handles.len() != poses.len() {
             return Err(WorldError::UnequalLengths { handles: handles.len(), poses: poses.len() });
         }
-        self.state.slots.move_all(handles, poses)
+        precompiled!(|slots: &mut Slots<D>,
+                      handles: &[Handle],
+                      poses: &[Pose<D>]|
+         -> Result<(), WorldError> { slots.move_all(handles, poses) })(
+            &mut self.state.slots,
+            handles,
+            poses,
+        )
     }
 
     /// Moves a collider without sweeping it, even if it is swept.
@@ -143,18 +163,24 @@ impl<const D: usize> World<D> {
         handle: Handle,
         shape: impl Into<Shape<D>>,
     ) -> Result<(), WorldError> {
-        let slots = &mut self.state.slots;
-        let slot = slots.find(handle)?;
-        let form = slots.shapes.add(&shape.into()).ok_or(WorldError::InvalidShape(handle))?;
-        slots.shapes.release(core::mem::replace(&mut slots.bodies[slot].form, form));
-        slots.changes.add(handle.index);
-        Ok(())
+        precompiled!(|slots: &mut Slots<D>,
+                      handle: Handle,
+                      shape: Shape<D>|
+         -> Result<(), WorldError> {
+            let slot = slots.find(handle)?;
+            let form = slots.shapes.add(&shape).ok_or(WorldError::InvalidShape(handle))?;
+            slots.shapes.release(core::mem::replace(&mut slots.bodies[slot].form, form));
+            slots.changes.add(handle.index);
+            Ok(())
+        })(&mut self.state.slots, handle, shape.into())
     }
 
     /// Gives a collider other layers.
     pub fn set_filter(&mut self, handle: Handle, filter: Filter) -> Result<(), WorldError> {
         let slot = self.state.slots.find(handle)?;
-        self.state.slots.set_filter(slot, filter);
+        precompiled!(|slots: &mut Slots<D>, slot: usize, filter: Filter| {
+            slots.set_filter(slot, filter);
+        })(&mut self.state.slots, slot, filter);
         Ok(())
     }
 
@@ -259,7 +285,12 @@ where
 
     /// As [`update`](Self::update), with a pair filter or a clock of your own.
     pub fn update_with(&mut self, options: &UpdateOptions<'_>) -> Result<UpdateStats, WorldError> {
-        self.scratch.update(self.instruction_set, &mut self.state, &mut self.index, options)
+        precompiled!(|world: &mut World<D>,
+                      options: &UpdateOptions<'_>|
+         -> Result<UpdateStats, WorldError> {
+            let World { state, index, instruction_set, scratch } = world;
+            scratch.update(*instruction_set, state, index, options)
+        })(self, options)
     }
 }
 
@@ -272,14 +303,23 @@ impl<const D: usize> Default for World<D> {
 /// Clones share the data of their shapes. `clone_from` keeps the scratch memory of its target.
 impl<const D: usize> Clone for World<D> {
     fn clone(&self) -> Self {
-        let (state, index) = (self.state.clone(), self.index.clone());
-        Self { state, index, instruction_set: self.instruction_set, scratch: Scratch::default() }
+        precompiled!(|world: &World<D>| -> World<D> {
+            let (state, index) = (world.state.clone(), world.index.clone());
+            World {
+                state,
+                index,
+                instruction_set: world.instruction_set,
+                scratch: Scratch::default(),
+            }
+        })(self)
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.state.clone_from(&source.state);
-        self.index.clone_from(&source.index);
-        self.instruction_set = source.instruction_set;
+        precompiled!(|world: &mut World<D>, source: &World<D>| {
+            world.state.clone_from(&source.state);
+            world.index.clone_from(&source.index);
+            world.instruction_set = source.instruction_set;
+        })(self, source);
     }
 }
 

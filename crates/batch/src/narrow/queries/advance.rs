@@ -8,8 +8,9 @@ use collide8_geometry::Sweep;
 
 use crate::kernels::enter_ball;
 use crate::lanes::{Floats, LANES, Lanes, Mask, Picked, Rotations, Vectors};
-use crate::narrow::block::{Block, Collider, Entries, Poses};
+use crate::narrow::block::{Block, Entries, Poses};
 use crate::narrow::cores::Cores;
+use crate::narrow::pairs::Collider;
 use crate::narrow::search::{Features, Search};
 
 /// Eight [`Sweep`]s. An angular vector has one component in 2D, as a rotation has.

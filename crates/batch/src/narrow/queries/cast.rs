@@ -1,64 +1,82 @@
 //! Where rays and shapes that move in a straight line first touch.
 
+use core::array::from_fn;
+
 use collide8_geometry::internal::{self, Vector};
-use collide8_geometry::{
-    CastOptions, Hit, Pair, PairCache, Pose, Ray, ShapeHit, ShapeRef, StartPolicy,
-};
+use collide8_geometry::{CastOptions, Hit, Pair, PairCache, Pose, Ray, ShapeHit, StartPolicy};
 use collide8_scalar::{Dim, Dimension};
 
-use super::linear::{Caster, Stop, cast};
-use crate::lanes::Lanes;
-use crate::narrow::job::{Answer, Job, Query, Queue};
+use super::linear::{Caster, Touch, Touches, cast};
+use crate::bvh::CastGoal;
+use crate::lanes::{LANES, Lanes, set_bits};
+use crate::narrow::job::{Job, Queue};
+use crate::narrow::pairs::Placed;
+use crate::narrow::query::{Answer, Query};
 
 /// Moves each pair's B by its own translation.
 pub struct CastShapes<'a, const D: usize> {
     pub translations: &'a [[f32; D]],
     pub options: CastOptions,
+    pub goal: CastGoal,
 }
 
 /// Moves each pair's B, which is a point at the origin of the ray that it indexes, along that ray.
 pub struct CastRays<'a, const D: usize> {
     pub rays: &'a [Ray<D>],
     pub pairs: &'a [Pair],
+    pub goal: CastGoal,
 }
 
-impl<const D: usize> Caster<D> for CastShapes<'_, D> {
-    type Hit = ShapeHit<D>;
+/// A query with the place for its answers.
+struct Casting<'q, Q, T> {
+    query: &'q Q,
+    answers: &'q mut [Answer<Option<T>>],
+}
 
-    #[inline(always)]
-    fn motion(&self, index: usize) -> ([f32; D], f32) {
-        (self.translations[index], self.options.max_fraction())
+#[inline(always)]
+fn motion_row<const D: usize>(translation: [f32; D], max_fraction: f32) -> [f32; 4] {
+    [translation[0], translation[1], translation[D - 1], max_fraction]
+}
+
+impl<const D: usize> Caster<D> for Casting<'_, CastShapes<'_, D>, ShapeHit<D>> {
+    fn motions(&self, positions: &[u32; LANES]) -> [[f32; 4]; LANES] {
+        let CastShapes { translations, options, .. } = self.query;
+        from_fn(|lane| motion_row(translations[positions[lane] as usize], options.max_fraction()))
     }
 
-    #[inline(always)]
     fn reports_start(&self) -> bool {
-        self.options.start_policy() == StartPolicy::Report && self.options.encroachment() == 0.0
+        let options = &self.query.options;
+        options.start_policy() == StartPolicy::Report && options.encroachment() == 0.0
     }
 
-    #[inline(always)]
-    fn hit(stop: Stop<D>) -> ShapeHit<D> {
-        let fraction = (stop.normal != Vector::ZERO).then_some(stop.fraction);
-        internal::shape_hit(stop.normal, fraction, stop.origin, stop.offset, 0.0, stop.iterations)
+    fn write(&mut self, touches: &Touches<D>, lanes: u8) {
+        for lane in set_bits(lanes) {
+            let Touch { position, normal, fraction, origin, offset, iterations } =
+                touches.get(lane);
+            let fraction = (normal != Vector::ZERO).then_some(fraction);
+            let hit = internal::shape_hit(normal, fraction, origin, offset, 0.0, iterations);
+            self.answers[position] = Ok(Some(hit));
+        }
     }
 }
 
-impl<const D: usize> Caster<D> for CastRays<'_, D> {
-    type Hit = Hit<D>;
-
-    #[inline(always)]
-    fn motion(&self, index: usize) -> ([f32; D], f32) {
-        let ray = &self.rays[self.pairs[index].b as usize];
-        (ray.translation(), ray.max_fraction())
+impl<const D: usize> Caster<D> for Casting<'_, CastRays<'_, D>, Hit<D>> {
+    fn motions(&self, positions: &[u32; LANES]) -> [[f32; 4]; LANES] {
+        from_fn(|lane| {
+            let ray = &self.query.rays[self.query.pairs[positions[lane] as usize].b as usize];
+            motion_row(ray.translation(), ray.max_fraction())
+        })
     }
 
-    #[inline(always)]
     fn reports_start(&self) -> bool {
         true
     }
 
-    #[inline(always)]
-    fn hit(stop: Stop<D>) -> Hit<D> {
-        internal::hit(stop.normal, stop.fraction, stop.origin, stop.offset)
+    fn write(&mut self, touches: &Touches<D>, lanes: u8) {
+        for lane in set_bits(lanes) {
+            let Touch { position, normal, fraction, origin, offset, .. } = touches.get(lane);
+            self.answers[position] = Ok(Some(internal::hit(normal, fraction, origin, offset)));
+        }
     }
 }
 
@@ -67,8 +85,10 @@ where
     Dim<D>: Dimension<D>,
 {
     type Placement = Pose<D>;
-    type Output = Option<ShapeHit<D>>;
-    const BLANK: Answer<Self::Output> = Ok(None);
+    type Answer = Answer<Option<ShapeHit<D>>>;
+    const BLANK: Self::Answer = Ok(None);
+    const LEAVES_BLANKS: bool = true;
+    const KEEPS_NOTES: bool = true;
 
     fn suits_lanes(&self) -> bool {
         self.options.validate().is_ok()
@@ -78,19 +98,18 @@ where
         &self,
         job: &mut Job<'_, '_, L, D, Pose<D>>,
         queue: &mut Queue,
-        answers: &mut [Answer<Self::Output>],
+        answers: &mut [Self::Answer],
     ) {
-        cast(self, job, queue, answers);
+        cast(&mut Casting { query: self, answers }, job, queue);
     }
 
-    fn alone(
+    fn in_scalar(
         &self,
-        index: usize,
-        a: (ShapeRef<'_, D>, &Pose<D>),
-        b: (ShapeRef<'_, D>, &Pose<D>),
+        position: usize,
+        [a, b]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
-    ) -> Answer<Self::Output> {
-        collide8_scalar::cast_shape(a.0, a.1, b.0, b.1, self.translations[index], &self.options)
+    ) -> Self::Answer {
+        collide8_scalar::cast_shape(a.0, a.1, b.0, b.1, self.translations[position], &self.options)
     }
 }
 
@@ -99,25 +118,26 @@ where
     Dim<D>: Dimension<D>,
 {
     type Placement = Pose<D>;
-    type Output = Option<Hit<D>>;
-    const BLANK: Answer<Self::Output> = Ok(None);
+    type Answer = Answer<Option<Hit<D>>>;
+    const BLANK: Self::Answer = Ok(None);
+    const LEAVES_BLANKS: bool = true;
+    const KEEPS_NOTES: bool = true;
 
     fn in_lanes<L: Lanes>(
         &self,
         job: &mut Job<'_, '_, L, D, Pose<D>>,
         queue: &mut Queue,
-        answers: &mut [Answer<Self::Output>],
+        answers: &mut [Self::Answer],
     ) {
-        cast(self, job, queue, answers);
+        cast(&mut Casting { query: self, answers }, job, queue);
     }
 
-    fn alone(
+    fn in_scalar(
         &self,
-        index: usize,
-        a: (ShapeRef<'_, D>, &Pose<D>),
-        _: (ShapeRef<'_, D>, &Pose<D>),
+        position: usize,
+        [a, _]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
-    ) -> Answer<Self::Output> {
-        collide8_scalar::cast_ray(a.0, a.1, &self.rays[self.pairs[index].b as usize])
+    ) -> Self::Answer {
+        collide8_scalar::cast_ray(a.0, a.1, &self.rays[self.pairs[position].b as usize])
     }
 }

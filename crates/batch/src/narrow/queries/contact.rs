@@ -3,41 +3,64 @@
 //! There are two ways to the contact's normal: a search, if the cores are apart, and separating axes,
 //! if they overlap. A pair tries the likelier first. Either way, its patches must bear the normal out.
 
-use collide8_geometry::{Manifold, PairCache, Penetration, Pose, ShapeRef};
+use core::marker::PhantomData;
+
+use collide8_geometry::{Manifold, PairCache, Penetration, Pose};
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Lanes, Mask, Vectors, Words};
 use crate::narrow::axes::{Axis, axes_decide, widest_axis};
 use crate::narrow::block::Block;
 use crate::narrow::hull_axes::HullAxes;
-use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_records};
+use crate::narrow::job::{Job, Queue, Verdict, write_records};
 use crate::narrow::manifold::{Patches, Touches, touch_of_segments};
+use crate::narrow::pairs::Placed;
+use crate::narrow::query::{Answer, Query};
 use crate::narrow::search::{Goal, Search, Shortcuts};
 use crate::narrow::shape::Class;
 
 pub struct Penetrations;
 
-pub struct Manifolds {
+/// Finds manifolds, as answers of the type `A`.
+pub struct Manifolds<A> {
     pub margin: f32,
+    answer: PhantomData<A>,
 }
 
-/// What the two queries make of a contact.
-trait Report<const D: usize> {
-    type Found;
-    /// The most points wanted. If that is one, a search's witness will do.
-    const POINTS: usize;
+impl<A> Manifolds<A> {
+    pub fn new(margin: f32) -> Self {
+        Self { margin, answer: PhantomData }
+    }
+}
 
-    fn margin(&self) -> f32;
+/// What a list of manifolds holds for each pair.
+pub trait ManifoldAnswer<const D: usize>: Copy + Send {
+    const MISS: Self;
 
-    /// Writes the lanes that are found, none of which has more than `most` points.
-    fn write<L: Lanes>(
-        &self,
-        block: &Block<'_, L, D>,
-        normal: Vectors<L, D>,
-        touches: &Touches<L, D>,
-        most: usize,
-        answers: &mut [Answer<Option<Self::Found>>],
-    );
+    fn of(answer: Answer<Option<Manifold<D>>>) -> Self;
+}
+
+impl<const D: usize> ManifoldAnswer<D> for Answer<Option<Manifold<D>>> {
+    const MISS: Self = Ok(None);
+
+    #[inline(always)]
+    fn of(answer: Self) -> Self {
+        answer
+    }
+}
+
+/// Writes the answers of the lanes that are found, given their normals and points. It is dynamic, so
+/// that the queries share their stages.
+type Write<'w, L, const D: usize> =
+    dyn FnMut(&Block<'_, L, D>, &Vectors<L, D>, &Touches<L, D>, usize) + 'w;
+
+/// What the stages are asked for.
+struct Request<'w, L: Lanes, const D: usize> {
+    margin: f32,
+    /// The most points wanted. If that is one, the witness of the nearest points will do.
+    points: usize,
+    /// Its last argument is a count of points that no lane exceeds.
+    write: &'w mut Write<'w, L, D>,
 }
 
 impl<const D: usize> Query<D> for Penetrations
@@ -45,69 +68,68 @@ where
     Dim<D>: Dimension<D>,
 {
     type Placement = Pose<D>;
-    type Output = Option<Penetration<D>>;
-    const BLANK: Answer<Self::Output> = Ok(None);
+    type Answer = Answer<Option<Penetration<D>>>;
+    const BLANK: Self::Answer = Ok(None);
+    const LEAVES_BLANKS: bool = true;
+    const KEEPS_NOTES: bool = true;
 
     fn in_lanes<L: Lanes>(
         &self,
         job: &mut Job<'_, '_, L, D, Pose<D>>,
         queue: &mut Queue,
-        answers: &mut [Answer<Self::Output>],
+        answers: &mut [Self::Answer],
     ) {
-        find_contacts(self, job, queue, answers);
+        let write: &mut Write<'_, L, D> = &mut |block, normal, touches, _| {
+            L::enter(
+                #[inline(always)]
+                || write_penetrations(block, *normal, touches, answers),
+            );
+        };
+        find_contacts(&mut Request { margin: 0.0, points: 1, write }, job, queue);
     }
 
-    fn alone(
+    fn in_scalar(
         &self,
         _: usize,
-        a: (ShapeRef<'_, D>, &Pose<D>),
-        b: (ShapeRef<'_, D>, &Pose<D>),
+        [a, b]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
-    ) -> Answer<Self::Output> {
+    ) -> Self::Answer {
         collide8_scalar::penetration(a.0, a.1, b.0, b.1)
     }
 }
 
-impl<const D: usize> Report<D> for Penetrations {
-    type Found = Penetration<D>;
-    const POINTS: usize = 1;
-
-    #[inline(always)]
-    fn margin(&self) -> f32 {
-        0.0
-    }
-
-    #[inline(always)]
-    fn write<L: Lanes>(
-        &self,
-        block: &Block<'_, L, D>,
-        normal: Vectors<L, D>,
-        touches: &Touches<L, D>,
-        _: usize,
-        answers: &mut [Answer<Option<Penetration<D>>>],
-    ) {
-        let depth = block.radii - touches.gaps[0];
-        let on_a = touches.middles[0] + normal * (block.a.radius - touches.gaps[0] * 0.5);
-        let (offsets, normal) =
-            (block.world_offsets(on_a, on_a - normal * depth), block.world_normal(normal));
-        let mut words = Words::<L, Penetration<D>>::new();
-        words
-            .vector(normal)
-            .number(depth)
-            .vector(block.origin)
-            .vector(offsets[0])
-            .vector(offsets[1]);
-        write_records(block, touches.is_found, answers, words.whole_parts());
-    }
+#[inline(always)]
+fn write_penetrations<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    normal: Vectors<L, D>,
+    touches: &Touches<L, D>,
+    answers: &mut [Answer<Option<Penetration<D>>>],
+) {
+    let depth = block.radii - touches.gaps[0];
+    let on_a = touches.middles[0] + normal * (block.a.radius - touches.gaps[0] * 0.5);
+    let (offsets, normal) =
+        (block.world_offsets(on_a, on_a - normal * depth), block.world_normal(normal));
+    let mut words = Words::<L, Penetration<D>>::new();
+    words.vector(normal).number(depth).vector(block.origin).vector(offsets[0]).vector(offsets[1]);
+    write_records(
+        block,
+        touches.is_found,
+        answers,
+        words.whole_parts(),
+        #[inline(always)]
+        |found| Ok(Some(found)),
+    );
 }
 
-impl<const D: usize> Query<D> for Manifolds
+impl<const D: usize, A: ManifoldAnswer<D>> Query<D> for Manifolds<A>
 where
     Dim<D>: Dimension<D>,
 {
     type Placement = Pose<D>;
-    type Output = Option<Manifold<D>>;
-    const BLANK: Answer<Self::Output> = Ok(None);
+    type Answer = A;
+    const BLANK: A = A::MISS;
+    const LEAVES_BLANKS: bool = true;
+    const KEEPS_NOTES: bool = true;
 
     fn suits_lanes(&self) -> bool {
         self.margin >= 0.0
@@ -117,106 +139,120 @@ where
         &self,
         job: &mut Job<'_, '_, L, D, Pose<D>>,
         queue: &mut Queue,
-        answers: &mut [Answer<Self::Output>],
+        answers: &mut [Self::Answer],
     ) {
-        find_contacts(self, job, queue, answers);
+        let (margin, points) = (self.margin, 2 * (D - 1));
+        let write: &mut Write<'_, L, D> = &mut |block, normal, touches, most| {
+            L::enter(
+                #[inline(always)]
+                || match most {
+                    1 => write_manifolds(block, *normal, touches, (margin, 1), answers),
+                    _ => write_manifolds(block, *normal, touches, (margin, 2 * (D - 1)), answers),
+                },
+            );
+        };
+        find_contacts(&mut Request { margin, points, write }, job, queue);
     }
 
-    fn alone(
+    fn in_scalar(
         &self,
         _: usize,
-        a: (ShapeRef<'_, D>, &Pose<D>),
-        b: (ShapeRef<'_, D>, &Pose<D>),
+        [a, b]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
-    ) -> Answer<Self::Output> {
-        collide8_scalar::manifold(a.0, a.1, b.0, b.1, self.margin)
+    ) -> Self::Answer {
+        A::of(collide8_scalar::manifold(a.0, a.1, b.0, b.1, self.margin))
     }
 }
 
-impl<const D: usize> Report<D> for Manifolds {
-    type Found = Manifold<D>;
-    const POINTS: usize = 2 * (D - 1);
-
-    #[inline(always)]
-    fn margin(&self) -> f32 {
-        self.margin
+#[inline(always)]
+fn write_manifolds<L: Lanes, const D: usize, A: ManifoldAnswer<D>>(
+    block: &Block<'_, L, D>,
+    normal: Vectors<L, D>,
+    touches: &Touches<L, D>,
+    (margin, most): (f32, usize),
+    answers: &mut [A],
+) {
+    let to_surfaces = normal * ((block.a.radius - block.b.radius) * 0.5);
+    let mut words = Words::<L, Manifold<D>>::new();
+    words.vector(block.world_normal(normal)).vector(block.origin).number(touches.count.as_floats());
+    // Unused points are zero, so that equal manifolds have equal bits.
+    let mut is_used = [Mask::from_bits(0); 4];
+    for i in 0..most {
+        is_used[i] = touches.count.to_floats().gt(i as f32);
     }
-
-    #[inline(always)]
-    fn write<L: Lanes>(
-        &self,
-        block: &Block<'_, L, D>,
-        normal: Vectors<L, D>,
-        touches: &Touches<L, D>,
-        most: usize,
-        answers: &mut [Answer<Option<Manifold<D>>>],
-    ) {
-        let to_surfaces = normal * ((block.a.radius - block.b.radius) * 0.5);
-        let mut words = Words::<L, Manifold<D>>::new();
-        words
-            .vector(block.world_normal(normal))
-            .vector(block.origin)
-            .number(touches.count.as_floats());
-        // Unused points are zero, so that equal manifolds have equal bits.
-        let mut is_used = [Mask::from_bits(0); 4];
-        for i in 0..most {
-            is_used[i] = touches.count.to_floats().gt(i as f32);
-        }
-        for i in 0..4 {
-            words.vector(block.world_offset(touches.middles[i] + to_surfaces).only(is_used[i]));
-        }
-        for i in 0..4 {
-            words.number((touches.gaps[i] - block.radii).lesser(self.margin).only(is_used[i]));
-        }
-        for (i, &id) in touches.ids.iter().enumerate() {
-            words.number(
-                block.flipped.select_ints(id << 16 | id >> 16, id).only(is_used[i]).as_floats(),
-            );
-        }
-        write_records(block, touches.is_found, answers, words.whole_parts());
+    for i in 0..4 {
+        words.vector(block.world_offset(touches.middles[i] + to_surfaces).only(is_used[i]));
     }
+    for i in 0..4 {
+        words.number((touches.gaps[i] - block.radii).lesser(margin).only(is_used[i]));
+    }
+    for (i, &id) in touches.ids.iter().enumerate() {
+        words.number(
+            block.flipped.select_ints(id << 16 | id >> 16, id).only(is_used[i]).as_floats(),
+        );
+    }
+    write_records(
+        block,
+        touches.is_found,
+        answers,
+        words.whole_parts(),
+        #[inline(always)]
+        |found| A::of(Ok(Some(found))),
+    );
 }
 
-fn find_contacts<L: Lanes, const D: usize, R: Report<D>>(
-    report: &R,
+fn find_contacts<L: Lanes, const D: usize>(
+    request: &mut Request<'_, L, D>,
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
-    answers: &mut [Answer<Option<R::Found>>],
 ) {
     let [a, b] = job.classes();
     let axes_first = axes_decide::<D>([a, b]) && b != Class::Point;
-    let most =
-        if a <= Class::Segment || b <= Class::Segment { R::POINTS.min(2) } else { R::POINTS };
-    let (mut patches, mut found) = (Patches::new(), Queue::new());
     for by_axes in [axes_first, !axes_first] {
         if by_axes {
-            pass_by_axes(job, queue, report.margin(), !axes_first);
+            pass_by_axes(job, queue, request.margin, !axes_first);
         } else {
-            pass_by_search(report, job, queue, answers);
+            pass_by_search(request, job, queue);
         }
-        found.take_from(&mut job.passed);
-        job.run(
-            &mut found,
-            #[inline(always)]
-            |block, notes| {
-                block.load_normals();
-                let (normal, gap) = notes.read(block);
-                let touches = patches.touches(
-                    block,
-                    &Axis { normal, gap },
-                    block.radii + report.margin(),
-                    most,
-                );
-                report.write(block, normal, touches, R::POINTS, answers);
-                Verdict::answered(touches.is_found)
-            },
-        );
-        queue.take_from(&mut found);
+        if !job.passed.is_empty() {
+            find_points(request, job, queue);
+        }
     }
+}
+
+/// Finds the contact points of the pairs that were passed on with a normal.
+#[inline(never)]
+fn find_points<L: Lanes, const D: usize>(
+    request: &mut Request<'_, L, D>,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+) {
+    let [a, b] = job.classes();
+    let most = if a <= Class::Segment || b <= Class::Segment {
+        request.points.min(2)
+    } else {
+        request.points
+    };
+    let (mut patches, mut found) = (Patches::new(), Queue::new());
+    found.take_from(&mut job.passed);
+    job.run(
+        &mut found,
+        #[inline(always)]
+        |block, notes| {
+            block.load_normals();
+            let (normal, gap) = notes.read(block);
+            let touches =
+                patches.touches(block, &Axis { normal, gap }, block.radii + request.margin, most);
+            (request.write)(block, &normal, touches, most);
+            Verdict::answered(touches.is_found)
+        },
+    );
+    queue.take_from(&mut found);
 }
 
 /// Settles the pairs that an axis parts by more than the margin, and passes on the best axis of
 /// the others. If `are_close`, a search has already failed to part the cores.
+#[inline(never)]
 fn pass_by_axes<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
@@ -248,22 +284,22 @@ fn pass_by_axes<L: Lanes, const D: usize>(
 
 /// Settles the pairs that are farther apart than the margin, and passes on the normal of those
 /// whose cores are apart by less.
-fn pass_by_search<L: Lanes, const D: usize, R: Report<D>>(
-    report: &R,
+#[inline(never)]
+fn pass_by_search<L: Lanes, const D: usize>(
+    request: &mut Request<'_, L, D>,
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
-    answers: &mut [Answer<Option<R::Found>>],
 ) {
     let (mut search, mut witness) = (Search::new(Shortcuts::Exact), Touches::new());
     job.run(
         queue,
         #[inline(always)]
         |block, notes| {
-            let cutoff = block.radii + report.margin();
+            let cutoff = block.radii + request.margin;
             let goal = Goal { beyond: cutoff + block.noise, within: block.noise, slack: 0.0 };
             search.start(block, notes);
             search.run(block, block.live, &goal);
-            let reading = if R::POINTS > 1 {
+            let reading = if request.points > 1 {
                 search.prove(block, notes)
             } else {
                 search.finish(block, notes)
@@ -271,14 +307,14 @@ fn pass_by_search<L: Lanes, const D: usize, R: Report<D>>(
             let beyond = block.live & reading.lower.gt(goal.beyond);
             let near: Mask<L> = reading.is_exact(block) & reading.upper.lt(cutoff - block.noise);
             let axis = Axis { normal: reading.normal, gap: reading.upper };
-            if R::POINTS == 1 {
+            if request.points == 1 {
                 (witness.is_found, witness.gaps[0]) = (near, axis.gap);
                 witness.middles[0] = reading.on_a + axis.normal * (axis.gap * 0.5);
             } else if block.a.class <= Class::Segment {
                 touch_of_segments(block, &axis, reading.on_a, near, &mut witness);
             }
             if witness.is_found.any() {
-                report.write(block, axis.normal, &witness, 1, answers);
+                (request.write)(block, &axis.normal, &witness, 1);
             }
             let passed = near & !witness.is_found;
             if passed.any() {

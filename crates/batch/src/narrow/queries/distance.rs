@@ -1,10 +1,12 @@
 //! How far apart shapes are.
 
-use collide8_geometry::{Distance, DistanceOptions, PairCache, Pose, QueryError, ShapeRef};
+use collide8_geometry::{Distance, DistanceOptions, PairCache, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, Lanes, Vectors, Words};
-use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_records};
+use crate::narrow::job::{Job, Queue, Verdict, write_records};
+use crate::narrow::pairs::Placed;
+use crate::narrow::query::{Answer, Query};
 use crate::narrow::search::{Goal, Search, Shortcuts};
 use crate::narrow::shape::Class;
 
@@ -17,8 +19,10 @@ where
     Dim<D>: Dimension<D>,
 {
     type Placement = Pose<D>;
-    type Output = Distance<D>;
-    const BLANK: Answer<Distance<D>> = Err(QueryError::NotConverged);
+    type Answer = Answer<Distance<D>>;
+    const BLANK: Self::Answer = Err(QueryError::NotConverged);
+    const LEAVES_BLANKS: bool = false;
+    const KEEPS_NOTES: bool = false;
 
     fn in_lanes<L: Lanes>(
         &self,
@@ -29,11 +33,10 @@ where
         measure(&DistanceOptions::default(), job, queue, answers);
     }
 
-    fn alone(
+    fn in_scalar(
         &self,
         _: usize,
-        a: (ShapeRef<'_, D>, &Pose<D>),
-        b: (ShapeRef<'_, D>, &Pose<D>),
+        [a, b]: Placed<'_, D, Pose<D>>,
         cache: &mut PairCache<D>,
     ) -> Answer<Distance<D>> {
         let found =
@@ -47,8 +50,10 @@ where
     Dim<D>: Dimension<D>,
 {
     type Placement = Pose<D>;
-    type Output = Option<Distance<D>>;
-    const BLANK: Answer<Self::Output> = Ok(None);
+    type Answer = Answer<Option<Distance<D>>>;
+    const BLANK: Self::Answer = Ok(None);
+    const LEAVES_BLANKS: bool = true;
+    const KEEPS_NOTES: bool = false;
 
     fn suits_lanes(&self) -> bool {
         self.0.validate().is_ok()
@@ -58,18 +63,17 @@ where
         &self,
         job: &mut Job<'_, '_, L, D, Pose<D>>,
         queue: &mut Queue,
-        answers: &mut [Answer<Self::Output>],
+        answers: &mut [Self::Answer],
     ) {
         measure(&self.0, job, queue, answers);
     }
 
-    fn alone(
+    fn in_scalar(
         &self,
         _: usize,
-        a: (ShapeRef<'_, D>, &Pose<D>),
-        b: (ShapeRef<'_, D>, &Pose<D>),
+        [a, b]: Placed<'_, D, Pose<D>>,
         cache: &mut PairCache<D>,
-    ) -> Answer<Self::Output> {
+    ) -> Self::Answer {
         collide8_scalar::distance_with(a.0, a.1, b.0, b.1, &self.0, cache)
     }
 }
@@ -118,6 +122,8 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
                     touch | apart,
                     answers,
                     words.number(search.iterations().as_floats()).whole_parts(),
+                    #[inline(always)]
+                    |found| Ok(found.into()),
                 );
                 Verdict::answered(touch | apart | beyond)
             },

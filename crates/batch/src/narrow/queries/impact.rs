@@ -1,15 +1,15 @@
 //! When shapes that move and turn first touch.
 
 use collide8_geometry::internal::{self, ImpactFields, Vector};
-use collide8_geometry::{
-    Impact, ImpactOptions, ImpactStatus, PairCache, QueryError, ShapeRef, Sweep,
-};
+use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, PairCache, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
 use super::advance::Flight;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
-use crate::narrow::job::{Answer, Job, Notes, Query, Queue, Verdict, write_all_answers};
+use crate::narrow::job::{Job, Notes, Queue, Verdict, write_all_answers};
+use crate::narrow::pairs::Placed;
+use crate::narrow::query::{Answer, Query};
 use crate::narrow::search::{Goal, Search, Shortcuts};
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
@@ -23,8 +23,10 @@ where
     Dim<D>: Dimension<D>,
 {
     type Placement = Sweep<D>;
-    type Output = Impact<D>;
-    const BLANK: Answer<Impact<D>> = Err(QueryError::NotConverged);
+    type Answer = Answer<Impact<D>>;
+    const BLANK: Self::Answer = Err(QueryError::NotConverged);
+    const LEAVES_BLANKS: bool = false;
+    const KEEPS_NOTES: bool = true;
 
     fn suits_lanes(&self) -> bool {
         self.0.validate().is_ok()
@@ -68,11 +70,10 @@ where
         queue.take_from(&mut failed);
     }
 
-    fn alone(
+    fn in_scalar(
         &self,
         _: usize,
-        a: (ShapeRef<'_, D>, &Sweep<D>),
-        b: (ShapeRef<'_, D>, &Sweep<D>),
+        [a, b]: Placed<'_, D, Sweep<D>>,
         _: &mut PairCache<D>,
     ) -> Answer<Impact<D>> {
         collide8_scalar::time_of_impact(a.0, a.1, b.0, b.1, &self.0)

@@ -9,10 +9,10 @@ use collide8_geometry::internal::Vector;
 
 use super::advance::meet_balls;
 use super::capsules::{normal_of_face, normal_of_rim};
-use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Vectors};
 use crate::narrow::axes::{Axis, axes_decide, for_each_axis};
 use crate::narrow::block::Block;
-use crate::narrow::job::{Answer, Job, Notes, Queue, Verdict, write_answers};
+use crate::narrow::job::{Job, Notes, Queue, Verdict};
 use crate::narrow::manifold::Patches;
 use crate::narrow::search::{Goal, Search, Shortcuts};
 use crate::narrow::shape::Class;
@@ -26,7 +26,9 @@ const SLACK: f32 = 3.0;
 const CLEARANCE: f32 = 4.0;
 
 /// A first touch, in world axes. The normal is zero for a start in overlap.
-pub struct Stop<const D: usize> {
+pub struct Touch<const D: usize> {
+    /// That of the pair in its job.
+    pub position: usize,
     pub normal: Vector<D>,
     pub fraction: f32,
     pub origin: Vector<D>,
@@ -34,15 +36,40 @@ pub struct Stop<const D: usize> {
     pub iterations: u32,
 }
 
-/// What the two queries differ in.
-pub trait Caster<const D: usize> {
-    type Hit;
+/// Eight of those, a lane to a column.
+pub struct Touches<const D: usize> {
+    positions: [u32; LANES],
+    normals: [[f32; LANES]; D],
+    fractions: [f32; LANES],
+    origins: [[f32; LANES]; D],
+    offsets: [[f32; LANES]; D],
+    iterations: [u32; LANES],
+}
 
-    /// The translation and the maximum fraction of pair `index` of the whole list.
-    fn motion(&self, index: usize) -> ([f32; D], f32);
+impl<const D: usize> Touches<D> {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Touch<D> {
+        let lane = lane % LANES;
+        let vector = |axes: &[[f32; LANES]; D]| Vector(core::array::from_fn(|k| axes[k][lane]));
+        Touch {
+            position: self.positions[lane] as usize,
+            normal: vector(&self.normals),
+            fraction: self.fractions[lane],
+            origin: vector(&self.origins),
+            offset: vector(&self.offsets),
+            iterations: self.iterations[lane],
+        }
+    }
+}
+
+/// What ray casts and shape casts differ in. It is dynamic, so that they share their stages.
+pub trait Caster<const D: usize> {
+    /// The translation and then the maximum fraction of the pairs at these positions.
+    fn motions(&self, positions: &[u32; LANES]) -> [[f32; 4]; LANES];
     /// Whether a start in overlap is simply a hit at fraction 0.
     fn reports_start(&self) -> bool;
-    fn hit(stop: Stop<D>) -> Self::Hit;
+    /// Writes the hit of each lane whose bit is set.
+    fn write(&mut self, touches: &Touches<D>, lanes: u8);
 }
 
 /// The motion of a block's B, relative to its A.
@@ -56,23 +83,14 @@ struct Motion<L: Lanes, const D: usize> {
 
 impl<L: Lanes, const D: usize> Motion<L, D> {
     #[inline(always)]
-    fn load(caster: &impl Caster<D>, block: &mut Block<'_, L, D>, notes: &Notes<'_, D>) -> Self {
-        let motion = Self::in_world_axes(caster, block, notes);
+    fn load(caster: &dyn Caster<D>, block: &mut Block<'_, L, D>) -> Self {
+        let motion = Self::in_world_axes(caster, block);
         Self { velocity: block.frame.unrotate(motion.velocity), ..motion }
     }
 
     #[inline(always)]
-    fn in_world_axes(
-        caster: &impl Caster<D>,
-        block: &mut Block<'_, L, D>,
-        notes: &Notes<'_, D>,
-    ) -> Self {
-        let mut rows = [[0.0; 4]; 8];
-        for (lane, row) in rows.iter_mut().enumerate() {
-            let (translation, end) = caster.motion(notes.first + block.position(lane));
-            *row = [translation[0], translation[1], translation[D - 1], end];
-        }
-        let columns = Floats::to_columns(rows);
+    fn in_world_axes(caster: &dyn Caster<D>, block: &mut Block<'_, L, D>) -> Self {
+        let columns = Floats::to_columns(caster.motions(&block.positions()));
         let (translation, end) = (Vectors::read(&columns), columns[3]);
         block.live = block.live & translation.is_in_range() & end.ge(0.0);
         Self {
@@ -112,40 +130,39 @@ struct Stops<L: Lanes, const D: usize> {
 
 impl<L: Lanes, const D: usize> Stops<L, D> {
     #[inline(always)]
-    fn write<C: Caster<D>>(
-        &self,
-        block: &Block<'_, L, D>,
-        motion: &Motion<L, D>,
-        answers: &mut [Answer<Option<C::Hit>>],
-    ) {
+    fn write(&self, block: &Block<'_, L, D>, motion: &Motion<L, D>, caster: &mut dyn Caster<D>) {
+        if !self.lanes.any() {
+            return;
+        }
         let normal = block.world_normal(self.normal).only(self.time.gt(0.0));
         let offset = block.world_offset(self.point) + motion.drift * self.time;
-        write_answers(
-            block,
-            self.lanes,
-            answers,
-            #[inline(always)]
-            |lane| {
-                let (normal, fraction, iterations) =
-                    (normal.lane(lane), self.time.lane(lane), self.iterations.lane(lane));
-                Some(C::hit(Stop {
-                    normal,
-                    fraction,
-                    origin: block.origin.lane(lane),
-                    offset: offset.lane(lane),
-                    iterations,
-                }))
-            },
-        );
+        let touches = Touches {
+            positions: block.positions(),
+            normals: to_arrays(normal),
+            fractions: self.time.to_array(),
+            origins: to_arrays(block.origin),
+            offsets: to_arrays(offset),
+            iterations: self.iterations.to_array(),
+        };
+        caster.write(&touches, self.lanes.bits());
     }
 }
 
-pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
-    caster: &C,
+#[inline(always)]
+fn to_arrays<L: Lanes, const D: usize>(vectors: Vectors<L, D>) -> [[f32; LANES]; D] {
+    let mut arrays = [[0.0; LANES]; D];
+    for k in 0..D {
+        arrays[k] = vectors[k].to_array();
+    }
+    arrays
+}
+
+pub fn cast<L: Lanes, const D: usize>(
+    caster: &mut dyn Caster<D>,
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
-    answers: &mut [Answer<Option<C::Hit>>],
 ) {
+    let reports_start = caster.reports_start();
     let [a, b] = job.classes();
     let sweeps_axes = axes_decide::<D>([a, b]) && !job.is_rounded();
     let mut under_way = Queue::new();
@@ -156,7 +173,7 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
             queue,
             #[inline(always)]
             |block, notes| {
-                let motion = Motion::load(caster, block, notes);
+                let motion = Motion::load(caster, block);
                 let (meets, time, normal) = sweep_balls(block, &motion);
                 notes.write(block, normal, time);
                 Verdict { answered: block.live & !meets, passed: block.live & meets & time.gt(0.0) }
@@ -167,7 +184,7 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
             queue,
             #[inline(always)]
             |block, notes| {
-                let motion = Motion::load(caster, block, notes);
+                let motion = Motion::load(caster, block);
                 let (misses, time, normal) = sweep_capsules(block, &motion);
                 notes.write(block, normal, time);
                 Verdict {
@@ -181,7 +198,7 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
             queue,
             #[inline(always)]
             |block, notes| {
-                let motion = Motion::in_world_axes(caster, block, notes);
+                let motion = Motion::in_world_axes(caster, block);
                 // Stopping well short leaves the first search a clear gap to measure.
                 let reach = block.a.reach + block.b.reach + block.radii + block.noise * 64.0;
                 let (meets, time, _) = meet_balls(motion.start, motion.velocity, reach, motion.end);
@@ -197,7 +214,7 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
             #[inline(always)]
             |block, notes| {
                 block.load_normals();
-                let motion = Motion::load(caster, block, notes);
+                let motion = Motion::load(caster, block);
                 let (misses, time, normal) = sweep_axes(block, &motion);
                 notes.write(block, normal, time);
                 Verdict {
@@ -214,8 +231,7 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
             &mut under_way,
             #[inline(always)]
             |block, notes| {
-                let (motion, (normal, time)) =
-                    (Motion::load(caster, block, notes), notes.read(block));
+                let (motion, (normal, time)) = (Motion::load(caster, block), notes.read(block));
                 motion.move_to(time, block);
                 block.load_normals();
                 let touches = patches.touches(
@@ -231,7 +247,7 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
                     point: touches.middles[0],
                     iterations: Ints::splat(0),
                 }
-                .write::<C>(block, &motion, answers);
+                .write(block, &motion, caster);
                 Verdict::answered(touches.is_found)
             },
         );
@@ -244,12 +260,12 @@ pub fn cast<L: Lanes, const D: usize, C: Caster<D>>(
             if is_fresh { queue } else { &mut under_way },
             #[inline(always)]
             |block, notes| {
-                let motion = Motion::load(caster, block, notes);
+                let motion = Motion::load(caster, block);
                 let from =
                     if is_fresh { (Vectors::zero(), Floats::zero()) } else { notes.read(block) };
                 let (stops, verdict) =
-                    advance(block, notes, &mut search, &motion, from, caster.reports_start());
-                stops.write::<C>(block, &motion, answers);
+                    advance(block, notes, &mut search, &motion, from, reports_start);
+                stops.write(block, &motion, caster);
                 verdict
             },
         );

@@ -10,7 +10,7 @@ mod linear;
 mod overlap;
 
 pub use cast::{CastRays, CastShapes};
-pub use contact::{Manifolds, Penetrations};
+pub use contact::{ManifoldAnswer, Manifolds, Penetrations};
 pub use distance::{Distances, DistancesWith};
 pub use impact::Impacts;
 pub use overlap::Overlaps;

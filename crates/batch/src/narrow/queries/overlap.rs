@@ -1,12 +1,14 @@
 //! Whether shapes touch.
 
-use collide8_geometry::{PairCache, Pose, ShapeRef};
+use collide8_geometry::{PairCache, Pose};
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, LANES, Lanes, Mask, Picked};
 use crate::narrow::axes::{axes_decide, for_each_axis};
 use crate::narrow::block::Block;
-use crate::narrow::job::{Answer, Job, Query, Queue, Verdict, write_all_answers};
+use crate::narrow::job::{Job, Queue, Verdict, write_all_answers};
+use crate::narrow::pairs::Placed;
+use crate::narrow::query::{Answer, Query};
 use crate::narrow::search::{Goal, Search, Shortcuts, has_closed_form};
 use crate::narrow::shape::Class;
 
@@ -17,8 +19,10 @@ where
     Dim<D>: Dimension<D>,
 {
     type Placement = Pose<D>;
-    type Output = bool;
-    const BLANK: Answer<bool> = Ok(false);
+    type Answer = Answer<bool>;
+    const BLANK: Self::Answer = Ok(false);
+    const LEAVES_BLANKS: bool = true;
+    const KEEPS_NOTES: bool = false;
 
     fn in_lanes<L: Lanes>(
         &self,
@@ -68,11 +72,10 @@ where
         );
     }
 
-    fn alone(
+    fn in_scalar(
         &self,
         _: usize,
-        a: (ShapeRef<'_, D>, &Pose<D>),
-        b: (ShapeRef<'_, D>, &Pose<D>),
+        [a, b]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
     ) -> Answer<bool> {
         collide8_scalar::overlap(a.0, a.1, b.0, b.1)

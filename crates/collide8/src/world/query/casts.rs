@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
 
-use collide8_batch::CastGoal;
-use collide8_batch::internal::{listed, plain_workers, share};
+use collide8_batch::internal::{dispatch, plain_workers, share};
+use collide8_batch::{CastGoal, precompiled};
 use collide8_geometry::{Aabb, Moving, QueryError, Ray};
 use collide8_scalar::{Dim, Dimension, aabb};
 
@@ -29,13 +29,19 @@ where
 {
     /// The closest hit of a ray. Of equally close ones it is that of the lowest index.
     pub fn cast_ray(&self, ray: &Ray<D>) -> Result<Option<WorldHit<D>>, WorldError> {
-        self.closest(&Subject::Ray(*ray), &self.ray_caster(ray))
+        precompiled!(|query: &Query<'_, D>,
+                      ray: &Ray<D>|
+         -> Result<Option<WorldHit<D>>, WorldError> {
+            query.closest(&Subject::Ray(*ray), &query.ray_caster(ray))
+        })(self, ray)
     }
 
     /// Whether a ray hits anything. It stops at the first hit that it finds, and does not name it, as
     /// that would differ between a world and its snapshot.
     pub fn cast_ray_any(&self, ray: &Ray<D>) -> Result<bool, WorldError> {
-        self.any(&Subject::Ray(*ray), &self.ray_caster(ray))
+        precompiled!(|query: &Query<'_, D>, ray: &Ray<D>| -> Result<bool, WorldError> {
+            query.any(&Subject::Ray(*ray), &query.ray_caster(ray))
+        })(self, ray)
     }
 
     /// Replaces `hits` with the first hit of a ray on each collider, the closest first.
@@ -44,7 +50,12 @@ where
         ray: &Ray<D>,
         hits: &mut Vec<WorldHit<D>>,
     ) -> Result<Visits, WorldError> {
-        self.all(&Subject::Ray(*ray), &self.ray_caster(ray), hits)
+        precompiled!(|query: &Query<'_, D>,
+                      ray: &Ray<D>,
+                      hits: &mut Vec<WorldHit<D>>|
+         -> Result<Visits, WorldError> {
+            query.all(&Subject::Ray(*ray), &query.ray_caster(ray), hits)
+        })(self, ray, hits)
     }
 
     /// Replaces `answers` with what [`cast_ray`](Self::cast_ray) gives for each ray.
@@ -53,22 +64,38 @@ where
         rays: &[Ray<D>],
         answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>,
     ) {
-        self.each(rays, answers, Self::cast_ray);
+        precompiled!(
+            |query: &Query<'_, D>,
+             rays: &[Ray<D>],
+             answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>| {
+                query.each(rays, answers, Query::cast_ray);
+            }
+        )(self, rays, answers);
     }
 
     /// Replaces `answers` with what [`cast_ray_any`](Self::cast_ray_any) gives for each ray.
     pub fn cast_rays_any(&self, rays: &[Ray<D>], answers: &mut Vec<Result<bool, WorldError>>) {
-        self.each(rays, answers, Self::cast_ray_any);
+        precompiled!(|query: &Query<'_, D>,
+                      rays: &[Ray<D>],
+                      answers: &mut Vec<Result<bool, WorldError>>| {
+            query.each(rays, answers, Query::cast_ray_any);
+        })(self, rays, answers);
     }
 
     /// As [`cast_ray`](Self::cast_ray), for a shape.
     pub fn cast_shape(&self, cast: &ShapeCast<D>) -> Result<Option<WorldHit<D>>, WorldError> {
-        self.closest(&Subject::Cast(cast.clone()), &self.shape_caster(cast))
+        precompiled!(|query: &Query<'_, D>,
+                      cast: &ShapeCast<D>|
+         -> Result<Option<WorldHit<D>>, WorldError> {
+            query.closest(&Subject::Cast(cast.clone()), &query.shape_caster(cast))
+        })(self, cast)
     }
 
     /// As [`cast_ray_any`](Self::cast_ray_any), for a shape.
     pub fn cast_shape_any(&self, cast: &ShapeCast<D>) -> Result<bool, WorldError> {
-        self.any(&Subject::Cast(cast.clone()), &self.shape_caster(cast))
+        precompiled!(|query: &Query<'_, D>, cast: &ShapeCast<D>| -> Result<bool, WorldError> {
+            query.any(&Subject::Cast(cast.clone()), &query.shape_caster(cast))
+        })(self, cast)
     }
 
     /// As [`cast_ray_all`](Self::cast_ray_all), for a shape.
@@ -77,7 +104,12 @@ where
         cast: &ShapeCast<D>,
         hits: &mut Vec<WorldHit<D>>,
     ) -> Result<Visits, WorldError> {
-        self.all(&Subject::Cast(cast.clone()), &self.shape_caster(cast), hits)
+        precompiled!(|query: &Query<'_, D>,
+                      cast: &ShapeCast<D>,
+                      hits: &mut Vec<WorldHit<D>>|
+         -> Result<Visits, WorldError> {
+            query.all(&Subject::Cast(cast.clone()), &query.shape_caster(cast), hits)
+        })(self, cast, hits)
     }
 
     /// Replaces `answers` with what [`cast_shape`](Self::cast_shape) gives for each cast.
@@ -86,7 +118,13 @@ where
         casts: &[ShapeCast<D>],
         answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>,
     ) {
-        self.each(casts, answers, Self::cast_shape);
+        precompiled!(
+            |query: &Query<'_, D>,
+             casts: &[ShapeCast<D>],
+             answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>| {
+                query.each(casts, answers, Query::cast_shape);
+            }
+        )(self, casts, answers);
     }
 
     /// Replaces `answers` with what [`cast_shape_any`](Self::cast_shape_any) gives for each cast.
@@ -95,7 +133,11 @@ where
         casts: &[ShapeCast<D>],
         answers: &mut Vec<Result<bool, WorldError>>,
     ) {
-        self.each(casts, answers, Self::cast_shape_any);
+        precompiled!(|query: &Query<'_, D>,
+                      casts: &[ShapeCast<D>],
+                      answers: &mut Vec<Result<bool, WorldError>>| {
+            query.each(casts, answers, Query::cast_shape_any);
+        })(self, casts, answers);
     }
 
     /// Replaces `hits` with where a moving box first touches the *bounds* of each collider, up to
@@ -107,19 +149,25 @@ where
         max_fraction: f32,
         hits: &mut Vec<WorldHit<D>>,
     ) -> Result<Visits, WorldError> {
-        let slots = &self.world.state.slots;
-        let test = |slot: usize, _| {
-            let hit = aabb::cast(&Moving::still(slots.bounds(slot, 0.0)), moving, max_fraction);
-            Ok(hit.map(|hit| Touch::on_bounds(hit, slots.bodies[slot].pose.position())))
-        };
-        self.all(&Subject::BoxCast(*moving, max_fraction), &test, hits)
+        precompiled!(|query: &Query<'_, D>,
+                      moving: &Moving<Aabb<D>, D>,
+                      max_fraction: f32,
+                      hits: &mut Vec<WorldHit<D>>|
+         -> Result<Visits, WorldError> {
+            let slots = &query.world.state.slots;
+            let test = |slot: usize, _| {
+                let hit = aabb::cast(&Moving::still(slots.bounds(slot, 0.0)), moving, max_fraction);
+                Ok(hit.map(|hit| Touch::on_bounds(hit, slots.bodies[slot].pose.position())))
+            };
+            query.all(&Subject::BoxCast(*moving, max_fraction), &test, hits)
+        })(self, moving, max_fraction, hits)
     }
 
     fn ray_caster(&self, ray: &Ray<D>) -> impl Caster<D> {
         move |slot: usize, goal| {
             let Body { pose, form } = &self.world.state.slots.bodies[slot];
             let shape = self.world.state.slots.shapes.get(*form);
-            Ok(listed::cast_ray(self.world.instruction_set, (&shape, pose), ray, goal)?
+            Ok(dispatch::cast_ray(self.world.instruction_set, (&shape, pose), ray, goal)?
                 .map(Touch::from))
         }
     }
@@ -130,7 +178,7 @@ where
             let shape = self.world.state.slots.shapes.get(*form);
             let (set, pair) =
                 (self.world.instruction_set, [(&*shape, pose), (&cast.shape, &cast.pose)]);
-            Ok(listed::cast_shape(set, pair, cast.translation, &cast.options, goal)?
+            Ok(dispatch::cast_shape(set, pair, cast.translation, &cast.options, goal)?
                 .map(Touch::from))
         }
     }

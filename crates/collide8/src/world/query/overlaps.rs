@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::Continue;
 
-use collide8_batch::Shape;
-use collide8_batch::internal::{Joiner, listed, threads_for};
+use collide8_batch::internal::{Joiner, dispatch, threads_for};
+use collide8_batch::{Shape, precompiled};
 use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{Aabb, Ball, Cuboid, MAX_LENGTH, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
@@ -36,23 +36,28 @@ where
         aabb: &Aabb<D>,
         found: &mut Vec<Identity>,
     ) -> Result<Visits, WorldError> {
-        self.overlaps(&Subject::Region(*aabb), found, &|slot| {
-            // Only the part within the collider's bounds matters, and that keeps its accuracy.
-            let bounds = self.world.state.slots.bounds(slot, 0.0);
-            let min = Vector(aabb.min()).zip(Vector(bounds.min()), f32::greater);
-            let max = Vector(aabb.max()).zip(Vector(bounds.max()), f32::lesser);
-            match Aabb::new(min.0, max.0) {
-                part if !part.is_valid() => Ok(false),
-                part if part == bounds => Ok(true),
-                _ if min == max => {
-                    self.touches(slot, &Ball::from_radius(0.0).into(), &Pose::at(min.0))
+        precompiled!(|query: &Query<'_, D>,
+                      aabb: &Aabb<D>,
+                      found: &mut Vec<Identity>|
+         -> Result<Visits, WorldError> {
+            query.overlaps(&Subject::Region(*aabb), found, &|slot| {
+                // Only the part within the collider's bounds matters, and that keeps its accuracy.
+                let bounds = query.world.state.slots.bounds(slot, 0.0);
+                let min = Vector(aabb.min()).zip(Vector(bounds.min()), f32::greater);
+                let max = Vector(aabb.max()).zip(Vector(bounds.max()), f32::lesser);
+                match Aabb::new(min.0, max.0) {
+                    part if !part.is_valid() => Ok(false),
+                    part if part == bounds => Ok(true),
+                    _ if min == max => {
+                        query.touches(slot, &Ball::from_radius(0.0).into(), &Pose::at(min.0))
+                    }
+                    _ => {
+                        let (center, half) = enclose(min, max);
+                        query.touches(slot, &Cuboid::new(half).into(), &Pose::at(center))
+                    }
                 }
-                _ => {
-                    let (center, half) = enclose(min, max);
-                    self.touches(slot, &Cuboid::new(half).into(), &Pose::at(center))
-                }
-            }
-        })
+            })
+        })(self, aabb, found)
     }
 
     /// The same for the colliders that share a point with a shape. A hull or a large shape takes time
@@ -73,9 +78,14 @@ where
         points: &[[f32; D]],
         found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
-        self.overlap_each(points.len(), found, |query, i, found| {
-            query.overlap_point(points[i], found)
-        })
+        precompiled!(|query: &Query<'_, D>,
+                      points: &[[f32; D]],
+                      found: &mut Vec<QueryOverlap>|
+         -> Result<(), WorldError> {
+            query.overlap_each(points.len(), found, |each, i, found| {
+                each.overlap_point(points[i], found)
+            })
+        })(self, points, found)
     }
 
     /// The same for [`overlap_box`](Self::overlap_box).
@@ -84,7 +94,14 @@ where
         boxes: &[Aabb<D>],
         found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
-        self.overlap_each(boxes.len(), found, |query, i, found| query.overlap_box(&boxes[i], found))
+        precompiled!(|query: &Query<'_, D>,
+                      boxes: &[Aabb<D>],
+                      found: &mut Vec<QueryOverlap>|
+         -> Result<(), WorldError> {
+            query.overlap_each(boxes.len(), found, |each, i, found| {
+                each.overlap_box(&boxes[i], found)
+            })
+        })(self, boxes, found)
     }
 
     /// The same for [`overlap_shape`](Self::overlap_shape), with `shapes[i]` at `poses[i]`.
@@ -95,16 +112,22 @@ where
         poses: &[Pose<D>],
         found: &mut Vec<QueryOverlap>,
     ) -> Result<(), WorldError> {
-        if shapes.len() != poses.len() {
-            found.clear();
-            return Err(WorldError::UnequalShapesAndPoses {
-                shapes: shapes.len(),
-                poses: poses.len(),
-            });
-        }
-        self.overlap_each(shapes.len(), found, |query, i, found| {
-            query.overlap_prepared(&shapes[i], &poses[i], found)
-        })
+        precompiled!(|query: &Query<'_, D>,
+                      shapes: &[Shape<D>],
+                      poses: &[Pose<D>],
+                      found: &mut Vec<QueryOverlap>|
+         -> Result<(), WorldError> {
+            if shapes.len() != poses.len() {
+                found.clear();
+                return Err(WorldError::UnequalShapesAndPoses {
+                    shapes: shapes.len(),
+                    poses: poses.len(),
+                });
+            }
+            query.overlap_each(shapes.len(), found, |each, i, found| {
+                each.overlap_prepared(&shapes[i], &poses[i], found)
+            })
+        })(self, shapes, poses, found)
     }
 
     fn overlap_prepared(
@@ -113,15 +136,21 @@ where
         pose: &Pose<D>,
         found: &mut Vec<Identity>,
     ) -> Result<Visits, WorldError> {
-        self.overlaps(&Subject::Shape(shape.clone(), *pose), found, &|slot| {
-            self.touches(slot, shape, pose)
-        })
+        precompiled!(|query: &Query<'_, D>,
+                      shape: &Shape<D>,
+                      pose: &Pose<D>,
+                      found: &mut Vec<Identity>|
+         -> Result<Visits, WorldError> {
+            query.overlaps(&Subject::Shape(shape.clone(), *pose), found, &|slot| {
+                query.touches(slot, shape, pose)
+            })
+        })(self, shape, pose, found)
     }
 
     fn touches(&self, slot: usize, shape: &Shape<D>, pose: &Pose<D>) -> Result<bool, QueryError> {
         let slots = &self.world.state.slots;
         let Body { pose: own_pose, form } = &slots.bodies[slot];
-        listed::overlap(
+        dispatch::overlap(
             self.world.instruction_set,
             [(&slots.shapes.get(*form), own_pose), (shape, pose)],
         )

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use collide8_batch::Shape;
-use collide8_batch::internal::listed;
+use collide8_batch::internal::dispatch;
 use collide8_geometry::internal::{QuickBounds, ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 
@@ -90,7 +90,7 @@ impl<const D: usize> Shapes<D> {
         let usage = &mut self.usages[form.number()];
         usage.references -= 1;
         if usage.references == 0 {
-            let shape = core::mem::replace(&mut self.shapes[form.number()], listed::ball(0.0));
+            let shape = core::mem::replace(&mut self.shapes[form.number()], dispatch::ball(0.0));
             self.by_digest.remove(&usage.digest);
             address_of(&shape).map(|address| self.by_address.remove(&address));
             self.free.push(form.number() as u32);
@@ -101,7 +101,7 @@ impl<const D: usize> Shapes<D> {
     #[inline]
     pub fn get(&self, form: Form) -> Cow<'_, Shape<D>> {
         match form.radius() {
-            Some(radius) => Cow::Owned(listed::ball(radius)),
+            Some(radius) => Cow::Owned(dispatch::ball(radius)),
             None => Cow::Borrowed(self.shared(form)),
         }
     }

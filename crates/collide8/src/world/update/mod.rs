@@ -9,6 +9,7 @@ mod narrow;
 mod options;
 mod outcomes;
 mod queues;
+mod sides;
 mod survey;
 
 use alloc::vec::Vec;

@@ -10,7 +10,7 @@ use collide8_scalar::aabb;
 use super::cells::{Walk, Window, heights_of};
 use super::facet;
 use crate::bvh::{Best, Bvh, CastGoal, Found, Target, Visit};
-use crate::lanes::Lanes;
+use crate::lanes::InstructionSet;
 
 /// How many cells a tile has each way.
 const TILE: u32 = 4;
@@ -29,7 +29,12 @@ impl Field {
         Self { tiles: Bvh::of(&tiles), geometry }
     }
 
-    pub fn search<L: Lanes>(&self, target: Target<3>, visit: &mut Visit<'_>) -> ControlFlow<()> {
+    pub fn search(
+        &self,
+        set: InstructionSet,
+        target: Target<3>,
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
         let field = &self.geometry;
         match target {
             Target::In(region) if region.is_valid() => {
@@ -44,9 +49,9 @@ impl Field {
             }
             Target::In(_) => Continue(()),
             Target::Along(moving, limit) => {
-                self.along::<L>(&moving, limit, |index, _, limit| visit(index, limit))
+                self.along(set, &moving, limit, |index, _, limit| visit(index, limit))
             }
-            Target::Near(region, _) => self.tiles.search::<L>(target, &mut |tile, mut limit| {
+            Target::Near(region, _) => self.tiles.search(set, target, &mut |tile, mut limit| {
                 for cell in cells_in(&window_of(field, tile)) {
                     let bounds = bounds_of(field, &cell.map(|at| at..at + 1));
                     if gap(&bounds, &region) as f32 <= limit {
@@ -60,25 +65,26 @@ impl Field {
     }
 
     /// The ray must be valid.
-    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<3>, goal: CastGoal) -> Found<3> {
+    pub fn cast_ray(&self, set: InstructionSet, ray: &Ray<3>, goal: CastGoal) -> Found<3> {
         let point = Moving::new(Aabb::new(ray.origin(), ray.origin()), ray.translation());
         let mut best = Best::new(goal, ray.max_fraction());
-        let _ = self.along::<L>(&point, ray.max_fraction(), |index, corners, _| {
+        let _ = self.along(set, &point, ray.max_fraction(), |index, corners, _| {
             facet::cast(index, corners, self.geometry.sides(), ray, &mut best);
             best.limit()
         });
         best.found
     }
 
-    fn along<L: Lanes>(
+    fn along(
         &self,
+        set: InstructionSet,
         moving: &Moving<Aabb<3>, 3>,
         limit: f32,
         mut visit: impl FnMut(u32, [[f32; 3]; 3], f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
         let field = &self.geometry;
         let walk = Walk::new(field, moving.shape(), moving.translation());
-        self.tiles.search::<L>(Target::Along(*moving, limit), &mut |tile, limit| {
+        self.tiles.search(set, Target::Along(*moving, limit), &mut |tile, limit| {
             walk.cells(field, &window_of(field, tile), limit, |cell, limit| {
                 self.triangles(cell, limit, &mut visit)
             })

@@ -1,4 +1,4 @@
-//! Meshes, height fields, chains and compounds, with what it takes to find their pieces quickly.
+//! The midphase: meshes, height fields, chains and compounds, with the trees that find their pieces.
 //!
 //! Everything here is in the shape's own frame.
 
@@ -8,7 +8,7 @@ mod height_field;
 mod mesh;
 mod packet;
 mod prepared;
-mod sight;
+mod sheared_ray;
 mod triangles;
 
 pub use prepared::Prepared;

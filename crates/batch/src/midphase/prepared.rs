@@ -1,4 +1,4 @@
-//! Any large shape, ready for searches.
+//! Any composite shape, ready for searches.
 
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
@@ -10,12 +10,10 @@ use super::facet;
 use super::height_field::Field;
 use super::mesh::Mesh;
 use super::triangles::Triangles;
-use crate::bvh::{Best, Bvh, CastGoal, Found, Link, RayTarget, Region, Target, Visit, cast_many};
-use crate::lanes::{Lanes, prefetch_item};
+use crate::bvh::{Best, Bvh, CastGoal, Found, Link, Region, Target, Visit};
+use crate::lanes::{InstructionSet, Lanes, prefetch_item};
 
-/// A large shape with its tree. Pieces have the numbers of [`ShapeView::piece`].
-///
-/// Each search enters `L` by itself, so it may be called from anywhere.
+/// A composite shape with its tree. Pieces have the numbers of [`ShapeView::piece`].
 pub struct Prepared<const D: usize>(Form<D>);
 
 enum Form<const D: usize> {
@@ -81,12 +79,13 @@ impl<const D: usize> Prepared<D> {
     }
 
     /// Visits exactly the pieces whose bounds meet `aabb`.
-    pub fn pieces_in<L: Lanes>(
+    pub fn pieces_in(
         &self,
+        set: InstructionSet,
         aabb: &Aabb<D>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.search::<L>(Target::In(*aabb), &mut |piece, _| visit(piece).map_continue(|()| 0.0))
+        self.search(set, Target::In(*aabb), &mut |piece, _| visit(piece).map_continue(|()| 0.0))
     }
 
     /// Goes one level down from a node towards `aabb`, and starts to bring what is there into cache.
@@ -107,16 +106,17 @@ impl<const D: usize> Prepared<D> {
 
     /// Adds the triangles of a 3D surface whose bounds meet `aabb` to `list`, and has `drain` empty
     /// it whenever it is full.
-    pub fn triangles_in<L: Lanes>(
+    pub fn triangles_in(
         &self,
+        set: InstructionSet,
         aabb: &Aabb<D>,
         list: &mut Triangles,
         drain: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if let Form::Mesh(mesh) = &self.0 {
-            return mesh.triangles_in::<L>(&resized_box(aabb), list, drain);
+            return mesh.triangles_in(set, &resized_box(aabb), list, drain);
         }
-        self.pieces_in::<L>(aabb, |index| {
+        self.pieces_in(set, aabb, |index| {
             if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
                 list.push(index, corners.map(resized));
             }
@@ -125,45 +125,49 @@ impl<const D: usize> Prepared<D> {
     }
 
     /// Visits the pieces that a moving box may touch, as [`Bvh::along_cast`] does.
-    pub fn pieces_along<L: Lanes>(
+    pub fn pieces_along(
         &self,
+        set: InstructionSet,
         moving: &Moving<Aabb<D>, D>,
         max_fraction: f32,
         mut visit: impl FnMut(u32, f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
-        self.search::<L>(Target::Along(*moving, max_fraction), &mut visit)
+        self.search(set, Target::Along(*moving, max_fraction), &mut visit)
     }
 
     /// Visits the pieces that may be within a distance of a box, as [`Bvh::near`] does.
-    pub fn pieces_near<L: Lanes>(
+    pub fn pieces_near(
         &self,
+        set: InstructionSet,
         aabb: &Aabb<D>,
         max_distance: f32,
         mut visit: impl FnMut(u32, f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
-        self.search::<L>(Target::Near(*aabb, max_distance), &mut visit)
+        self.search(set, Target::Near(*aabb, max_distance), &mut visit)
     }
 
-    fn search<L: Lanes>(&self, target: Target<D>, visit: &mut Visit<'_>) -> ControlFlow<()> {
+    fn search(
+        &self,
+        set: InstructionSet,
+        target: Target<D>,
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
         match &self.0 {
-            Form::Mesh(mesh) => mesh.search::<L>(target.resized(), visit),
-            Form::Field(field) => field.search::<L>(target.resized(), visit),
-            Form::Chain(_, tree) | Form::Compound(_, tree) => tree.search::<L>(target, visit),
+            Form::Mesh(mesh) => mesh.search(set, target.resized(), visit),
+            Form::Field(field) => field.search(set, target.resized(), visit),
+            Form::Chain(_, tree) | Form::Compound(_, tree) => tree.search(set, target, visit),
         }
     }
 
     /// The piece of a surface that a valid ray hits, and the hit, whose offset is its point.
     /// A compound is no surface: search along the ray for its pieces.
     #[inline]
-    pub fn cast_ray<L: Lanes>(&self, ray: &Ray<D>, goal: CastGoal) -> Found<D> {
+    pub fn cast_ray(&self, set: InstructionSet, ray: &Ray<D>, goal: CastGoal) -> Found<D> {
         match &self.0 {
-            Form::Mesh(mesh) if D == 3 => found_in(L::enter(
-                #[inline(always)]
-                || mesh.cast_one::<L>(&spatial(ray), goal),
-            )),
-            Form::Field(field) if D == 3 => found_in(field.cast_ray::<L>(&spatial(ray), goal)),
+            Form::Mesh(mesh) if D == 3 => found_in(mesh.cast_ray(set, &spatial(ray), goal)),
+            Form::Field(field) if D == 3 => found_in(field.cast_ray(set, &spatial(ray), goal)),
             Form::Chain(chain, tree) if D == 2 => {
-                self.cast_ray_at_chain::<L>(tree, chain.sides(), ray, goal)
+                self.cast_ray_at_chain(set, tree, chain.sides(), ray, goal)
             }
             _ => None,
         }
@@ -171,45 +175,45 @@ impl<const D: usize> Prepared<D> {
 
     /// As [`cast_ray`](Self::cast_ray) for each of rays `0..count` that `ray` gives, in any order.
     /// On a mesh that is much faster.
-    pub fn cast_rays<L: Lanes>(
+    pub fn cast_rays(
         &self,
+        set: InstructionSet,
         goal: CastGoal,
         count: usize,
         ray: impl Fn(usize) -> Option<Ray<D>>,
         mut answer: impl FnMut(usize, Found<D>),
     ) {
-        if let (Form::Mesh(mesh), 3) = (&self.0, D) {
-            return L::enter(
+        // As a constant, the test keeps the stream from being compiled for 2D.
+        if const { D == 3 }
+            && let Form::Mesh(mesh) = &self.0
+        {
+            return mesh.cast_rays(
+                set,
+                goal,
+                count,
                 #[inline(always)]
-                || {
-                    cast_many::<L, _, 3>(
-                        mesh,
-                        goal,
-                        count,
-                        #[inline(always)]
-                        |number| Some(spatial(&ray(number)?)),
-                        #[inline(always)]
-                        |number, found| answer(number, found_in(found)),
-                    )
-                },
+                |number| Some(spatial(&ray(number)?)),
+                #[inline(always)]
+                |number, found| answer(number, found_in(found)),
             );
         }
         for number in 0..count {
             if let Some(ray) = ray(number) {
-                answer(number, self.cast_ray::<L>(&ray, goal));
+                answer(number, self.cast_ray(set, &ray, goal));
             }
         }
     }
 
-    fn cast_ray_at_chain<L: Lanes>(
+    fn cast_ray_at_chain(
         &self,
+        set: InstructionSet,
         tree: &Bvh<D>,
         sides: Sides,
         ray: &Ray<D>,
         goal: CastGoal,
     ) -> Found<D> {
         let mut best = Best::new(goal, ray.max_fraction());
-        let _ = tree.search::<L>(Target::of_ray(ray), &mut |index, _| {
+        let _ = tree.search(set, Target::of_ray(ray), &mut |index, _| {
             if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
                 facet::cast(index, corners, sides, ray, &mut best);
             }

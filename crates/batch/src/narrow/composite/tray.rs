@@ -4,33 +4,38 @@ use alloc::borrow::Cow;
 use core::ops::Range;
 
 use arrayvec::ArrayVec;
-use collide8_geometry::QueryError;
 use collide8_geometry::internal::{LocalPiece, Vector};
-use collide8_scalar::internal::{Form, Neighbours, Piece};
+use collide8_geometry::{Pose, QueryError};
+use collide8_scalar::internal::{Fold, Form, Neighbours, Piece};
 
 use super::folds::InLanes;
-use super::gather::Candidate;
+use super::gather::{Candidate, MAX_CANDIDATES};
 use super::sieve::Sieve;
 use super::trees::Trees;
-use crate::lanes::Lanes;
-use crate::narrow::job::{Answer, Pairings};
+use crate::lanes::InstructionSet;
+use crate::narrow::convex::answer_convex;
+use crate::narrow::pairs::{PairSource, Placed};
+use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
 
 /// Enough to fill lanes, and few enough to stay in cache and on the stack.
-const MAX_PAIRS: usize = 256;
-const MAX_PIECES: usize = MAX_PAIRS + MAX_PAIRS / 2;
+const MAX_PAIRS: usize = 96;
+/// An empty tray holds any list of candidates, even if no two share a piece.
+const MAX_PIECES: usize = 2 * MAX_CANDIDATES;
 
 /// Up to this many pieces are quicker to look through than a tree.
 const FEW: usize = 24;
 
-/// Pieces, the pairs of them, and then the answers for those.
-pub struct Tray<'a, const D: usize, F: InLanes<D>> {
+/// The answers for the pairs of a tray.
+pub type TrayAnswers<A> = ArrayVec<Answer<A>, MAX_PAIRS>;
+
+/// Pieces, and the pairs of them.
+pub struct Tray<'a, const D: usize> {
     pieces: ArrayVec<Piece<'a, D>, MAX_PIECES>,
     shapes: ArrayVec<Cow<'a, Shape<D>>, MAX_PIECES>,
     /// The places of a piece of A and a piece of B.
     pairs: ArrayVec<[u16; 2], MAX_PAIRS>,
     translations: ArrayVec<[f32; D], MAX_PAIRS>,
-    answers: ArrayVec<Answer<F::Answer>, MAX_PAIRS>,
 }
 
 /// Where the candidates of one pair of shapes are in a tray.
@@ -40,7 +45,7 @@ pub struct Portion {
     pieces: Option<Range<usize>>,
 }
 
-impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
+impl<'a, const D: usize> Tray<'a, D> {
     #[inline(always)]
     pub fn new() -> Self {
         Self {
@@ -48,7 +53,6 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
             shapes: ArrayVec::new(),
             pairs: ArrayVec::new(),
             translations: ArrayVec::new(),
-            answers: ArrayVec::new(),
         }
     }
 
@@ -57,18 +61,19 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
         self.shapes.clear();
         self.pairs.clear();
         self.translations.clear();
-        self.answers.clear();
     }
 
-    pub fn has_room_for(&self, candidates: usize) -> bool {
-        self.pairs.remaining_capacity() >= candidates
-            && self.pieces.remaining_capacity() >= 2 * candidates
+    /// Whether some candidates fit. If the smaller shape `is_convex`, they all share it.
+    pub fn has_room_for(&self, candidates: usize, is_convex: bool) -> bool {
+        let pieces = if is_convex { candidates + 1 } else { 2 * candidates };
+        self.pairs.remaining_capacity() >= candidates && self.pieces.remaining_capacity() >= pieces
     }
 
     /// Adds candidates for which there is room. `whole` is the smaller shape, if it is convex.
-    pub fn load<L: Lanes>(
+    #[inline(never)]
+    pub fn load(
         &mut self,
-        trees: &Trees<'a, L, D>,
+        trees: &Trees<'a, D>,
         whole: Option<&Piece<'a, D>>,
         candidates: &[Candidate<D>],
         translation: [f32; D],
@@ -107,26 +112,26 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
         (self.pieces.len() - 1) as u16
     }
 
-    /// Answers every pair.
-    pub fn answer<L: Lanes>(&mut self, fold: &F) {
-        if self.pairs.is_empty() {
-            return;
+    /// Replaces `answers` with one for each pair.
+    pub fn answer<F: InLanes<D>>(
+        &self,
+        set: InstructionSet,
+        fold: &F,
+        answers: &mut TrayAnswers<F::Answer>,
+    ) {
+        answers.clear();
+        answers.extend(self.pairs.iter().map(|_| Err(QueryError::NotConverged)));
+        if !answers.is_empty() {
+            answer_convex(set, &fold.query(&self.translations), self, None, answers);
         }
-        let mut pairings = Pairings::new();
-        let collider =
-            |place: u16| (&*self.shapes[usize::from(place)], &self.pieces[usize::from(place)].pose);
-        pairings.fill(self.pairs.len(), |i| {
-            Some([collider(self.pairs[i][0]), collider(self.pairs[i][1])])
-        });
-        self.answers.extend(self.pairs.iter().map(|_| Err(QueryError::NotConverged)));
-        fold.answer::<L>(&mut pairings, &self.translations, &mut self.answers);
     }
 
     /// Gives a fold some of the answers. With a `sieve`, they are for all the pieces that passed it.
-    pub fn feed<L: Lanes>(
+    pub fn feed<F: Fold<D>>(
         &self,
         fold: &mut F,
-        trees: &Trees<'a, L, D>,
+        answers: &[Answer<F::Answer>],
+        trees: &Trees<'a, D>,
         portion: &Portion,
         sieve: Option<&Sieve>,
     ) -> Result<(), QueryError> {
@@ -143,22 +148,35 @@ impl<'a, const D: usize, F: InLanes<D>> Tray<'a, D, F> {
             }
             let [a, b] = self.pairs[i];
             let pieces = [&self.pieces[usize::from(a)], &self.pieces[usize::from(b)]];
-            let answer = self.answers[i].as_ref().map_err(|&error| error)?;
+            let answer = answers[i].as_ref().map_err(|&error| error)?;
             fold.take(&trees.scene, pieces, answer, neighbours)?;
         }
         Ok(())
     }
 }
 
+impl<const D: usize> PairSource<D, Pose<D>, MAX_PAIRS> for Tray<'_, D> {
+    fn count(&self) -> usize {
+        self.pairs.len()
+    }
+
+    #[inline(always)]
+    fn get(&self, position: usize) -> Option<Placed<'_, D, Pose<D>>> {
+        let collider = |place: usize| (&*self.shapes[place], &self.pieces[place].pose);
+        let [a, b] = self.pairs[position];
+        Some([collider(a.into()), collider(b.into())])
+    }
+}
+
 /// All the pieces that are within a margin of a convex shape.
-struct Few<'f, 'a, L, const D: usize> {
+struct Few<'f, 'a, const D: usize> {
     pieces: &'f [Piece<'a, D>],
     sieve: &'f Sieve,
     margin: f32,
-    trees: &'f Trees<'a, L, D>,
+    trees: &'f Trees<'a, D>,
 }
 
-impl<L: Lanes, const D: usize> Neighbours<D> for Few<'_, '_, L, D> {
+impl<const D: usize> Neighbours<D> for Few<'_, '_, D> {
     fn any(
         &self,
         side: usize,

@@ -1,4 +1,4 @@
-//! Pairs with a large shape, as pairs of convex pieces.
+//! Pairs with a mesh, height field, chain or compound, as pairs of convex pieces.
 //!
 //! The `trees` of a pair name the pieces that may matter, a `sieve` drops the triangles among them
 //! that cannot, and `gather` keeps the rest. Those of many pairs share a `tray`, which goes through
@@ -10,12 +10,12 @@ mod expand;
 mod folds;
 mod gather;
 mod impact;
+mod prefetch;
 mod queries;
 mod rays;
-mod scout;
 mod sieve;
 mod tray;
 mod trees;
 
-pub use queries::{LargePairs, OnPieces, all_manifolds};
-pub use rays::rays_at_large;
+pub use queries::{CompositeQuery, all_manifolds};
+pub use rays::{ray_at_composite, rays_at_composite};

@@ -9,10 +9,11 @@ use collide8_geometry::internal::LocalPiece;
 use collide8_geometry::{Aabb, Ray, TriangleMesh};
 
 use super::packet::Packet;
-use super::sight::Sight;
+use super::sheared_ray::ShearedRay;
 use super::triangles::Triangles;
 use crate::bvh::{
-    Best, Groups, Leaves, Link, Node, RayTarget, Region, Search, Target, Tree, Visit,
+    Best, CastGoal, Found, Groups, Leaves, Link, Node, RayTarget, Region, Search, Target, Tree,
+    Visit, cast_many,
 };
 use crate::lanes::{InstructionSet, Lanes, Task, prefetch_item};
 
@@ -60,10 +61,15 @@ impl Mesh {
         Self { geometry, scale, unscaled }
     }
 
-    pub fn search<L: Lanes>(&self, target: Target<3>, visit: &mut Visit<'_>) -> ControlFlow<()> {
+    pub fn search(
+        &self,
+        set: InstructionSet,
+        target: Target<3>,
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
         let leaves = &*self.unscaled;
-        Search { tree: &leaves.tree, leaves, scale: self.scale, target, visit, tested_nodes: None }
-            .run::<L>()
+        let (tree, scale) = (&leaves.tree, self.scale);
+        set.run(Search { tree, leaves, scale, target, visit, tested_nodes: None })
     }
 
     /// As [`Prepared::step_towards`](super::Prepared::step_towards).
@@ -78,7 +84,34 @@ impl Mesh {
     }
 
     /// As [`Prepared::triangles_in`](super::Prepared::triangles_in), straight from the packets.
-    pub fn triangles_in<L: Lanes>(
+    pub fn triangles_in(
+        &self,
+        set: InstructionSet,
+        aabb: &Aabb<3>,
+        list: &mut Triangles,
+        drain: &mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        set.run(TrianglesIn { mesh: self, aabb, list, drain })
+    }
+
+    /// The triangle that a valid ray hits, and the hit.
+    pub fn cast_ray(&self, set: InstructionSet, ray: &Ray<3>, goal: CastGoal) -> Found<3> {
+        set.run(CastRay { mesh: self, ray, goal })
+    }
+
+    /// As [`Prepared::cast_rays`](super::Prepared::cast_rays).
+    pub fn cast_rays(
+        &self,
+        set: InstructionSet,
+        goal: CastGoal,
+        count: usize,
+        ray: impl Fn(usize) -> Option<Ray<3>>,
+        answer: impl FnMut(usize, Found<3>),
+    ) {
+        set.run(CastRays { mesh: self, goal, count, ray, answer });
+    }
+
+    fn collect_triangles<L: Lanes>(
         &self,
         aabb: &Aabb<3>,
         list: &mut Triangles,
@@ -123,7 +156,7 @@ impl Mesh {
 }
 
 impl RayTarget<3> for Mesh {
-    type Sight = Sight;
+    type Sight = ShearedRay;
     const BY_SLOT: bool = false;
 
     #[inline(always)]
@@ -132,8 +165,8 @@ impl RayTarget<3> for Mesh {
     }
 
     #[inline(always)]
-    fn sight(&self, ray: &Ray<3>) -> Sight {
-        Sight::new(ray, self.geometry.scale())
+    fn sight(&self, ray: &Ray<3>) -> ShearedRay {
+        ShearedRay::new(ray, self.geometry.scale())
     }
 
     #[inline(always)]
@@ -142,12 +175,12 @@ impl RayTarget<3> for Mesh {
     }
 
     #[inline(always)]
-    fn sift<L: Lanes>(&self, sight: &Sight, leaf: u32, limit: f32) -> u16 {
+    fn sift<L: Lanes>(&self, sight: &ShearedRay, leaf: u32, limit: f32) -> u16 {
         sight.sift::<L>(&self.unscaled.packets[leaf as usize], limit)
     }
 
     #[inline(always)]
-    fn settle(&self, sight: &Sight, leaf: u32, notes: u16, best: &mut Best<3>) {
+    fn settle(&self, sight: &ShearedRay, leaf: u32, notes: u16, best: &mut Best<3>) {
         sight.settle(&self.geometry, &self.unscaled.packets[leaf as usize], notes, best);
     }
 }
@@ -156,6 +189,58 @@ impl Leaves<3> for Unscaled {
     #[inline(always)]
     fn open<L: Lanes>(&self, leaf: u32) -> Option<(Node<3>, u8)> {
         Some(self.packets[leaf as usize].bounds::<L>())
+    }
+}
+
+struct TrianglesIn<'a> {
+    mesh: &'a Mesh,
+    aabb: &'a Aabb<3>,
+    list: &'a mut Triangles,
+    drain: &'a mut dyn FnMut(&mut Triangles) -> ControlFlow<()>,
+}
+
+impl Task for TrianglesIn<'_> {
+    type Output = ControlFlow<()>;
+
+    fn run<L: Lanes>(self) -> ControlFlow<()> {
+        self.mesh.collect_triangles::<L>(self.aabb, self.list, self.drain)
+    }
+}
+
+struct CastRay<'a> {
+    mesh: &'a Mesh,
+    ray: &'a Ray<3>,
+    goal: CastGoal,
+}
+
+impl Task for CastRay<'_> {
+    type Output = Found<3>;
+
+    fn run<L: Lanes>(self) -> Found<3> {
+        L::enter(
+            #[inline(always)]
+            || self.mesh.cast_one::<L>(self.ray, self.goal),
+        )
+    }
+}
+
+struct CastRays<'a, R, A> {
+    mesh: &'a Mesh,
+    goal: CastGoal,
+    count: usize,
+    ray: R,
+    answer: A,
+}
+
+impl<R: Fn(usize) -> Option<Ray<3>>, A: FnMut(usize, Found<3>)> Task for CastRays<'_, R, A> {
+    type Output = ();
+
+    fn run<L: Lanes>(self) {
+        let Self { mesh, goal, count, ray, answer } = self;
+        L::enter(
+            #[inline(always)]
+            || cast_many::<L, _, 3>(mesh, goal, count, ray, answer),
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-//! Rays at large shapes.
+//! Rays at composite shapes.
 
 use core::cell::Cell;
 use core::ops::ControlFlow::{Break, Continue};
@@ -9,16 +9,17 @@ use collide8_scalar::internal::{LocalRay, earlier, ray_at_piece};
 use collide8_scalar::{Dim, Dimension};
 
 use crate::bvh::CastGoal;
-use crate::lanes::Lanes;
-use crate::large::Prepared;
-use crate::narrow::job::Answer;
+use crate::lanes::InstructionSet;
+use crate::midphase::Prepared;
+use crate::narrow::query::Answer;
 
-/// Fewer rays than this gain nothing from taking turns.
-const FEWEST_IN_FLIGHT: usize = 4;
+/// Fewer rays than this gain nothing from being streamed.
+const FEWEST_IN_A_STREAM: usize = 4;
 
 /// The closest hit of each ray, or any.
 #[inline(never)]
-pub fn rays_at_large<L: Lanes, const D: usize>(
+pub fn rays_at_composite<const D: usize>(
+    set: InstructionSet,
     shape: &Prepared<D>,
     pose: &Pose<D>,
     rays: &[Ray<D>],
@@ -28,15 +29,16 @@ pub fn rays_at_large<L: Lanes, const D: usize>(
     Dim<D>: Dimension<D>,
 {
     let (large, still) = (shape.large(), Ray::new(pose.position(), [0.0; D]));
-    let fly = rays.len() >= FEWEST_IN_FLIGHT && large.sides().is_some();
-    let Some(Ok(frame)) = fly.then(|| LocalRay::new(pose, &still)) else {
+    let is_streamed = rays.len() >= FEWEST_IN_A_STREAM && large.sides().is_some();
+    let Some(Ok(frame)) = is_streamed.then(|| LocalRay::new(pose, &still)) else {
         for (ray, answer) in rays.iter().zip(answers) {
-            *answer = ray_at_large::<L, D>(shape, pose, ray, goal);
+            *answer = ray_at_composite(set, shape, pose, ray, goal);
         }
         return;
     };
     let answers = Cell::from_mut(answers).as_slice_of_cells();
-    shape.cast_rays::<L>(
+    shape.cast_rays(
+        set,
         goal,
         rays.len(),
         #[inline(always)]
@@ -52,8 +54,9 @@ pub fn rays_at_large<L: Lanes, const D: usize>(
     );
 }
 
-#[inline]
-fn ray_at_large<L: Lanes, const D: usize>(
+/// The same for one ray.
+pub fn ray_at_composite<const D: usize>(
+    set: InstructionSet,
     shape: &Prepared<D>,
     pose: &Pose<D>,
     ray: &Ray<D>,
@@ -64,16 +67,17 @@ where
 {
     let local = LocalRay::new(pose, ray)?;
     let hit = match shape.large() {
-        ShapeView::Compound(_) => ray_at_compound::<L, D>(shape, &local.ray, goal)?,
+        ShapeView::Compound(_) => ray_at_compound(set, shape, &local.ray, goal)?,
         surface => {
-            let found = shape.cast_ray::<L>(&local.ray, goal);
+            let found = shape.cast_ray(set, &local.ray, goal);
             found.map(|(piece, hit)| hit_on(hit, surface.part(piece)))
         }
     };
     Ok(hit.map(|hit| local.report(hit)))
 }
 
-fn ray_at_compound<L: Lanes, const D: usize>(
+fn ray_at_compound<const D: usize>(
+    set: InstructionSet,
     compound: &Prepared<D>,
     ray: &Ray<D>,
     goal: CastGoal,
@@ -83,7 +87,7 @@ where
 {
     let (point, mut first) = (Aabb::new(ray.origin(), ray.origin()), Ok(None));
     let moving = Moving::new(point, ray.translation());
-    let _ = compound.pieces_along::<L>(&moving, ray.max_fraction(), |piece, limit| {
+    let _ = compound.pieces_along(set, &moving, ray.max_fraction(), |piece, limit| {
         first = first.and_then(|old| Ok(earlier(old, ray_at_piece(compound.large(), piece, ray)?)));
         match first {
             Ok(None) => Continue(limit),

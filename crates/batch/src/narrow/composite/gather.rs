@@ -10,8 +10,8 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::sieve::Sieve;
 use super::trees::{Goal, Trees};
-use crate::lanes::{LANES, Lanes, set_bits};
-use crate::large::Triangles;
+use crate::lanes::{LANES, set_bits};
+use crate::midphase::Triangles;
 
 /// The most candidates that are held before they are answered.
 pub const MAX_CANDIDATES: usize = 64;
@@ -33,15 +33,15 @@ pub type Candidates<const D: usize> = ArrayVec<Candidate<D>, MAX_CANDIDATES>;
 pub type Spill<'s, const D: usize> = dyn FnMut(&[Candidate<D>]) -> Option<f32> + 's;
 
 /// One search for candidates.
-pub struct Gather<'g, 's, 'a, L, const D: usize> {
-    pub trees: &'g Trees<'a, L, D>,
+pub struct Gather<'g, 's, 'a, const D: usize> {
+    pub trees: &'g Trees<'a, D>,
     pub goal: Goal<D>,
     pub limit: f32,
     pub found: &'g mut Candidates<D>,
     pub spill: &'g mut Spill<'s, D>,
 }
 
-impl<L: Lanes, const D: usize> Gather<'_, '_, '_, L, D>
+impl<const D: usize> Gather<'_, '_, '_, D>
 where
     Dim<D>: Dimension<D>,
 {
@@ -87,9 +87,12 @@ where
         if let Goal::Within = goal {
             let region = sieve.bounds(self.limit);
             if surface.is_none() {
-                return tree.pieces_in::<L>(&region, |index| self.keep([own, index], None, 0.0));
+                return tree
+                    .pieces_in(trees.set, &region, |index| self.keep([own, index], None, 0.0));
             }
-            tree.triangles_in::<L>(&region, unsifted, &mut |full| self.admit(own, full, sieve))?;
+            tree.triangles_in(trees.set, &region, unsifted, &mut |full| {
+                self.admit(own, full, sieve)
+            })?;
             return self.admit(own, unsifted, sieve);
         }
 
@@ -136,7 +139,7 @@ where
                 Goal::Along { stops, .. } => (0.0, self.limit, stops),
                 _ => (self.limit, 0.0, false),
             };
-            let sifted = sieve.sift::<L>(unsifted, first, margin, last);
+            let sifted = sieve.sift(self.trees.set, unsifted, first, margin, last);
             if stops {
                 self.limit = sifted.latest.lesser(self.limit);
             }

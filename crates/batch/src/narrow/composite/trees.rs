@@ -1,13 +1,12 @@
 //! Searching the shapes of a scene.
 
-use core::marker::PhantomData;
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use collide8_geometry::internal::{Real, Vector};
 use collide8_geometry::{DistanceOptions, Moving};
 use collide8_scalar::internal::{Neighbours, Piece, Scene};
 
-use crate::lanes::Lanes;
+use crate::lanes::InstructionSet;
 use crate::narrow::shape::Shape;
 
 /// Which pieces matter, given a limit.
@@ -27,16 +26,16 @@ pub enum Goal<const D: usize> {
 
 /// A scene with the trees of its shapes.
 #[derive(Clone, Copy)]
-pub struct Trees<'a, L, const D: usize> {
+pub struct Trees<'a, const D: usize> {
     pub scene: Scene<'a, D>,
     pub shapes: [&'a Shape<D>; 2],
-    lanes: PhantomData<L>,
+    pub set: InstructionSet,
 }
 
-impl<'a, L: Lanes, const D: usize> Trees<'a, L, D> {
+impl<'a, const D: usize> Trees<'a, D> {
     #[inline(always)]
-    pub fn new(scene: Scene<'a, D>, shapes: [&'a Shape<D>; 2]) -> Self {
-        Self { scene, shapes, lanes: PhantomData }
+    pub fn new(set: InstructionSet, scene: Scene<'a, D>, shapes: [&'a Shape<D>; 2]) -> Self {
+        Self { scene, shapes, set }
     }
 
     /// How the other shape moves in the frame of that on `side`, when B moves by `translation`.
@@ -62,12 +61,12 @@ impl<'a, L: Lanes, const D: usize> Trees<'a, L, D> {
         match *goal {
             Goal::Within => {
                 let region = body.box_around(extent, margin + f64::from(limit));
-                tree.pieces_in::<L>(&region, |piece| visit(piece).map_continue(drop))
+                tree.pieces_in(self.set, &region, |piece| visit(piece).map_continue(drop))
             }
             Goal::Nearest(_) => {
                 let (region, widened) =
                     (body.box_around(extent, margin), 1.0 + 16.0 * f32::EPSILON);
-                tree.pieces_near::<L>(&region, limit * widened, |piece, _| {
+                tree.pieces_near(self.set, &region, limit * widened, |piece, _| {
                     visit(piece).map_continue(|limit| limit * widened)
                 })
             }
@@ -77,13 +76,13 @@ impl<'a, L: Lanes, const D: usize> Trees<'a, L, D> {
                 let way = (translation.length() * f64::from(limit)).lesser(2.0 * across);
                 let start = body.box_around(extent, margin + 4.0 * f64::from(f32::EPSILON) * way);
                 let moving = Moving::new(start, self.seen_from(side, translation).narrowed().0);
-                tree.pieces_along::<L>(&moving, limit, |piece, _| visit(piece))
+                tree.pieces_along(self.set, &moving, limit, |piece, _| visit(piece))
             }
         }
     }
 }
 
-impl<L: Lanes, const D: usize> Neighbours<D> for Trees<'_, L, D> {
+impl<const D: usize> Neighbours<D> for Trees<'_, D> {
     fn any(
         &self,
         side: usize,

@@ -10,8 +10,8 @@ use collide8_geometry::{Aabb, Sides};
 use collide8_scalar::internal::{Body, Form, Piece};
 
 use crate::buffer::first_lanes;
-use crate::lanes::{Floats, LANES, Lanes, Mask, Vectors};
-use crate::large::Triangles;
+use crate::lanes::{Floats, InstructionSet, LANES, Lanes, Mask, Task, Vectors};
+use crate::midphase::Triangles;
 
 /// The share of a length that rounding may hide, here and in the query that follows.
 const NOISE: f32 = 32.0 * f32::EPSILON;
@@ -110,19 +110,16 @@ impl Sieve {
     }
 
     /// Sifts up to eight triangles from `first` on, for a touch within `margin` by the fraction `last`.
-    pub fn sift<L: Lanes>(&self, list: &Triangles, first: usize, margin: f32, last: f32) -> Sifted {
-        L::enter(
-            #[inline(always)]
-            || {
-                let center = Vectors::<L, 3>::splat(self.center);
-                let corners = [
-                    list.eight(first, 0) - center,
-                    list.eight(first, 1) - center,
-                    list.eight(first, 2) - center,
-                ];
-                self.sift_corners(corners, first_lanes(list.len() - first), margin, last)
-            },
-        )
+    #[inline]
+    pub fn sift(
+        &self,
+        set: InstructionSet,
+        list: &Triangles,
+        first: usize,
+        margin: f32,
+        last: f32,
+    ) -> Sifted {
+        set.run(Sift { sieve: self, list, first, margin, last })
     }
 
     #[inline(always)]
@@ -208,6 +205,34 @@ impl Sieve {
         let (low, high) = least_and_greatest([a.dot(axis), b.dot(axis), c.dot(axis)]);
         span[0] = ((low - reach) * per_gap).greater(span[0]);
         span[1] = ((high + reach) * per_gap).lesser(span[1]);
+    }
+}
+
+struct Sift<'a> {
+    sieve: &'a Sieve,
+    list: &'a Triangles,
+    first: usize,
+    margin: f32,
+    last: f32,
+}
+
+impl Task for Sift<'_> {
+    type Output = Sifted;
+
+    fn run<L: Lanes>(self) -> Sifted {
+        let Self { sieve, list, first, margin, last } = self;
+        L::enter(
+            #[inline(always)]
+            || {
+                let center = Vectors::<L, 3>::splat(sieve.center);
+                let corners = [
+                    list.eight(first, 0) - center,
+                    list.eight(first, 1) - center,
+                    list.eight(first, 2) - center,
+                ];
+                sieve.sift_corners(corners, first_lanes(list.len() - first), margin, last)
+            },
+        )
     }
 }
 

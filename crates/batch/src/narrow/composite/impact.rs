@@ -8,25 +8,26 @@ use collide8_geometry::{Impact, ImpactOptions, Sweep};
 use collide8_scalar::internal::{Scene, VisitPair, earliest_impact};
 
 use super::trees::{Goal, Trees};
-use crate::lanes::Lanes;
-use crate::narrow::block::Collider;
-use crate::narrow::job::Answer;
+use crate::lanes::InstructionSet;
+use crate::narrow::pairs::Placed;
+use crate::narrow::query::Answer;
 
-/// The earliest impact of a pair with a large shape. Each piece is tried by itself, the nearest
+/// The earliest impact of a composite pair. Each piece is tried by itself, the nearest
 /// first, so that an early hit spares the rest.
-pub fn impact_of_large<L: Lanes, const D: usize>(
-    [a, b]: [Collider<'_, D, Sweep<D>>; 2],
+pub fn impact_of_composite<const D: usize>(
+    set: InstructionSet,
+    [a, b]: Placed<'_, D, Sweep<D>>,
     options: &ImpactOptions,
 ) -> Answer<Impact<D>> {
     let sweeps = [a.1, b.1];
     let find_pairs = |scene: &Scene<'_, D>, visit: &mut VisitPair<'_>| {
-        search(&Trees::<L, D>::new(*scene, [a.0, b.0]), sweeps, options, visit);
+        search(&Trees::new(set, *scene, [a.0, b.0]), sweeps, options, visit);
     };
     earliest_impact([a.0.into(), b.0.into()], sweeps, options, &find_pairs)
 }
 
-fn search<L: Lanes, const D: usize>(
-    trees: &Trees<'_, L, D>,
+fn search<const D: usize>(
+    trees: &Trees<'_, D>,
     sweeps: [&Sweep<D>; 2],
     options: &ImpactOptions,
     visit: &mut VisitPair<'_>,

@@ -9,7 +9,7 @@ use crate::bvh::Best;
 use crate::lanes::{Floats, LANES, Lanes, Vectors, set_bits};
 
 /// A ray on its way through a mesh, with the shear that makes it a point.
-pub struct Sight {
+pub struct ShearedRay {
     /// The two axes across the ray, and then the one that it mostly follows.
     axes: [Axis; 3],
     slopes: [f32; 2],
@@ -33,7 +33,7 @@ enum Number {
     Z,
 }
 
-impl Sight {
+impl ShearedRay {
     /// The ray must be valid.
     #[inline(always)]
     pub fn new(ray: &Ray<3>, scale: [f32; 3]) -> Self {

@@ -6,37 +6,33 @@ use collide8_scalar::internal::{AnyOverlap, Contacts, FirstHit, Fold, LeastGap};
 use collide8_scalar::{Dim, Dimension};
 
 use super::trees::Goal;
-use crate::lanes::Lanes;
-use crate::narrow::job::{Answer, Pairings};
+use crate::bvh::CastGoal;
 use crate::narrow::queries::{CastShapes, DistancesWith, Manifolds, Overlaps};
+use crate::narrow::query::{Answer, Query};
 
 /// A fold whose pieces can be answered in lanes.
-pub trait InLanes<const D: usize>: Fold<D> {
+pub trait InLanes<const D: usize>: Fold<D, Answer: Copy> {
     /// Takes the translation of B, and says which pieces matter.
     fn aim(&mut self, _translation: [f32; D]) -> Goal<D> {
         Goal::Within
     }
 
-    /// As [`Fold::ask`] for each pair.
-    fn answer<L: Lanes>(
+    /// The equal of [`Fold::ask`] for many pairs, with a translation for each.
+    fn query(
         &self,
-        pairings: &mut Pairings<'_, D, Pose<D>>,
         translations: &[[f32; D]],
-        answers: &mut [Answer<Self::Answer>],
-    );
+    ) -> impl Query<D, Placement = Pose<D>, Answer = Answer<Self::Answer>>;
 }
 
 impl<const D: usize> InLanes<D> for AnyOverlap
 where
     Dim<D>: Dimension<D>,
 {
-    fn answer<L: Lanes>(
+    fn query(
         &self,
-        pairings: &mut Pairings<'_, D, Pose<D>>,
         _: &[[f32; D]],
-        answers: &mut [Answer<bool>],
-    ) {
-        pairings.answer::<L, _>(&Overlaps, 0, None, answers);
+    ) -> impl Query<D, Placement = Pose<D>, Answer = Answer<Self::Answer>> {
+        Overlaps
     }
 }
 
@@ -48,13 +44,11 @@ where
         Goal::Nearest(self.options)
     }
 
-    fn answer<L: Lanes>(
+    fn query(
         &self,
-        pairings: &mut Pairings<'_, D, Pose<D>>,
         _: &[[f32; D]],
-        answers: &mut [Answer<Self::Answer>],
-    ) {
-        pairings.answer::<L, _>(&DistancesWith(self.options), 0, None, answers);
+    ) -> impl Query<D, Placement = Pose<D>, Answer = Answer<Self::Answer>> {
+        DistancesWith(self.options)
     }
 }
 
@@ -62,13 +56,11 @@ impl<const D: usize> InLanes<D> for Contacts<D>
 where
     Dim<D>: Dimension<D>,
 {
-    fn answer<L: Lanes>(
+    fn query(
         &self,
-        pairings: &mut Pairings<'_, D, Pose<D>>,
         _: &[[f32; D]],
-        answers: &mut [Answer<Self::Answer>],
-    ) {
-        pairings.answer::<L, _>(&Manifolds { margin: self.margin }, 0, None, answers);
+    ) -> impl Query<D, Placement = Pose<D>, Answer = Answer<Self::Answer>> {
+        Manifolds::new(self.margin)
     }
 }
 
@@ -81,13 +73,10 @@ where
         Goal::Along { translation: Vector(translation).widened(), stops: self.stops_at_any_touch() }
     }
 
-    fn answer<L: Lanes>(
+    fn query(
         &self,
-        pairings: &mut Pairings<'_, D, Pose<D>>,
         translations: &[[f32; D]],
-        answers: &mut [Answer<Self::Answer>],
-    ) {
-        let query = CastShapes { translations, options: self.piece_options() };
-        pairings.answer::<L, _>(&query, 0, None, answers);
+    ) -> impl Query<D, Placement = Pose<D>, Answer = Answer<Self::Answer>> {
+        CastShapes { translations, options: self.piece_options(), goal: CastGoal::Closest }
     }
 }

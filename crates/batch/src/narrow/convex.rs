@@ -1,0 +1,123 @@
+//! Answering the convex pairs of a job: in lanes by route, and then the rest by the scalar crate.
+//!
+//! Each step is a function of its own, so that its scratch is off the stack before the next begins.
+
+use collide8_geometry::PairCache;
+
+use super::block::Placement;
+use super::buckets::Buckets;
+use super::job::{Job, Notes, Queue};
+use super::pairs::{JOB_SIZE, LoadedPairs, PairSource, Placed, Positions};
+use super::query::Query;
+use super::shape::Class;
+use crate::lanes::{InstructionSet, LANES, Lanes, StackList, Task};
+
+/// Answers the convex pairs of `source`, and returns the positions of the composite ones, which it
+/// does not answer. It returns `None` if a pair names a collider that does not exist.
+pub fn answer_convex<const D: usize, const N: usize, Q: Query<D>>(
+    set: InstructionSet,
+    query: &Q,
+    source: &dyn PairSource<D, Q::Placement, N>,
+    mut caches: Option<&mut [PairCache<D>]>,
+    answers: &mut [Q::Answer],
+) -> Option<Positions> {
+    // Where every answer is written anyway, its memory can arrive while the lanes work.
+    if Q::LEAVES_BLANKS {
+        answers.fill(Q::BLANK);
+    }
+    let Unanswered { convex, composite } =
+        answer_in_lanes(set, query, source, caches.as_deref_mut(), answers)?;
+    if !convex.is_empty() {
+        answer_in_scalar(query, &mut convex.pairs_of(source), caches, answers);
+    }
+    Some(composite)
+}
+
+/// The pairs that lanes leave.
+#[derive(Default)]
+struct Unanswered {
+    convex: Positions,
+    composite: Positions,
+}
+
+#[inline(never)]
+fn answer_in_lanes<const D: usize, const N: usize, Q: Query<D>>(
+    set: InstructionSet,
+    query: &Q,
+    source: &dyn PairSource<D, Q::Placement, N>,
+    caches: Option<&mut [PairCache<D>]>,
+    answers: &mut [Q::Answer],
+) -> Option<Unanswered> {
+    const { assert!(N <= JOB_SIZE && N.is_multiple_of(LANES)) };
+    let (mut loaded, mut rows) = (LoadedPairs::new(), StackList::<_, N>::new());
+    source.load(&mut loaded)?;
+    let LoadedPairs { pairs, keys } = &mut loaded;
+    if Q::KEEPS_NOTES {
+        rows.fill(pairs.len(), |_| Some([0.0; 4]));
+    }
+    let notes = Notes::new(caches.map(|caches| &mut *caches), &mut rows);
+    Some(set.run(InLanes { query, pairs, keys, notes, answers }))
+}
+
+#[inline(never)]
+fn answer_in_scalar<'a, const D: usize, Q: Query<D, Placement: 'a>>(
+    query: &Q,
+    pairs: &mut dyn Iterator<Item = (usize, Placed<'a, D, Q::Placement>)>,
+    mut caches: Option<&mut [PairCache<D>]>,
+    answers: &mut [Q::Answer],
+) {
+    for (position, pair) in pairs {
+        let mut cold = PairCache::default();
+        let cache = caches.as_mut().map_or(&mut cold, |caches| &mut caches[position]);
+        answers[position] = query.in_scalar(position, pair, cache);
+    }
+}
+
+struct InLanes<'a, 'c, const D: usize, Q: Query<D>> {
+    query: &'c Q,
+    pairs: &'c [Placed<'a, D, Q::Placement>],
+    keys: &'c mut [u32],
+    notes: Notes<'c, D>,
+    answers: &'c mut [Q::Answer],
+}
+
+impl<const D: usize, Q: Query<D>> Task for InLanes<'_, '_, D, Q> {
+    type Output = Unanswered;
+
+    fn run<L: Lanes>(self) -> Unanswered {
+        let Self { query, pairs, keys, notes, answers } = self;
+        for_each_route::<L, D, _>(pairs, keys, notes, &mut |job, queue| {
+            if query.suits_lanes() {
+                query.in_lanes(job, queue, answers);
+            }
+        })
+    }
+}
+
+/// Takes the pairs in a queue through the stages of a query.
+type Stages<'s, 'a, 'c, L, const D: usize, P> =
+    dyn FnMut(&mut Job<'a, 'c, L, D, P>, &mut Queue) + 's;
+
+/// Sorts the pairs by the kinds of their shapes, and sends each run of them on its route.
+#[inline(never)]
+fn for_each_route<'a, 'c, L: Lanes, const D: usize, P: Placement<D>>(
+    pairs: &'c [Placed<'a, D, P>],
+    keys: &mut [u32],
+    notes: Notes<'c, D>,
+    stages: &mut Stages<'_, 'a, 'c, L, D, P>,
+) -> Unanswered {
+    let (mut job, mut queue) = (Job::new(pairs.as_flattened(), notes), Queue::new());
+    let (mut buckets, mut unanswered) = (Buckets::new(), Unanswered::default());
+    buckets.sort::<L>(keys, pairs.len());
+    for (kinds, tags) in buckets.iter(keys) {
+        queue.append(tags);
+        job.start(kinds);
+        match kinds[0].class() {
+            Class::Large => queue.drain_into(&mut unanswered.composite),
+            Class::Other => {}
+            _ => stages(&mut job, &mut queue),
+        }
+        queue.drain_into(&mut unanswered.convex);
+    }
+    unanswered
+}

@@ -1,0 +1,151 @@
+//! The way into the narrow phase: one query on the pairs of one job, on the calling thread.
+//!
+//! [`Colliders`](crate::Colliders) cuts its lists into jobs for `answer`. The world has jobs of its
+//! own, and uses the public functions here, which are compiled in this crate.
+
+use collide8_geometry::{
+    CastOptions, Hit, Impact, ImpactOptions, Manifold, PairCache, Pose, Ray, ShapeHit, Sweep,
+};
+
+use super::composite::{CompositeQuery, all_manifolds, ray_at_composite};
+use super::convex::answer_convex;
+pub use super::pairs::{Collider, JOB_SIZE, PairSource, Placed};
+use super::queries::{CastShapes, Impacts, Manifolds, Overlaps};
+use super::query::Answer;
+use super::shape::Shape;
+use crate::bvh::CastGoal;
+use crate::lanes::InstructionSet;
+use crate::precompiled;
+
+/// Takes the position of a pair, and its manifolds.
+pub type ReportManifolds<'r, const D: usize> = dyn FnMut(usize, Answer<&[Manifold<D>]>) + 'r;
+
+/// Writes the answer of each pair at its position. It returns `None` if a pair names a collider that
+/// does not exist.
+pub(super) fn answer<const D: usize, Q: CompositeQuery<D>>(
+    set: InstructionSet,
+    query: &Q,
+    source: &dyn PairSource<D, Q::Placement>,
+    caches: Option<&mut [PairCache<D>]>,
+    answers: &mut [Q::Answer],
+) -> Option<()> {
+    let composite = answer_convex(set, query, source, caches, answers)?;
+    if !composite.is_empty() {
+        query.on_composite(set, &mut composite.pairs_of(source), answers);
+    }
+    Some(())
+}
+
+/// Answers one pair. A convex one would fill one lane of eight, so the scalar crate is quicker.
+fn answer_one<const D: usize, Q: CompositeQuery<D>>(
+    set: InstructionSet,
+    query: &Q,
+    pair: Placed<'_, D, Q::Placement>,
+) -> Q::Answer {
+    if pair.iter().all(|(shape, _)| shape.prepared().is_none()) {
+        return query.in_scalar(0, pair, &mut PairCache::default());
+    }
+    let mut answers = [Q::BLANK];
+    query.on_composite(set, &mut core::iter::once((0, pair)), &mut answers);
+    answers[0]
+}
+
+const COLLIDERS_EXIST: &str = "the caller's pairs name colliders that exist";
+
+/// The shape of a ball about the origin, whose radius is valid.
+#[inline(always)]
+pub fn ball<const D: usize>(radius: f32) -> Shape<D> {
+    Shape::of_radius(radius)
+}
+
+/// Whether each pair shares a point.
+pub fn overlaps<const D: usize>(
+    set: InstructionSet,
+    pairs: &dyn PairSource<D, Pose<D>>,
+    answers: &mut [Answer<bool>],
+) {
+    precompiled!(|set: InstructionSet,
+                  pairs: &dyn PairSource<D, Pose<D>>,
+                  answers: &mut [Answer<bool>]| {
+        answer(set, &Overlaps, pairs, None, answers).expect(COLLIDERS_EXIST);
+    })(set, pairs, answers);
+}
+
+/// When each pair first touches.
+pub fn impacts<const D: usize>(
+    set: InstructionSet,
+    pairs: &dyn PairSource<D, Sweep<D>>,
+    answers: &mut [Answer<Impact<D>>],
+) {
+    precompiled!(|set: InstructionSet,
+                  pairs: &dyn PairSource<D, Sweep<D>>,
+                  answers: &mut [Answer<Impact<D>>]| {
+        let query = Impacts(ImpactOptions::default());
+        answer(set, &query, pairs, None, answers).expect(COLLIDERS_EXIST);
+    })(set, pairs, answers);
+}
+
+/// The manifold of each convex pair. A composite pair is left `None`, and goes to `report`.
+pub fn manifolds<const D: usize>(
+    set: InstructionSet,
+    pairs: &dyn PairSource<D, Pose<D>>,
+    margin: f32,
+    answers: &mut [Answer<Option<Manifold<D>>>],
+    report: &mut ReportManifolds<'_, D>,
+) {
+    precompiled!(|set: InstructionSet,
+                  pairs: &dyn PairSource<D, Pose<D>>,
+                  margin: f32,
+                  answers: &mut [Answer<Option<Manifold<D>>>],
+                  report: &mut ReportManifolds<'_, D>| {
+        let composite = answer_convex(set, &Manifolds::new(margin), pairs, None, answers)
+            .expect(COLLIDERS_EXIST);
+        if !composite.is_empty() {
+            all_manifolds(set, &mut composite.pairs_of(pairs), margin, &mut |position, found| {
+                report(position, found.map(|(manifolds, _)| &manifolds[..]));
+            });
+        }
+    })(set, pairs, margin, answers, report);
+}
+
+/// Whether one pair shares a point.
+pub fn overlap<const D: usize>(set: InstructionSet, pair: Placed<'_, D, Pose<D>>) -> Answer<bool> {
+    precompiled!(|set: InstructionSet, pair: Placed<'_, D, Pose<D>>| -> Answer<bool> {
+        answer_one(set, &Overlaps, pair)
+    })(set, pair)
+}
+
+/// Where the B of one pair first touches its A.
+pub fn cast_shape<const D: usize>(
+    set: InstructionSet,
+    pair: Placed<'_, D, Pose<D>>,
+    translation: [f32; D],
+    options: &CastOptions,
+    goal: CastGoal,
+) -> Answer<Option<ShapeHit<D>>> {
+    let query = CastShapes { translations: &[translation], options: *options, goal };
+    precompiled!(|set: InstructionSet,
+                  query: &CastShapes<'_, D>,
+                  pair: Placed<'_, D, Pose<D>>|
+     -> Answer<Option<ShapeHit<D>>> { answer_one(set, query, pair) })(set, &query, pair)
+}
+
+/// Where a ray first touches one shape.
+pub fn cast_ray<const D: usize>(
+    set: InstructionSet,
+    target: Collider<'_, D, Pose<D>>,
+    ray: &Ray<D>,
+    goal: CastGoal,
+) -> Answer<Option<Hit<D>>> {
+    precompiled!(|set: InstructionSet,
+                  target: Collider<'_, D, Pose<D>>,
+                  ray: &Ray<D>,
+                  goal: CastGoal|
+     -> Answer<Option<Hit<D>>> {
+        let (shape, pose) = target;
+        match shape.prepared() {
+            Some(composite) => ray_at_composite(set, composite, pose, ray, goal),
+            None => collide8_scalar::cast_ray(shape, pose, ray),
+        }
+    })(set, target, ray, goal)
+}
