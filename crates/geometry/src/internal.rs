@@ -3,6 +3,7 @@
 pub use crate::cache::{CacheFields, cache_fields, pair_cache};
 pub use crate::codec::{Fault, Sink, Source, ensure};
 pub use crate::error::require;
+pub use crate::layout::Layout;
 pub use crate::math::is_length;
 pub use crate::math::real::Real;
 pub use crate::math::rotation::{Matrix, Rotation};

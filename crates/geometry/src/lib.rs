@@ -14,6 +14,7 @@ mod cache;
 mod codec;
 mod error;
 mod filter;
+mod layout;
 mod lines;
 mod math;
 mod options;

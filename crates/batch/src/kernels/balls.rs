@@ -4,8 +4,10 @@ use collide8_geometry::internal::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
 use collide8_geometry::{Aabb, Ball, MAX_LENGTH, Moving, Ray};
 
 use super::boxes::Boxes;
-use super::kernel::{Cast, CastRay, Kernel, Overlap, Rays, Touch, result, yes_or_no};
-use crate::lanes::{Fields, Floats, Ints, LANES, Lanes, Mask, Rows, Task, Vectors, Words};
+use super::kernel::{Cast, CastRay, Kernel, Overlap, Rays, Touch, contacts, hits_at, yes_or_no};
+use crate::lanes::{
+    Fields, Floats, Ints, LANES, LaneAabbs, LaneResult, Lanes, Mask, Rows, Task, Vectors,
+};
 
 /// Eight [`Ball`]s.
 #[derive(Clone, Copy)]
@@ -67,7 +69,7 @@ impl<const D: usize> Kernel<Ball<D>, Ball<D>> for Touch {
         let (normal, distance) = direction_and_length(b.center - a.center, Vectors::along(0, 1.0));
         let separation = (distance - (a.radius + b.radius)).lesser(0.0);
         let offset = normal * (a.radius + separation * 0.5);
-        (a.overlaps(b), result(normal, separation, a.center, offset))
+        (a.overlaps(b), contacts(normal, separation, a.center, offset))
     }
 }
 
@@ -81,7 +83,7 @@ impl<const D: usize> Kernel<Ball<D>, Ray<D>> for CastRay {
             enter_ball(start, ray.translation, ball.radius, ray.max_fraction);
         let offset = Vectors::select(inside, start, normal * ball.radius);
         let hits = (inside | enters) & ball.is_valid() & ray.is_valid();
-        (hits, result(normal.only(!inside), fraction.only(!inside), ball.center, offset))
+        (hits, hits_at(normal.only(!inside), fraction.only(!inside), ball.center, offset))
     }
 }
 
@@ -98,7 +100,7 @@ impl<const D: usize> Kernel<Moving<Ball<D>, D>, Moving<Ball<D>, D>> for Cast {
         let shared = start * (a.radius / reach).greater(0.0);
         let offset = Vectors::select(inside, shared, move_a * fraction + normal * a.radius);
         let hits = (inside | enters) & a.is_valid() & b.is_valid() & moves_are_valid;
-        (hits, result(normal.only(!inside), fraction.only(!inside), a.center, offset))
+        (hits, hits_at(normal.only(!inside), fraction.only(!inside), a.center, offset))
     }
 }
 
@@ -126,10 +128,8 @@ impl<const D: usize> Task for BoundBalls<'_, D> {
                     );
                     let (center, reach) =
                         (balls.center.only(balls.is_valid()), Vectors([reach; D]));
-                    let bounds = Words::<L, Aabb<D>>::new()
-                        .vector(center - reach)
-                        .vector(center + reach)
-                        .transposed();
+                    let bounds =
+                        LaneAabbs { min: center - reach, max: center + reach }.transposed();
                     for lane in 0..LANES {
                         boxes[lane] = bounds.get(lane);
                     }

@@ -2,7 +2,7 @@
 
 use collide8_geometry::{Aabb, Moving, Ray};
 
-use super::kernel::{Cast, CastRay, Kernel, Overlap, Rays, Touch, result, yes_or_no};
+use super::kernel::{Cast, CastRay, Kernel, Overlap, Rays, Touch, contacts, hits_at, yes_or_no};
 use crate::lanes::{Fields, Floats, Lanes, Mask, Vectors};
 
 /// Eight [`Aabb`]s.
@@ -72,7 +72,7 @@ impl<const D: usize> Kernel<Aabb<D>, Aabb<D>> for Touch {
             normal = Vectors::select(gap.gt(separation), outward, normal);
             separation = gap.greater(separation);
         }
-        (touches, result(normal, separation, Vectors::zero(), a.middle_of_overlap(b)))
+        (touches, contacts(normal, separation, Vectors::zero(), a.middle_of_overlap(b)))
     }
 }
 
@@ -83,7 +83,7 @@ impl<const D: usize> Kernel<Aabb<D>, Ray<D>> for CastRay {
         let (low, high) = (aabb.min - ray.origin, aabb.max - ray.origin);
         let (hits, entry, normal) = pass_slabs(low, high, ray.translation, ray.max_fraction);
         let point = (ray.origin + ray.translation * entry).clamped(aabb.min, aabb.max);
-        (hits & aabb.is_valid() & ray.is_valid(), result(normal, entry, Vectors::zero(), point))
+        (hits & aabb.is_valid() & ray.is_valid(), hits_at(normal, entry, Vectors::zero(), point))
     }
 }
 
@@ -97,7 +97,7 @@ impl<const D: usize> Kernel<Moving<Aabb<D>, D>, Moving<Aabb<D>, D>> for Cast {
         let (hits, entry, normal) =
             pass_slabs(a.min - b.max, a.max - b.min, move_b - move_a, self.max_fraction.into());
         let point = a.moved(move_a * entry).middle_of_overlap(b.moved(move_b * entry));
-        (hits & valid, result(normal, entry, Vectors::zero(), point))
+        (hits & valid, hits_at(normal, entry, Vectors::zero(), point))
     }
 }
 

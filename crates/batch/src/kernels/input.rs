@@ -1,7 +1,9 @@
 //! Loading one side of a batch into lanes.
 
+use bytemuck::Zeroable;
+
 use crate::columns::{Columns, Element};
-use crate::lanes::{Fields, Floats, Ints, Lanes, MAX_FIELDS, Rows, Selection, fields_of, prefetch};
+use crate::lanes::{Fields, Floats, Ints, Lanes, Rows, Selection, fields_of, prefetch};
 
 /// One side of a batch that is read from start to end.
 pub trait Sequence: Copy {
@@ -103,7 +105,7 @@ impl<T: Element> Indexable for [T] {
 
 #[inline(always)]
 fn each_field<L: Lanes, T: Element>(field: impl Fn(usize) -> Floats<L>) -> Fields<L> {
-    let mut fields = [Floats::zero(); MAX_FIELDS];
+    let mut fields = Fields::zeroed();
     for k in 0..T::FIELDS {
         fields[k] = field(k);
     }

@@ -1,6 +1,10 @@
 //! What a kernel is, and the lanes that it shares with the others.
 
-use crate::lanes::{Fields, Floats, Lanes, MAX_FIELDS, Mask, Vectors};
+use bytemuck::Zeroable;
+
+use crate::lanes::{
+    Fields, Floats, LaneContacts, LaneHits, LaneResult, Lanes, Mask, Vectors, Whole,
+};
 
 /// A test of eight `A`s against eight `B`s, lane by lane.
 pub trait Kernel<A, B>: Copy {
@@ -50,20 +54,27 @@ impl<L: Lanes, const D: usize> Rays<L, D> {
 /// The result of a test that only says yes or no.
 #[inline(always)]
 pub fn yes_or_no<L: Lanes>(hits: Mask<L>) -> (Mask<L>, Fields<L>) {
-    (hits, [Floats::zero(); MAX_FIELDS])
+    (hits, Fields::zeroed())
 }
 
-/// The fields of contacts, where `amount` is the separation, or of hits, where it is the fraction.
+/// The fields of contacts.
 #[inline(always)]
-pub fn result<L: Lanes, const D: usize>(
+pub fn contacts<L: Lanes, const D: usize>(
     normal: Vectors<L, D>,
-    amount: Floats<L>,
+    separation: Floats<L>,
     origin: Vectors<L, D>,
     offset: Vectors<L, D>,
 ) -> Fields<L> {
-    let mut fields = [amount; MAX_FIELDS];
-    for k in 0..D {
-        (fields[k], fields[D + 1 + k], fields[2 * D + 1 + k]) = (normal[k], origin[k], offset[k]);
-    }
-    fields
+    LaneContacts { normal, separation, origin, offset }.to_fields()
+}
+
+/// The fields of hits.
+#[inline(always)]
+pub fn hits_at<L: Lanes, const D: usize>(
+    normal: Vectors<L, D>,
+    fraction: Floats<L>,
+    origin: Vectors<L, D>,
+    offset: Vectors<L, D>,
+) -> Fields<L> {
+    LaneHits { normal, fraction, origin, offset, part: Whole }.to_fields()
 }

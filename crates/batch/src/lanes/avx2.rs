@@ -26,19 +26,31 @@ pub fn is_supported() -> bool {
 #[derive(Clone, Copy)]
 pub struct Avx2;
 
+/// A method is compiled with its `Self`, which here is a closure. So each kernel lands in the codegen
+/// unit of its own module, and they are built in parallel and rebuilt apart.
+trait Kernel<R> {
+    /// # Safety
+    ///
+    /// [`is_supported`] must hold.
+    unsafe fn call_in_avx2(self) -> R;
+}
+
+impl<R, F: FnOnce() -> R> Kernel<R> for F {
+    #[inline(never)]
+    #[target_feature(enable = "avx2")]
+    // Only a check at run time can vouch for more than the build targets.
+    #[cfg_attr(feature = "std", target_feature(enable = "bmi1,popcnt"))]
+    unsafe fn call_in_avx2(self) -> R {
+        self()
+    }
+}
+
 impl Lanes for Avx2 {
     type Raw = __m256;
 
     #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
-        #[inline(never)]
-        #[target_feature(enable = "avx2")]
-        // Only a check at run time can vouch for more than the build targets.
-        #[cfg_attr(feature = "std", target_feature(enable = "bmi1,popcnt"))]
-        fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
-            body()
-        }
-        unsafe { with_avx2(body) }
+        unsafe { body.call_in_avx2() }
     }
 
     #[inline(always)]

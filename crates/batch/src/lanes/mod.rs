@@ -3,6 +3,10 @@
 //! Kernels are written once, over [`Lanes`]. Everything that a kernel calls must be
 //! `#[inline(always)]`, closures included, up to the nearest [`Lanes::enter`]: a function that is
 //! left standing is compiled without AVX2, and calls each instruction as a function.
+//!
+//! The compiler inlines all that before it unrolls anything, so a loop in a small operation is
+//! unrolled again at each of thousands of uses. The common operations are therefore written without
+//! loops, and without `[value; N]`, which is one.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -14,12 +18,12 @@ mod picked;
 mod portable;
 mod prefetch;
 mod record;
+mod results;
 mod rotations;
 mod stack_list;
 #[cfg(test)]
 mod tests;
 mod vectors;
-mod words;
 
 pub use backend::{LANES, Lanes};
 pub use instruction_set::{InstructionSet, Task};
@@ -28,7 +32,10 @@ pub use pairs::Pairs;
 pub use picked::Picked;
 pub use prefetch::{prefetch, prefetch_item};
 pub use record::{Fields, MAX_FIELDS, Numbered, Record, Rows, Selection, fields_of, from_fields};
+pub use results::{
+    LaneAabbs, LaneContacts, LaneDistances, LaneHits, LaneManifolds, LanePenetrations, LaneResult,
+    Whole,
+};
 pub use rotations::{Matrices, Rotations};
 pub use stack_list::StackList;
 pub use vectors::Vectors;
-pub use words::{Plain, Words};

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-use bytemuck::{cast, cast_ref};
+use bytemuck::{Zeroable, cast, cast_ref};
 
 use super::backend::{LANES, Lanes};
 
@@ -18,14 +18,17 @@ pub struct Ints<L: Lanes>(L::Raw);
 #[derive(Clone, Copy)]
 pub struct Mask<L: Lanes>(L::Raw);
 
+// SAFETY: its one field is `Pod`.
+unsafe impl<L: Lanes> Zeroable for Floats<L> {}
+
 impl<L: Lanes> Floats<L> {
     #[inline(always)]
     pub fn splat(value: f32) -> Self {
-        Self::new([value; LANES])
+        Self::new([value, value, value, value, value, value, value, value])
     }
     #[inline(always)]
     pub fn zero() -> Self {
-        Self::splat(0.0)
+        Self(Zeroable::zeroed())
     }
     #[inline(always)]
     pub fn new(values: [f32; LANES]) -> Self {
@@ -193,7 +196,7 @@ impl<L: Lanes> Floats<L> {
 impl<L: Lanes> Ints<L> {
     #[inline(always)]
     pub fn splat(value: u32) -> Self {
-        Self::new([value; LANES])
+        Self::new([value, value, value, value, value, value, value, value])
     }
     #[inline(always)]
     pub fn new(values: [u32; LANES]) -> Self {
@@ -257,6 +260,10 @@ impl<L: Lanes> Ints<L> {
 }
 
 impl<L: Lanes> Mask<L> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self(Zeroable::zeroed())
+    }
     #[inline(always)]
     pub fn from_bits(bits: u8) -> Self {
         let own = Ints::<L>::new([1, 2, 4, 8, 16, 32, 64, 128]);

@@ -9,12 +9,24 @@ use super::backend::{LANES, Lanes};
 #[derive(Clone, Copy)]
 pub struct Portable;
 
+/// As a method of the closure, a kernel is compiled in the codegen unit of its own module.
+trait Kernel<R> {
+    fn call_portable(self) -> R;
+}
+
+impl<R, F: FnOnce() -> R> Kernel<R> for F {
+    #[inline(never)]
+    fn call_portable(self) -> R {
+        self()
+    }
+}
+
 impl Lanes for Portable {
     type Raw = f32x8;
 
-    #[inline(never)]
+    #[inline(always)]
     fn enter<R>(body: impl FnOnce() -> R) -> R {
-        body()
+        body.call_portable()
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Getting plain structs of floats into lanes.
 
+use bytemuck::Zeroable;
 use collide8_geometry::{Aabb, Ball, Contact, Hit, Moving, Pose, Ray};
 
 use super::backend::{LANES, Lanes};
@@ -116,28 +117,38 @@ impl<'a> Rows<'a> {
     /// Four columns from `first` on. A row of three repeats its last.
     #[inline(always)]
     pub fn four<L: Lanes>(&self, first: usize) -> [Floats<L>; 4] {
-        let mut rows = [[0.0; 4]; LANES];
-        for lane in 0..LANES {
-            let row = &self.0[lane][first..];
-            rows[lane] = match *row {
-                [a, b, c] => [a, b, c, c],
-                _ => *window(row, 0),
-            };
-        }
-        Floats::to_columns(rows)
+        let [a, b, c, d, e, f, g, h] = self.0;
+        Floats::to_columns([
+            four_of(a, first),
+            four_of(b, first),
+            four_of(c, first),
+            four_of(d, first),
+            four_of(e, first),
+            four_of(f, first),
+            four_of(g, first),
+            four_of(h, first),
+        ])
     }
 
     /// Every column.
     #[inline(always)]
     pub fn fields<L: Lanes>(&self) -> Fields<L> {
         let width = self.0[0].len();
-        let mut fields = [Floats::zero(); MAX_FIELDS];
+        let mut fields = Fields::zeroed();
         for group in 0..width.div_ceil(4) {
             // The last group overlaps the one before, so that it is a whole load too.
             let first = (4 * group).min(width.saturating_sub(4));
             fields[first..first + 4].copy_from_slice(&self.four(first));
         }
         fields
+    }
+}
+
+#[inline(always)]
+fn four_of(row: &[f32], first: usize) -> [f32; 4] {
+    match row[first..] {
+        [a, b, c] => [a, b, c, c],
+        _ => *window(row, first),
     }
 }
 

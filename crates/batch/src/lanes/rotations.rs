@@ -130,11 +130,8 @@ impl<L: Lanes, const D: usize> Matrices<L, D> {
     /// Turns local vectors into the outer frame.
     #[inline(always)]
     pub fn rotate(&self, v: Vectors<L, D>) -> Vectors<L, D> {
-        let mut sum = self.0[0] * v[0];
-        for k in 1..D {
-            sum = sum + self.0[k] * v[k];
-        }
-        sum
+        let in_plane = self.0[0] * v[0] + self.0[1] * v[1];
+        if const { D == 2 } { in_plane } else { in_plane + self.0[D - 1] * v[D - 1] }
     }
 
     /// Turns vectors of the outer frame into the local one.

@@ -12,37 +12,46 @@ use super::numbers::{Floats, Mask};
 #[derive(Clone, Copy)]
 pub struct Vectors<L: Lanes, const D: usize>(pub [Floats<L>; D]);
 
+/// The vectors whose component `$k` is `$component`, with no loop or closure to compile.
+macro_rules! each_axis {
+    (|$k:ident| $component:expr) => {{
+        let mut vectors = Vectors::<L, D>::zero();
+        each_axis!(@set vectors, $k = 0, $component);
+        each_axis!(@set vectors, $k = 1, $component);
+        if const { D == 3 } {
+            each_axis!(@set vectors, $k = D - 1, $component);
+        }
+        vectors
+    }};
+    (@set $vectors:ident, $k:ident = $axis:expr, $component:expr) => {{
+        let $k: usize = $axis;
+        $vectors.0[$k] = $component;
+    }};
+}
+
 impl<L: Lanes, const D: usize> Vectors<L, D> {
     #[inline(always)]
     pub fn zero() -> Self {
-        Self([Floats::zero(); D])
+        const { assert!(D == 2 || D == 3) };
+        // SAFETY: `Floats` is `Zeroable`.
+        unsafe { core::mem::zeroed() }
     }
 
     #[inline(always)]
     pub fn splat(vector: [f32; D]) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| Floats::splat(vector[k]),
-        )
+        each_axis!(|k| Floats::splat(vector[k]))
     }
 
     /// Unlike `array::from_fn`, this is sure to inline.
     #[inline(always)]
     pub fn from_fn(component: impl Fn(usize) -> Floats<L>) -> Self {
-        let mut vectors = Self::zero();
-        for k in 0..D {
-            vectors[k] = component(k);
-        }
-        vectors
+        each_axis!(|k| component(k))
     }
 
     /// The vectors whose components are the first `D` of `fields`.
     #[inline(always)]
     pub fn read(fields: &[Floats<L>]) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| fields[k],
-        )
+        each_axis!(|k| fields[k])
     }
 
     /// `value` along `axis`, and zero along the others.
@@ -55,43 +64,28 @@ impl<L: Lanes, const D: usize> Vectors<L, D> {
 
     #[inline(always)]
     pub fn select(mask: Mask<L>, yes: Self, no: Self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| mask.select(yes[k], no[k]),
-        )
+        each_axis!(|k| mask.select(yes.0[k], no.0[k]))
     }
 
     /// These vectors where `mask` holds, and zero elsewhere.
     #[inline(always)]
     pub fn only(self, mask: Mask<L>) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k].only(mask),
-        )
+        each_axis!(|k| self.0[k].only(mask))
     }
 
     #[inline(always)]
     pub fn abs(self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k].abs(),
-        )
+        each_axis!(|k| self.0[k].abs())
     }
 
     #[inline(always)]
     pub fn lesser(self, other: Self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k].lesser(other[k]),
-        )
+        each_axis!(|k| self.0[k].lesser(other.0[k]))
     }
 
     #[inline(always)]
     pub fn greater(self, other: Self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k].greater(other[k]),
-        )
+        each_axis!(|k| self.0[k].greater(other.0[k]))
     }
 
     #[inline(always)]
@@ -102,27 +96,21 @@ impl<L: Lanes, const D: usize> Vectors<L, D> {
     /// Lanes where every component is at most that of `other`.
     #[inline(always)]
     pub fn all_le(self, other: Self) -> Mask<L> {
-        let mut all = self[0].le(other[0]);
-        for k in 1..D {
-            all = all & self[k].le(other[k]);
-        }
-        all
+        let in_plane = self.0[0].le(other.0[0]) & self.0[1].le(other.0[1]);
+        if const { D == 2 } { in_plane } else { in_plane & self.0[D - 1].le(other.0[D - 1]) }
     }
 
     /// Lanes where every component is a number no larger than [`MAX_LENGTH`].
     #[inline(always)]
     pub fn is_in_range(self) -> Mask<L> {
-        self.abs().all_le(Self::splat([MAX_LENGTH; D]))
+        self.abs().all_le(each_axis!(|_k| Floats::splat(MAX_LENGTH)))
     }
 
     /// Summed from the first axis to the last, as the scalar crate does.
     #[inline(always)]
     pub fn dot(self, other: Self) -> Floats<L> {
-        let mut sum = self[0] * other[0];
-        for k in 1..D {
-            sum = sum + self[k] * other[k];
-        }
-        sum
+        let in_plane = self.0[0] * other.0[0] + self.0[1] * other.0[1];
+        if const { D == 2 } { in_plane } else { in_plane + self.0[D - 1] * other.0[D - 1] }
     }
 
     #[inline(always)]
@@ -156,48 +144,37 @@ impl<L: Lanes, const D: usize> Vectors<L, D> {
 
     #[inline(always)]
     pub fn largest_component(self) -> Floats<L> {
-        self[0].abs().greater(self[1].abs()).greater(self[D - 1].abs())
+        self.0[0].abs().greater(self.0[1].abs()).greater(self.0[D - 1].abs())
     }
 
     /// The cross product. In 2D both components are plus or minus the [`wedge`](Self::wedge).
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| {
-                let (next, last) = ((k + 1) % D, (k + 2) % D);
-                self[next] * other[last] - self[last] * other[next]
-            },
-        )
+        each_axis!(|k| self.0[(k + 1) % D] * other.0[(k + 2) % D]
+            - self.0[(k + 2) % D] * other.0[(k + 1) % D])
     }
 
     /// The signed area of two vectors in the plane of the first two axes.
     #[inline(always)]
     pub fn wedge(self, other: Self) -> Floats<L> {
-        self[0] * other[1] - self[1] * other[0]
+        self.0[0] * other.0[1] - self.0[1] * other.0[0]
     }
 
     /// Turned a quarter turn to the left in that plane.
     #[inline(always)]
     pub fn perpendicular(mut self) -> Self {
-        (self[0], self[1]) = (-self[1], self[0]);
+        (self.0[0], self.0[1]) = (-self.0[1], self.0[0]);
         self
     }
 
     #[inline(always)]
     pub fn negated_where(self, mask: Mask<L>) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k].negated_where(mask),
-        )
+        each_axis!(|k| self.0[k].negated_where(mask))
     }
 
     #[inline(always)]
     pub fn nan_where(self, mask: Mask<L>) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k].nan_where(mask),
-        )
+        each_axis!(|k| self.0[k].nan_where(mask))
     }
 
     /// The first `N` axes.
@@ -209,25 +186,21 @@ impl<L: Lanes, const D: usize> Vectors<L, D> {
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> Vector<D> {
         let mut vector = Vector::ZERO;
-        for k in 0..D {
-            vector[k] = self[k].lane(lane);
-        }
+        (vector[0], vector[1]) = (self.0[0].lane(lane), self.0[1].lane(lane));
+        vector[D - 1] = self.0[D - 1].lane(lane);
         vector
     }
 
     /// One lane, in every lane.
     #[inline(always)]
     pub fn repeated(&self, lane: usize) -> Self {
-        Self::splat(self.lane(lane).0)
+        each_axis!(|k| Floats::splat(self.0[k].lane(lane)))
     }
 
     /// The unit vector along `axis`.
     #[inline(always)]
     pub fn unit(axis: usize) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| Floats::splat(f32::from(k == axis)),
-        )
+        each_axis!(|k| Floats::splat(f32::from(k == axis)))
     }
 }
 
@@ -235,10 +208,7 @@ impl<L: Lanes, const D: usize> Add for Vectors<L, D> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k] + other[k],
-        )
+        each_axis!(|k| self.0[k] + other.0[k])
     }
 }
 
@@ -246,10 +216,7 @@ impl<L: Lanes, const D: usize> Sub for Vectors<L, D> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k] - other[k],
-        )
+        each_axis!(|k| self.0[k] - other.0[k])
     }
 }
 
@@ -257,10 +224,7 @@ impl<L: Lanes, const D: usize> Neg for Vectors<L, D> {
     type Output = Self;
     #[inline(always)]
     fn neg(self) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| -self[k],
-        )
+        each_axis!(|k| -self.0[k])
     }
 }
 
@@ -269,10 +233,7 @@ impl<L: Lanes, const D: usize, R: Into<Floats<L>>> Mul<R> for Vectors<L, D> {
     #[inline(always)]
     fn mul(self, factor: R) -> Self {
         let factor = factor.into();
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k] * factor,
-        )
+        each_axis!(|k| self.0[k] * factor)
     }
 }
 
@@ -280,10 +241,7 @@ impl<L: Lanes, const D: usize> Div<Floats<L>> for Vectors<L, D> {
     type Output = Self;
     #[inline(always)]
     fn div(self, divisor: Floats<L>) -> Self {
-        Self::from_fn(
-            #[inline(always)]
-            |k| self[k] / divisor,
-        )
+        each_axis!(|k| self.0[k] / divisor)
     }
 }
 

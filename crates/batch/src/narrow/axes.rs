@@ -5,7 +5,7 @@
 
 use super::block::Block;
 use super::polytope::MAX_LISTED;
-use super::shape::Class;
+use super::route::Axes;
 use crate::lanes::{Floats, Lanes, Vectors};
 
 /// A direction from A to B, and the gap between the cores along it; negative in overlap.
@@ -30,14 +30,8 @@ impl<L: Lanes, const D: usize> Axis<L, D> {
     }
 }
 
-/// Whether the axes of two classes part them whenever they are apart, since one has an inside.
-pub fn axes_decide<const D: usize>([a, b]: [Class; 2]) -> bool {
-    let has_inside = |class: Class| class == Class::Box || (D == 2 && class >= Class::Triangle);
-    a != Class::Hull && (has_inside(a) || has_inside(b))
-}
-
 /// The axis with the widest gap. Faces win ties, A's first, so that resting contacts do not flicker.
-pub fn widest_axis<L: Lanes, const D: usize>(block: &Block<'_, L, D>) -> Axis<L, D> {
+pub fn widest_axis<L: Lanes, const D: usize>(block: &Block<'_, L, D>, axes: Axes) -> Axis<L, D> {
     L::enter(
         #[inline(always)]
         || {
@@ -45,6 +39,7 @@ pub fn widest_axis<L: Lanes, const D: usize>(block: &Block<'_, L, D>) -> Axis<L,
             let handicap = block.noise * 0.25;
             for_each_axis(
                 block,
+                axes,
                 #[inline(always)]
                 |axis| best.improve(axis, handicap),
             );
@@ -57,14 +52,15 @@ pub fn widest_axis<L: Lanes, const D: usize>(block: &Block<'_, L, D>) -> Axis<L,
 #[inline(always)]
 pub fn for_each_axis<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
+    axes: Axes,
     mut visit: impl FnMut(Axis<L, D>),
 ) {
     let (a, b) = (&block.a, &block.b);
-    if b.class == Class::Box && a.class == Class::Box {
+    if axes == Axes::Boxes {
         for_each_face_of_boxes(block, &mut visit);
         return for_each_edge_of_boxes(block, &mut visit);
     }
-    if D == 2 && b.class == Class::Polygon {
+    if D == 2 && axes == Axes::Polygons {
         for_each_edge_of_polygons(block, &mut visit);
     } else {
         for_each_face(block, &mut visit);
@@ -182,8 +178,7 @@ fn for_each_face<L: Lanes, const D: usize>(
 ) {
     let (a, b) = (&block.a, &block.b);
     // A polygon knows its own height along each of its normals, and needs only that side.
-    let is_polygon = |class: Class| D == 2 && matches!(class, Class::Triangle | Class::Polygon);
-    if is_polygon(a.class) {
+    if a.has_edge_normals() {
         for i in 0..a.len.min(MAX_LISTED) {
             let (normal, point) = (a.normals[i], a.points[i]);
             visit(Axis { normal, gap: block.extent_of_b(normal)[0] - normal.dot(point) });
@@ -193,7 +188,7 @@ fn for_each_face<L: Lanes, const D: usize>(
             visit_both_ways(block, a.normal(i), visit);
         }
     }
-    if is_polygon(b.class) {
+    if b.has_edge_normals() {
         for i in 0..b.len.min(MAX_LISTED) {
             let (outward, point) = (b.normals[i], b.points[i]);
             let normal = -block.rotation.rotate(outward);

@@ -2,8 +2,10 @@
 
 use collide8_geometry::{Pose, Sweep};
 
+use super::class::Class;
 use super::cores::Cores;
 use super::pairs::{Collider, JOB_SIZE};
+use super::route::LaneRoute;
 use crate::lanes::{
     Floats, Ints, LANES, Lanes, Mask, Matrices, Picked, Rotations, Rows, Vectors, fields_of,
 };
@@ -69,6 +71,7 @@ impl<L: Lanes, const D: usize> Poses<L, D> {
 /// Eight pairs of one kind, in the frame of A. Here A is the shape of the later class, which is the
 /// caller's B in the `flipped` lanes.
 pub struct Block<'a, L: Lanes, const D: usize> {
+    pub route: LaneRoute,
     pub a: Cores<'a, L, D>,
     pub b: Cores<'a, L, D>,
     /// B's rotation and position.
@@ -95,9 +98,10 @@ pub struct Block<'a, L: Lanes, const D: usize> {
 impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
     #[inline(always)]
     pub fn new() -> Self {
-        let (zero, none) = (Vectors::zero(), Mask::from_bits(0));
+        let (zero, none) = (Vectors::zero(), Mask::none());
         let rotation = Rotations { imaginary: zero, real: Floats::zero() };
         Self {
+            route: LaneRoute::new::<D>(Class::Point, Class::Point, false),
             a: Cores::new(),
             b: Cores::new(),
             rotation: Matrices([zero; D]),

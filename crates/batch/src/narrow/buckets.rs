@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
+use super::class::Kind;
 use super::pairs::{HALF, JOB_SIZE};
-use super::shape::Kind;
 use crate::lanes::{Ints, LANES, Lanes};
 
 /// How many pairs of kinds there can be.

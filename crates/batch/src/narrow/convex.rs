@@ -9,7 +9,7 @@ use super::buckets::Buckets;
 use super::job::{Job, Notes, Queue};
 use super::pairs::{JOB_SIZE, LoadedPairs, PairSource, Placed, Positions};
 use super::query::Query;
-use super::shape::Class;
+use super::route::{Route, route};
 use crate::lanes::{InstructionSet, LANES, Lanes, StackList, Task};
 
 /// Answers the convex pairs of `source`, and returns the positions of the composite ones, which it
@@ -111,11 +111,13 @@ fn for_each_route<'a, 'c, L: Lanes, const D: usize, P: Placement<D>>(
     buckets.sort::<L>(keys, pairs.len());
     for (kinds, tags) in buckets.iter(keys) {
         queue.append(tags);
-        job.start(kinds);
-        match kinds[0].class() {
-            Class::Large => queue.drain_into(&mut unanswered.composite),
-            Class::Other => {}
-            _ => stages(&mut job, &mut queue),
+        match route::<D>(kinds[0], kinds[1]) {
+            Route::Lanes(route) => {
+                job.start(route);
+                stages(&mut job, &mut queue);
+            }
+            Route::Scalar => {}
+            Route::Composite => queue.drain_into(&mut unanswered.composite),
         }
         queue.drain_into(&mut unanswered.convex);
     }

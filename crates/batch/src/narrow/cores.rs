@@ -1,7 +1,8 @@
 //! Eight cores of one class, each in its own frame.
 
+use super::class::Class;
 use super::polytope::{MAX_HELD, MAX_LISTED, Polytope, first_at};
-use super::shape::{Class, Shape};
+use super::shape::Shape;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, Vectors, set_bits};
 
 /// One side of a block.
@@ -103,7 +104,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                     self.normals[i] = self.direction(i).perpendicular() * -second[0];
                 }
             }
-            _ => {
+            Class::Polygon | Class::Hull => {
                 self.center = first;
                 for lane in 0..LANES {
                     self.polytopes[lane] = shape(lane).polytope();
@@ -178,7 +179,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Point => Vertices { point: self.points[0], index: self.last },
             Class::Segment => self.farthest_of::<2>(direction),
             Class::Polygon if D == 2 && self.len > 4 => self.farthest_of::<MAX_LISTED>(direction),
-            _ => self.farthest_of::<4>(direction),
+            Class::Triangle | Class::Polygon => self.farthest_of::<4>(direction),
         }
     }
 
@@ -261,7 +262,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 Vectors::select(index.eq(0), self.points[0], later)
             }
             Class::Box => self.box_vertex(index),
-            _ => self.stored_vertex(&index.to_array()),
+            Class::Polygon | Class::Hull => self.stored_vertex(&index.to_array()),
         }
     }
 
@@ -292,8 +293,9 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             }
             Class::Point | Class::Segment => self.extent_of::<2>(axis),
             Class::Polygon if D == 2 && self.len > 4 => self.extent_of::<MAX_LISTED>(axis),
-            _ if D == 2 => self.extent_of::<4>(axis),
-            _ => self.extent_of::<3>(axis),
+            Class::Triangle | Class::Polygon if D == 2 => self.extent_of::<4>(axis),
+            Class::Triangle | Class::Polygon => self.extent_of::<3>(axis),
+            Class::Hull => not_for_hulls(),
         }
     }
 
@@ -307,13 +309,15 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         [low, high]
     }
 
-    /// How many directions the edges of a segment, triangle or box run in.
+    /// How many directions the edges of a core that is not a hull run in.
     #[inline(always)]
     pub fn direction_count(&self) -> usize {
         match self.class {
             Class::Point => 0,
             Class::Segment => 1,
-            _ => 3,
+            Class::Triangle | Class::Box => 3,
+            Class::Polygon => self.len,
+            Class::Hull => not_for_hulls(),
         }
     }
 
@@ -322,7 +326,19 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     pub fn direction(&self, index: usize) -> Vectors<L, D> {
         match self.class {
             Class::Box => Vectors::unit(index),
-            _ => (self.points[index + 1] - self.points[index]).normalized(),
+            Class::Point | Class::Segment | Class::Triangle | Class::Polygon => {
+                (self.points[index + 1] - self.points[index]).normalized()
+            }
+            Class::Hull => not_for_hulls(),
+        }
+    }
+
+    /// Whether each of the `normals` is the outward one of the edge from the same one of the `points`.
+    #[inline(always)]
+    pub fn has_edge_normals(&self) -> bool {
+        match self.class {
+            Class::Triangle | Class::Polygon => D == 2,
+            Class::Point | Class::Segment | Class::Box | Class::Hull => false,
         }
     }
 
@@ -333,8 +349,9 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Point => 0,
             Class::Segment => 3 - D,
             Class::Box => D,
-            _ if D == 2 => self.len,
-            _ => 1,
+            Class::Triangle if D == 3 => 1,
+            Class::Triangle | Class::Polygon => self.len,
+            Class::Hull => not_for_hulls(),
         }
     }
 
@@ -344,9 +361,15 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         match self.class {
             Class::Segment => self.direction(0).perpendicular(),
             Class::Box => Vectors::unit(index),
-            _ => self.normals[index],
+            Class::Point | Class::Triangle | Class::Polygon => self.normals[index],
+            Class::Hull => not_for_hulls(),
         }
     }
+}
+
+#[cold]
+fn not_for_hulls() -> ! {
+    unreachable!("the route of a hull measures it through its polytope")
 }
 
 /// One bit for each axis, set where `direction` is not negative: the farthest vertex of a box.

@@ -6,7 +6,7 @@ use super::axes::{Axis, across};
 use super::block::Block;
 use super::cores::Cores;
 use super::polytope::{EdgeBlock, Polytope, load};
-use super::shape::Class;
+use super::route::Sat;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Matrices, Vectors, set_bits};
 
 /// Two hulls take time as the product of their sizes, and beyond this EPA is quicker.
@@ -54,7 +54,7 @@ impl<'a, L: Lanes, const D: usize> HullAxes<'a, L, D> {
                         gap: f32::NEG_INFINITY,
                     };
                     let b = block.b.polytopes[lane];
-                    if block.b.class != Class::Hull {
+                    if block.route.sat == Sat::HullAndSmall {
                         self.lone.repeat(&block.b, lane);
                         pair.against_small(&self.lone);
                     } else if pair.a.vertex_count.max(b.vertex_count) <= MAX_VERTICES {

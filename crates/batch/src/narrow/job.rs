@@ -6,9 +6,9 @@ use collide8_geometry::PairCache;
 use super::block::{Block, Entries, Placement};
 use super::pairs::{JOB_SIZE, Positions};
 use super::query::Answer;
-use super::shape::{Class, Kind};
+use super::route::LaneRoute;
 use crate::buffer::{first_lanes, window, window_mut};
-use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Picked, Plain, Rows, Vectors, Words};
+use crate::lanes::{Floats, Ints, LANES, LaneResult, Lanes, Mask, Picked, Rows, Vectors};
 
 /// The tags of the pairs that wait for a stage.
 pub struct Queue {
@@ -72,7 +72,7 @@ pub struct Verdict<L: Lanes> {
 impl<L: Lanes> Verdict<L> {
     #[inline(always)]
     pub fn answered(answered: Mask<L>) -> Self {
-        Self { answered, passed: Mask::from_bits(0) }
+        Self { answered, passed: Mask::none() }
     }
 }
 
@@ -118,8 +118,6 @@ impl<'c, const D: usize> Notes<'c, D> {
 /// What the stages of one job work with.
 pub struct Job<'a, 'c, L: Lanes, const D: usize, P> {
     pub entries: &'c Entries<'a, D, P>,
-    /// The kinds of A and B in the pairs at hand.
-    kinds: [Kind; 2],
     pub passed: Queue,
     notes: Notes<'c, D>,
     block: Block<'a, L, D>,
@@ -132,21 +130,17 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
             #[inline(always)]
             || Block::new(),
         );
-        Self { entries, kinds: [Kind(0); 2], passed: Queue::new(), notes, block }
+        Self { entries, passed: Queue::new(), notes, block }
     }
 
-    /// Readies the job for pairs of these kinds.
-    pub fn start(&mut self, kinds: [Kind; 2]) {
-        self.kinds = kinds;
-        [self.block.a.class, self.block.b.class] = self.classes();
+    /// Readies the job for the pairs of a route.
+    pub fn start(&mut self, route: LaneRoute) {
+        self.block.route = route;
+        [self.block.a.class, self.block.b.class] = route.classes;
     }
 
-    pub fn classes(&self) -> [Class; 2] {
-        self.kinds.map(Kind::class)
-    }
-
-    pub fn is_rounded(&self) -> bool {
-        self.kinds.iter().any(|kind| kind.is_rounded())
+    pub fn route(&self) -> LaneRoute {
+        self.block.route
     }
 
     /// Takes every pair of `queue` through `stage`, a block at a time, and packs those that stay.
@@ -200,16 +194,16 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
     }
 }
 
-/// Writes the record that each lane in `lanes` holds in `words`, as its answer.
+/// Writes the result of each lane in `lanes`, as its answer.
 #[inline(always)]
-pub fn write_records<L: Lanes, const D: usize, R: Plain, T>(
+pub fn write_results<L: Lanes, const D: usize, R: LaneResult<L>, T>(
     block: &Block<'_, L, D>,
     lanes: Mask<L>,
     answers: &mut [T],
-    words: &Words<L, R>,
-    answer: impl Fn(R) -> T,
+    results: &R,
+    answer: impl Fn(R::Result) -> T,
 ) {
-    let (records, bits) = (words.transposed(), lanes.bits());
+    let (records, bits) = (results.transposed(), lanes.bits());
     // With no loop to mispredict, the rows also go from registers straight to their places.
     let mut unwanted = answer(records.get(0));
     for lane in 0..LANES {

@@ -1,7 +1,8 @@
 //! Queries on any two shapes, a pair to a lane.
 //!
 //! `colliders` cuts a list into jobs of `pairs`, and `dispatch` answers one job. For that, `convex`
-//! sorts the pairs into `buckets` by the kinds of their shapes. A `job` takes each bucket through the
+//! sorts the pairs into `buckets` by the kinds of their shapes, which decide their `route`.
+//! A `job` takes each bucket through the
 //! stages of one of the `queries`, eight pairs to a `block`.
 //! Between stages the pairs that are left are packed together again, so lanes stay full.
 //!
@@ -14,6 +15,7 @@
 mod axes;
 mod block;
 mod buckets;
+mod class;
 mod colliders;
 mod composite;
 mod convex;
@@ -28,6 +30,7 @@ mod pairs;
 mod polytope;
 mod queries;
 mod query;
+mod route;
 mod search;
 mod shape;
 mod shape_access;

@@ -12,8 +12,10 @@ use collide8_geometry::{
     Support, Triangle, TriangleMesh,
 };
 
+use super::class::{Class, Family, Kind};
 use super::polytope::{MAX_LISTED, Polytope};
 use crate::midphase::Prepared;
+use crate::precompiled;
 
 /// A shape of any kind, prepared for [`Colliders`](crate::Colliders).
 ///
@@ -31,7 +33,7 @@ use crate::midphase::Prepared;
 /// ```
 #[derive(Clone)]
 pub struct Shape<const D: usize> {
-    /// What lanes load: a vector, the radius, the core's reach, and another vector.
+    /// What lanes load: the first vector of a [`CoreSummary`], the radius, the reach and the second.
     pub(super) summary: [f32; 8],
     /// The radius of a ball about the origin that the shape holds; NaN if none is known.
     pub(super) inner: f32,
@@ -48,50 +50,6 @@ enum Tables<const D: usize> {
     Composite(Prepared<D>, Vec<Shape<D>>),
 }
 
-/// How lanes treat a shape's core. Of two classes, the later is the frame of their pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Class {
-    /// Both vectors of the summary are the point.
-    Point,
-    /// They are the ends.
-    Segment,
-    /// From here on, the first is a point inside, unless it is a box's half extents. The second is
-    /// a triangle's normal in 3D, and starts with the sign of its winding in 2D.
-    Triangle,
-    Box,
-    /// In 2D, with up to [`MAX_LISTED`] vertices.
-    Polygon,
-    /// Searched within each pair, eight vertices at a time.
-    Hull,
-    /// Left to the scalar crate.
-    Other,
-    /// Taken apart into pieces of the other classes.
-    Large,
-}
-
-/// A class, and whether the shape has a radius, in four bits that order by class.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Kind(pub u8);
-
-impl Kind {
-    pub const COUNT: usize = 16;
-
-    fn new(class: Class, is_rounded: bool) -> Self {
-        Self((class as u8) << 1 | u8::from(is_rounded))
-    }
-
-    #[inline(always)]
-    pub fn class(self) -> Class {
-        use Class::{Box, Hull, Large, Other, Point, Polygon, Segment, Triangle};
-        [Point, Segment, Triangle, Box, Polygon, Hull, Other, Large][usize::from(self.0 >> 1 & 7)]
-    }
-
-    #[inline(always)]
-    pub fn is_rounded(self) -> bool {
-        self.0 & 1 == 1
-    }
-}
-
 impl<const D: usize> Shape<D> {
     /// A shape of your own. Its pairs are answered one at a time, within the same calls.
     pub fn custom(shape: impl Support<D> + 'static) -> Self {
@@ -105,7 +63,9 @@ impl<const D: usize> Shape<D> {
 
     /// A box around the shape at `pose`, as [`ShapeRef::bounds`] gives it.
     pub fn bounds(&self, pose: &Pose<D>) -> Aabb<D> {
-        ShapeRef::from(self).bounds(pose)
+        precompiled!(|shape: &Shape<D>, pose: &Pose<D>| -> Aabb<D> {
+            ShapeRef::from(shape).bounds(pose)
+        })(self, pose)
     }
 
     #[inline(always)]
@@ -131,7 +91,7 @@ impl<const D: usize> Shape<D> {
         }
     }
 
-    /// The tree of a large shape.
+    /// The tree of a composite shape.
     #[inline(always)]
     pub(super) fn prepared(&self) -> Option<&Prepared<D>> {
         match self.tables.as_deref() {
@@ -153,7 +113,7 @@ impl<const D: usize> Shape<D> {
     #[inline(always)]
     pub(super) fn of_radius(radius: f32) -> Self {
         let summary = core::array::from_fn(|field| if field == D { radius } else { 0.0 });
-        let kind = Kind::new(Class::Point, radius > 0.0);
+        let kind = Kind::new(Family::Lanes(Class::Point), radius > 0.0);
         let geometry = OwnedShape::Ball(Ball::from_radius(radius));
         Self { summary, inner: radius, kind, geometry, tables: None }
     }
@@ -161,6 +121,10 @@ impl<const D: usize> Shape<D> {
     /// Prepares a shape whose kind is known only at run time. There is none if that kind is of the
     /// other dimension.
     pub(crate) fn of_owned(shape: OwnedShape<D>) -> Option<Self> {
+        precompiled!(|shape: OwnedShape<D>| -> Option<Shape<D>> { Shape::prepare(shape) })(shape)
+    }
+
+    fn prepare(shape: OwnedShape<D>) -> Option<Self> {
         match shape {
             OwnedShape::Ball(ball) => Some(ball.into()),
             OwnedShape::Capsule(capsule) => Some(capsule.into()),
@@ -185,13 +149,13 @@ impl<const D: usize> Shape<D> {
 
     fn of_hull(hull: Arc<Hull<D>>) -> Self {
         let class = match hull.vertices().len() {
-            len if len > Polytope::MAX_VERTICES => Class::Other,
+            len if len > Polytope::MAX_VERTICES => return Self::other(OwnedShape::Hull(hull)),
             len if D == 2 && len <= MAX_LISTED => Class::Polygon,
             _ => Class::Hull,
         };
         let (mut core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());
         let mut tables = None;
-        if matches!(core.class, Class::Polygon | Class::Hull) {
+        if !core.class.is_linear() {
             let polytope = Polytope::new(&hull);
             core.depth = polytope.depth_of_origin::<D>();
             tables = Some(Arc::new(Tables::Polytope(polytope)));
@@ -199,16 +163,33 @@ impl<const D: usize> Shape<D> {
         Self { tables, ..Self::new(OwnedShape::Hull(hull), core, radius) }
     }
 
+    fn of_compound(compound: Compound<D>) -> Self {
+        // The copies of a nested compound share its hulls, and so do their prepared forms.
+        let mut hulls = BTreeMap::new();
+        let prepare = |shape: &OwnedShape<D>| {
+            Self::of_owned(shape.clone()).expect("a compound checks the dimension of its pieces")
+        };
+        let pieces =
+            leaves_of(&compound).iter().map(|leaf| match leaf.shape.view().shared_address() {
+                Some(address) => {
+                    hulls.entry(address).or_insert_with(|| prepare(&leaf.shape)).clone()
+                }
+                None => prepare(&leaf.shape),
+            });
+        let pieces = pieces.collect();
+        Self::composite(OwnedShape::Compound(compound.clone().into()), compound.into(), pieces)
+    }
+
     fn composite(geometry: OwnedShape<D>, prepared: Prepared<D>, pieces: Vec<Self>) -> Self {
         let tables = Some(Arc::new(Tables::Composite(prepared, pieces)));
-        Self { kind: Kind::new(Class::Large, false), tables, ..Self::other(geometry) }
+        Self { kind: Kind::new(Family::Composite, false), tables, ..Self::other(geometry) }
     }
 
     fn other(geometry: OwnedShape<D>) -> Self {
         Self {
             summary: [0.0; 8],
             inner: f32::NAN,
-            kind: Kind::new(Class::Other, false),
+            kind: Kind::new(Family::Scalar, false),
             geometry,
             tables: None,
         }
@@ -224,7 +205,7 @@ impl<const D: usize> Shape<D> {
         summary[..D].copy_from_slice(&core.vectors[0].0);
         (summary[D], summary[D + 1]) = (radius, core.reach);
         summary[D + 2..][..D].copy_from_slice(&core.vectors[1].0);
-        let kind = Kind::new(core.class, radius > 0.0);
+        let kind = Kind::new(Family::Lanes(core.class), radius > 0.0);
         let inner = core.depth + radius;
         Self { summary, inner: if inner >= 0.0 { inner } else { f32::NAN }, kind, ..shape }
     }
@@ -232,6 +213,8 @@ impl<const D: usize> Shape<D> {
 
 struct CoreSummary<const D: usize> {
     class: Class,
+    /// The ends of a point or a segment. For other cores the first is a point inside, or a box's half
+    /// extents. The second is a triangle's normal in 3D, and starts with the sign of its winding in 2D.
     vectors: [Vector<D>; 2],
     /// How far the core reaches from the origin.
     reach: f32,
@@ -309,7 +292,7 @@ impl<const D: usize> From<Triangle<D>> for Shape<D> {
 
 impl<const D: usize> From<Hull<D>> for Shape<D> {
     fn from(hull: Hull<D>) -> Self {
-        Self::of_hull(Arc::new(hull))
+        precompiled!(|hull: Hull<D>| -> Shape<D> { Shape::of_hull(Arc::new(hull)) })(hull)
     }
 }
 
@@ -358,20 +341,7 @@ impl From<Chain> for Shape<2> {
 
 impl<const D: usize> From<Compound<D>> for Shape<D> {
     fn from(compound: Compound<D>) -> Self {
-        // The copies of a nested compound share its hulls, and so do their prepared forms.
-        let mut hulls = BTreeMap::new();
-        let prepare = |shape: &OwnedShape<D>| {
-            Self::of_owned(shape.clone()).expect("a compound checks the dimension of its pieces")
-        };
-        let pieces =
-            leaves_of(&compound).iter().map(|leaf| match leaf.shape.view().shared_address() {
-                Some(address) => {
-                    hulls.entry(address).or_insert_with(|| prepare(&leaf.shape)).clone()
-                }
-                None => prepare(&leaf.shape),
-            });
-        let pieces = pieces.collect();
-        Self::composite(OwnedShape::Compound(compound.clone().into()), compound.into(), pieces)
+        precompiled!(|compound: Compound<D>| -> Shape<D> { Shape::of_compound(compound) })(compound)
     }
 }
 

@@ -1,5 +1,6 @@
 //! One point of contact.
 
+use crate::layout::layout;
 use crate::math::vector::Vector;
 
 /// Where two shapes touch or overlap, and how deeply.
@@ -11,6 +12,8 @@ pub struct Contact<const D: usize> {
     origin: Vector<D>,
     offset: Vector<D>,
 }
+
+layout!(Contact: normal, separation, origin, offset);
 
 impl<const D: usize> Contact<D> {
     /// The unit direction from A to B: moving B along it parts the shapes soonest.

@@ -1,6 +1,7 @@
 //! The gap between two shapes.
 
 use super::moved::{Moved, Placing};
+use crate::layout::layout;
 use crate::math::vector::Vector;
 use crate::part::Part;
 
@@ -16,6 +17,8 @@ pub struct Distance<const D: usize> {
     iterations: u32,
     parts: [Part; 2],
 }
+
+layout!(Distance: normal, distance, origin, offset_a, offset_b, iterations, parts);
 
 impl<const D: usize> Distance<D> {
     /// The width of the gap: 0 if the shapes touch or overlap. Both points are then one that they share.

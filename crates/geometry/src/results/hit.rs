@@ -1,5 +1,6 @@
 //! Where a ray or a moving shape first touches.
 
+use crate::layout::layout;
 use crate::math::vector::Vector;
 use crate::part::Part;
 
@@ -14,6 +15,8 @@ pub struct Hit<const D: usize> {
     offset: Vector<D>,
     part: Part,
 }
+
+layout!(Hit: normal, fraction, origin, offset, part);
 
 impl<const D: usize> Hit<D> {
     /// How much of the translation comes before the touch.

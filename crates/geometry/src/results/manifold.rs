@@ -2,6 +2,7 @@
 
 use super::feature::FeatureId;
 use super::moved::{Moved, Placing};
+use crate::layout::layout;
 use crate::math::real::Real;
 use crate::math::vector::Vector;
 use crate::part::Part;
@@ -18,6 +19,8 @@ pub struct Manifold<const D: usize> {
     ids: [FeatureId; 4],
     parts: [Part; 2],
 }
+
+layout!(Manifold: normal, origin, len, offsets, separations, ids, parts);
 
 impl<const D: usize> Manifold<D> {
     /// The unit direction from A to B.

@@ -2,6 +2,7 @@
 
 use super::moved::{Moved, Placing};
 use crate::cache::PairCache;
+use crate::layout::layout;
 use crate::math::vector::Vector;
 use crate::part::Part;
 
@@ -16,6 +17,8 @@ pub struct Penetration<const D: usize> {
     offset_b: Vector<D>,
     parts: [Part; 2],
 }
+
+layout!(Penetration: normal, depth, origin, offset_a, offset_b, parts);
 
 impl<const D: usize> Penetration<D> {
     /// How far B must move along the normal: 0 if the shapes just touch.

@@ -2,6 +2,7 @@
 
 use core::array::from_fn;
 
+use crate::layout::layout;
 use crate::lines::DrawLine;
 use crate::math::real::Real;
 use crate::math::vector::{Vector, resized};
@@ -20,6 +21,8 @@ pub struct Aabb<const D: usize> {
     min: Vector<D>,
     max: Vector<D>,
 }
+
+layout!(Aabb: min, max);
 
 impl<const D: usize> Aabb<D> {
     /// The box that holds nothing. It is not valid, so it overlaps nothing.

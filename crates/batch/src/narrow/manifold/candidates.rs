@@ -51,7 +51,7 @@ pub struct Touches<L: Lanes, const D: usize> {
 impl<L: Lanes, const D: usize> Touches<L, D> {
     #[inline(always)]
     pub fn new() -> Self {
-        let (is_found, count) = (Mask::from_bits(0), Ints::splat(0));
+        let (is_found, count) = (Mask::none(), Ints::splat(0));
         Self {
             is_found,
             count,

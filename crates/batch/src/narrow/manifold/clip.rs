@@ -88,7 +88,7 @@ impl<L: Lanes> Outline<L> {
     /// walls and yet far away, so it must also be within the corners' bounds.
     #[inline(always)]
     fn holds(&self, point: Vectors<L, 2>, noise: Floats<L>) -> Mask<L> {
-        let (mut holds, mut low, mut high) = (!Mask::from_bits(0), self.flat(0), self.flat(0));
+        let (mut holds, mut low, mut high) = (!Mask::none(), self.flat(0), self.flat(0));
         for i in 0..self.len {
             holds = holds & self.depth(i, point).ge(-noise);
             (low, high) = (low.lesser(self.flat(i)), high.greater(self.flat(i)));
@@ -125,7 +125,7 @@ impl<L: Lanes> Clipper<L> {
                 self.window.project(view, faces, window_is_b);
                 self.subject.project(view, faces, !window_is_b);
                 let (window, subject, bias) = (&self.window, &self.subject, candidates.bias);
-                let (noise, mut failed) = (candidates.noise, Mask::from_bits(0));
+                let (noise, mut failed) = (candidates.noise, Mask::none());
                 let mut offers = Offers { candidates, window_is_b };
 
                 for i in 0..subject.len {
@@ -261,7 +261,7 @@ fn pass<L: Lanes>(
 ) -> Passage<L> {
     let (mut entry, mut exit, mut walls) =
         (Floats::zero(), Floats::splat(1.0), [Ints::splat(NO_WALL); 2]);
-    let (mut misses, mut clearance) = (Mask::from_bits(0), Floats::splat(f32::INFINITY));
+    let (mut misses, mut clearance) = (Mask::none(), Floats::splat(f32::INFINITY));
     for wall in 0..window.len {
         let (from, to) = (window.depth(wall, start), window.depth(wall, end));
         let (starts_outside, ends_outside) = (from.lt(-bias), to.lt(-bias));

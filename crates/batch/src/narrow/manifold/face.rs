@@ -3,8 +3,8 @@
 use super::rim::{EDGE, FACE, LEVEL, Rims, box_edge, feature};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Rows, Vectors};
 use crate::narrow::block::Block;
+use crate::narrow::class::Class;
 use crate::narrow::cores::{Cores, box_top};
-use crate::narrow::shape::Class;
 
 /// A pair with a larger face than this is left to the scalar crate.
 pub const MAX_CORNERS: usize = 16;
@@ -63,7 +63,7 @@ pub struct Faces<L: Lanes, const D: usize> {
 impl<L: Lanes, const D: usize> Faces<L, D> {
     #[inline(always)]
     pub fn new() -> Self {
-        let none = Mask::from_bits(0);
+        let none = Mask::none();
         Self {
             exists: none,
             is_too_large: none,
@@ -80,13 +80,12 @@ impl<L: Lanes, const D: usize> Faces<L, D> {
         L::enter(
             #[inline(always)]
             || {
-                (self.exists, self.is_too_large, self.len) =
-                    (Mask::from_bits(0), Mask::from_bits(0), 2);
+                (self.exists, self.is_too_large, self.len) = (Mask::none(), Mask::none(), 2);
                 match cores.class {
                     Class::Triangle => self.find_on_triangles(cores, direction),
                     Class::Box => self.find_on_boxes(cores, direction),
                     Class::Hull => self.find_on_hulls(cores, rims, direction),
-                    _ => {}
+                    Class::Point | Class::Segment | Class::Polygon => {}
                 }
                 if (!self.exists).any() {
                     self.fall_back_on(rims, direction);
@@ -147,7 +146,7 @@ impl<L: Lanes, const D: usize> Faces<L, D> {
         let (next, last) = ((across << 1 | across >> 2) & 7, (across << 2 | across >> 1) & 7);
         let is_below = side.eq(0);
         let (u, v) = (is_below.select_ints(last, next), is_below.select_ints(next, last));
-        self.exists = !Mask::from_bits(0);
+        self.exists = !Mask::none();
         for k in 0..D {
             self.normal[k] = Floats::splat(1.0).flipped_by(direction[k]).only(across.eq(1 << k));
             self.exists = self.exists & (cores.half[k].gt(0.0) | across.eq(1 << k));

@@ -18,7 +18,6 @@ use self::rim::{Rims, VERTEX, feature_id};
 use super::axes::Axis;
 use super::block::Block;
 use super::search::{Nearest, nearest_of_segments};
-use super::shape::Class;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 
 /// How far outside a patch still counts as inside, relative to the smaller patch.
@@ -52,16 +51,16 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
             #[inline(always)]
             || {
                 let (normal, turned) = (axis.normal, block.rotation.unrotate(-axis.normal));
+                let has_faces = D == 3 && !block.route.is_linear();
                 let a = Rims::find(&block.a, normal);
-                if D == 3 && block.a.class >= Class::Triangle && self.solid.is_none() {
+                if has_faces && self.solid.is_none() {
                     self.solid = Some(([Faces::new(), Faces::new()], Clipper::new()));
                 }
-                let mut solid =
-                    self.solid.as_mut().filter(|_| D == 3 && block.a.class >= Class::Triangle);
+                let mut solid = self.solid.as_mut().filter(|_| has_faces);
                 if let Some((faces, _)) = &mut solid {
                     faces[0].find(&block.a, &a, normal);
                 }
-                if block.b.class == Class::Point {
+                if block.route.has_point() {
                     return touch_of_point(
                         block,
                         axis,
@@ -71,7 +70,7 @@ impl<L: Lanes, const D: usize> Patches<L, D> {
                     );
                 }
                 let b = Rims::find(&block.b, turned);
-                let (mut is_clipped, mut is_usable) = (Mask::from_bits(0), block.live);
+                let (mut is_clipped, mut is_usable) = (Mask::none(), block.live);
                 let (view, candidates) = (View::along(normal), &mut self.candidates);
                 if let Some((faces, _)) = &mut solid {
                     faces[1].find(&block.b, &b, turned);

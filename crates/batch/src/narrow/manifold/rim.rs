@@ -2,8 +2,8 @@
 
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
+use crate::narrow::class::Class;
 use crate::narrow::cores::{Cores, box_top};
-use crate::narrow::shape::Class;
 
 /// The cosine of the steepest tilt at which an edge or a face is still a patch.
 pub const LEVEL: f32 = 0.5;
@@ -38,7 +38,7 @@ impl<L: Lanes, const D: usize> Rims<L, D> {
     /// The rims in their cores' own frames. A point has one of no length.
     #[inline(always)]
     pub fn find(cores: &Cores<'_, L, D>, direction: Vectors<L, D>) -> Self {
-        if cores.class <= Class::Segment {
+        if cores.class.is_linear() {
             return Self::of_segments(cores);
         }
         L::enter(
@@ -47,7 +47,9 @@ impl<L: Lanes, const D: usize> Rims<L, D> {
                 let (vertices, edge) = match cores.class {
                     Class::Box => of_boxes(direction),
                     Class::Hull => of_hulls(cores, direction),
-                    _ => of_lists(cores, direction),
+                    Class::Point | Class::Segment | Class::Triangle | Class::Polygon => {
+                        of_lists(cores, direction)
+                    }
                 };
                 let ends = [cores.vertex(vertices[0]), cores.vertex(vertices[1])];
                 Self { ends, vertices, edge: feature(EDGE, edge), index: edge.to_array() }

@@ -5,7 +5,6 @@
 
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
-use crate::narrow::shape::Class;
 
 /// The normal where the ray first enters a ball or a cylinder, or else where it comes nearest to one.
 /// It is NaN if there is none.
@@ -19,7 +18,7 @@ pub fn normal_of_rim<L: Lanes, const D: usize>(
     let starts = [start, start + edges[0], start + edges[1], start + edges[0] + edges[1]];
     let mut best = Best { rank: f32::INFINITY.into(), offset: Vectors::zero() };
     // A ball has one end and no edge.
-    let ends = if block.b.class == Class::Point { 1 } else { 2 };
+    let ends = if block.route.has_point() { 1 } else { 2 };
     for &start in &starts[..2 * ends] {
         best.offer(block, &Pass::by_ball(block, start, heading, 1.0.into()), block.live);
     }

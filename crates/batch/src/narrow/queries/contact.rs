@@ -8,16 +8,16 @@ use core::marker::PhantomData;
 use collide8_geometry::{Manifold, PairCache, Penetration, Pose};
 use collide8_scalar::{Dim, Dimension};
 
-use crate::lanes::{Lanes, Mask, Vectors, Words};
-use crate::narrow::axes::{Axis, axes_decide, widest_axis};
+use crate::lanes::{Floats, Ints, LaneManifolds, LanePenetrations, Lanes, Mask, Vectors, Whole};
+use crate::narrow::axes::{Axis, widest_axis};
 use crate::narrow::block::Block;
 use crate::narrow::hull_axes::HullAxes;
-use crate::narrow::job::{Job, Queue, Verdict, write_records};
+use crate::narrow::job::{Job, Queue, Verdict, write_results};
 use crate::narrow::manifold::{Patches, Touches, touch_of_segments};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
-use crate::narrow::search::{Goal, Search, Shortcuts};
-use crate::narrow::shape::Class;
+use crate::narrow::route::Sat;
+use crate::narrow::search::{Goal, Search};
 
 pub struct Penetrations;
 
@@ -107,15 +107,15 @@ fn write_penetrations<L: Lanes, const D: usize>(
 ) {
     let depth = block.radii - touches.gaps[0];
     let on_a = touches.middles[0] + normal * (block.a.radius - touches.gaps[0] * 0.5);
-    let (offsets, normal) =
-        (block.world_offsets(on_a, on_a - normal * depth), block.world_normal(normal));
-    let mut words = Words::<L, Penetration<D>>::new();
-    words.vector(normal).number(depth).vector(block.origin).vector(offsets[0]).vector(offsets[1]);
-    write_records(
+    let [offset_a, offset_b] = block.world_offsets(on_a, on_a - normal * depth);
+    let (normal, origin) = (block.world_normal(normal), block.origin);
+    let penetrations =
+        LanePenetrations { normal, depth, origin, offset_a, offset_b, parts: [Whole, Whole] };
+    write_results(
         block,
         touches.is_found,
         answers,
-        words.whole_parts(),
+        &penetrations,
         #[inline(always)]
         |found| Ok(Some(found)),
     );
@@ -173,29 +173,27 @@ fn write_manifolds<L: Lanes, const D: usize, A: ManifoldAnswer<D>>(
     answers: &mut [A],
 ) {
     let to_surfaces = normal * ((block.a.radius - block.b.radius) * 0.5);
-    let mut words = Words::<L, Manifold<D>>::new();
-    words.vector(block.world_normal(normal)).vector(block.origin).number(touches.count.as_floats());
     // Unused points are zero, so that equal manifolds have equal bits.
-    let mut is_used = [Mask::from_bits(0); 4];
+    let mut manifolds = LaneManifolds {
+        normal: block.world_normal(normal),
+        origin: block.origin,
+        len: touches.count,
+        offsets: [Vectors::zero(); 4],
+        separations: [Floats::zero(); 4],
+        ids: [Ints::splat(0); 4],
+        parts: [Whole, Whole],
+    };
     for i in 0..most {
-        is_used[i] = touches.count.to_floats().gt(i as f32);
+        let (is_used, id) = (touches.count.to_floats().gt(i as f32), touches.ids[i]);
+        manifolds.offsets[i] = block.world_offset(touches.middles[i] + to_surfaces).only(is_used);
+        manifolds.separations[i] = (touches.gaps[i] - block.radii).lesser(margin).only(is_used);
+        manifolds.ids[i] = block.flipped.select_ints(id << 16 | id >> 16, id).only(is_used);
     }
-    for i in 0..4 {
-        words.vector(block.world_offset(touches.middles[i] + to_surfaces).only(is_used[i]));
-    }
-    for i in 0..4 {
-        words.number((touches.gaps[i] - block.radii).lesser(margin).only(is_used[i]));
-    }
-    for (i, &id) in touches.ids.iter().enumerate() {
-        words.number(
-            block.flipped.select_ints(id << 16 | id >> 16, id).only(is_used[i]).as_floats(),
-        );
-    }
-    write_records(
+    write_results(
         block,
         touches.is_found,
         answers,
-        words.whole_parts(),
+        &manifolds,
         #[inline(always)]
         |found| A::of(Ok(Some(found))),
     );
@@ -206,8 +204,7 @@ fn find_contacts<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let [a, b] = job.classes();
-    let axes_first = axes_decide::<D>([a, b]) && b != Class::Point;
+    let axes_first = job.route().contacts_start_with_sat();
     for by_axes in [axes_first, !axes_first] {
         if by_axes {
             pass_by_axes(job, queue, request.margin, !axes_first);
@@ -227,12 +224,7 @@ fn find_points<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let [a, b] = job.classes();
-    let most = if a <= Class::Segment || b <= Class::Segment {
-        request.points.min(2)
-    } else {
-        request.points
-    };
+    let most = request.points.min(job.route().max_contact_points::<D>());
     let (mut patches, mut found) = (Patches::new(), Queue::new());
     found.take_from(&mut job.passed);
     job.run(
@@ -259,21 +251,22 @@ fn pass_by_axes<L: Lanes, const D: usize>(
     margin: f32,
     are_close: bool,
 ) {
-    let [a, b] = job.classes();
-    let mut hull_axes = (a == Class::Hull && !queue.is_empty()).then(HullAxes::new);
+    let (route, mut hull_axes) = (job.route(), None);
     job.run(
         queue,
         #[inline(always)]
         |block, notes| {
             block.load_normals();
-            let Axis { normal, gap } = match &mut hull_axes {
-                Some(hull_axes) => hull_axes.widest_axis(block),
-                None => widest_axis(block),
+            let Axis { normal, gap } = match route.sat {
+                Sat::AcrossPairs(axes) => widest_axis(block, axes),
+                Sat::HullAndSmall | Sat::Hulls => {
+                    hull_axes.get_or_insert_with(HullAxes::new).widest_axis(block)
+                }
             };
             notes.write(block, normal, gap);
             let cutoff = block.radii + margin;
             let mut passed = block.live & gap.lt(cutoff - block.noise) & gap.gt(f32::NEG_INFINITY);
-            if are_close && b == Class::Point {
+            if are_close && route.has_point() {
                 // No patch will check a point, so it must be well inside.
                 passed = passed & gap.lt(-block.noise);
             }
@@ -290,7 +283,7 @@ fn pass_by_search<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let (mut search, mut witness) = (Search::new(Shortcuts::Exact), Touches::new());
+    let (mut search, mut witness) = (Search::new(job.route().nearest), Touches::new());
     job.run(
         queue,
         #[inline(always)]
@@ -310,7 +303,7 @@ fn pass_by_search<L: Lanes, const D: usize>(
             if request.points == 1 {
                 (witness.is_found, witness.gaps[0]) = (near, axis.gap);
                 witness.middles[0] = reading.on_a + axis.normal * (axis.gap * 0.5);
-            } else if block.a.class <= Class::Segment {
+            } else if block.route.is_linear() {
                 touch_of_segments(block, &axis, reading.on_a, near, &mut witness);
             }
             if witness.is_found.any() {

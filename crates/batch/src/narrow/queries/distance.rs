@@ -3,12 +3,12 @@
 use collide8_geometry::{Distance, DistanceOptions, PairCache, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
 
-use crate::lanes::{Floats, Lanes, Vectors, Words};
-use crate::narrow::job::{Job, Queue, Verdict, write_records};
+use crate::lanes::{Floats, LaneDistances, Lanes, Vectors, Whole};
+use crate::narrow::job::{Job, Queue, Verdict, write_results};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
-use crate::narrow::search::{Goal, Search, Shortcuts};
-use crate::narrow::shape::Class;
+use crate::narrow::route::Nearest;
+use crate::narrow::search::{Goal, Search};
 
 pub struct Distances;
 
@@ -84,9 +84,11 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
     queue: &mut Queue,
     answers: &mut [Answer<T>],
 ) {
-    let are_rectangles = D == 2 && job.classes() == [Class::Box; 2];
-    for &shortcuts in &[Shortcuts::Corners, Shortcuts::Exact][usize::from(!are_rectangles)..] {
-        let mut search = Search::new(shortcuts);
+    let route = job.route();
+    for method in
+        route.distance_shortcut::<D>().map(Nearest::Closed).into_iter().chain([route.nearest])
+    {
+        let mut search = Search::new(method);
         job.run(
             queue,
             #[inline(always)]
@@ -108,20 +110,22 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
                     (reading.normal.only(apart), (reading.upper - block.radii).only(apart));
                 let shared = block.shared_point(reading.on_a, reading.step);
                 let on_a = Vectors::select(apart, reading.on_a + normal * block.a.radius, shared);
-                let offsets = block.world_offsets(on_a, on_a + normal * distance);
+                let [offset_a, offset_b] = block.world_offsets(on_a, on_a + normal * distance);
                 let normal = block.world_normal(normal).only(apart);
-                let mut words = Words::<L, Distance<D>>::new();
-                words
-                    .vector(normal)
-                    .number(distance)
-                    .vector(block.origin)
-                    .vector(offsets[0])
-                    .vector(offsets[1]);
-                write_records(
+                let distances = LaneDistances {
+                    normal,
+                    distance,
+                    origin: block.origin,
+                    offset_a,
+                    offset_b,
+                    iterations: search.iterations(),
+                    parts: [Whole, Whole],
+                };
+                write_results(
                     block,
                     touch | apart,
                     answers,
-                    words.number(search.iterations().as_floats()).whole_parts(),
+                    &distances,
                     #[inline(always)]
                     |found| Ok(found.into()),
                 );

@@ -10,7 +10,7 @@ use crate::narrow::block::Block;
 use crate::narrow::job::{Job, Notes, Queue, Verdict, write_all_answers};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
-use crate::narrow::search::{Goal, Search, Shortcuts};
+use crate::narrow::search::{Goal, Search};
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
 const STEPS_IN_A_PASS: usize = 5;
@@ -39,7 +39,7 @@ where
         answers: &mut [Answer<Impact<D>>],
     ) {
         let (entries, mut failed) = (job.entries, Queue::new());
-        let mut search = Search::new(Shortcuts::WithFeatures);
+        let mut search = Search::new(job.route().nearest_with_features());
         job.run_on_balls(
             queue,
             #[inline(always)]
@@ -153,8 +153,7 @@ impl Impacts {
         search.start(block, notes);
         search.aim(normal);
 
-        let (mut live, mut arrived, mut separated) =
-            (block.live, Mask::from_bits(0), Mask::from_bits(0));
+        let (mut live, mut arrived, mut separated) = (block.live, Mask::none(), Mask::none());
         let mut steps = Ints::splat(0);
         for _ in 0..STEPS_IN_A_PASS {
             let reading = search.run(block, live, &goal);
@@ -208,7 +207,7 @@ impl Impacts {
         let mut overlapped =
             progress.arrived & !has_moved & reading.is_within(Goal::touch(block, target).within);
         if self.0.inner_ball().is_some() {
-            overlapped = Mask::from_bits(0);
+            overlapped = Mask::none();
         }
 
         let distance = (reading.step.length() - block.radii).greater(0.0).only(!overlapped);

@@ -10,12 +10,12 @@ use collide8_geometry::internal::Vector;
 use super::advance::meet_balls;
 use super::capsules::{normal_of_face, normal_of_rim};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Vectors};
-use crate::narrow::axes::{Axis, axes_decide, for_each_axis};
+use crate::narrow::axes::{Axis, for_each_axis};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Job, Notes, Queue, Verdict};
 use crate::narrow::manifold::Patches;
-use crate::narrow::search::{Goal, Search, Shortcuts};
-use crate::narrow::shape::Class;
+use crate::narrow::route::{Axes, CastStart};
+use crate::narrow::search::{Goal, Search};
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
 const STEPS_IN_A_PASS: usize = 5;
@@ -157,107 +157,127 @@ fn to_arrays<L: Lanes, const D: usize>(vectors: Vectors<L, D>) -> [[f32; LANES];
     arrays
 }
 
+/// Answers what it can of the pairs in `queue`, and leaves the rest there.
 pub fn cast<L: Lanes, const D: usize>(
     caster: &mut dyn Caster<D>,
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let reports_start = caster.reports_start();
-    let [a, b] = job.classes();
-    let sweeps_axes = axes_decide::<D>([a, b]) && !job.is_rounded();
-    let mut under_way = Queue::new();
-    // Sweeping many axes costs more than packing the pairs that get that far.
-    let is_cheap = a <= Class::Segment || (D == 2 && b <= Class::Box && sweeps_axes);
-    if a == Class::Point {
-        job.run(
+    let (route, mut under_way) = (job.route(), Queue::new());
+    skip_ahead(caster, job, queue);
+    if let Some(axes) = route.deciding_axes() {
+        queue.take_from(&mut job.passed);
+        skip_ahead_by_sat(caster, job, queue, axes);
+        under_way.take_from(&mut job.passed);
+        if !route.has_point() {
+            find_touches_by_clipping(caster, job, &mut under_way);
+        }
+    } else {
+        under_way.take_from(&mut job.passed);
+    }
+    advance_in_passes(caster, job, queue, &mut under_way);
+}
+
+/// Settles the sure misses, and passes on a time before which the others do not touch. Pairs that
+/// start too close for that stay in `queue`.
+#[inline(never)]
+fn skip_ahead<L: Lanes, const D: usize>(
+    caster: &dyn Caster<D>,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+) {
+    match job.route().cast_start::<D>() {
+        CastStart::Balls => job.run(
             queue,
             #[inline(always)]
             |block, notes| {
                 let motion = Motion::load(caster, block);
-                let (meets, time, normal) = sweep_balls(block, &motion);
-                notes.write(block, normal, time);
-                Verdict { answered: block.live & !meets, passed: block.live & meets & time.gt(0.0) }
+                sweep_balls(block, &motion).pass_on(block, notes)
             },
-        );
-    } else if a == Class::Segment && job.is_rounded() {
-        job.run(
+        ),
+        CastStart::Capsules => job.run(
             queue,
             #[inline(always)]
             |block, notes| {
                 let motion = Motion::load(caster, block);
-                let (misses, time, normal) = sweep_capsules(block, &motion);
-                notes.write(block, normal, time);
-                Verdict {
-                    answered: block.live & misses,
-                    passed: block.live & !misses & time.gt(0.0),
-                }
+                sweep_capsules(block, &motion).pass_on(block, notes)
             },
-        );
-    } else if !is_cheap {
-        job.run_on_balls(
+        ),
+        CastStart::BoundingBalls => job.run_on_balls(
             queue,
             #[inline(always)]
             |block, notes| {
                 let motion = Motion::in_world_axes(caster, block);
-                // Stopping well short leaves the first search a clear gap to measure.
+                // Stopping well short leaves GJK a clear gap to measure.
                 let reach = block.a.reach + block.b.reach + block.radii + block.noise * 64.0;
                 let (meets, time, _) = meet_balls(motion.start, motion.velocity, reach, motion.end);
-                notes.write(block, Vectors::zero(), time);
-                Verdict { answered: block.live & !meets, passed: block.live & meets & time.gt(0.0) }
+                Skip { misses: !meets, time, normal: Vectors::zero() }.pass_on(block, notes)
             },
-        );
+        ),
+        CastStart::None => {}
     }
-    (if sweeps_axes { &mut *queue } else { &mut under_way }).take_from(&mut job.passed);
-    if sweeps_axes {
-        job.run(
-            queue,
-            #[inline(always)]
-            |block, notes| {
-                block.load_normals();
-                let motion = Motion::load(caster, block);
-                let (misses, time, normal) = sweep_axes(block, &motion);
-                notes.write(block, normal, time);
-                Verdict {
-                    answered: block.live & misses,
-                    passed: block.live & !misses & time.gt(0.0) & time.le(motion.end),
-                }
-            },
-        );
-        under_way.take_from(&mut job.passed);
-    }
-    if sweeps_axes && b != Class::Point {
-        let mut patches = Patches::new();
-        job.run(
-            &mut under_way,
-            #[inline(always)]
-            |block, notes| {
-                let (motion, (normal, time)) = (Motion::load(caster, block), notes.read(block));
-                motion.move_to(time, block);
-                block.load_normals();
-                let touches = patches.touches(
-                    block,
-                    &Axis { normal, gap: Floats::zero() },
-                    block.noise * 2.0,
-                    1,
-                );
-                Stops {
-                    lanes: touches.is_found,
-                    normal,
-                    time,
-                    point: touches.middles[0],
-                    iterations: Ints::splat(0),
-                }
-                .write(block, &motion, caster);
-                Verdict::answered(touches.is_found)
-            },
-        );
-    }
+}
 
-    let (mut search, mut failed) = (Search::new(Shortcuts::Exact), Queue::new());
+/// The same by sweeping the separating axes, which gives the time of the touch itself.
+#[inline(never)]
+fn skip_ahead_by_sat<L: Lanes, const D: usize>(
+    caster: &dyn Caster<D>,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+    axes: Axes,
+) {
+    job.run(
+        queue,
+        #[inline(always)]
+        |block, notes| {
+            block.load_normals();
+            let motion = Motion::load(caster, block);
+            let skip = sweep_axes(block, axes, &motion);
+            let verdict = skip.pass_on(block, notes);
+            Verdict { passed: verdict.passed & skip.time.le(motion.end), ..verdict }
+        },
+    );
+}
+
+/// Answers the pairs that touch at the time and along the normal that the SAT found.
+#[inline(never)]
+fn find_touches_by_clipping<L: Lanes, const D: usize>(
+    caster: &mut dyn Caster<D>,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+) {
+    let mut patches = Patches::new();
+    job.run(
+        queue,
+        #[inline(always)]
+        |block, notes| {
+            let (motion, (normal, time)) = (Motion::load(caster, block), notes.read(block));
+            motion.move_to(time, block);
+            block.load_normals();
+            let axis = Axis { normal, gap: Floats::zero() };
+            let touches = patches.touches(block, &axis, block.noise * 2.0, 1);
+            let (lanes, point) = (touches.is_found, touches.middles[0]);
+            Stops { lanes, normal, time, point, iterations: Ints::splat(0) }
+                .write(block, &motion, caster);
+            Verdict::answered(lanes)
+        },
+    );
+}
+
+/// Advances the pairs of `queue` from their start, and those `under_way` from their notes. Those that
+/// get no answer end up in `queue`.
+#[inline(never)]
+fn advance_in_passes<L: Lanes, const D: usize>(
+    caster: &mut dyn Caster<D>,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+    under_way: &mut Queue,
+) {
+    let (mut search, reports_start) = (Search::new(job.route().nearest), caster.reports_start());
     for pass in 0..MAX_PASSES {
         let is_fresh = pass == 0;
         job.run(
-            if is_fresh { queue } else { &mut under_way },
+            if is_fresh { &mut *queue } else { &mut *under_way },
             #[inline(always)]
             |block, notes| {
                 let motion = Motion::load(caster, block);
@@ -270,27 +290,47 @@ pub fn cast<L: Lanes, const D: usize>(
             },
         );
         if !is_fresh {
-            failed.take_from(&mut under_way);
+            queue.take_from(under_way);
         }
         under_way.take_from(&mut job.passed);
     }
-    queue.take_from(&mut failed);
-    queue.take_from(&mut under_way);
+    queue.take_from(under_way);
 }
 
-/// The lanes that surely miss, and for the others the last time at which an axis parts the cores,
-/// with that axis. The time is 0 if they start too close to tell.
+/// How far a cast can skip ahead.
+struct Skip<L: Lanes, const D: usize> {
+    /// The lanes that surely never touch.
+    misses: Mask<L>,
+    /// For the others, a time before which they do not; 0 if they start too close to tell.
+    time: Floats<L>,
+    /// The axis that parts them until then, or zero.
+    normal: Vectors<L, D>,
+}
+
+impl<L: Lanes, const D: usize> Skip<L, D> {
+    #[inline(always)]
+    fn pass_on(&self, block: &Block<'_, L, D>, notes: &mut Notes<'_, D>) -> Verdict<L> {
+        notes.write(block, self.normal, self.time);
+        let passed = block.live & !self.misses & self.time.gt(0.0);
+        Verdict { answered: block.live & self.misses, passed }
+    }
+}
+
+/// The swept SAT: along each axis the cores overlap for an interval of time, and they touch when the
+/// last interval begins, unless another has ended by then.
 #[inline(always)]
 fn sweep_axes<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
+    axes: Axes,
     motion: &Motion<L, D>,
-) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
+) -> Skip<L, D> {
     let (mut time, mut normal) = (Floats::zero(), Vectors::zero());
     // While every gap is within the clearance, a hit cannot be ruled out.
     let (mut earliest, mut latest, clearance) =
         (Floats::zero(), motion.end, block.noise * CLEARANCE);
     for_each_axis(
         block,
+        axes,
         #[inline(always)]
         |axis| {
             let speed = axis.normal.dot(motion.velocity);
@@ -303,7 +343,7 @@ fn sweep_axes<L: Lanes, const D: usize>(
             latest = (-crosses).nan_where(closes).lesser(latest);
         },
     );
-    (earliest.gt(latest), time.only(earliest.gt(0.0)), normal)
+    Skip { misses: earliest.gt(latest), time: time.only(earliest.gt(0.0)), normal }
 }
 
 /// As [`sweep_axes`], along the normals that are likeliest for two capsules.
@@ -311,8 +351,8 @@ fn sweep_axes<L: Lanes, const D: usize>(
 fn sweep_capsules<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     motion: &Motion<L, D>,
-) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
-    let (mut misses, mut time, mut normal) = (Mask::from_bits(0), Floats::zero(), Vectors::zero());
+) -> Skip<L, D> {
+    let (mut misses, mut time, mut normal) = (Mask::none(), Floats::zero(), Vectors::zero());
     let mut guesses = [normal_of_rim(block, motion.velocity); 2];
     if D == 3 {
         guesses[1] = normal_of_face(block, motion.velocity);
@@ -325,21 +365,21 @@ fn sweep_capsules<L: Lanes, const D: usize>(
         normal = Vectors::select(enters.gt(time), guess, normal);
         time = enters.greater(time);
     }
-    (misses, time, normal)
+    Skip { misses, time, normal }
 }
 
-/// Whether two balls may meet, and if so when and where.
+/// The same for two balls, as a ray against one.
 #[inline(always)]
 fn sweep_balls<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     motion: &Motion<L, D>,
-) -> (Mask<L>, Floats<L>, Vectors<L, D>) {
+) -> Skip<L, D> {
     // Balls that are wider by the clearance decide a miss, and the true ones give the time if they meet.
     let start = block.place_point(block.b.points[0]) - block.a.points[0];
     let (may_meet, early, normal) =
         meet_balls(start, motion.velocity, block.radii + block.noise * CLEARANCE, motion.end);
     let (meet, time, _) = meet_balls(start, motion.velocity, block.radii, motion.end);
-    (may_meet, (meet & early.gt(0.0)).select(time, early), normal)
+    Skip { misses: !may_meet, time: (meet & early.gt(0.0)).select(time, early), normal }
 }
 
 /// Steps on from a time, and from the normal that led there. Lanes that need more steps are passed.
@@ -355,7 +395,7 @@ fn advance<L: Lanes, const D: usize>(
     motion.move_to(time, block);
     search.start(block, notes);
     search.aim(normal);
-    let (mut live, mut misses, mut arrived) = (block.live, Mask::from_bits(0), Mask::from_bits(0));
+    let (mut live, mut misses, mut arrived) = (block.live, Mask::none(), Mask::none());
     let near = block.radii + block.noise * 1.5;
     // Round shapes take their normal from the last search, so that must not stop short.
     let goal = Goal {

@@ -4,13 +4,12 @@ use collide8_geometry::{PairCache, Pose};
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, LANES, Lanes, Mask, Picked};
-use crate::narrow::axes::{axes_decide, for_each_axis};
+use crate::narrow::axes::for_each_axis;
 use crate::narrow::block::Block;
 use crate::narrow::job::{Job, Queue, Verdict, write_all_answers};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
-use crate::narrow::search::{Goal, Search, Shortcuts, has_closed_form};
-use crate::narrow::shape::Class;
+use crate::narrow::search::{Goal, Search};
 
 pub struct Overlaps;
 
@@ -30,14 +29,11 @@ where
         queue: &mut Queue,
         answers: &mut [Answer<bool>],
     ) {
-        let (classes, by_axes) =
-            (job.classes(), axes_decide::<D>(job.classes()) && !job.is_rounded());
-        let is_cheap =
-            has_closed_form(classes[0], classes[1]) || (by_axes && classes[0] <= Class::Box);
-        if !is_cheap {
+        let route = job.route();
+        if route.has_costly_overlap() {
             sift_by_balls(job, queue, answers);
         }
-        if by_axes {
+        if let Some(axes) = route.deciding_axes() {
             job.run(
                 queue,
                 #[inline(always)]
@@ -46,6 +42,7 @@ where
                     let mut gap = Floats::splat(f32::NEG_INFINITY);
                     for_each_axis(
                         block,
+                        axes,
                         #[inline(always)]
                         |axis| gap = axis.gap.greater(gap),
                     );
@@ -53,7 +50,7 @@ where
                 },
             );
         }
-        let mut search = Search::new(Shortcuts::Exact);
+        let mut search = Search::new(route.nearest);
         job.run(
             queue,
             #[inline(always)]

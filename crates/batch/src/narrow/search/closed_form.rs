@@ -5,17 +5,13 @@ use super::segments::{Nearest, nearest_of_segments, point_and_segment};
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
 use crate::narrow::polytope::MAX_LISTED;
-use crate::narrow::shape::Class;
-
-#[inline(always)]
-pub fn has_closed_form(a: Class, b: Class) -> bool {
-    a <= Class::Segment || (a <= Class::Polygon && b == Class::Point)
-}
+use crate::narrow::route::ClosedForm;
 
 /// Reads the exact distance of every lane. For points and segments, `is_inner` gets whether the
 /// nearest point of each is between its ends.
 pub fn measure<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
+    form: ClosedForm,
     reading: &mut Reading<L, D>,
     is_inner: &mut [Mask<L>; 2],
 ) {
@@ -23,28 +19,31 @@ pub fn measure<L: Lanes, const D: usize>(
         #[inline(always)]
         || {
             let (a, b) = (&block.a, block.place_point(block.b.points[0]));
-            let none = Mask::from_bits(0);
-            let (on_a, step, is_flat) = match (a.class, block.b.class) {
-                (Class::Point, _) => {
+            let none = Mask::none();
+            let (on_a, step, is_flat) = match form {
+                ClosedForm::Points => {
                     *is_inner = [none; 2];
                     (a.points[0], b - a.points[0], none)
                 }
-                (Class::Segment, Class::Point) => {
+                ClosedForm::SegmentAndPoint => {
                     let nearest = point_and_segment([a.points[0], a.points[1]], b);
                     *is_inner = nearest.is_inner;
                     (nearest.point, nearest.step, none)
                 }
-                (Class::Segment, _) => {
+                ClosedForm::Segments => {
                     let along_b = block.rotation.rotate(block.b.points[1] - block.b.points[0]);
                     let nearest =
                         nearest_of_segments(a.points[0], a.points[1] - a.points[0], b, along_b);
                     *is_inner = nearest.is_inner;
                     (nearest.point, nearest.step, none)
                 }
-                (Class::Triangle, _) => point_and_triangle(block, b),
-                (Class::Polygon, _) if D == 2 => point_and_polygon(block, b),
-                (_, Class::Box) if D == 2 => corners_of_rectangles(block),
-                _ => {
+                ClosedForm::TriangleAndPoint => point_and_triangle(block, b),
+                ClosedForm::PolygonAndPoint if D == 2 => point_and_polygon(block, b),
+                ClosedForm::Rectangles if D == 2 => corners_of_rectangles(block),
+                ClosedForm::PolygonAndPoint | ClosedForm::Rectangles => {
+                    unreachable!("these are 2D")
+                }
+                ClosedForm::BoxAndPoint => {
                     let on_a = b.clamped(-a.half, a.half);
                     let step = b - on_a;
                     (on_a, step, is_along_an_axis(step))

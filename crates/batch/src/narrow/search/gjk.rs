@@ -84,7 +84,7 @@ pub struct Gjk<L: Lanes, const D: usize> {
 impl<L: Lanes, const D: usize> Gjk<L, D> {
     #[inline(always)]
     pub fn new() -> Self {
-        let (zero, none) = (Vectors::zero(), Mask::from_bits(0));
+        let (zero, none) = (Vectors::zero(), Mask::none());
         let (lower, upper) = (Floats::zero(), Floats::zero());
         Self {
             reading: Reading {

@@ -9,26 +9,14 @@ mod gjk;
 mod segments;
 mod simplex;
 
-pub use closed_form::has_closed_form;
 pub use gjk::{Goal, Reading};
 pub use segments::{Nearest, nearest_of_segments};
 
 use self::gjk::Gjk;
 use super::block::Block;
 use super::job::Notes;
-use super::shape::Class;
+use super::route::Nearest as Method;
 use crate::lanes::{Ints, Lanes, Mask, Vectors};
-
-/// Which pairs go by a closed form.
-#[derive(Clone, Copy)]
-pub enum Shortcuts {
-    /// All that have one.
-    Exact,
-    /// Two rectangles by their corners, which settles all but a few.
-    Corners,
-    /// Only those whose closed form tells its [`Features`].
-    WithFeatures,
-}
 
 /// The vertices, edges or faces of two cores that are nearest.
 pub struct Features<L: Lanes, const D: usize> {
@@ -41,16 +29,15 @@ pub struct Features<L: Lanes, const D: usize> {
 /// The search that suits a block.
 pub struct Search<L: Lanes, const D: usize> {
     gjk: Gjk<L, D>,
-    shortcuts: Shortcuts,
-    is_closed: bool,
+    method: Method,
     /// Whether a closed form's point on each segment is between its ends.
     is_inner: [Mask<L>; 2],
 }
 
 impl<L: Lanes, const D: usize> Search<L, D> {
     #[inline(always)]
-    pub fn new(shortcuts: Shortcuts) -> Self {
-        Self { gjk: Gjk::new(), shortcuts, is_closed: false, is_inner: [Mask::from_bits(0); 2] }
+    pub fn new(method: Method) -> Self {
+        Self { gjk: Gjk::new(), method, is_inner: [Mask::none(); 2] }
     }
 
     #[inline(always)]
@@ -68,7 +55,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     #[inline(always)]
     pub fn features(&self, block: &Block<'_, L, D>) -> Features<L, D> {
         let zero = Vectors::zero();
-        if self.is_closed {
+        if self.method != Method::Gjk {
             let (Reading { on_a, step, .. }, a, b) = (self.gjk.reading, &block.a, &block.b);
             let along_a = (a.points[1] - a.points[0]).only(self.is_inner[0]);
             let along_b = block.rotation.rotate(b.points[1] - b.points[0]).only(self.is_inner[1]);
@@ -91,12 +78,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     /// Readies a search of a new block, from its pairs' caches if they have any.
     #[inline(always)]
     pub fn start(&mut self, block: &Block<'_, L, D>, notes: &Notes<'_, D>) {
-        self.is_closed = match self.shortcuts {
-            Shortcuts::Exact => has_closed_form(block.a.class, block.b.class),
-            Shortcuts::Corners => true,
-            Shortcuts::WithFeatures => block.a.class <= Class::Segment,
-        };
-        if self.is_closed {
+        if self.method != Method::Gjk {
             self.gjk.iterations = 0.into();
         } else {
             self.gjk.start(block, notes.caches.as_deref());
@@ -106,7 +88,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     /// Looks first along `direction`, in the lanes where that is one.
     #[inline(always)]
     pub fn aim(&mut self, direction: Vectors<L, D>) {
-        if !self.is_closed {
+        if self.method == Method::Gjk {
             self.gjk.aim(direction);
         }
     }
@@ -114,7 +96,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     /// Follows B as it moves by `step` in the `live` lanes.
     #[inline(always)]
     pub fn shift(&mut self, step: Vectors<L, D>, live: Mask<L>) {
-        if !self.is_closed {
+        if self.method == Method::Gjk {
             self.gjk.shift(step, live);
         }
     }
@@ -122,7 +104,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     /// Follows shapes that have moved and turned, and looks on along `normal` in the `live` lanes.
     #[inline(always)]
     pub fn follow(&mut self, block: &Block<'_, L, D>, normal: Vectors<L, D>, live: Mask<L>) {
-        if !self.is_closed {
+        if self.method == Method::Gjk {
             self.gjk.follow(block);
             self.gjk.reading.normal = Vectors::select(live, normal, self.gjk.reading.normal);
         }
@@ -136,8 +118,8 @@ impl<L: Lanes, const D: usize> Search<L, D> {
         live: Mask<L>,
         goal: &Goal<L>,
     ) -> &Reading<L, D> {
-        if self.is_closed {
-            closed_form::measure(block, &mut self.gjk.reading, &mut self.is_inner);
+        if let Method::Closed(form) = self.method {
+            closed_form::measure(block, form, &mut self.gjk.reading, &mut self.is_inner);
         } else {
             self.gjk.run(block, live, goal);
         }
@@ -147,7 +129,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     /// Checks the reading's upper bound, and updates the caches.
     #[inline(always)]
     pub fn prove(&mut self, block: &Block<'_, L, D>, notes: &mut Notes<'_, D>) -> &Reading<L, D> {
-        if !self.is_closed {
+        if self.method == Method::Gjk {
             self.gjk.prove(block, notes.caches.as_deref_mut());
         }
         &self.gjk.reading
@@ -157,7 +139,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     #[inline(always)]
     pub fn finish(&mut self, block: &Block<'_, L, D>, notes: &mut Notes<'_, D>) -> &Reading<L, D> {
         self.prove(block, notes);
-        if !self.is_closed {
+        if self.method == Method::Gjk {
             self.gjk.find_witness(block);
         }
         &self.gjk.reading

@@ -29,7 +29,7 @@ pub fn point_and_segment<L: Lanes, const D: usize>(
     // Rounding leaves a little of a short step along the segment, which would tilt the normal.
     let step = point - nearest;
     let step = step - along * step.dot(dual).only(is_inner(fraction));
-    Nearest { point: nearest, step, is_inner: [is_inner(fraction), Mask::from_bits(0)] }
+    Nearest { point: nearest, step, is_inner: [is_inner(fraction), Mask::none()] }
 }
 
 /// Either may have no length.

@@ -58,7 +58,7 @@ impl<L: Lanes, const D: usize> Simplex<L, D> {
         if self.most == 1 {
             self.points[0] = Vectors::select(live, apex, self.points[0]);
             self.ids[0] = live.select_ints(id, self.ids[0]);
-            return Mask::from_bits(0);
+            return Mask::none();
         }
         let mut edges = self.points;
         for i in 0..D {
@@ -173,7 +173,7 @@ fn is_over<L: Lanes, const D: usize>(apex: Vectors<L, D>, edge: Vectors<L, D>) -
 
 #[inline(always)]
 fn choose_on_line<L: Lanes, const D: usize>(apex: Vectors<L, D>, edge: Vectors<L, D>) -> Choice<L> {
-    let none = Mask::from_bits(0);
+    let none = Mask::none();
     Choice { first_is: [none; 2], keeps: [is_over(apex, edge), none], encloses_origin: none }
 }
 
@@ -262,7 +262,7 @@ fn choose_in_space<L: Lanes, const D: usize, const EDGES: usize>(
         encloses_origin: if EDGES == D {
             least.ge(0.0) & sum.lt(volume.abs())
         } else {
-            Mask::from_bits(0)
+            Mask::none()
         },
     }
 }
