@@ -1,13 +1,15 @@
 //! The `serde` feature.
 //!
 //! Each type is written as a plain struct of its own, so that the format does not follow private
-//! fields, and is read back through its constructor, so that the checks there hold.
+//! fields, and is read back through its constructor, so that the checks there hold. The form of
+//! a convex shape is in that shape's file.
 
 mod any_shape;
 mod composite;
-mod convex;
 mod numbers;
 mod placing;
+
+pub use numbers::Numbers;
 
 /// Implements both traits for a type, by a conversion to its plain form and a fallible one back.
 macro_rules! through {
@@ -28,4 +30,4 @@ macro_rules! through {
     };
 }
 
-use through;
+pub(crate) use through;

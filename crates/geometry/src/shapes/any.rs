@@ -16,7 +16,7 @@ use super::cylinder::Cylinder;
 use super::hull::Hull;
 use super::point_cloud::PointCloud;
 use super::shape_ref::ShapeRef;
-use super::solid::{Core, Solid};
+use super::solid::{Core, CurvedCore, Solid};
 use super::support::{SharedSupport, Support};
 use super::triangle::Triangle;
 use crate::codec::{Fault, Source};
@@ -110,7 +110,7 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             Self::Cuboid(cuboid) => (Core::Cuboid(wide(cuboid.half_extents())), cuboid.radius()),
             Self::Triangle(triangle) => (Core::Points(triangle.vertices()), triangle.radius()),
             Self::Hull(hull) => (Core::Hull(hull), hull.radius()),
-            Self::Cylinder(cylinder) => (Core::Curved(cylinder), 0.0),
+            Self::Cylinder(cylinder) => (Core::Curved(CurvedCore::Cylinder(cylinder)), 0.0),
             Self::Points(cloud) => (Core::Points(cloud.points()), cloud.radius()),
             Self::Custom(custom) => (Core::Custom(custom), custom.radius()),
             Self::Mesh(_) | Self::HeightField(_) | Self::Chain(_) | Self::Compound(_) => {

@@ -81,3 +81,25 @@ impl<const D: usize> ConvexShape<D> for Ball<D> {
         sink.floats(&self.center.0);
     }
 }
+
+#[cfg(feature = "serde")]
+mod serde_form {
+    use serde::{Deserialize, Serialize};
+
+    use super::Ball;
+    use crate::serde_support::{Numbers, through};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Ball", deny_unknown_fields)]
+    struct PlainBall<const D: usize> {
+        #[serde(default)]
+        center: Numbers<D>,
+        radius: f32,
+    }
+
+    through!(
+        Ball<D> as PlainBall<D>,
+        |it| PlainBall { center: Numbers(it.center()), radius: it.radius() },
+        |it| Ok(Ball::new(it.center, it.radius))
+    );
+}

@@ -67,3 +67,24 @@ impl<const D: usize> ConvexShape<D> for Capsule<D> {
         sink.floats(self.ends.as_flattened());
     }
 }
+
+#[cfg(feature = "serde")]
+mod serde_form {
+    use serde::{Deserialize, Serialize};
+
+    use super::Capsule;
+    use crate::serde_support::{Numbers, through};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Capsule", deny_unknown_fields)]
+    struct PlainCapsule<const D: usize> {
+        ends: [Numbers<D>; 2],
+        radius: f32,
+    }
+
+    through!(
+        Capsule<D> as PlainCapsule<D>,
+        |it| PlainCapsule { ends: it.ends().map(Numbers), radius: it.radius() },
+        |it| Ok(Capsule::new(it.ends[0], it.ends[1], it.radius))
+    );
+}

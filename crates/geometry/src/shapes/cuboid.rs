@@ -133,3 +133,25 @@ pub fn support_face(half: Wide<3>, direction: Wide<3>, face: &mut SupportFace) {
 fn edge_index(along: usize, vertex: u32) -> u32 {
     4 * along as u32 + ((vertex | vertex << 3) >> (along + 1) & 3)
 }
+
+#[cfg(feature = "serde")]
+mod serde_form {
+    use serde::{Deserialize, Serialize};
+
+    use super::Cuboid;
+    use crate::serde_support::{Numbers, through};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Cuboid", deny_unknown_fields)]
+    struct PlainCuboid<const D: usize> {
+        half_extents: Numbers<D>,
+        #[serde(default)]
+        radius: f32,
+    }
+
+    through!(
+        Cuboid<D> as PlainCuboid<D>,
+        |it| PlainCuboid { half_extents: Numbers(it.half_extents()), radius: it.radius() },
+        |it| Ok(Cuboid::new(it.half_extents).with_radius(it.radius))
+    );
+}

@@ -72,6 +72,7 @@ impl<const D: usize> ConvexShape<D> for Cylinder {
 
 impl<const D: usize> Curved<D> for Cylinder {
     /// It is on the circle of a cap.
+    #[inline]
     fn support(&self, direction: Wide<D>) -> Wide<D> {
         let mut across = direction;
         across[1] = 0.0;
@@ -80,6 +81,7 @@ impl<const D: usize> Curved<D> for Cylinder {
         point
     }
 
+    #[inline]
     fn extent(&self, direction: Wide<D>) -> f64 {
         let [x, y, z] = direction.resized().0;
         f64::from(self.half_height) * y.abs() + f64::from(self.radius) * (x * x + z * z).root()
@@ -114,4 +116,25 @@ impl<const D: usize> Curved<D> for Cylinder {
         let half_height = f64::from(self.half_height);
         ([Vector::along(1, half_height), Vector::along(1, -half_height)], self.radius.into())
     }
+}
+
+#[cfg(feature = "serde")]
+mod serde_form {
+    use serde::{Deserialize, Serialize};
+
+    use super::Cylinder;
+    use crate::serde_support::through;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Cylinder", deny_unknown_fields)]
+    struct PlainCylinder {
+        half_height: f32,
+        radius: f32,
+    }
+
+    through!(
+        Cylinder as PlainCylinder,
+        |it| PlainCylinder { half_height: it.half_height(), radius: it.radius() },
+        |it| Ok(Cylinder::new(it.half_height, it.radius))
+    );
 }

@@ -1,6 +1,7 @@
 //! Convex shapes as a core and a radius, in their own frame. Convex queries see nothing else.
 
 use super::convex::Curved;
+use super::cylinder::Cylinder;
 use super::feature::{SupportEdge, SupportFace};
 use super::hull::Hull;
 use super::support::Support;
@@ -28,9 +29,33 @@ pub enum Core<'a, const D: usize> {
     /// A box about the origin, by its half extents.
     Cuboid(Wide<D>),
     /// One of the library's curved shapes.
-    Curved(&'a dyn Curved<D>),
+    Curved(CurvedCore<'a>),
     /// A user's shape, whose points must be checked.
     Custom(&'a dyn Support<D>),
+}
+
+/// A core that implements [`Curved`]. Behind a `dyn`, a cylinder's searches take a tenth longer.
+#[derive(Clone, Copy)]
+pub enum CurvedCore<'a> {
+    /// A cylinder.
+    Cylinder(&'a Cylinder),
+}
+
+/// Evaluates an expression with the pattern bound to the shape of a [`CurvedCore`].
+macro_rules! with_shape {
+    ($core:expr, $shape:pat => $body:expr) => {
+        match $core {
+            CurvedCore::Cylinder($shape) => $body,
+        }
+    };
+}
+
+impl CurvedCore<'_> {
+    /// As [`Curved::bounding_capsule`].
+    #[inline]
+    pub fn bounding_capsule<const D: usize>(self) -> ([Wide<D>; 2], f64) {
+        with_shape!(self, shape => shape.bounding_capsule())
+    }
 }
 
 impl<const D: usize> Solid<'_, D> {
@@ -42,7 +67,7 @@ impl<const D: usize> Solid<'_, D> {
             Core::Points(points) => point_cloud::extent(points, direction),
             Core::Hull(hull) => point_cloud::extent(hull.vertices(), direction),
             Core::Cuboid(half) => half.dot(direction.map(f64::abs)),
-            Core::Curved(curved) => curved.extent(direction),
+            Core::Curved(curved) => with_shape!(curved, shape => shape.extent(direction)),
             Core::Custom(custom) => {
                 custom.checked_support(direction).map_or(f64::NAN, |point| point.dot(direction))
             }
@@ -69,7 +94,7 @@ impl<const D: usize> Core<'_, D> {
             Self::Cuboid(half) => {
                 (cuboid::support_corner(direction), half.zip(direction, f64::copysign))
             }
-            Self::Curved(curved) => (0, curved.support(direction)),
+            Self::Curved(curved) => (0, with_shape!(curved, shape => shape.support(direction))),
             Self::Custom(custom) => (0, custom_support(custom, direction)?),
         })
     }
@@ -84,7 +109,9 @@ impl<const D: usize> Core<'_, D> {
             Self::Points(points) => point_cloud::support_edge(points, direction),
             Self::Hull(hull) => hull.support_edge(direction),
             Self::Cuboid(half) => cuboid::support_edge(half, direction),
-            Self::Curved(curved) => only_edge(curved.support_edge(direction)),
+            Self::Curved(curved) => {
+                only_edge(with_shape!(curved, shape => shape.support_edge(direction)))
+            }
             Self::Custom(custom) => only_edge([custom_support(custom, direction)?; 2]),
         })
     }
@@ -122,7 +149,9 @@ impl Core<'_, 3> {
             Self::Points(&[a, b, c]) => triangle::support_face([a, b, c], direction, face),
             Self::Hull(hull) => hull.support_face(edge.edge, direction, face),
             Self::Cuboid(half) => cuboid::support_face(half, direction, face),
-            Self::Curved(curved) => curved.support_face(direction, face),
+            Self::Curved(curved) => {
+                with_shape!(curved, shape => Curved::<3>::support_face(shape, direction, face))
+            }
             Self::Point(_) | Self::Points(_) | Self::Custom(_) => {}
         }
     }

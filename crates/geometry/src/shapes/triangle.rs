@@ -87,3 +87,25 @@ pub fn support_face(points: [[f32; 3]; 3], direction: Wide<3>, face: &mut Suppor
         edge,
     }));
 }
+
+#[cfg(feature = "serde")]
+mod serde_form {
+    use serde::{Deserialize, Serialize};
+
+    use super::Triangle;
+    use crate::serde_support::{Numbers, through};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Triangle", deny_unknown_fields)]
+    struct PlainTriangle<const D: usize> {
+        vertices: [Numbers<D>; 3],
+        #[serde(default)]
+        radius: f32,
+    }
+
+    through!(
+        Triangle<D> as PlainTriangle<D>,
+        |it| PlainTriangle { vertices: it.vertices().map(Numbers), radius: it.radius() },
+        |PlainTriangle { vertices: [a, b, c], radius }| Ok(Triangle::new(a, b, c).with_radius(radius))
+    );
+}

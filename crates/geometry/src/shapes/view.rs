@@ -58,7 +58,10 @@ impl<'a, const D: usize> ShapeView<'a, D> {
 
     /// A box around the valid shape at a valid pose, wider by a rounding error.
     pub fn bounds(self, pose: &Pose<D>) -> Aabb<D> {
-        bounds_by_extent(pose, |direction| self.extent(direction))
+        match self.solid() {
+            Some(solid) => bounds_by_extent(pose, |direction| solid.extent(direction)),
+            None => bounds_by_extent(pose, |direction| self.extent(direction)),
+        }
     }
 
     /// How far a convex shape, or the local bounds of a composite one, reach along a local unit

@@ -13,6 +13,8 @@ mod planar;
 mod prune;
 mod quickhull;
 pub mod restore;
+#[cfg(feature = "serde")]
+mod serde_form;
 pub mod topology;
 
 use alloc::vec::Vec;
