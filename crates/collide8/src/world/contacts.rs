@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use collide8_batch::precompiled;
+
 use super::api::World;
 use super::contact::ContactPair;
 use super::error::WorldError;
@@ -37,22 +39,32 @@ impl<const D: usize> World<D> {
     ) -> Result<impl Iterator<Item = ContactPair<'_, D>>, WorldError> {
         let (slots, pages) = (&self.state.slots, &self.state.pages.pages);
         let slot = slots.find(handle)? as u32;
-        let mut owners = Vec::new();
-        self.index
-            .for_each_owner_near(self.instruction_set, [slot].into_iter(), |b| owners.push(b));
-        // The trees do not lead to every contact of these pages.
-        for page in pages.iter().filter(|page| page.has_passes || self.index.is_partial) {
-            let own = page.entries.iter().filter(|entry| entry.a == slot || entry.b == slot);
-            owners.extend(own.map(|entry| entry.b));
-        }
-        owners.sort_unstable();
-        owners.dedup();
+        let owners = precompiled!(|world: &World<D>, slot: u32| -> Vec<u32> { world.owners(slot) })(
+            self, slot,
+        );
         Ok(owners.into_iter().flat_map(move |b| {
             let page = &pages[b as usize / PAGE_SIZE];
             let own = page.owned_by(b).iter().filter(move |entry| b == slot || entry.a == slot);
             own.filter(|entry| are_live(slots, entry))
                 .map(move |entry| ContactPair::new(slots, page, *entry))
         }))
+    }
+
+    /// The slots that may be the B of a contact with `slot`, in order.
+    fn owners(&self, slot: u32) -> Vec<u32> {
+        let mut owners = Vec::new();
+        self.index
+            .for_each_owner_near(self.instruction_set, [slot].into_iter(), |b| owners.push(b));
+        // The trees do not lead to every contact of these pages.
+        for page in
+            self.state.pages.pages.iter().filter(|page| page.has_passes || self.index.is_partial)
+        {
+            let own = page.entries.iter().filter(|entry| entry.a == slot || entry.b == slot);
+            owners.extend(own.map(|entry| entry.b));
+        }
+        owners.sort_unstable();
+        owners.dedup();
+        owners
     }
 
     /// Lets a solver write the [impulses](ContactPair::impulses) of each contact that has points, in

@@ -1,6 +1,6 @@
 //! Drawing a world and its recorded queries, a line at a time.
 
-use collide8_batch::Shape;
+use collide8_batch::{Shape, precompiled};
 use collide8_geometry::internal::{Real, ShapeView, Vector, box_edges};
 use collide8_geometry::{Aabb, MAX_LENGTH, Pose};
 use collide8_scalar::aabb;
@@ -146,6 +146,14 @@ impl<const D: usize> World<D> {
     /// # Ok::<(), collide8::WorldError>(())
     /// ```
     pub fn draw(&self, options: &DrawOptions<D>, mut line: impl FnMut(Line<D>)) {
+        precompiled!(|world: &World<D>,
+                      options: &DrawOptions<D>,
+                      line: &mut dyn FnMut(Line<D>)| {
+            world.draw_to(options, line);
+        })(self, options, &mut line);
+    }
+
+    fn draw_to(&self, options: &DrawOptions<D>, line: &mut dyn FnMut(Line<D>)) {
         let slots = &self.state.slots;
         for slot in slots.having(Tag::ENABLED) {
             let (tag, body) = (slots.tags[slot as usize], &slots.bodies[slot as usize]);
@@ -169,7 +177,7 @@ impl<const D: usize> World<D> {
             }
         }
         if options.contacts {
-            self.contacts().for_each(|contact| self.draw_contact(&contact, options, &mut line));
+            self.contacts().for_each(|contact| self.draw_contact(&contact, options, line));
         }
     }
 
@@ -177,7 +185,7 @@ impl<const D: usize> World<D> {
         &self,
         contact: &ContactPair<'_, D>,
         options: &DrawOptions<D>,
-        line: &mut impl FnMut(Line<D>),
+        line: &mut dyn FnMut(Line<D>),
     ) {
         let slots = &self.state.slots;
         let reach =
@@ -203,6 +211,12 @@ impl<const D: usize> QueryRecord<D> {
     /// Hands `line` a wire drawing of the query and its hits. One without an end is drawn as far as
     /// its last hit, or to fraction 1.
     pub fn draw(&self, mut line: impl FnMut(Line<D>)) {
+        precompiled!(|record: &QueryRecord<D>, line: &mut dyn FnMut(Line<D>)| {
+            record.draw_to(line);
+        })(self, &mut line);
+    }
+
+    fn draw_to(&self, line: &mut dyn FnMut(Line<D>)) {
         let Ok((path, max_fraction)) = self.subject.path() else { return };
         let last_hit = self.hits().last().map_or(1.0, |hit| hit.fraction());
         let end = if max_fraction.is_finite() { max_fraction } else { last_hit };

@@ -10,12 +10,12 @@ mod write;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use collide8_batch::Shape;
+use collide8_batch::{Shape, precompiled};
 use collide8_geometry::internal::{ShapeView, Sink, Source};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::error::SnapshotError;
-use self::read::Stop;
+use self::read::{Resolve, Stop};
 use super::api::World;
 use super::digest::{Hasher, key_of};
 use super::state::Tag;
@@ -35,11 +35,13 @@ impl<const D: usize> World<D> {
     /// [key](crate::Support::key).
     #[must_use]
     pub fn checksum(&self) -> u64 {
-        let (mut hasher, shapes) = (Hasher::default(), &self.state.slots.shapes);
-        write::state(&mut hasher, &self.state, |hasher, form| {
-            hasher.bytes(&shapes.digest(form).to_le_bytes())
-        });
-        hasher.0.digest()
+        precompiled!(|world: &World<D>| -> u64 {
+            let (mut hasher, shapes) = (Hasher::default(), &world.state.slots.shapes);
+            write::state(&mut hasher, &world.state, |hasher, form| {
+                hasher.bytes(&shapes.digest(form).to_le_bytes())
+            });
+            hasher.0.digest()
+        })(self)
     }
 
     /// The whole state, shapes and pending changes included, as bytes that any machine can load.
@@ -59,29 +61,31 @@ impl<const D: usize> World<D> {
     ///
     /// A custom shape has no [key](crate::Support::key).
     pub fn snapshot(&self) -> Result<Vec<u8>, SnapshotError> {
-        let slots = &self.state.slots;
-        let has_no_key = |&slot: &u32| {
-            let form = slots.bodies[slot as usize].form;
-            form.radius().is_none() && key_of(slots.shapes.shared(form)) == Some(None)
-        };
-        if let Some(slot) = slots.having(Tag::LIVE).find(has_no_key) {
-            return Err(SnapshotError::NoKey(slots.handle(slot)));
-        }
-
-        let (mut bytes, mut numbers) = (MAGIC.to_vec(), BTreeMap::new());
-        bytes.words(&[VERSION, D as u32, 0, 0]);
-        write::state(&mut bytes, &self.state, |bytes, form| {
-            let next = numbers.len() as u32;
-            let number = *numbers.entry(slots.shapes.digest(form)).or_insert(next);
-            bytes.word(number);
-            if number == next {
-                ShapeView::of(slots.shapes.shared(form)).encode(bytes);
+        precompiled!(|world: &World<D>| -> Result<Vec<u8>, SnapshotError> {
+            let slots = &world.state.slots;
+            let has_no_key = |&slot: &u32| {
+                let form = slots.bodies[slot as usize].form;
+                form.radius().is_none() && key_of(slots.shapes.shared(form)) == Some(None)
+            };
+            if let Some(slot) = slots.having(Tag::LIVE).find(has_no_key) {
+                return Err(SnapshotError::NoKey(slots.handle(slot)));
             }
-        });
-        let len = (bytes.len() + HASH_LEN) as u64;
-        bytes[HEADER_LEN - 8..HEADER_LEN].copy_from_slice(&len.to_le_bytes());
-        bytes.long(xxh3_64(&bytes));
-        Ok(bytes)
+
+            let (mut bytes, mut numbers) = (MAGIC.to_vec(), BTreeMap::new());
+            bytes.words(&[VERSION, D as u32, 0, 0]);
+            write::state(&mut bytes, &world.state, |bytes, form| {
+                let next = numbers.len() as u32;
+                let number = *numbers.entry(slots.shapes.digest(form)).or_insert(next);
+                bytes.word(number);
+                if number == next {
+                    ShapeView::of(slots.shapes.shared(form)).encode(bytes);
+                }
+            });
+            let len = (bytes.len() + HASH_LEN) as u64;
+            bytes[HEADER_LEN - 8..HEADER_LEN].copy_from_slice(&len.to_le_bytes());
+            bytes.long(xxh3_64(&bytes));
+            Ok(bytes)
+        })(self)
     }
 
     /// The world that gave a [`snapshot`](Self::snapshot). It goes on bit for bit as that one does.
@@ -99,20 +103,27 @@ impl<const D: usize> World<D> {
         bytes: &[u8],
         mut resolve: impl FnMut(u64) -> Option<Shape<D>>,
     ) -> Result<Self, SnapshotError> {
-        let mut source = Source(unwrap::<D>(bytes)?);
-        match read::state(&mut source, &mut resolve) {
-            Ok(state) => Ok(Self::of(state)),
-            Err(Stop::UnknownKey(key)) => Err(SnapshotError::UnknownKey(key)),
-            Err(Stop::Fault(fault)) => Err(SnapshotError::Malformed {
-                offset: bytes.len() - HASH_LEN - source.0.len(),
-                fault,
-            }),
+        precompiled!(|bytes: &[u8], resolve: &mut Resolve<'_, D>| -> Loaded<D> {
+            load(bytes, resolve)
+        })(bytes, &mut resolve)
+    }
+}
+
+type Loaded<const D: usize> = Result<World<D>, SnapshotError>;
+
+fn load<const D: usize>(bytes: &[u8], resolve: &mut Resolve<'_, D>) -> Loaded<D> {
+    let mut source = Source(payload::<D>(bytes)?);
+    match read::state(&mut source, resolve) {
+        Ok(state) => Ok(World::of(state)),
+        Err(Stop::UnknownKey(key)) => Err(SnapshotError::UnknownKey(key)),
+        Err(Stop::Fault(fault)) => {
+            Err(SnapshotError::Malformed { offset: bytes.len() - HASH_LEN - source.0.len(), fault })
         }
     }
 }
 
 /// The bytes of the state, if the header and the hash are right.
-fn unwrap<const D: usize>(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
+fn payload<const D: usize>(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
     if !bytes.iter().zip(MAGIC).all(|(found, expected)| found == expected) {
         return Err(SnapshotError::NotASnapshot);
     }
