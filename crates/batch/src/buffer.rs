@@ -53,7 +53,7 @@ pub fn leave_headroom<T>(items: &mut Vec<T>, old_capacity: usize) {
     }
 }
 
-/// Makes room for `extra` more items, and an eighth to spare. Doubling would waste too much memory.
+/// Reserves `extra` more items, and an eighth to spare. Doubling would waste too much memory.
 pub fn reserve_tightly<T>(items: &mut Vec<T>, extra: usize) {
     if items.len() + extra > items.capacity() {
         items.reserve_exact(extra + (items.len() + extra) / 8);

@@ -80,7 +80,7 @@ impl<const D: usize> Best<D> {
 /// A tree with leaves that rays can hit. Every method must inline.
 pub trait RayTarget<const D: usize> {
     /// A valid ray, as the tests of leaves want it.
-    type Sight;
+    type LeafRay;
 
     /// Whether the methods know a leaf by the number of its [`Slot`], and not by its own.
     const BY_SLOT: bool;
@@ -88,21 +88,28 @@ pub trait RayTarget<const D: usize> {
     /// The tree, and the scale through which to see it.
     fn tree(&self) -> (&Tree<D>, Option<[f32; D]>);
 
-    fn sight(&self, ray: &Ray<D>) -> Self::Sight;
+    fn leaf_ray(&self, ray: &Ray<D>) -> Self::LeafRay;
 
     /// Starts to bring a leaf into cache.
     fn prefetch(&self, leaf: u32);
 
-    /// A test without branches. It gives zero for a sure miss up to `limit`, or notes for `settle`.
-    fn sift<L: Lanes>(&self, sight: &Self::Sight, leaf: u32, limit: f32) -> u16;
+    /// A test without branches. It gives zero for a sure miss up to `limit`, or else bits that tell
+    /// `intersect_leaf` what may be hit.
+    fn cull_leaf<L: Lanes>(&self, leaf_ray: &Self::LeafRay, leaf: u32, limit: f32) -> u16;
 
     /// Offers `best` the hits on a leaf.
-    fn settle(&self, sight: &Self::Sight, leaf: u32, notes: u16, best: &mut Best<D>);
+    fn intersect_leaf(
+        &self,
+        leaf_ray: &Self::LeafRay,
+        leaf: u32,
+        candidates: u16,
+        best: &mut Best<D>,
+    );
 
     /// The answer for a valid ray on its own.
     #[inline(always)]
     fn cast_one<L: Lanes>(&self, ray: &Ray<D>, goal: CastGoal) -> Found<D> {
-        let ((tree, scale), sight) = (self.tree(), self.sight(ray));
+        let ((tree, scale), leaf_ray) = (self.tree(), self.leaf_ray(ray));
         let mut best = Best::new(goal, ray.max_fraction());
         let _ = tree.walk_nearest::<L>(
             &Path::of_ray(ray, scale),
@@ -110,9 +117,9 @@ pub trait RayTarget<const D: usize> {
             #[inline(always)]
             |leaf, slot, limit| {
                 let leaf = if Self::BY_SLOT { slot.0 } else { leaf };
-                let notes = self.sift::<L>(&sight, leaf, limit);
-                if notes != 0 {
-                    self.settle(&sight, leaf, notes, &mut best);
+                let candidates = self.cull_leaf::<L>(&leaf_ray, leaf, limit);
+                if candidates != 0 {
+                    self.intersect_leaf(&leaf_ray, leaf, candidates, &mut best);
                 }
                 best.limit()
             },
@@ -123,7 +130,7 @@ pub trait RayTarget<const D: usize> {
 
 /// A tree whose leaves are solid boxes.
 impl<const D: usize> RayTarget<D> for Tree<D> {
-    type Sight = Ray<D>;
+    type LeafRay = Ray<D>;
     const BY_SLOT: bool = true;
 
     #[inline(always)]
@@ -132,7 +139,7 @@ impl<const D: usize> RayTarget<D> for Tree<D> {
     }
 
     #[inline(always)]
-    fn sight(&self, ray: &Ray<D>) -> Ray<D> {
+    fn leaf_ray(&self, ray: &Ray<D>) -> Ray<D> {
         *ray
     }
 
@@ -140,12 +147,12 @@ impl<const D: usize> RayTarget<D> for Tree<D> {
     fn prefetch(&self, _: u32) {}
 
     #[inline(always)]
-    fn sift<L: Lanes>(&self, _: &Ray<D>, _: u32, _: f32) -> u16 {
+    fn cull_leaf<L: Lanes>(&self, _: &Ray<D>, _: u32, _: f32) -> u16 {
         1
     }
 
     #[inline(always)]
-    fn settle(&self, ray: &Ray<D>, slot: u32, _: u16, best: &mut Best<D>) {
+    fn intersect_leaf(&self, ray: &Ray<D>, slot: u32, _: u16, best: &mut Best<D>) {
         if let Some(hit) = aabb::cast_ray(&self.aabb(Slot(slot)), ray) {
             best.offer(self.link(Slot(slot)).index(), hit);
         }

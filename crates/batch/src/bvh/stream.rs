@@ -33,7 +33,7 @@ struct RayState<S, const D: usize> {
     candidates: u16,
     stack: ShortStack,
     best: Best<D>,
-    sight: S,
+    leaf_ray: S,
     number: usize,
 }
 
@@ -54,7 +54,7 @@ pub fn cast_many<L: Lanes, T: RayTarget<D>, const D: usize>(
     mut answer: impl FnMut(usize, Found<D>),
 ) {
     let (tree, scale) = target.tree();
-    let mut states = ArrayVec::<RayState<T::Sight, D>, STREAM_WIDTH>::new();
+    let mut states = ArrayVec::<RayState<T::LeafRay, D>, STREAM_WIDTH>::new();
     let (mut next, mut in_use, mut pending) = (0, 0u32, Pending::default());
     loop {
         // Report the rays that have finished.
@@ -72,10 +72,11 @@ pub fn cast_many<L: Lanes, T: RayTarget<D>, const D: usize>(
             let (number, index) = (next, in_use.trailing_ones() as usize);
             next += 1;
             let Some(ray) = ray(number) else { continue };
-            let (path, sight) = (Path::of_ray(&ray, scale), target.sight(&ray));
+            let (path, leaf_ray) = (Path::of_ray(&ray, scale), target.leaf_ray(&ray));
             let best = Best::new(goal, ray.max_fraction());
             if let Some(state) = states.get_mut(index) {
-                (state.path, state.sight, state.best, state.number) = (path, sight, best, number);
+                (state.path, state.leaf_ray, state.best, state.number) =
+                    (path, leaf_ray, best, number);
                 state.at = 0;
                 state.stack.clear();
             } else {
@@ -85,7 +86,7 @@ pub fn cast_many<L: Lanes, T: RayTarget<D>, const D: usize>(
                     candidates: 0,
                     stack: ShortStack::NONE,
                     best,
-                    sight,
+                    leaf_ray,
                     number,
                 });
             }
@@ -103,7 +104,7 @@ pub fn cast_many<L: Lanes, T: RayTarget<D>, const D: usize>(
 fn step_all<L: Lanes, T: RayTarget<D>, const D: usize>(
     target: &T,
     tree: &Tree<D>,
-    states: &mut [RayState<T::Sight, D>],
+    states: &mut [RayState<T::LeafRay, D>],
     pending: &Pending,
 ) -> Pending {
     let (mut unsorted, mut with_candidates) = (0, 0);
@@ -127,12 +128,12 @@ fn step_all<L: Lanes, T: RayTarget<D>, const D: usize>(
     // Test the leaves. A hit shortens its ray, which may drop children from the stack.
     for index in set_bits(pending.leaves) {
         let state = &mut states[index];
-        state.candidates = target.sift::<L>(&state.sight, state.at, state.best.fraction);
+        state.candidates = target.cull_leaf::<L>(&state.leaf_ray, state.at, state.best.fraction);
         with_candidates |= u32::from(state.candidates != 0) << index;
     }
     for index in set_bits(with_candidates) {
         let state = &mut states[index];
-        target.settle(&state.sight, state.at, state.candidates, &mut state.best);
+        target.intersect_leaf(&state.leaf_ray, state.at, state.candidates, &mut state.best);
         match state.best.limit().continue_value() {
             Some(limit) => state.stack.cull::<L>(limit),
             None => state.stack.clear(),

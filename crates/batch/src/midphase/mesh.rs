@@ -156,7 +156,7 @@ impl Mesh {
 }
 
 impl RayTarget<3> for Mesh {
-    type Sight = ShearedRay;
+    type LeafRay = ShearedRay;
     const BY_SLOT: bool = false;
 
     #[inline(always)]
@@ -165,7 +165,7 @@ impl RayTarget<3> for Mesh {
     }
 
     #[inline(always)]
-    fn sight(&self, ray: &Ray<3>) -> ShearedRay {
+    fn leaf_ray(&self, ray: &Ray<3>) -> ShearedRay {
         ShearedRay::new(ray, self.geometry.scale())
     }
 
@@ -175,13 +175,13 @@ impl RayTarget<3> for Mesh {
     }
 
     #[inline(always)]
-    fn sift<L: Lanes>(&self, sight: &ShearedRay, leaf: u32, limit: f32) -> u16 {
-        sight.sift::<L>(&self.unscaled.packets[leaf as usize], limit)
+    fn cull_leaf<L: Lanes>(&self, ray: &ShearedRay, leaf: u32, limit: f32) -> u16 {
+        ray.cull::<L>(&self.unscaled.packets[leaf as usize], limit)
     }
 
     #[inline(always)]
-    fn settle(&self, sight: &ShearedRay, leaf: u32, notes: u16, best: &mut Best<3>) {
-        sight.settle(&self.geometry, &self.unscaled.packets[leaf as usize], notes, best);
+    fn intersect_leaf(&self, ray: &ShearedRay, leaf: u32, candidates: u16, best: &mut Best<3>) {
+        ray.intersect(&self.geometry, &self.unscaled.packets[leaf as usize], candidates, best);
     }
 }
 

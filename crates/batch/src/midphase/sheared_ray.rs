@@ -1,4 +1,9 @@
-//! One ray against a packet of triangles.
+//! One ray against a packet of triangles: the watertight test of Woop, Benthin and Wald.
+//!
+//! Let z be the axis that the ray mostly follows. A shear takes the ray to that axis, so a corner at p
+//! from the ray's origin goes to `(p.x - p.z * slope.x, p.y - p.z * slope.y)`. The edge functions are
+//! the 2D cross products of each two corners. The line crosses the triangle if all three have one
+//! sign, and they are then in proportion to its barycentric coordinates.
 
 use collide8_geometry::internal::{self, Real, Vector};
 use collide8_geometry::{Ray, Sides, TriangleMesh};
@@ -8,7 +13,7 @@ use super::packet::Packet;
 use crate::bvh::Best;
 use crate::lanes::{Floats, LANES, Lanes, Vectors, set_bits};
 
-/// A ray on its way through a mesh, with the shear that makes it a point.
+/// A ray, with the shear that takes it to an axis.
 pub struct ShearedRay {
     /// The two axes across the ray, and then the one that it mostly follows.
     axes: [Axis; 3],
@@ -20,14 +25,14 @@ pub struct ShearedRay {
 
 #[derive(Clone, Copy)]
 struct Axis {
-    number: Number,
+    number: AxisIndex,
     scale: f32,
     origin: f32,
 }
 
 /// An index that needs no check.
 #[derive(Clone, Copy)]
-enum Number {
+enum AxisIndex {
     X,
     Y,
     Z,
@@ -37,8 +42,8 @@ impl ShearedRay {
     /// The ray must be valid.
     #[inline(always)]
     pub fn new(ray: &Ray<3>, scale: [f32; 3]) -> Self {
-        use Number::{X, Y, Z};
-        static ORDERS: [[Number; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
+        use AxisIndex::{X, Y, Z};
+        static ORDERS: [[AxisIndex; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
         let (origin, step) = (ray.origin(), ray.translation());
         let (x, y, z) = (step[0].abs(), step[1].abs(), step[2].abs());
         let order = &ORDERS[usize::from(y > x) + 2 * usize::from(z > x.greater(y))];
@@ -61,7 +66,7 @@ impl ShearedRay {
     /// that out with a bound on their rounding, and leave what is within the bound to the scalar
     /// crate's exact test. So each yes or no is the true one, and no ray slips between neighbours.
     #[inline(always)]
-    pub fn sift<L: Lanes>(&self, packet: &Packet, limit: f32) -> u16 {
+    pub fn cull<L: Lanes>(&self, packet: &Packet, limit: f32) -> u16 {
         let [mut x, mut y, mut z] = [[Floats::<L>::zero(); 3]; 3];
         for corner in 0..3 {
             z[corner] = self.axes[2].relative(packet, corner);
@@ -70,32 +75,39 @@ impl ShearedRay {
         }
         let (a, b) = (x[1] * y[2] - y[1] * x[2], x[2] * y[0] - y[2] * x[0]);
         let c = x[0] * y[1] - y[0] * x[1];
-        // By how much all three sides agree; NaN in a spare lane.
+        // By how much the three edge functions agree in sign; NaN in a spare lane.
         let agreement = a.lesser(b).lesser(c).greater(-a.greater(b).greater(c));
 
         // Each of x and y is out by at most epsilon * (width + 2 * depth).
         let width = Vectors(x).largest_component().greater(Vectors(y).largest_component());
         let depth = Vectors(z).largest_component();
-        let blur = (width + depth) * (2.5 * f32::EPSILON);
-        let error = blur * 4.0 * (width + blur) + f32::MIN_POSITIVE;
+        let position_error = (width + depth) * (2.5 * f32::EPSILON);
+        let error = position_error * 4.0 * (width + position_error) + f32::MIN_POSITIVE;
         let crosses = agreement.gt(error);
 
-        // The sides weigh the corners, which tells how far along the line crosses. Each weight's
+        // The edge functions weigh the corners, which tells how far along the line crosses. Each weight's
         // error moves that by at most twice the depth times its share of the total.
-        let share = Floats::splat(1.0) / (a + b + c);
-        let ahead =
-            (a * share * z[0] + b * share * z[1] + c * share * z[2]).flipped_by(self.run.into());
-        let doubt = error * share.abs() * 8.0 * depth + blur * 8.0 + f32::MIN_POSITIVE;
+        let inverse_sum = Floats::splat(1.0) / (a + b + c);
+        let ahead = (a * inverse_sum * z[0] + b * inverse_sum * z[1] + c * inverse_sum * z[2])
+            .flipped_by(self.run.into());
+        let distance_error =
+            error * inverse_sum.abs() * 8.0 * depth + position_error * 8.0 + f32::MIN_POSITIVE;
         let end = (limit + f32::MIN_POSITIVE) * self.run.abs() * (1.0 + 4.0 * f32::EPSILON);
-        let is_off_ray = crosses & (ahead.lt(-doubt) | ahead.gt(doubt + end));
+        let is_off_ray = crosses & (ahead.lt(-distance_error) | ahead.gt(distance_error + end));
         let possible = agreement.ge(-error) & !is_off_ray;
         u16::from_le_bytes([possible.bits(), (possible & crosses).bits()])
     }
 
-    /// Offers `best` the hits on the triangles that were sifted out.
+    /// Offers `best` the hits on the triangles that `cull` has left.
     #[inline(always)]
-    pub fn settle(&self, mesh: &TriangleMesh, packet: &Packet, sifted: u16, best: &mut Best<3>) {
-        let [possible, certain] = sifted.to_le_bytes();
+    pub fn intersect(
+        &self,
+        mesh: &TriangleMesh,
+        packet: &Packet,
+        candidates: u16,
+        best: &mut Best<3>,
+    ) {
+        let [possible, certain] = candidates.to_le_bytes();
         for lane in set_bits(possible) {
             let (index, corners) = packet.get(lane % LANES, mesh.scale());
             if certain >> lane & 1 == 0 || !self.cross_face(index, corners, mesh.sides(), best) {

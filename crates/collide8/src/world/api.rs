@@ -168,8 +168,8 @@ impl<const D: usize> World<D> {
                       shape: Shape<D>|
          -> Result<(), WorldError> {
             let slot = slots.find(handle)?;
-            let form = slots.shapes.add(&shape).ok_or(WorldError::InvalidShape(handle))?;
-            slots.shapes.release(core::mem::replace(&mut slots.bodies[slot].form, form));
+            let shape_id = slots.shapes.add(&shape).ok_or(WorldError::InvalidShape(handle))?;
+            slots.shapes.release(core::mem::replace(&mut slots.bodies[slot].shape_id, shape_id));
             slots.changes.add(handle.index);
             Ok(())
         })(&mut self.state.slots, handle, shape.into())

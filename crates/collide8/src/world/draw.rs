@@ -165,7 +165,7 @@ impl<const D: usize> World<D> {
                 (false, false) => LineKind::Shape,
             };
             if options.shapes && options.shows(&bounds) {
-                let shape = slots.shapes.get(body.form);
+                let shape = slots.shapes.get(body.shape_id);
                 ShapeView::of(&*shape).outline(&body.pose, &mut |start, end| {
                     line(Line { start, end, kind, collider })
                 });
@@ -189,7 +189,7 @@ impl<const D: usize> World<D> {
     ) {
         let slots = &self.state.slots;
         let reach =
-            |side: Identity| slots.shapes.reach(slots.bodies[side.handle.index as usize].form);
+            |side: Identity| slots.shapes.reach(slots.bodies[side.handle.index as usize].shape_id);
         let length = 0.5 * reach(contact.a()).lesser(reach(contact.b()));
         for manifold in contact.manifolds() {
             for point in

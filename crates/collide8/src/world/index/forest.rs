@@ -53,7 +53,7 @@ pub struct Planting {
 }
 
 impl<const D: usize> Index<D> {
-    pub fn make_room(&mut self, slots: &Slots<D>) {
+    pub fn reserve_slots(&mut self, slots: &Slots<D>) {
         if self.bounds.len() < slots.len() {
             self.bounds.reserve_exact(slots.tags.capacity() - self.bounds.len());
             self.bounds.resize(slots.len(), Aabb::EMPTY);

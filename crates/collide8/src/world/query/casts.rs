@@ -165,8 +165,8 @@ where
 
     fn ray_caster(&self, ray: &Ray<D>) -> impl Caster<D> {
         move |slot: usize, goal| {
-            let Body { pose, form } = &self.world.state.slots.bodies[slot];
-            let shape = self.world.state.slots.shapes.get(*form);
+            let Body { pose, shape_id } = &self.world.state.slots.bodies[slot];
+            let shape = self.world.state.slots.shapes.get(*shape_id);
             Ok(dispatch::cast_ray(self.world.instruction_set, (&shape, pose), ray, goal)?
                 .map(Touch::from))
         }
@@ -174,8 +174,8 @@ where
 
     fn shape_caster(&self, cast: &ShapeCast<D>) -> impl Caster<D> {
         move |slot: usize, goal| {
-            let Body { pose, form } = &self.world.state.slots.bodies[slot];
-            let shape = self.world.state.slots.shapes.get(*form);
+            let Body { pose, shape_id } = &self.world.state.slots.bodies[slot];
+            let shape = self.world.state.slots.shapes.get(*shape_id);
             let (set, pair) =
                 (self.world.instruction_set, [(&*shape, pose), (&cast.shape, &cast.pose)]);
             Ok(dispatch::cast_shape(set, pair, cast.translation, &cast.options, goal)?

@@ -149,10 +149,10 @@ where
 
     fn touches(&self, slot: usize, shape: &Shape<D>, pose: &Pose<D>) -> Result<bool, QueryError> {
         let slots = &self.world.state.slots;
-        let Body { pose: own_pose, form } = &slots.bodies[slot];
+        let Body { pose: own_pose, shape_id } = &slots.bodies[slot];
         dispatch::overlap(
             self.world.instruction_set,
-            [(&slots.shapes.get(*form), own_pose), (shape, pose)],
+            [(&slots.shapes.get(*shape_id), own_pose), (shape, pose)],
         )
     }
 

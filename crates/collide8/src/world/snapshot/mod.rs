@@ -37,8 +37,8 @@ impl<const D: usize> World<D> {
     pub fn checksum(&self) -> u64 {
         precompiled!(|world: &World<D>| -> u64 {
             let (mut hasher, shapes) = (Hasher::default(), &world.state.slots.shapes);
-            write::state(&mut hasher, &world.state, |hasher, form| {
-                hasher.bytes(&shapes.digest(form).to_le_bytes())
+            write::state(&mut hasher, &world.state, |hasher, shape_id| {
+                hasher.bytes(&shapes.digest(shape_id).to_le_bytes())
             });
             hasher.0.digest()
         })(self)
@@ -64,8 +64,8 @@ impl<const D: usize> World<D> {
         precompiled!(|world: &World<D>| -> Result<Vec<u8>, SnapshotError> {
             let slots = &world.state.slots;
             let has_no_key = |&slot: &u32| {
-                let form = slots.bodies[slot as usize].form;
-                form.radius().is_none() && key_of(slots.shapes.shared(form)) == Some(None)
+                let shape_id = slots.bodies[slot as usize].shape_id;
+                shape_id.radius().is_none() && key_of(slots.shapes.shared(shape_id)) == Some(None)
             };
             if let Some(slot) = slots.having(Tag::LIVE).find(has_no_key) {
                 return Err(SnapshotError::NoKey(slots.handle(slot)));
@@ -73,12 +73,12 @@ impl<const D: usize> World<D> {
 
             let (mut bytes, mut numbers) = (MAGIC.to_vec(), BTreeMap::new());
             bytes.words(&[VERSION, D as u32, 0, 0]);
-            write::state(&mut bytes, &world.state, |bytes, form| {
+            write::state(&mut bytes, &world.state, |bytes, shape_id| {
                 let next = numbers.len() as u32;
-                let number = *numbers.entry(slots.shapes.digest(form)).or_insert(next);
+                let number = *numbers.entry(slots.shapes.digest(shape_id)).or_insert(next);
                 bytes.word(number);
                 if number == next {
-                    ShapeView::of(slots.shapes.shared(form)).encode(bytes);
+                    ShapeView::of(slots.shapes.shared(shape_id)).encode(bytes);
                 }
             });
             let len = (bytes.len() + HASH_LEN) as u64;

@@ -15,7 +15,7 @@ use crate::world::digest::key_of;
 use crate::world::event::{Event, EventKind, SweptHit};
 use crate::world::handle::{Handle, Identity};
 use crate::world::state::record::{self, Record};
-use crate::world::state::{Body, Entry, Form, PAGE_SIZE, Pages, Slots, State, Tag};
+use crate::world::state::{Body, Entry, PAGE_SIZE, Pages, ShapeId, Slots, State, Tag};
 
 /// Why reading stopped.
 pub enum Stop {
@@ -37,10 +37,10 @@ pub fn state<const D: usize>(
 ) -> Result<State<D>, Stop> {
     let (margin, pair_limit) = (source.float()?, source.word()?);
     ensure(is_length(margin) && pair_limit <= State::<D>::MOST_PAIRS, "a setting is out of range")?;
-    let (mut slots, mut forms, count) = (Slots::default(), Vec::new(), source.count()?);
+    let (mut slots, mut shape_ids, count) = (Slots::default(), Vec::new(), source.count()?);
     ensure(count <= Slots::<D>::MAX, "there are too many colliders")?;
     for _ in 0..count {
-        slot(source, &mut slots, &mut forms, resolve)?;
+        slot(source, &mut slots, &mut shape_ids, resolve)?;
     }
     (slots.vacant, slots.retired) = (source.list(Source::word)?, source.list(Source::word)?);
     check_lists(&slots)?;
@@ -49,11 +49,11 @@ pub fn state<const D: usize>(
     Ok(State { slots, pages, events, margin, pair_limit })
 }
 
-/// `forms` are those of the shapes so far.
+/// `shape_ids` are those of the shapes so far.
 fn slot<const D: usize>(
     source: &mut Source<'_>,
     slots: &mut Slots<D>,
-    forms: &mut Vec<Form>,
+    shape_ids: &mut Vec<ShapeId>,
     resolve: &mut Resolve<'_, D>,
 ) -> Result<(), Stop> {
     let (number, [flags, generation]) = (slots.add_slot(), source.words()?);
@@ -69,14 +69,14 @@ fn slot<const D: usize>(
     }
     if tag.has(Tag::LIVE) {
         let (filter, pose) = (Filter::new(source.long()?, source.long()?), source.pose()?);
-        let form = match flags & IS_RADIUS {
-            0 => shared_form(source, slots, forms, resolve)?,
+        let shape_id = match flags & IS_RADIUS {
+            0 => shared_shape(source, slots, shape_ids, resolve)?,
             _ => slots
                 .shapes
                 .add(&Ball::from_radius(source.float()?).into())
                 .ok_or("a radius is not valid")?,
         };
-        slots.fill(slot, tag.flags, Body { pose, form }, filter);
+        slots.fill(slot, tag.flags, Body { pose, shape_id }, filter);
     }
     if tag.has(Tag::UNDER_WAY) {
         slots.starts[slot] = source.pose()?;
@@ -97,19 +97,19 @@ fn are_possible(flags: u32) -> bool {
 }
 
 /// A shape's number, which is followed by the shape where it is first used.
-fn shared_form<const D: usize>(
+fn shared_shape<const D: usize>(
     source: &mut Source<'_>,
     slots: &mut Slots<D>,
-    forms: &mut Vec<Form>,
+    shape_ids: &mut Vec<ShapeId>,
     resolve: &mut Resolve<'_, D>,
-) -> Result<Form, Stop> {
+) -> Result<ShapeId, Stop> {
     let number = source.word()? as usize;
-    if let Some(&form) = forms.get(number) {
-        slots.shapes.retain(form);
-        return Ok(form);
+    if let Some(&shape_id) = shape_ids.get(number) {
+        slots.shapes.retain(shape_id);
+        return Ok(shape_id);
     }
-    ensure(number == forms.len(), "a collider names a later shape")?;
-    let form = match OwnedShape::decode(source)? {
+    ensure(number == shape_ids.len(), "a collider names a later shape")?;
+    let shape_id = match OwnedShape::decode(source)? {
         SavedShape::Whole(shape) => {
             let shape = prepare_saved(shape).ok_or("a shape is of the other dimension")?;
             slots.shapes.add(&shape).ok_or("a shape is not valid")?
@@ -119,8 +119,8 @@ fn shared_form<const D: usize>(
             shape.and_then(|shape| slots.shapes.add(&shape)).ok_or(Stop::UnknownKey(key))?
         }
     };
-    forms.push(form);
-    Ok(form)
+    shape_ids.push(shape_id);
+    Ok(shape_id)
 }
 
 fn check_lists<const D: usize>(slots: &Slots<D>) -> Result<(), Fault> {
@@ -142,7 +142,7 @@ fn check_lists<const D: usize>(slots: &Slots<D>) -> Result<(), Fault> {
 fn contacts<const D: usize>(source: &mut Source<'_>, slots: &Slots<D>) -> Result<Pages<D>, Fault> {
     const FLAGS: u8 = Entry::TOUCHING | Entry::PASSED | Entry::SENSOR | Entry::FAILED;
     let (mut pages, mut last_key) = (Pages { pages: Vec::new(), count: source.count()? }, None);
-    pages.make_room(slots.len());
+    pages.reserve_slots(slots.len());
     for _ in 0..pages.count {
         let [a, b, bits] = source.words()?;
         ensure(may_have_contact(slots, a, b), "a contact is between colliders that can have none")?;

@@ -4,7 +4,7 @@ use collide8_geometry::internal::{Sink, part_words};
 
 use crate::world::event::{Event, EventKind};
 use crate::world::handle::Identity;
-use crate::world::state::{Entry, Form, Slots, State, Tag};
+use crate::world::state::{Entry, ShapeId, Slots, State, Tag};
 
 /// Beside a slot's tag, that it has changed since the last update.
 pub const CHANGED: u32 = 1 << 8;
@@ -20,7 +20,7 @@ pub const HAS_HIT: u32 = 1 << 2;
 pub fn state<S: Sink, const D: usize>(
     sink: &mut S,
     state: &State<D>,
-    mut shape: impl FnMut(&mut S, Form),
+    mut shape: impl FnMut(&mut S, ShapeId),
 ) {
     let slots = &state.slots;
     sink.words(&[state.margin.to_bits(), state.pair_limit]);
@@ -41,12 +41,12 @@ fn slot<S: Sink, const D: usize>(
     sink: &mut S,
     slots: &Slots<D>,
     slot: usize,
-    shape: &mut impl FnMut(&mut S, Form),
+    shape: &mut impl FnMut(&mut S, ShapeId),
 ) {
     let (tag, body) = (slots.tags[slot], &slots.bodies[slot]);
     let mut flags = u32::from(tag.flags);
     flags |= CHANGED * u32::from(slots.changes.has(slot as u32));
-    flags |= IS_RADIUS * u32::from(tag.has(Tag::LIVE) && body.form.radius().is_some());
+    flags |= IS_RADIUS * u32::from(tag.has(Tag::LIVE) && body.shape_id.radius().is_some());
     sink.words(&[flags, slots.generations[slot].get()]);
     if tag.has(Tag::LIVE | Tag::RETIRED) {
         sink.long(slots.user_data[slot]);
@@ -55,9 +55,9 @@ fn slot<S: Sink, const D: usize>(
         sink.long(slots.filter(slot).category());
         sink.long(slots.filter(slot).mask());
         sink.pose(&body.pose);
-        match body.form.radius() {
+        match body.shape_id.radius() {
             Some(radius) => sink.floats(&[radius]),
-            None => shape(sink, body.form),
+            None => shape(sink, body.shape_id),
         }
     }
     if tag.has(Tag::UNDER_WAY) {

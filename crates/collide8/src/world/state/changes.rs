@@ -11,7 +11,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub fn make_room(&mut self, slots: usize) {
+    pub fn reserve_slots(&mut self, slots: usize) {
         self.words.resize(slots.div_ceil(64), 0);
     }
 

@@ -59,44 +59,51 @@ impl Layers {
         Some(self.layers.get(usize::from(layer))?.filter)
     }
 
-    /// Sorts the layers into crowds.
-    pub fn crowds(&self) -> Crowds {
+    /// Sorts the layers into filter groups.
+    pub fn filter_groups(&self) -> FilterGroups {
         let layers = || self.layers.iter().enumerate().filter(|(_, layer)| layer.members != [0; 2]);
         let in_use = layers().fold(0, |all, (number, _)| all | 1 << number);
         // Layers that meet the same others can be swept as one.
-        let mut groups = ArrayVec::<Group, MOST_LAYERS>::new();
+        let mut classes = ArrayVec::<LayerClass, MOST_LAYERS>::new();
         for (number, layer) in layers() {
             let meets = layer.meets & in_use;
-            let index = groups.iter().position(|group| group.meets == meets).unwrap_or_else(|| {
-                groups.push(Group { meets, ..Group::default() });
-                groups.len() - 1
-            });
-            groups[index].layers |= 1 << number;
-            groups[index].members += layer.members[0] + layer.members[1];
+            let index =
+                classes.iter().position(|class| class.meets == meets).unwrap_or_else(|| {
+                    classes.push(LayerClass { meets, ..LayerClass::default() });
+                    classes.len() - 1
+                });
+            classes[index].layers |= 1 << number;
+            classes[index].members += layer.members[0] + layer.members[1];
         }
-        groups.sort_unstable_by_key(|group| Reverse(group.members));
+        classes.sort_unstable_by_key(|class| Reverse(class.members));
 
-        let mut crowds =
-            Crowds { of_layer: [Crowds::MIXED as u8; _], meets: [0; _], in_use: [0; 2] };
-        let exact = &groups[..groups.len().min(Crowds::MIXED)];
-        for (crowd, group) in exact.iter().enumerate() {
-            set_bits(group.layers).for_each(|layer| crowds.of_layer[layer] = crowd as u8);
+        let mut filter_groups = FilterGroups {
+            of_layer: [FilterGroups::MIXED as u8; _],
+            meets: [0; _],
+            in_use: [0; 2],
+        };
+        let exact = &classes[..classes.len().min(FilterGroups::MIXED)];
+        for (filter_group, class) in exact.iter().enumerate() {
+            set_bits(class.layers)
+                .for_each(|layer| filter_groups.of_layer[layer] = filter_group as u8);
         }
-        for (index, group) in groups.iter().enumerate() {
-            let met = set_bits(group.meets).fold(0, |all, layer| all | 1 << crowds.of_layer[layer]);
-            crowds.meets[index.min(Crowds::MIXED)] |= met;
+        for (index, class) in classes.iter().enumerate() {
+            let met = set_bits(class.meets)
+                .fold(0, |all, layer| all | 1 << filter_groups.of_layer[layer]);
+            filter_groups.meets[index.min(FilterGroups::MIXED)] |= met;
         }
         let members = layers().map(|(number, layer)| (number, layer.members));
         for (layer, members) in members.chain([(OVERFLOW, self.overflowed)]) {
             for kind in 0..2 {
-                crowds.in_use[kind] |= u8::from(members[kind] > 0) << crowds.of_layer[layer];
+                filter_groups.in_use[kind] |=
+                    u8::from(members[kind] > 0) << filter_groups.of_layer[layer];
             }
         }
         if self.overflowed != [0; 2] {
-            crowds.meets.iter_mut().for_each(|meets| *meets |= 1 << Crowds::MIXED);
-            crowds.meets[Crowds::MIXED] = u8::MAX;
+            filter_groups.meets.iter_mut().for_each(|meets| *meets |= 1 << FilterGroups::MIXED);
+            filter_groups.meets[FilterGroups::MIXED] = u8::MAX;
         }
-        crowds
+        filter_groups
     }
 
     fn open(&mut self, number: usize, filter: Filter) -> usize {
@@ -113,7 +120,7 @@ impl Layers {
 }
 
 #[derive(Default)]
-struct Group {
+struct LayerClass {
     layers: u64,
     meets: u64,
     members: usize,
@@ -121,16 +128,16 @@ struct Group {
 
 /// A few groups of layers. Between two of them either all filters match or none do, unless one is
 /// [`MIXED`](Self::MIXED).
-pub struct Crowds {
+pub struct FilterGroups {
     of_layer: [u8; MOST_LAYERS],
     meets: [u8; Self::COUNT],
-    /// The crowds with members that are not fixed, and those with members that are.
+    /// The filter groups with members that are not fixed, and those with members that are.
     in_use: [u8; 2],
 }
 
-impl Crowds {
+impl FilterGroups {
     pub const COUNT: usize = 8;
-    /// The crowd of the smallest layers, whose filters must be compared pair by pair.
+    /// The filter group of the smallest layers, whose filters must be compared pair by pair.
     pub const MIXED: usize = Self::COUNT - 1;
 
     #[inline]
@@ -143,8 +150,8 @@ impl Crowds {
         self.meets[a] >> b & 1 == 1
     }
 
-    /// Whether a crowd may meet any of the fixed colliders, or any of the others.
-    pub fn meets_any(&self, crowd: usize, fixed: bool) -> bool {
-        self.meets[crowd] & self.in_use[usize::from(fixed)] != 0
+    /// Whether a filter group may meet any of the fixed colliders, or any of the others.
+    pub fn meets_any(&self, filter_group: usize, fixed: bool) -> bool {
+        self.meets[filter_group] & self.in_use[usize::from(fixed)] != 0
     }
 }

@@ -11,9 +11,9 @@ mod slots;
 
 use alloc::vec::Vec;
 
-pub use layers::Crowds;
+pub use layers::FilterGroups;
 pub use pages::{Entry, PAGE_BITS, PAGE_SIZE, Page, Pages};
-pub use shapes::Form;
+pub use shapes::ShapeId;
 pub use slots::{Body, Slots, Tag};
 
 use super::event::Event;

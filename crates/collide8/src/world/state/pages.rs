@@ -83,7 +83,7 @@ pub struct Pages<const D: usize> {
 
 impl<const D: usize> Pages<D> {
     /// Adds the pages for so many slots, each with room for its first contacts.
-    pub fn make_room(&mut self, slots: usize) {
+    pub fn reserve_slots(&mut self, slots: usize) {
         self.pages.resize_with(slots.div_ceil(PAGE_SIZE), || Page {
             entries: Vec::with_capacity(16),
             words: Vec::with_capacity(256),

@@ -15,9 +15,9 @@ use crate::world::digest::{digest_of, key_of};
 /// A collider's shape in one word: the radius of a ball about its position, or with the sign bit the
 /// number of any other shape.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Form(u32);
+pub struct ShapeId(u32);
 
-impl Form {
+impl ShapeId {
     pub const POINT: Self = Self(0);
     const SHARED: u32 = 1 << 31;
 
@@ -26,7 +26,7 @@ impl Form {
         (self.0 < Self::SHARED).then_some(f32::from_bits(self.0))
     }
 
-    /// The radius of a form that is known to be one.
+    /// The radius of an id that is known to be one.
     #[inline]
     pub fn as_radius(self) -> f32 {
         f32::from_bits(self.0)
@@ -60,11 +60,11 @@ pub struct Shapes<const D: usize> {
 
 impl<const D: usize> Shapes<D> {
     /// Adds a reference to `shape`, unless that is not valid.
-    pub fn add(&mut self, shape: &Shape<D>) -> Option<Form> {
+    pub fn add(&mut self, shape: &Shape<D>) -> Option<ShapeId> {
         if let Some(ball) = shape.as_ball()
             && ball.center() == [0.0; D]
         {
-            return ball.is_valid().then(|| Form(ball.radius().abs().to_bits()));
+            return ball.is_valid().then(|| ShapeId(ball.radius().abs().to_bits()));
         }
         let known = address_of(shape).and_then(|address| self.by_address.get(&address));
         let number = match known {
@@ -72,44 +72,45 @@ impl<const D: usize> Shapes<D> {
             None => self.find_or_insert(shape)?,
         };
         self.usages[number as usize].references += 1;
-        Some(Form(number | Form::SHARED))
+        Some(ShapeId(number | ShapeId::SHARED))
     }
 
     /// Adds a reference to a shape that already has one.
-    pub fn retain(&mut self, form: Form) {
-        if form.radius().is_none() {
-            self.usages[form.number()].references += 1;
+    pub fn retain(&mut self, shape_id: ShapeId) {
+        if shape_id.radius().is_none() {
+            self.usages[shape_id.number()].references += 1;
         }
     }
 
     /// Drops a reference, and frees the shape with the last one.
-    pub fn release(&mut self, form: Form) {
-        if form.radius().is_some() {
+    pub fn release(&mut self, shape_id: ShapeId) {
+        if shape_id.radius().is_some() {
             return;
         }
-        let usage = &mut self.usages[form.number()];
+        let usage = &mut self.usages[shape_id.number()];
         usage.references -= 1;
         if usage.references == 0 {
-            let shape = core::mem::replace(&mut self.shapes[form.number()], dispatch::ball(0.0));
+            let shape =
+                core::mem::replace(&mut self.shapes[shape_id.number()], dispatch::ball(0.0));
             self.by_digest.remove(&usage.digest);
             address_of(&shape).map(|address| self.by_address.remove(&address));
-            self.free.push(form.number() as u32);
+            self.free.push(shape_id.number() as u32);
         }
     }
 
-    /// The shape of any form.
+    /// The shape of any id.
     #[inline]
-    pub fn get(&self, form: Form) -> Cow<'_, Shape<D>> {
-        match form.radius() {
+    pub fn get(&self, shape_id: ShapeId) -> Cow<'_, Shape<D>> {
+        match shape_id.radius() {
             Some(radius) => Cow::Owned(dispatch::ball(radius)),
-            None => Cow::Borrowed(self.shared(form)),
+            None => Cow::Borrowed(self.shared(shape_id)),
         }
     }
 
-    /// The shape of a form that is not a radius.
+    /// The shape of an id that is not a radius.
     #[inline]
-    pub fn shared(&self, form: Form) -> &Shape<D> {
-        &self.shapes[form.number()]
+    pub fn shared(&self, shape_id: ShapeId) -> &Shape<D> {
+        &self.shapes[shape_id.number()]
     }
 
     /// Those shapes, by their numbers.
@@ -118,37 +119,39 @@ impl<const D: usize> Shapes<D> {
         &self.shapes
     }
 
-    /// The digest of a form that is not a radius.
-    pub fn digest(&self, form: Form) -> u128 {
-        self.usages[form.number()].digest
+    /// The digest of an id that is not a radius.
+    pub fn digest(&self, shape_id: ShapeId) -> u128 {
+        self.usages[shape_id.number()].digest
     }
 
-    /// How far a form reaches from its position, to within rounding. It takes no branch on the form.
+    /// How far a shape reaches from its position, to within rounding. It takes no branch on the id.
     #[inline(always)]
-    pub fn reach(&self, form: Form) -> f32 {
-        let is_ball = form.radius().is_some();
-        let shared = self.reaches.get(select_unpredictable(is_ball, 0, form.number()));
+    pub fn reach(&self, shape_id: ShapeId) -> f32 {
+        let is_ball = shape_id.radius().is_some();
+        let shared = self.reaches.get(select_unpredictable(is_ball, 0, shape_id.number()));
         f32::from_bits(select_unpredictable(
             is_ball,
-            form.0,
+            shape_id.0,
             shared.map_or(0, |reach| reach.to_bits()),
         ))
     }
 
     /// Bounds that meet those of anything within `margin`, if that has the same margin.
     #[inline(always)]
-    pub fn bounds(&self, form: Form, pose: &Pose<D>, margin: f32) -> Aabb<D> {
-        match form.radius() {
+    pub fn bounds(&self, shape_id: ShapeId, pose: &Pose<D>, margin: f32) -> Aabb<D> {
+        match shape_id.radius() {
             Some(radius) => Aabb::from_center(pose.position(), [padded(radius + 0.5 * margin); D]),
-            None => {
-                self.quick_bounds[form.number()].at(self.shared(form), pose, padded(0.5 * margin))
-            }
+            None => self.quick_bounds[shape_id.number()].at(
+                self.shared(shape_id),
+                pose,
+                padded(0.5 * margin),
+            ),
         }
     }
 
-    /// Bounds that hold the form at `pose`, however it turns.
-    pub fn bounds_of_any_turn(&self, form: Form, pose: &Pose<D>, margin: f32) -> Aabb<D> {
-        Aabb::from_center(pose.position(), [padded(self.reach(form) + 0.5 * margin); D])
+    /// Bounds that hold the shape at `pose`, however it turns.
+    pub fn bounds_of_any_turn(&self, shape_id: ShapeId, pose: &Pose<D>, margin: f32) -> Aabb<D> {
+        Aabb::from_center(pose.position(), [padded(self.reach(shape_id) + 0.5 * margin); D])
     }
 
     fn find_or_insert(&mut self, shape: &Shape<D>) -> Option<u32> {

@@ -8,7 +8,7 @@ use collide8_geometry::{Aabb, Filter, Pose, Sweep};
 
 use super::changes::Changes;
 use super::layers::Layers;
-use super::shapes::{Form, Shapes};
+use super::shapes::{ShapeId, Shapes};
 use crate::world::collider::Collider;
 use crate::world::error::WorldError;
 use crate::world::handle::{Handle, Identity};
@@ -17,7 +17,7 @@ use crate::world::handle::{Handle, Identity};
 #[derive(Clone, Copy)]
 pub struct Body<const D: usize> {
     pub pose: Pose<D>,
-    pub form: Form,
+    pub shape_id: ShapeId,
 }
 
 /// What a slot holds. It is vacant if it has no flags.
@@ -105,9 +105,9 @@ impl<const D: usize> Slots<D> {
     }
 
     pub fn describe(&self, slot: usize) -> Collider<D> {
-        let (Body { pose, form }, tag) = (self.bodies[slot], self.tags[slot]);
+        let (Body { pose, shape_id }, tag) = (self.bodies[slot], self.tags[slot]);
         Collider {
-            shape: self.shapes.get(form).into_owned(),
+            shape: self.shapes.get(shape_id).into_owned(),
             pose,
             filter: self.filter(slot),
             user_data: self.user_data[slot],
@@ -124,7 +124,7 @@ impl<const D: usize> Slots<D> {
         } else if self.vacant.is_empty() && self.len() == Self::MAX {
             return Err(WorldError::TooManyColliders { limit: Self::MAX });
         }
-        let form = self.shapes.add(&collider.shape).ok_or(WorldError::InvalidNewShape)?;
+        let shape_id = self.shapes.add(&collider.shape).ok_or(WorldError::InvalidNewShape)?;
         let slot = self.vacant.pop().unwrap_or_else(|| self.add_slot());
         let mut flags = Tag::LIVE | Tag::NEW;
         for (flag, is_set) in [
@@ -135,7 +135,7 @@ impl<const D: usize> Slots<D> {
         ] {
             flags |= flag * u8::from(is_set);
         }
-        self.fill(slot as usize, flags, Body { pose: collider.pose, form }, collider.filter);
+        self.fill(slot as usize, flags, Body { pose: collider.pose, shape_id }, collider.filter);
         self.user_data[slot as usize] = collider.user_data;
         self.changes.add(slot);
         Ok(self.handle(slot))
@@ -143,11 +143,11 @@ impl<const D: usize> Slots<D> {
 
     /// Adds a slot that is in no list.
     pub fn add_slot(&mut self) -> u32 {
-        push(&mut self.bodies, Body { pose: Pose::IDENTITY, form: Form::POINT });
+        push(&mut self.bodies, Body { pose: Pose::IDENTITY, shape_id: ShapeId::POINT });
         push(&mut self.tags, Tag::default());
         push(&mut self.generations, NonZeroU32::MIN);
         push(&mut self.user_data, 0);
-        self.changes.make_room(self.len());
+        self.changes.reserve_slots(self.len());
         self.len() as u32 - 1
     }
 
@@ -160,7 +160,7 @@ impl<const D: usize> Slots<D> {
     }
 
     pub fn remove(&mut self, slot: usize) {
-        self.shapes.release(core::mem::replace(&mut self.bodies[slot].form, Form::POINT));
+        self.shapes.release(core::mem::replace(&mut self.bodies[slot].shape_id, ShapeId::POINT));
         self.layers.leave(self.tags[slot].layer, self.tags[slot].has(Tag::FIXED));
         self.live -= 1;
         self.changes.add(slot as u32);
@@ -213,16 +213,16 @@ impl<const D: usize> Slots<D> {
     /// The bounds of a collider where it is.
     #[inline(always)]
     pub fn bounds(&self, slot: usize, margin: f32) -> Aabb<D> {
-        let Body { pose, form } = &self.bodies[slot];
-        self.shapes.bounds(*form, pose, margin)
+        let Body { pose, shape_id } = &self.bodies[slot];
+        self.shapes.bounds(*shape_id, pose, margin)
     }
 
     /// The bounds of a swept collider over its whole motion.
     pub fn swept_bounds(&self, slot: usize, margin: f32) -> Aabb<D> {
-        let (start, Body { pose: end, form }) = (&self.starts[slot], &self.bodies[slot]);
+        let (start, Body { pose: end, shape_id }) = (&self.starts[slot], &self.bodies[slot]);
         let turns = rotation_of(start) != rotation_of(end);
         let bounds = if turns { Shapes::bounds_of_any_turn } else { Shapes::bounds };
-        let at_ends = [start, end].map(|pose| bounds(&self.shapes, *form, pose, margin));
+        let at_ends = [start, end].map(|pose| bounds(&self.shapes, *shape_id, pose, margin));
         at_ends[0].union(&at_ends[1]).union(&self.bounds(slot, margin))
     }
 

@@ -29,7 +29,7 @@ pub fn settle<const D: usize>(
         let entry = &mut entries[position as usize];
         let ball = |slot: u32| {
             let body = &bodies[slot as usize];
-            Ball::new(body.pose.position(), body.form.as_radius())
+            Ball::new(body.pose.position(), body.shape_id.as_radius())
         };
         let (a, b) = (ball(entry.a), ball(entry.b));
         let (normal, offset, separation) = ball_manifold(a, b);

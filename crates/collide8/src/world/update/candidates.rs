@@ -18,7 +18,7 @@ use collide8_geometry::{Aabb, Filter, Pair};
 
 use super::survey::{Rank, Set, Survey};
 use crate::world::index::{Index, TREES};
-use crate::world::state::{Crowds, PAGE_BITS, PAGE_SIZE, Slots};
+use crate::world::state::{FilterGroups, PAGE_BITS, PAGE_SIZE, Slots};
 
 const SEEKERS_IN_A_JOB: usize = 128;
 const SEEKERS_WORTH_A_THREAD: usize = 256;
@@ -56,7 +56,7 @@ impl Packing {
 pub struct Setting<'a, const D: usize> {
     pub set: InstructionSet,
     pub slots: &'a Slots<D>,
-    pub crowds: &'a Crowds,
+    pub filter_groups: &'a FilterGroups,
     pub index: &'a Index<D>,
     pub limit: usize,
 }
@@ -89,7 +89,7 @@ impl<const D: usize> Finder<D> {
         survey: &mut Survey,
         pairs: &mut Buckets,
     ) -> Result<(), LimitReached> {
-        let Setting { slots, crowds, index, .. } = *setting;
+        let Setting { slots, filter_groups, index, .. } = *setting;
         pairs.reset(slots.len().div_ceil(PAGE_SIZE), Packing::new(slots.len()).0 + PAGE_BITS);
         let mut searched = ArrayVec::<_, TREES>::new();
         for (tree, stand) in index.trees() {
@@ -105,7 +105,7 @@ impl<const D: usize> Finder<D> {
             let is_resting = |slot| !slots.changes.has(slot);
             stand.tree.list_numbers(is_resting, &mut self.resting, &mut self.spare_lists);
             for slot in self.resting.drain(..) {
-                let set = Set::of(crowds, slots.tags[slot as usize], true);
+                let set = Set::of(filter_groups, slots.tags[slot as usize], true);
                 survey.sets[set.0].push(Rank::new(slot, is_fixed));
             }
         }
@@ -132,12 +132,13 @@ impl<const D: usize> Finder<D> {
             let members = &sets[set.0];
             let mut is_mixed = set.is_mixed();
             partners.clear();
-            for other in order[place + 1..].iter().filter(|other| other.meets(set, setting.crowds))
+            for other in
+                order[place + 1..].iter().filter(|other| other.meets(set, setting.filter_groups))
             {
                 partners.extend_from_slice(&sets[other.0]);
                 is_mixed |= other.is_mixed();
             }
-            let meets_itself = members.len() > 1 && set.meets(set, setting.crowds);
+            let meets_itself = members.len() > 1 && set.meets(set, setting.filter_groups);
             if meets_itself || !partners.is_empty() {
                 first.gather(setting, members, is_mixed);
             }
@@ -207,9 +208,10 @@ fn seekers<'s, const D: usize>(
     survey: &'s Survey,
     is_fixed: bool,
 ) -> impl Iterator<Item = &'s [Rank]> + Send {
-    let crowds = setting.crowds;
+    let filter_groups = setting.filter_groups;
     let is_seeking = move |set: Set| {
-        !(set.is_resting() || is_fixed && set.is_fixed()) && crowds.meets_any(set.0 / 4, is_fixed)
+        !(set.is_resting() || is_fixed && set.is_fixed())
+            && filter_groups.meets_any(set.0 / 4, is_fixed)
     };
     let sets = survey.sets.iter().enumerate();
     sets.filter(move |(set, members)| !members.is_empty() && is_seeking(Set(*set)))

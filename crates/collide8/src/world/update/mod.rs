@@ -75,7 +75,7 @@ impl<const D: usize> Scratch<D> {
     /// Gives the unchanged colliders of a loaded state their trees.
     pub fn plant_all(&mut self, set: InstructionSet, state: &State<D>, index: &mut Index<D>) {
         let slots = &state.slots;
-        index.make_room(slots);
+        index.reserve_slots(slots);
         for slot in slots.having(Tag::ENABLED).filter(|&slot| !slots.changes.has(slot)) {
             index.bounds[slot as usize] = slots.bounds(slot as usize, state.margin);
             self.planting.homeless[usize::from(slots.tags[slot as usize].has(Tag::FIXED))]
@@ -117,15 +117,15 @@ where
         };
         let mut stats =
             UpdateStats { changed: state.slots.changes.count(), ..UpdateStats::default() };
-        state.pages.make_room(state.slots.len());
-        index.make_room(&state.slots);
+        state.pages.reserve_slots(state.slots.len());
+        index.reserve_slots(&state.slots);
 
-        let (slots, crowds) = (&state.slots, &state.slots.layers.crowds());
-        let survey = survey(slots, crowds, state.margin, index, &mut self.surveys);
+        let (slots, filter_groups) = (&state.slots, &state.slots.layers.filter_groups());
+        let survey = survey(slots, filter_groups, state.margin, index, &mut self.surveys);
         stats.bounds_time = lap();
 
         let limit = state.pair_limit as usize;
-        let setting = candidates::Setting { set, slots, crowds, index, limit };
+        let setting = candidates::Setting { set, slots, filter_groups, index, limit };
         if self.finder.find(&setting, survey, &mut self.buckets).is_err() {
             self.buckets = Buckets::default();
             state.events.clear();

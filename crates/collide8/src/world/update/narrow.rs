@@ -107,7 +107,8 @@ where
         };
         self.queues.swept.retain(|&position| {
             let entry = &mut entries[position as usize];
-            let radii = [entry.a, entry.b].map(|slot| slots.bodies[slot as usize].form.radius());
+            let radii =
+                [entry.a, entry.b].map(|slot| slots.bodies[slot as usize].shape_id.radius());
             let [Some(a), Some(b)] = radii else { return true };
             note(entry, balls::first_touch([a, b], sweeps_of(entry)));
             false

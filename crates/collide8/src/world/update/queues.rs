@@ -64,8 +64,9 @@ impl Queues {
             }
             let either = Tag { flags: tags[a as usize].flags | tags[b as usize].flags, layer: 0 };
             let (first, second) = (&bodies[a as usize], &bodies[b as usize]);
-            let reach =
-                padded(slots.shapes.reach(first.form) + slots.shapes.reach(second.form) + margin);
+            let reach = padded(
+                slots.shapes.reach(first.shape_id) + slots.shapes.reach(second.shape_id) + margin,
+            );
             let between = Vector(second.pose.position()) - Vector(first.pose.position());
             let mut is_near = between.length_squared() <= reach * reach + f32::MIN_POSITIVE;
             let is_swept = either.has(Tag::UNDER_WAY);
@@ -74,7 +75,7 @@ impl Queues {
                 is_near = is_near && end_near(setting, [a, b]);
             }
 
-            let are_balls = first.form.radius().is_some() & second.form.radius().is_some();
+            let are_balls = first.shape_id.radius().is_some() & second.shape_id.radius().is_some();
             let queue = select_unpredictable(
                 are_balls,
                 Self::ROUND,

@@ -33,10 +33,10 @@ impl<const D: usize> Sides<D> {
         // Which shapes are balls cannot be predicted, so nothing here branches on it.
         let (mut radii, mut count) = ([0.0; 2 * JOB_SIZE + 1], 0);
         let mut side = |slot: u32| {
-            let form = slots.bodies[slot as usize].form;
-            let is_ball = form.radius().is_some();
-            let number = select_unpredictable(is_ball, count, form.number());
-            radii[count] = form.as_radius();
+            let shape_id = slots.bodies[slot as usize].shape_id;
+            let is_ball = shape_id.radius().is_some();
+            let number = select_unpredictable(is_ball, count, shape_id.number());
+            radii[count] = shape_id.as_radius();
             count += usize::from(is_ball);
             Side { slot, shape: (number as u32) << 1 | u32::from(is_ball) }
         };

@@ -6,25 +6,25 @@ use collide8_batch::internal::{at_least, share, threads_for};
 use collide8_geometry::Aabb;
 
 use crate::world::index::{Index, TREES};
-use crate::world::state::{Crowds, Slots, Tag};
+use crate::world::state::{FilterGroups, Slots, Tag};
 
 const SLOTS_IN_A_JOB: usize = 2048;
 const CHANGES_WORTH_A_THREAD: usize = 768;
 
-/// Colliders of one crowd that are all fixed or not, and all resting or changed.
+/// Colliders of one filter group that are all fixed or not, and all resting or changed.
 #[derive(Clone, Copy)]
 pub struct Set(pub usize);
 
 impl Set {
-    pub const COUNT: usize = 4 * Crowds::COUNT;
+    pub const COUNT: usize = 4 * FilterGroups::COUNT;
     const FIXED: usize = 1;
     const RESTING: usize = 2;
 
     #[inline]
-    pub fn of(crowds: &Crowds, tag: Tag, is_resting: bool) -> Self {
+    pub fn of(filter_groups: &FilterGroups, tag: Tag, is_resting: bool) -> Self {
         let role = usize::from(tag.has(Tag::FIXED)) * Self::FIXED
             + usize::from(is_resting) * Self::RESTING;
-        Self(4 * crowds.of(tag.layer) + role)
+        Self(4 * filter_groups.of(tag.layer) + role)
     }
 
     pub fn is_fixed(self) -> bool {
@@ -36,14 +36,14 @@ impl Set {
     }
 
     pub fn is_mixed(self) -> bool {
-        self.0 / 4 == Crowds::MIXED
+        self.0 / 4 == FilterGroups::MIXED
     }
 
     /// Whether an update looks for pairs between the two.
     #[inline]
-    pub fn meets(self, other: Self, crowds: &Crowds) -> bool {
+    pub fn meets(self, other: Self, filter_groups: &FilterGroups) -> bool {
         self.0 & other.0 & (Self::FIXED | Self::RESTING) == 0
-            && crowds.may_meet(self.0 / 4, other.0 / 4)
+            && filter_groups.may_meet(self.0 / 4, other.0 / 4)
     }
 }
 
@@ -82,7 +82,7 @@ pub struct Survey {
 /// Bounds the changed slots. The first of `surveys` gets all that is found.
 pub fn survey<'s, const D: usize>(
     slots: &Slots<D>,
-    crowds: &Crowds,
+    filter_groups: &FilterGroups,
     margin: f32,
     index: &mut Index<D>,
     surveys: &'s mut Vec<Survey>,
@@ -110,7 +110,7 @@ pub fn survey<'s, const D: usize>(
             let alike;
             (alike, rest) = rest
                 .split_at(rest.iter().position(|&slot| kind(slot) != own).unwrap_or(rest.len()));
-            survey.add(alike, own, crowds);
+            survey.add(alike, own, filter_groups);
         }
     });
     let (whole, parts) = surveys.split_first_mut().expect("there is at least one thread");
@@ -128,7 +128,7 @@ pub fn arrive<const D: usize>(slots: &mut Slots<D>, margin: f32, bounds: &mut [A
         changes.within(first..first + SLOTS_IN_A_JOB).for_each(|slot| {
             let (body, tag) = (&bodies[slot as usize], &mut tags[slot as usize - first]);
             if tag.has(Tag::UNDER_WAY) {
-                bounds[slot as usize - first] = shapes.bounds(body.form, &body.pose, margin);
+                bounds[slot as usize - first] = shapes.bounds(body.shape_id, &body.pose, margin);
             }
             tag.set(Tag::UNDER_WAY | Tag::NEW, false);
         });
@@ -138,7 +138,12 @@ pub fn arrive<const D: usize>(slots: &mut Slots<D>, margin: f32, bounds: &mut [A
 impl Survey {
     /// Takes in changed slots with the same tag and tree.
     #[inline]
-    fn add(&mut self, slots: &[u32], (tag, tree): (Tag, Option<usize>), crowds: &Crowds) {
+    fn add(
+        &mut self,
+        slots: &[u32],
+        (tag, tree): (Tag, Option<usize>),
+        filter_groups: &FilterGroups,
+    ) {
         self.flags.set(tag.flags, true);
         self.has_disabled |= !tag.has(Tag::ENABLED);
         let is_fixed = tag.has(Tag::FIXED);
@@ -150,7 +155,7 @@ impl Survey {
             None => {}
         }
         if tag.has(Tag::ENABLED) {
-            self.sets[Set::of(crowds, tag, false).0]
+            self.sets[Set::of(filter_groups, tag, false).0]
                 .extend(slots.iter().map(|&slot| Rank::new(slot, is_fixed)));
         }
     }
