@@ -10,7 +10,7 @@ use crate::lanes::{
     Floats, Ints, LANES, Lanes, Mask, Matrices, Picked, Rotations, Rows, Vectors, fields_of,
 };
 
-/// Pairs outside this range of sizes would overflow or underflow the sixth powers in a search.
+/// Pairs outside this range of sizes would overflow or underflow the sixth powers in GJK.
 const SIZES: [f32; 2] = [1e-5, 5e5];
 
 /// Where a collider is: a [`Pose`], or a [`Sweep`] that starts at one.
@@ -86,8 +86,8 @@ pub struct Block<'a, L: Lanes, const D: usize> {
     pub radii: Floats<L>,
     /// The largest of the shapes' reaches and the distance between them.
     pub size: Floats<L>,
-    /// The length that rounding can hide at that size.
-    pub noise: Floats<L>,
+    /// The length that rounding can hide at that size: two epsilons of it.
+    pub tolerance: Floats<L>,
     /// The lanes that hold a pair that lanes can answer.
     pub live: Mask<L>,
     pub tags: Ints<L>,
@@ -112,14 +112,14 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
             flipped: none,
             radii: Floats::zero(),
             size: Floats::zero(),
-            noise: Floats::zero(),
+            tolerance: Floats::zero(),
             live: none,
             tags: Ints::splat(0),
             starts: [Poses { position: zero, rotation }; 2],
         }
     }
 
-    /// Becomes the pairs that `tags` name, of which those in the `present` lanes count.
+    /// Loads the pairs that `tags` name, of which those in the `present` lanes count.
     ///
     /// Without `CORES` it loads what bounding balls need: sizes and positions, in world axes.
     pub fn load<P: Placement<D>, const CORES: bool>(
@@ -185,7 +185,7 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
         }
     }
 
-    /// Loads what separating axes and manifolds need beyond a search.
+    /// Loads what separating axes and manifolds need beyond the vertices.
     #[inline(always)]
     pub fn load_normals(&mut self) {
         self.a.load_normals();
@@ -207,7 +207,7 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
     #[inline(always)]
     pub fn grow_to(&mut self, length: Floats<L>) {
         self.size = self.size.greater(length);
-        self.noise = self.size * (2.0 * f32::EPSILON);
+        self.tolerance = self.size * (2.0 * f32::EPSILON);
         self.live = self.live & self.size.ge(SIZES[0]) & self.size.le(SIZES[1]);
     }
 
@@ -222,9 +222,9 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
         L::enter(
             #[inline(always)]
             || {
-                let of_b = self.b.farthest(self.rotation.unrotate(-normal), lanes.bits());
+                let of_b = self.b.support(self.rotation.unrotate(-normal), lanes.bits());
                 normal
-                    .dot(self.place_point(of_b.point) - self.a.farthest(normal, lanes.bits()).point)
+                    .dot(self.place_point(of_b.point) - self.a.support(normal, lanes.bits()).point)
             },
         )
     }

@@ -7,7 +7,7 @@ pub enum Class {
     Segment,
     Triangle,
     Box,
-    /// In 2D, with up to [`MAX_LISTED`](super::polytope::MAX_LISTED) vertices.
+    /// In 2D, with up to [`SMALL_POLYGON`](super::polytope::SMALL_POLYGON) vertices.
     Polygon,
     /// Any other polytope. Its vertices are searched within each pair, eight at a time.
     Hull,

@@ -1,7 +1,7 @@
-//! Eight cores of one class, each in its own frame.
+//! Eight cores of one class, each in its own frame, and their support functions.
 
 use super::class::Class;
-use super::polytope::{MAX_HELD, MAX_LISTED, Polytope, first_at};
+use super::polytope::{Polytope, SMALL_HULL, SMALL_POLYGON, first_at};
 use super::shape::Shape;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, Vectors, set_bits};
 
@@ -16,21 +16,21 @@ pub struct Cores<'a, L: Lanes, const D: usize> {
     pub half: Vectors<L, D>,
     /// The vertices of a point, segment, triangle or polygon. Past a lane's own, up to and
     /// including slot `len`, each is the first again.
-    pub points: [Vectors<L, D>; MAX_LISTED + 1],
+    pub points: [Vectors<L, D>; SMALL_POLYGON + 1],
     /// In 2D, the normal of the edge from each of those. In 3D, the first is a triangle's normal.
-    pub normals: [Vectors<L, D>; MAX_LISTED],
+    pub normals: [Vectors<L, D>; SMALL_POLYGON],
     /// The most vertices in any lane.
     pub len: usize,
     /// The index of each lane's last vertex.
     pub last: Ints<L>,
     pub polytopes: [&'a Polytope; LANES],
-    /// Whether no hull has more than [`MAX_HELD`] vertices.
+    /// Whether no hull has more than [`SMALL_HULL`] vertices.
     are_small: bool,
 }
 
-/// A vertex of each core.
+/// A vertex of each core, and its index.
 #[derive(Clone, Copy)]
-pub struct Vertices<L: Lanes, const D: usize> {
+pub struct SupportPoints<L: Lanes, const D: usize> {
     pub point: Vectors<L, D>,
     pub index: Ints<L>,
 }
@@ -45,8 +45,8 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             reach: Floats::zero(),
             center: zero,
             half: zero,
-            points: [zero; MAX_LISTED + 1],
-            normals: [zero; MAX_LISTED],
+            points: [zero; SMALL_POLYGON + 1],
+            normals: [zero; SMALL_POLYGON],
             len: 1,
             last: Ints::splat(0),
             polytopes: [Polytope::NONE; LANES],
@@ -64,7 +64,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         [self.radius, self.reach, _, _] = rows.four(D);
     }
 
-    /// Becomes the shapes that `shape` gives for each lane, all of this class.
+    /// Loads the shapes that `shape` gives for each lane, all of this class.
     #[inline(always)]
     pub fn load(&mut self, shape: impl Fn(usize) -> &'a Shape<D>) {
         let rows = Rows::from_fn(
@@ -122,16 +122,16 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             |lane| polytopes[lane].vertex_count as u32,
         ) - 1;
         if D == 3 || self.class == Class::Hull {
-            self.are_small = !self.last.to_floats().ge(MAX_HELD as f32).any();
+            self.are_small = !self.last.to_floats().ge(SMALL_HULL as f32).any();
             return;
         }
         self.len =
-            (self.last.to_floats().greatest().truncate().lane(0) as usize + 1).min(MAX_LISTED);
+            (self.last.to_floats().greatest().truncate().lane(0) as usize + 1).min(SMALL_POLYGON);
         self.load_listed(0);
-        self.points[MAX_LISTED] = self.points[0];
+        self.points[SMALL_POLYGON] = self.points[0];
     }
 
-    /// Loads the normals of polygons, which searches do without.
+    /// Loads the normals of polygons, which GJK does without.
     #[inline(always)]
     pub fn load_normals(&mut self) {
         if D == 2 && self.class == Class::Polygon {
@@ -146,60 +146,60 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             |lane| self.polytopes[lane].listed[half].as_flattened(),
         );
         let vectors = if half == 0 { &mut self.points[..] } else { &mut self.normals };
-        for i in 0..MAX_LISTED / 2 {
+        for i in 0..SMALL_POLYGON / 2 {
             let two = lists.four(4 * i);
             (vectors[2 * i], vectors[2 * i + 1]) = (Vectors::read(&two), Vectors::read(&two[2..]));
         }
     }
 
-    /// Becomes one lane of `other`, which holds no hulls, eight times.
+    /// Copies one lane of `other`, which holds no hulls, to all eight.
     #[inline(always)]
     pub fn repeat(&mut self, other: &Self, lane: usize) {
         (self.class, self.len, self.half) = (other.class, other.len, other.half.repeated(lane));
-        let len = if other.len > 4 { MAX_LISTED } else { 4 };
+        let len = if other.len > 4 { SMALL_POLYGON } else { 4 };
         for i in 0..if other.class == Class::Box { 0 } else { len } {
             (self.points[i], self.normals[i]) =
                 (other.points[i].repeated(lane), other.normals[i].repeated(lane));
         }
     }
 
-    /// The vertex that is farthest along `direction`. A hull is searched only in the `live` lanes.
+    /// The support point: the vertex farthest along `direction`. A hull is searched only in the `live` lanes.
     #[inline(always)]
-    pub fn farthest(&self, direction: Vectors<L, D>, live: u8) -> Vertices<L, D> {
+    pub fn support(&self, direction: Vectors<L, D>, live: u8) -> SupportPoints<L, D> {
         match self.class {
             Class::Box => {
                 let point = Vectors::from_fn(
                     #[inline(always)]
                     |k| self.half[k].flipped_by(direction[k]),
                 );
-                Vertices { point, index: box_top(direction) }
+                SupportPoints { point, index: box_support(direction) }
             }
-            Class::Hull if D == 3 && self.are_small => self.farthest_of_small_hulls(&direction),
-            Class::Hull => self.farthest_of_hulls(&direction, live),
-            Class::Point => Vertices { point: self.points[0], index: self.last },
-            Class::Segment => self.farthest_of::<2>(direction),
-            Class::Polygon if D == 2 && self.len > 4 => self.farthest_of::<MAX_LISTED>(direction),
-            Class::Triangle | Class::Polygon => self.farthest_of::<4>(direction),
+            Class::Hull if D == 3 && self.are_small => self.support_of_small_hulls(&direction),
+            Class::Hull => self.support_of_hulls(&direction, live),
+            Class::Point => SupportPoints { point: self.points[0], index: self.last },
+            Class::Segment => self.support_of::<2>(direction),
+            Class::Polygon if D == 2 && self.len > 4 => self.support_of::<SMALL_POLYGON>(direction),
+            Class::Triangle | Class::Polygon => self.support_of::<4>(direction),
         }
     }
 
     /// A function of its own, so that its loop has the registers to itself.
-    fn farthest_of_hulls(&self, direction: &Vectors<L, D>, live: u8) -> Vertices<L, D> {
+    fn support_of_hulls(&self, direction: &Vectors<L, D>, live: u8) -> SupportPoints<L, D> {
         L::enter(
             #[inline(always)]
             || {
                 let mut indices = [0; LANES];
                 for lane in set_bits(live) {
                     indices[lane % LANES] =
-                        self.polytopes[lane % LANES].farthest::<L, D>(direction.lane(lane));
+                        self.polytopes[lane % LANES].support::<L, D>(direction.lane(lane));
                 }
-                Vertices { point: self.stored_vertex(&indices), index: Ints::new(indices) }
+                SupportPoints { point: self.stored_vertex(&indices), index: Ints::new(indices) }
             },
         )
     }
 
     /// The same answers with no branch. That is worth the idle lanes, whose count cannot be predicted.
-    fn farthest_of_small_hulls(&self, direction: &Vectors<L, D>) -> Vertices<L, D> {
+    fn support_of_small_hulls(&self, direction: &Vectors<L, D>) -> SupportPoints<L, D> {
         L::enter(
             #[inline(always)]
             || {
@@ -213,20 +213,20 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 let columns = Rows::from_fn(
                     #[inline(always)]
                     |lane| {
-                        let rows = &self.polytopes[lane].rows[..MAX_HELD];
+                        let rows = &self.polytopes[lane].rows[..SMALL_HULL];
                         &rows[first_at(heights[lane], tops.lane(lane).into())]
                     },
                 )
                 .four(0);
-                Vertices { point: Vectors::read(&columns), index: columns[3].to_bits() }
+                SupportPoints { point: Vectors::read(&columns), index: columns[3].to_bits() }
             },
         )
     }
 
     /// A count that is known lets the loop unroll. The padding never wins.
     #[inline(always)]
-    fn farthest_of<const N: usize>(&self, direction: Vectors<L, D>) -> Vertices<L, D> {
-        let mut best = Vertices { point: self.points[0], index: Ints::splat(0) };
+    fn support_of<const N: usize>(&self, direction: Vectors<L, D>) -> SupportPoints<L, D> {
+        let mut best = SupportPoints { point: self.points[0], index: Ints::splat(0) };
         let mut height = best.point.dot(direction);
         for i in 1..N {
             let next = self.points[i].dot(direction);
@@ -246,9 +246,9 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 Vectors::select(index.eq(0), self.points[0], self.points[1])
             }
             Class::Polygon if D == 2 => {
-                let (mut points, mut len) = (self.points, MAX_LISTED);
+                let (mut points, mut len) = (self.points, SMALL_POLYGON);
                 // Each bit of the index halves the choice.
-                for bit in 0..MAX_LISTED.ilog2() {
+                for bit in 0..SMALL_POLYGON.ilog2() {
                     let is_even = (index & 1 << bit).eq(0);
                     len /= 2;
                     for i in 0..len {
@@ -292,7 +292,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 [-high, high]
             }
             Class::Point | Class::Segment => self.extent_of::<2>(axis),
-            Class::Polygon if D == 2 && self.len > 4 => self.extent_of::<MAX_LISTED>(axis),
+            Class::Polygon if D == 2 && self.len > 4 => self.extent_of::<SMALL_POLYGON>(axis),
             Class::Triangle | Class::Polygon if D == 2 => self.extent_of::<4>(axis),
             Class::Triangle | Class::Polygon => self.extent_of::<3>(axis),
             Class::Hull => not_for_hulls(),
@@ -374,7 +374,7 @@ fn not_for_hulls() -> ! {
 
 /// One bit for each axis, set where `direction` is not negative: the farthest vertex of a box.
 #[inline(always)]
-pub fn box_top<L: Lanes, const D: usize>(direction: Vectors<L, D>) -> Ints<L> {
+pub fn box_support<L: Lanes, const D: usize>(direction: Vectors<L, D>) -> Ints<L> {
     let mut below = Ints::splat(0);
     for k in 0..D {
         below = below | (direction[k].to_bits() >> 31) << k as u32;

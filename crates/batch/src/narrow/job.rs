@@ -76,7 +76,7 @@ impl<L: Lanes> Verdict<L> {
     }
 }
 
-/// What stages keep for each pair of a job.
+/// What is kept for each pair of a job between its stages.
 pub struct Notes<'c, const D: usize> {
     pub caches: Option<&'c mut [PairCache<D>]>,
     /// A vector and a number, from one stage to the next.

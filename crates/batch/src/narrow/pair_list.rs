@@ -21,9 +21,9 @@ pub struct PairList<'a, const D: usize> {
 }
 
 impl<'a, const D: usize> PairList<'a, D> {
-    /// Pairs with a cache each, which searches start from and update.
+    /// Pairs with a cache each, which GJK starts from and updates.
     ///
-    /// A warm search takes fewer steps. Its answer is as right as a cold one's, but may differ in
+    /// A warm start takes fewer steps. Its answer is as right as a cold one's, but may differ in
     /// the last bits, so caches are part of the state of a game that must replay exactly.
     pub fn cached(pairs: &'a [Pair], caches: &'a mut [PairCache<D>]) -> Self {
         Self { pairs, caches: Some(caches) }

@@ -11,10 +11,10 @@ use wide::f32x8;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors};
 
 /// The most vertices of a polygon that is tested a pair to a lane.
-pub const MAX_LISTED: usize = 8;
+pub const SMALL_POLYGON: usize = 8;
 
-/// The most vertices of a hull whose search needs no loop.
-pub const MAX_HELD: usize = 2 * LANES;
+/// The most vertices of a hull whose support function needs no loop.
+pub const SMALL_HULL: usize = 2 * LANES;
 
 /// Eight vectors. In 2D the last register is unused.
 pub type VectorBlock = [f32x8; 3];
@@ -24,20 +24,20 @@ pub type VectorBlock = [f32x8; 3];
 pub struct Polytope {
     pub vertex_count: usize,
     /// A row for each vertex. It ends with the normal of the next edge in 2D, and the bits of its index in 3D,
-    /// where the first is repeated up to [`MAX_HELD`].
+    /// where the first is repeated up to [`SMALL_HULL`].
     pub rows: Vec<[f32; 4]>,
     /// The vertices of a small polygon, and then its normals. The first of each fills up the rest.
-    pub listed: [[[f32; 2]; MAX_LISTED]; 2],
-    /// A hull's first [`MAX_HELD`] vertices, held in place to spare a pointer, and then the others.
+    pub listed: [[[f32; 2]; SMALL_POLYGON]; 2],
+    /// A hull's first [`SMALL_HULL`] vertices, held in place to spare a pointer, and then the others.
     first_vertices: [VectorBlock; 2],
     later_vertices: Vec<VectorBlock>,
     /// The faces, which in 2D are the edges.
     pub plane_blocks: Vec<PlaneBlock>,
     pub edge_blocks: Vec<EdgeBlock>,
     pub edges: Vec<Edge>,
-    /// Where the `spokes` of each vertex start, and lastly where they all end.
-    spoke_starts: Vec<u32>,
-    spokes: Vec<Spoke>,
+    /// Where the `outgoing_edges` of each vertex start, and lastly where they all end.
+    outgoing_starts: Vec<u32>,
+    outgoing_edges: Vec<OutgoingEdge>,
     pub faces: Vec<Face>,
     /// The corners of all faces. A row ends with the bits `vertex | edge << 16`.
     pub corners: Vec<[f32; 4]>,
@@ -62,7 +62,7 @@ pub struct Edge {
 }
 
 /// An edge, as it leaves a vertex.
-pub struct Spoke {
+pub struct OutgoingEdge {
     pub direction: Vector<3>,
     pub edge: u32,
 }
@@ -81,14 +81,14 @@ impl Polytope {
     pub const NONE: &'static Self = &Self {
         vertex_count: 0,
         rows: Vec::new(),
-        listed: [[[0.0; 2]; MAX_LISTED]; 2],
+        listed: [[[0.0; 2]; SMALL_POLYGON]; 2],
         first_vertices: [[f32x8::ZERO; 3]; 2],
         later_vertices: Vec::new(),
         plane_blocks: Vec::new(),
         edge_blocks: Vec::new(),
         edges: Vec::new(),
-        spoke_starts: Vec::new(),
-        spokes: Vec::new(),
+        outgoing_starts: Vec::new(),
+        outgoing_edges: Vec::new(),
         faces: Vec::new(),
         corners: Vec::new(),
     };
@@ -97,7 +97,7 @@ impl Polytope {
         let any: &dyn Any = hull;
         match (any.downcast_ref::<Hull<3>>(), any.downcast_ref::<Hull<2>>()) {
             (Some(hull), _) => Self::hull(hull),
-            (_, Some(polygon)) if polygon.vertices().len() > MAX_LISTED => {
+            (_, Some(polygon)) if polygon.vertices().len() > SMALL_POLYGON => {
                 Self::large_polygon(polygon.vertices())
             }
             _ => Self::listed(hull.vertices()),
@@ -138,7 +138,7 @@ impl Polytope {
     /// A hull that has faces.
     fn hull(hull: &Hull<3>) -> Self {
         let (mut polytope, points) = (Self::listed(hull.vertices()), hull.vertices());
-        polytope.rows.resize(points.len().max(MAX_HELD), polytope.rows[0]);
+        polytope.rows.resize(points.len().max(SMALL_HULL), polytope.rows[0]);
         let short = |indices: [u32; 2]| indices.map(|index| index as u16);
         let edges = hull.edges().iter();
         polytope.edges = edges
@@ -171,7 +171,7 @@ impl Polytope {
         polytope
     }
 
-    /// Adds what searching within one pair needs.
+    /// Adds the tables that put one polytope across the lanes.
     fn index<const D: usize, I: IntoIterator<Item = u32>>(
         &mut self,
         points: &[[f32; D]],
@@ -189,13 +189,13 @@ impl Polytope {
             offset: planes.map(|plane| plane.1).into(),
         });
         let point = |vertex: usize| Vector(points[vertex]).widened().resized();
-        self.spoke_starts.push(0);
+        self.outgoing_starts.push(0);
         for vertex in 0..points.len() {
-            self.spokes.extend(edges_at(vertex).into_iter().map(|edge| {
+            self.outgoing_edges.extend(edges_at(vertex).into_iter().map(|edge| {
                 let [start, end] = self.edges[edge as usize].vertices.map(usize::from);
-                Spoke { direction: unit(point(start + end - vertex) - point(vertex)), edge }
+                OutgoingEdge { direction: unit(point(start + end - vertex) - point(vertex)), edge }
             }));
-            self.spoke_starts.push(self.spokes.len() as u32);
+            self.outgoing_starts.push(self.outgoing_edges.len() as u32);
         }
     }
 
@@ -213,8 +213,9 @@ impl Polytope {
     }
 
     #[inline(always)]
-    pub fn spokes(&self, vertex: usize) -> &[Spoke] {
-        &self.spokes[self.spoke_starts[vertex] as usize..self.spoke_starts[vertex + 1] as usize]
+    pub fn outgoing_edges(&self, vertex: usize) -> &[OutgoingEdge] {
+        &self.outgoing_edges
+            [self.outgoing_starts[vertex] as usize..self.outgoing_starts[vertex + 1] as usize]
     }
 
     #[inline(always)]
@@ -234,7 +235,7 @@ impl Polytope {
 
     /// A vertex that is farthest along `direction`, testing eight at a time.
     #[inline(always)]
-    pub fn farthest<L: Lanes, const D: usize>(&self, direction: Vector<D>) -> u32 {
+    pub fn support<L: Lanes, const D: usize>(&self, direction: Vector<D>) -> u32 {
         let direction = Vectors::<L, D>::splat(direction.0);
         let heights @ [first, second] = self.first_heights(direction);
         let mut best = second.greater(first);
@@ -258,7 +259,7 @@ impl Polytope {
 #[inline(always)]
 pub fn first_at<L: Lanes>([first, second]: [Floats<L>; 2], top: Floats<L>) -> usize {
     let bits = u32::from(first.eq(top).bits()) | u32::from(second.eq(top).bits()) << LANES;
-    bits.trailing_zeros() as usize % MAX_HELD
+    bits.trailing_zeros() as usize % SMALL_HULL
 }
 
 #[inline(always)]

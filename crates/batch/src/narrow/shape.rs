@@ -13,7 +13,7 @@ use collide8_geometry::{
 };
 
 use super::class::{Class, Family, Kind};
-use super::polytope::{MAX_LISTED, Polytope};
+use super::polytope::{Polytope, SMALL_POLYGON};
 use crate::midphase::Prepared;
 use crate::precompiled;
 
@@ -150,7 +150,7 @@ impl<const D: usize> Shape<D> {
     fn of_hull(hull: Arc<Hull<D>>) -> Self {
         let class = match hull.vertices().len() {
             len if len > Polytope::MAX_VERTICES => return Self::other(OwnedShape::Hull(hull)),
-            len if D == 2 && len <= MAX_LISTED => Class::Polygon,
+            len if D == 2 && len <= SMALL_POLYGON => Class::Polygon,
             _ => Class::Hull,
         };
         let (mut core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());

@@ -1,14 +1,17 @@
-//! Gathering the points of a manifold, and keeping the best of them.
+//! Gathering the points of a manifold, and reducing them to at most four.
+//!
+//! The reduction is greedy: the deepest point, the one farthest from it, the one that makes the
+//! largest triangle with those, and the one that adds the most area to that.
 
 use arrayvec::ArrayVec;
 
-use super::face::MAX_CORNERS;
+use super::support_face::MAX_CORNERS;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 
-/// Two for each edge of one face and one for each corner of the other, two of rims, and a witness.
+/// Two for each edge of one face and one for each corner of the other, two of support edges, and a witness.
 const MAX_CANDIDATES: usize = 3 * MAX_CORNERS + 3;
 
-/// Axes to look along a normal by. In 2D the second is unused.
+/// A frame whose last axis is the normal. In 2D the second tangent is unused.
 pub struct View<L: Lanes, const D: usize> {
     tangents: [Vectors<L, D>; 2],
     pub normal: Vectors<L, D>,
@@ -39,7 +42,7 @@ impl<L: Lanes, const D: usize> View<L, D> {
 }
 
 /// The points of eight manifolds, on the cores and in A's frame. The first is the deepest.
-pub struct Touches<L: Lanes, const D: usize> {
+pub struct ContactPoints<L: Lanes, const D: usize> {
     pub is_found: Mask<L>,
     pub count: Ints<L>,
     /// Midway between the cores.
@@ -48,7 +51,7 @@ pub struct Touches<L: Lanes, const D: usize> {
     pub ids: [Ints<L>; 4],
 }
 
-impl<L: Lanes, const D: usize> Touches<L, D> {
+impl<L: Lanes, const D: usize> ContactPoints<L, D> {
     #[inline(always)]
     pub fn new() -> Self {
         let (is_found, count) = (Mask::none(), Ints::splat(0));
@@ -94,7 +97,7 @@ pub struct Candidates<L: Lanes> {
     /// The gap of the cores, and the widest at which a point is kept.
     gap: Floats<L>,
     cutoff: Floats<L>,
-    pub noise: Floats<L>,
+    pub tolerance: Floats<L>,
     least_gap: Floats<L>,
     list: ArrayVec<Candidate<L>, MAX_CANDIDATES>,
 }
@@ -107,20 +110,20 @@ impl<L: Lanes> Candidates<L> {
             bias: zero,
             gap: zero,
             cutoff: zero,
-            noise: zero,
+            tolerance: zero,
             least_gap: zero,
             list: ArrayVec::new(),
         }
     }
 
     #[inline(always)]
-    pub fn start(&mut self, gap: Floats<L>, cutoff: Floats<L>, noise: Floats<L>) {
-        (self.gap, self.cutoff, self.noise) = (gap, cutoff, noise);
+    pub fn start(&mut self, gap: Floats<L>, cutoff: Floats<L>, tolerance: Floats<L>) {
+        (self.gap, self.cutoff, self.tolerance) = (gap, cutoff, tolerance);
         self.least_gap = Floats::splat(f32::INFINITY);
         self.list.clear();
     }
 
-    /// Takes a point that is on both cores.
+    /// Adds a point that is on both cores, and so bounds their gap.
     #[inline(always)]
     pub fn offer(&mut self, lanes: Mask<L>, middle: Vectors<L, 3>, gap: Floats<L>, id: Ints<L>) {
         self.offer_unproven(lanes, middle, gap, id);
@@ -133,6 +136,7 @@ impl<L: Lanes> Candidates<L> {
         self.least_gap = gap.nan_where(!lanes).lesser(self.least_gap);
     }
 
+    /// Adds a point that may be a little beside one of the cores.
     #[inline(always)]
     pub fn offer_unproven(
         &mut self,
@@ -141,7 +145,7 @@ impl<L: Lanes> Candidates<L> {
         gap: Floats<L>,
         id: Ints<L>,
     ) {
-        let is_out = !(lanes & gap.le(self.cutoff + self.noise));
+        let is_out = !(lanes & gap.le(self.cutoff + self.tolerance));
         middle[0] = middle[0].nan_where(is_out);
         let gap = gap.nan_where(is_out);
         self.list.push(Candidate { middle, gap, id });
@@ -150,25 +154,25 @@ impl<L: Lanes> Candidates<L> {
     /// The lanes where a point is as deep as the gap of the cores.
     #[inline(always)]
     pub fn holds_deepest(&self) -> Mask<L> {
-        self.least_gap.le(self.gap + self.noise * 2.0)
+        self.least_gap.le(self.gap + self.tolerance * 2.0)
     }
 
     /// Keeps the deepest point, the farthest from it, and then the two that add the most area.
     #[inline(always)]
-    pub fn choose<const D: usize>(
+    pub fn reduce<const D: usize>(
         &self,
         view: &View<L, D>,
         most: usize,
-        touches: &mut Touches<L, D>,
+        points: &mut ContactPoints<L, D>,
     ) {
-        // Of points that only rounding tells apart, the first is the deepest in every frame.
-        let (mut deepest, tie) = (Candidate::none(), self.least_gap + self.noise * 0.5);
+        // Among points that are equally deep to within rounding the first wins, so that it is stable.
+        let (mut deepest, tie) = (Candidate::none(), self.least_gap + self.tolerance * 0.5);
         for candidate in self.list.iter().rev() {
             deepest.replace(candidate.gap.le(tie), candidate);
         }
-        (touches.is_found, touches.count) =
+        (points.is_found, points.count) =
             (self.holds_deepest() & deepest.gap.eq(deepest.gap), Ints::splat(0));
-        self.keep(view, 0, &Candidate { gap: self.gap, ..deepest }, touches);
+        self.keep(view, 0, &Candidate { gap: self.gap, ..deepest }, points);
         if most == 1 {
             return;
         }
@@ -179,7 +183,7 @@ impl<L: Lanes> Candidates<L> {
             #[inline(always)]
             |point| (point - first).length_squared(),
         );
-        self.keep(view, 1, &second, touches);
+        self.keep(view, 1, &second, points);
         if D == 2 || most == 2 {
             return;
         }
@@ -190,7 +194,7 @@ impl<L: Lanes> Candidates<L> {
             #[inline(always)]
             |point| base.wedge(point - first).abs(),
         );
-        self.keep(view, 2, &third, touches);
+        self.keep(view, 2, &third, points);
         let tip = third.middle.resized::<2>() - first;
         let is_clockwise = base.wedge(tip).lt(0.0);
         let (left, right) =
@@ -207,7 +211,7 @@ impl<L: Lanes> Candidates<L> {
                     .greater((point - right).wedge(left - right))
             },
         );
-        self.keep(view, 3, &fourth, touches);
+        self.keep(view, 3, &fourth, points);
     }
 
     /// The candidate with the highest score, if that is above `floor`.
@@ -230,11 +234,11 @@ impl<L: Lanes> Candidates<L> {
         view: &View<L, D>,
         slot: usize,
         point: &Candidate<L>,
-        touches: &mut Touches<L, D>,
+        points: &mut ContactPoints<L, D>,
     ) {
-        touches.count = touches.count.tally(point.middle[0].eq(point.middle[0]));
-        touches.middles[slot] = view.unproject(point.middle);
-        (touches.gaps[slot], touches.ids[slot]) =
+        points.count = points.count.tally(point.middle[0].eq(point.middle[0]));
+        points.middles[slot] = view.unproject(point.middle);
+        (points.gaps[slot], points.ids[slot]) =
             (point.gap.clamped(self.gap, self.cutoff), point.id);
     }
 }

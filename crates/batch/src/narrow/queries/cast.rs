@@ -6,7 +6,7 @@ use collide8_geometry::internal::{self, Vector};
 use collide8_geometry::{CastOptions, Hit, Pair, PairCache, Pose, Ray, ShapeHit, StartPolicy};
 use collide8_scalar::{Dim, Dimension};
 
-use super::linear::{Caster, Touch, Touches, cast};
+use super::shape_cast::{Caster, Touch, Touches, cast};
 use crate::bvh::CastGoal;
 use crate::lanes::{LANES, Lanes, set_bits};
 use crate::narrow::job::{Job, Queue};

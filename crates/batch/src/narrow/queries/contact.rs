@@ -1,7 +1,8 @@
 //! How deeply shapes overlap, and where they rest on each other.
 //!
-//! There are two ways to the contact's normal: a search, if the cores are apart, and separating axes,
-//! if they overlap. A pair tries the likelier first. Either way, its patches must bear the normal out.
+//! There are two ways to the contact's normal: the nearest points, if the cores are apart, and the
+//! SAT, if they overlap. A pair tries the likelier first. Either way, its contact points must then
+//! confirm the normal.
 
 use core::marker::PhantomData;
 
@@ -9,15 +10,15 @@ use collide8_geometry::{Manifold, PairCache, Penetration, Pose};
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, Ints, LaneManifolds, LanePenetrations, Lanes, Mask, Vectors, Whole};
-use crate::narrow::axes::{Axis, widest_axis};
 use crate::narrow::block::Block;
-use crate::narrow::hull_axes::HullAxes;
 use crate::narrow::job::{Job, Queue, Verdict, write_results};
-use crate::narrow::manifold::{Patches, Touches, touch_of_segments};
+use crate::narrow::manifold::{ContactPoints, ManifoldBuilder, contact_of_segments};
+use crate::narrow::nearest::{NearestSolver, Termination};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
 use crate::narrow::route::Sat;
-use crate::narrow::search::{Goal, Search};
+use crate::narrow::sat::HullSat;
+use crate::narrow::sat::{Axis, widest_axis};
 
 pub struct Penetrations;
 
@@ -52,13 +53,13 @@ impl<const D: usize> ManifoldAnswer<D> for Answer<Option<Manifold<D>>> {
 /// Writes the answers of the lanes that are found, given their normals and points. It is dynamic, so
 /// that the queries share their stages.
 type Write<'w, L, const D: usize> =
-    dyn FnMut(&Block<'_, L, D>, &Vectors<L, D>, &Touches<L, D>, usize) + 'w;
+    dyn FnMut(&Block<'_, L, D>, &Vectors<L, D>, &ContactPoints<L, D>, usize) + 'w;
 
 /// What the stages are asked for.
 struct Request<'w, L: Lanes, const D: usize> {
     margin: f32,
     /// The most points wanted. If that is one, the witness of the nearest points will do.
-    points: usize,
+    max_points: usize,
     /// Its last argument is a count of points that no lane exceeds.
     write: &'w mut Write<'w, L, D>,
 }
@@ -79,13 +80,13 @@ where
         queue: &mut Queue,
         answers: &mut [Self::Answer],
     ) {
-        let write: &mut Write<'_, L, D> = &mut |block, normal, touches, _| {
+        let write: &mut Write<'_, L, D> = &mut |block, normal, points, _| {
             L::enter(
                 #[inline(always)]
-                || write_penetrations(block, *normal, touches, answers),
+                || write_penetrations(block, *normal, points, answers),
             );
         };
-        find_contacts(&mut Request { margin: 0.0, points: 1, write }, job, queue);
+        find_contacts(&mut Request { margin: 0.0, max_points: 1, write }, job, queue);
     }
 
     fn in_scalar(
@@ -102,18 +103,18 @@ where
 fn write_penetrations<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     normal: Vectors<L, D>,
-    touches: &Touches<L, D>,
+    points: &ContactPoints<L, D>,
     answers: &mut [Answer<Option<Penetration<D>>>],
 ) {
-    let depth = block.radii - touches.gaps[0];
-    let on_a = touches.middles[0] + normal * (block.a.radius - touches.gaps[0] * 0.5);
+    let depth = block.radii - points.gaps[0];
+    let on_a = points.middles[0] + normal * (block.a.radius - points.gaps[0] * 0.5);
     let [offset_a, offset_b] = block.world_offsets(on_a, on_a - normal * depth);
     let (normal, origin) = (block.world_normal(normal), block.origin);
     let penetrations =
         LanePenetrations { normal, depth, origin, offset_a, offset_b, parts: [Whole, Whole] };
     write_results(
         block,
-        touches.is_found,
+        points.is_found,
         answers,
         &penetrations,
         #[inline(always)]
@@ -141,17 +142,17 @@ where
         queue: &mut Queue,
         answers: &mut [Self::Answer],
     ) {
-        let (margin, points) = (self.margin, 2 * (D - 1));
-        let write: &mut Write<'_, L, D> = &mut |block, normal, touches, most| {
+        let (margin, max_points) = (self.margin, 2 * (D - 1));
+        let write: &mut Write<'_, L, D> = &mut |block, normal, points, most| {
             L::enter(
                 #[inline(always)]
                 || match most {
-                    1 => write_manifolds(block, *normal, touches, (margin, 1), answers),
-                    _ => write_manifolds(block, *normal, touches, (margin, 2 * (D - 1)), answers),
+                    1 => write_manifolds(block, *normal, points, (margin, 1), answers),
+                    _ => write_manifolds(block, *normal, points, (margin, 2 * (D - 1)), answers),
                 },
             );
         };
-        find_contacts(&mut Request { margin, points, write }, job, queue);
+        find_contacts(&mut Request { margin, max_points, write }, job, queue);
     }
 
     fn in_scalar(
@@ -168,7 +169,7 @@ where
 fn write_manifolds<L: Lanes, const D: usize, A: ManifoldAnswer<D>>(
     block: &Block<'_, L, D>,
     normal: Vectors<L, D>,
-    touches: &Touches<L, D>,
+    points: &ContactPoints<L, D>,
     (margin, most): (f32, usize),
     answers: &mut [A],
 ) {
@@ -177,21 +178,21 @@ fn write_manifolds<L: Lanes, const D: usize, A: ManifoldAnswer<D>>(
     let mut manifolds = LaneManifolds {
         normal: block.world_normal(normal),
         origin: block.origin,
-        len: touches.count,
+        len: points.count,
         offsets: [Vectors::zero(); 4],
         separations: [Floats::zero(); 4],
         ids: [Ints::splat(0); 4],
         parts: [Whole, Whole],
     };
     for i in 0..most {
-        let (is_used, id) = (touches.count.to_floats().gt(i as f32), touches.ids[i]);
-        manifolds.offsets[i] = block.world_offset(touches.middles[i] + to_surfaces).only(is_used);
-        manifolds.separations[i] = (touches.gaps[i] - block.radii).lesser(margin).only(is_used);
+        let (is_used, id) = (points.count.to_floats().gt(i as f32), points.ids[i]);
+        manifolds.offsets[i] = block.world_offset(points.middles[i] + to_surfaces).only(is_used);
+        manifolds.separations[i] = (points.gaps[i] - block.radii).lesser(margin).only(is_used);
         manifolds.ids[i] = block.flipped.select_ints(id << 16 | id >> 16, id).only(is_used);
     }
     write_results(
         block,
-        touches.is_found,
+        points.is_found,
         answers,
         &manifolds,
         #[inline(always)]
@@ -204,12 +205,12 @@ fn find_contacts<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let axes_first = job.route().contacts_start_with_sat();
-    for by_axes in [axes_first, !axes_first] {
-        if by_axes {
-            pass_by_axes(job, queue, request.margin, !axes_first);
+    let sat_first = job.route().contacts_start_with_sat();
+    for by_sat in [sat_first, !sat_first] {
+        if by_sat {
+            find_normals_by_sat(job, queue, request.margin, !sat_first);
         } else {
-            pass_by_search(request, job, queue);
+            find_normals_by_distance(request, job, queue);
         }
         if !job.passed.is_empty() {
             find_points(request, job, queue);
@@ -224,8 +225,8 @@ fn find_points<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let most = request.points.min(job.route().max_contact_points::<D>());
-    let (mut patches, mut found) = (Patches::new(), Queue::new());
+    let most = request.max_points.min(job.route().max_contact_points::<D>());
+    let (mut builder, mut found) = (ManifoldBuilder::new(), Queue::new());
     found.take_from(&mut job.passed);
     job.run(
         &mut found,
@@ -233,25 +234,25 @@ fn find_points<L: Lanes, const D: usize>(
         |block, notes| {
             block.load_normals();
             let (normal, gap) = notes.read(block);
-            let touches =
-                patches.touches(block, &Axis { normal, gap }, block.radii + request.margin, most);
-            (request.write)(block, &normal, touches, most);
-            Verdict::answered(touches.is_found)
+            let points =
+                builder.build(block, &Axis { normal, gap }, block.radii + request.margin, most);
+            (request.write)(block, &normal, points, most);
+            Verdict::answered(points.is_found)
         },
     );
     queue.take_from(&mut found);
 }
 
 /// Settles the pairs that an axis parts by more than the margin, and passes on the best axis of
-/// the others. If `are_close`, a search has already failed to part the cores.
+/// the others. If `are_close`, the nearest points have already failed to part the cores.
 #[inline(never)]
-fn pass_by_axes<L: Lanes, const D: usize>(
+fn find_normals_by_sat<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
     margin: f32,
     are_close: bool,
 ) {
-    let (route, mut hull_axes) = (job.route(), None);
+    let (route, mut hull_sat) = (job.route(), None);
     job.run(
         queue,
         #[inline(always)]
@@ -260,17 +261,18 @@ fn pass_by_axes<L: Lanes, const D: usize>(
             let Axis { normal, gap } = match route.sat {
                 Sat::AcrossPairs(axes) => widest_axis(block, axes),
                 Sat::HullAndSmall | Sat::Hulls => {
-                    hull_axes.get_or_insert_with(HullAxes::new).widest_axis(block)
+                    hull_sat.get_or_insert_with(HullSat::new).widest_axis(block)
                 }
             };
             notes.write(block, normal, gap);
             let cutoff = block.radii + margin;
-            let mut passed = block.live & gap.lt(cutoff - block.noise) & gap.gt(f32::NEG_INFINITY);
+            let mut passed =
+                block.live & gap.lt(cutoff - block.tolerance) & gap.gt(f32::NEG_INFINITY);
             if are_close && route.has_point() {
-                // No patch will check a point, so it must be well inside.
-                passed = passed & gap.lt(-block.noise);
+                // No clipping will check the normal of a point, so it must be well inside.
+                passed = passed & gap.lt(-block.tolerance);
             }
-            Verdict { answered: block.live & gap.gt(cutoff + block.noise), passed }
+            Verdict { answered: block.live & gap.gt(cutoff + block.tolerance), passed }
         },
     );
 }
@@ -278,33 +280,37 @@ fn pass_by_axes<L: Lanes, const D: usize>(
 /// Settles the pairs that are farther apart than the margin, and passes on the normal of those
 /// whose cores are apart by less.
 #[inline(never)]
-fn pass_by_search<L: Lanes, const D: usize>(
+fn find_normals_by_distance<L: Lanes, const D: usize>(
     request: &mut Request<'_, L, D>,
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let (mut search, mut witness) = (Search::new(job.route().nearest), Touches::new());
+    let (mut solver, mut witness) = (NearestSolver::new(job.route().nearest), ContactPoints::new());
     job.run(
         queue,
         #[inline(always)]
         |block, notes| {
             let cutoff = block.radii + request.margin;
-            let goal = Goal { beyond: cutoff + block.noise, within: block.noise, slack: 0.0 };
-            search.start(block, notes);
-            search.run(block, block.live, &goal);
-            let reading = if request.points > 1 {
-                search.prove(block, notes)
-            } else {
-                search.finish(block, notes)
+            let termination = Termination {
+                beyond: cutoff + block.tolerance,
+                within: block.tolerance,
+                slack: 0.0,
             };
-            let beyond = block.live & reading.lower.gt(goal.beyond);
-            let near: Mask<L> = reading.is_exact(block) & reading.upper.lt(cutoff - block.noise);
-            let axis = Axis { normal: reading.normal, gap: reading.upper };
-            if request.points == 1 {
+            solver.start(block, notes);
+            solver.run(block, block.live, &termination);
+            let bounds = if request.max_points > 1 {
+                solver.prove(block, notes)
+            } else {
+                solver.finish(block, notes)
+            };
+            let beyond = block.live & bounds.lower.gt(termination.beyond);
+            let near: Mask<L> = bounds.is_exact(block) & bounds.upper.lt(cutoff - block.tolerance);
+            let axis = Axis { normal: bounds.normal, gap: bounds.upper };
+            if request.max_points == 1 {
                 (witness.is_found, witness.gaps[0]) = (near, axis.gap);
-                witness.middles[0] = reading.on_a + axis.normal * (axis.gap * 0.5);
+                witness.middles[0] = bounds.on_a + axis.normal * (axis.gap * 0.5);
             } else if block.route.is_linear() {
-                touch_of_segments(block, &axis, reading.on_a, near, &mut witness);
+                contact_of_segments(block, &axis, bounds.on_a, near, &mut witness);
             }
             if witness.is_found.any() {
                 (request.write)(block, &axis.normal, &witness, 1);

@@ -5,10 +5,10 @@ use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, LaneDistances, Lanes, Vectors, Whole};
 use crate::narrow::job::{Job, Queue, Verdict, write_results};
+use crate::narrow::nearest::{NearestSolver, Termination};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
 use crate::narrow::route::Nearest;
-use crate::narrow::search::{Goal, Search};
 
 pub struct Distances;
 
@@ -88,7 +88,7 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
     for method in
         route.distance_shortcut::<D>().map(Nearest::Closed).into_iter().chain([route.nearest])
     {
-        let mut search = Search::new(method);
+        let mut solver = NearestSolver::new(method);
         job.run(
             queue,
             #[inline(always)]
@@ -98,18 +98,20 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
                         (Floats::zero(), Floats::zero(), Floats::zero());
                 }
                 let cutoff = block.radii + options.cutoff();
-                let goal = Goal::touch(block, cutoff + block.noise);
-                let reading = *search.measure(block, notes, &goal);
-                let (touch, beyond) =
-                    (reading.is_within(goal.within), block.live & reading.lower.gt(goal.beyond));
-                let in_range = reading.lower.gt(block.radii + block.noise)
-                    & reading.upper.lt(cutoff - block.noise);
-                let apart = reading.is_exact(block) & in_range;
+                let termination = Termination::touch(block, cutoff + block.tolerance);
+                let bounds = *solver.measure(block, notes, &termination);
+                let (touch, beyond) = (
+                    bounds.is_within(termination.within),
+                    block.live & bounds.lower.gt(termination.beyond),
+                );
+                let in_range = bounds.lower.gt(block.radii + block.tolerance)
+                    & bounds.upper.lt(cutoff - block.tolerance);
+                let apart = bounds.is_exact(block) & in_range;
 
                 let (normal, distance) =
-                    (reading.normal.only(apart), (reading.upper - block.radii).only(apart));
-                let shared = block.shared_point(reading.on_a, reading.step);
-                let on_a = Vectors::select(apart, reading.on_a + normal * block.a.radius, shared);
+                    (bounds.normal.only(apart), (bounds.upper - block.radii).only(apart));
+                let shared = block.shared_point(bounds.on_a, bounds.step);
+                let on_a = Vectors::select(apart, bounds.on_a + normal * block.a.radius, shared);
                 let [offset_a, offset_b] = block.world_offsets(on_a, on_a + normal * distance);
                 let normal = block.world_normal(normal).only(apart);
                 let distances = LaneDistances {
@@ -118,7 +120,7 @@ fn measure<L: Lanes, const D: usize, T: From<Distance<D>>>(
                     origin: block.origin,
                     offset_a,
                     offset_b,
-                    iterations: search.iterations(),
+                    iterations: solver.iterations(),
                     parts: [Whole, Whole],
                 };
                 write_results(

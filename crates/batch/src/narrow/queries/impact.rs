@@ -1,16 +1,16 @@
-//! When shapes that move and turn first touch.
+//! The time of impact of shapes that move and turn: bounding balls first, then `advancement`.
 
 use collide8_geometry::internal::{self, ImpactFields, Vector};
 use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, PairCache, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
-use super::advance::Flight;
+use super::advancement::PairMotion;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Job, Notes, Queue, Verdict, write_all_answers};
+use crate::narrow::nearest::{NearestSolver, Termination};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
-use crate::narrow::search::{Goal, Search};
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
 const STEPS_IN_A_PASS: usize = 5;
@@ -39,13 +39,13 @@ where
         answers: &mut [Answer<Impact<D>>],
     ) {
         let (entries, mut failed) = (job.entries, Queue::new());
-        let mut search = Search::new(job.route().nearest_with_features());
+        let mut solver = NearestSolver::new(job.route().nearest_with_features());
         job.run_on_balls(
             queue,
             #[inline(always)]
             |block, notes| {
-                let flight = Flight::of_balls(entries, block);
-                self.skip_to_balls(block, notes, &flight, answers)
+                let motion = PairMotion::without_turns(entries, block);
+                self.skip_to_balls(block, notes, &motion, answers)
             },
         );
         failed.take_from(queue);
@@ -55,11 +55,11 @@ where
                 queue,
                 #[inline(always)]
                 |block, notes| {
-                    let (mut flight, from) = (Flight::load(entries, block), notes.read(block));
-                    let progress = self.advance(block, notes, &mut flight, &mut search, from);
-                    search.finish(block, notes);
+                    let (mut motion, from) = (PairMotion::load(entries, block), notes.read(block));
+                    let progress = self.advance(block, notes, &mut motion, &mut solver, from);
+                    solver.finish(block, notes);
                     Verdict {
-                        answered: self.report(block, &search, &progress, pass, answers),
+                        answered: self.report(block, &solver, &progress, pass, answers),
                         passed: progress.under_way,
                     }
                 },
@@ -100,14 +100,14 @@ impl Impacts {
         &self,
         block: &Block<'_, L, D>,
         notes: &mut Notes<'_, D>,
-        flight: &Flight<L, D>,
+        motion: &PairMotion<L, D>,
         answers: &mut [Answer<Impact<D>>],
     ) -> Verdict<L> {
-        // Stopping well short leaves the first search a clear gap to measure.
-        let gap = block.noise * 64.0 + (self.0.separation() + self.0.tolerance()) * 1.001;
-        let (meets, time, _) = flight.meet_balls(gap, self.0.max_fraction().into());
+        // Stopping well short leaves GJK a clear gap to measure.
+        let gap = block.tolerance * 64.0 + (self.0.separation() + self.0.tolerance()) * 1.001;
+        let (meets, time, _) = motion.meet_balls(gap, self.0.max_fraction().into());
         notes.write(block, Vectors::zero(), time);
-        let (distance, middle) = flight.gap_of_balls(block);
+        let (distance, middle) = motion.gap_of_balls(block);
         write_all_answers(
             block,
             answers,
@@ -129,41 +129,44 @@ impl Impacts {
         Verdict { answered: block.live & !meets, passed: block.live & meets }
     }
 
+    /// Takes one pass of steps, from a time and the normal that is expected there.
     #[inline(always)]
     fn advance<L: Lanes, const D: usize>(
         &self,
         block: &mut Block<'_, L, D>,
         notes: &mut Notes<'_, D>,
-        flight: &mut Flight<L, D>,
-        search: &mut Search<L, D>,
+        motion: &mut PairMotion<L, D>,
+        solver: &mut NearestSolver<L, D>,
         (mut normal, mut time): (Vectors<L, D>, Floats<L>),
     ) -> Progress<L, D> {
         block.grow_to(self.0.separation().into());
         let (target, end) =
             (block.radii + self.0.separation(), Floats::splat(self.0.max_fraction()));
         // Aiming a little short keeps rounding from taking a step too far.
-        let (aim, near) =
-            (target + block.noise * 0.5, target + (block.noise * 1.5).greater(self.0.tolerance()));
-        let goal = Goal {
+        let (aim, near) = (
+            target + block.tolerance * 0.5,
+            target + (block.tolerance * 1.5).greater(self.0.tolerance()),
+        );
+        let termination = Termination {
             beyond: f32::INFINITY.into(),
-            within: (target - block.noise).greater(block.noise * 1.5),
+            within: (target - block.tolerance).greater(block.tolerance * 1.5),
             slack: 0.125,
         };
-        flight.move_to(time, block);
-        search.start(block, notes);
-        search.aim(normal);
+        motion.move_to(time, block);
+        solver.start(block, notes);
+        solver.aim(normal);
 
         let (mut live, mut arrived, mut separated) = (block.live, Mask::none(), Mask::none());
         let mut steps = Ints::splat(0);
         for _ in 0..STEPS_IN_A_PASS {
-            let reading = search.run(block, live, &goal);
+            let bounds = solver.run(block, live, &termination);
             steps = steps.tally(live);
-            arrived = arrived | (live & reading.upper.le(near));
-            live = live & !arrived & reading.lower.gt(aim);
+            arrived = arrived | (live & bounds.upper.le(near));
+            live = live & !arrived & bounds.lower.gt(aim);
             if !live.any() {
                 break;
             }
-            let (step, expected) = flight.safe_step(block, search, live, aim, end - time);
+            let (step, expected) = motion.safe_step(block, solver, live, aim, end - time);
             separated = separated | (live & step.ge(end - time));
             live = live & !separated & (time + step).gt(time);
             if !live.any() {
@@ -173,8 +176,8 @@ impl Impacts {
                 live.select(time + step, time),
                 Vectors::select(live, expected.normalized(), normal),
             );
-            flight.move_to(time, block);
-            search.follow(block, normal, live);
+            motion.move_to(time, block);
+            solver.follow(block, normal, live);
         }
         notes.write(block, normal, time);
         Progress { arrived, separated, under_way: live, time, normal, steps, near }
@@ -185,37 +188,38 @@ impl Impacts {
     fn report<L: Lanes, const D: usize>(
         &self,
         block: &Block<'_, L, D>,
-        search: &Search<L, D>,
+        solver: &NearestSolver<L, D>,
         progress: &Progress<L, D>,
         pass: usize,
         answers: &mut [Answer<Impact<D>>],
     ) -> Mask<L> {
-        let (reading, separated) = (search.reading(), progress.separated);
-        let (has_moved, is_exact) = (progress.time.gt(0.0), reading.is_exact(block));
+        let (bounds, separated) = (solver.bounds(), progress.separated);
+        let (has_moved, is_exact) = (progress.time.gt(0.0), bounds.is_exact(block));
         let target = block.radii + self.0.separation();
         let is_in_time = has_moved
-            & reading.upper.ge(target - block.noise)
-            & (is_exact | reading.upper.le(block.noise * 1.5));
-        let starts_near = !has_moved & is_exact & reading.lower.gt(block.radii + block.noise);
+            & bounds.upper.ge(target - block.tolerance)
+            & (is_exact | bounds.upper.le(block.tolerance * 1.5));
+        let starts_near = !has_moved & is_exact & bounds.lower.gt(block.radii + block.tolerance);
         let mut hit =
-            progress.arrived & reading.is_within(progress.near) & (is_in_time | starts_near);
+            progress.arrived & bounds.is_within(progress.near) & (is_in_time | starts_near);
         // Cores that touch give no normal, so the one that was expected must part them.
         let unsure = hit & !is_exact;
         if unsure.any() {
-            hit = hit & (is_exact | block.gap_along(progress.normal, unsure).ge(-block.noise));
+            hit = hit & (is_exact | block.gap_along(progress.normal, unsure).ge(-block.tolerance));
         }
-        let mut overlapped =
-            progress.arrived & !has_moved & reading.is_within(Goal::touch(block, target).within);
+        let mut overlapped = progress.arrived
+            & !has_moved
+            & bounds.is_within(Termination::touch(block, target).within);
         if self.0.inner_ball().is_some() {
             overlapped = Mask::none();
         }
 
-        let distance = (reading.step.length() - block.radii).greater(0.0).only(!overlapped);
-        let normal = Vectors::select(is_exact | !hit, reading.normal, progress.normal);
-        let between = reading.on_a + normal * (block.a.radius + distance * 0.5);
+        let distance = (bounds.step.length() - block.radii).greater(0.0).only(!overlapped);
+        let normal = Vectors::select(is_exact | !hit, bounds.normal, progress.normal);
+        let between = bounds.on_a + normal * (block.a.radius + distance * 0.5);
         let offset = block.world_offset(Vectors::select(
             overlapped,
-            block.shared_point(reading.on_a, reading.step),
+            block.shared_point(bounds.on_a, bounds.step),
             between,
         ));
         let (normal, fraction) = (
@@ -237,7 +241,7 @@ impl Impacts {
                     origin: block.origin.lane(lane),
                     offset: offset.lane(lane),
                     distance: distance.lane(lane),
-                    distance_iterations: search.iterations().lane(lane),
+                    distance_iterations: solver.iterations().lane(lane),
                     iterations: (pass * STEPS_IN_A_PASS) as u16 + progress.steps.lane(lane) as u16,
                     status: STATUSES[status.lane(lane) as usize],
                     used_inner_ball: false,

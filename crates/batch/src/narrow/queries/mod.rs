@@ -1,13 +1,13 @@
 //! The stages that each query takes its pairs through.
 
-mod advance;
-mod capsules;
+mod advancement;
+mod capsule_cast;
 mod cast;
 mod contact;
 mod distance;
 mod impact;
-mod linear;
 mod overlap;
+mod shape_cast;
 
 pub use cast::{CastRays, CastShapes};
 pub use contact::{ManifoldAnswer, Manifolds, Penetrations};

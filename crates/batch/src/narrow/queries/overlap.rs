@@ -1,15 +1,15 @@
-//! Whether shapes touch.
+//! Whether shapes touch: by bounding balls where those pay, then the SAT, then the nearest points.
 
 use collide8_geometry::{PairCache, Pose};
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, LANES, Lanes, Mask, Picked};
-use crate::narrow::axes::for_each_axis;
 use crate::narrow::block::Block;
 use crate::narrow::job::{Job, Queue, Verdict, write_all_answers};
+use crate::narrow::nearest::{NearestSolver, Termination};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
-use crate::narrow::search::{Goal, Search};
+use crate::narrow::sat::for_each_axis;
 
 pub struct Overlaps;
 
@@ -31,7 +31,7 @@ where
     ) {
         let route = job.route();
         if route.has_costly_overlap() {
-            sift_by_balls(job, queue, answers);
+            cull_by_balls(job, queue, answers);
         }
         if let Some(axes) = route.deciding_axes() {
             job.run(
@@ -46,23 +46,28 @@ where
                         #[inline(always)]
                         |axis| gap = axis.gap.greater(gap),
                     );
-                    settle(block, gap.lt(-block.noise), gap.gt(block.noise), answers)
+                    write_overlaps(
+                        block,
+                        gap.lt(-block.tolerance),
+                        gap.gt(block.tolerance),
+                        answers,
+                    )
                 },
             );
         }
-        let mut search = Search::new(route.nearest);
+        let mut solver = NearestSolver::new(route.nearest);
         job.run(
             queue,
             #[inline(always)]
             |block, notes| {
-                let goal = Goal::touch(block, block.radii + block.noise);
-                search.start(block, notes);
-                search.run(block, block.live, &goal);
-                let reading = search.prove(block, notes);
-                settle(
+                let termination = Termination::touch(block, block.radii + block.tolerance);
+                solver.start(block, notes);
+                solver.run(block, block.live, &termination);
+                let bounds = solver.prove(block, notes);
+                write_overlaps(
                     block,
-                    reading.is_within(goal.within),
-                    reading.lower.gt(goal.beyond),
+                    bounds.is_within(termination.within),
+                    bounds.lower.gt(termination.beyond),
                     answers,
                 )
             },
@@ -81,7 +86,7 @@ where
 
 /// Settles the pairs whose outer balls are well apart or whose inner balls overlap well, if a sample
 /// shows that enough are. Later stages would answer them the same, so no answer depends on the sample.
-fn sift_by_balls<L: Lanes, const D: usize>(
+fn cull_by_balls<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
     answers: &mut [Answer<bool>],
@@ -101,8 +106,13 @@ fn sift_by_balls<L: Lanes, const D: usize>(
                     |lane| a.get(lane).0.inner + b.get(lane).0.inner,
                 );
                 let outer = block.a.reach + block.b.reach + block.radii;
-                let (distance, margin) = (block.translation.length(), block.noise * 64.0);
-                settle(block, distance.lt(inner - margin), distance.gt(outer + margin), answers)
+                let (distance, margin) = (block.translation.length(), block.tolerance * 64.0);
+                write_overlaps(
+                    block,
+                    distance.lt(inner - margin),
+                    distance.gt(outer + margin),
+                    answers,
+                )
             },
         );
         if part.len() > SAMPLE * 3 / 4 {
@@ -113,7 +123,7 @@ fn sift_by_balls<L: Lanes, const D: usize>(
 }
 
 #[inline(always)]
-fn settle<L: Lanes, const D: usize>(
+fn write_overlaps<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     touch: Mask<L>,
     apart: Mask<L>,

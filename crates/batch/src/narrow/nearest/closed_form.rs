@@ -1,18 +1,22 @@
 //! Nearest points that need no iteration.
+//!
+//! Each form gives a point of A and the step from there to B. The step's length is an upper bound on
+//! the distance. The gap between the cores along it is a lower bound, which is measured separately,
+//! so that a form that rounding has misled is found out.
 
-use super::gjk::Reading;
-use super::segments::{Nearest, nearest_of_segments, point_and_segment};
+use super::bounds::DistanceBounds;
+use super::segments::{NearestPair, nearest_of_segments, point_and_segment};
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
-use crate::narrow::polytope::MAX_LISTED;
+use crate::narrow::polytope::SMALL_POLYGON;
 use crate::narrow::route::ClosedForm;
 
-/// Reads the exact distance of every lane. For points and segments, `is_inner` gets whether the
+/// Bounds the distance of every lane. For points and segments, `is_inner` gets whether the
 /// nearest point of each is between its ends.
 pub fn measure<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     form: ClosedForm,
-    reading: &mut Reading<L, D>,
+    bounds: &mut DistanceBounds<L, D>,
     is_inner: &mut [Mask<L>; 2],
 ) {
     L::enter(
@@ -20,7 +24,7 @@ pub fn measure<L: Lanes, const D: usize>(
         || {
             let (a, b) = (&block.a, block.place_point(block.b.points[0]));
             let none = Mask::none();
-            let (on_a, step, is_flat) = match form {
+            let (on_a, step, is_face_normal) = match form {
                 ClosedForm::Points => {
                     *is_inner = [none; 2];
                     (a.points[0], b - a.points[0], none)
@@ -50,12 +54,12 @@ pub fn measure<L: Lanes, const D: usize>(
                 }
             };
             let distance = step.length();
-            let is_steady = is_flat | Reading::<L, D>::is_wide(block, distance);
+            let is_steady = is_face_normal | DistanceBounds::<L, D>::is_wide(block, distance);
             let normal = step / distance;
             // Next to the end of an edge, rounding can tilt a short step so that the far end is nearer.
             let gap = (block.extent_of_b(step)[0] - a.extent(step)[1]) / distance;
             let lower = gap.greater(f32::NEG_INFINITY).lesser(distance);
-            *reading = Reading {
+            *bounds = DistanceBounds {
                 normal,
                 lower,
                 upper: distance,
@@ -133,10 +137,10 @@ fn point_and_polygon<L: Lanes, const D: usize>(
     let corners = &block.a.points;
     let (mut edge, mut least) = ([corners[0], corners[1]], Floats::splat(f32::INFINITY));
     let mut is_inside = block.live;
-    for i in 0..block.a.len.min(MAX_LISTED) {
+    for i in 0..block.a.len.min(SMALL_POLYGON) {
         let (along, offset) = (corners[i + 1] - corners[i], point - corners[i]);
         is_inside = is_inside & along.wedge(offset).ge(0.0);
-        // The edges that pad a lane have no length, and give NaN. The rest is `clamped`, but keeps it.
+        // The edges that pad a lane have no length, and give NaN. Unlike `clamped`, this keeps it.
         let fraction = offset.dot(along) / along.length_squared();
         let fraction = Floats::splat(1.0).lesser(Floats::zero().greater(fraction));
         let squared = (offset - along * fraction).length_squared();
@@ -172,7 +176,7 @@ fn point_and_triangle<L: Lanes, const D: usize>(
         let is_past_corner =
             offset.dot(along).greater(offset.dot(corners[(i + 2) % 3] - corners[i])).lt(0.0);
         is_over_face = is_over_face & offset.dot(outward).le(0.0) & !is_past_corner;
-        let Nearest { point: on_edge, step: from_edge, .. } =
+        let NearestPair { point: on_edge, step: from_edge, .. } =
             point_and_segment([corners[i], corners[i + 1]], point);
         let is_nearer = from_edge.length_squared().lt(least);
         (nearest, step) = (

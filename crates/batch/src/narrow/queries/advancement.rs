@@ -1,8 +1,20 @@
-//! Shapes that move and turn, and how far they can safely go.
+//! Conservative advancement for shapes that move and turn, as the scalar crate does it.
 //!
-//! This is the scalar crate's advancement. Along an axis n that turns as n + s n', the gap after a
-//! step s is at least a concave function of s, less a multiple of s² that the spins bound. So one
-//! support point at the end of a step vouches for all of it.
+//! Let the cores be g apart along n, with `clearance` = g - target. Mirtich's bound gives a safe step
+//! from B's relative velocity v and the greatest speed u at which turning moves any points:
+//!
+//! ```text
+//! plain step = clearance / (u - n . v)
+//! ```
+//!
+//! That converges slowly, so the axis turns with the nearest features, as n + s n'. After a step s,
+//!
+//! ```text
+//! clearance(s) >= f(s) - bend s^2
+//! ```
+//!
+//! where `bend` comes from the accelerations. f is the least of a linear function for each two points,
+//! so it is concave and above its chord. One support point at the end of a step thus proves all of it.
 
 use collide8_geometry::Sweep;
 
@@ -10,8 +22,8 @@ use crate::kernels::enter_ball;
 use crate::lanes::{Floats, LANES, Lanes, Mask, Picked, Rotations, Vectors};
 use crate::narrow::block::{Block, Entries, Poses};
 use crate::narrow::cores::Cores;
+use crate::narrow::nearest::{Features, NearestSolver};
 use crate::narrow::pairs::Collider;
-use crate::narrow::search::{Features, Search};
 
 /// Eight [`Sweep`]s. An angular vector has one component in 2D, as a rotation has.
 struct Motions<L: Lanes, const D: usize> {
@@ -24,7 +36,7 @@ struct Motions<L: Lanes, const D: usize> {
     /// The fixed axis in the shape's frame, times twice the sine of half the whole angle.
     spin: Vectors<L, D>,
     /// The greatest speed and acceleration, from turning, of any point of the core.
-    max_swing: Floats<L>,
+    max_speed: Floats<L>,
     max_acceleration: Floats<L>,
     /// How far the shape reaches from its centre.
     reach: Floats<L>,
@@ -67,8 +79,8 @@ impl<L: Lanes, const D: usize> Motions<L, D> {
             turn.imaginary.negated_where(turn.real.lt(0.0)) * 2.0,
         );
         // The rate is |spin| / |q|², and |q|² falls from 1 to (1 + cosine) / 2 halfway.
-        let swell = Floats::splat(2.0) / (turn.real.abs() + 1.0);
-        let max_rate = spin.length() * swell;
+        let max_inverse_norm = Floats::splat(2.0) / (turn.real.abs() + 1.0);
+        let max_rate = spin.length() * max_inverse_norm;
         let arm = cores.reach + local_center.length();
         Self {
             local_center,
@@ -76,10 +88,10 @@ impl<L: Lanes, const D: usize> Motions<L, D> {
             velocity,
             ends: [first, last],
             spin,
-            max_swing: max_rate * arm,
+            max_speed: max_rate * arm,
             max_acceleration: max_rate
                 * arm
-                * (max_rate + (-turn.real.abs() + 1.0).abs() * swell * 2.0),
+                * (max_rate + (-turn.real.abs() + 1.0).abs() * max_inverse_norm * 2.0),
             reach: arm + cores.radius,
             is_valid: end.is_valid() & local_center.is_in_range(),
             has_one_way: turn.real.abs().gt(1e-3),
@@ -89,7 +101,7 @@ impl<L: Lanes, const D: usize> Motions<L, D> {
 }
 
 /// The motion of a block's pairs.
-pub struct Flight<L: Lanes, const D: usize> {
+pub struct PairMotion<L: Lanes, const D: usize> {
     motions: [Motions<L, D>; 2],
     /// From A's centre to B's at the start, and how that changes, in world axes.
     between: Vectors<L, D>,
@@ -100,28 +112,28 @@ pub struct Flight<L: Lanes, const D: usize> {
     turns: [Vectors<L, D>; 2],
 }
 
-impl<L: Lanes, const D: usize> Flight<L, D> {
+impl<L: Lanes, const D: usize> PairMotion<L, D> {
     pub fn load(entries: &Entries<'_, D, Sweep<D>>, block: &mut Block<'_, L, D>) -> Self {
         L::enter(
             #[inline(always)]
             || {
-                let flight = Self::of_balls(entries, block);
-                let [a, b] = &flight.motions;
+                let motion = Self::without_turns(entries, block);
+                let [a, b] = &motion.motions;
                 block.live = block.live & a.has_one_way & b.has_one_way;
-                flight
+                motion
             },
         )
     }
 
     /// As much as the bounding balls need. It inlines, so that the turns are never worked out.
     #[inline(always)]
-    pub fn of_balls(entries: &Entries<'_, D, Sweep<D>>, block: &mut Block<'_, L, D>) -> Self {
+    pub fn without_turns(entries: &Entries<'_, D, Sweep<D>>, block: &mut Block<'_, L, D>) -> Self {
         let a = Motions::load(&Picked::new(entries, block.tags), &block.starts[0], &block.a);
         let b = Motions::load(&Picked::new(entries, block.tags ^ 1), &block.starts[1], &block.b);
         let between = (b.position - a.position) + (b.center - a.center);
         let velocity = b.velocity - a.velocity;
         block.live = block.live & a.is_valid & b.is_valid;
-        // About a centre on its rim a shape reaches twice its size, too far to count in full.
+        // About a centre on its surface a shape reaches twice its size, too far to count in full.
         block.grow_to(a.reach.greater(b.reach) * 0.75);
         Self { motions: [a, b], between, velocity, shift: block.shift, turns: [Vectors::zero(); 2] }
     }
@@ -178,7 +190,7 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
     pub fn safe_step(
         &self,
         block: &Block<'_, L, D>,
-        search: &Search<L, D>,
+        solver: &NearestSolver<L, D>,
         live: Mask<L>,
         target: Floats<L>,
         limit: Floats<L>,
@@ -186,22 +198,24 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
         L::enter(
             #[inline(always)]
             || {
-                let ([a, b], normal, room) =
-                    (&self.motions, search.reading().normal, search.reading().lower - target);
+                let ([a, b], normal, clearance) =
+                    (&self.motions, solver.bounds().normal, solver.bounds().lower - target);
                 let velocity = block.frame.unrotate(self.velocity);
-                let swing = a.max_swing + b.max_swing;
-                let plain = (room / (swing - normal.dot(velocity)).greater(0.0)).lesser(limit);
+                let turning_speed = a.max_speed + b.max_speed;
+                let plain =
+                    (clearance / (turning_speed - normal.dot(velocity)).greater(0.0)).lesser(limit);
 
-                let swirls = [swirl(normal, self.turns[0]), swirl(normal, self.turns[1])];
-                let Features { points: nearest, spans } = search.features(block);
-                let turn = turn_of_normal(spans, swirls);
+                let counter_turns =
+                    [cross_spin(normal, self.turns[0]), cross_spin(normal, self.turns[1])];
+                let Features { points: nearest, spans } = solver.features(block);
+                let turn = turn_of_normal(spans, counter_turns);
                 let turning = turn.length();
                 let curve = (a.max_acceleration + b.max_acceleration) * (limit * turning + 1.0)
-                    + swing * turning * 2.0;
+                    + turning_speed * turning * 2.0;
                 // The axis also grows, by at most s² |n'|² / 2, and the target with it.
                 let bend =
                     ((curve + target * turning * turning) * 0.5 - turn.dot(velocity)).greater(0.0);
-                let (drift_a, drift_b) = (turn + swirls[0], turn + swirls[1]);
+                let (drift_a, drift_b) = (turn + counter_turns[0], turn + counter_turns[1]);
                 let (center_a, center_b) = (a.local_center, block.place_point(b.local_center));
                 let drift = normal.dot(velocity) + turn.dot(center_b - center_a);
                 let slopes = Slopes {
@@ -209,29 +223,32 @@ impl<L: Lanes, const D: usize> Flight<L, D> {
                     drifts: [drift_a, drift_b],
                 };
 
-                let (mut trial, mut safe) =
-                    (first_root(room, slopes.between(nearest), bend).lesser(limit), Floats::zero());
+                let (mut trial, mut safe) = (
+                    first_root(clearance, slopes.between(nearest), bend).lesser(limit),
+                    Floats::zero(),
+                );
                 let mut unsure = live & trial.gt(plain);
                 for _ in 0..2 {
                     if !unsure.any() {
                         break;
                     }
                     let bits = unsure.bits();
-                    let on_a = block.a.farthest(normal + drift_a * trial, bits).point;
+                    let on_a = block.a.support(normal + drift_a * trial, bits).point;
                     let against_b = block.rotation.unrotate(-(normal + drift_b * trial));
-                    let on_b = block.place_point(block.b.farthest(against_b, bits).point);
+                    let on_b = block.place_point(block.b.support(against_b, bits).point);
                     let (height, slope) =
                         (normal.dot(on_b - on_a) - target, slopes.between([on_a, on_b]));
-                    let chord = slope + (height - room) / trial;
-                    safe = first_root(room, chord, bend).lesser(trial).only(unsure).greater(safe);
-                    // Where other points have come in between, try again where their line runs out of room.
+                    let chord = slope + (height - clearance) / trial;
+                    safe =
+                        first_root(clearance, chord, bend).lesser(trial).only(unsure).greater(safe);
+                    // Where other points have come in between, try again where their line reaches the target.
                     unsure = unsure & safe.lt(trial * 0.75);
                     trial = first_root(height, slope, bend).lesser(trial);
                 }
                 let is_turning = safe.ge(plain);
                 (
                     safe.greater(plain),
-                    normal + Vectors::select(is_turning, drift_a * safe, swirls[0] * plain),
+                    normal + Vectors::select(is_turning, drift_a * safe, counter_turns[0] * plain),
                 )
             },
         )
@@ -268,7 +285,7 @@ pub fn meet_balls<L: Lanes, const D: usize>(
 
 /// `a × b`, for an angular `b`.
 #[inline(always)]
-fn swirl<L: Lanes, const D: usize>(a: Vectors<L, D>, b: Vectors<L, D>) -> Vectors<L, D> {
+fn cross_spin<L: Lanes, const D: usize>(a: Vectors<L, D>, b: Vectors<L, D>) -> Vectors<L, D> {
     if D == 2 { -a.perpendicular() * b[0] } else { a.cross(b) }
 }
 
@@ -276,11 +293,11 @@ fn swirl<L: Lanes, const D: usize>(a: Vectors<L, D>, b: Vectors<L, D>) -> Vector
 #[inline(always)]
 fn turn_of_normal<L: Lanes, const D: usize>(
     spans: [[Vectors<L, D>; 2]; 2],
-    swirls: [Vectors<L, D>; 2],
+    counter_turns: [Vectors<L, D>; 2],
 ) -> Vectors<L, D> {
     let (mut turn, mut earlier) = (Vectors::zero(), [Vectors::zero(); 2]);
     for &[of_a, of_b] in &spans[..D - 1] {
-        let (edge, rate) = (of_b - of_a, swirls[0].dot(of_a) - swirls[1].dot(of_b));
+        let (edge, rate) = (of_b - of_a, counter_turns[0].dot(of_a) - counter_turns[1].dot(of_b));
         // Turning at right angles to the earlier edge leaves its rate as it was.
         let square = edge - earlier[0] * edge.dot(earlier[1]);
         earlier = [square, square * square.inverse_square()];

@@ -1,9 +1,9 @@
-//! The edge of a core that best faces a direction.
+//! The support edge of a core: the one that best faces a direction.
 
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
 use crate::narrow::class::Class;
-use crate::narrow::cores::{Cores, box_top};
+use crate::narrow::cores::{Cores, box_support};
 
 /// The cosine of the steepest tilt at which an edge or a face is still a patch.
 pub const LEVEL: f32 = 0.5;
@@ -25,7 +25,7 @@ pub fn feature_id<L: Lanes>(of_a: Ints<L>, of_b: Ints<L>) -> Ints<L> {
 
 /// Of the edges at the farthest vertex, the one most nearly at right angles to the direction.
 #[derive(Clone, Copy)]
-pub struct Rims<L: Lanes, const D: usize> {
+pub struct SupportEdges<L: Lanes, const D: usize> {
     pub ends: [Vectors<L, D>; 2],
     /// The features of the ends, and of the edge.
     pub vertices: [Ints<L>; 2],
@@ -34,8 +34,8 @@ pub struct Rims<L: Lanes, const D: usize> {
     pub index: [u32; LANES],
 }
 
-impl<L: Lanes, const D: usize> Rims<L, D> {
-    /// The rims in their cores' own frames. A point has one of no length.
+impl<L: Lanes, const D: usize> SupportEdges<L, D> {
+    /// The support edges in their cores' own frames. A point has one of no length.
     #[inline(always)]
     pub fn find(cores: &Cores<'_, L, D>, direction: Vectors<L, D>) -> Self {
         if cores.class.is_linear() {
@@ -63,13 +63,13 @@ impl<L: Lanes, const D: usize> Rims<L, D> {
         Self { ends, vertices: [zero, cores.last], edge: zero | EDGE, index: [0; LANES] }
     }
 
-    /// Rims of B, in A's frame.
+    /// The edges of B, in A's frame.
     #[inline(always)]
     pub fn placed(&self, block: &Block<'_, L, D>) -> Self {
         Self { ends: [block.place_point(self.ends[0]), block.place_point(self.ends[1])], ..*self }
     }
 
-    /// Whether two rims are level and, seen along the normal, nearly parallel.
+    /// Whether two support edges are level and, seen along the normal, nearly parallel.
     #[inline(always)]
     pub fn runs_along(&self, other: &Self, normal: Vectors<L, D>) -> Mask<L> {
         const MAX_SINE: f32 = 0.1;
@@ -92,14 +92,14 @@ impl<L: Lanes, const D: usize> Rims<L, D> {
         self.along().largest_component()
     }
 
-    /// Whether the rim has a length, and is not too steep to be a patch.
+    /// Whether the support edge has a length, and is not too steep to be a patch.
     #[inline(always)]
     pub fn is_level(&self, normal: Vectors<L, D>) -> Mask<L> {
         let rise = self.along().dot(normal);
         (rise * rise).lt(self.along().length_squared() * (1.0 - LEVEL * LEVEL))
     }
 
-    /// The same rims, each with the end that is lower along `direction` first.
+    /// The same support edges, each with the end that is lower along `direction` first.
     #[inline(always)]
     pub fn ordered_along(&self, direction: Vectors<L, D>) -> Self {
         let (mut ordered, is_reversed) = (*self, self.along().dot(direction).lt(0.0));
@@ -111,15 +111,15 @@ impl<L: Lanes, const D: usize> Rims<L, D> {
         ordered
     }
 
-    /// The end that holds `point` to within `noise`, or else the edge; and whether the rim holds it.
+    /// The end that holds `point` to within `tolerance`, or else the edge; and whether the support edge holds it.
     #[inline(always)]
-    pub fn feature_at(&self, point: Vectors<L, D>, noise: Floats<L>) -> (Ints<L>, Mask<L>) {
+    pub fn feature_at(&self, point: Vectors<L, D>, tolerance: Floats<L>) -> (Ints<L>, Mask<L>) {
         let (along, offset) = (self.along(), point - self.ends[0]);
-        let at_start = offset.largest_component().le(noise) | self.span().eq(0.0);
-        let at_end = (offset - along).largest_component().le(noise);
+        let at_start = offset.largest_component().le(tolerance) | self.span().eq(0.0);
+        let at_end = (offset - along).largest_component().le(tolerance);
         let feature =
             at_start.select_ints(self.vertices[0], at_end.select_ints(self.vertices[1], self.edge));
-        let is_on_line = offset.cross(along).largest_component().le(noise * self.span());
+        let is_on_line = offset.cross(along).largest_component().le(tolerance * self.span());
         (feature, at_start | at_end | is_on_line)
     }
 }
@@ -140,7 +140,7 @@ fn of_boxes<L: Lanes, const D: usize>(direction: Vectors<L, D>) -> ([Ints<L>; 2]
         along = direction[k].abs().lt(least).select_ints(1 << k, along);
         least = direction[k].abs().lesser(least);
     }
-    let top = box_top(direction);
+    let top = box_support(direction);
     let edge =
         if D == 2 { along.eq(1).select_ints(top >> 1 | 2, top & 1) } else { box_edge(along, top) };
     ([(top | along) ^ along, top | along], edge)
@@ -173,13 +173,13 @@ fn of_hulls<L: Lanes, const D: usize>(
     cores: &Cores<'_, L, D>,
     direction: Vectors<L, D>,
 ) -> ([Ints<L>; 2], Ints<L>) {
-    let (mut found, tops) = ([[0; LANES]; 3], cores.farthest(direction, u8::MAX).index);
+    let (mut found, tops) = ([[0; LANES]; 3], cores.support(direction, u8::MAX).index);
     for lane in 0..LANES {
         let (hull, direction) = (cores.polytopes[lane], direction.lane(lane));
         let mut best = (0, f32::NEG_INFINITY);
-        for spoke in hull.spokes(tops.lane(lane) as usize) {
-            let rise = spoke.direction.resized().dot(direction);
-            best = core::hint::select_unpredictable(rise > best.1, (spoke.edge, rise), best);
+        for outgoing in hull.outgoing_edges(tops.lane(lane) as usize) {
+            let rise = outgoing.direction.resized().dot(direction);
+            best = core::hint::select_unpredictable(rise > best.1, (outgoing.edge, rise), best);
         }
         let [start, end] = hull.edges[best.0 as usize].vertices;
         (found[0][lane], found[1][lane], found[2][lane]) = (start.into(), end.into(), best.0);

@@ -1,34 +1,17 @@
-//! Separating axes, a pair to a lane, for cores that are not hulls.
+//! The separating axis test with a pair to a lane, for cores that are not hulls.
 //!
-//! Every axis is normalised and both cores are measured along it, so even one that rounding has
-//! turned, such as the cross product of two parallel edges, gives a true lower bound on the gap.
+//! Two boxes with half extents h and g are symmetric about their centres, which are t apart. With
+//! R[j] the axes of B, the gap along n is
+//!
+//! ```text
+//! |n . t| - sum(h[k] |n[k]|) - sum(g[j] |n . R[j]|)
+//! ```
 
-use super::block::Block;
-use super::polytope::MAX_LISTED;
-use super::route::Axes;
+use super::axis::{Axis, unit_cross};
 use crate::lanes::{Floats, Lanes, Vectors};
-
-/// A direction from A to B, and the gap between the cores along it; negative in overlap.
-#[derive(Clone, Copy)]
-pub struct Axis<L: Lanes, const D: usize> {
-    pub normal: Vectors<L, D>,
-    pub gap: Floats<L>,
-}
-
-impl<L: Lanes, const D: usize> Axis<L, D> {
-    #[inline(always)]
-    pub fn none() -> Self {
-        Self { normal: Vectors::zero(), gap: Floats::splat(f32::NEG_INFINITY) }
-    }
-
-    /// Becomes `other` where that is better by more than `handicap`.
-    #[inline(always)]
-    pub fn improve(&mut self, other: Self, handicap: Floats<L>) {
-        let is_better = (other.gap - handicap).gt(self.gap);
-        self.normal = Vectors::select(is_better, other.normal, self.normal);
-        self.gap = is_better.select(other.gap, self.gap);
-    }
-}
+use crate::narrow::block::Block;
+use crate::narrow::polytope::SMALL_POLYGON;
+use crate::narrow::route::Axes;
 
 /// The axis with the widest gap. Faces win ties, A's first, so that resting contacts do not flicker.
 pub fn widest_axis<L: Lanes, const D: usize>(block: &Block<'_, L, D>, axes: Axes) -> Axis<L, D> {
@@ -36,12 +19,12 @@ pub fn widest_axis<L: Lanes, const D: usize>(block: &Block<'_, L, D>, axes: Axes
         #[inline(always)]
         || {
             let mut best = Axis::none();
-            let handicap = block.noise * 0.25;
+            let bias = block.tolerance * 0.25;
             for_each_axis(
                 block,
                 axes,
                 #[inline(always)]
-                |axis| best.improve(axis, handicap),
+                |axis| best.improve(axis, bias),
             );
             best
         },
@@ -55,16 +38,26 @@ pub fn for_each_axis<L: Lanes, const D: usize>(
     axes: Axes,
     mut visit: impl FnMut(Axis<L, D>),
 ) {
+    match axes {
+        Axes::Boxes => {
+            for_each_face_of_boxes(block, &mut visit);
+            for_each_edge_of_boxes(block, &mut visit);
+        }
+        Axes::Polygons if D == 2 => for_each_edge_of_polygons(block, &mut visit),
+        Axes::General | Axes::Polygons => {
+            for_each_face(block, &mut visit);
+            for_each_edge_pair(block, &mut visit);
+        }
+    }
+}
+
+/// In 3D, visits the cross product of each edge direction of A with each of B.
+#[inline(always)]
+fn for_each_edge_pair<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    visit: &mut impl FnMut(Axis<L, D>),
+) {
     let (a, b) = (&block.a, &block.b);
-    if axes == Axes::Boxes {
-        for_each_face_of_boxes(block, &mut visit);
-        return for_each_edge_of_boxes(block, &mut visit);
-    }
-    if D == 2 && axes == Axes::Polygons {
-        for_each_edge_of_polygons(block, &mut visit);
-    } else {
-        for_each_face(block, &mut visit);
-    }
     if D == 3 {
         let mut directions = [Vectors::zero(); 3];
         for j in 0..b.direction_count() {
@@ -73,7 +66,7 @@ pub fn for_each_axis<L: Lanes, const D: usize>(
         for i in 0..a.direction_count() {
             let of_a = a.direction(i);
             for &of_b in &directions[..b.direction_count()] {
-                visit_both_ways(block, across(of_a, of_b), &mut visit);
+                visit_both_ways(block, unit_cross(of_a, of_b), visit);
             }
         }
     }
@@ -92,10 +85,10 @@ fn for_each_face_of_boxes<L: Lanes, const D: usize>(
                 #[inline(always)]
                 |j| axes[j][k].abs(),
             ));
-        visit_about(Vectors::unit(k), block.translation[k], reach, visit);
+        visit_symmetric(Vectors::unit(k), block.translation[k], reach, visit);
     }
     for k in 0..D {
-        visit_about(
+        visit_symmetric(
             axes[k],
             axes[k].dot(block.translation),
             half_a.dot(axes[k].abs()) + half_b[k],
@@ -118,6 +111,7 @@ fn for_each_edge_of_boxes<L: Lanes, const D: usize>(
     }
 }
 
+/// Visits axis `OF_A` of A crossed with each axis of B.
 #[inline(always)]
 fn for_each_edge_across<L: Lanes, const D: usize, const OF_A: usize>(
     block: &Block<'_, L, D>,
@@ -135,33 +129,33 @@ fn for_each_edge_across<L: Lanes, const D: usize, const OF_A: usize>(
             reach = reach + half_b[k] * (axes[k][u] * normal[u] + axes[k][v] * normal[v]).abs();
         }
         let offset = block.translation[u] * normal[u] + block.translation[v] * normal[v];
-        visit_about(normal, offset, reach, visit);
+        visit_symmetric(normal, offset, reach, visit);
     }
 }
 
-/// With no other class to allow for, the loops are straight runs of arithmetic.
+/// Visits the edge normals of two polygons. With both classes known, the loops have no branches.
 #[inline(always)]
 fn for_each_edge_of_polygons<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     visit: &mut impl FnMut(Axis<L, D>),
 ) {
     let (a, b) = (&block.a, &block.b);
-    for i in 0..a.len.min(MAX_LISTED) {
+    for i in 0..a.len.min(SMALL_POLYGON) {
         let normal = a.normals[i];
-        let lowest = b.extent_of::<MAX_LISTED>(block.rotation.unrotate(normal))[0];
+        let lowest = b.extent_of::<SMALL_POLYGON>(block.rotation.unrotate(normal))[0];
         visit(Axis { normal, gap: lowest + normal.dot(block.translation - a.points[i]) });
     }
     let origin_of_a = block.rotation.unrotate(-block.translation);
-    for i in 0..b.len.min(MAX_LISTED) {
+    for i in 0..b.len.min(SMALL_POLYGON) {
         let outward = block.rotation.rotate(b.normals[i]);
-        let lowest = a.extent_of::<MAX_LISTED>(outward)[0];
+        let lowest = a.extent_of::<SMALL_POLYGON>(outward)[0];
         visit(Axis { normal: -outward, gap: lowest + b.normals[i].dot(origin_of_a - b.points[i]) });
     }
 }
 
 /// Visits an axis along which the centres are `offset` apart, and the shapes `reach` in all.
 #[inline(always)]
-fn visit_about<L: Lanes, const D: usize>(
+fn visit_symmetric<L: Lanes, const D: usize>(
     normal: Vectors<L, D>,
     offset: Floats<L>,
     reach: Floats<L>,
@@ -171,6 +165,7 @@ fn visit_about<L: Lanes, const D: usize>(
     visit(Axis { normal: -normal, gap: -offset - reach });
 }
 
+/// Visits the normals of the faces of A, and then of B.
 #[inline(always)]
 fn for_each_face<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
@@ -179,7 +174,7 @@ fn for_each_face<L: Lanes, const D: usize>(
     let (a, b) = (&block.a, &block.b);
     // A polygon knows its own height along each of its normals, and needs only that side.
     if a.has_edge_normals() {
-        for i in 0..a.len.min(MAX_LISTED) {
+        for i in 0..a.len.min(SMALL_POLYGON) {
             let (normal, point) = (a.normals[i], a.points[i]);
             visit(Axis { normal, gap: block.extent_of_b(normal)[0] - normal.dot(point) });
         }
@@ -189,7 +184,7 @@ fn for_each_face<L: Lanes, const D: usize>(
         }
     }
     if b.has_edge_normals() {
-        for i in 0..b.len.min(MAX_LISTED) {
+        for i in 0..b.len.min(SMALL_POLYGON) {
             let (outward, point) = (b.normals[i], b.points[i]);
             let normal = -block.rotation.rotate(outward);
             let height = normal.dot(block.translation) - outward.dot(point);
@@ -200,15 +195,6 @@ fn for_each_face<L: Lanes, const D: usize>(
             visit_both_ways(block, block.rotation.rotate(b.normal(i)), visit);
         }
     }
-}
-
-/// The unit vector at right angles to two others; NaN if they are parallel.
-#[inline(always)]
-pub fn across<L: Lanes, const D: usize>(a: Vectors<L, D>, b: Vectors<L, D>) -> Vectors<L, D> {
-    // Squaring up `b` first keeps the result true to both when they are nearly parallel.
-    let cross = a.cross(b - a * a.dot(b));
-    let squared = cross.length_squared();
-    (cross * (Floats::splat(1.0) / squared.sqrt())).nan_where(squared.lt(f32::MIN_POSITIVE))
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Guessing the normal at which a moving capsule or ball meets a capsule.
 //!
-//! That is a ray against B - A, a rounded parallelogram: four balls, four cylinders and, in 3D, a
+//! That is a ray against the Minkowski difference B - A, a rounded parallelogram: four balls, four cylinders and, in 3D, a
 //! face. The caller measures the gap along the guess, so a bad one costs only time.
 
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
@@ -9,7 +9,7 @@ use crate::narrow::block::Block;
 /// The normal where the ray first enters a ball or a cylinder, or else where it comes nearest to one.
 /// It is NaN if there is none.
 #[inline(always)]
-pub fn normal_of_rim<L: Lanes, const D: usize>(
+pub fn normal_of_edges<L: Lanes, const D: usize>(
     block: &Block<'_, L, D>,
     velocity: Vectors<L, D>,
 ) -> Vectors<L, D> {
@@ -20,7 +20,7 @@ pub fn normal_of_rim<L: Lanes, const D: usize>(
     // A ball has one end and no edge.
     let ends = if block.route.has_point() { 1 } else { 2 };
     for &start in &starts[..2 * ends] {
-        best.offer(block, &Pass::by_ball(block, start, heading, 1.0.into()), block.live);
+        best.offer(block, &Approach::by_ball(block, start, heading, 1.0.into()), block.live);
     }
     for i in 0..ends {
         let dual = edges[i] * edges[i].inverse_square();
@@ -29,9 +29,9 @@ pub fn normal_of_rim<L: Lanes, const D: usize>(
         let per_across = across.inverse_square();
         for &start in &[starts[0], starts[2 - i]][..ends] {
             let along = start.dot(dual);
-            let pass = Pass::by_ball(block, start - edges[i] * along, across, per_across);
-            let along = along + slide * pass.distance;
-            best.offer(block, &pass, along.gt(-1.0) & along.lt(0.0));
+            let approach = Approach::by_ball(block, start - edges[i] * along, across, per_across);
+            let along = along + slide * approach.distance;
+            best.offer(block, &approach, along.gt(-1.0) & along.lt(0.0));
         }
     }
     best.offset.surely_normalized()
@@ -56,14 +56,14 @@ fn edges<L: Lanes, const D: usize>(block: &Block<'_, L, D>) -> [Vectors<L, D>; 2
 }
 
 /// Where a ray enters a ball about the origin, or else is nearest to it.
-struct Pass<L: Lanes, const D: usize> {
+struct Approach<L: Lanes, const D: usize> {
     distance: Floats<L>,
     offset: Vectors<L, D>,
     /// The squared distance of the ray's line, less the squared radius.
     clearance: Floats<L>,
 }
 
-impl<L: Lanes, const D: usize> Pass<L, D> {
+impl<L: Lanes, const D: usize> Approach<L, D> {
     #[inline(always)]
     fn by_ball(
         block: &Block<'_, L, D>,
@@ -86,11 +86,14 @@ struct Best<L: Lanes, const D: usize> {
 
 impl<L: Lanes, const D: usize> Best<L, D> {
     #[inline(always)]
-    fn offer(&mut self, block: &Block<'_, L, D>, pass: &Pass<L, D>, lanes: Mask<L>) {
+    fn offer(&mut self, block: &Block<'_, L, D>, approach: &Approach<L, D>, lanes: Mask<L>) {
         // No hit is three sizes away, so hits rank below zero and misses above.
-        let rank = pass.clearance.lt(0.0).select(pass.distance - block.size * 3.0, pass.clearance);
+        let rank = approach
+            .clearance
+            .lt(0.0)
+            .select(approach.distance - block.size * 3.0, approach.clearance);
         let is_better = lanes & rank.lt(self.rank);
         self.rank = is_better.select(rank, self.rank);
-        self.offset = Vectors::select(is_better, pass.offset, self.offset);
+        self.offset = Vectors::select(is_better, approach.offset, self.offset);
     }
 }

@@ -1,10 +1,10 @@
-//! The face of a 3D core that best faces a direction.
+//! The support face of a 3D core: the one that best faces a direction.
 
-use super::rim::{EDGE, FACE, LEVEL, Rims, box_edge, feature};
+use super::support_edge::{EDGE, FACE, LEVEL, SupportEdges, box_edge, feature};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Rows, Vectors};
 use crate::narrow::block::Block;
 use crate::narrow::class::Class;
-use crate::narrow::cores::{Cores, box_top};
+use crate::narrow::cores::{Cores, box_support};
 
 /// A pair with a larger face than this is left to the scalar crate.
 pub const MAX_CORNERS: usize = 16;
@@ -24,8 +24,8 @@ impl<L: Lanes, const D: usize> Corners<L, D> {
     }
 
     #[inline(always)]
-    fn end_of(rims: &Rims<L, D>, end: usize) -> Self {
-        Self { point: rims.ends[end], vertex: rims.vertices[end], edge: rims.edge }
+    fn end_of(edges: &SupportEdges<L, D>, end: usize) -> Self {
+        Self { point: edges.ends[end], vertex: edges.vertices[end], edge: edges.edge }
     }
 
     #[inline(always)]
@@ -47,8 +47,8 @@ impl<L: Lanes, const D: usize> Corners<L, D> {
     }
 }
 
-/// Eight convex polygons. Where no face is level enough, the polygon is the rim, or its upper end.
-pub struct Faces<L: Lanes, const D: usize> {
+/// Eight convex polygons. Where no face is level enough, the polygon is the support edge, or its upper end.
+pub struct SupportFaces<L: Lanes, const D: usize> {
     pub exists: Mask<L>,
     pub is_too_large: Mask<L>,
     pub feature: Ints<L>,
@@ -60,7 +60,7 @@ pub struct Faces<L: Lanes, const D: usize> {
     pub len: usize,
 }
 
-impl<L: Lanes, const D: usize> Faces<L, D> {
+impl<L: Lanes, const D: usize> SupportFaces<L, D> {
     #[inline(always)]
     pub fn new() -> Self {
         let none = Mask::none();
@@ -75,8 +75,13 @@ impl<L: Lanes, const D: usize> Faces<L, D> {
         }
     }
 
-    /// Becomes the faces at `rims` that best face `direction`, in the cores' own frames.
-    pub fn find(&mut self, cores: &Cores<'_, L, D>, rims: &Rims<L, D>, direction: Vectors<L, D>) {
+    /// Finds the faces at `edges` that best face `direction`, in the cores' own frames.
+    pub fn find(
+        &mut self,
+        cores: &Cores<'_, L, D>,
+        edges: &SupportEdges<L, D>,
+        direction: Vectors<L, D>,
+    ) {
         L::enter(
             #[inline(always)]
             || {
@@ -84,11 +89,11 @@ impl<L: Lanes, const D: usize> Faces<L, D> {
                 match cores.class {
                     Class::Triangle => self.find_on_triangles(cores, direction),
                     Class::Box => self.find_on_boxes(cores, direction),
-                    Class::Hull => self.find_on_hulls(cores, rims, direction),
+                    Class::Hull => self.find_on_hulls(cores, edges, direction),
                     Class::Point | Class::Segment | Class::Polygon => {}
                 }
                 if (!self.exists).any() {
-                    self.fall_back_on(rims, direction);
+                    self.use_edges_without_faces(edges, direction);
                 }
             },
         );
@@ -103,13 +108,14 @@ impl<L: Lanes, const D: usize> Faces<L, D> {
         }
     }
 
+    /// Makes the polygon the edge, or its upper end, in the lanes that have no face.
     #[inline(always)]
-    fn fall_back_on(&mut self, rims: &Rims<L, D>, direction: Vectors<L, D>) {
-        let (is_level, falling) = (rims.is_level(direction), rims.ordered_along(-direction));
-        // A level rim keeps its own order, which does not change as it rocks.
+    fn use_edges_without_faces(&mut self, edges: &SupportEdges<L, D>, direction: Vectors<L, D>) {
+        let (is_level, falling) = (edges.is_level(direction), edges.ordered_along(-direction));
+        // A level support edge keeps its own order, which does not change as it rocks.
         let first =
-            Corners::select(is_level, &Corners::end_of(rims, 0), &Corners::end_of(&falling, 0));
-        let second = Corners::select(is_level, &Corners::end_of(rims, 1), &first);
+            Corners::select(is_level, &Corners::end_of(edges, 0), &Corners::end_of(&falling, 0));
+        let second = Corners::select(is_level, &Corners::end_of(edges, 1), &first);
         for i in 0..self.len {
             self.corners[i] = Corners::select(
                 self.exists,
@@ -142,7 +148,7 @@ impl<L: Lanes, const D: usize> Faces<L, D> {
             across = direction[k].abs().gt(greatest).select_ints(1 << k, across);
             greatest = direction[k].abs().greater(greatest);
         }
-        let side = box_top(direction) & across;
+        let side = box_support(direction) & across;
         let (next, last) = ((across << 1 | across >> 2) & 7, (across << 2 | across >> 1) & 7);
         let is_below = side.eq(0);
         let (u, v) = (is_below.select_ints(last, next), is_below.select_ints(next, last));
@@ -165,13 +171,13 @@ impl<L: Lanes, const D: usize> Faces<L, D> {
     fn find_on_hulls(
         &mut self,
         cores: &Cores<'_, L, D>,
-        rims: &Rims<L, D>,
+        edges: &SupportEdges<L, D>,
         direction: Vectors<L, D>,
     ) {
         let (mut indices, mut rows, mut lists) = ([0; LANES], [[0.0; 4]; LANES], [&[][..]; LANES]);
         for lane in 0..LANES {
             let (hull, direction) = (cores.polytopes[lane], direction.lane(lane).resized());
-            let [first, second] = hull.edges[rims.index[lane] as usize].faces;
+            let [first, second] = hull.edges[edges.index[lane] as usize].faces;
             let lean =
                 hull.faces[usize::from(first)].normal - hull.faces[usize::from(second)].normal;
             let index = core::hint::select_unpredictable(lean.dot(direction) >= 0.0, first, second);

@@ -1,16 +1,17 @@
 //! The nearest points of two cores.
 //!
-//! A search keeps an upper and a lower bound on the distance, and stops each lane as soon as they
-//! say enough. Points and segments, and a point against a box, triangle or polygon, have a `closed_form`.
-//! The rest go by `gjk`.
+//! The solver keeps an upper and a lower bound on the distance, and stops each lane as soon as they
+//! answer the query. Points and segments, and a point against a box, triangle or polygon, have a
+//! `closed_form`. The rest go by `gjk`.
 
+mod bounds;
 mod closed_form;
 mod gjk;
 mod segments;
 mod simplex;
 
-pub use gjk::{Goal, Reading};
-pub use segments::{Nearest, nearest_of_segments};
+pub use bounds::{DistanceBounds, Termination};
+pub use segments::{NearestPair, nearest_of_segments};
 
 use self::gjk::Gjk;
 use super::block::Block;
@@ -26,23 +27,23 @@ pub struct Features<L: Lanes, const D: usize> {
     pub spans: [[Vectors<L, D>; 2]; 2],
 }
 
-/// The search that suits a block.
-pub struct Search<L: Lanes, const D: usize> {
+/// Finds a block's nearest points by one method.
+pub struct NearestSolver<L: Lanes, const D: usize> {
     gjk: Gjk<L, D>,
     method: Method,
     /// Whether a closed form's point on each segment is between its ends.
     is_inner: [Mask<L>; 2],
 }
 
-impl<L: Lanes, const D: usize> Search<L, D> {
+impl<L: Lanes, const D: usize> NearestSolver<L, D> {
     #[inline(always)]
     pub fn new(method: Method) -> Self {
         Self { gjk: Gjk::new(), method, is_inner: [Mask::none(); 2] }
     }
 
     #[inline(always)]
-    pub fn reading(&self) -> &Reading<L, D> {
-        &self.gjk.reading
+    pub fn bounds(&self) -> &DistanceBounds<L, D> {
+        &self.gjk.bounds
     }
 
     /// How many support points each lane has taken since the start.
@@ -56,7 +57,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     pub fn features(&self, block: &Block<'_, L, D>) -> Features<L, D> {
         let zero = Vectors::zero();
         if self.method != Method::Gjk {
-            let (Reading { on_a, step, .. }, a, b) = (self.gjk.reading, &block.a, &block.b);
+            let (DistanceBounds { on_a, step, .. }, a, b) = (self.gjk.bounds, &block.a, &block.b);
             let along_a = (a.points[1] - a.points[0]).only(self.is_inner[0]);
             let along_b = block.rotation.rotate(b.points[1] - b.points[0]).only(self.is_inner[1]);
             // In the plane, segments that are both met between their ends are parallel.
@@ -75,7 +76,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
         Features { points: [first, first + simplex.points[0]], spans }
     }
 
-    /// Readies a search of a new block, from its pairs' caches if they have any.
+    /// Starts on a new block, from its pairs' caches if they have any.
     #[inline(always)]
     pub fn start(&mut self, block: &Block<'_, L, D>, notes: &Notes<'_, D>) {
         if self.method != Method::Gjk {
@@ -106,7 +107,7 @@ impl<L: Lanes, const D: usize> Search<L, D> {
     pub fn follow(&mut self, block: &Block<'_, L, D>, normal: Vectors<L, D>, live: Mask<L>) {
         if self.method == Method::Gjk {
             self.gjk.follow(block);
-            self.gjk.reading.normal = Vectors::select(live, normal, self.gjk.reading.normal);
+            self.gjk.bounds.normal = Vectors::select(live, normal, self.gjk.bounds.normal);
         }
     }
 
@@ -116,33 +117,41 @@ impl<L: Lanes, const D: usize> Search<L, D> {
         &mut self,
         block: &Block<'_, L, D>,
         live: Mask<L>,
-        goal: &Goal<L>,
-    ) -> &Reading<L, D> {
+        termination: &Termination<L>,
+    ) -> &DistanceBounds<L, D> {
         if let Method::Closed(form) = self.method {
-            closed_form::measure(block, form, &mut self.gjk.reading, &mut self.is_inner);
+            closed_form::measure(block, form, &mut self.gjk.bounds, &mut self.is_inner);
         } else {
-            self.gjk.run(block, live, goal);
+            self.gjk.run(block, live, termination);
         }
-        &self.gjk.reading
+        &self.gjk.bounds
     }
 
-    /// Checks the reading's upper bound, and updates the caches.
+    /// Checks the upper bound, and updates the caches.
     #[inline(always)]
-    pub fn prove(&mut self, block: &Block<'_, L, D>, notes: &mut Notes<'_, D>) -> &Reading<L, D> {
+    pub fn prove(
+        &mut self,
+        block: &Block<'_, L, D>,
+        notes: &mut Notes<'_, D>,
+    ) -> &DistanceBounds<L, D> {
         if self.method == Method::Gjk {
             self.gjk.prove(block, notes.caches.as_deref_mut());
         }
-        &self.gjk.reading
+        &self.gjk.bounds
     }
 
     /// The same, and finds the witness on A.
     #[inline(always)]
-    pub fn finish(&mut self, block: &Block<'_, L, D>, notes: &mut Notes<'_, D>) -> &Reading<L, D> {
+    pub fn finish(
+        &mut self,
+        block: &Block<'_, L, D>,
+        notes: &mut Notes<'_, D>,
+    ) -> &DistanceBounds<L, D> {
         self.prove(block, notes);
         if self.method == Method::Gjk {
             self.gjk.find_witness(block);
         }
-        &self.gjk.reading
+        &self.gjk.bounds
     }
 
     /// Starts, runs and finishes.
@@ -151,10 +160,10 @@ impl<L: Lanes, const D: usize> Search<L, D> {
         &mut self,
         block: &Block<'_, L, D>,
         notes: &mut Notes<'_, D>,
-        goal: &Goal<L>,
-    ) -> &Reading<L, D> {
+        termination: &Termination<L>,
+    ) -> &DistanceBounds<L, D> {
         self.start(block, notes);
-        self.run(block, block.live, goal);
+        self.run(block, block.live, termination);
         self.finish(block, notes)
     }
 }

@@ -1,28 +1,35 @@
 //! The stages of a ray or shape cast.
 //!
-//! Unrounded polygons and boxes sweep their separating axes, and balls solve a quadratic. The rest
-//! advance from one separating plane to the next, which is Newton's method on the distance. For
-//! `capsules`, the first plane is nearly always the last.
+//! Unrounded polygons and boxes sweep their separating axes, and balls solve a quadratic. The rest go
+//! by conservative advancement, as in van den Bergen's GJK ray cast. If B moves by v, and the cores are
+//! g apart along n, they cannot touch for a time of
+//!
+//! ```text
+//! (g - radii) / -(n . v)
+//! ```
+//!
+//! Taking that step along the normal of the nearest points is Newton's method on the distance. The
+//! distance is convex in time, so no step goes too far.
 
 use collide8_geometry::Pose;
 use collide8_geometry::internal::Vector;
 
-use super::advance::meet_balls;
-use super::capsules::{normal_of_face, normal_of_rim};
+use super::advancement::meet_balls;
+use super::capsule_cast::{normal_of_edges, normal_of_face};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Vectors};
-use crate::narrow::axes::{Axis, for_each_axis};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Job, Notes, Queue, Verdict};
-use crate::narrow::manifold::Patches;
+use crate::narrow::manifold::ManifoldBuilder;
+use crate::narrow::nearest::{NearestSolver, Termination};
 use crate::narrow::route::{Axes, CastStart};
-use crate::narrow::search::{Goal, Search};
+use crate::narrow::sat::{Axis, for_each_axis};
 
 /// A block takes this many steps, and then the pairs that need more are packed together again.
 const STEPS_IN_A_PASS: usize = 5;
 const MAX_PASSES: usize = 5;
 /// A step is taken as soon as it would cover a share of the distance: 1 / (1 + this).
 const SLACK: f32 = 3.0;
-/// A miss must clear by this times the noise: both the gap and the way that closes it are rounded.
+/// A miss must clear by this times the tolerance: both the gap and the way that closes it are rounded.
 const CLEARANCE: f32 = 4.0;
 
 /// A first touch, in world axes. The normal is zero for a start in overlap.
@@ -101,16 +108,16 @@ impl<L: Lanes, const D: usize> Motion<L, D> {
         }
     }
 
-    /// Whether the `room` at `time`, which shrinks at the rate `closing`, surely lasts to the end.
+    /// Whether the `gap` at `time`, which shrinks at the rate `closing`, surely lasts to the end.
     #[inline(always)]
     fn clears(
         &self,
         block: &Block<'_, L, D>,
-        room: Floats<L>,
+        gap: Floats<L>,
         closing: Floats<L>,
         time: Floats<L>,
     ) -> Mask<L> {
-        (room - block.noise * CLEARANCE).gt(closing.greater(0.0) * (self.end - time))
+        (gap - block.tolerance * CLEARANCE).gt(closing.greater(0.0) * (self.end - time))
     }
 
     #[inline(always)]
@@ -120,7 +127,7 @@ impl<L: Lanes, const D: usize> Motion<L, D> {
 }
 
 /// The touches of a block, in its frame.
-struct Stops<L: Lanes, const D: usize> {
+struct BlockHits<L: Lanes, const D: usize> {
     lanes: Mask<L>,
     normal: Vectors<L, D>,
     time: Floats<L>,
@@ -128,7 +135,7 @@ struct Stops<L: Lanes, const D: usize> {
     iterations: Ints<L>,
 }
 
-impl<L: Lanes, const D: usize> Stops<L, D> {
+impl<L: Lanes, const D: usize> BlockHits<L, D> {
     #[inline(always)]
     fn write(&self, block: &Block<'_, L, D>, motion: &Motion<L, D>, caster: &mut dyn Caster<D>) {
         if !self.lanes.any() {
@@ -209,7 +216,7 @@ fn skip_ahead<L: Lanes, const D: usize>(
             |block, notes| {
                 let motion = Motion::in_world_axes(caster, block);
                 // Stopping well short leaves GJK a clear gap to measure.
-                let reach = block.a.reach + block.b.reach + block.radii + block.noise * 64.0;
+                let reach = block.a.reach + block.b.reach + block.radii + block.tolerance * 64.0;
                 let (meets, time, _) = meet_balls(motion.start, motion.velocity, reach, motion.end);
                 Skip { misses: !meets, time, normal: Vectors::zero() }.pass_on(block, notes)
             },
@@ -246,7 +253,7 @@ fn find_touches_by_clipping<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let mut patches = Patches::new();
+    let mut builder = ManifoldBuilder::new();
     job.run(
         queue,
         #[inline(always)]
@@ -255,9 +262,9 @@ fn find_touches_by_clipping<L: Lanes, const D: usize>(
             motion.move_to(time, block);
             block.load_normals();
             let axis = Axis { normal, gap: Floats::zero() };
-            let touches = patches.touches(block, &axis, block.noise * 2.0, 1);
+            let touches = builder.build(block, &axis, block.tolerance * 2.0, 1);
             let (lanes, point) = (touches.is_found, touches.middles[0]);
-            Stops { lanes, normal, time, point, iterations: Ints::splat(0) }
+            BlockHits { lanes, normal, time, point, iterations: Ints::splat(0) }
                 .write(block, &motion, caster);
             Verdict::answered(lanes)
         },
@@ -273,7 +280,8 @@ fn advance_in_passes<L: Lanes, const D: usize>(
     queue: &mut Queue,
     under_way: &mut Queue,
 ) {
-    let (mut search, reports_start) = (Search::new(job.route().nearest), caster.reports_start());
+    let (mut solver, reports_start) =
+        (NearestSolver::new(job.route().nearest), caster.reports_start());
     for pass in 0..MAX_PASSES {
         let is_fresh = pass == 0;
         job.run(
@@ -283,9 +291,9 @@ fn advance_in_passes<L: Lanes, const D: usize>(
                 let motion = Motion::load(caster, block);
                 let from =
                     if is_fresh { (Vectors::zero(), Floats::zero()) } else { notes.read(block) };
-                let (stops, verdict) =
-                    advance(block, notes, &mut search, &motion, from, reports_start);
-                stops.write(block, &motion, caster);
+                let (hits, verdict) =
+                    advance(block, notes, &mut solver, &motion, from, reports_start);
+                hits.write(block, &motion, caster);
                 verdict
             },
         );
@@ -327,7 +335,7 @@ fn sweep_axes<L: Lanes, const D: usize>(
     let (mut time, mut normal) = (Floats::zero(), Vectors::zero());
     // While every gap is within the clearance, a hit cannot be ruled out.
     let (mut earliest, mut latest, clearance) =
-        (Floats::zero(), motion.end, block.noise * CLEARANCE);
+        (Floats::zero(), motion.end, block.tolerance * CLEARANCE);
     for_each_axis(
         block,
         axes,
@@ -353,15 +361,15 @@ fn sweep_capsules<L: Lanes, const D: usize>(
     motion: &Motion<L, D>,
 ) -> Skip<L, D> {
     let (mut misses, mut time, mut normal) = (Mask::none(), Floats::zero(), Vectors::zero());
-    let mut guesses = [normal_of_rim(block, motion.velocity); 2];
+    let mut guesses = [normal_of_edges(block, motion.velocity); 2];
     if D == 3 {
         guesses[1] = normal_of_face(block, motion.velocity);
     }
     for &guess in &guesses[..D - 1] {
-        let room = block.extent_of_b(guess)[0] - block.a.extent(guess)[1] - block.radii;
+        let gap = block.extent_of_b(guess)[0] - block.a.extent(guess)[1] - block.radii;
         let closing = -guess.dot(motion.velocity);
-        misses = misses | motion.clears(block, room, closing, Floats::zero());
-        let enters = motion.end.lesser(room / closing).only(room.gt(block.noise * 2.0));
+        misses = misses | motion.clears(block, gap, closing, Floats::zero());
+        let enters = motion.end.lesser(gap / closing).only(gap.gt(block.tolerance * 2.0));
         normal = Vectors::select(enters.gt(time), guess, normal);
         time = enters.greater(time);
     }
@@ -377,7 +385,7 @@ fn sweep_balls<L: Lanes, const D: usize>(
     // Balls that are wider by the clearance decide a miss, and the true ones give the time if they meet.
     let start = block.place_point(block.b.points[0]) - block.a.points[0];
     let (may_meet, early, normal) =
-        meet_balls(start, motion.velocity, block.radii + block.noise * CLEARANCE, motion.end);
+        meet_balls(start, motion.velocity, block.radii + block.tolerance * CLEARANCE, motion.end);
     let (meet, time, _) = meet_balls(start, motion.velocity, block.radii, motion.end);
     Skip { misses: !may_meet, time: (meet & early.gt(0.0)).select(time, early), normal }
 }
@@ -387,54 +395,54 @@ fn sweep_balls<L: Lanes, const D: usize>(
 fn advance<L: Lanes, const D: usize>(
     block: &mut Block<'_, L, D>,
     notes: &mut Notes<'_, D>,
-    search: &mut Search<L, D>,
+    solver: &mut NearestSolver<L, D>,
     motion: &Motion<L, D>,
     (mut normal, mut time): (Vectors<L, D>, Floats<L>),
     reports_start: bool,
-) -> (Stops<L, D>, Verdict<L>) {
+) -> (BlockHits<L, D>, Verdict<L>) {
     motion.move_to(time, block);
-    search.start(block, notes);
-    search.aim(normal);
+    solver.start(block, notes);
+    solver.aim(normal);
     let (mut live, mut misses, mut arrived) = (block.live, Mask::none(), Mask::none());
-    let near = block.radii + block.noise * 1.5;
-    // Round shapes take their normal from the last search, so that must not stop short.
-    let goal = Goal {
+    let near = block.radii + block.tolerance * 1.5;
+    // Round shapes take their normal from the last nearest points, so GJK must not stop short.
+    let termination = Termination {
         beyond: f32::INFINITY.into(),
-        within: (block.radii - block.noise * 2.0).greater(block.noise * 1.5),
+        within: (block.radii - block.tolerance * 2.0).greater(block.tolerance * 1.5),
         slack: SLACK,
     };
     for _ in 0..STEPS_IN_A_PASS {
-        let reading = search.run(block, live, &goal);
-        let (room, closing) = (reading.lower - block.radii, -reading.normal.dot(motion.velocity));
-        arrived = arrived | (live & reading.upper.le(near));
-        live = live & !arrived & room.gt(0.0);
-        let escapes = live & motion.clears(block, room, closing, time);
+        let bounds = solver.run(block, live, &termination);
+        let (gap, closing) = (bounds.lower - block.radii, -bounds.normal.dot(motion.velocity));
+        arrived = arrived | (live & bounds.upper.le(near));
+        live = live & !arrived & gap.gt(0.0);
+        let escapes = live & motion.clears(block, gap, closing, time);
         (misses, live) = (misses | escapes, live & !escapes & closing.gt(0.0));
         if !live.any() {
             break;
         }
-        let next = live.select((time + room / closing).lesser(motion.end), time);
-        normal = Vectors::select(live, reading.normal, normal);
+        let next = live.select((time + gap / closing).lesser(motion.end), time);
+        normal = Vectors::select(live, bounds.normal, normal);
         let before = block.translation;
         motion.move_to(next, block);
-        search.shift(block.translation - before, live);
+        solver.shift(block.translation - before, live);
         time = next;
     }
     notes.write(block, normal, time);
 
-    let reading = search.finish(block, notes);
-    let is_round = reading.is_exact(block) & block.radii.gt(0.0);
-    let stops_short = time.gt(0.0)
-        & (block.radii.eq(0.0) | (is_round & reading.upper.ge(block.radii - block.noise * 2.0)));
-    let normal = Vectors::select(is_round, reading.normal, normal);
+    let bounds = solver.finish(block, notes);
+    let is_round = bounds.is_exact(block) & block.radii.gt(0.0);
+    let is_in_time = time.gt(0.0)
+        & (block.radii.eq(0.0) | (is_round & bounds.upper.ge(block.radii - block.tolerance * 2.0)));
+    let normal = Vectors::select(is_round, bounds.normal, normal);
     // A graze that has only just gone past is left to the scalar crate.
     let mut lanes =
-        arrived & reading.is_within(near) & stops_short & normal.dot(motion.velocity).lt(0.0);
+        arrived & bounds.is_within(near) & is_in_time & normal.dot(motion.velocity).lt(0.0);
     if reports_start {
-        lanes =
-            lanes | (arrived & time.eq(0.0) & reading.is_within(Goal::touch(block, near).within));
+        lanes = lanes
+            | (arrived & time.eq(0.0) & bounds.is_within(Termination::touch(block, near).within));
     }
-    let point = block.shared_point(reading.on_a, reading.step);
-    let stops = Stops { lanes, normal, time, point, iterations: search.iterations() };
-    (stops, Verdict { answered: lanes | misses, passed: live })
+    let point = block.shared_point(bounds.on_a, bounds.step);
+    let hits = BlockHits { lanes, normal, time, point, iterations: solver.iterations() };
+    (hits, Verdict { answered: lanes | misses, passed: live })
 }

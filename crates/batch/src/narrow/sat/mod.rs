@@ -1,0 +1,17 @@
+//! The separating axis test (SAT), which gives the normal and the depth of cores that overlap.
+//!
+//! Along a unit axis n, the gap between two cores is min(n . B) - max(n . A). Two polytopes are apart
+//! if and only if that is positive for the normal of some face of their Minkowski difference B - A.
+//! If they overlap, the widest such gap is minus their depth. Those normals are among the face normals
+//! of A and of B and, in 3D, the cross products of an edge of each.
+//!
+//! Every axis is normalised and both cores are measured along it. So even one that rounding has
+//! turned, such as the cross product of two parallel edges, gives a true lower bound on the gap.
+
+mod axis;
+mod hull;
+mod small;
+
+pub use axis::Axis;
+pub use hull::HullSat;
+pub use small::{for_each_axis, widest_axis};
