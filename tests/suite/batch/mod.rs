@@ -1,6 +1,7 @@
 //! The kernels, the sweep, the trees and the narrow phase, against the scalar crate.
 
 mod columns;
+mod fallbacks;
 mod kernels;
 mod narrow;
 mod shortcuts;

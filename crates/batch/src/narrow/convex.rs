@@ -67,6 +67,8 @@ fn answer_in_scalar<'a, const D: usize, Q: Query<D, Placement: 'a>>(
     answers: &mut [Q::Answer],
 ) {
     for (position, pair) in pairs {
+        #[cfg(all(feature = "check-invariants", feature = "std"))]
+        super::fallbacks::count_fallback();
         let mut cold = PairCache::default();
         let cache = caches.as_mut().map_or(&mut cold, |caches| &mut caches[position]);
         answers[position] = query.in_scalar(position, pair, cache);

@@ -19,6 +19,8 @@ mod composite;
 mod convex;
 mod cores;
 pub mod dispatch;
+#[cfg(all(feature = "check-invariants", feature = "std"))]
+pub mod fallbacks;
 mod job;
 mod manifold;
 mod manifold_list;
