@@ -53,6 +53,10 @@ test:
 ci:
     bash .ci/run
 
+# Check the stack that calls need, in release and unoptimised, and that the AVX2 kernels are inlined whole.
+check-codegen:
+    bash tools/check-codegen.sh
+
 # Run the demo (try --help).
 [positional-arguments]
 demo *arguments:

@@ -9,6 +9,7 @@ CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo test --locked --package collide8-stack --tar
 cargo test --locked --release --package collide8-stack
 
 [[ "$(uname -sm)" == "Linux x86_64" ]] || exit 0
+command -v objdump >/dev/null || { apt-get update -qq && apt-get install -qq binutils; }
 # An intrinsic is left as a function only if code that was compiled without AVX2 calls it. The
 # libraries hold every kernel, where a program would hold only those that it uses.
 cargo test --locked --release --package collide8-stack --no-run --message-format json |

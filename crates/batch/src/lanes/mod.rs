@@ -7,6 +7,9 @@
 //! The compiler inlines all that before it unrolls anything, so a loop in a small operation is
 //! unrolled again at each of thousands of uses. The common operations are therefore written without
 //! loops, and without `[value; N]`, which is one.
+//!
+//! Without optimisation every inlined temporary keeps a stack slot of its own, and a kernel would need
+//! half a megabyte. So `build.rs` then sets `unoptimised`, and those operations stay functions.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -22,27 +22,27 @@ pub struct Mask<L: Lanes>(L::Raw);
 unsafe impl<L: Lanes> Zeroable for Floats<L> {}
 
 impl<L: Lanes> Floats<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn splat(value: f32) -> Self {
         Self::new([value, value, value, value, value, value, value, value])
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn zero() -> Self {
         Self(Zeroable::zeroed())
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(values: [f32; LANES]) -> Self {
         Self(cast(values))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_array(self) -> [f32; LANES] {
         cast(self.0)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_bits(self) -> Ints<L> {
         Ints(self.0)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn from_fn(value: impl Fn(usize) -> f32) -> Self {
         Ints::from_fn(
             #[inline(always)]
@@ -50,98 +50,98 @@ impl<L: Lanes> Floats<L> {
         )
         .as_floats()
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn lane(&self, lane: usize) -> f32 {
         cast_ref::<_, [f32; LANES]>(&self.0)[lane % LANES]
     }
     /// Eight rows of four, as four columns.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_columns(rows: [[f32; 4]; LANES]) -> [Self; 4] {
         let [a, b, c, d] = L::to_columns(rows);
         [Self(a), Self(b), Self(c), Self(d)]
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_rows([a, b, c, d]: [Self; 4]) -> [[f32; 4]; LANES] {
         L::to_rows([a.0, b.0, c.0, d.0])
     }
     /// Negated where `other` has its sign bit set.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn flipped_by(self, other: Self) -> Self {
         (self.to_bits() ^ (other.to_bits() & 0x8000_0000)).as_floats()
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn negated_where(self, mask: Mask<L>) -> Self {
         self.flipped_by(Self(mask.0))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn nan_where(self, mask: Mask<L>) -> Self {
         Self(L::or(self.0, mask.0))
     }
     /// The first lane that holds the greatest value. None may be NaN.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn lane_of_greatest(self) -> usize {
         self.eq(self.greatest()).bits().trailing_zeros() as usize % LANES
     }
     /// Rounds down values from 0 to 2^31, exclusive.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn truncate(self) -> Ints<L> {
         Ints(L::truncate(self.0))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn sqrt(self) -> Self {
         Self(L::sqrt(self.0))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn abs(self) -> Self {
         (self.to_bits() & 0x7FFF_FFFF).as_floats()
     }
     /// The smaller value; `other` if they are equal or either is NaN.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn lesser(self, other: impl Into<Self>) -> Self {
         Self(L::lesser(self.0, other.into().0))
     }
     /// The larger value; `other` if they are equal or either is NaN.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn greater(self, other: impl Into<Self>) -> Self {
         Self(L::greater(self.0, other.into().0))
     }
     /// The nearest value in `low..=high`; `low` for NaN.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn clamped(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
         self.greater(low).lesser(high)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn lt(self, other: impl Into<Self>) -> Mask<L> {
         Mask(L::lt(self.0, other.into().0))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn le(self, other: impl Into<Self>) -> Mask<L> {
         Mask(L::le(self.0, other.into().0))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn gt(self, other: impl Into<Self>) -> Mask<L> {
         other.into().lt(self)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn ge(self, other: impl Into<Self>) -> Mask<L> {
         other.into().le(self)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn eq(self, other: impl Into<Self>) -> Mask<L> {
         Mask(L::eq(self.0, other.into().0))
     }
     /// These values where `mask` holds, and zero elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn only(self, mask: Mask<L>) -> Self {
         Self(L::and(self.0, mask.0))
     }
     /// Moves the lanes whose bit is set to the front, in order.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn packed(self, bits: u8) -> Self {
         self.to_bits().packed(bits).as_floats()
     }
     /// The least lane, in every lane.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn least(self) -> Self {
         self.fold(
             #[inline(always)]
@@ -149,7 +149,7 @@ impl<L: Lanes> Floats<L> {
         )
     }
     /// The greatest lane, in every lane.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn greatest(self) -> Self {
         self.fold(
             #[inline(always)]
@@ -157,24 +157,24 @@ impl<L: Lanes> Floats<L> {
         )
     }
     /// The greatest lane of each row. None may be NaN.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn greatest_of_each([a, b, c, d, e, f, g, h]: [Self; LANES]) -> Self {
         Self(L::greatest_of_each([a.0, b.0, c.0, d.0, e.0, f.0, g.0, h.0]))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn first(self) -> f32 {
         self.to_array()[0]
     }
 
     /// The lanes from the greatest to the least, by a bitonic network. None may be NaN.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn descending(self) -> Self {
         let fours = self.exchange::<1>().exchange::<3>().exchange::<1>();
         fours.exchange::<7>().exchange::<2>().exchange::<1>()
     }
 
     /// Puts the greater of each lane and lane `lane ^ PARTNER` first.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn exchange<const PARTNER: u32>(self) -> Self {
         let (mut order, mut is_first) = ([0; LANES], [0; LANES]);
         for lane in 0..LANES {
@@ -185,7 +185,7 @@ impl<L: Lanes> Floats<L> {
         Mask(cast(is_first)).select(self.greater(other), self.lesser(other))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn fold(self, combine: impl Fn(Self, Self) -> Self) -> Self {
         let twos = combine(self, Self(L::permute(self.0, &[1, 0, 3, 2, 5, 4, 7, 6])));
         let fours = combine(twos, Self(L::permute(twos.0, &[2, 3, 0, 1, 6, 7, 4, 5])));
@@ -194,107 +194,107 @@ impl<L: Lanes> Floats<L> {
 }
 
 impl<L: Lanes> Ints<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn splat(value: u32) -> Self {
         Self::new([value, value, value, value, value, value, value, value])
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(values: [u32; LANES]) -> Self {
         Self(cast(values))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn from_fn(value: impl Fn(usize) -> u32) -> Self {
         Self::new([value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)])
     }
     /// `first`, `first + 1`, and so on.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn counting_from(first: u32) -> Self {
         Self::new([0, 1, 2, 3, 4, 5, 6, 7]) + first
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_array(self) -> [u32; LANES] {
         cast(self.0)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn lane(&self, lane: usize) -> u32 {
         cast_ref::<_, [u32; LANES]>(&self.0)[lane % LANES]
     }
     /// The floats with these bits.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn as_floats(self) -> Floats<L> {
         Floats(self.0)
     }
     /// The floats with these values, which are below 2^31.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_floats(self) -> Floats<L> {
         Floats(L::to_floats(self.0))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn eq(self, other: impl Into<Self>) -> Mask<L> {
         Mask(L::int_eq(self.0, other.into().0))
     }
     /// These values where `mask` holds, and zero elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn only(self, mask: Mask<L>) -> Self {
         Self(L::and(self.0, mask.0))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn lesser(self, other: impl Into<Self>) -> Self {
         Self(L::int_lesser(self.0, other.into().0))
     }
     /// Each lane takes the lane that the low three bits of `order` name.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn permuted(self, order: Self) -> Self {
         Self(L::permute(self.0, &(order & 7).to_array()))
     }
     /// Adds one where `mask` holds.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn tally(self, mask: Mask<L>) -> Self {
         Self(L::int_sub(self.0, mask.0))
     }
     /// Moves the lanes whose bit is set to the front, in order.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn packed(self, bits: u8) -> Self {
         Self(L::permute(self.0, &PACKING_ORDERS.0[usize::from(bits)]))
     }
 }
 
 impl<L: Lanes> Mask<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn none() -> Self {
         Self(Zeroable::zeroed())
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn from_bits(bits: u8) -> Self {
         let own = Ints::<L>::new([1, 2, 4, 8, 16, 32, 64, 128]);
         (own & u32::from(bits)).eq(own)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn any(self) -> bool {
         self.bits() != 0
     }
     /// All ones where the mask holds, and zero elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn to_ints(self) -> Ints<L> {
         Ints(self.0)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn select_ints(self, yes: impl Into<Ints<L>>, no: impl Into<Ints<L>>) -> Ints<L> {
         Ints(L::select(self.0, yes.into().0, no.into().0))
     }
     /// One bit for each lane, with lane 0 lowest.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn bits(self) -> u8 {
         L::bits(self.0)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn select(self, yes: impl Into<Floats<L>>, no: impl Into<Floats<L>>) -> Floats<L> {
         Floats(L::select(self.0, yes.into().0, no.into().0))
     }
 }
 
 /// The positions of the set bits, lowest first.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn set_bits(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut bits = bits.into();
     core::iter::from_fn(
@@ -326,14 +326,14 @@ static PACKING_ORDERS: Orders = {
 };
 
 impl<L: Lanes> From<f32> for Floats<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from(value: f32) -> Self {
         Self::splat(value)
     }
 }
 
 impl<L: Lanes> From<u32> for Ints<L> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from(value: u32) -> Self {
         Self::splat(value)
     }
@@ -343,7 +343,7 @@ macro_rules! operators {
     ($lanes:ident: $($operator:ident $method:ident $backend:ident),*) => {$(
         impl<L: Lanes, R: Into<Self>> $operator<R> for $lanes<L> {
             type Output = Self;
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn $method(self, other: R) -> Self {
                 Self(L::$backend(self.0, other.into().0))
             }
@@ -357,7 +357,7 @@ operators!(Mask: BitAnd bitand and, BitOr bitor or, BitXor bitxor xor);
 
 impl<L: Lanes> Neg for Floats<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn neg(self) -> Self {
         (self.to_bits() ^ 0x8000_0000).as_floats()
     }
@@ -365,7 +365,7 @@ impl<L: Lanes> Neg for Floats<L> {
 
 impl<L: Lanes> Not for Mask<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn not(self) -> Self {
         self ^ Self(Ints::<L>::splat(u32::MAX).0)
     }
@@ -373,7 +373,7 @@ impl<L: Lanes> Not for Mask<L> {
 
 impl<L: Lanes> Shl<u32> for Ints<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shl(self, by: u32) -> Self {
         Self(L::shift_left(self.0, by))
     }
@@ -381,7 +381,7 @@ impl<L: Lanes> Shl<u32> for Ints<L> {
 
 impl<L: Lanes> Shr<u32> for Ints<L> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shr(self, by: u32) -> Self {
         Self(L::shift_right(self.0, by))
     }

@@ -59,14 +59,14 @@ unsafe impl<const D: usize> Record for Numbered<Ball<D>> {}
 unsafe impl<const D: usize> Record for Numbered<Aabb<D>> {}
 
 /// The floats of a record.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn fields_of<T: Record>(record: &T) -> &[f32] {
     // SAFETY: a `Record` starts with `FIELDS` floats in a row.
     unsafe { core::slice::from_raw_parts(core::ptr::from_ref(record).cast(), T::FIELDS) }
 }
 
 /// The record whose floats `field` gives.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 pub fn from_fields<T: Record>(field: impl Fn(usize) -> f32) -> T {
     let mut fields = [0.0; MAX_FIELDS + 2];
     const { assert!(size_of::<T>() <= 4 * (MAX_FIELDS + 2)) };
@@ -86,13 +86,13 @@ pub struct Rows<'a>([&'a [f32]; LANES]);
 
 impl<'a> Rows<'a> {
     /// The rows that `row` gives for each lane. They have equal lengths.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn from_fn(row: impl Fn(usize) -> &'a [f32]) -> Self {
         Self([row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)])
     }
 
     /// Eight records in a row.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn of_eight<T: Record>(records: &'a [T; LANES]) -> Self {
         Self::from_fn(
             #[inline(always)]
@@ -101,7 +101,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The records at `indices`. It panics if one is out of range.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn of<L: Lanes, T: Record>(records: &'a [T], indices: &[u32; LANES]) -> Self {
         check_indices::<L>(indices, records.len());
         // SAFETY: just checked. One check for all eight spares the sweep a tenth of its time.
@@ -115,7 +115,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Four columns from `first` on. A row of three repeats its last.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn four<L: Lanes>(&self, first: usize) -> [Floats<L>; 4] {
         let [a, b, c, d, e, f, g, h] = self.0;
         Floats::to_columns([
@@ -131,7 +131,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Every column.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn fields<L: Lanes>(&self) -> Fields<L> {
         let width = self.0[0].len();
         let mut fields = Fields::zeroed();
@@ -144,7 +144,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn four_of(row: &[f32], first: usize) -> [f32; 4] {
     match row[first..] {
         [a, b, c] => [a, b, c, c],
@@ -152,7 +152,7 @@ fn four_of(row: &[f32], first: usize) -> [f32; 4] {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn check_indices<L: Lanes>(indices: &[u32; LANES], len: usize) {
     let (indices, limit) = (Ints::<L>::new(*indices), u32::try_from(len).unwrap_or(u32::MAX));
     assert!(indices.lesser(limit).eq(limit).bits() == 0, "an index is out of range");
@@ -167,7 +167,7 @@ pub struct Selection {
 
 impl Selection {
     /// The indices that `index` gives for each lane. It panics unless they are below `len`.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new(len: usize, index: impl Fn(usize) -> usize) -> Self {
         let mut indices = [0; LANES];
         for lane in 0..LANES {
@@ -178,7 +178,7 @@ impl Selection {
     }
 
     /// The selected values of a column.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn gather<L: Lanes>(&self, column: &[f32]) -> Floats<L> {
         let column = &column[..self.len];
         let mut values = [0.0; LANES];

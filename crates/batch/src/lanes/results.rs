@@ -42,7 +42,7 @@ macro_rules! lane_results {
         impl<L: Lanes, const D: usize> LaneResult<L> for $name<L, D> {
             type Result = $result<D>;
 
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn words(&self) -> Words<L> {
                 const { assert!(4 * (0 $(+ <$type as Field<L>>::WORDS)*) == size_of::<$result<D>>()) };
                 let mut words: Words<L> = Zeroable::zeroed();
@@ -120,13 +120,13 @@ pub trait LaneResult<L: Lanes> {
     fn words(&self) -> Words<L>;
 
     /// The words that columns store.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn to_fields(&self) -> Fields<L> {
         *window::<_, MAX_FIELDS>(&self.words(), 0)
     }
 
     /// The results one by one. Transposing them beats storing each number alone.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn transposed(&self) -> Transposed<Self::Result> {
         const { assert!(size_of::<Self::Result>() <= 4 * MAX_WORDS) };
         let (words, mut rows) = (self.words(), [[[0.0; 4]; MAX_WORDS / 4]; LANES]);
@@ -147,7 +147,7 @@ pub struct Transposed<T> {
 }
 
 impl<T: Plain> Transposed<T> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn get(&self, lane: usize) -> T {
         // SAFETY: making this checked that a row is large enough, and any numbers make a `Plain`.
         unsafe { core::mem::transmute_copy(&self.rows[lane % LANES]) }
@@ -179,14 +179,14 @@ pub struct Whole;
 impl<L: Lanes> Field<L> for Whole {
     const WORDS: usize = size_of::<Part>() / 4;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn write(&self, _: &mut Words<L>, _: usize) {}
 }
 
 impl<L: Lanes> Field<L> for Floats<L> {
     const WORDS: usize = 1;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn write(&self, words: &mut Words<L>, first: usize) {
         words[first] = *self;
     }
@@ -195,7 +195,7 @@ impl<L: Lanes> Field<L> for Floats<L> {
 impl<L: Lanes> Field<L> for Ints<L> {
     const WORDS: usize = 1;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn write(&self, words: &mut Words<L>, first: usize) {
         words[first] = self.as_floats();
     }
@@ -204,7 +204,7 @@ impl<L: Lanes> Field<L> for Ints<L> {
 impl<L: Lanes, const D: usize> Field<L> for Vectors<L, D> {
     const WORDS: usize = D;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn write(&self, words: &mut Words<L>, first: usize) {
         (words[first], words[first + 1], words[first + D - 1]) = (self[0], self[1], self[D - 1]);
     }
@@ -213,7 +213,7 @@ impl<L: Lanes, const D: usize> Field<L> for Vectors<L, D> {
 impl<L: Lanes, F: Field<L>, const N: usize> Field<L> for [F; N] {
     const WORDS: usize = N * F::WORDS;
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn write(&self, words: &mut Words<L>, first: usize) {
         for i in 0..N {
             self[i].write(words, first + i * F::WORDS);

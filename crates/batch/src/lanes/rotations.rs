@@ -14,29 +14,29 @@ pub struct Rotations<L: Lanes, const D: usize> {
 }
 
 impl<L: Lanes, const D: usize> Rotations<L, D> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn complex(real: Floats<L>, imaginary: Floats<L>) -> Self {
         Self { imaginary: Vectors::along(0, imaginary), real }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn norm_squared(self) -> Floats<L> {
         let x = self.imaginary[0];
         (if D == 2 { x * x } else { self.imaginary.length_squared() }) + self.real * self.real
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn is_valid(self) -> Mask<L> {
         (self.norm_squared() - 1.0).abs().le(Rotation::<D>::NORM_TOLERANCE)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn negated_where(self, mask: Mask<L>) -> Self {
         Self { imaginary: self.imaginary.negated_where(mask), real: self.real.negated_where(mask) }
     }
 
     /// `other` as seen from this frame. Equal rotations give exactly none.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn relative(self, other: Self) -> Self {
         let ((u, a), (v, b)) = ((self.imaginary, self.real), (other.imaginary, other.real));
         if D == 2 {
@@ -46,7 +46,7 @@ impl<L: Lanes, const D: usize> Rotations<L, D> {
     }
 
     /// The unit number of half the angle, which a quaternion already is.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn unit_half(self) -> Self {
         let mut half = self;
         if D == 2 {
@@ -60,14 +60,14 @@ impl<L: Lanes, const D: usize> Rotations<L, D> {
     }
 
     /// The linear blend, not normalised.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn blend(self, other: Self, share: Floats<L>) -> Self {
         let imaginary = self.imaginary + (other.imaginary - self.imaginary) * share;
         Self { imaginary, real: self.real + (other.real - self.real) * share }
     }
 
     /// The matrices of numbers like those of [`unit_half`](Self::unit_half), but of any norm.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn matrices_of_halves(self) -> Matrices<L, D> {
         if D == 3 {
             return self.matrices();
@@ -78,7 +78,7 @@ impl<L: Lanes, const D: usize> Rotations<L, D> {
     }
 
     /// The matrices, with any norm divided out.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn matrices(self) -> Matrices<L, D> {
         if D == 2 {
             let scale = Floats::splat(1.0) / self.norm_squared().sqrt();
@@ -101,7 +101,7 @@ impl<L: Lanes, const D: usize> Rotations<L, D> {
 pub struct Matrices<L: Lanes, const D: usize>(pub [Vectors<L, D>; D]);
 
 impl<L: Lanes, const D: usize> Matrices<L, D> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn of_plane(cosine: Floats<L>, sine: Floats<L>) -> Self {
         let mut axes = [Vectors::zero(); D];
         (axes[0][0], axes[0][1]) = (cosine, sine);
@@ -109,7 +109,7 @@ impl<L: Lanes, const D: usize> Matrices<L, D> {
         Self(axes)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn splat(matrix: &Matrix<D>) -> Self {
         let mut axes = [Vectors::zero(); D];
         for k in 0..D {
@@ -118,7 +118,7 @@ impl<L: Lanes, const D: usize> Matrices<L, D> {
         Self(axes)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn lane(&self, lane: usize) -> Matrix<D> {
         let mut axes = [Vector::ZERO; D];
         for k in 0..D {
@@ -128,14 +128,14 @@ impl<L: Lanes, const D: usize> Matrices<L, D> {
     }
 
     /// Turns local vectors into the outer frame.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn rotate(&self, v: Vectors<L, D>) -> Vectors<L, D> {
         let in_plane = self.0[0] * v[0] + self.0[1] * v[1];
         if const { D == 2 } { in_plane } else { in_plane + self.0[D - 1] * v[D - 1] }
     }
 
     /// Turns vectors of the outer frame into the local one.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn unrotate(&self, v: Vectors<L, D>) -> Vectors<L, D> {
         Vectors::from_fn(
             #[inline(always)]

@@ -375,7 +375,8 @@ where
     ) -> Outcome {
         let (ball, others) = (Shape::of_radius(0.0), Others::Points { count: items.len() });
         self.for_each_job(list, others, (answers, Q::BLANK), &|first, job, answers| {
-            let (pairs, mut poses) = (job.pairs, StackList::<_, POINTS_IN_A_JOB>::new());
+            let pairs = job.pairs;
+            let mut poses = StackList::<_, POINTS_IN_A_JOB>::new();
             poses.fill(pairs.len(), |i| Some(Pose::at(point(items.get(pairs[i].b as usize)?))))?;
             let source = PointPairs { table: self.table, pairs, point: &ball, poses: &poses };
             answer(self.instruction_set, &query(first), &source, job.caches, answers)

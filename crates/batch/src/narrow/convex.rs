@@ -4,7 +4,7 @@
 
 use collide8_geometry::PairCache;
 
-use super::block::Placement;
+use super::block::{Block, Placement};
 use super::buckets::Buckets;
 use super::job::{Job, Notes, Queue};
 use super::pairs::{JOB_SIZE, LoadedPairs, PairSource, Placed, Positions};
@@ -49,7 +49,9 @@ fn answer_in_lanes<const D: usize, const N: usize, Q: Query<D>>(
     answers: &mut [Q::Answer],
 ) -> Option<Unanswered> {
     const { assert!(N <= JOB_SIZE && N.is_multiple_of(LANES)) };
-    let (mut loaded, mut rows) = (LoadedPairs::new(), StackList::<_, N>::new());
+    // Large scratch gets a statement each: in a tuple it would be on the stack twice.
+    let mut loaded = LoadedPairs::new();
+    let mut rows = StackList::<_, N>::new();
     source.load(&mut loaded)?;
     let LoadedPairs { pairs, keys } = &mut loaded;
     if Q::KEEPS_NOTES {
@@ -97,18 +99,23 @@ impl<const D: usize, Q: Query<D>> Task for InLanes<'_, '_, D, Q> {
 }
 
 /// Takes the pairs in a queue through the stages of a query.
-type Stages<'s, 'a, 'c, L, const D: usize, P> =
-    dyn FnMut(&mut Job<'a, 'c, L, D, P>, &mut Queue) + 's;
+type Stages<'s, 'a, L, const D: usize, P> = dyn FnMut(&mut Job<'a, '_, L, D, P>, &mut Queue) + 's;
 
 /// Sorts the pairs by the kinds of their shapes, and sends each run of them on its route.
 #[inline(never)]
-fn for_each_route<'a, 'c, L: Lanes, const D: usize, P: Placement<D>>(
-    pairs: &'c [Placed<'a, D, P>],
+fn for_each_route<'a, L: Lanes, const D: usize, P: Placement<D>>(
+    pairs: &[Placed<'a, D, P>],
     keys: &mut [u32],
-    notes: Notes<'c, D>,
-    stages: &mut Stages<'_, 'a, 'c, L, D, P>,
+    notes: Notes<'_, D>,
+    stages: &mut Stages<'_, 'a, L, D, P>,
 ) -> Unanswered {
-    let (mut job, mut queue) = (Job::new(pairs.as_flattened(), notes), Queue::new());
+    let mut block = L::enter(
+        #[inline(always)]
+        || Block::new(),
+    );
+    let mut passed = Queue::new();
+    let mut queue = Queue::new();
+    let mut job = Job::new(pairs.as_flattened(), notes, &mut block, &mut passed);
     let (mut buckets, mut unanswered) = (Buckets::new(), Unanswered::default());
     buckets.sort::<L>(keys, pairs.len());
     for (kinds, tags) in buckets.iter(keys) {

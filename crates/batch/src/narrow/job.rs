@@ -16,7 +16,7 @@ pub struct Queue {
 }
 
 impl Queue {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn new() -> Self {
         Self { tags: ArrayVec::new() }
     }
@@ -118,19 +118,20 @@ impl<'c, const D: usize> Notes<'c, D> {
 /// What the stages of one job work with.
 pub struct Job<'a, 'c, L: Lanes, const D: usize, P> {
     pub entries: &'c Entries<'a, D, P>,
-    pub passed: Queue,
+    pub passed: &'c mut Queue,
     notes: Notes<'c, D>,
-    block: Block<'a, L, D>,
+    block: &'c mut Block<'a, L, D>,
 }
 
 impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
     #[inline(always)]
-    pub fn new(entries: &'c Entries<'a, D, P>, notes: Notes<'c, D>) -> Self {
-        let block = L::enter(
-            #[inline(always)]
-            || Block::new(),
-        );
-        Self { entries, passed: Queue::new(), notes, block }
+    pub fn new(
+        entries: &'c Entries<'a, D, P>,
+        notes: Notes<'c, D>,
+        block: &'c mut Block<'a, L, D>,
+        passed: &'c mut Queue,
+    ) -> Self {
+        Self { entries, passed, notes, block }
     }
 
     /// Readies the job for the pairs of a route.
@@ -178,7 +179,7 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
                     let (tags, present) =
                         (window(waiting, block * LANES), first_lanes(len - block * LANES));
                     self.block.load::<P, CORES>(self.entries, tags, present);
-                    let verdict = stage(&mut self.block, &mut self.notes);
+                    let verdict = stage(self.block, &mut self.notes);
                     let (tags, stay) =
                         (self.block.tags, present & !(verdict.answered | verdict.passed).bits());
                     if verdict.passed.any() {

@@ -41,7 +41,7 @@ pub struct LoadedPairs<'a, const D: usize, P, const N: usize = JOB_SIZE> {
 }
 
 impl<'a, const D: usize, P, const N: usize> LoadedPairs<'a, D, P, N> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new() -> Self {
         Self { pairs: StackList::new(), keys: [0; N] }
     }

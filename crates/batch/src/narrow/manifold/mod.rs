@@ -37,7 +37,7 @@ struct FaceScratch<L: Lanes, const D: usize> {
 }
 
 impl<L: Lanes, const D: usize> FaceScratch<L, D> {
-    /// A function of its own, so that the temporary is not in the frame of each caller.
+    /// Out of line, for the same reason as [`ManifoldBuilder::new`].
     #[inline(never)]
     fn put_in(place: &mut Option<Self>) {
         *place = Some(Self {
@@ -48,7 +48,8 @@ impl<L: Lanes, const D: usize> FaceScratch<L, D> {
 }
 
 impl<L: Lanes, const D: usize> ManifoldBuilder<L, D> {
-    #[inline(always)]
+    /// A function of its own, so that its temporaries are not in the frame of each caller.
+    #[inline(never)]
     pub fn new() -> Self {
         Self { faces: None, candidates: Candidates::new(), points: ContactPoints::new() }
     }

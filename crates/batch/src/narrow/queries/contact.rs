@@ -226,8 +226,9 @@ fn find_points<L: Lanes, const D: usize>(
     queue: &mut Queue,
 ) {
     let most = request.max_points.min(job.route().max_contact_points::<D>());
-    let (mut builder, mut found) = (ManifoldBuilder::new(), Queue::new());
-    found.take_from(&mut job.passed);
+    let mut builder = ManifoldBuilder::new();
+    let mut found = Queue::new();
+    found.take_from(job.passed);
     job.run(
         &mut found,
         #[inline(always)]

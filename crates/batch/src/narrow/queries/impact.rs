@@ -49,7 +49,7 @@ where
             },
         );
         failed.take_from(queue);
-        queue.take_from(&mut job.passed);
+        queue.take_from(job.passed);
         for pass in 0..MAX_PASSES {
             job.run(
                 queue,
@@ -65,7 +65,7 @@ where
                 },
             );
             failed.take_from(queue);
-            queue.take_from(&mut job.passed);
+            queue.take_from(job.passed);
         }
         queue.take_from(&mut failed);
     }

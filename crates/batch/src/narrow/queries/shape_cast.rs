@@ -173,14 +173,14 @@ pub fn cast<L: Lanes, const D: usize>(
     let (route, mut under_way) = (job.route(), Queue::new());
     skip_ahead(caster, job, queue);
     if let Some(axes) = route.deciding_axes() {
-        queue.take_from(&mut job.passed);
+        queue.take_from(job.passed);
         skip_ahead_by_sat(caster, job, queue, axes);
-        under_way.take_from(&mut job.passed);
+        under_way.take_from(job.passed);
         if !route.has_point() {
             find_touches_by_clipping(caster, job, &mut under_way);
         }
     } else {
-        under_way.take_from(&mut job.passed);
+        under_way.take_from(job.passed);
     }
     advance_in_passes(caster, job, queue, &mut under_way);
 }
@@ -300,7 +300,7 @@ fn advance_in_passes<L: Lanes, const D: usize>(
         if !is_fresh {
             queue.take_from(under_way);
         }
-        under_way.take_from(&mut job.passed);
+        under_way.take_from(job.passed);
     }
     queue.take_from(under_way);
 }

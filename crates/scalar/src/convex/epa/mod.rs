@@ -7,12 +7,13 @@
 pub mod polygon;
 pub mod polyhedron;
 mod polytope;
+mod vertices;
 
-use arrayvec::ArrayVec;
 use collide8_geometry::QueryError;
 use collide8_geometry::internal::{Real, Vector, require};
 
-use self::polytope::{Facet, MAX_VERTICES, Polytope};
+use self::polytope::{Facet, Polytope};
+use self::vertices::Vertices;
 use super::gjk::Gjk;
 use super::pair::{Gap, ShapePair, Vertex};
 use super::simplex::Simplex;
@@ -22,34 +23,37 @@ use crate::precise::vector::{Wide, cross, unit_or_x};
 const LAST_RESORT: f64 = 2.5e-4;
 
 /// The depth of cores that `gjk` found to touch.
+#[inline(never)]
 pub fn depth<const D: usize, P: Polytope<D>>(
     pair: &ShapePair<D>,
     gjk: &Gjk<D>,
 ) -> Result<Gap<D>, QueryError> {
-    let mut vertices = ArrayVec::<Vertex<D>, MAX_VERTICES>::new();
-    vertices.extend(gjk.simplex.vertices().iter().copied());
+    let mut vertices = Vertices::new();
+    let simplex = &mut vertices.whole;
+    simplex.extend(gjk.simplex.vertices().iter().copied());
     let mut size = gjk.size;
-    while vertices.len() <= D {
+    while simplex.len() <= D {
         // The origin is on the simplex. If A - B reaches no further along a normal of the simplex,
         // the origin is on its boundary too, as it always is when A - B is flat.
-        let normal = normal_of(&vertices);
+        let normal = normal_of(simplex);
         let vertex = pair.support(normal)?;
         size = size.greater(pair.size_at(&vertex));
-        let base = normal.dot(vertices[0].difference).greater(0.0);
+        let base = normal.dot(simplex[0].difference).greater(0.0);
         if normal.dot(vertex.difference) - base <= pair.precision() * size {
             return Ok(Gap { normal, separation: 0.0, witness: gjk.simplex.witness() });
         }
-        vertices.push(vertex);
+        simplex.push(vertex);
     }
-    orient(&mut vertices);
+    orient(simplex);
+    vertices.points.extend(simplex.iter().map(|vertex| vertex.difference));
 
     let mut polytope = P::empty();
-    polytope.start(&vertices);
+    polytope.start(&vertices.points);
     let (mut normal, mut depth) = (Vector::along(0, 1.0), f64::INFINITY);
     let mut lower_bound = 0.0;
     let (nearest, tolerance) = loop {
-        let index = nearest_facet(polytope.facets());
-        let facet = polytope.facets()[index];
+        let index = nearest_facet(polytope.offsets());
+        let facet = polytope.facet(index, &vertices.points);
         let vertex = pair.support(facet.normal)?;
         size = size.greater(pair.size_at(&vertex));
         let (height, tolerance) = (facet.normal.dot(vertex.difference), pair.precision() * size);
@@ -60,13 +64,15 @@ pub fn depth<const D: usize, P: Polytope<D>>(
         if depth - lower_bound <= tolerance {
             break (facet, tolerance);
         }
-        if vertices.try_push(vertex).is_err() || !polytope.grow(&vertices, index, 1e-13 * size) {
+        if !vertices.push(vertex, &facet) || !polytope.grow(&vertices.points, index, 1e-13 * size) {
             require(depth - lower_bound <= LAST_RESORT * size, QueryError::NotConverged)?;
             break (facet, tolerance);
         }
     };
     let depth = if depth > tolerance { depth } else { 0.0 };
-    let witness = witness(&vertices, &nearest, polytope.facets(), normal * depth, tolerance);
+    let facets = polytope.offsets().enumerate().map(|(i, _)| polytope.facet(i, &vertices.points));
+    let witness =
+        witness(pair, &vertices, [nearest].into_iter().chain(facets), normal * depth, tolerance)?;
     Ok(Gap { normal, separation: -depth, witness })
 }
 
@@ -95,32 +101,32 @@ fn normal_of<const D: usize>(vertices: &[Vertex<D>]) -> Wide<D> {
 }
 
 #[inline]
-fn nearest_facet<const D: usize>(facets: &[Facet<D>]) -> usize {
+fn nearest_facet(offsets: impl Iterator<Item = f64>) -> usize {
     let (mut best, mut least) = (0, f64::INFINITY);
-    for (index, facet) in facets.iter().enumerate() {
-        best = core::hint::select_unpredictable(facet.offset < least, index, best);
-        least = facet.offset.lesser(least);
+    for (index, offset) in offsets.enumerate() {
+        best = core::hint::select_unpredictable(offset < least, index, best);
+        least = offset.lesser(least);
     }
     best
 }
 
-/// The point of A that goes with `target`, on the polytope. That is on the `nearest` facet, or on
-/// another in the same plane.
+/// The point of A that goes with `target`, on the polytope. That is on the first of `facets`, which is
+/// the nearest, or on another in the same plane.
 fn witness<const D: usize>(
-    vertices: &[Vertex<D>],
-    nearest: &Facet<D>,
-    facets: &[Facet<D>],
+    pair: &ShapePair<D>,
+    vertices: &Vertices<D>,
+    facets: impl Iterator<Item = Facet<D>>,
     target: Wide<D>,
     tolerance: f64,
-) -> Wide<D> {
+) -> Result<Wide<D>, QueryError> {
     let (mut witness, mut least) = (Vector::ZERO, f64::INFINITY);
-    for facet in [nearest].into_iter().chain(facets) {
+    for facet in facets {
         if (facet.offset - facet.normal.dot(target)).abs() > least {
             continue;
         }
         let mut simplex = Simplex::EMPTY;
         for corner in facet.corners {
-            simplex.push(vertices[usize::from(corner)]);
+            simplex.push(vertices.get(corner.into(), pair)?);
         }
         let miss = simplex.reduce(target, false).length();
         if miss < least {
@@ -130,5 +136,5 @@ fn witness<const D: usize>(
             break;
         }
     }
-    witness
+    Ok(witness)
 }

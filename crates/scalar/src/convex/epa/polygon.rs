@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::polytope::{Facet, MAX_VERTICES, Polytope};
-use crate::convex::pair::Vertex;
+use crate::precise::vector::Wide;
 
 /// Edges, in counter-clockwise order.
 pub struct Polygon(ArrayVec<Facet<2>, MAX_VERTICES>);
@@ -15,21 +15,26 @@ impl Polytope<2> for Polygon {
     }
 
     #[inline]
-    fn start(&mut self, vertices: &[Vertex<2>]) {
+    fn start(&mut self, points: &[Wide<2>]) {
         for corners in [[0, 1], [1, 2], [2, 0]] {
-            self.0.push(Facet::new(corners, vertices));
+            self.0.push(Facet::new(corners, points));
         }
     }
 
     #[inline]
-    fn facets(&self) -> &[Facet<2>] {
-        &self.0
+    fn offsets(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().map(|edge| edge.offset)
     }
 
     #[inline]
-    fn grow(&mut self, vertices: &[Vertex<2>], mut seen: usize, slack: f64) -> bool {
-        let (edges, new) = (&mut self.0, vertices.len() - 1);
-        let point = vertices[new].difference;
+    fn facet(&self, index: usize, _: &[Wide<2>]) -> Facet<2> {
+        self.0[index]
+    }
+
+    #[inline]
+    fn grow(&mut self, points: &[Wide<2>], mut seen: usize, slack: f64) -> bool {
+        let (edges, new) = (&mut self.0, points.len() - 1);
+        let point = points[new];
         let [mut from, mut to] = edges[seen].corners;
         // A vertex from a warm start may lie inside A - B, and then its other edge goes too.
         while edges.len() > 2 {
@@ -47,8 +52,8 @@ impl Polytope<2> for Polygon {
             edges.remove(hidden);
             seen -= usize::from(hidden < seen);
         }
-        edges[seen] = Facet::new([new as u16, to], vertices);
-        edges.insert(seen, Facet::new([from, new as u16], vertices));
+        edges[seen] = Facet::new([new as u16, to], points);
+        edges.insert(seen, Facet::new([from, new as u16], points));
         true
     }
 }

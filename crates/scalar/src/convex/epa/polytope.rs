@@ -2,7 +2,6 @@
 
 use collide8_geometry::internal::Vector;
 
-use crate::convex::pair::Vertex;
 use crate::precise::vector::Wide;
 
 /// The most vertices that a polytope holds.
@@ -21,8 +20,8 @@ pub struct Facet<const D: usize> {
 
 impl<const D: usize> Facet<D> {
     #[inline]
-    pub fn new(corners: [u16; D], vertices: &[Vertex<D>]) -> Self {
-        let point = |i: usize| vertices[usize::from(corners[i])].difference;
+    pub fn new(corners: [u16; D], points: &[Wide<D>]) -> Self {
+        let point = |i: usize| points[usize::from(corners[i])];
         let second_side =
             if D == 2 { Vector::along(2, 1.0) } else { (point(D - 1) - point(0)).resized() };
         let normal = (point(1) - point(0)).resized::<3>().cross(second_side).resized();
@@ -43,11 +42,14 @@ pub trait Polytope<const D: usize> {
     fn empty() -> Self;
 
     /// Becomes the simplex of `D + 1` positively oriented vertices.
-    fn start(&mut self, vertices: &[Vertex<D>]);
+    fn start(&mut self, points: &[Wide<D>]);
 
-    fn facets(&self) -> &[Facet<D>];
+    /// The offset of each facet.
+    fn offsets(&self) -> impl Iterator<Item = f64>;
 
-    /// Takes in the last of `vertices`, which is in front of facet `seen`. Changes nothing and
+    fn facet(&self, index: usize, points: &[Wide<D>]) -> Facet<D>;
+
+    /// Takes in the last of `points`, which is in front of facet `seen`. Changes nothing and
     /// returns false if rounding would leave the result broken.
-    fn grow(&mut self, vertices: &[Vertex<D>], seen: usize, slack: f64) -> bool;
+    fn grow(&mut self, points: &[Wide<D>], seen: usize, slack: f64) -> bool;
 }
