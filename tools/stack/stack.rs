@@ -130,7 +130,8 @@ where
             world.query().cast_rays(&rays, &mut vec![]);
             for (shape, ray) in shapes.iter().zip(&rays) {
                 let cast = ShapeCast::new(shape, Pose::at(ray.origin()), ray.translation());
-                world.query().cast_shape_all(&cast, &mut vec![]).unwrap();
+                // A surface that is cast at a surface is an error.
+                let _ = world.query().cast_shape_all(&cast, &mut vec![]);
                 world.query().overlap_shape(shape, &Pose::IDENTITY, &mut vec![]).unwrap();
             }
         });
