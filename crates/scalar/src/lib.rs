@@ -34,6 +34,10 @@ pub use query::motion::{cast_ray, cast_shape, time_of_impact};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::convex::ball_manifold;
+    pub use crate::convex::{
+        find_distance_with, find_impact, find_manifold, find_overlap, find_penetration,
+        find_ray_hit, find_shape_hit,
+    };
     pub use crate::large::folds::{
         AnyOverlap, Contacts, FirstHit, Fold, LeastGap, deepest_overlap,
     };

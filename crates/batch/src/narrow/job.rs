@@ -148,16 +148,27 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
     pub fn run(
         &mut self,
         queue: &mut Queue,
-        stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'c, D>) -> Verdict<L>,
+        stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'_, D>) -> Verdict<L>,
     ) {
         self.run_loading::<true>(queue, stage);
+    }
+
+    /// The same for the pairs that were passed on, which end up in `queue` unless they are answered.
+    pub fn run_on_passed(
+        &mut self,
+        queue: &mut Queue,
+        stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'_, D>) -> Verdict<L>,
+    ) {
+        let notes = Notes::new(self.notes.caches.as_deref_mut(), self.notes.rows);
+        Job::new(self.entries, notes, self.block, queue).run(self.passed, stage);
+        queue.take_from(self.passed);
     }
 
     /// The same for a stage that looks only at bounding balls, in world axes.
     pub fn run_on_balls(
         &mut self,
         queue: &mut Queue,
-        stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'c, D>) -> Verdict<L>,
+        stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'_, D>) -> Verdict<L>,
     ) {
         self.run_loading::<false>(queue, stage);
     }
@@ -165,7 +176,7 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
     fn run_loading<const CORES: bool>(
         &mut self,
         queue: &mut Queue,
-        mut stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'c, D>) -> Verdict<L>,
+        mut stage: impl FnMut(&mut Block<'a, L, D>, &mut Notes<'_, D>) -> Verdict<L>,
     ) {
         let Some(&last) = queue.tags.last() else { return };
         let len = queue.tags.len();

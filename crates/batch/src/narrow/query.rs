@@ -34,7 +34,7 @@ pub trait Query<const D: usize> {
         answers: &mut [Self::Answer],
     );
 
-    /// The scalar fallback for the pair at `position`.
+    /// The scalar fallback for the convex pair at `position`.
     fn in_scalar(
         &self,
         position: usize,

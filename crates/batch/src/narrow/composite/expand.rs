@@ -18,7 +18,7 @@ use crate::narrow::pairs::Placed;
 use crate::narrow::query::Answer;
 
 /// The most pairs of shapes that share a tray.
-const MAX_WAITING: usize = 24;
+const MAX_WAITING: usize = 16;
 
 /// The composite pairs of one job, each with its position, in order.
 pub type CompositePairs<'p, 'a, const D: usize, P> =

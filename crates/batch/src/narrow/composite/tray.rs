@@ -19,7 +19,7 @@ use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
 
 /// Enough to fill lanes, and few enough to stay in cache and on the stack.
-const MAX_PAIRS: usize = 96;
+const MAX_PAIRS: usize = MAX_CANDIDATES;
 /// An empty tray holds any list of candidates, even if no two share a piece.
 const MAX_PIECES: usize = 2 * MAX_CANDIDATES;
 

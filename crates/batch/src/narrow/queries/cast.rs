@@ -4,6 +4,7 @@ use core::array::from_fn;
 
 use collide8_geometry::internal::{self, Vector};
 use collide8_geometry::{CastOptions, Hit, Pair, PairCache, Pose, Ray, ShapeHit, StartPolicy};
+use collide8_scalar::internal::{find_ray_hit, find_shape_hit};
 use collide8_scalar::{Dim, Dimension};
 
 use super::shape_cast::{Caster, Touch, Touches, cast};
@@ -109,7 +110,7 @@ where
         [a, b]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
     ) -> Self::Answer {
-        collide8_scalar::cast_shape(a.0, a.1, b.0, b.1, self.translations[position], &self.options)
+        find_shape_hit(a.0.into(), a.1, b.0.into(), b.1, self.translations[position], &self.options)
     }
 }
 
@@ -138,6 +139,6 @@ where
         [a, _]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
     ) -> Self::Answer {
-        collide8_scalar::cast_ray(a.0, a.1, &self.rays[self.pairs[position].b as usize])
+        find_ray_hit(a.0.into(), a.1, &self.rays[self.pairs[position].b as usize])
     }
 }

@@ -7,6 +7,7 @@
 use core::marker::PhantomData;
 
 use collide8_geometry::{Manifold, PairCache, Penetration, Pose};
+use collide8_scalar::internal::{find_manifold, find_penetration};
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, Ints, LaneManifolds, LanePenetrations, Lanes, Mask, Vectors, Whole};
@@ -95,7 +96,7 @@ where
         [a, b]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
     ) -> Self::Answer {
-        collide8_scalar::penetration(a.0, a.1, b.0, b.1)
+        find_penetration(a.0.into(), a.1, b.0.into(), b.1)
     }
 }
 
@@ -161,7 +162,7 @@ where
         [a, b]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
     ) -> Self::Answer {
-        A::of(collide8_scalar::manifold(a.0, a.1, b.0, b.1, self.margin))
+        A::of(find_manifold(a.0.into(), a.1, b.0.into(), b.1, self.margin))
     }
 }
 
@@ -227,10 +228,8 @@ fn find_points<L: Lanes, const D: usize>(
 ) {
     let most = request.max_points.min(job.route().max_contact_points::<D>());
     let mut builder = ManifoldBuilder::new();
-    let mut found = Queue::new();
-    found.take_from(job.passed);
-    job.run(
-        &mut found,
+    job.run_on_passed(
+        queue,
         #[inline(always)]
         |block, notes| {
             block.load_normals();
@@ -241,7 +240,6 @@ fn find_points<L: Lanes, const D: usize>(
             Verdict::answered(points.is_found)
         },
     );
-    queue.take_from(&mut found);
 }
 
 /// Settles the pairs that an axis parts by more than the margin, and passes on the best axis of

@@ -1,6 +1,7 @@
 //! How far apart shapes are.
 
 use collide8_geometry::{Distance, DistanceOptions, PairCache, Pose, QueryError};
+use collide8_scalar::internal::find_distance_with;
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, LaneDistances, Lanes, Vectors, Whole};
@@ -39,8 +40,14 @@ where
         [a, b]: Placed<'_, D, Pose<D>>,
         cache: &mut PairCache<D>,
     ) -> Answer<Distance<D>> {
-        let found =
-            collide8_scalar::distance_with(a.0, a.1, b.0, b.1, &DistanceOptions::default(), cache)?;
+        let found = find_distance_with(
+            a.0.into(),
+            a.1,
+            b.0.into(),
+            b.1,
+            &DistanceOptions::default(),
+            cache,
+        )?;
         found.ok_or(QueryError::NotConverged)
     }
 }
@@ -74,7 +81,7 @@ where
         [a, b]: Placed<'_, D, Pose<D>>,
         cache: &mut PairCache<D>,
     ) -> Self::Answer {
-        collide8_scalar::distance_with(a.0, a.1, b.0, b.1, &self.0, cache)
+        find_distance_with(a.0.into(), a.1, b.0.into(), b.1, &self.0, cache)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use collide8_geometry::internal::{self, ImpactFields, Vector};
 use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, PairCache, QueryError, Sweep};
+use collide8_scalar::internal::find_impact;
 use collide8_scalar::{Dim, Dimension};
 
 use super::advancement::PairMotion;
@@ -76,7 +77,7 @@ where
         [a, b]: Placed<'_, D, Sweep<D>>,
         _: &mut PairCache<D>,
     ) -> Answer<Impact<D>> {
-        collide8_scalar::time_of_impact(a.0, a.1, b.0, b.1, &self.0)
+        find_impact(a.0.into(), a.1, b.0.into(), b.1, &self.0)
     }
 }
 

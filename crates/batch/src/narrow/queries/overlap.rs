@@ -1,6 +1,7 @@
 //! Whether shapes touch: by bounding balls where those pay, then the SAT, then the nearest points.
 
 use collide8_geometry::{PairCache, Pose};
+use collide8_scalar::internal::find_overlap;
 use collide8_scalar::{Dim, Dimension};
 
 use crate::lanes::{Floats, LANES, Lanes, Mask, Picked};
@@ -80,7 +81,7 @@ where
         [a, b]: Placed<'_, D, Pose<D>>,
         _: &mut PairCache<D>,
     ) -> Answer<bool> {
-        collide8_scalar::overlap(a.0, a.1, b.0, b.1)
+        find_overlap(a.0.into(), a.1, b.0.into(), b.1)
     }
 }
 

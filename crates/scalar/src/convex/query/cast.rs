@@ -31,6 +31,7 @@ where
     }))
 }
 
+/// [`cast_shape`](crate::cast_shape) for shapes that are known to be convex.
 pub fn find_shape_hit<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,

@@ -10,6 +10,7 @@ use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::ShapePair;
 use crate::convex::proximity::{closed_form, overlap};
 
+/// [`overlap`](crate::overlap) for shapes that are known to be convex.
 pub fn find_overlap<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
@@ -36,6 +37,7 @@ pub fn find_distance<'a, const D: usize>(
     report(&pair, pose_a, proximity, f32::INFINITY, iterations).ok_or(QueryError::NotConverged)
 }
 
+/// [`distance_with`](crate::distance_with) for shapes that are known to be convex.
 pub fn find_distance_with<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,

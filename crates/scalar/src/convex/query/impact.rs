@@ -16,6 +16,7 @@ const MAX_STEPS: u16 = 30_000;
 /// After this many steps, each tries harder to be long.
 const QUICK_STEPS: u16 = 8;
 
+/// [`time_of_impact`](crate::time_of_impact) for shapes that are known to be convex.
 pub fn find_impact<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     sweep_a: &Sweep<D>,

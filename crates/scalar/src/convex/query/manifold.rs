@@ -9,6 +9,7 @@ use crate::convex::pair::{Gap, ShapePair};
 use crate::convex::patch::{ContactPoints, Request};
 use crate::convex::proximity::signed_gap;
 
+/// [`manifold`](crate::manifold) for shapes that are known to be convex.
 pub fn find_manifold<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,

@@ -8,6 +8,7 @@ use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::{Gap, ShapePair};
 use crate::convex::proximity::{gjk_then_epa, signed_gap};
 
+/// [`penetration`](crate::penetration) for shapes that are known to be convex.
 pub fn find_penetration<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,
