@@ -251,6 +251,11 @@ impl Task for Fit<'_> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        self.0.fit(|packet| self.1[packet].bounds::<L>().0.bounds());
+        self.0.fit(|packet| {
+            L::enter(
+                #[inline(always)]
+                || self.1[packet].bounds::<L>().0.bounds(),
+            )
+        });
     }
 }
