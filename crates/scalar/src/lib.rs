@@ -15,8 +15,8 @@ pub mod aabb;
 pub mod ball;
 pub mod broad;
 pub mod closest;
+mod composite;
 mod convex;
-mod large;
 pub mod moving;
 pub mod planar;
 mod precise;
@@ -24,8 +24,8 @@ mod query;
 pub mod ray;
 pub mod solid;
 
+pub use composite::manifolds::{Manifolds, ManifoldsIntoIter};
 pub use convex::{Dim, Dimension, deep_penetration, distance_traced, shallow_penetration};
-pub use large::manifolds::{Manifolds, ManifoldsIntoIter};
 pub use query::contact::{manifold, manifolds, penetration};
 pub use query::distance::{distance, distance_with, overlap};
 pub use query::motion::{cast_ray, cast_shape, time_of_impact};
@@ -33,16 +33,21 @@ pub use query::motion::{cast_ray, cast_shape, time_of_impact};
 /// What the sibling crates need and users do not. Nothing here is part of the API promise.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::composite::hit::stops_at_any_touch;
+    pub use crate::composite::impact::{VisitPair, earliest_impact};
+    pub use crate::composite::inside::{Buried, encloses};
+    pub use crate::composite::manifolds::deepest_overlap;
+    pub use crate::composite::pair::{Contact, PiecePair, neighbour_reach, vertex_id};
+    pub use crate::composite::piece::{Form, Piece};
+    pub use crate::composite::push::least_push;
+    pub use crate::composite::ray::{LocalRay, earlier, ray_at_facet, ray_at_piece};
+    pub use crate::composite::reduce::{Heading, Output, PARALLEL, Reducer};
+    pub use crate::composite::scene::{Placed, Scene};
+    pub use crate::composite::wedge::Wedge;
+    pub use crate::convex::ContactPoint;
     pub use crate::convex::ball_manifold;
     pub use crate::convex::{
         find_distance_with, find_impact, find_manifold, find_overlap, find_penetration,
         find_ray_hit, find_shape_hit,
     };
-    pub use crate::large::folds::{
-        AnyOverlap, Contacts, FirstHit, Fold, LeastGap, deepest_overlap,
-    };
-    pub use crate::large::impact::{VisitPair, earliest_impact};
-    pub use crate::large::piece::{Form, Piece};
-    pub use crate::large::ray::{LocalRay, earlier, ray_at_facet, ray_at_piece};
-    pub use crate::large::scene::{Body, Neighbours, Scene};
 }

@@ -1,7 +1,7 @@
 //! Between the library's poses and the oracle's rotations.
 
-use collide8::Pose;
 use collide8::scalar::{Dim, Dimension};
+use collide8::{Pose, Shape};
 
 use super::oracle::{Point, Turn};
 
@@ -11,6 +11,8 @@ pub trait Space<const D: usize>: Dimension<D> {
     fn pose(position: Point, turn: Turn) -> Pose<D>;
     /// The rotation that `pose` stands for.
     fn turn(pose: &Pose<D>) -> Turn;
+    /// A shape that exists in 3D only. It panics in 2D.
+    fn spatial(shape: impl Into<Shape<3>>) -> Shape<D>;
 }
 
 impl Space<2> for Dim<2> {
@@ -21,6 +23,10 @@ impl Space<2> for Dim<2> {
     fn turn(pose: &Pose<2>) -> Turn {
         let [cos, sin] = pose.cos_sin().map(f64::from);
         Turn::about(Point::Z, sin.atan2(cos))
+    }
+
+    fn spatial(_: impl Into<Shape<3>>) -> Shape<2> {
+        panic!("this shape is not planar")
     }
 }
 
@@ -33,5 +39,9 @@ impl Space<3> for Dim<3> {
     fn turn(pose: &Pose<3>) -> Turn {
         let [x, y, z, w] = pose.quaternion();
         Turn::new([x, y, z].into(), w.into())
+    }
+
+    fn spatial(shape: impl Into<Shape<3>>) -> Shape<3> {
+        shape.into()
     }
 }

@@ -7,7 +7,8 @@ use collide8_geometry::{
     CastOptions, Hit, Impact, ImpactOptions, Manifold, PairCache, Pose, Ray, ShapeHit, Sweep,
 };
 
-use super::composite::{CompositeQuery, all_manifolds, ray_at_composite};
+use super::composite::{self, CompositeQuery, all_manifolds, ray_at_composite};
+pub use super::composite::{ReportWelded, Slide, Welded};
 use super::convex::answer_convex;
 pub use super::pairs::{Collider, JOB_SIZE, PairSource, Placed};
 use super::queries::{CastShapes, Impacts, Manifolds, Overlaps};
@@ -101,11 +102,60 @@ pub fn manifolds<const D: usize>(
         let composite = answer_convex(set, &Manifolds::new(margin), pairs, None, answers)
             .expect(COLLIDERS_EXIST);
         if !composite.is_empty() {
-            all_manifolds(set, &mut composite.pairs_of(pairs), margin, &mut |position, found| {
-                report(position, found.map(|(manifolds, _)| &manifolds[..]));
-            });
+            all_manifolds(set, &mut composite.pairs_of(pairs), margin, report);
         }
     })(set, pairs, margin, answers, report);
+}
+
+/// The contacts of the first `count` bodies with the colliders that are welded.
+pub fn welded_manifolds<const D: usize>(
+    set: InstructionSet,
+    welded: &dyn Welded<D>,
+    count: usize,
+    margin: f32,
+    report: &mut ReportWelded<'_, D>,
+) {
+    precompiled!(|set: InstructionSet,
+                  welded: &dyn Welded<D>,
+                  count: usize,
+                  margin: f32,
+                  report: &mut ReportWelded<'_, D>| {
+        composite::welded_manifolds(set, welded, count, margin, report);
+    })(set, welded, count, margin, report);
+}
+
+/// How a cast of the first body begins among the colliders that are welded.
+pub fn slide_on_welded<const D: usize>(
+    set: InstructionSet,
+    welded: &dyn Welded<D>,
+    translation: [f32; D],
+    options: &CastOptions,
+) -> Answer<Slide<D>> {
+    let cast =
+        CastShapes { translations: &[translation], options: *options, goal: CastGoal::Closest };
+    precompiled!(|set: InstructionSet,
+                  welded: &dyn Welded<D>,
+                  cast: &CastShapes<'_, D>|
+     -> Answer<Slide<D>> { composite::slide_on_welded(set, welded, cast) })(set, welded, &cast)
+}
+
+/// Where that cast hits one of them, which comes with its number.
+pub fn cast_at_welded<const D: usize>(
+    set: InstructionSet,
+    start: (&dyn Welded<D>, &Slide<D>),
+    member: (u32, Collider<'_, D, Pose<D>>),
+    translation: [f32; D],
+    options: &CastOptions,
+    goal: CastGoal,
+) -> Answer<Option<ShapeHit<D>>> {
+    let cast = CastShapes { translations: &[translation], options: *options, goal };
+    precompiled!(|set: InstructionSet,
+                  start: (&dyn Welded<D>, &Slide<D>),
+                  cast: &CastShapes<'_, D>,
+                  member: (u32, Collider<'_, D, Pose<D>>)|
+     -> Answer<Option<ShapeHit<D>>> {
+        composite::cast_at_welded(set, start, cast, member)
+    })(set, start, &cast, member)
 }
 
 /// Whether one pair shares a point.

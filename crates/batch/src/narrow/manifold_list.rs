@@ -87,7 +87,7 @@ pub fn append_manifolds<const D: usize>(
         list_convex_up_to(position, found);
         let of_pair = |answer| PairManifold { pair: pairs[position], answer };
         match answer {
-            Ok((manifolds, _)) => found.extend(manifolds.iter().map(|&one| of_pair(Ok(Some(one))))),
+            Ok(manifolds) => found.extend(manifolds.iter().map(|&one| of_pair(Ok(Some(one))))),
             Err(error) => found.push(of_pair(Err(error))),
         }
     });

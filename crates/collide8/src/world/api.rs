@@ -10,7 +10,7 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::collider::Collider;
 use super::error::WorldError;
-use super::event::Event;
+use super::event::{Event, SweptHit};
 use super::handle::Handle;
 use super::index::Index;
 use super::state::{Pages, Slots, State, Tag};
@@ -60,7 +60,14 @@ impl<const D: usize> World<D> {
     pub fn new() -> Self {
         precompiled!(|pair_limit: u32| -> World<D> {
             let (slots, pages) = (Slots::default(), Pages::default());
-            World::of(State { slots, pages, events: Vec::new(), margin: 0.0, pair_limit })
+            World::of(State {
+                slots,
+                pages,
+                events: Vec::new(),
+                swept_hits: Vec::new(),
+                margin: 0.0,
+                pair_limit,
+            })
         })(Self::DEFAULT_PAIR_LIMIT as u32)
     }
 
@@ -168,7 +175,10 @@ impl<const D: usize> World<D> {
                       shape: Shape<D>|
          -> Result<(), WorldError> {
             let slot = slots.find(handle)?;
-            let shape_id = slots.shapes.add(&shape).ok_or(WorldError::InvalidShape(handle))?;
+            let shape_id = slots
+                .shapes
+                .add(&shape, slots.welds.has(handle.index))
+                .ok_or(WorldError::InvalidShape(handle))?;
             slots.shapes.release(core::mem::replace(&mut slots.bodies[slot].shape_id, shape_id));
             slots.changes.add(handle.index);
             Ok(())
@@ -255,6 +265,29 @@ impl<const D: usize> World<D> {
     /// [`contacts`](Self::contacts). There are none after one that failed.
     pub fn events(&self) -> &[Event<D>] {
         &self.state.events
+    }
+
+    /// Where the [swept](Collider::swept) colliders first hit others in the last update, one for each
+    /// pair and in the order of [`contacts`](Self::contacts).
+    ///
+    /// Unlike the events, these include pairs that already touched. Sliding along a floor is no hit,
+    /// and running into a wall of the same mesh is.
+    ///
+    /// ```
+    /// # use collide8::{Ball, Chain, Collider, Pose, d2};
+    /// let mut world = d2::World::new();
+    /// world.insert(Collider::new(Chain::open([[-9.0, 0.0], [3.0, 0.0], [3.0, 9.0]])?).fixed())?;
+    /// let ball = world.insert(Collider::new(Ball::from_radius(1.0)).at(Pose::at([0.0, 0.99])).swept())?;
+    /// world.update()?;
+    /// world.set_pose(ball, Pose::at([8.0, 0.99]))?;
+    /// world.update()?;
+    /// let hit = world.swept_hits().next().unwrap();
+    /// assert_eq!((hit.b().handle(), hit.normal()), (ball, Some([-1.0, 0.0])));
+    /// assert!((hit.fraction() - 0.25).abs() < 1e-5 && world.events().is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn swept_hits(&self) -> impl ExactSizeIterator<Item = SweptHit<D>> + Clone {
+        self.state.swept_hits.iter().copied()
     }
 
     /// Sets a flag that a collider needs to be under way, and says whether that is a change.

@@ -18,6 +18,7 @@ pub struct Collider<const D: usize> {
     pub(super) filter: Filter,
     pub(super) user_data: u64,
     pub(super) is_fixed: bool,
+    pub(super) is_welded: bool,
     pub(super) is_sensor: bool,
     pub(super) is_swept: bool,
     pub(super) is_enabled: bool,
@@ -33,6 +34,7 @@ impl<const D: usize> Collider<D> {
             filter: Filter::ALL,
             user_data: 0,
             is_fixed: false,
+            is_welded: false,
             is_sensor: false,
             is_swept: false,
             is_enabled: true,
@@ -63,6 +65,30 @@ impl<const D: usize> Collider<D> {
     #[must_use]
     pub fn fixed(self) -> Self {
         Self { is_fixed: true, ..self }
+    }
+
+    /// Makes it [`fixed`](Self::fixed), and one level with all other colliders that are welded. Bodies
+    /// rest on them and slide over them as on one shape, and catch on no border between two. This is
+    /// chosen at insertion, and does nothing for a sensor.
+    ///
+    /// Events and contacts stay per pair. A collider that the body touches only where its neighbour
+    /// already holds the body up may have no manifold.
+    ///
+    /// ```
+    /// # use collide8::{Collider, Cuboid, Pose, d2};
+    /// let mut world = d2::World::new();
+    /// for x in [0.0, 1.0] {
+    ///     world.insert(Collider::new(Cuboid::new([0.5, 0.5])).at(Pose::at([x, -0.5])).welded())?;
+    /// }
+    /// // It is 0.01 deep in the floor, and only 0.001 over the border.
+    /// world.insert(Collider::new(Cuboid::new([0.25, 0.25])).at(Pose::at([0.251, 0.24])))?;
+    /// world.update()?;
+    /// assert!(world.contacts().flat_map(|it| it.manifolds()).all(|it| it.normal() == [0.0, 1.0]));
+    /// # Ok::<(), collide8::WorldError>(())
+    /// ```
+    #[must_use]
+    pub fn welded(self) -> Self {
+        Self { is_welded: true, ..self.fixed() }
     }
 
     /// Makes it a sensor: its pairs get events, but no manifolds. This is chosen at insertion.
@@ -106,6 +132,11 @@ impl<const D: usize> Collider<D> {
     /// Whether it is [`fixed`](Self::fixed).
     pub fn is_fixed(&self) -> bool {
         self.is_fixed
+    }
+
+    /// Whether it is [`welded`](Self::welded).
+    pub fn is_welded(&self) -> bool {
+        self.is_welded
     }
 
     /// Whether it is a [`sensor`](Self::sensor).

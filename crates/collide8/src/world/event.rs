@@ -21,7 +21,7 @@ pub struct Event<const D: usize> {
     pub(super) b: Identity,
     pub(super) kind: EventKind,
     pub(super) is_sensor: bool,
-    pub(super) swept_hit: Option<SweptHit<D>>,
+    pub(super) swept_hit: Option<SweptContact<D>>,
 }
 
 impl<const D: usize> Event<D> {
@@ -53,55 +53,76 @@ impl<const D: usize> Event<D> {
     /// When and where the pair began, if a [swept](crate::Collider::swept) collider ran into it.
     #[inline]
     pub fn swept_hit(&self) -> Option<SweptHit<D>> {
-        self.swept_hit
+        self.swept_hit.map(|contact| SweptHit { a: self.a, b: self.b, contact })
     }
+}
+
+/// When and where a pair touches on its way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SweptContact<const D: usize> {
+    pub fraction: f32,
+    pub point: [f32; D],
+    pub offset: [f32; D],
+    /// Zero for none.
+    pub normal: [f32; D],
+    pub parts: [Part; 2],
 }
 
 /// The first touch of a pair on its way from one update to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SweptHit<const D: usize> {
-    pub(super) fraction: f32,
-    pub(super) point: [f32; D],
-    pub(super) offset: [f32; D],
-    /// Zero for none.
-    pub(super) normal: [f32; D],
-    pub(super) parts: [Part; 2],
+    pub(super) a: Identity,
+    pub(super) b: Identity,
+    pub(super) contact: SweptContact<D>,
 }
 
 impl<const D: usize> SweptHit<D> {
+    /// Collider A: the fixed one if there is one, or else that of the lower
+    /// [index](crate::Handle::index).
+    #[inline]
+    pub fn a(&self) -> Identity {
+        self.a
+    }
+
+    /// Collider B.
+    #[inline]
+    pub fn b(&self) -> Identity {
+        self.b
+    }
+
     /// How much of the way came before the touch, from 0 to 1.
     #[inline]
     pub fn fraction(&self) -> f32 {
-        self.fraction
+        self.contact.fraction
     }
 
     /// The point of the touch, in the world.
     #[inline]
     pub fn point(&self) -> [f32; D] {
-        self.point
+        self.contact.point
     }
 
     /// That point as an offset from where A's position was at the start of the way, in world axes.
     #[inline]
     pub fn offset(&self) -> [f32; D] {
-        self.offset
+        self.contact.offset
     }
 
     /// The part of A that was touched.
     #[inline]
     pub fn part_a(&self) -> Part {
-        self.parts[0]
+        self.contact.parts[0]
     }
 
     /// The part of B that was touched.
     #[inline]
     pub fn part_b(&self) -> Part {
-        self.parts[1]
+        self.contact.parts[1]
     }
 
     /// The unit normal from A to B; `None` if they overlapped from the start.
     #[inline]
     pub fn normal(&self) -> Option<[f32; D]> {
-        (self.normal != [0.0; D]).then_some(self.normal)
+        (self.contact.normal != [0.0; D]).then_some(self.contact.normal)
     }
 }

@@ -133,3 +133,9 @@ pub fn manifold<const D: usize>(
     }
     Manifold { normal, origin, len, offsets, separations, ids, parts: [Part::WHOLE; 2] }
 }
+
+/// The position of A, which a manifold's offsets are from.
+#[inline]
+pub fn origin_of<const D: usize>(manifold: &Manifold<D>) -> Vector<D> {
+    manifold.origin
+}

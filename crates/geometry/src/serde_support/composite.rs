@@ -14,8 +14,8 @@ use crate::shapes::composite::compound::{
 };
 use crate::shapes::composite::height_field::HeightField;
 use crate::shapes::composite::input::ShapeError;
+use crate::shapes::composite::interior::Solidity;
 use crate::shapes::composite::mesh::TriangleMesh;
-use crate::shapes::sides::Sides;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "TriangleMesh", deny_unknown_fields)]
@@ -24,7 +24,7 @@ struct PlainMesh {
     triangles: Vec<[u32; 3]>,
     scale: Option<[f32; 3]>,
     #[serde(default)]
-    sides: Sides,
+    sides: Solidity,
     materials: Option<Vec<u16>>,
 }
 
@@ -34,11 +34,11 @@ through!(
         vertices: it.vertices().into(),
         triangles: it.indices().into(),
         scale: Some(it.scale()),
-        sides: it.sides(),
+        sides: it.solidity(),
         materials: materials((0..it.triangle_count()).map(|triangle| it.part(triangle))),
     },
     |it| {
-        let mesh = TriangleMesh::new(it.vertices, it.triangles)?.with_sides(it.sides);
+        let mesh = TriangleMesh::new(it.vertices, it.triangles)?.with_solidity(it.sides)?;
         let mesh = mesh.with_scale(it.scale.unwrap_or([1.0; 3]))?;
         Ok(with_any(mesh, it.materials, TriangleMesh::with_materials)?)
     }
@@ -52,7 +52,7 @@ struct PlainHeightField {
     /// Each a row and a column.
     holes: Option<Vec<[u32; 2]>>,
     #[serde(default)]
-    sides: Sides,
+    sides: Solidity,
     materials: Option<Vec<u16>>,
 }
 
@@ -66,12 +66,12 @@ through!(
             rows: it.heights().chunks(it.columns() as usize).map(Vec::from).collect(),
             cell_size: it.cell_size(),
             holes: Some(holes).filter(|holes| !holes.is_empty()),
-            sides: it.sides(),
+            sides: it.solidity(),
             materials: materials(cells.map(|cell| it.part(2 * cell))),
         }
     },
     |it| {
-        let field = HeightField::new(it.rows, it.cell_size)?.with_sides(it.sides);
+        let field = HeightField::new(it.rows, it.cell_size)?.with_solidity(it.sides)?;
         let field = with_any(field, it.holes, HeightField::with_holes)?;
         Ok(with_any(field, it.materials, HeightField::with_materials)?)
     }
@@ -84,7 +84,7 @@ struct PlainChain {
     #[serde(default)]
     closed: bool,
     #[serde(default)]
-    sides: Sides,
+    sides: Solidity,
     materials: Option<Vec<u16>>,
 }
 
@@ -93,12 +93,12 @@ through!(
     |it| PlainChain {
         vertices: it.vertices().into(),
         closed: it.is_closed(),
-        sides: it.sides(),
+        sides: it.solidity(),
         materials: materials((0..it.segment_count()).map(|segment| it.part(segment))),
     },
     |it| {
         let chain = if it.closed { Chain::closed(it.vertices) } else { Chain::open(it.vertices) };
-        Ok(with_any(chain?.with_sides(it.sides), it.materials, Chain::with_materials)?)
+        Ok(with_any(chain?.with_solidity(it.sides)?, it.materials, Chain::with_materials)?)
     }
 );
 

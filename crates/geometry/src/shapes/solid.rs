@@ -1,11 +1,14 @@
 //! Convex shapes as a core and a radius, in their own frame. Convex queries see nothing else.
 
+use core::any::Any;
+
 use super::convex::Curved;
 use super::cylinder::Cylinder;
 use super::feature::{SupportEdge, SupportFace};
 use super::hull::Hull;
 use super::support::Support;
 use super::{cuboid, point_cloud, triangle};
+use crate::math::vector::resized;
 use crate::math::wide::{Wide, unit_or_x, wide};
 
 /// The points within `radius` of `core`: their Minkowski sum with a ball.
@@ -138,17 +141,23 @@ impl<const D: usize> Core<'_, D> {
             _ => None,
         }
     }
-}
 
-impl Core<'_, 3> {
     /// Fills the empty `face` with the one at the support `edge` that best faces the unit vector
-    /// `direction`, if there is one.
+    /// `direction`, if there is one. There is none in 2D.
     #[inline(always)]
-    pub fn support_face(&self, edge: &SupportEdge<3>, direction: Wide<3>, face: &mut SupportFace) {
+    pub fn support_face(&self, edge: &SupportEdge<D>, direction: Wide<D>, face: &mut SupportFace) {
+        let direction = direction.resized();
         match *self {
-            Self::Points(&[a, b, c]) => triangle::support_face([a, b, c], direction, face),
-            Self::Hull(hull) => hull.support_face(edge.edge, direction, face),
-            Self::Cuboid(half) => cuboid::support_face(half, direction, face),
+            _ if D == 2 => {}
+            Self::Points(&[a, b, c]) => {
+                triangle::support_face([resized(a), resized(b), resized(c)], direction, face)
+            }
+            Self::Hull(hull) => {
+                if let Some(hull) = (hull as &dyn Any).downcast_ref::<Hull<3>>() {
+                    hull.support_face(edge.edge, direction, face);
+                }
+            }
+            Self::Cuboid(half) => cuboid::support_face(half.resized(), direction, face),
             Self::Curved(curved) => {
                 with_shape!(curved, shape => Curved::<3>::support_face(shape, direction, face))
             }

@@ -3,6 +3,7 @@
 use super::aabb::Aabb;
 use super::any::{ShapeView, dispatch};
 use super::bounds::bounds_by_extent;
+use super::composite::interior::Interior;
 use super::composite::pieces::{CompositeShape, LocalPiece};
 use super::convex::ConvexShape;
 use super::sides::Sides;
@@ -42,6 +43,12 @@ impl<'a, const D: usize> ShapeView<'a, D> {
     #[inline(always)]
     pub fn part(self, index: u32) -> Part {
         dispatch!(self, _ => Part::WHOLE, composite => composite.part(index))
+    }
+
+    /// Where the inside of a surface is, if it is solid.
+    #[inline]
+    pub fn interior(self) -> Option<Interior> {
+        dispatch!(self, _ => None, composite => CompositeShape::<D>::interior(composite))
     }
 
     /// The solid sides of a surface; `None` for a shape with an inside.

@@ -1,19 +1,18 @@
 //! How deeply two shapes overlap, and where they rest on each other.
 
-use collide8_geometry::internal::Vector;
 use collide8_geometry::{Manifold, Penetration, Pose, QueryError, ShapeRef};
 
+use crate::composite::filter::level_manifolds;
+use crate::composite::manifolds::{Manifolds, deepest_overlap};
+use crate::composite::scene::Scene;
 use crate::convex::{Dim, Dimension, are_convex, find_manifold, find_penetration};
-use crate::large::every_pair::every_pair;
-use crate::large::folds::{Contacts, deepest_overlap};
-use crate::large::manifolds::Manifolds;
 
 /// The shortest translation of B that leaves two shapes just touching; `None` if they are apart.
 ///
 /// Shapes that touch have depth 0. So have flat shapes that cross in one plane, whose normal is that
 /// plane's. Where several directions are equally short, as for coincident shapes, any may be given.
 ///
-/// With a large shape it is the deepest point of the [`manifolds`], and moving by it may leave other
+/// With a composite shape it is the deepest point of the [`manifolds`], and moving by it may leave other
 /// pieces in overlap.
 ///
 /// ```
@@ -37,8 +36,8 @@ where
     if are_convex(a, b) {
         return find_penetration(a, pose_a, b, pose_b);
     }
-    let manifolds = every_pair(Contacts::new(0.0), a, pose_a, b, pose_b)?;
-    Ok(deepest_overlap(&manifolds, Vector(pose_a.position())))
+    let manifolds = level_manifolds(&Scene::new(a, pose_a, b, pose_b)?, 0.0)?;
+    Ok(deepest_overlap(&manifolds))
 }
 
 /// The contact of two shapes, for a solver; `None` if they are more than `margin` apart.
@@ -48,7 +47,7 @@ where
 /// A cylinder's cap rests on an inscribed octagon. A user's shape gets one point, and a 3D point
 /// cloud of more than three points rests on an edge at most.
 ///
-/// A large shape may touch with many normals. This is then the deepest of its [`manifolds`].
+/// A composite shape may touch with many normals. This is then the deepest of its [`manifolds`].
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
@@ -73,7 +72,7 @@ where
     if are_convex(a, b) {
         return find_manifold(a, pose_a, b, pose_b, margin);
     }
-    Ok(every_pair(Contacts::new(margin), a, pose_a, b, pose_b)?.first().copied())
+    Ok(level_manifolds(&Scene::new(a, pose_a, b, pose_b)?, margin)?.first().copied())
 }
 
 /// All the contact of two shapes that are within `margin`: one [`manifold`] of convex shapes, and a
@@ -108,5 +107,5 @@ where
     if are_convex(a, b) {
         return find_manifold(a, pose_a, b, pose_b, margin).map(Manifolds::of);
     }
-    every_pair(Contacts::new(margin), a, pose_a, b, pose_b)
+    level_manifolds(&Scene::new(a, pose_a, b, pose_b)?, margin)
 }

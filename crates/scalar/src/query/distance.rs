@@ -2,9 +2,9 @@
 
 use collide8_geometry::{Distance, DistanceOptions, PairCache, Pose, QueryError, ShapeRef};
 
+use crate::composite::gap::{any_overlap, least_gap};
+use crate::composite::scene::Scene;
 use crate::convex::{Dim, Dimension, are_convex, find_distance, find_distance_with, find_overlap};
-use crate::large::every_pair::every_pair;
-use crate::large::folds::{AnyOverlap, LeastGap};
 
 /// Whether two shapes share a point. Touching counts, and a shape may be flat or a point.
 ///
@@ -31,7 +31,7 @@ where
     if are_convex(a, b) {
         return find_overlap(a, pose_a, b, pose_b);
     }
-    every_pair(AnyOverlap::default(), a, pose_a, b, pose_b)
+    any_overlap(&Scene::new(a, pose_a, b, pose_b)?)
 }
 
 /// The gap between two shapes, and the points that span it.
@@ -39,7 +39,7 @@ where
 /// Shapes that touch or overlap have distance 0, no normal, and a point that they share. Where many
 /// points are equally near, as on parallel faces, any of them may be given.
 ///
-/// For large shapes it is the gap of the nearest pieces, which it names.
+/// For composite shapes it is the gap of the nearest pieces, which it names.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
@@ -63,7 +63,7 @@ where
     if are_convex(a, b) {
         return find_distance(a, pose_a, b, pose_b);
     }
-    every_pair(LeastGap::new(DistanceOptions::default()), a, pose_a, b, pose_b)?
+    least_gap(&Scene::new(a, pose_a, b, pose_b)?, &DistanceOptions::default())?
         .ok_or(QueryError::NotConverged)
 }
 
@@ -99,5 +99,5 @@ where
     if are_convex(a, b) {
         return find_distance_with(a, pose_a, b, pose_b, options, cache);
     }
-    every_pair(LeastGap::new(*options), a, pose_a, b, pose_b)
+    least_gap(&Scene::new(a, pose_a, b, pose_b)?, options)
 }

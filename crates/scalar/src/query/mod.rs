@@ -1,4 +1,4 @@
-//! The queries on any two shapes. Each hands convex shapes to `convex`, and others to `large`.
+//! The queries on any two shapes. Each hands convex shapes to `convex`, and others to `composite`.
 
 pub mod contact;
 pub mod distance;

@@ -5,11 +5,11 @@ use collide8_geometry::{
     CastOptions, Hit, Impact, ImpactOptions, Pose, QueryError, Ray, ShapeHit, ShapeRef, Sweep,
 };
 
+use crate::composite::filter::first_hit;
+use crate::composite::impact::{all_pairs, earliest_impact};
+use crate::composite::ray::ray_at_every_piece;
+use crate::composite::scene::Scene;
 use crate::convex::{Dim, Dimension, are_convex, find_impact, find_ray_hit, find_shape_hit};
-use crate::large::every_pair::every_pair;
-use crate::large::folds::FirstHit;
-use crate::large::impact::{all_pairs, earliest_impact};
-use crate::large::ray::ray_at_every_piece;
 
 /// Where a ray first touches a shape.
 ///
@@ -77,7 +77,7 @@ where
     if are_convex(a, b) {
         return find_shape_hit(a, pose_a, b, pose_b, translation.into(), options);
     }
-    every_pair(FirstHit::new(translation.into(), *options, false), a, pose_a, b, pose_b)
+    first_hit(&Scene::new(a, pose_a, b, pose_b)?, translation.into(), options)
 }
 
 /// When two shapes, each on its [`Sweep`], first come within the options' separation.
@@ -86,7 +86,7 @@ where
 /// to a tolerance more, or narrower if it was so at fraction 0. Shapes that touch or overlap at the
 /// start are [`Overlapped`](collide8_geometry::ImpactStatus::Overlapped).
 ///
-/// For large shapes it is the earliest impact of any pieces.
+/// For composite shapes it is the earliest impact of any pieces.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
@@ -114,5 +114,10 @@ where
     if are_convex(a, b) {
         return find_impact(a, sweep_a, b, sweep_b, options);
     }
-    earliest_impact([a, b], [sweep_a, sweep_b], options, &all_pairs)
+    earliest_impact(
+        [a, b],
+        [sweep_a, sweep_b],
+        options,
+        (&all_pairs, &|scene| scene.buried_by_all()),
+    )
 }

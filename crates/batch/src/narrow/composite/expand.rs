@@ -1,153 +1,130 @@
-//! Taking pairs of shapes to a tray, and its answers to a fold.
+//! Taking pairs of shapes to a batch of their pieces, and its answers to a collector.
+
+use core::ops::Range;
 
 use arrayvec::ArrayVec;
+use collide8_geometry::QueryError;
 use collide8_geometry::internal::require;
-use collide8_geometry::{Pose, QueryError};
-use collide8_scalar::internal::Scene;
 use collide8_scalar::{Dim, Dimension};
 
-use super::folds::InLanes;
+use super::collectors::Collector;
 use super::gather::{Candidate, Candidates, Gather};
-use super::prefetch::{PREFETCHED_PAIRS, prefetch_pieces};
-use super::sieve::Sieve;
-use super::tray::{Portion, Tray, TrayAnswers};
-use super::trees::{Goal, Trees};
+use super::pair_batch::{BatchAnswers, PairBatch};
+use super::trees::Trees;
 use crate::lanes::InstructionSet;
 use crate::midphase::Triangles;
-use crate::narrow::pairs::Placed;
 use crate::narrow::query::Answer;
 
-/// The most pairs of shapes that share a tray.
+/// The most pairs of shapes that share a batch.
 const MAX_WAITING: usize = 16;
 
-/// The composite pairs of one job, each with its position, in order.
-pub type CompositePairs<'p, 'a, const D: usize, P> =
-    dyn Iterator<Item = (usize, Placed<'a, D, P>)> + 'p;
+/// Pairs of shapes that have been checked, each with its position.
+pub type Checked<'p, 'a, const D: usize> = dyn Iterator<Item = (usize, Answer<Trees<'a, D>>)> + 'p;
 
-/// Takes a pair's position in its job, and its answer with its scene.
-pub type Report<'r, T, const D: usize> = dyn FnMut(usize, Answer<(&T, &Scene<'_, D>)>) + 'r;
+/// Takes a pair's position, and its answer with its shapes.
+pub type Report<'r, 'a, T, const D: usize> = dyn FnMut(usize, Answer<(T, &Trees<'a, D>)>) + 'r;
 
-/// Answers composite pairs, and reports them in their order. `translations` has one for
-/// each position, or none.
+/// Answers composite pairs, and reports them in their order.
 #[inline(never)]
-pub fn expand<const D: usize, F: InLanes<D>>(
+pub fn expand<'a, const D: usize, C: Collector<'a, D>>(
     set: InstructionSet,
-    fold: &mut F,
-    pairs: &mut CompositePairs<'_, '_, D, Pose<D>>,
-    translations: &[[f32; D]],
-    report: &mut Report<'_, F::Output, D>,
+    collector: &mut C,
+    pairs: &mut Checked<'_, 'a, D>,
+    report: &mut Report<'_, 'a, C::Output, D>,
 ) where
     Dim<D>: Dimension<D>,
 {
     // Each is a variable of its own, as moving them into one struct would put them on the stack twice.
-    let tray = &mut Tray::new();
-    let answers = &mut TrayAnswers::new();
+    let batch = &mut PairBatch::new();
+    let answers = &mut BatchAnswers::new();
     let waiting = &mut ArrayVec::new();
-    let mut expander = Expander { set, fold, tray, answers, waiting, report };
+    let mut expander = Expander { set, collector, batch, answers, waiting, report };
     let mut scratch = Triangles::new();
-    loop {
-        let next: ArrayVec<_, PREFETCHED_PAIRS> = (&mut *pairs).take(PREFETCHED_PAIRS).collect();
-        if next.is_empty() {
-            return expander.settle();
-        }
-        prefetch_pieces(set, &next);
-        for (position, colliders) in next {
-            let translation = translations.get(position).copied().unwrap_or([0.0; D]);
-            if let Err(error) = expander.take(position, colliders, translation, &mut scratch) {
-                expander.settle();
-                (expander.report)(position, Err(error));
-            }
+    for (position, trees) in pairs {
+        if let Err(error) = trees.and_then(|trees| expander.take(position, trees, &mut scratch)) {
+            expander.settle();
+            (expander.report)(position, Err(error));
         }
     }
+    expander.settle();
 }
 
-/// A pair whose candidates are all in the tray.
+/// A pair whose candidates are all in the batch.
 struct Waiting<'a, const D: usize> {
     position: usize,
     trees: Trees<'a, D>,
-    translation: [f32; D],
-    portion: Portion,
-    /// That of the smaller shape, if it is convex.
-    sieve: Option<Sieve>,
+    places: Range<usize>,
 }
 
-struct Expander<'e, 'r, 'a, const D: usize, F: InLanes<D>> {
+struct Expander<'e, 'r, 'a, const D: usize, C: Collector<'a, D>> {
     set: InstructionSet,
-    fold: &'e mut F,
-    tray: &'e mut Tray<'a, D>,
-    answers: &'e mut TrayAnswers<F::Answer>,
+    collector: &'e mut C,
+    batch: &'e mut PairBatch<'a, D>,
+    answers: &'e mut BatchAnswers<C::Answer>,
     waiting: &'e mut ArrayVec<Waiting<'a, D>, MAX_WAITING>,
-    report: &'e mut Report<'r, F::Output, D>,
+    report: &'e mut Report<'r, 'a, C::Output, D>,
 }
 
-impl<'a, const D: usize, F: InLanes<D>> Expander<'_, '_, 'a, D, F>
+impl<'a, const D: usize, C: Collector<'a, D>> Expander<'_, '_, 'a, D, C>
 where
     Dim<D>: Dimension<D>,
 {
-    /// Puts a pair in line. One with more candidates than a list holds is answered at once instead,
-    /// a list at a time.
+    /// Queues a pair. One with more candidates than a list holds is answered at once instead, a list
+    /// at a time.
     fn take(
         &mut self,
         position: usize,
-        [a, b]: Placed<'a, D, Pose<D>>,
-        translation: [f32; D],
+        trees: Trees<'a, D>,
         scratch: &mut Triangles,
-    ) -> Result<(), QueryError> {
-        let trees = Trees::new(self.set, Scene::new(a.0.into(), a.1, b.0.into(), b.1)?, [a.0, b.0]);
-        let (scene, goal) = (&trees.scene, self.fold.aim(translation));
-        self.fold.start(scene)?;
-        let small = &scene.bodies[scene.smaller];
-        let whole = if small.large().is_none() { small.piece(0) } else { None };
-        let invalid = [QueryError::InvalidShapeA, QueryError::InvalidShapeB][scene.smaller];
+    ) -> Answer<()> {
+        let (body, (goal, limit)) = (trees.scene.body(), self.collector.goal(position));
+        let whole = if body.composite().is_none() { body.piece(0) } else { None };
+        let invalid = [QueryError::InvalidShapeA, QueryError::InvalidShapeB][trees.scene.smaller];
         require(whole.as_ref().is_none_or(|whole| whole.reach().is_finite()), invalid)?;
 
         let (mut found, mut spilled) = (Candidates::new(), None);
-        let limit = self.fold.limit().unwrap_or(0.0);
-        let mut spill = |candidates: &[Candidate<D>], spilled: &mut Option<Answer<()>>| {
-            let so_far = spilled.unwrap_or_else(|| {
-                self.settle();
-                self.fold.aim(translation);
-                self.fold.start(scene)
-            });
-            let portion = self.tray.load(&trees, whole.as_ref(), candidates, translation);
-            self.tray.answer(self.set, self.fold, self.answers);
-            let outcome = so_far
-                .and_then(|()| self.tray.feed(self.fold, self.answers, &trees, &portion, None));
-            self.tray.clear();
+        let mut spill = |candidates: &[Candidate<D>], spilled: &mut Option<Answer<Option<f32>>>| {
+            match *spilled {
+                None => self.settle(),
+                Some(Ok(Some(_))) => {}
+                Some(Ok(None) | Err(_)) => return None,
+            }
+            let places =
+                self.batch.load((self.collector, position), &trees, whole.as_ref(), candidates);
+            self.batch.answer(self.set, self.collector, self.answers);
+            let outcome = self.batch.feed((self.collector, position), &trees, self.answers, places);
+            self.batch.clear();
             *spilled = Some(outcome);
-            outcome.ok().and(self.fold.limit())
+            outcome.ok()?
         };
         let on_full = &mut |candidates: &[Candidate<D>]| spill(candidates, &mut spilled);
-        let sieve = Gather { trees: &trees, goal, limit, found: &mut found, spill: on_full }
+        Gather { trees: &trees, goal, limit, found: &mut found, spill: on_full }
             .run(whole.as_ref(), scratch);
         if spilled.is_some() {
             spill(&found, &mut spilled);
-            spilled.transpose()?;
-            (self.report)(position, Ok((self.fold.finish(scene), scene)));
+            let output = self.collector.finish();
+            (self.report)(position, spilled.transpose().map(|_| (output, &trees)));
             return Ok(());
         }
 
-        if self.waiting.is_full() || !self.tray.has_room_for(found.len(), whole.is_some()) {
+        if self.waiting.is_full() || !self.batch.has_room_for(found.len(), whole.is_some()) {
             self.settle();
         }
-        let portion = self.tray.load(&trees, whole.as_ref(), &found, translation);
-        self.waiting.push(Waiting { position, trees, translation, portion, sieve });
+        let places = self.batch.load((self.collector, position), &trees, whole.as_ref(), &found);
+        self.waiting.push(Waiting { position, trees, places });
         Ok(())
     }
 
     /// Answers and reports the pairs that wait.
     fn settle(&mut self) {
-        self.tray.answer(self.set, self.fold, self.answers);
-        for Waiting { position, trees, translation, portion, sieve } in self.waiting.iter() {
-            let (fold, scene) = (&mut *self.fold, &trees.scene);
-            let is_within = matches!(fold.aim(*translation), Goal::Within);
-            let sieve = sieve.as_ref().filter(|_| is_within);
-            let fed = fold
-                .start(scene)
-                .and_then(|()| self.tray.feed(fold, self.answers, trees, portion, sieve));
-            (self.report)(*position, fed.map(|()| (fold.finish(scene), scene)));
+        self.batch.answer(self.set, self.collector, self.answers);
+        for Waiting { position, trees, places } in self.waiting.iter() {
+            let fed =
+                self.batch.feed((self.collector, *position), trees, self.answers, places.clone());
+            let output = self.collector.finish();
+            (self.report)(*position, fed.map(|_| (output, trees)));
         }
         self.waiting.clear();
-        self.tray.clear();
+        self.batch.clear();
     }
 }

@@ -8,7 +8,7 @@ use collide8_geometry::{DistanceOptions, PairCache};
 use collide8_scalar::internal::Piece;
 use collide8_scalar::{Dim, Dimension};
 
-use super::sieve::Sieve;
+use super::cull::Cull;
 use super::trees::{Goal, Trees};
 use crate::lanes::{LANES, set_bits};
 use crate::midphase::Triangles;
@@ -46,30 +46,28 @@ where
     Dim<D>: Dimension<D>,
 {
     /// Leaves in `found` the candidates that were not spilled. `whole` is the smaller shape, if it
-    /// is convex, and then its sieve is returned. `unsifted` is scratch.
-    pub fn run(mut self, whole: Option<&Piece<'_, D>>, unsifted: &mut Triangles) -> Option<Sieve> {
+    /// is convex. `untested` is scratch.
+    pub fn run(mut self, whole: Option<&Piece<'_, D>>, untested: &mut Triangles) {
         let (trees, goal) = (self.trees, self.goal);
-        let (smaller, bodies) = (trees.scene.smaller, &trees.scene.bodies);
+        let (smaller, bodies) = (trees.scene.smaller, &trees.scene.shapes);
         let velocity = match goal {
             Goal::Along { translation, .. } => trees.seen_from(1 - smaller, translation),
             _ => Vector::ZERO,
         };
-        let sieve_of = |piece: &Piece<'_, D>| Sieve::new(&bodies[1 - smaller], piece, velocity);
-        let sieve = whole.map(sieve_of);
-        let _ = match whole.zip(sieve.as_ref()) {
-            Some((piece, sieve)) => self.against(0, piece, sieve, unsifted),
+        let cull_of = |piece: &Piece<'_, D>| Cull::new(&bodies[1 - smaller], piece, velocity);
+        let _ = match whole {
+            Some(piece) => self.against(0, piece, &cull_of(piece), untested),
             None => {
                 let extent = |axis| bodies[1 - smaller].extent(axis);
                 trees.search(smaller, (extent, 0.0), (&goal, self.limit), &mut |index| {
                     if let Some(piece) = bodies[smaller].piece(index) {
-                        self.against(index, &piece, &sieve_of(&piece), unsifted)?;
+                        self.against(index, &piece, &cull_of(&piece), untested)?;
                     }
                     Continue(self.limit)
                 })
             }
         };
         self.prune_and_sort();
-        sieve
     }
 
     /// Finds the pieces of the larger shape for one of the smaller.
@@ -77,23 +75,25 @@ where
         &mut self,
         own: u32,
         piece: &Piece<'_, D>,
-        sieve: &Sieve,
-        unsifted: &mut Triangles,
+        cull: &Cull,
+        untested: &mut Triangles,
     ) -> ControlFlow<()> {
         let (trees, goal, side) = (self.trees, self.goal, 1 - self.trees.scene.smaller);
-        let Some(tree) = trees.shapes[side].prepared() else { return Continue(()) };
+        let Some(tree) = trees.shapes[side].prepared() else {
+            return self.keep([own, 0], None, 0.0);
+        };
         let surface = Some(tree.large()).filter(|large| D == 3 && large.sides().is_some());
-        unsifted.clear();
+        untested.clear();
         if let Goal::Within = goal {
-            let region = sieve.bounds(self.limit);
+            let region = cull.bounds(self.limit);
             if surface.is_none() {
                 return tree
                     .pieces_in(trees.set, &region, |index| self.keep([own, index], None, 0.0));
             }
-            tree.triangles_in(trees.set, &region, unsifted, &mut |full| {
-                self.admit(own, full, sieve)
+            tree.triangles_in(trees.set, &region, untested, &mut |full| {
+                self.admit(own, full, cull)
             })?;
-            return self.admit(own, unsifted, sieve);
+            return self.admit(own, untested, cull);
         }
 
         let (mut is_first, frame) = (true, piece.frame());
@@ -106,49 +106,50 @@ where
             }
             match surface.and_then(|surface| surface.piece(index)) {
                 Some(LocalPiece::Facet(corners)) => {
-                    unsifted.push(index, corners.map(resized));
+                    untested.push(index, corners.map(resized));
                 }
                 _ => self.keep([own, index], None, 0.0)?,
             }
-            // Sifting may lower the limit, so it does not wait for more than fill the lanes.
-            if unsifted.len() == LANES {
-                self.admit(own, unsifted, sieve)?;
+            // Culling may lower the limit, so it does not wait for more than fill the lanes.
+            if untested.len() == LANES {
+                self.admit(own, untested, cull)?;
             }
             Continue(self.limit)
         })?;
-        self.admit(own, unsifted, sieve)
+        self.admit(own, untested, cull)
     }
 
     /// Lowers the limit to the gap of two pieces, so that a search for the nearest need not wait
     /// for lanes to fill.
     fn bound_by(&mut self, piece: &Piece<'_, D>, index: u32, options: &DistanceOptions) {
         let scene = &self.trees.scene;
-        let Some(other) = scene.bodies[1 - scene.smaller].piece(index) else { return };
+        let Some(other) = scene.shapes[1 - scene.smaller].piece(index) else { return };
         let ([a, b], cache) = ([piece.form.shape(), other.form.shape()], &mut PairCache::default());
         if let Ok(Some(gap)) =
             collide8_scalar::distance_with(a, &piece.pose, b, &other.pose, options, cache)
         {
-            self.limit = (gap.distance() + scene.noise([piece, &other]) as f32).lesser(self.limit);
+            self.limit =
+                (gap.distance() + scene.tolerance([piece, &other]) as f32).lesser(self.limit);
         }
     }
 
-    /// Keeps the triangles that pass the sieve, and empties their list.
-    fn admit(&mut self, own: u32, unsifted: &mut Triangles, sieve: &Sieve) -> ControlFlow<()> {
-        for first in (0..unsifted.len()).step_by(LANES) {
+    /// Keeps the triangles that pass the cull, and empties their list.
+    fn admit(&mut self, own: u32, untested: &mut Triangles, cull: &Cull) -> ControlFlow<()> {
+        for first in (0..untested.len()).step_by(LANES) {
             let (margin, last, stops) = match self.goal {
                 Goal::Along { stops, .. } => (0.0, self.limit, stops),
                 _ => (self.limit, 0.0, false),
             };
-            let sifted = sieve.sift(self.trees.set, unsifted, first, margin, last);
+            let culled = cull.test(self.trees.set, untested, first, margin, last);
             if stops {
-                self.limit = sifted.latest.lesser(self.limit);
+                self.limit = culled.latest.lesser(self.limit);
             }
-            for lane in set_bits(sifted.kept) {
-                let (index, corners) = unsifted.get(first + lane);
-                self.keep([own, index], Some(corners), sifted.earliest[lane % LANES])?;
+            for lane in set_bits(culled.kept) {
+                let (index, corners) = untested.get(first + lane);
+                self.keep([own, index], Some(corners), culled.earliest[lane % LANES])?;
             }
         }
-        unsifted.clear();
+        untested.clear();
         Continue(())
     }
 

@@ -23,7 +23,8 @@ pub fn impact_of_composite<const D: usize>(
     let find_pairs = |scene: &Scene<'_, D>, visit: &mut VisitPair<'_>| {
         search(&Trees::new(set, *scene, [a.0, b.0]), sweeps, options, visit);
     };
-    earliest_impact([a.0.into(), b.0.into()], sweeps, options, &find_pairs)
+    let find_buried = |scene: &Scene<'_, D>| Trees::new(set, *scene, [a.0, b.0]).buried();
+    earliest_impact([a.0.into(), b.0.into()], sweeps, options, (&find_pairs, &find_buried))
 }
 
 fn search<const D: usize>(
@@ -43,7 +44,7 @@ fn search<const D: usize>(
     let gap = f64::from(options.separation()) + f64::from(options.tolerance());
     let goal = Goal::Along { translation: motions[1].velocity - motions[0].velocity, stops: false };
 
-    let (body, mut limit) = (&trees.scene.bodies[smaller], options.max_fraction());
+    let (body, mut limit) = (&trees.scene.shapes[smaller], options.max_fraction());
     let _ = (0..body.piece_count()).try_for_each(|own| {
         let Some(piece) = body.piece(own) else { return Continue(()) };
         let pair = |other| if smaller == 0 { [own, other] } else { [other, own] };
@@ -53,7 +54,7 @@ fn search<const D: usize>(
         let reach = Vector::<D, f64>(half).length();
         if reach.is_nan() {
             // The convex query names the fault of a user's shape.
-            let mut others = 0..trees.scene.bodies[1 - smaller].piece_count();
+            let mut others = 0..trees.scene.shapes[1 - smaller].piece_count();
             return others.try_for_each(|other| visit(pair(other)).map_continue(drop));
         }
         let extent =

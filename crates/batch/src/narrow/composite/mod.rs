@@ -1,21 +1,29 @@
 //! Pairs with a mesh, height field, chain or compound, as pairs of convex pieces.
 //!
-//! The `trees` of a pair name the pieces that may matter, a `sieve` drops the triangles among them
-//! that cannot, and `gather` keeps the rest. Those of many pairs share a `tray`, which goes through
-//! the same lanes as any convex pairs. Then `expand` hands the answers to the scalar crate's folds.
+//! The `trees` of a pair name the pieces that may matter, and the midphase `cull` drops the triangles
+//! among them that cannot. For overlaps, distances and casts, `gather` keeps the rest, those of many
+//! pairs go through the convex lanes as one `pair_batch`, and `expand` hands the answers to
+//! `collectors`. Contacts need all the answers at once, and go through the internal-edge `filter`.
 //!
 //! What is gathered for a pair, and in which order, depends on that pair alone.
 
+mod casts;
+mod collectors;
+mod contacts;
+mod cull;
 mod expand;
-mod folds;
+mod filter;
 mod gather;
 mod impact;
+mod inside;
+mod pair_batch;
 mod prefetch;
 mod queries;
 mod rays;
-mod sieve;
-mod tray;
 mod trees;
 
-pub use queries::{CompositeQuery, all_manifolds};
+pub use casts::{cast_at_welded, slide_on_welded};
+pub use contacts::{ReportWelded, all_manifolds, welded_manifolds};
+pub use filter::{Slide, Welded};
+pub use queries::CompositeQuery;
 pub use rays::{ray_at_composite, rays_at_composite};

@@ -12,16 +12,32 @@ use crate::midphase::Prepared;
 use crate::narrow::pairs::Placed;
 
 /// How many pairs go down their trees together.
-pub const PREFETCHED_PAIRS: usize = 16;
+const PREFETCHED_PAIRS: usize = 16;
 /// The tree of fewer pieces than this stays in cache by itself.
 const FEWEST_PIECES: u32 = 8192;
 
-/// Changes no answer.
-#[inline(never)]
-pub fn prefetch_pieces<const D: usize>(
+/// The composite pairs of one job, each with its position, in order.
+pub type CompositePairs<'p, 'a, const D: usize, P> =
+    dyn Iterator<Item = (usize, Placed<'a, D, P>)> + 'p;
+
+/// The same pairs, each of which is prefetched for some time before it comes.
+pub fn prefetched<'a, const D: usize>(
     set: InstructionSet,
-    pairs: &[(usize, Placed<'_, D, Pose<D>>)],
-) {
+    pairs: &mut CompositePairs<'_, 'a, D, Pose<D>>,
+) -> impl Iterator<Item = (usize, Placed<'a, D, Pose<D>>)> {
+    let runs = core::iter::from_fn(move || {
+        let run: ArrayVec<_, PREFETCHED_PAIRS> = (&mut *pairs).take(PREFETCHED_PAIRS).collect();
+        // One pair has no other to share its wait with.
+        if run.len() > 1 {
+            prefetch_pieces(set, &run);
+        }
+        (!run.is_empty()).then_some(run)
+    });
+    runs.flatten()
+}
+
+#[inline(never)]
+fn prefetch_pieces<const D: usize>(set: InstructionSet, pairs: &[(usize, Placed<'_, D, Pose<D>>)]) {
     let mut descents = ArrayVec::<_, PREFETCHED_PAIRS>::new();
     for &(_, [a, b]) in pairs {
         let [(level, frame), (body, pose)] = if a.0.kind < b.0.kind { [b, a] } else { [a, b] };

@@ -1,15 +1,18 @@
 //! What each query does with composite pairs.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::{DistanceOptions, Manifold, Pose, QueryError};
-use collide8_scalar::internal::{AnyOverlap, Contacts, FirstHit, LeastGap, deepest_overlap};
+use collide8_geometry::{Distance, DistanceOptions, Manifold, Pose, QueryError};
+use collide8_scalar::internal::deepest_overlap;
 use collide8_scalar::{Dim, Dimension};
 
-use super::expand::{CompositePairs, Report, expand};
-use super::folds::InLanes;
+use super::casts::cast_shapes;
+use super::collectors::{AnyOverlap, LeastGap};
+use super::contacts::all_manifolds;
+use super::expand::expand;
 use super::impact::impact_of_composite;
+use super::prefetch::{CompositePairs, prefetched};
 use super::rays::rays_at_composite;
-use crate::bvh::CastGoal;
+use super::trees::Trees;
 use crate::lanes::InstructionSet;
 use crate::narrow::queries::{
     CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
@@ -30,31 +33,23 @@ pub trait CompositeQuery<const D: usize>: Query<D> {
     );
 }
 
-/// Reports all the manifolds of each pair, in order.
-#[inline(never)]
-pub fn all_manifolds<const D: usize>(
+/// Reports the gap of each pair, if it is within the cutoff.
+fn least_gaps<const D: usize>(
     set: InstructionSet,
     pairs: &mut CompositePairs<'_, '_, D, Pose<D>>,
-    margin: f32,
-    report: &mut Report<'_, collide8_scalar::Manifolds<D>, D>,
+    options: DistanceOptions,
+    report: &mut dyn FnMut(usize, Answer<Option<Distance<D>>>),
 ) where
     Dim<D>: Dimension<D>,
 {
-    expand(set, &mut Contacts::new(margin), pairs, &[], report);
-}
-
-/// For a query whose answer is its fold's, unchanged.
-fn write_answers<const D: usize, F: InLanes<D, Output: Copy>>(
-    set: InstructionSet,
-    mut fold: F,
-    pairs: &mut CompositePairs<'_, '_, D, Pose<D>>,
-    translations: &[[f32; D]],
-    answers: &mut [Answer<F::Output>],
-) where
-    Dim<D>: Dimension<D>,
-{
-    expand(set, &mut fold, pairs, translations, &mut |position, found| {
-        answers[position] = found.map(|(&found, _)| found);
+    let check =
+        |pair| Trees::of_pair(set, pair).and_then(|trees| options.validate().map(|()| trees));
+    let checked = &mut prefetched(set, pairs).map(|(position, pair)| (position, check(pair)));
+    expand(set, &mut LeastGap { options, least: None }, checked, &mut |position, found| {
+        report(
+            position,
+            found.map(|(gap, trees)| trees.buried().map(|it| it.gap(&trees.scene)).or(gap)),
+        );
     });
 }
 
@@ -68,7 +63,11 @@ where
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     ) {
-        write_answers(set, AnyOverlap::default(), pairs, &[], answers);
+        let checked = &mut prefetched(set, pairs)
+            .map(|(position, pair)| (position, Trees::of_pair(set, pair)));
+        expand(set, &mut AnyOverlap::default(), checked, &mut |position, found| {
+            answers[position] = found.map(|(touches, trees)| touches || trees.buried().is_some());
+        });
     }
 }
 
@@ -82,15 +81,9 @@ where
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     ) {
-        expand(
-            set,
-            &mut LeastGap::new(DistanceOptions::default()),
-            pairs,
-            &[],
-            &mut |position, found| {
-                answers[position] = found.and_then(|(gap, _)| gap.ok_or(QueryError::NotConverged));
-            },
-        );
+        least_gaps(set, pairs, DistanceOptions::default(), &mut |position, found| {
+            answers[position] = found.and_then(|gap| gap.ok_or(QueryError::NotConverged));
+        });
     }
 }
 
@@ -104,7 +97,7 @@ where
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     ) {
-        write_answers(set, LeastGap::new(self.0), pairs, &[], answers);
+        least_gaps(set, pairs, self.0, &mut |position, found| answers[position] = found);
     }
 }
 
@@ -119,7 +112,7 @@ where
         answers: &mut [Self::Answer],
     ) {
         all_manifolds(set, pairs, 0.0, &mut |position, found| {
-            answers[position] = found.map(|(found, scene)| deepest_overlap(found, scene.origin()));
+            answers[position] = found.map(deepest_overlap);
         });
     }
 }
@@ -135,7 +128,7 @@ where
         answers: &mut [Self::Answer],
     ) {
         all_manifolds(set, pairs, self.margin, &mut |position, found| {
-            answers[position] = found.map(|(found, _)| found.first().copied());
+            answers[position] = found.map(|found| found.first().copied());
         });
     }
 }
@@ -150,8 +143,7 @@ where
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     ) {
-        let fold = FirstHit::new([0.0; D], self.options, self.goal == CastGoal::Any);
-        write_answers(set, fold, pairs, self.translations, answers);
+        cast_shapes(set, self, pairs, answers);
     }
 }
 

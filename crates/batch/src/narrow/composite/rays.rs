@@ -3,11 +3,12 @@
 use core::cell::Cell;
 use core::ops::ControlFlow::{Break, Continue};
 
-use collide8_geometry::internal::{ShapeView, hit_on};
+use collide8_geometry::internal::{ShapeView, hit_on, wide};
 use collide8_geometry::{Aabb, Hit, Moving, Pose, Ray};
 use collide8_scalar::internal::{LocalRay, earlier, ray_at_piece};
 use collide8_scalar::{Dim, Dimension};
 
+use super::inside::is_inside;
 use crate::bvh::CastGoal;
 use crate::lanes::InstructionSet;
 use crate::midphase::Prepared;
@@ -36,15 +37,21 @@ pub fn rays_at_composite<const D: usize>(
         }
         return;
     };
-    let answers = Cell::from_mut(answers).as_slice_of_cells();
+    let (answers, is_solid) =
+        (Cell::from_mut(answers).as_slice_of_cells(), large.interior().is_some());
     shape.cast_rays(
         set,
         goal,
         rays.len(),
         #[inline(always)]
         |number| {
-            let local = frame.with_ray(&rays[number]).map(|local| local.ray);
-            local.inspect_err(|&error| answers[number].set(Err(error))).ok()
+            let local = frame.with_ray(&rays[number]);
+            let local = local.inspect_err(|&error| answers[number].set(Err(error))).ok()?;
+            if is_solid && is_inside(set, shape, wide(local.ray.origin())) {
+                answers[number].set(Ok(Some(local.report(local.hit_at_start()))));
+                return None;
+            }
+            Some(local.ray)
         },
         #[inline(always)]
         |number, found| {
@@ -68,6 +75,7 @@ where
     let local = LocalRay::new(pose, ray)?;
     let hit = match shape.large() {
         ShapeView::Compound(_) => ray_at_compound(set, shape, &local.ray, goal)?,
+        _ if is_inside(set, shape, wide(local.ray.origin())) => Some(local.hit_at_start()),
         surface => {
             let found = shape.cast_ray(set, &local.ray, goal);
             found.map(|(piece, hit)| hit_on(hit, surface.part(piece)))

@@ -1,13 +1,19 @@
 //! Searching the shapes of a scene.
 
-use core::ops::ControlFlow::{self, Break, Continue};
+use alloc::borrow::Cow;
+use core::ops::ControlFlow;
 
 use collide8_geometry::internal::{Real, Vector};
-use collide8_geometry::{DistanceOptions, Moving};
-use collide8_scalar::internal::{Neighbours, Piece, Scene};
+use collide8_geometry::{DistanceOptions, Moving, Pose};
+use collide8_scalar::internal::{Form, Piece, Scene};
 
 use crate::lanes::InstructionSet;
+use crate::narrow::pairs::Placed;
+use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
+
+/// Enough pairs of pieces to fill lanes, and few enough to stay in cache and on the stack.
+pub const MAX_PAIRS: usize = 96;
 
 /// Which pieces matter, given a limit.
 #[derive(Clone, Copy)]
@@ -38,10 +44,16 @@ impl<'a, const D: usize> Trees<'a, D> {
         Self { scene, shapes, set }
     }
 
+    /// Checks two shapes and their poses.
+    #[inline]
+    pub fn of_pair(set: InstructionSet, [a, b]: Placed<'a, D, Pose<D>>) -> Answer<Self> {
+        Ok(Self::new(set, Scene::new(a.0.into(), a.1, b.0.into(), b.1)?, [a.0, b.0]))
+    }
+
     /// How the other shape moves in the frame of that on `side`, when B moves by `translation`.
     #[inline(always)]
     pub fn seen_from(&self, side: usize, translation: Vector<D, f64>) -> Vector<D, f64> {
-        self.scene.bodies[side].frame.unrotate(if side == 0 { translation } else { -translation })
+        self.scene.shapes[side].frame.unrotate(if side == 0 { translation } else { -translation })
     }
 
     /// Visits the pieces on `side` that may meet the goal against something that reaches `extent`
@@ -54,8 +66,8 @@ impl<'a, const D: usize> Trees<'a, D> {
         (goal, limit): (&Goal<D>, f32),
         visit: &mut dyn FnMut(u32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
-        let body = &self.scene.bodies[side];
-        let Some(tree) = self.shapes[side].prepared().filter(|_| body.large().is_some()) else {
+        let body = &self.scene.shapes[side];
+        let Some(tree) = self.shapes[side].prepared().filter(|_| body.composite().is_some()) else {
             return visit(0).map_continue(drop);
         };
         match *goal {
@@ -82,19 +94,16 @@ impl<'a, const D: usize> Trees<'a, D> {
     }
 }
 
-impl<const D: usize> Neighbours<D> for Trees<'_, D> {
-    fn any(
-        &self,
-        side: usize,
-        [start, end]: [Vector<D, f64>; 2],
-        margin: f64,
-        test: &mut dyn FnMut(&Piece<'_, D>) -> bool,
-    ) -> bool {
-        let extent = |axis| start.dot(axis).greater(end.dot(axis));
-        let mut visit = |index| match self.scene.bodies[side].piece(index) {
-            Some(piece) if test(&piece) => Break(()),
-            _ => Continue(0.0),
-        };
-        self.search(side, (extent, margin), (&Goal::Within, 0.0), &mut visit).is_break()
+/// A piece of `shape` as lanes take it.
+#[inline(always)]
+pub fn lane_shape<'a, const D: usize>(
+    piece: &Piece<'_, D>,
+    shape: &'a Shape<D>,
+    index: u32,
+) -> Cow<'a, Shape<D>> {
+    match piece.form {
+        Form::Triangle(triangle) => Cow::Owned(triangle.into()),
+        Form::Segment(segment) => Cow::Owned(segment.into()),
+        Form::Solid(_) => Cow::Borrowed(shape.solid_piece(index)),
     }
 }

@@ -4,5 +4,6 @@
 
 mod forest;
 mod places;
+mod welded;
 
 pub use forest::{Index, Planting, TREES};

@@ -3,9 +3,10 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
 
-use collide8_batch::internal::{dispatch, plain_workers, share};
+use collide8_batch::internal::dispatch::{self, Collider, Welded};
+use collide8_batch::internal::{plain_workers, share};
 use collide8_batch::{CastGoal, precompiled};
-use collide8_geometry::{Aabb, Moving, QueryError, Ray};
+use collide8_geometry::{Aabb, Moving, Pose, QueryError, Ray};
 use collide8_scalar::{Dim, Dimension, aabb};
 
 use super::hit::{Touch, Visits, WorldHit};
@@ -87,14 +88,14 @@ where
         precompiled!(|query: &Query<'_, D>,
                       cast: &ShapeCast<D>|
          -> Result<Option<WorldHit<D>>, WorldError> {
-            query.closest(&Subject::Cast(cast.clone()), &query.shape_caster(cast))
+            query.with_shape_caster(cast, |query, subject, test| query.closest(subject, test))
         })(self, cast)
     }
 
     /// As [`cast_ray_any`](Self::cast_ray_any), for a shape.
     pub fn cast_shape_any(&self, cast: &ShapeCast<D>) -> Result<bool, WorldError> {
         precompiled!(|query: &Query<'_, D>, cast: &ShapeCast<D>| -> Result<bool, WorldError> {
-            query.any(&Subject::Cast(cast.clone()), &query.shape_caster(cast))
+            query.with_shape_caster(cast, |query, subject, test| query.any(subject, test))
         })(self, cast)
     }
 
@@ -108,7 +109,7 @@ where
                       cast: &ShapeCast<D>,
                       hits: &mut Vec<WorldHit<D>>|
          -> Result<Visits, WorldError> {
-            query.all(&Subject::Cast(cast.clone()), &query.shape_caster(cast), hits)
+            query.with_shape_caster(cast, |query, subject, test| query.all(subject, test, hits))
         })(self, cast, hits)
     }
 
@@ -172,15 +173,78 @@ where
         }
     }
 
-    fn shape_caster(&self, cast: &ShapeCast<D>) -> impl Caster<D> {
-        move |slot: usize, goal| {
-            let Body { pose, shape_id } = &self.world.state.slots.bodies[slot];
-            let shape = self.world.state.slots.shapes.get(*shape_id);
-            let (set, pair) =
-                (self.world.instruction_set, [(&*shape, pose), (&cast.shape, &cast.pose)]);
-            Ok(dispatch::cast_shape(set, pair, cast.translation, &cast.options, goal)?
-                .map(Touch::from))
-        }
+    /// Runs a search for a shape cast. Among welded colliders, how that begins is found once for all.
+    fn with_shape_caster<R>(
+        &self,
+        cast: &ShapeCast<D>,
+        search: impl FnOnce(&Self, &Subject<D>, &dyn Caster<D>) -> R,
+    ) -> R {
+        let (set, slots, level) =
+            (self.world.instruction_set, &self.world.state.slots, &Level { query: self, cast });
+        let ShapeCast { shape, pose, translation, options } = cast;
+        // If the cast is not valid, the test of each collider says why.
+        let slide = (!slots.welds.is_empty())
+            .then(|| dispatch::slide_on_welded(set, level, *translation, options).ok())
+            .flatten();
+        let test = |slot: usize, goal| {
+            let hit = match slide.as_ref().filter(|_| slots.is_in_level(slot as u32)) {
+                Some(slide) => {
+                    let member = (slot as u32, slots.welded(slot as u32));
+                    dispatch::cast_at_welded(
+                        set,
+                        (level, slide),
+                        member,
+                        *translation,
+                        options,
+                        goal,
+                    )
+                }
+                None => {
+                    let Body { pose: place, shape_id } = &slots.bodies[slot];
+                    dispatch::cast_shape(
+                        set,
+                        [(&slots.shapes.get(*shape_id), place), (shape, pose)],
+                        *translation,
+                        options,
+                        goal,
+                    )
+                }
+            };
+            Ok(hit?.map(Touch::from))
+        };
+        let lift = slide.as_ref().map_or(0.0, |slide| 2.0 * slide.lift.length() as f32);
+        search(&self.reaching(lift), &Subject::Cast(cast.clone()), &test)
+    }
+}
+
+/// The welded colliders that a query sees, with the shape that is cast at them.
+struct Level<'l, 'w, const D: usize> {
+    query: &'l Query<'w, D>,
+    cast: &'l ShapeCast<D>,
+}
+
+impl<const D: usize> Welded<D> for Level<'_, '_, D> {
+    fn body(&self, _: usize) -> Collider<'_, D, Pose<D>> {
+        (&self.cast.shape, &self.cast.pose)
+    }
+
+    fn for_each_in<'w>(
+        &'w self,
+        _: usize,
+        region: &Aabb<D>,
+        visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
+    ) {
+        let (world, slots) = (self.query.world, &self.query.world.state.slots);
+        world.index.for_each_welded(
+            (world.instruction_set, slots),
+            slots.changes.iter(),
+            region,
+            |slot| {
+                if self.query.sees(slot) {
+                    visit(slot, slots.welded(slot));
+                }
+            },
+        );
     }
 }
 

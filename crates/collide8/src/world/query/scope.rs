@@ -50,6 +50,8 @@ pub struct Query<'w, const D: usize> {
     excluded: Option<Handle>,
     only: Option<Handle>,
     sees_sensors: bool,
+    /// How far from its path a search looks.
+    reach: f32,
     predicate: Option<&'w (dyn Fn(Identity) -> bool + Sync)>,
     tag: Option<(&'static str, u64, &'w Recorder<'w, D>)>,
 }
@@ -58,7 +60,16 @@ impl<const D: usize> World<D> {
     /// Starts a query that sees every enabled collider, whatever its filter.
     pub fn query(&self) -> Query<'_, D> {
         let (filter, excluded, only, predicate, tag) = Default::default();
-        Query { world: self, filter, excluded, only, sees_sensors: true, predicate, tag }
+        Query {
+            world: self,
+            filter,
+            excluded,
+            only,
+            sees_sensors: true,
+            reach: 0.0,
+            predicate,
+            tag,
+        }
     }
 }
 
@@ -108,6 +119,11 @@ impl<'w, const D: usize> Query<'w, D> {
         Self { tag, ..self }
     }
 
+    /// The same query, whose searches look this far from their paths.
+    pub(super) fn reaching(self, reach: f32) -> Self {
+        Self { reach, ..self }
+    }
+
     pub(super) fn record(
         &self,
         subject: &Subject<D>,
@@ -128,7 +144,8 @@ impl<'w, const D: usize> Query<'w, D> {
         mut visit: impl FnMut(u32) -> ControlFlow<(), f32>,
     ) -> Result<Visits, WorldError> {
         let World { state, index, instruction_set, .. } = self.world;
-        let slots = &state.slots;
+        let (slots, path) =
+            (&state.slots, Moving::new(path.shape().grown(self.reach), path.translation()));
         let (nodes, mut leaves) = (Cell::new(0), 0);
         let mut offer = |slot: u32| {
             leaves += 1;
@@ -161,11 +178,12 @@ impl<'w, const D: usize> Query<'w, D> {
         Ok(Visits { nodes: nodes.get(), leaves })
     }
 
-    fn sees(&self, slot: u32) -> bool {
+    pub(super) fn sees(&self, slot: u32) -> bool {
         let slots = &self.world.state.slots;
         self.filter.is_none_or(|filter| filter.matches(&slots.filter(slot as usize)))
             && (self.sees_sensors || !slots.tags[slot as usize].has(Tag::SENSOR))
             && self.excluded.is_none_or(|handle| handle != slots.handle(slot))
+            && self.only.is_none_or(|handle| handle == slots.handle(slot))
             && self.predicate.is_none_or(|sees| sees(slots.identity(slot)))
     }
 }

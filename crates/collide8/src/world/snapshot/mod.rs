@@ -21,7 +21,7 @@ use super::digest::{Hasher, key_of};
 use super::state::Tag;
 
 const MAGIC: &[u8; 8] = b"collide8";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The magic, the version, the dimension and the length.
 const HEADER_LEN: usize = 24;
 const HASH_LEN: usize = 8;

@@ -8,11 +8,11 @@ use collide8_batch::internal::prepare_saved;
 use collide8_geometry::internal::{
     Fault, OwnedShape, SavedShape, Source, ensure, is_length, part_of_words,
 };
-use collide8_geometry::{Ball, Filter};
+use collide8_geometry::{Aabb, Ball, Filter};
 
-use super::write::{CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR};
+use super::write::{CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, SWEPT_HITS, WELDED};
 use crate::world::digest::key_of;
-use crate::world::event::{Event, EventKind, SweptHit};
+use crate::world::event::{Event, EventKind, SweptContact, SweptHit};
 use crate::world::handle::{Handle, Identity};
 use crate::world::state::record::{self, Record};
 use crate::world::state::{Body, Entry, PAGE_SIZE, Pages, ShapeId, Slots, State, Tag};
@@ -45,8 +45,19 @@ pub fn state<const D: usize>(
     (slots.vacant, slots.retired) = (source.list(Source::word)?, source.list(Source::word)?);
     check_lists(&slots)?;
     let (pages, events) = (contacts(source, &slots)?, source.list(event)?);
-    ensure(source.0.is_empty(), "more follows the events")?;
-    Ok(State { slots, pages, events, margin, pair_limit })
+    let mut swept_hits = Vec::new();
+    if !source.0.is_empty() {
+        ensure(source.word()? == SWEPT_HITS, "more follows the events")?;
+        swept_hits = source.list(|source| {
+            Ok(SweptHit {
+                a: identity(source)?,
+                b: identity(source)?,
+                contact: swept_contact(source)?,
+            })
+        })?;
+        ensure(source.0.is_empty() && !swept_hits.is_empty(), "more follows the events")?;
+    }
+    Ok(State { slots, pages, events, swept_hits, margin, pair_limit })
 }
 
 /// `shape_ids` are those of the shapes so far.
@@ -61,6 +72,7 @@ fn slot<const D: usize>(
     ensure(are_possible(flags), "the flags of a collider contradict each other")?;
     slots.generations[slot] = NonZeroU32::new(generation).ok_or("a generation is 0")?;
     slots.tags[slot] = tag;
+    let is_welded = flags & WELDED != 0;
     if flags & CHANGED != 0 {
         slots.changes.add(number);
     }
@@ -70,16 +82,24 @@ fn slot<const D: usize>(
     if tag.has(Tag::LIVE) {
         let (filter, pose) = (Filter::new(source.long()?, source.long()?), source.pose()?);
         let shape_id = match flags & IS_RADIUS {
-            0 => shared_shape(source, slots, shape_ids, resolve)?,
+            0 => shared_shape(source, (slots, is_welded), shape_ids, resolve)?,
             _ => slots
                 .shapes
-                .add(&Ball::from_radius(source.float()?).into())
+                .add(&Ball::from_radius(source.float()?).into(), false)
                 .ok_or("a radius is not valid")?,
         };
+        ensure(!is_welded || shape_id.radius().is_none(), "a welded collider has only a radius")?;
         slots.fill(slot, tag.flags, Body { pose, shape_id }, filter);
     }
     if tag.has(Tag::UNDER_WAY) {
         slots.starts[slot] = source.pose()?;
+    }
+    if is_welded && flags & CHANGED != 0 {
+        slots.welds.set(number, Aabb::new(source.floats()?, source.floats()?));
+    } else if is_welded {
+        // Only a welded collider has bounds in the level.
+        slots.welds.set(number, Aabb::EMPTY);
+        slots.welds.set(number, slots.bounds_in_level(number));
     }
     Ok(())
 }
@@ -91,7 +111,7 @@ fn are_possible(flags: u32) -> bool {
         (false, true) => u32::from(Tag::RETIRED | Tag::FIXED),
         (false, false) => 0,
     };
-    flags & !(allowed | CHANGED) == 0
+    flags & !(allowed | CHANGED | (WELDED * u32::from(tag.has(Tag::FIXED)))) == 0
         && (is_changed || !tag.has(Tag::NEW | Tag::RETIRED | Tag::UNDER_WAY))
         && (!tag.has(Tag::UNDER_WAY) || tag.has(Tag::SWEPT) && tag.has(Tag::ENABLED))
 }
@@ -99,7 +119,7 @@ fn are_possible(flags: u32) -> bool {
 /// A shape's number, which is followed by the shape where it is first used.
 fn shared_shape<const D: usize>(
     source: &mut Source<'_>,
-    slots: &mut Slots<D>,
+    (slots, is_welded): (&mut Slots<D>, bool),
     shape_ids: &mut Vec<ShapeId>,
     resolve: &mut Resolve<'_, D>,
 ) -> Result<ShapeId, Stop> {
@@ -112,11 +132,13 @@ fn shared_shape<const D: usize>(
     let shape_id = match OwnedShape::decode(source)? {
         SavedShape::Whole(shape) => {
             let shape = prepare_saved(shape).ok_or("a shape is of the other dimension")?;
-            slots.shapes.add(&shape).ok_or("a shape is not valid")?
+            slots.shapes.add(&shape, is_welded).ok_or("a shape is not valid")?
         }
         SavedShape::Key(key) => {
             let shape = resolve(key).filter(|shape| key_of(shape) == Some(Some(key)));
-            shape.and_then(|shape| slots.shapes.add(&shape)).ok_or(Stop::UnknownKey(key))?
+            shape
+                .and_then(|shape| slots.shapes.add(&shape, is_welded))
+                .ok_or(Stop::UnknownKey(key))?
         }
     };
     shape_ids.push(shape_id);
@@ -183,22 +205,24 @@ fn may_have_contact<const D: usize>(slots: &Slots<D>, a: u32, b: u32) -> bool {
 }
 
 fn event<const D: usize>(source: &mut Source<'_>) -> Result<Event<D>, Fault> {
-    let mut identity = || {
-        let handle = Handle::from_bits(source.long()?).ok_or("a generation is 0")?;
-        Ok::<_, Fault>(Identity { handle, user_data: source.long()? })
-    };
-    let (a, b, flags) = (identity()?, identity()?, source.word()?);
+    let (a, b, flags) = (identity(source)?, identity(source)?, source.word()?);
     ensure(flags & !(IS_END | IS_SENSOR | HAS_HIT) == 0, "an event is of no known kind")?;
     let kind = if flags & IS_END == 0 { EventKind::Begin } else { EventKind::End };
-    let swept_hit = match flags & HAS_HIT {
-        0 => None,
-        _ => Some(SweptHit {
-            fraction: source.float()?,
-            point: source.floats()?,
-            offset: source.floats()?,
-            normal: source.floats()?,
-            parts: [source.words()?, source.words()?].map(part_of_words),
-        }),
-    };
+    let swept_hit = (flags & HAS_HIT != 0).then(|| swept_contact(source)).transpose()?;
     Ok(Event { a, b, kind, is_sensor: flags & IS_SENSOR != 0, swept_hit })
+}
+
+fn identity(source: &mut Source<'_>) -> Result<Identity, Fault> {
+    let handle = Handle::from_bits(source.long()?).ok_or("a generation is 0")?;
+    Ok(Identity { handle, user_data: source.long()? })
+}
+
+fn swept_contact<const D: usize>(source: &mut Source<'_>) -> Result<SweptContact<D>, Fault> {
+    Ok(SweptContact {
+        fraction: source.float()?,
+        point: source.floats()?,
+        offset: source.floats()?,
+        normal: source.floats()?,
+        parts: [source.words()?, source.words()?].map(part_of_words),
+    })
 }

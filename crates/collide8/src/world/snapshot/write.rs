@@ -2,7 +2,7 @@
 
 use collide8_geometry::internal::{Sink, part_words};
 
-use crate::world::event::{Event, EventKind};
+use crate::world::event::{Event, EventKind, SweptContact};
 use crate::world::handle::Identity;
 use crate::world::state::{Entry, ShapeId, Slots, State, Tag};
 
@@ -10,6 +10,13 @@ use crate::world::state::{Entry, ShapeId, Slots, State, Tag};
 pub const CHANGED: u32 = 1 << 8;
 /// Beside a live slot's tag, that its shape is a ball about its position.
 pub const IS_RADIUS: u32 = 1 << 9;
+
+/// Beside the tag of a slot that is in use, that it is welded. It came with version 2.
+pub const WELDED: u32 = 1 << 10;
+
+/// The first word of each section that may follow the events, which came with version 2. A section
+/// is left out if it would be empty.
+pub const SWEPT_HITS: u32 = 1;
 
 /// The bits of an event.
 pub const IS_END: u32 = 1;
@@ -35,6 +42,13 @@ pub fn state<S: Sink, const D: usize>(
         sink.words(&page.words[entry.words()]);
     }
     sink.list(state.events.iter(), event);
+    if !state.swept_hits.is_empty() {
+        sink.word(SWEPT_HITS);
+        sink.list(state.swept_hits.iter(), |sink, hit| {
+            identities(sink, [hit.a, hit.b]);
+            swept_contact(sink, &hit.contact);
+        });
+    }
 }
 
 fn slot<S: Sink, const D: usize>(
@@ -47,6 +61,7 @@ fn slot<S: Sink, const D: usize>(
     let mut flags = u32::from(tag.flags);
     flags |= CHANGED * u32::from(slots.changes.has(slot as u32));
     flags |= IS_RADIUS * u32::from(tag.has(Tag::LIVE) && body.shape_id.radius().is_some());
+    flags |= WELDED * u32::from(slots.welds.has(slot as u32));
     sink.words(&[flags, slots.generations[slot].get()]);
     if tag.has(Tag::LIVE | Tag::RETIRED) {
         sink.long(slots.user_data[slot]);
@@ -63,19 +78,30 @@ fn slot<S: Sink, const D: usize>(
     if tag.has(Tag::UNDER_WAY) {
         sink.pose(&slots.starts[slot]);
     }
+    if let Some(bounds) = slots.welds.old_bounds(slot as u32).filter(|_| flags & CHANGED != 0) {
+        sink.floats([bounds.min(), bounds.max()].as_flattened());
+    }
 }
 
 fn event<const D: usize>(sink: &mut impl Sink, event: &Event<D>) {
-    for Identity { handle, user_data } in [event.a, event.b] {
-        sink.long(handle.to_bits());
-        sink.long(user_data);
-    }
+    identities(sink, [event.a, event.b]);
     let mut flags = IS_END * u32::from(event.kind == EventKind::End);
     flags |= IS_SENSOR * u32::from(event.is_sensor);
     sink.word(flags | (HAS_HIT * u32::from(event.swept_hit.is_some())));
-    if let Some(hit) = event.swept_hit {
-        sink.floats(&[hit.fraction]);
-        sink.floats([hit.point, hit.offset, hit.normal].as_flattened());
-        sink.words(hit.parts.map(part_words).as_flattened());
+    if let Some(contact) = &event.swept_hit {
+        swept_contact(sink, contact);
     }
+}
+
+fn identities(sink: &mut impl Sink, pair: [Identity; 2]) {
+    for Identity { handle, user_data } in pair {
+        sink.long(handle.to_bits());
+        sink.long(user_data);
+    }
+}
+
+fn swept_contact<const D: usize>(sink: &mut impl Sink, contact: &SweptContact<D>) {
+    sink.floats(&[contact.fraction]);
+    sink.floats([contact.point, contact.offset, contact.normal].as_flattened());
+    sink.words(contact.parts.map(part_words).as_flattened());
 }

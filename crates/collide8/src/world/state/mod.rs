@@ -8,6 +8,7 @@ mod pages;
 pub mod record;
 mod shapes;
 mod slots;
+mod welds;
 
 use alloc::vec::Vec;
 
@@ -16,13 +17,14 @@ pub use pages::{Entry, PAGE_BITS, PAGE_SIZE, Page, Pages};
 pub use shapes::ShapeId;
 pub use slots::{Body, Slots, Tag};
 
-use super::event::Event;
+use super::event::{Event, SweptHit};
 
 #[derive(Clone)]
 pub struct State<const D: usize> {
     pub slots: Slots<D>,
     pub pages: Pages<D>,
     pub events: Vec<Event<D>>,
+    pub swept_hits: Vec<SweptHit<D>>,
     pub margin: f32,
     pub pair_limit: u32,
 }

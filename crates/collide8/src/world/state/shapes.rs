@@ -59,9 +59,10 @@ pub struct Shapes<const D: usize> {
 }
 
 impl<const D: usize> Shapes<D> {
-    /// Adds a reference to `shape`, unless that is not valid.
-    pub fn add(&mut self, shape: &Shape<D>) -> Option<ShapeId> {
-        if let Some(ball) = shape.as_ball()
+    /// Adds a reference to `shape`, unless that is not valid. The level lends out the shapes of
+    /// colliders that are welded, so those are kept whole even if a radius would do.
+    pub fn add(&mut self, shape: &Shape<D>, is_welded: bool) -> Option<ShapeId> {
+        if let Some(ball) = shape.as_ball().filter(|_| !is_welded)
             && ball.center() == [0.0; D]
         {
             return ball.is_valid().then(|| ShapeId(ball.radius().abs().to_bits()));

@@ -3,12 +3,14 @@
 use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
+use collide8_batch::Shape;
 use collide8_geometry::internal::rotation_of;
 use collide8_geometry::{Aabb, Filter, Pose, Sweep};
 
 use super::changes::Changes;
 use super::layers::Layers;
 use super::shapes::{ShapeId, Shapes};
+use super::welds::Welds;
 use crate::world::collider::Collider;
 use crate::world::error::WorldError;
 use crate::world::handle::{Handle, Identity};
@@ -64,6 +66,7 @@ pub struct Slots<const D: usize> {
     pub starts: Vec<Pose<D>>,
     pub shapes: Shapes<D>,
     pub layers: Layers,
+    pub welds: Welds<D>,
     pub changes: Changes,
     /// The last is used first.
     pub vacant: Vec<u32>,
@@ -112,6 +115,7 @@ impl<const D: usize> Slots<D> {
             filter: self.filter(slot),
             user_data: self.user_data[slot],
             is_fixed: tag.has(Tag::FIXED),
+            is_welded: self.welds.has(slot as u32),
             is_sensor: tag.has(Tag::SENSOR),
             is_swept: tag.has(Tag::SWEPT),
             is_enabled: tag.has(Tag::ENABLED),
@@ -124,7 +128,10 @@ impl<const D: usize> Slots<D> {
         } else if self.vacant.is_empty() && self.len() == Self::MAX {
             return Err(WorldError::TooManyColliders { limit: Self::MAX });
         }
-        let shape_id = self.shapes.add(&collider.shape).ok_or(WorldError::InvalidNewShape)?;
+        let shape_id = self
+            .shapes
+            .add(&collider.shape, collider.is_welded)
+            .ok_or(WorldError::InvalidNewShape)?;
         let slot = self.vacant.pop().unwrap_or_else(|| self.add_slot());
         let mut flags = Tag::LIVE | Tag::NEW;
         for (flag, is_set) in [
@@ -137,6 +144,9 @@ impl<const D: usize> Slots<D> {
         }
         self.fill(slot as usize, flags, Body { pose: collider.pose, shape_id }, collider.filter);
         self.user_data[slot as usize] = collider.user_data;
+        if collider.is_welded {
+            self.welds.set(slot, Aabb::EMPTY);
+        }
         self.changes.add(slot);
         Ok(self.handle(slot))
     }
@@ -217,6 +227,25 @@ impl<const D: usize> Slots<D> {
         self.shapes.bounds(*shape_id, pose, margin)
     }
 
+    /// Whether a collider is part of the level that the welded ones make.
+    #[inline]
+    pub fn is_in_level(&self, slot: u32) -> bool {
+        self.welds.has(slot)
+            && self.tags[slot as usize].flags & (Tag::ENABLED | Tag::SENSOR) == Tag::ENABLED
+    }
+
+    /// The shape and the pose of a welded collider.
+    #[inline]
+    pub fn welded(&self, slot: u32) -> (&Shape<D>, &Pose<D>) {
+        let Body { pose, shape_id } = &self.bodies[slot as usize];
+        (self.shapes.shared(*shape_id), pose)
+    }
+
+    /// The bounds of a welded collider, which are empty unless it is part of the level.
+    pub fn bounds_in_level(&self, slot: u32) -> Aabb<D> {
+        if self.is_in_level(slot) { self.bounds(slot as usize, 0.0) } else { Aabb::EMPTY }
+    }
+
     /// The bounds of a swept collider over its whole motion.
     pub fn swept_bounds(&self, slot: usize, margin: f32) -> Aabb<D> {
         let (start, Body { pose: end, shape_id }) = (&self.starts[slot], &self.bodies[slot]);
@@ -237,6 +266,7 @@ impl<const D: usize> Slots<D> {
     /// A slot that has run out of generations is never used again.
     fn vacate(&mut self, slot: u32) {
         self.tags[slot as usize] = Tag::default();
+        self.welds.remove(slot);
         if let Some(next) = self.generations[slot as usize].checked_add(1) {
             self.generations[slot as usize] = next;
             self.vacant.push(slot);

@@ -8,7 +8,7 @@ use collide8_scalar::internal::ball_manifold;
 
 use super::outcomes::Outcomes;
 use super::queues::Setting;
-use crate::world::event::SweptHit;
+use crate::world::event::SweptContact;
 use crate::world::state::Entry;
 use crate::world::state::record::{single_len, write_single};
 
@@ -44,13 +44,16 @@ pub fn settle<const D: usize>(
 }
 
 /// Where two balls of these radii first touch.
-pub fn first_touch<const D: usize>(radii: [f32; 2], sweeps: [Sweep<D>; 2]) -> Option<SweptHit<D>> {
+pub fn first_touch<const D: usize>(
+    radii: [f32; 2],
+    sweeps: [Sweep<D>; 2],
+) -> Option<SweptContact<D>> {
     let [a, b] = [0, 1].map(|side| {
         let (start, end) = (sweeps[side].start().position(), sweeps[side].end().position());
         Moving::new(Ball::new(start, radii[side]), (Vector(end) - Vector(start)).0)
     });
     let hit = ball::cast(&a, &b, 1.0)?;
-    Some(SweptHit {
+    Some(SweptContact {
         fraction: hit.fraction(),
         point: hit.point(),
         offset: hit.offset(),

@@ -6,7 +6,7 @@ use core::ops::Range;
 use collide8_batch::internal::{clear_and_reserve, reserve_ahead};
 
 use super::outcomes::Outcomes;
-use crate::world::event::{Event, EventKind, SweptHit};
+use crate::world::event::{Event, EventKind, SweptContact};
 use crate::world::state::record::{Record, carry_impulses};
 use crate::world::state::{Entry, Page, Slots};
 
@@ -122,7 +122,7 @@ impl<const D: usize> Merger<D> {
         slots: &Slots<D>,
         old_flags: u8,
         mut entry: Entry,
-        hit: Option<SweptHit<D>>,
+        hit: Option<SweptContact<D>>,
     ) -> u8 {
         let touched = old_flags & Entry::TOUCHING != 0;
         if entry.has(Entry::FAILED) {
@@ -148,7 +148,7 @@ impl<const D: usize> Merger<D> {
         slots: &Slots<D>,
         entry: Entry,
         kind: EventKind,
-        swept_hit: Option<SweptHit<D>>,
+        swept_hit: Option<SweptContact<D>>,
     ) {
         let (a, b) = (slots.identity(entry.a), slots.identity(entry.b));
         reserve_ahead(&mut self.events, 1);

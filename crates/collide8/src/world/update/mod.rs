@@ -10,7 +10,9 @@ mod options;
 mod outcomes;
 mod queues;
 mod sides;
+mod slides;
 mod survey;
+mod welded;
 
 use alloc::vec::Vec;
 use core::ops::{Range, RangeInclusive};
@@ -44,8 +46,16 @@ const CONTACTS_FOR_A_SEARCH: usize = 128;
 /// Where fewer than one slot in this many has changed, one thread takes them all into the trees.
 const SLOTS_FOR_A_CHANGE: usize = 8;
 
-/// Some pages with their numbers, and a place to say which worker has which of their events.
-type PageJob<'a> = ((Range<usize>, &'a mut [Page]), &'a mut (usize, Range<usize>));
+/// Some pages with their numbers, and a place to say where what they give is.
+type PageJob<'a> = ((Range<usize>, &'a mut [Page]), &'a mut Yield);
+
+/// Which worker has which of a job's events and swept hits.
+#[derive(Clone, Default)]
+struct Yield {
+    worker: usize,
+    events: Range<usize>,
+    swept_hits: Range<usize>,
+}
 
 /// Memory that is kept from one update to the next. What it holds decides nothing.
 #[derive(Default)]
@@ -55,9 +65,10 @@ pub struct Scratch<const D: usize> {
     buckets: Buckets,
     /// For each page, whether it may hold a contact that is out of date.
     is_due: Vec<bool>,
-    /// The pages of each job, and which worker has which of its events.
+    /// The pages of each job.
     jobs: Vec<Range<usize>>,
-    job_events: Vec<(usize, Range<usize>)>,
+    yields: Vec<Yield>,
+    changed_welds: Vec<u32>,
     workers: Vec<Worker<D>>,
     planting: Planting,
 }
@@ -115,6 +126,7 @@ where
             let start = core::mem::replace(&mut lap_start, now());
             lap_start.saturating_sub(start)
         };
+        welded::wake_bodies(set, (&mut state.slots, state.margin), index, &mut self.changed_welds);
         let mut stats =
             UpdateStats { changed: state.slots.changes.count(), ..UpdateStats::default() };
         state.pages.reserve_slots(state.slots.len());
@@ -129,6 +141,7 @@ where
         if self.finder.find(&setting, survey, &mut self.buckets).is_err() {
             self.buckets = Buckets::default();
             state.events.clear();
+            state.swept_hits.clear();
             return Err(WorldError::TooManyPairs { limit });
         }
         let (in_trees, flags, are_enabled) = (survey.in_trees, survey.flags, !survey.has_disabled);
@@ -148,14 +161,17 @@ where
         let threads = threads_for(self.buckets.len(), PAIRS_WORTH_A_THREAD);
         let is_early =
             threads > 1 && !must_arrive && stats.changed * SLOTS_FOR_A_CHANGE < state.slots.len();
-        let meanwhile = |slots: &Slots<D>, planting: &mut Planting| follow(index, slots, planting);
-        stats.failures = self.renew_pages(
-            set,
-            threads,
-            state,
-            options.pair_filter,
-            is_early.then_some(meanwhile),
-        );
+        // The contacts with welded colliders may need the trees as they are.
+        let is_early = is_early && state.slots.welds.is_empty();
+        let (meanwhile, trees) = match is_early {
+            true => (
+                Some(|slots: &Slots<D>, planting: &mut Planting| follow(index, slots, planting)),
+                None,
+            ),
+            false => (None, Some(&*index)),
+        };
+        stats.failures =
+            self.renew_pages((set, threads), state, options.pair_filter, trees, meanwhile);
         (stats.contacts, stats.events) = (state.pages.count, state.events.len());
         stats.contacts_time = lap();
 
@@ -167,6 +183,7 @@ where
         }
         index.plant(set, &mut self.planting, &mut self.buckets);
         index.is_partial = false;
+        welded::settle(&mut state.slots, &self.changed_welds);
         state.slots.changes.clear();
         state.slots.vacate_retired();
         stats.trees_time = lap();
@@ -180,14 +197,14 @@ where
     /// Tests the candidates and merges them into their pages. It counts the failures.
     fn renew_pages(
         &mut self,
-        set: InstructionSet,
-        threads: usize,
+        (set, threads): (InstructionSet, usize),
         state: &mut State<D>,
         pair_filter: Option<&PairFilter<'_>>,
+        trees: Option<&Index<D>>,
         meanwhile: Option<impl FnOnce(&Slots<D>, &mut Planting) + Send>,
     ) -> usize {
-        let Self { buckets, is_due, jobs, job_events, workers, planting, .. } = self;
-        let State { slots, pages, events, margin, .. } = state;
+        let Self { buckets, is_due, jobs, yields, workers, planting, changed_welds, .. } = self;
+        let State { slots, pages, events, swept_hits, margin, .. } = state;
         let review = |page: usize| {
             usize::from(is_due[page])
                 * pages.pages[page].entries.len().div_ceil(CONTACTS_FOR_A_PAIR)
@@ -196,12 +213,13 @@ where
         let share_of_pairs =
             if threads == 1 { most } else { buckets.len() / (JOBS_FOR_A_THREAD * threads) };
         buckets.cut(share_of_pairs.clamp(least, most), review, jobs);
-        job_events.reserve(pages.pages.len().saturating_sub(job_events.len()));
-        job_events.resize(jobs.len(), (0, 0..0));
+        yields.reserve(pages.pages.len().saturating_sub(yields.len()));
+        yields.resize(jobs.len(), Yield::default());
         let workers = at_least(workers, threads);
         for (number, worker) in workers.iter_mut().enumerate() {
             (worker.number, worker.merger.failures) = (number, 0);
             worker.merger.events.clear();
+            worker.outcomes.swept_hits.clear();
         }
 
         let (mut rest, mut first) = (&mut pages.pages[..], 0);
@@ -210,9 +228,11 @@ where
             let skipped = job.start - core::mem::replace(&mut first, job.end);
             Some((job.clone(), &mut taken[skipped..]))
         });
-        let setting = queues::Setting { set, slots, margin: *margin, pair_filter };
-        let renew = |worker: &mut Worker<D>, ((numbers, pages), events): PageJob<'_>| {
+        let level = trees.map(|index| (index, &changed_welds[..]));
+        let setting = queues::Setting { set, slots, margin: *margin, pair_filter, level };
+        let renew = |worker: &mut Worker<D>, ((numbers, pages), given): PageJob<'_>| {
             let Worker { number: own_number, sorter, narrow, outcomes, merger } = worker;
+            let first_hit = outcomes.swept_hits.len();
             narrow.run(&setting, sorter.sorted(buckets, numbers.clone(), 0), outcomes);
             let (first_event, mut start) = (merger.events.len(), 0);
             for (number, page) in numbers.zip(pages) {
@@ -224,16 +244,22 @@ where
                 }
                 start = end;
             }
-            *events = (*own_number, first_event..merger.events.len());
+            let (events, swept_hits) =
+                (first_event..merger.events.len(), first_hit..outcomes.swept_hits.len());
+            *given = Yield { worker: *own_number, events, swept_hits };
         };
-        let renew_all = || share(workers, job_pages.zip(&mut *job_events), renew);
+        let renew_all = || share(workers, job_pages.zip(&mut *yields), renew);
         let sides = if meanwhile.is_some() { threads } else { 1 };
         side_by_side(sides, renew_all, || meanwhile.map(|work| work(slots, planting)));
 
-        let runs = job_events.iter();
+        let runs = yields.iter().map(|it| (&workers[it.worker], it));
         concatenate(
             events,
-            runs.map(|(worker, range)| &workers[*worker].merger.events[range.clone()]),
+            runs.clone().map(|(worker, it)| &worker.merger.events[it.events.clone()]),
+        );
+        concatenate(
+            swept_hits,
+            runs.map(|(worker, it)| &worker.outcomes.swept_hits[it.swept_hits.clone()]),
         );
         pages.count = pages.pages.iter().map(|page| page.entries.len()).sum();
         workers.iter().map(|worker| worker.merger.failures).sum()

@@ -7,14 +7,16 @@ use core::slice::from_ref;
 
 use collide8_batch::Answers;
 use collide8_batch::internal::dispatch::{self, JOB_SIZE};
+use collide8_batch::internal::{clear_and_reserve, reserve_ahead};
 use collide8_geometry::{Impact, ImpactStatus, Manifold, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
-use super::balls;
 use super::outcomes::Outcomes;
 use super::queues::{Queues, Setting};
 use super::sides::{Resting, Sides, Swept};
-use crate::world::event::SweptHit;
+use super::welded::{WeldedPairs, is_with_level};
+use super::{balls, slides};
+use crate::world::event::{SweptContact, SweptHit};
 use crate::world::state::Entry;
 
 /// One thread's memory for the stage.
@@ -23,6 +25,7 @@ pub struct Narrow<const D: usize> {
     queues: Queues,
     /// The positions of the pairs that turn out to have no manifolds.
     unanswered: Vec<u32>,
+    welded: WeldedPairs<D>,
     sides: Sides<D>,
     sweeps: Vec<[Sweep<D>; 2]>,
     manifolds: Answers<Option<Manifold<D>>>,
@@ -44,16 +47,33 @@ where
         {
             return;
         }
+        if !setting.slots.welds.is_empty() {
+            self.find_welded(setting, outcomes);
+        }
         self.find_manifolds(setting, outcomes);
         self.find_overlaps(setting, &mut outcomes.entries);
         self.find_impacts(setting, outcomes);
         outcomes.hits.sort_unstable_by_key(|(key, _)| *key);
+        list_swept_hits(setting, outcomes);
         let (entries, mut kept) = (&mut outcomes.entries, 0);
         for position in 0..entries.len() {
             entries[kept] = entries[position];
             kept += usize::from(entries[position].matters());
         }
         entries.truncate(kept);
+    }
+
+    /// Takes the pairs with the level out of their queue, and answers them by body.
+    #[inline(never)]
+    fn find_welded(&mut self, setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
+        clear_and_reserve(&mut self.welded.pairs, outcomes.entries.len());
+        self.queues.retain(Queues::SOLID, |position| {
+            let entry = &outcomes.entries[position as usize];
+            let is_welded = is_with_level(setting.slots, entry);
+            self.welded.pairs.extend(is_welded.then_some((position, entry.a)));
+            !is_welded
+        });
+        self.welded.find_manifolds(setting, outcomes, &mut self.unanswered);
     }
 
     /// A pair without manifolds, as two surfaces are, goes on to be tested for overlap.
@@ -101,7 +121,7 @@ where
     fn find_impacts(&mut self, setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
         let (slots, Outcomes { entries, hits, .. }) = (setting.slots, outcomes);
         let sweeps_of = |entry: &Entry| [entry.a, entry.b].map(|slot| slots.sweep(slot as usize));
-        let mut note = |entry: &mut Entry, hit: Option<SweptHit<D>>| {
+        let mut note = |entry: &mut Entry, hit: Option<SweptContact<D>>| {
             entry.flags |= Entry::PASSED * u8::from(hit.is_some());
             hits.extend(hit.map(|hit| (entry.key(), hit)));
         };
@@ -125,7 +145,7 @@ where
                 // A search that gave up counts as a hit, so that nothing tunnels.
                 let impact =
                     answer.ok().filter(|impact| impact.status() != ImpactStatus::Separated);
-                let hit = impact.map(|impact| SweptHit {
+                let hit = impact.map(|impact| SweptContact {
                     fraction: impact.fraction(),
                     point: impact.point(),
                     offset: impact.offset(),
@@ -135,6 +155,21 @@ where
                 note(&mut entries[position as usize], hit);
             }
         }
+    }
+}
+
+/// Lists the first touches that are hits, and not slides.
+fn list_swept_hits<const D: usize>(setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
+    let Outcomes { entries, hits, swept_hits, .. } = outcomes;
+    reserve_ahead(swept_hits, hits.len());
+    for &(key, touch) in &*hits {
+        let entry = &entries[entries.partition_point(|entry| entry.key() < key)];
+        let [a, b] = [entry.a, entry.b].map(|slot| setting.slots.identity(slot));
+        swept_hits.extend(slides::swept_hit(setting, entry, touch).map(|contact| SweptHit {
+            a,
+            b,
+            contact,
+        }));
     }
 }
 

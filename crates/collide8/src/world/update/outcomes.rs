@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use collide8_batch::internal::room;
 use collide8_geometry::Manifold;
 
-use crate::world::event::SweptHit;
+use crate::world::event::{SweptContact, SweptHit};
 use crate::world::state::{Entry, record};
 
 #[derive(Default)]
@@ -16,7 +16,9 @@ pub struct Outcomes<const D: usize> {
     pub words: Vec<u32>,
     pub used: usize,
     /// By key, the first touch of each entry that is marked as having passed.
-    pub hits: Vec<(u64, SweptHit<D>)>,
+    pub hits: Vec<(u64, SweptContact<D>)>,
+    /// The swept hits of all this thread's jobs so far.
+    pub swept_hits: Vec<SweptHit<D>>,
 }
 
 impl<const D: usize> Outcomes<D> {
@@ -30,7 +32,7 @@ impl<const D: usize> Outcomes<D> {
         self.used += usize::from(entry.len);
     }
 
-    pub fn hit_of(&self, entry: &Entry) -> Option<SweptHit<D>> {
+    pub fn hit_of(&self, entry: &Entry) -> Option<SweptContact<D>> {
         let index = self.hits.binary_search_by_key(&entry.key(), |(key, _)| *key).ok()?;
         Some(self.hits[index].1)
     }

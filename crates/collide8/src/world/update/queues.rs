@@ -10,6 +10,7 @@ use collide8_scalar::aabb;
 
 use super::candidates::Packing;
 use super::options::PairFilter;
+use crate::world::index::Index;
 use crate::world::state::{Entry, Slots, Tag};
 
 /// What the narrow phase reads.
@@ -18,6 +19,8 @@ pub struct Setting<'a, const D: usize> {
     pub slots: &'a Slots<D>,
     pub margin: f32,
     pub pair_filter: Option<&'a PairFilter<'a>>,
+    /// The trees, and the welded colliders that have changed, unless another thread is changing the trees.
+    pub level: Option<(&'a Index<D>, &'a [u32])>,
 }
 
 /// Lists of positions among a job's entries.
@@ -95,6 +98,16 @@ impl Queues {
     #[inline]
     pub fn get(&self, queue: usize) -> &[u32] {
         &self.places[queue * self.room..][..self.lens[queue]]
+    }
+
+    /// Keeps the pairs of a queue whose positions `keeps` accepts, in order.
+    pub fn retain(&mut self, queue: usize, mut keeps: impl FnMut(u32) -> bool) {
+        let (places, mut len) = (&mut self.places[queue * self.room..][..self.lens[queue]], 0);
+        for place in 0..places.len() {
+            places[len] = places[place];
+            len += usize::from(keeps(places[place]));
+        }
+        self.lens[queue] = len;
     }
 
     /// Adds pairs from another queue to [`SENSED`](Self::SENSED).

@@ -2,16 +2,19 @@
 
 use alloc::sync::Arc;
 
-use super::encoding::{read_materials, read_sides, write_materials, write_sides};
+use super::encoding::{read_materials, read_solidity, write_materials, write_solidity};
 use super::input::{Materials, ShapeError, check_count, checked_vertices};
+use super::interior::{Interior, Solidity};
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source};
 use crate::math::vector::resized;
+use crate::math::wide::wide;
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::{Aabb, resized_box};
 use crate::shapes::sides::Sides;
 
-/// A line of segments, from each vertex to the next. It has no inside, even if it is closed.
+/// A line of segments, from each vertex to the next. It has no inside unless it is made
+/// [`solid`](Self::solid).
 ///
 /// Its front is on the right, which is the outside of a counter-clockwise loop. It may repeat
 /// vertices and cross itself. Clones share their data.
@@ -30,6 +33,7 @@ pub struct Chain {
     segment_count: u32,
     bounds: Aabb<2>,
     sides: Sides,
+    interior: Option<Interior>,
 }
 
 impl Chain {
@@ -59,7 +63,14 @@ impl Chain {
         check_count(count, Self::MAX_SEGMENTS)?;
         let (bounds, materials) =
             (Aabb::from_points(vertices.iter().copied()), Materials::default());
-        Ok(Self { vertices, materials, segment_count: count as u32, bounds, sides: Sides::Both })
+        Ok(Self {
+            vertices,
+            materials,
+            segment_count: count as u32,
+            bounds,
+            sides: Sides::Both,
+            interior: None,
+        })
     }
 
     /// The same chain with a material for each segment. Any other number of them is an error.
@@ -70,10 +81,26 @@ impl Chain {
         Ok(Self { materials: Materials::new(materials, self.segment_count as usize)?, ..self })
     }
 
-    /// The same chain, solid from these sides.
+    /// The same chain, solid from these sides and with no inside.
     #[must_use]
     pub fn with_sides(self, sides: Sides) -> Self {
-        Self { sides, ..self }
+        Self { sides, interior: None, ..self }
+    }
+
+    /// The same chain, solid inside. What is in it overlaps it, and is led out to the outline, which
+    /// may run either way round but should not cross itself.
+    ///
+    /// # Errors
+    ///
+    /// If it does not end where it starts.
+    pub fn solid(self) -> Result<Self, ShapeError> {
+        let (first, last) = (self.vertices[0], self.vertices.len() - 1);
+        if !self.is_closed() && self.vertices[last] != first {
+            return Err(ShapeError::OpenChain { last });
+        }
+        let corner = |vertex: [f32; 2]| wide(vertex) - wide(first);
+        let areas = self.vertices.windows(2).map(|ends| corner(ends[0]).cross(corner(ends[1])));
+        Ok(Self { sides: Sides::Both, interior: Some(Interior::of_volume(areas.sum())), ..self })
     }
 
     /// The vertices, as given.
@@ -86,6 +113,24 @@ impl Chain {
     #[inline]
     pub fn is_closed(&self) -> bool {
         self.segment_count as usize == self.vertices.len()
+    }
+
+    /// Whether it was made [`solid`](Self::solid).
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        self.interior.is_some()
+    }
+
+    pub(crate) fn solidity(&self) -> Solidity {
+        if self.is_solid() { Solidity::Solid } else { self.sides.into() }
+    }
+
+    pub(crate) fn with_solidity(self, solidity: Solidity) -> Result<Self, ShapeError> {
+        if solidity == Solidity::Solid {
+            self.solid()
+        } else {
+            Ok(self.with_sides(solidity.sides()))
+        }
     }
 
     /// The sides from which it is solid.
@@ -121,12 +166,12 @@ impl Chain {
     }
 
     pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
-        let (sides, is_closed, vertices) =
-            (read_sides(source)?, source.flag()?, source.list(Source::floats::<2>)?);
+        let (solidity, is_closed, vertices) =
+            (read_solidity(source)?, source.flag()?, source.list(Source::floats::<2>)?);
         let chain = if is_closed { Self::closed(vertices) } else { Self::open(vertices) };
         read_materials(
             source,
-            chain.map(|it| it.with_sides(sides)),
+            chain.and_then(|it| it.with_solidity(solidity)),
             Self::with_materials,
             "a chain is not valid",
         )
@@ -150,12 +195,17 @@ impl<const D: usize> CompositeShape<D> for Chain {
     }
 
     #[inline]
+    fn interior(&self) -> Option<Interior> {
+        self.interior
+    }
+
+    #[inline]
     fn bounds(&self) -> Aabb<D> {
         resized_box(&self.local_bounds())
     }
 
     fn encode(&self, sink: &mut impl Sink) {
-        write_sides(sink, self.sides);
+        write_solidity(sink, self.solidity());
         sink.word(self.is_closed().into());
         sink.points(&self.vertices);
         write_materials(sink, (0..self.segment_count).map(|segment| self.part(segment)));

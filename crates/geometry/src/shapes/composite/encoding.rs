@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 
 use super::input::ShapeError;
+use super::interior::Solidity;
 use crate::codec::{Fault, Sink, Source};
 use crate::part::Part;
-use crate::shapes::sides::Sides;
 
-pub fn write_sides(sink: &mut impl Sink, sides: Sides) {
-    sink.word(u32::from(sides == Sides::Front));
+pub fn write_solidity(sink: &mut impl Sink, solidity: Solidity) {
+    sink.word(solidity as u32);
 }
 
 /// The list is empty if they are all 0.
@@ -17,8 +17,9 @@ pub fn write_materials(sink: &mut impl Sink, parts: impl ExactSizeIterator<Item 
     sink.list(parts.take(count), |sink, part| sink.word(part.material().into()));
 }
 
-pub fn read_sides(source: &mut Source<'_>) -> Result<Sides, Fault> {
-    Ok(if source.flag()? { Sides::Front } else { Sides::Both })
+pub fn read_solidity(source: &mut Source<'_>) -> Result<Solidity, Fault> {
+    let all = [Solidity::Both, Solidity::Front, Solidity::Solid];
+    all.get(source.word()? as usize).copied().ok_or("the sides of a surface are of no known kind")
 }
 
 pub fn read_material(source: &mut Source<'_>) -> Result<u16, Fault> {

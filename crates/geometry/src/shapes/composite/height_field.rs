@@ -3,8 +3,9 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::encoding::{read_materials, read_sides, write_materials, write_sides};
+use super::encoding::{read_materials, read_solidity, write_materials, write_solidity};
 use super::input::{Materials, ShapeError, check_count};
+use super::interior::{Interior, Solidity};
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source, ensure};
 use crate::math::MAX_LENGTH;
@@ -14,7 +15,8 @@ use crate::shapes::aabb::{Aabb, resized_box};
 use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 
-/// A surface through a grid of heights along y. It has no inside, and its front is up.
+/// A surface through a grid of heights along y. Its front is up, and it has no inside unless it is
+/// made [`solid`](Self::solid).
 ///
 /// Rows follow one another along z, each runs along x, and the first sample is over the local origin.
 /// Cells are numbered row by row. Cell `i` is triangles `2 * i` and `2 * i + 1`, which share the
@@ -40,6 +42,7 @@ pub struct HeightField {
     cell_size: [f32; 2],
     bounds: Aabb<3>,
     sides: Sides,
+    interior: Option<Interior>,
 }
 
 impl HeightField {
@@ -91,6 +94,7 @@ impl HeightField {
             cell_size,
             bounds: Aabb::new([0.0, low, 0.0], [size[0], high, size[1]]),
             sides: Sides::Both,
+            interior: None,
         })
     }
 
@@ -117,10 +121,19 @@ impl HeightField {
         Ok(Self { materials: Materials::new(materials, cells)?, ..self })
     }
 
-    /// The same field, solid from these sides.
+    /// The same field, solid from these sides and with no inside.
     #[must_use]
     pub fn with_sides(self, sides: Sides) -> Self {
-        Self { sides, ..self }
+        Self { sides, interior: None, ..self }
+    }
+
+    /// The same field, solid below. What is under it overlaps it, and is led out to the surface.
+    ///
+    /// The ground reaches as far under the lowest sample as the field's longer side is long, and there
+    /// is none under a hole.
+    #[must_use]
+    pub fn solid(self) -> Self {
+        Self { sides: Sides::Both, interior: Some(Interior::Behind), ..self }
     }
 
     /// The heights, row by row.
@@ -145,6 +158,24 @@ impl HeightField {
     #[inline]
     pub fn cell_size(&self) -> [f32; 2] {
         self.cell_size
+    }
+
+    /// Whether it was made [`solid`](Self::solid).
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        self.interior.is_some()
+    }
+
+    pub(crate) fn solidity(&self) -> Solidity {
+        if self.is_solid() { Solidity::Solid } else { self.sides.into() }
+    }
+
+    pub(crate) fn with_solidity(self, solidity: Solidity) -> Result<Self, ShapeError> {
+        if solidity == Solidity::Solid {
+            Ok(self.solid())
+        } else {
+            Ok(self.with_sides(solidity.sides()))
+        }
     }
 
     /// The sides from which it is solid.
@@ -217,7 +248,7 @@ impl HeightField {
 
     pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
         const FAULT: Fault = "a height field is not valid";
-        let (sides, rows, columns) = (read_sides(source)?, source.count()?, source.count()?);
+        let (solidity, rows, columns) = (read_solidity(source)?, source.count()?, source.count()?);
         let cell_size = source.floats::<2>()?;
         ensure(columns > 1, FAULT)?;
         let heights = (0..rows.saturating_mul(columns))
@@ -226,7 +257,7 @@ impl HeightField {
         let width = columns as u32 - 1;
         let holes = source.list(Source::word)?.into_iter().map(|cell| [cell / width, cell % width]);
         let field = Self::new(heights.chunks(columns), cell_size);
-        let field = field.and_then(|field| field.with_sides(sides).with_holes(holes));
+        let field = field.and_then(|field| field.with_solidity(solidity)?.with_holes(holes));
         read_materials(source, field, Self::with_materials, FAULT)
     }
 }
@@ -248,12 +279,19 @@ impl<const D: usize> CompositeShape<D> for HeightField {
     }
 
     #[inline]
+    fn interior(&self) -> Option<Interior> {
+        self.interior
+    }
+
+    #[inline]
     fn bounds(&self) -> Aabb<D> {
-        resized_box(&self.local_bounds())
+        let ([x, low, z], max) = (self.bounds.min(), self.bounds.max());
+        let depth = if self.is_solid() { max[0].greater(max[2]) } else { 0.0 };
+        resized_box(&Aabb::new([x, low - depth, z], max))
     }
 
     fn encode(&self, sink: &mut impl Sink) {
-        write_sides(sink, self.sides);
+        write_solidity(sink, self.solidity());
         sink.words(&[self.rows, self.columns]);
         sink.floats(&self.cell_size);
         sink.floats(&self.heights);

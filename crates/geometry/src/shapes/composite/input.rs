@@ -62,6 +62,19 @@ pub enum ShapeError {
     #[error("child {child} nests compounds more than {limit} deep")]
     #[non_exhaustive]
     NestedTooDeeply { child: usize, limit: usize },
+    /// A mesh that is to be solid has a gap or a T-junction at this edge, or a triangle beside it
+    /// that winds the other way.
+    #[error(
+        "the mesh is not closed: no triangle runs back along the edge of triangle {triangle} from vertex {} to vertex {}",
+        vertices[0],
+        vertices[1]
+    )]
+    #[non_exhaustive]
+    OpenEdge { triangle: usize, vertices: [u32; 2] },
+    /// A chain that is to be solid does not end where it starts.
+    #[error("the chain is not closed: no segment leads from vertex {last} back to vertex 0")]
+    #[non_exhaustive]
+    OpenChain { last: usize },
 }
 
 /// Checks that there are from one to `limit` pieces.

@@ -2,18 +2,20 @@
 
 use alloc::sync::Arc;
 
-use super::encoding::{read_materials, read_sides, write_materials, write_sides};
+use super::encoding::{read_materials, read_solidity, write_materials, write_solidity};
 use super::input::{Materials, ShapeError, check_count, checked_vertices};
+use super::interior::{Interior, Solidity, check_closed};
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source};
 use crate::math::MAX_LENGTH;
 use crate::math::vector::Vector;
+use crate::math::wide::wide;
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::{Aabb, resized_box};
 use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 
-/// A surface of triangles. It has no inside, even if it is closed.
+/// A surface of triangles. It has no inside unless it is made [`solid`](Self::solid).
 ///
 /// Any soup will do: degenerate and duplicate triangles, unwelded vertices, T-junctions and edges of
 /// many triangles all work, and triangles keep their numbers. Clones share their data.
@@ -37,6 +39,7 @@ pub struct TriangleMesh {
     scale: Vector<3>,
     is_mirrored: bool,
     sides: Sides,
+    interior: Option<Interior>,
 }
 
 impl TriangleMesh {
@@ -64,7 +67,16 @@ impl TriangleMesh {
             bounds = bounds.union(&Aabb::new(point, point));
         }
         let (materials, scale, sides) = (Materials::default(), Vector([1.0; 3]), Sides::Both);
-        Ok(Self { vertices, indices, materials, bounds, scale, is_mirrored: false, sides })
+        Ok(Self {
+            vertices,
+            indices,
+            materials,
+            bounds,
+            scale,
+            is_mirrored: false,
+            sides,
+            interior: None,
+        })
     }
 
     /// The same mesh with a material for each triangle. Any other number of them is an error.
@@ -90,10 +102,33 @@ impl TriangleMesh {
         Ok(Self { scale, is_mirrored, ..self })
     }
 
-    /// The same mesh, solid from these sides.
+    /// The same mesh, solid from these sides and with no inside.
     #[must_use]
     pub fn with_sides(self, sides: Sides) -> Self {
-        Self { sides, ..self }
+        Self { sides, interior: None, ..self }
+    }
+
+    /// The same mesh, solid inside. What is in it overlaps it, and is led out to the surface.
+    ///
+    /// # Errors
+    ///
+    /// If it is not closed, with the first edge at which it is open. Vertices in one place count as one.
+    /// The triangles may all wind either way.
+    ///
+    /// ```
+    /// # use collide8_geometry::TriangleMesh;
+    /// let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    /// let sides = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]];
+    /// assert!(TriangleMesh::new(corners, sides)?.solid()?.is_solid());
+    /// assert!(TriangleMesh::new(corners, sides.into_iter().take(3))?.solid().is_err());
+    /// # Ok::<(), collide8_geometry::ShapeError>(())
+    /// ```
+    pub fn solid(self) -> Result<Self, ShapeError> {
+        check_closed(&self.vertices, &self.indices)?;
+        let corner = |vertex: u32| wide(self.vertices[vertex as usize]) - wide(self.bounds.min());
+        let volumes =
+            self.indices.iter().map(|&[a, b, c]| corner(a).cross(corner(b)).dot(corner(c)));
+        Ok(Self { sides: Sides::Both, interior: Some(Interior::of_volume(volumes.sum())), ..self })
     }
 
     /// The vertices as given, before scaling.
@@ -112,6 +147,24 @@ impl TriangleMesh {
     #[inline]
     pub fn scale(&self) -> [f32; 3] {
         self.scale.0
+    }
+
+    /// Whether it was made [`solid`](Self::solid).
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        self.interior.is_some()
+    }
+
+    pub(crate) fn solidity(&self) -> Solidity {
+        if self.is_solid() { Solidity::Solid } else { self.sides.into() }
+    }
+
+    pub(crate) fn with_solidity(self, solidity: Solidity) -> Result<Self, ShapeError> {
+        if solidity == Solidity::Solid {
+            self.solid()
+        } else {
+            Ok(self.with_sides(solidity.sides()))
+        }
     }
 
     /// The sides from which it is solid.
@@ -153,9 +206,9 @@ impl TriangleMesh {
     }
 
     pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
-        let (sides, scale) = (read_sides(source)?, source.floats::<3>()?);
+        let (solidity, scale) = (read_solidity(source)?, source.floats::<3>()?);
         let mesh = Self::new(source.list(Source::floats::<3>)?, source.list(Source::words)?);
-        let mesh = mesh.and_then(|mesh| mesh.with_sides(sides).with_scale(scale));
+        let mesh = mesh.and_then(|mesh| mesh.with_solidity(solidity)?.with_scale(scale));
         read_materials(source, mesh, Self::with_materials, "a mesh is not valid")
     }
 }
@@ -177,12 +230,17 @@ impl<const D: usize> CompositeShape<D> for TriangleMesh {
     }
 
     #[inline]
+    fn interior(&self) -> Option<Interior> {
+        self.interior
+    }
+
+    #[inline]
     fn bounds(&self) -> Aabb<D> {
         resized_box(&self.local_bounds())
     }
 
     fn encode(&self, sink: &mut impl Sink) {
-        write_sides(sink, self.sides);
+        write_solidity(sink, self.solidity());
         sink.floats(&self.scale.0);
         sink.points(&self.vertices);
         sink.word(self.triangle_count());

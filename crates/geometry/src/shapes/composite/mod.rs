@@ -7,6 +7,7 @@ pub mod compound;
 mod encoding;
 pub mod height_field;
 pub mod input;
+pub mod interior;
 pub mod leaf;
 pub mod mesh;
 pub mod pieces;

@@ -1,5 +1,6 @@
 //! A composite shape as a numbered list of convex pieces.
 
+use super::interior::Interior;
 use super::leaf::Leaf;
 use crate::codec::Sink;
 use crate::math::vector::resized;
@@ -18,7 +19,12 @@ pub trait CompositeShape<const D: usize> {
     /// The solid sides of a surface; `None` for a shape with an inside.
     fn solid_sides(&self) -> Option<Sides>;
 
-    /// A box around the pieces.
+    /// Where the inside of a surface is, if it is solid.
+    fn interior(&self) -> Option<Interior> {
+        None
+    }
+
+    /// A box around the pieces, and that inside.
     fn bounds(&self) -> Aabb<D>;
 
     /// Writes what follows the shape's tag in a snapshot.

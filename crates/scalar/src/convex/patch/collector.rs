@@ -28,7 +28,9 @@ pub struct Request<'a, const D: usize> {
 pub struct ContactPoint<const D: usize> {
     /// Midway between the cores.
     pub middle: Wide<D>,
+    /// Along the normal; negative in overlap.
     pub separation: f64,
+    /// The features that meet there.
     pub id: FeatureId,
 }
 

@@ -1,0 +1,267 @@
+//! Shape casts at levels: first how each begins, and then the first touch on its way.
+
+use arrayvec::ArrayVec;
+use collide8_geometry::internal::{Vector, require};
+use collide8_geometry::{CastOptions, Pose, QueryError, ShapeHit, StartPolicy};
+use collide8_scalar::{Dim, Dimension};
+
+use super::collectors::{Collector, FirstTouch, PieceHit};
+use super::expand::expand;
+use super::filter::{Level, Slide, Welded, for_each_selection, on_open_face};
+use super::prefetch::{CompositePairs, prefetched};
+use super::trees::Trees;
+use crate::lanes::InstructionSet;
+use crate::narrow::pairs::Collider;
+use crate::narrow::queries::CastShapes;
+use crate::narrow::query::Answer;
+
+/// How many sliding casts share their lanes.
+const SLIDES_IN_A_RUN: usize = 16;
+
+/// Each has a margin of its own, and its answer must not depend on those of the others.
+const ANY_MARGIN: f32 = f32::INFINITY;
+
+type Found<const D: usize> = Answer<Option<ShapeHit<D>>>;
+
+/// Writes the first hit of each pair at its position.
+pub fn cast_shapes<const D: usize>(
+    set: InstructionSet,
+    cast: &CastShapes<'_, D>,
+    pairs: &mut CompositePairs<'_, '_, D, Pose<D>>,
+    answers: &mut [Found<D>],
+) where
+    Dim<D>: Dimension<D>,
+{
+    let check = |position: usize, pair| {
+        let trees = Trees::of_pair(set, pair)?;
+        check(cast.translations[position], &cast.options)?;
+        trees.scene.require_a_solid().map(|()| trees)
+    };
+    let mut checked =
+        prefetched(set, pairs).map(|(position, pair)| (position, check(position, pair)));
+    if !needs_contacts(&cast.options) {
+        let collector = &mut FirstTouch { cast, slides: &[], first: None };
+        return expand(set, collector, &mut checked, &mut |position, found| {
+            answers[position] = found.map(|(first, trees)| {
+                let touch =
+                    || finish(&Level::of_trees(*trees), trees, first, cast.translations[position]);
+                start_inside(trees, &cast.options).or_else(touch)
+            });
+        });
+    }
+    loop {
+        let mut run = ArrayVec::<_, SLIDES_IN_A_RUN>::new();
+        while !run.is_full() {
+            match checked.next() {
+                Some((position, Ok(trees))) => run.push((position, Level::of_trees(trees))),
+                Some((position, Err(error))) => answers[position] = Err(error),
+                None => return slide_all(cast, &run, answers),
+            }
+        }
+        slide_all(cast, &run, answers);
+    }
+}
+
+/// How the cast of the body at position 0 begins among the colliders that are welded.
+pub fn slide_on_welded<const D: usize>(
+    set: InstructionSet,
+    welded: &dyn Welded<D>,
+    cast: &CastShapes<'_, D>,
+) -> Answer<Slide<D>>
+where
+    Dim<D>: Dimension<D>,
+{
+    let level = Level::welded(set, welded, 0)?;
+    check(cast.translations[0], &cast.options)?;
+    if !needs_contacts(&cast.options) {
+        return Ok(Slide::NONE);
+    }
+    begin(&level, cast.translations[0], &cast.options, level.trees.scene.start_margin())
+}
+
+/// Where that cast hits one of them, which has this number.
+pub fn cast_at_welded<const D: usize>(
+    set: InstructionSet,
+    (welded, slide): (&dyn Welded<D>, &Slide<D>),
+    cast: &CastShapes<'_, D>,
+    (number, member): (u32, Collider<'_, D, Pose<D>>),
+) -> Found<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    let level = Level::welded(set, welded, 0)?;
+    let with_member = level.with_member(member);
+    let touch = first_touch(&with_member, slide, cast)?;
+    conclude(&with_member, number, slide, cast, touch)
+}
+
+fn check<const D: usize>(translation: [f32; D], options: &CastOptions) -> Answer<()> {
+    require(Vector(translation).is_in_range(), QueryError::InvalidTranslation)?;
+    options.validate()
+}
+
+/// Whether a start in contact is more than a hit at fraction 0.
+fn needs_contacts(options: &CastOptions) -> bool {
+    options.start_policy() != StartPolicy::Report || options.encroachment() > 0.0
+}
+
+/// Writes the hits of casts that need their contacts.
+#[inline(never)]
+fn slide_all<const D: usize>(
+    cast: &CastShapes<'_, D>,
+    run: &[(usize, Level<'_, D>)],
+    answers: &mut [Found<D>],
+) where
+    Dim<D>: Dimension<D>,
+{
+    let Some(set) = run.first().map(|(_, level)| level.trees.set) else { return };
+    let translations: ArrayVec<_, SLIDES_IN_A_RUN> =
+        run.iter().map(|it| cast.translations[it.0]).collect();
+    let margins: ArrayVec<_, SLIDES_IN_A_RUN> =
+        run.iter().map(|it| it.1.trees.scene.start_margin()).collect();
+    let mut slides = ArrayVec::<_, SLIDES_IN_A_RUN>::new();
+    let mut keep = |index: usize, slide: Answer<Slide<D>>| {
+        answers[run[index].0] = slide.as_ref().map(|_| None).map_err(|&error| error);
+        slide.unwrap_or(Slide::NONE)
+    };
+    let requests = &mut run.iter().enumerate().map(|(index, it)| (index, Ok(it.1), margins[index]));
+    for_each_selection(set, ANY_MARGIN, requests, &mut |index, selection| {
+        slides.push(keep(
+            index,
+            selection.and_then(|it| it.slide(translations[index], &cast.options)),
+        ));
+    });
+    for (index, slide) in slides.iter_mut().enumerate() {
+        if let Some(margin) = wider_margin(slide, margins[index]) {
+            *slide = keep(index, begin(&run[index].1, translations[index], &cast.options, margin));
+        }
+    }
+
+    let cast = &CastShapes { translations: &translations, ..*cast };
+    let mut touches: ArrayVec<_, SLIDES_IN_A_RUN> = run.iter().map(|it| answers[it.0]).collect();
+    let goes_on = |&index: &usize| answers[run[index].0].is_ok() && slides[index].stopped.is_none();
+    let lifted = |index: usize| (index, Ok(run[index].1.moved(slides[index].lift).trees));
+    let collector = &mut FirstTouch { cast, slides: &slides, first: None };
+    expand(set, collector, &mut (0..run.len()).filter(goes_on).map(lifted), &mut |index, found| {
+        touches[index] = found.map(|(first, trees)| {
+            finish(&Level::of_trees(*trees), trees, first, translations[index])
+        });
+    });
+    for (index, (position, level)) in run.iter().enumerate() {
+        let cast = &CastShapes { translations: &translations[index..], ..*cast };
+        answers[*position] =
+            touches[index].and_then(|touch| conclude(level, 0, &slides[index], cast, touch));
+    }
+}
+
+/// A lift must not press the body into a piece that was too far away to be seen.
+fn wider_margin<const D: usize>(slide: &Slide<D>, margin: f32) -> Option<f32> {
+    Some(slide.lift.length() as f32).filter(|&lift| lift > margin).map(|lift| 2.0 * lift)
+}
+
+/// How one cast begins.
+fn begin<const D: usize>(
+    level: &Level<'_, D>,
+    translation: [f32; D],
+    options: &CastOptions,
+    margin: f32,
+) -> Answer<Slide<D>>
+where
+    Dim<D>: Dimension<D>,
+{
+    let within = |margin: f32| {
+        let mut slide = Ok(Slide::NONE);
+        for_each_selection(
+            level.trees.set,
+            ANY_MARGIN,
+            &mut core::iter::once((0, Ok(*level), margin)),
+            &mut |_, selection| {
+                slide = selection.and_then(|selection| selection.slide(translation, options));
+            },
+        );
+        slide
+    };
+    let slide = within(margin)?;
+    wider_margin(&slide, margin).map_or(Ok(slide), within)
+}
+
+/// The first touch of one lifted body on the member of `level` that its trees hold.
+fn first_touch<const D: usize>(
+    level: &Level<'_, D>,
+    slide: &Slide<D>,
+    cast: &CastShapes<'_, D>,
+) -> Found<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    if slide.stopped.is_some() {
+        return Ok(None);
+    }
+    let (level, translation) = (&level.moved(slide.lift), cast.translations[0]);
+    let (trees, scene) = (&level.trees, &level.trees.scene);
+    let collector = &mut FirstTouch { cast, slides: core::slice::from_ref(slide), first: None };
+    if trees.shapes.iter().all(|shape| shape.prepared().is_none())
+        && let Some((piece, body)) = scene.level().piece(0).zip(scene.body().piece(0))
+    {
+        // One convex pair would fill one lane of eight, so the scalar crate is quicker.
+        let (pair, plain) = (
+            scene.pair(piece, body),
+            CastOptions::default().with_max_fraction(cast.options.max_fraction()),
+        );
+        if collector.needs(0, || pair) {
+            collector.take(0, scene, || pair, &scene.cast(&pair, translation, &plain)?);
+        }
+        return Ok(finish(level, trees, collector.finish(), translation));
+    }
+    let mut touch = Ok(None);
+    expand(trees.set, collector, &mut core::iter::once((0, Ok(*trees))), &mut |_, found| {
+        touch = found.map(|(first, trees)| finish(level, trees, first, translation));
+    });
+    touch
+}
+
+/// The hit of one cast on the member with this number, given the first touch of its lifted body.
+fn conclude<const D: usize>(
+    level: &Level<'_, D>,
+    number: u32,
+    slide: &Slide<D>,
+    cast: &CastShapes<'_, D>,
+    mut touch: Option<ShapeHit<D>>,
+) -> Found<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    if let Some(hit) = start_inside(&level.trees, &cast.options) {
+        return Ok(Some(hit));
+    } else if touch.is_some_and(|touch| f64::from(touch.fraction()) >= slide.leaves_at) {
+        touch = first_touch(level, &slide.without_lift(), cast)?;
+    }
+    let early = slide.stopped.or(slide.encroached).filter(|it| it.0 == number).map(|it| it.1);
+    Ok([early, touch].into_iter().flatten().min_by(|a, b| a.fraction().total_cmp(&b.fraction())))
+}
+
+/// The hit of a body that starts inside a solid surface, if the policy reports that as it is.
+#[inline]
+fn start_inside<const D: usize>(
+    trees: &Trees<'_, D>,
+    options: &CastOptions,
+) -> Option<ShapeHit<D>> {
+    let buried = (options.start_policy() == StartPolicy::Report).then(|| trees.buried())??;
+    Some(buried.hit(&trees.scene))
+}
+
+/// The hit of two pieces as that of their shapes.
+#[inline]
+fn finish<'a, const D: usize>(
+    level: &Level<'a, D>,
+    trees: &Trees<'a, D>,
+    first: Option<PieceHit<'a, D>>,
+    translation: [f32; D],
+) -> Option<ShapeHit<D>>
+where
+    Dim<D>: Dimension<D>,
+{
+    let ((pair, hit), scene) = (first?, &trees.scene);
+    let motion = scene.body_motion(translation);
+    Some(scene.report_hit(&pair, on_open_face(level, scene, &pair, (hit, motion)), motion))
+}

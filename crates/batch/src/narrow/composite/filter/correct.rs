@@ -1,0 +1,154 @@
+//! The contact that stands in for one whose normal is not admissible.
+//!
+//! Few bodies need one, so this goes a piece at a time and asks the trees for its neighbours.
+
+use core::ops::ControlFlow::Continue;
+
+use collide8_geometry::internal::Wide;
+use collide8_scalar::internal::{Contact, Piece, PiecePair, Scene, Wedge, least_push};
+use collide8_scalar::{Dim, Dimension};
+
+use super::level::{Level, can_push};
+use super::select::HalfSpaces;
+use crate::narrow::composite::trees::Goal;
+
+/// The most pieces that the way out of a solid is followed through.
+const MAX_STEPS: usize = 4096;
+/// Enough for the three sides of an inner corner, and for curved ones to be met twice.
+const MAX_PUSHES: usize = 6;
+
+/// Two pieces among their neighbours.
+pub struct Corrector<'c, 'a, const D: usize> {
+    pub level: &'c Level<'a, D>,
+    /// That of the pair's member.
+    pub scene: &'c Scene<'a, D>,
+    pub pair: PiecePair<'a, D>,
+}
+
+impl<const D: usize> Corrector<'_, '_, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// Whether `normal` is admissible on both shapes anywhere about the overlap at `near`.
+    pub fn is_admissible_near(&self, normal: Wide<D>, near: Wide<D>) -> bool {
+        let Self { level, scene, pair } = self;
+        let is_on_face = normal == pair.level.front || normal == -pair.level.front;
+        // In an inner corner a face is hidden at the overlap itself, and open towards the other piece.
+        let level_is_open =
+            |near| level.rising(pair, pair.level.support_near(normal, near), normal).is_none();
+        let body_is_open =
+            |near| !level.body_hides(pair, || pair.body.support_near(-normal, near), -normal);
+        can_push(scene, &pair.level, normal)
+            && (is_on_face || level_is_open(near) || level_is_open(pair.body.center))
+            && (body_is_open(near) || body_is_open(pair.level.center))
+    }
+
+    /// The admissible contact of least depth, for pieces that overlap at `near`: on a face of the
+    /// level, on one of its edges, or on one of its vertices. An earlier one wins a tie.
+    pub fn least_admissible(&self, near: Wide<D>) -> Option<Contact<D>> {
+        let (pair, mut best) = (&self.pair, None::<Contact<D>>);
+        let limit =
+            |best: Option<Contact<D>>| best.map_or(f64::MAX, |it| it.depth - pair.tolerance);
+        let is_better = |normal, best| {
+            pair.depth(normal) < limit(best) && self.is_admissible_near(normal, near)
+        };
+        pair.level.for_each_face(|normal| {
+            if is_better(normal, best) {
+                best = Some(pair.on_face(normal));
+            }
+        });
+        pair.level
+            .for_each_edge(|ends| best = self.least_on_edge(ends, near, limit(best)).or(best));
+        let mut try_vertex = |normal: Wide<D>| {
+            if is_better(normal, best) {
+                best = Some(pair.on_edge(normal, pair.level.support_near(normal, near)));
+            }
+        };
+        pair.body.for_each_face(|face| try_vertex(-face));
+        if pair.body.is_curved() || pair.body.radius > 0.0 {
+            pair.level.for_each_vertex(|at| {
+                pair.normal_at_vertex(at).into_iter().for_each(&mut try_vertex)
+            });
+        }
+        best
+    }
+
+    fn least_on_edge(&self, ends: [Wide<D>; 2], near: Wide<D>, limit: f64) -> Option<Contact<D>> {
+        let (pair, PiecePair { level, body, tolerance }) = (&self.pair, &self.pair);
+        let mut wedge = Wedge::new(ends, near, *tolerance);
+        let (point, core_limit) = (wedge.point, limit - level.radius - body.radius);
+        wedge.cut(*tolerance, |normal| level.support(normal).1 - point);
+        // An edge that cannot win by itself needs no search for its neighbours.
+        wedge.least_depth(body, core_limit, *tolerance)?;
+        self.level.for_each_holder(point, pair.neighbour_reach(), &mut |other| {
+            let growth = other.radius - level.radius;
+            wedge.cut(*tolerance, |normal| other.support(normal).1 + normal * growth - point);
+        });
+        let normal = wedge.least_depth(body, core_limit, 0.25 * tolerance)?;
+        let is_open = can_push(self.scene, level, normal)
+            && !self.level.body_hides(pair, || body.support_near(-normal, near), -normal);
+        Some(pair.on_edge(normal, point + normal * level.radius))
+            .filter(|it| is_open && it.depth < limit)
+    }
+
+    /// Whether a push that is shorter than `limit` is found to free the body, starting from these
+    /// half-spaces. Each round adds that of the piece which the push leaves the body deepest in.
+    pub fn leads_out(&self, mut half_spaces: HalfSpaces<D>, limit: f64) -> bool {
+        for _ in 0..MAX_PUSHES {
+            let push = least_push(&half_spaces);
+            if push.length() >= limit {
+                return false;
+            }
+            match deepest_overlap(&self.level.moved(push)) {
+                Some((normal, depth)) if depth > 0.25 * self.pair.tolerance => {
+                    half_spaces.push((normal, depth + push.dot(normal)));
+                }
+                _ => return true,
+            }
+        }
+        false
+    }
+
+    /// The shortest way out for a body in a piece that has no open face: along the normal of one of
+    /// its faces, through all the pieces in line.
+    pub fn way_through(&self) -> Option<Contact<D>> {
+        let (pair, mut best) = (&self.pair, None::<Contact<D>>);
+        pair.level.for_each_face(|normal| {
+            let (center, mut last) = (pair.body.center, *pair);
+            let above = |piece: &Piece<'_, D>| {
+                center + normal * (piece.extent(normal) - center.dot(normal))
+            };
+            let limit = best.map_or(f64::MAX, |best| best.depth - pair.tolerance);
+            for _ in 0..MAX_STEPS {
+                if last.depth(normal) >= limit {
+                    return;
+                }
+                let Some(next) = self.level.rising(&last, above(&last.level), normal) else {
+                    break;
+                };
+                last.level = next;
+            }
+            best = Some(last.on_face(normal));
+        });
+        best
+    }
+}
+
+/// The normal and the depth of the two pieces that overlap most.
+fn deepest_overlap<const D: usize>(level: &Level<'_, D>) -> Option<(Wide<D>, f64)>
+where
+    Dim<D>: Dimension<D>,
+{
+    let (body, mut deepest) = (level.trees.scene.body(), None::<(Wide<D>, f64)>);
+    level.for_each_piece((&|axis| body.extent(axis), 0.0), &mut |scene, piece| {
+        let extent = |axis| piece.extent(axis);
+        let _ =
+            level.trees.search(scene.smaller, (extent, 0.0), (&Goal::Within, 0.0), &mut |index| {
+                let overlap =
+                    body.piece(index).and_then(|own| scene.pair(piece, own).penetration());
+                deepest = overlap.filter(|new| deepest.is_none_or(|old| new.1 > old.1)).or(deepest);
+                Continue(0.0)
+            });
+    });
+    deepest
+}

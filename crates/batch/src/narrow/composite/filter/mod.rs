@@ -1,0 +1,20 @@
+//! The internal-edge filter, for speed.
+//!
+//! It keeps the contacts that the scalar crate's does, and shares no step with it. The `queue` takes
+//! the pieces near many bodies through the convex lanes together. Those that answer become the
+//! `candidates` of their `level`, eight to a block, where one pass finds all that a contact covers or
+//! that hold a point. `select` accepts contacts, `correct` replaces the ghosts that matter, `points`
+//! spreads each over what the body stands on, and a cast may `slide` from them.
+
+mod candidates;
+mod correct;
+mod level;
+mod points;
+mod queue;
+mod scratch;
+mod select;
+mod slide;
+
+pub use level::{Level, Welded};
+pub use queue::for_each_selection;
+pub use slide::{Slide, on_open_face};

@@ -1,0 +1,376 @@
+//! From the contacts of all pieces to those of the body with its level. It accepts
+//!
+//! 1. the admissible contacts that touch, deepest first;
+//! 2. the corrections of the ghosts that touch, shallowest first;
+//! 3. the contacts across a gap, nearest first.
+//!
+//! A normal is admissible on the level's Gauss map unless a piece that holds the contact's point rises
+//! above it along that normal. Each accepted contact marks the candidates that it covers, and those
+//! are skipped. On flat ground the first covers them all.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use arrayvec::ArrayVec;
+use collide8_geometry::internal::Wide;
+use collide8_scalar::internal::{Contact, PARALLEL, PiecePair, least_push, neighbour_reach};
+use collide8_scalar::{Dim, Dimension};
+
+use super::candidates::{Candidate, Candidates, JUDGED, Solids};
+use super::correct::Corrector;
+use super::level::{Level, can_push, height_to_beat};
+use super::scratch::{Found, Pieces};
+use crate::lanes::LANES;
+use crate::narrow::query::Answer;
+
+/// Each accepted contact takes a pass over the candidates, and a bit of their marks.
+pub const MAX_ACCEPTED: usize = 31;
+/// Each ghost takes a few searches.
+pub const MAX_GHOSTS: usize = 32;
+/// Up to this many candidates are quicker to look through than a tree.
+const FEW: usize = 8 * LANES;
+
+/// Unit normals, each with the depth that a push along it must have.
+pub type HalfSpaces<const D: usize> = ArrayVec<(Wide<D>, f64), { MAX_ACCEPTED + MAX_GHOSTS }>;
+
+/// A contact of the body with its level.
+#[derive(Clone, Copy)]
+pub struct Accepted<const D: usize> {
+    /// The index of its candidate.
+    pub index: usize,
+    pub contact: Contact<D>,
+    /// What the candidates that it covers are marked with.
+    pub mark: u32,
+}
+
+/// The contacts of one body.
+pub struct Selection<'s, 'a, const D: usize> {
+    pub level: &'s Level<'a, D>,
+    pub pieces: &'s Pieces<'a, D>,
+    pub candidates: &'s mut Candidates<D>,
+    pub points: &'s mut Vec<Found<D>>,
+    pub margin: f64,
+    pub accepted: ArrayVec<Accepted<D>, MAX_ACCEPTED>,
+    /// In the end, the ghosts across a gap that nothing covers.
+    pub ghosts: ArrayVec<usize, MAX_GHOSTS>,
+    /// The marks of the accepted contacts, and how many have been given out.
+    covering: u32,
+    marks_used: usize,
+    has_solids: bool,
+}
+
+impl<'s, 'a, const D: usize> Selection<'s, 'a, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    #[inline(always)]
+    pub fn new(
+        level: &'s Level<'a, D>,
+        pieces: &'s Pieces<'a, D>,
+        candidates: &'s mut Candidates<D>,
+        points: &'s mut Vec<Found<D>>,
+        margin: f32,
+    ) -> Self {
+        Self {
+            level,
+            pieces,
+            candidates,
+            points,
+            margin: margin.into(),
+            accepted: ArrayVec::new(),
+            ghosts: ArrayVec::new(),
+            covering: 0,
+            marks_used: 0,
+            has_solids: level.trees.scene.body().composite().is_some(),
+        }
+    }
+
+    /// Accepts the contacts among the queued pairs at `places`.
+    pub fn select(&mut self, places: Range<usize>) -> Answer<()> {
+        self.list_candidates(places)?;
+        let Some(deepest) = self.candidates.deepest(self.level.trees.set, 0, false) else {
+            return Ok(());
+        };
+        let mut next = self.accept_admissible(Some(deepest), 0.0);
+        if !self.ghosts.is_empty() {
+            self.accept_corrections();
+            if self.accepted.is_empty() {
+                self.accept_way_out(deepest);
+            }
+            self.ghosts.clear();
+            next = self.next();
+        }
+        self.accept_admissible(next, f64::NEG_INFINITY);
+        self.accept_faces_ahead();
+        Ok(())
+    }
+
+    /// The pieces of a candidate.
+    #[inline]
+    pub fn pair(&self, index: usize) -> PiecePair<'a, D> {
+        self.pieces.pair(self.candidates.list[index].place)
+    }
+
+    fn list_candidates(&mut self, places: Range<usize>) -> Answer<()> {
+        self.candidates.clear();
+        for place in places {
+            let scene = &self.pieces.member(place).1.scene;
+            let answer =
+                self.pieces.answers[place].as_ref().map_err(|&error| scene.blame(error))?;
+            let manifold = answer.as_ref().filter(|it| f64::from(it.separation()) <= self.margin);
+            let is_exit = self.pieces.pairs[place].is_exit;
+            if manifold.is_none() && !is_exit {
+                continue;
+            }
+            let pair = self.pieces.pair(place);
+            let (own, front) =
+                (manifold.filter(|_| !is_exit).map(|it| pair.deepest(it)), pair.level.front);
+            let own = own.map_or_else(|| pair.on_exit(), |own| pair.tied_face(&own).unwrap_or(own));
+            let is_on_face = own.normal == front || own.normal == -front;
+            self.has_solids |= !pair.level.is_facet();
+            self.candidates
+                .push(Candidate { place, own, tolerance: pair.tolerance, is_on_face }, &pair.level);
+        }
+        Ok(())
+    }
+
+    /// The deepest candidate that is still open.
+    fn next(&self) -> Option<usize> {
+        let (set, marks) = (self.level.trees.set, self.covering | JUDGED);
+        let has_room = self.marks_used < MAX_ACCEPTED;
+        self.candidates.deepest(set, marks, self.ghosts.is_full()).filter(|_| has_room)
+    }
+
+    fn is_covered(&self, index: usize) -> bool {
+        self.candidates.marks(index) & self.covering != 0
+    }
+
+    /// Returns the contact's mark.
+    fn accept(&mut self, index: usize, contact: Contact<D>) -> u32 {
+        if self.marks_used == MAX_ACCEPTED {
+            return 0;
+        }
+        let (mark, pieces, normal) = (1 << self.marks_used, self.pieces, contact.normal);
+        (self.covering, self.marks_used) = (self.covering | mark, self.marks_used + 1);
+        self.accepted.push(Accepted { index, contact, mark });
+        self.candidates.mark(index, mark);
+        if self.candidates.list.len() == 1 {
+            return mark;
+        }
+
+        let (list, set) = (core::mem::take(&mut self.candidates.list), self.level.trees.set);
+        let own_body = pieces.body(list[index].place);
+        let mut last = (own_body.part, own_body.extent(-normal));
+        let (reach_of_body, mut reach) = (last.1 as f32, |index: usize| {
+            let (level, body) = (pieces.level(list[index].place), pieces.body(list[index].place));
+            if body.part != last.0 {
+                last = (body.part, body.extent(-normal));
+            }
+            (last.1 + if level.is_facet() { 0.0 } else { level.extent(normal) }) as f32
+        });
+        let solids =
+            if self.has_solids { Solids::Each(&mut reach) } else { Solids::Body(reach_of_body) };
+        self.candidates.cover(set, &contact, mark, solids);
+        self.candidates.list = list;
+        mark
+    }
+
+    /// Goes through the open candidates from `next` on that are at least this deep, and lists the
+    /// ghosts among them that nothing covers. Returns the candidate after those.
+    fn accept_admissible(&mut self, mut next: Option<usize>, least_depth: f64) -> Option<usize> {
+        while let Some(index) =
+            next.filter(|&index| self.candidates.list[index].own.depth >= least_depth)
+        {
+            self.candidates.mark(index, JUDGED);
+            if self.is_admissible(index) {
+                self.accept(index, self.candidates.list[index].own);
+            } else if !self.ghosts.is_full() {
+                self.ghosts.push(index);
+            }
+            next = self.next();
+        }
+        let (candidates, covering) = (&*self.candidates, self.covering);
+        let was_full = self.ghosts.is_full();
+        self.ghosts.retain(|&mut index| candidates.marks(index) & covering == 0);
+        if was_full && least_depth == 0.0 {
+            // There was no time for the rest of those that touch, and they must not count as apart.
+            for index in 0..self.candidates.list.len() {
+                if self.candidates.list[index].own.depth >= 0.0 {
+                    self.candidates.mark(index, JUDGED);
+                }
+            }
+            return self.next();
+        }
+        next
+    }
+
+    fn is_admissible(&self, index: usize) -> bool {
+        let Candidate { place, own: Contact { normal, depth, witness, .. }, is_on_face, .. } =
+            self.candidates.list[index];
+        let scene = &self.pieces.member(place).1.scene;
+        can_push(scene, self.pieces.level(place), normal)
+            && (is_on_face || !self.rises_at(index, normal))
+            && (scene.body().composite().is_none()
+                || !self.level.body_hides(&self.pair(index), || witness - normal * depth, -normal))
+    }
+
+    /// Whether a piece of the level holds the witness of a candidate, and rises above it along `normal`.
+    fn rises_at(&self, index: usize, normal: Wide<D>) -> bool {
+        let (Candidate { place, own, tolerance, .. }, list) =
+            (self.candidates.list[index], &self.candidates.list);
+        let (level, body) = (self.pieces.level(place), self.pieces.body(place));
+        if list.len() <= FEW {
+            let (height, reach) = (
+                height_to_beat(level, own.witness, normal, tolerance),
+                neighbour_reach(body, tolerance),
+            );
+            let rises = |other: usize, is_held: bool| {
+                let piece = self.pieces.level(list[other].place);
+                other != index
+                    && piece.extent(normal) > height
+                    && (is_held || piece.holds(own.witness, reach))
+            };
+            let blocks = 0..list.len().div_ceil(LANES);
+            if self
+                .candidates
+                .find_near(self.level.trees.set, own.witness, reach as f32, blocks, rises)
+                .is_some()
+            {
+                return true;
+            }
+            // Unless the cores overlap, the witness is the nearest point to the body, so that any
+            // piece which holds it is a candidate too.
+            let sees_all = !self.pieces.member(place).1.scene.level().is_one_sided();
+            if own.depth < body.radius && self.margin + own.depth > 2.0 * reach && sees_all {
+                return false;
+            }
+        }
+        self.level.rising(&self.pair(index), own.witness, normal).is_some()
+    }
+
+    fn corrector(&self, index: usize) -> Corrector<'_, 'a, D> {
+        let place = self.candidates.list[index].place;
+        Corrector {
+            level: self.level,
+            scene: &self.pieces.member(place).1.scene,
+            pair: self.pair(index),
+        }
+    }
+
+    fn half_spaces(&self) -> HalfSpaces<D> {
+        self.accepted.iter().map(|it| (it.contact.normal, it.contact.depth)).collect()
+    }
+
+    /// Whether a push surely parts the pieces of a ghost, by a plane that is at hand.
+    fn is_freed_by(&self, index: usize, push: Wide<D>) -> bool {
+        let (Candidate { own, tolerance, .. }, pair) =
+            (self.candidates.list[index], self.pair(index));
+        let face = pair.level.face_towards(pair.body.center);
+        push.dot(own.normal) >= own.depth - tolerance
+            || face.is_some_and(|face| push.dot(face) >= pair.depth(face) - tolerance)
+    }
+
+    #[inline(never)]
+    fn accept_corrections(&mut self) {
+        let push = least_push(&self.half_spaces());
+        let mut corrections = ArrayVec::<_, MAX_GHOSTS>::new();
+        // Ghosts beside a real contact are common, and its push frees most of them.
+        if !self.accepted.is_empty()
+            && self
+                .ghosts
+                .iter()
+                .all(|&index| self.is_freed_by(index, push) || !self.overlaps_after(index, push))
+        {
+            return;
+        }
+        let depth = |correction: &Option<Contact<D>>| correction.map_or(f64::MAX, |it| it.depth);
+        for &index in &self.ghosts {
+            let correction =
+                self.corrector(index).least_admissible(self.candidates.list[index].own.witness);
+            let place =
+                corrections.partition_point(|(_, other)| depth(other) <= depth(&correction));
+            corrections.insert(place, (index, correction));
+        }
+        for (index, correction) in corrections {
+            if self.is_covered(index) {
+                continue;
+            }
+            let (mut half_spaces, own) = (self.half_spaces(), self.candidates.list[index].own);
+            let (push, corrector) = (least_push(&half_spaces), self.corrector(index));
+            let pair = &corrector.pair;
+            let left = pair.moved(push).penetration();
+            let Some((normal, _)) =
+                left.filter(|&(_, depth)| depth > pair.tolerance || self.accepted.is_empty())
+            else {
+                continue;
+            };
+            // In an inner corner a neighbour hides a contact that is real. Its push then leads out.
+            let plain = if normal.dot(own.normal) >= PARALLEL {
+                own
+            } else {
+                pair.on_edge(normal, own.witness)
+            };
+            let limit = (0.9 * depth(&correction)).min(8.0 * (own.depth + push.length()));
+            half_spaces.push((plain.normal, plain.depth));
+            let is_real = can_push(corrector.scene, &pair.level, plain.normal)
+                && corrector.leads_out(half_spaces, limit);
+            if let Some(contact) = if is_real { Some(plain) } else { correction } {
+                let mark = self.accept(index, Contact { depth: contact.depth.max(0.0), ..contact });
+                self.drop_covered_by(mark);
+            }
+        }
+    }
+
+    fn overlaps_after(&self, index: usize, push: Wide<D>) -> bool {
+        let pair = self.pair(index);
+        pair.moved(push).penetration().is_some_and(|(_, depth)| depth > pair.tolerance)
+    }
+
+    /// A facet that the body is behind is admissible too, until the way out covers it.
+    fn drop_covered_by(&mut self, mark: u32) {
+        let candidates = &*self.candidates;
+        self.accepted.retain(|old| old.mark == mark || candidates.marks(old.index) & mark == 0);
+        self.covering = self.accepted.iter().fold(0, |all, it| all | it.mark);
+    }
+
+    /// Shapes that touch get a contact, even where no piece has an open face.
+    #[cold]
+    fn accept_way_out(&mut self, deepest: usize) {
+        let list = &self.candidates.list;
+        let is_inside = |&index: &usize| {
+            let (level, body) =
+                (self.pieces.level(list[index].place), self.pieces.body(list[index].place));
+            !level.is_facet() && level.holds(body.center, list[index].tolerance)
+        };
+        let deeper = |a: usize, b: usize| if list[b].own.depth > list[a].own.depth { b } else { a };
+        let inside = (0..list.len()).filter(is_inside).reduce(deeper);
+        let through = inside.and_then(|index| Some((index, self.corrector(index).way_through()?)));
+        let (index, contact) = through.unwrap_or((deepest, list[deepest].own));
+        self.accept(index, contact);
+    }
+
+    /// A piece across a gap whose nearest point is in an inner corner can only be reached over its face.
+    fn accept_faces_ahead(&mut self) {
+        for place in 0..self.ghosts.len() {
+            let index = self.ghosts[place];
+            if self.is_covered(index) {
+                continue;
+            }
+            let (corrector, witness) =
+                (self.corrector(index), self.candidates.list[index].own.witness);
+            let mut best = None::<Contact<D>>;
+            corrector.pair.level.for_each_face(|normal| {
+                let contact = corrector.pair.on_face(normal);
+                if contact.depth < best.map_or(0.0, |best| best.depth)
+                    && self.rises_at(index, normal)
+                    && corrector.is_admissible_near(normal, witness)
+                {
+                    best = Some(contact);
+                }
+            });
+            if let Some(contact) = best.filter(|contact| -contact.depth <= self.margin) {
+                self.accept(index, contact);
+            }
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! What a cast makes of the contacts that its body starts in.
+//!
+//! A body that starts a little way into a floor would run into the edge of each next piece. So a
+//! sliding cast lifts it clear of its contacts by the least push. Wherever the lifted body is free,
+//! the true one is no deeper than it started. A piece that the plane of a contact covers cannot stop
+//! it at all, unless it moves into that plane.
+
+use arrayvec::ArrayVec;
+use collide8_geometry::internal::{self, Real, Wide};
+use collide8_geometry::{CastOptions, ShapeHit, StartPolicy};
+use collide8_scalar::internal::{Contact, PiecePair, Scene, least_push, stops_at_any_touch};
+use collide8_scalar::{Dim, Dimension};
+
+use super::correct::Corrector;
+use super::level::{Level, can_push};
+use super::select::{HalfSpaces, Selection};
+use crate::narrow::query::Answer;
+
+/// More planes would only spare a few more pieces their casts.
+const MAX_PLANES: usize = 6;
+
+/// A contact that the body does not move into.
+#[derive(Clone, Copy)]
+struct Plane<const D: usize> {
+    normal: Wide<D>,
+    depth: f64,
+    /// The slope that rounding can give it.
+    slope: f64,
+}
+
+/// How a cast begins. Each hit comes with the number of its member.
+#[derive(Clone)]
+pub struct Slide<const D: usize> {
+    /// The hit at the start, which ends the cast.
+    pub stopped: Option<(u32, ShapeHit<D>)>,
+    /// Where the first of the pieces that it starts in is encroached on in full.
+    pub encroached: Option<(u32, ShapeHit<D>)>,
+    /// The least push that takes the body clear of its contacts.
+    pub lift: Wide<D>,
+    /// The fraction from which the body is clear of its contacts without the lift.
+    pub leaves_at: f64,
+    planes: ArrayVec<Plane<D>, MAX_PLANES>,
+}
+
+impl<const D: usize> Slide<D> {
+    /// That of a body that starts on nothing.
+    pub const NONE: Self = Self {
+        stopped: None,
+        encroached: None,
+        lift: Wide::ZERO,
+        leaves_at: f64::INFINITY,
+        planes: ArrayVec::new_const(),
+    };
+
+    /// Whether a plane parts two pieces all along the way.
+    #[inline]
+    pub fn covers(&self, pair: &PiecePair<'_, D>) -> bool {
+        self.planes.iter().any(|&Plane { normal, depth, slope }| {
+            let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
+            pair.depth(normal) + self.lift.dot(normal) <= depth + pair.tolerance + slope * reach
+        })
+    }
+
+    /// The same planes, for a body that is not lifted.
+    pub fn without_lift(&self) -> Self {
+        Self { lift: Wide::ZERO, leaves_at: f64::INFINITY, ..self.clone() }
+    }
+}
+
+impl<const D: usize> Selection<'_, '_, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// How a cast begins in which B moves by `translation`.
+    pub fn slide(&self, translation: [f32; D], options: &CastOptions) -> Answer<Slide<D>> {
+        let (mut slide, motion) = (Slide::NONE, self.level.trees.scene.body_motion(translation));
+        if self.touches_at_start(&mut slide, translation, options)? && slide.stopped.is_none() {
+            slide.stopped = self.hit_at_start(translation, options)?;
+        }
+        if slide.stopped.is_some() || stops_at_any_touch(options) {
+            return Ok(slide);
+        }
+
+        // Where half-spaces contradict each other the later win, so those that touch go last.
+        let ghosts = self.ghosts.iter().map(|&index| (index, self.candidates.list[index].own));
+        let contacts = ghosts.chain(self.accepted.iter().rev().map(|it| (it.index, it.contact)));
+        let mut clearances = HalfSpaces::new();
+        for (index, Contact { normal, depth, .. }) in contacts {
+            let pair = self.pair(index);
+            let room =
+                f64::from(options.encroachment()).lesser(pair.level.radius + pair.body.radius);
+            let sinks = approaches(&pair, normal, motion) && depth >= 0.0;
+            if !approaches(&pair, normal, motion) {
+                if slide.planes.is_full() {
+                    slide.planes.remove(0);
+                }
+                slide.planes.push(Plane { normal, depth, slope: pair.slope_tolerance() });
+            }
+            if sinks && room > depth {
+                clearances.push((normal, room));
+            } else if !(sinks && options.start_policy() == StartPolicy::Miss) {
+                clearances.push((normal, depth + 2.0 * pair.tolerance));
+            }
+        }
+        slide.lift = least_push(&clearances);
+        if slide.lift != Wide::ZERO {
+            let leaves_at =
+                |&(normal, depth): &(Wide<D>, f64)| depth / normal.dot(motion).greater(0.0);
+            slide.leaves_at =
+                clearances.iter().filter(|it| it.1 > 0.0).map(leaves_at).fold(0.0, f64::greater);
+        }
+        Ok(slide)
+    }
+
+    /// Whether two pieces start in contact and cannot encroach. It notes the hits of those that can,
+    /// and the start itself if that is what the policy reports.
+    fn touches_at_start(
+        &self,
+        slide: &mut Slide<D>,
+        translation: [f32; D],
+        options: &CastOptions,
+    ) -> Answer<bool> {
+        let mut touching = self.candidates.list.iter().filter(|it| it.own.depth >= 0.0);
+        let reports = options.start_policy() == StartPolicy::Report;
+        if options.encroachment() == 0.0 && !reports {
+            return Ok(touching.next().is_some());
+        }
+        let (plain, mut touches) = (options.with_start_policy(StartPolicy::Report), false);
+        for candidate in touching {
+            let (pair, (member, trees)) =
+                (self.pieces.pair(candidate.place), self.pieces.member(candidate.place));
+            touches |= self.pieces.pairs[candidate.place].is_exit;
+            let Some(hit) = trees.scene.cast(&pair, translation, &plain)? else { continue };
+            let found = Some((
+                *member,
+                trees.scene.report_hit(&pair, hit, trees.scene.body_motion(translation)),
+            ));
+            touches |= hit.started_in_overlap();
+            if hit.started_in_overlap() && reports {
+                slide.stopped = found;
+                break;
+            } else if !hit.started_in_overlap()
+                && slide.encroached.is_none_or(|(_, old)| hit.fraction() < old.fraction())
+            {
+                slide.encroached = found;
+            }
+        }
+        Ok(touches)
+    }
+
+    /// The deepest contact at which the start policy stops the cast.
+    fn hit_at_start(
+        &self,
+        translation: [f32; D],
+        options: &CastOptions,
+    ) -> Answer<Option<(u32, ShapeHit<D>)>> {
+        let (mut deepest, mut hit) = (-1.0, None);
+        for accepted in self.accepted.iter().filter(|it| it.contact.depth >= 0.0) {
+            let (candidate, contact) = (&self.candidates.list[accepted.index], &accepted.contact);
+            let (pair, (member, trees)) =
+                (self.pair(accepted.index), self.pieces.member(candidate.place));
+            let (scene, policy) = (&trees.scene, options.start_policy());
+            // At a corner there are many normals, and the convex cast knows if all are approached.
+            let stops = contact.depth > deepest
+                && (policy == StartPolicy::Deepest
+                    || policy == StartPolicy::IgnoreUnlessApproaching
+                        && approaches(&pair, contact.normal, scene.body_motion(translation))
+                        && (contact.normal != candidate.own.normal
+                            || self.pieces.pairs[candidate.place].is_exit
+                            || scene.cast(&pair, translation, options)?.is_some()));
+            if stops {
+                (deepest, hit) =
+                    (contact.depth, Some((*member, scene.report_start(&pair, contact))));
+            }
+        }
+        Ok(hit)
+    }
+}
+
+fn approaches<const D: usize>(pair: &PiecePair<'_, D>, normal: Wide<D>, motion: Wide<D>) -> bool {
+    normal.dot(motion) < -pair.slope_tolerance() * motion.length()
+}
+
+/// A polytope that lands on a seam has many normals there. It takes that of an open face.
+pub fn on_open_face<'a, const D: usize>(
+    level: &Level<'a, D>,
+    scene: &Scene<'a, D>,
+    pair: &PiecePair<'a, D>,
+    (hit, motion): (ShapeHit<D>, Wide<D>),
+) -> ShapeHit<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    let is_on_face = |normal| internal::wide(normal).dot(pair.level.front).abs() > 1.0 - 1e-7;
+    let has_one_normal = pair.level.radius + pair.body.radius > 0.0;
+    if has_one_normal
+        || hit
+            .normal()
+            .is_none_or(|normal| is_on_face(normal) && scene.body().composite().is_none())
+    {
+        return hit;
+    }
+    let travel = motion * f64::from(hit.fraction());
+    let (Contact { mut normal, depth, witness, .. }, tolerance) =
+        scene.contact_of_hit(pair, &hit, travel);
+    let (level, pair) = (&level.moved(travel), PiecePair { tolerance, ..pair.moved(travel) });
+    if can_push(scene, &pair.level, normal)
+        && level.rising(&pair, witness, normal).is_none()
+        && !level.body_hides(&pair, || witness - normal * depth, -normal)
+    {
+        return hit;
+    }
+    let (corrector, mut least) = (Corrector { level, scene, pair }, depth + 8.0 * tolerance);
+    pair.level.for_each_face(|face| {
+        if face.dot(motion) < 0.0
+            && pair.depth(face) < least
+            && corrector.is_admissible_near(face, witness)
+        {
+            (normal, least) = (face, pair.depth(face));
+        }
+    });
+    internal::with_normal(hit, scene.towards_b(normal).narrowed())
+}

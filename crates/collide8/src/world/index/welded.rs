@@ -1,0 +1,59 @@
+//! Finding the welded colliders in a region.
+
+use core::cell::Cell;
+use core::ops::ControlFlow::Continue;
+
+use arrayvec::ArrayVec;
+use collide8_batch::InstructionSet;
+use collide8_batch::internal::Target;
+use collide8_geometry::Aabb;
+use collide8_scalar::aabb;
+
+use super::forest::Index;
+use crate::world::state::Slots;
+
+/// How many are put in order for each search of the trees.
+const RUN: usize = 256;
+
+impl<const D: usize> Index<D> {
+    /// Visits the colliders of the level whose bounds meet `region`, in the order of their slots, so
+    /// that nothing depends on the trees. `changed` must give all of them that have changed.
+    pub fn for_each_welded(
+        &self,
+        (set, slots): (InstructionSet, &Slots<D>),
+        changed: impl Iterator<Item = u32> + Clone,
+        region: &Aabb<D>,
+        mut visit: impl FnMut(u32),
+    ) {
+        let mut first = 0;
+        while first < u32::MAX {
+            let (mut found, mut end) = (ArrayVec::<u32, { 2 * RUN }>::new(), u32::MAX);
+            let mut offer = |slot: u32| {
+                if (first..end).contains(&slot)
+                    && aabb::overlap(&slots.bounds_in_level(slot), region)
+                {
+                    found.push(slot);
+                }
+                if found.is_full() {
+                    // The later half is left to the next search.
+                    found.sort_unstable();
+                    end = found[RUN];
+                    found.truncate(RUN);
+                }
+            };
+            changed.clone().for_each(&mut offer);
+            for (_, stand) in self.trees().filter(|&(tree, _)| Self::is_fixed(tree)) {
+                let _ =
+                    stand.tree.search(set, Target::In(*region), &Cell::new(0), &mut |slot, _| {
+                        if !slots.changes.has(slot) {
+                            offer(slot);
+                        }
+                        Continue(0.0)
+                    });
+            }
+            found.sort_unstable();
+            found.into_iter().for_each(&mut visit);
+            first = end;
+        }
+    }
+}

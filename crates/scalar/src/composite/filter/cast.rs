@@ -1,0 +1,250 @@
+//! Shape casts at a level.
+//!
+//! A body that starts a little way into a floor would run into the edge of each next piece. So a
+//! sliding cast first finds its contacts at the start, and lifts the body clear of them by the least
+//! push. Wherever the lifted body is free, the true one is no deeper than it started. A piece that
+//! the plane of a contact covers cannot stop it at all, unless it moves into that plane.
+
+use alloc::vec::Vec;
+
+use collide8_geometry::internal::{self, Real, Vector, require};
+use collide8_geometry::{CastOptions, QueryError, ShapeHit, StartPolicy};
+
+use super::neighbours::Surroundings;
+use super::select::{Candidate, Selection};
+use crate::composite::hit::stops_at_any_touch;
+use crate::composite::pair::{Contact, PiecePair};
+use crate::composite::push::least_push;
+use crate::composite::scene::Scene;
+use crate::convex::{Dim, Dimension};
+use crate::precise::vector::Wide;
+
+/// Two pieces with their convex hit.
+type PieceHit<'a, const D: usize> = (PiecePair<'a, D>, ShapeHit<D>);
+
+/// The first hit on any piece.
+pub fn first_hit<const D: usize>(
+    scene: &Scene<'_, D>,
+    translation: [f32; D],
+    options: &CastOptions,
+) -> Result<Option<ShapeHit<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    require(Vector(translation).is_in_range(), QueryError::InvalidTranslation)?;
+    options.validate()?;
+    scene.require_a_solid()?;
+    let cast =
+        Cast { scene, translation, options: *options, motion: scene.body_motion(translation) };
+    let buried = scene.buried_by_all();
+    if let (Some(buried), StartPolicy::Report) = (buried, options.start_policy()) {
+        return Ok(Some(buried.hit(scene)));
+    }
+    let margin = scene.start_margin();
+    let contacts = Selection::new(scene, margin)?;
+    let mut encroached = None;
+    let touching = cast.still_touching(&contacts, &mut encroached)?;
+    if let (Some((pair, hit)), StartPolicy::Report) = (touching, options.start_policy()) {
+        return Ok(Some(scene.report_hit(&pair, hit, cast.motion)));
+    } else if (touching.is_some() || buried.is_some())
+        && let Some(hit) = cast.hit_at_start(&contacts)?
+    {
+        return Ok(Some(hit));
+    }
+
+    let mut slide = cast.slide(&contacts);
+    if slide.lift.length() > f64::from(margin) {
+        // The lift must not press the body into a piece that was too far away to be seen.
+        slide = cast.slide(&Selection::new(scene, 2.0 * slide.lift.length() as f32)?);
+    }
+    let mut first = cast.first_touch(&slide, slide.lift)?;
+    if first.is_some_and(|hit| slide.has_left(cast.motion * f64::from(hit.fraction()))) {
+        first = cast.first_touch(&slide, Wide::ZERO)?;
+    }
+    let encroached = encroached.map(|(pair, hit)| scene.report_hit(&pair, hit, cast.motion));
+    Ok([encroached, first]
+        .into_iter()
+        .flatten()
+        .min_by(|a, b| a.fraction().total_cmp(&b.fraction())))
+}
+
+fn earlier<'a, const D: usize>(
+    first: Option<PieceHit<'a, D>>,
+    second: Option<PieceHit<'a, D>>,
+) -> Option<PieceHit<'a, D>> {
+    second
+        .filter(|second| first.is_none_or(|first| second.1.fraction() < first.1.fraction()))
+        .or(first)
+}
+
+/// What a body slides along.
+struct Slide<const D: usize> {
+    /// The contacts that it does not move into, each with the slope that rounding can give it.
+    planes: Vec<(Contact<D>, f64)>,
+    /// The half-spaces that the lift must be in.
+    clearances: Vec<(Wide<D>, f64)>,
+    lift: Wide<D>,
+}
+
+impl<const D: usize> Slide<D> {
+    /// Whether a plane parts two pieces, of which the body has been moved by `lift`.
+    fn covers(&self, pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
+        let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
+        self.planes.iter().any(|(plane, slope)| {
+            pair.depth(plane.normal) + lift.dot(plane.normal)
+                <= plane.depth + pair.tolerance + slope * reach
+        })
+    }
+
+    /// Whether a body that was lifted needs no lift after `travel`.
+    fn has_left(&self, travel: Wide<D>) -> bool {
+        self.lift != Wide::ZERO
+            && self
+                .clearances
+                .iter()
+                .all(|&(normal, depth)| travel.dot(normal) >= depth || depth <= 0.0)
+    }
+}
+
+struct Cast<'c, 'a, const D: usize> {
+    scene: &'c Scene<'a, D>,
+    /// That of B.
+    translation: [f32; D],
+    options: CastOptions,
+    /// How the body moves, as the level sees it.
+    motion: Wide<D>,
+}
+
+impl<'a, const D: usize> Cast<'_, 'a, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// Two pieces that start in contact and cannot encroach. Of those that can, the first to stop
+    /// goes to `encroached`.
+    fn still_touching(
+        &self,
+        contacts: &Selection<'a, D>,
+        encroached: &mut Option<PieceHit<'a, D>>,
+    ) -> Result<Option<PieceHit<'a, D>>, QueryError> {
+        let (options, mut touching) = (self.options.with_start_policy(StartPolicy::Report), None);
+        for Candidate { pair, .. } in contacts.candidates.iter().filter(|it| it.own.depth >= 0.0) {
+            match self.scene.cast(pair, self.translation, &options)? {
+                Some(hit) if hit.started_in_overlap() => touching = touching.or(Some((*pair, hit))),
+                hit => *encroached = earlier(*encroached, hit.map(|hit| (*pair, hit))),
+            }
+        }
+        Ok(touching)
+    }
+
+    fn approaches(&self, pair: &PiecePair<'_, D>, contact: &Contact<D>) -> bool {
+        contact.normal.dot(self.motion) < -pair.slope_tolerance() * self.motion.length()
+    }
+
+    /// The deepest contact at which the start policy stops the cast.
+    fn hit_at_start(&self, contacts: &Selection<'_, D>) -> Result<Option<ShapeHit<D>>, QueryError> {
+        let mut deepest = None::<(&PiecePair<'_, D>, &Contact<D>)>;
+        for (index, contact) in contacts.accepted.iter().filter(|it| it.1.depth >= 0.0) {
+            let Candidate { pair, own, .. } = &contacts.candidates[*index];
+            let stops = match self.options.start_policy() {
+                StartPolicy::Deepest => true,
+                StartPolicy::IgnoreUnlessApproaching if self.approaches(pair, contact) => {
+                    // At a corner there are many normals, and the convex cast knows if all are approached.
+                    contact.normal != own.normal
+                        || self.scene.level().encloses(pair.body.center)
+                        || self.scene.cast(pair, self.translation, &self.options)?.is_some()
+                }
+                _ => false,
+            };
+            if stops && deepest.is_none_or(|(_, deepest)| contact.depth > deepest.depth) {
+                deepest = Some((pair, contact));
+            }
+        }
+        Ok(deepest.map(|(pair, contact)| self.scene.report_start(pair, contact)))
+    }
+
+    fn slide(&self, contacts: &Selection<'_, D>) -> Slide<D> {
+        let mut slide = Slide { planes: Vec::new(), clearances: Vec::new(), lift: Wide::ZERO };
+        if stops_at_any_touch(&self.options) {
+            return slide;
+        }
+        // Where half-spaces contradict each other the later win, so those that touch go last.
+        let ghosts =
+            contacts.ghosts_apart.iter().map(|&index| (index, contacts.candidates[index].own));
+        for (index, contact) in ghosts.chain(contacts.accepted.iter().rev().copied()) {
+            let (pair, Contact { normal, depth, .. }) = (&contacts.candidates[index].pair, contact);
+            let room =
+                f64::from(self.options.encroachment()).lesser(pair.level.radius + pair.body.radius);
+            let approaches = self.approaches(pair, &contact);
+            if !approaches {
+                slide.planes.push((contact, pair.slope_tolerance()));
+            }
+            if approaches && depth >= 0.0 && room > depth {
+                slide.clearances.push((normal, room));
+            } else if !(approaches
+                && depth >= 0.0
+                && self.options.start_policy() == StartPolicy::Miss)
+            {
+                slide.clearances.push((normal, depth + 2.0 * pair.tolerance));
+            }
+        }
+        Slide { lift: least_push(&slide.clearances), ..slide }
+    }
+
+    /// The first touch after the start, of the body moved by `lift`.
+    fn first_touch(
+        &self,
+        slide: &Slide<D>,
+        lift: Wide<D>,
+    ) -> Result<Option<ShapeHit<D>>, QueryError> {
+        let (scene, mut first) = (&self.scene.moved(lift), None);
+        let options = CastOptions::default().with_max_fraction(self.options.max_fraction());
+        let way = self.motion * f64::from(self.options.max_fraction().lesser(f32::MAX));
+        for body in scene.body().pieces() {
+            let path = scene
+                .level()
+                .box_around(|axis| body.extent(axis) + way.dot(axis).greater(0.0), 0.0);
+            let pairs = scene.level().pieces_in(path).map(|piece| scene.pair(piece, body));
+            for pair in pairs.filter(|pair| !slide.covers(pair, lift)) {
+                let is_met = |hit: &ShapeHit<D>| {
+                    (stops_at_any_touch(&self.options) || !hit.started_in_overlap())
+                        && scene
+                            .faces(&pair.level, body.center + self.motion * hit.fraction().into())
+                };
+                let hit = scene.cast(&pair, self.translation, &options)?.filter(is_met);
+                first = earlier(first, hit.map(|hit| (pair, hit)));
+            }
+        }
+        Ok(first.map(|(pair, hit)| {
+            scene.report_hit(&pair, self.on_open_face(scene, &pair, hit), self.motion)
+        }))
+    }
+
+    /// A polytope that lands on a seam has many normals there. It takes that of an open face.
+    fn on_open_face(
+        &self,
+        scene: &Scene<'_, D>,
+        pair: &PiecePair<'_, D>,
+        hit: ShapeHit<D>,
+    ) -> ShapeHit<D> {
+        if pair.level.radius + pair.body.radius > 0.0 {
+            return hit;
+        }
+        let travel = self.motion * f64::from(hit.fraction());
+        let (contact, tolerance) = scene.contact_of_hit(pair, &hit, travel);
+        let pair = PiecePair { tolerance, ..pair.moved(travel) };
+        let surroundings = Surroundings::new(&scene.moved(travel), 0.0);
+        if surroundings.admit(&pair, &contact) {
+            return hit;
+        }
+        let (mut normal, mut least) = (contact.normal, contact.depth + 8.0 * tolerance);
+        pair.level.for_each_face(|face| {
+            if face.dot(self.motion) < 0.0
+                && pair.depth(face) < least
+                && surroundings.admit_near(&pair, face, contact.witness)
+            {
+                (normal, least) = (face, pair.depth(face));
+            }
+        });
+        internal::with_normal(hit, scene.towards_b(normal).narrowed())
+    }
+}

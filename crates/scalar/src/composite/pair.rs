@@ -1,0 +1,194 @@
+//! A piece of a level and a piece of a body, as a convex pair.
+
+use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::{Ball, Feature, FeatureId, Manifold, ManifoldPoint, Pose};
+
+use super::piece::Piece;
+use crate::convex::{ContactPoint, Dim, Dimension, EPSILON, find_penetration};
+use crate::precise::vector::{Wide, magnitude, wide};
+
+/// Two convex pieces. Normals point out of the level, and ids name the level's feature first.
+#[derive(Clone, Copy)]
+pub struct PiecePair<'a, const D: usize> {
+    /// The piece of the larger shape.
+    pub level: Piece<'a, D>,
+    /// The piece of the smaller shape.
+    pub body: Piece<'a, D>,
+    /// The length that rounding can hide between them.
+    pub tolerance: f64,
+}
+
+/// A plane that parts two pieces once the body has moved by its depth.
+#[derive(Clone, Copy)]
+pub struct Contact<const D: usize> {
+    /// Out of the level.
+    pub normal: Wide<D>,
+    /// Negative across a gap.
+    pub depth: f64,
+    /// The point of the level that is this deep in the body.
+    pub witness: Wide<D>,
+    /// The features there.
+    pub id: FeatureId,
+}
+
+impl<const D: usize> Contact<D> {
+    /// Its witness as a point of a manifold.
+    pub fn point(&self) -> ContactPoint<D> {
+        let middle = self.witness - self.normal * (0.5 * self.depth);
+        ContactPoint { middle, separation: -self.depth, id: self.id }
+    }
+}
+
+/// How near to a point a neighbour must be to hold it. That is farther than a rise counts, so that a
+/// sliver cannot stand between a piece and the neighbour that hides it.
+#[inline]
+pub fn neighbour_reach<const D: usize>(body: &Piece<'_, D>, tolerance: f64) -> f64 {
+    2.0 * tolerance + 1e-4 * body.span
+}
+
+/// The id of a vertex of a body on the level. It names no piece of the level, so it lasts across seams.
+#[inline]
+pub fn vertex_id<const D: usize>(body_piece: u32, vertex: u32) -> FeatureId {
+    let surface = if D == 2 { Feature::Edge(0) } else { Feature::Face(0) };
+    FeatureId::new(surface, renumbered(Feature::Vertex(vertex), body_piece))
+}
+
+/// The id of a feature of each of two pieces. Only a vertex of the level is named by its piece, as
+/// edges and faces go on into the next.
+#[inline]
+pub fn contact_id<const D: usize>(id: FeatureId, [level_piece, body_piece]: [u32; 2]) -> FeatureId {
+    let of_level = match (id.a(), id.b()) {
+        (_, Feature::Vertex(vertex)) => return vertex_id::<D>(body_piece, vertex),
+        (Feature::Vertex(_), _) => renumbered(id.a(), level_piece),
+        (Feature::Edge(_), _) => Feature::Edge(0),
+        _ => Feature::Face(0),
+    };
+    FeatureId::new(of_level, renumbered(id.b(), body_piece))
+}
+
+/// A feature with a number that differs from those of nearby pieces.
+#[inline]
+fn renumbered(feature: Feature, piece: u32) -> Feature {
+    const STRIDE: u32 = 61;
+    let first = piece.wrapping_mul(STRIDE);
+    match feature {
+        Feature::Vertex(index) => Feature::Vertex(index.wrapping_add(first)),
+        Feature::Edge(index) => Feature::Edge(index.wrapping_add(first)),
+        Feature::Face(index) => Feature::Face(index.wrapping_add(first)),
+        other => other,
+    }
+}
+
+impl<'a, const D: usize> PiecePair<'a, D> {
+    /// How far the whole pieces overlap along a unit vector.
+    #[inline]
+    pub fn depth(&self, normal: Wide<D>) -> f64 {
+        self.level.extent(normal) + self.body.extent(-normal)
+    }
+
+    /// The same pair with the body moved.
+    pub fn moved(&self, step: Wide<D>) -> Self {
+        Self { body: self.body.moved(step), ..*self }
+    }
+
+    /// The slope that rounding can give to the level's face.
+    pub fn slope_tolerance(&self) -> f64 {
+        (self.tolerance / self.level.span).clamped(3e-5, 3e-3)
+    }
+
+    /// How near to a point a neighbour must be to hold it.
+    #[inline]
+    pub fn neighbour_reach(&self) -> f64 {
+        neighbour_reach(&self.body, self.tolerance)
+    }
+
+    fn numbers(&self) -> [u32; 2] {
+        [&self.level, &self.body].map(|piece| piece.part.piece().unwrap_or(0))
+    }
+
+    /// The contact along the normal of a face of the level, under the body's deepest vertex.
+    pub fn on_face(&self, normal: Wide<D>) -> Contact<D> {
+        let (height, (vertex, core)) = (self.level.extent(normal), self.body.support(-normal));
+        let rise = height - core.dot(normal);
+        let id = vertex_id::<D>(self.numbers()[1], vertex);
+        Contact { normal, depth: rise + self.body.radius, witness: core + normal * rise, id }
+    }
+
+    /// The contact of a body inside a solid, whose way out is through the level's facet.
+    pub fn on_exit(&self) -> Contact<D> {
+        let contact = self.on_face(self.level.front);
+        Contact { depth: contact.depth.greater(0.0), ..contact }
+    }
+
+    /// The contact along a normal of an edge or a vertex of the level, which is at `witness`.
+    pub fn on_edge(&self, normal: Wide<D>, witness: Wide<D>) -> Contact<D> {
+        let id =
+            contact_id::<D>(FeatureId::new(Feature::Edge(0), Feature::Edge(0)), self.numbers());
+        Contact { normal, depth: self.depth(normal), witness, id }
+    }
+
+    /// The points of a convex manifold from the level to the body.
+    #[inline]
+    pub fn points(&self, manifold: &Manifold<D>) -> impl Iterator<Item = ContactPoint<D>> {
+        manifold.points().map(|point| self.point(point))
+    }
+
+    /// The deepest contact of such a manifold.
+    #[inline]
+    pub fn deepest(&self, manifold: &Manifold<D>) -> Contact<D> {
+        let deepest =
+            manifold.points().reduce(|a, b| if b.separation() < a.separation() { b } else { a });
+        let (normal, deepest) =
+            (wide(manifold.normal()), self.point(deepest.expect("a manifold has a point")));
+        let witness = deepest.middle - normal * (0.5 * deepest.separation);
+        Contact { normal, depth: -deepest.separation, witness, id: deepest.id }
+    }
+
+    #[inline]
+    fn point(&self, point: ManifoldPoint<D>) -> ContactPoint<D> {
+        ContactPoint {
+            middle: wide(point.offset()) + wide(self.level.pose.position()),
+            separation: point.separation().into(),
+            id: contact_id::<D>(point.id(), self.numbers()),
+        }
+    }
+
+    /// The contact on the level's face if only rounding tells its depth from that of `contact`.
+    pub fn tied_face(&self, contact: &Contact<D>) -> Option<Contact<D>> {
+        let normal = self.level.face_along(contact.normal)?;
+        let cosine = normal.dot(contact.normal);
+        if cosine <= 0.99 {
+            return None;
+        } else if magnitude(normal - contact.normal) <= 4.0 * EPSILON {
+            return Some(Contact { normal, ..*contact });
+        }
+        let depth = self.depth(normal);
+        // Searches on curved cores stop short of the exact depth.
+        let slack = if self.body.is_curved() { 1e-5 * self.body.span } else { 0.0 };
+        let is_tie = depth - contact.depth <= (0.25 * self.tolerance).greater(slack);
+        // Whether the pieces touch stays as the convex query found it.
+        let depth = if (depth >= 0.0) == (contact.depth >= 0.0) { depth } else { contact.depth };
+        is_tie.then_some(Contact { normal, depth, ..*contact })
+    }
+}
+
+impl<const D: usize> PiecePair<'_, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// The normal and the depth of the pieces, if they overlap.
+    pub fn penetration(&self) -> Option<(Wide<D>, f64)> {
+        let (level, body) = (&self.level, &self.body);
+        let found =
+            find_penetration(level.form.shape(), &level.pose, body.form.shape(), &body.pose);
+        found.ok()?.map(|found| (wide(found.normal()), found.depth().into()))
+    }
+
+    /// The way by which the body is pushed off a point of the level that is in it.
+    pub fn normal_at_vertex(&self, vertex: Wide<D>) -> Option<Wide<D>> {
+        let (dot, body) = (Ball::from_radius(self.level.radius as f32), &self.body);
+        let place = Pose::at(vertex.narrowed().0);
+        let found = find_penetration((&dot).into(), &place, body.form.shape(), &body.pose);
+        Some(Vector(found.ok()??.normal()).widened())
+    }
+}

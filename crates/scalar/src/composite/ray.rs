@@ -1,0 +1,131 @@
+//! Rays at composite shapes.
+//!
+//! A ray is taken into the shape's frame once. Facets that share an edge then see the same ray and
+//! the same corners, so it cannot pass between them.
+
+use collide8_geometry::internal::{
+    self, LocalPiece, Matrix, ShapeView, Vector, require, rotation_of,
+};
+use collide8_geometry::{Hit, Pose, QueryError, Ray, Sides, Triangle};
+
+use super::inside::encloses_by_all;
+use crate::convex::{Dim, Dimension, find_ray_hit};
+use crate::precise::vector::{cross, wide};
+use crate::ray;
+
+/// A ray in the frame of a shape.
+pub struct LocalRay<const D: usize> {
+    /// The ray.
+    pub ray: Ray<D>,
+    /// `None` if the shape is not turned.
+    frame: Option<Matrix<D, f64>>,
+    origin: Vector<D>,
+}
+
+impl<const D: usize> LocalRay<D> {
+    /// Checks the ray and the shape's pose.
+    #[inline]
+    pub fn new(pose: &Pose<D>, ray: &Ray<D>) -> Result<Self, QueryError> {
+        require(ray.is_valid(), QueryError::InvalidRay)?;
+        require(pose.is_valid(), QueryError::InvalidPoseA)?;
+        let (rotation, origin) = (rotation_of(pose), Vector(pose.position()));
+        let frame = (rotation != internal::Rotation::IDENTITY).then(|| rotation.matrix());
+        Self { ray: *ray, frame, origin }.with_ray(ray)
+    }
+
+    /// Another ray in the same frame.
+    #[inline]
+    pub fn with_ray(&self, ray: &Ray<D>) -> Result<Self, QueryError> {
+        let Self { frame, origin, .. } = *self;
+        let local = match &frame {
+            None => Ray::new((Vector(ray.origin()) - origin).0, ray.translation()),
+            Some(frame) => Ray::new(
+                frame.unrotate(wide(ray.origin()) - origin.widened()).narrowed().0,
+                frame.unrotate(wide(ray.translation())).narrowed().0,
+            ),
+        };
+        require(ray.is_valid() && local.is_valid(), QueryError::InvalidRay)?;
+        Ok(Self { ray: local.with_max_fraction(ray.max_fraction()), frame, origin })
+    }
+
+    /// The hit of a ray that starts inside a solid, in the shape's frame.
+    #[inline]
+    pub fn hit_at_start(&self) -> Hit<D> {
+        internal::hit_at_start(Vector::ZERO, Vector(self.ray.origin()))
+    }
+
+    /// A hit of this ray, in world axes.
+    #[inline]
+    pub fn report(&self, hit: Hit<D>) -> Hit<D> {
+        let turned = |v: [f32; D]| match &self.frame {
+            Some(frame) => frame.rotate(wide(v)).narrowed(),
+            None => Vector(v),
+        };
+        let (normal, offset) = (hit.normal().map_or(Vector::ZERO, turned), turned(hit.point()));
+        internal::hit_on(internal::hit(normal, hit.fraction(), self.origin, offset), hit.part())
+    }
+}
+
+/// Where a ray in a shape's frame first touches one of its pieces.
+#[inline]
+pub fn ray_at_piece<const D: usize>(
+    large: ShapeView<'_, D>,
+    index: u32,
+    ray: &Ray<D>,
+) -> Result<Option<Hit<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let hit = match large.piece(index) {
+        None => None,
+        Some(LocalPiece::Leaf(leaf)) => {
+            find_ray_hit(leaf.shape.view().into_ref(), &leaf.pose, ray)?
+        }
+        Some(LocalPiece::Facet(corners)) => {
+            ray_at_facet(corners, large.sides().unwrap_or_default(), ray)
+        }
+    };
+    Ok(hit.map(|hit| internal::hit_on(hit, large.part(index))))
+}
+
+/// Where a ray first touches a triangle, or a segment that has its last end twice.
+#[inline]
+pub fn ray_at_facet<const D: usize>(
+    [a, b, c]: [[f32; D]; 3],
+    sides: Sides,
+    ray: &Ray<D>,
+) -> Option<Hit<D>> {
+    let meets_front = || {
+        let last: Vector<3, f64> =
+            if D == 2 { Vector::along(2, 1.0) } else { (wide(c) - wide(a)).resized() };
+        cross((wide(b) - wide(a)).resized::<3>(), last).dot(wide(ray.translation()).resized())
+            <= 0.0
+    };
+    ray::triangle(&Triangle::new(a, b, c), ray).filter(|_| sides == Sides::Both || meets_front())
+}
+
+/// The earlier of two hits; at a tie, that on the piece of the lower number.
+#[inline]
+pub fn earlier<const D: usize>(first: Option<Hit<D>>, hit: Option<Hit<D>>) -> Option<Hit<D>> {
+    let rank = |hit: Hit<D>| (hit.fraction(), hit.part());
+    hit.filter(|&hit| first.is_none_or(|first| rank(hit) < rank(first))).or(first)
+}
+
+/// The first hit on any piece.
+pub fn ray_at_every_piece<const D: usize>(
+    large: ShapeView<'_, D>,
+    pose: &Pose<D>,
+    ray: &Ray<D>,
+) -> Result<Option<Hit<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let (local, mut first) = (LocalRay::new(pose, ray)?, None);
+    if encloses_by_all(large, wide(local.ray.origin())) {
+        return Ok(Some(local.report(local.hit_at_start())));
+    }
+    for index in 0..large.piece_count() {
+        first = earlier(first, ray_at_piece(large, index, &local.ray)?);
+    }
+    Ok(first.map(|hit| local.report(hit)))
+}
