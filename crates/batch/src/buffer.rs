@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 /// The first `len` items of `buffer`, which grows if it must. They hold whatever was left there.
 #[inline(always)]
-pub fn room<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+pub fn reserved<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     if buffer.len() < len {
         grow(buffer, len);
     }
@@ -29,13 +29,13 @@ pub fn at_least<T: Default>(items: &mut Vec<T>, len: usize) -> &mut [T] {
 
 /// The `N` items from `start` on.
 #[inline(always)]
-pub fn window<T, const N: usize>(items: &[T], start: usize) -> &[T; N] {
+pub fn array_at<T, const N: usize>(items: &[T], start: usize) -> &[T; N] {
     &items[start..start + N].as_chunks().0[0]
 }
 
 /// The `N` items from `start` on.
 #[inline(always)]
-pub fn window_mut<T, const N: usize>(items: &mut [T], start: usize) -> &mut [T; N] {
+pub fn array_at_mut<T, const N: usize>(items: &mut [T], start: usize) -> &mut [T; N] {
     &mut items[start..start + N].as_chunks_mut().0[0]
 }
 

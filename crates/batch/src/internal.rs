@@ -1,11 +1,30 @@
 //! What the world needs and users do not. Nothing here is part of the API promise.
 
-pub use crate::buffer::{at_least, clear_and_reserve, reserve_ahead, room};
-pub use crate::bvh::{HilbertSorter, PackedTree, Target};
-pub use crate::jobs::{Joiner, concatenate, plain_workers, share, side_by_side, threads_for};
-pub use crate::lanes::set_bits;
 pub use crate::narrow::dispatch;
-#[cfg(all(feature = "check-invariants", feature = "std"))]
 pub use crate::narrow::fallbacks::fallbacks_on_this_thread;
-pub use crate::saved::prepare_saved;
-pub use crate::sort::{Buckets, Sorter};
+
+/// Lists and bit sets that are reused from frame to frame.
+pub mod buffer {
+    pub use crate::buffer::{at_least, clear_and_reserve, reserve_ahead, reserved};
+    pub use crate::lanes::set_bits;
+}
+
+/// Work on the caller's thread pool, with results that do not depend on the pool.
+pub mod jobs {
+    pub use crate::jobs::{Joiner, concatenate, plain_workers, share, side_by_side, threads_for};
+}
+
+/// Shapes that were read from a snapshot.
+pub mod saved {
+    pub use crate::saved::prepare_saved;
+}
+
+/// The parallel radix sort.
+pub mod sort {
+    pub use crate::sort::{Buckets, Sorter};
+}
+
+/// The tree for boxes that move.
+pub mod trees {
+    pub use crate::bvh::{HilbertSorter, PackedTree, Target};
+}

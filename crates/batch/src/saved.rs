@@ -1,6 +1,6 @@
 //! Shapes that were saved, whose kind and dimension are known only when they are read.
 
-use collide8_geometry::internal::OwnedShape;
+use collide8_geometry::internal::shapes::OwnedShape;
 
 use crate::narrow::Shape;
 
@@ -12,7 +12,7 @@ pub fn prepare_saved<const D: usize>(shape: OwnedShape<D>) -> Option<Shape<D>> {
 #[cfg(feature = "serde")]
 mod serde_support {
     use collide8_geometry::ShapeRef;
-    use collide8_geometry::internal::OwnedShape;
+    use collide8_geometry::internal::shapes::OwnedShape;
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::buffer::{at_least, room};
+use crate::buffer::{at_least, reserved};
 use crate::jobs::{share, threads_for};
 
 const KEYS_IN_A_CHUNK: usize = 8192;
@@ -58,11 +58,11 @@ impl Buckets {
         self.starts.resize(known + items.len().div_ceil(size) * width, 0);
         self.len += items.len();
 
-        let keys = room(&mut self.keys, self.len)[first..].chunks_mut(size);
+        let keys = reserved(&mut self.keys, self.len)[first..].chunks_mut(size);
         let chunks = items.chunks(size).zip(keys).zip(self.starts[known..].chunks_mut(width));
         let workers = at_least(&mut self.unsorted, threads);
         share(workers, chunks.enumerate(), |unsorted, (chunk, ((items, keys), starts))| {
-            let unsorted = room(unsorted, items.len());
+            let unsorted = reserved(unsorted, items.len());
             make_keys(items, unsorted);
             distribute(unsorted, keys, &mut starts[1..], |key| (key >> shift) as usize);
             starts.iter_mut().for_each(|start| *start += (first + chunk * size) as u32);
@@ -112,7 +112,7 @@ impl Sorter {
     /// The keys of some buckets, in the order of their bits from `low_bit` up.
     pub fn sorted(&mut self, buckets: &Buckets, run: Range<usize>, low_bit: u32) -> &mut [u64] {
         let len = buckets.len_of(run.clone());
-        let [mut keys, mut spare] = self.lists.each_mut().map(|list| room(list, len));
+        let [mut keys, mut spare] = self.lists.each_mut().map(|list| reserved(list, len));
         let mut filled = 0;
         for starts in buckets.starts.chunks(buckets.count + 1) {
             let part = &buckets.keys[starts[run.start] as usize..starts[run.end] as usize];

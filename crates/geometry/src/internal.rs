@@ -1,37 +1,54 @@
 //! What the sibling crates need and users do not. Nothing here is part of the API promise.
 
-pub use crate::cache::{CacheFields, cache_fields, pair_cache};
-pub use crate::codec::{Fault, Sink, Source, ensure};
-pub use crate::error::require;
-pub use crate::layout::Layout;
-pub use crate::math::is_length;
-pub use crate::math::real::Real;
-pub use crate::math::rotation::{Matrix, Rotation};
-pub use crate::math::vector::{Vector, resized};
-pub use crate::math::wide::{Wide, cross, magnitude, unit_or_x, wide};
-pub use crate::part::{part_of_words, part_words};
-pub use crate::pose::{compose, pose, rotation_of};
-pub use crate::results::closest::{closest, segment_point};
-pub use crate::results::contact::contact;
-pub use crate::results::distance::distance;
-pub use crate::results::feature::{feature_id, feature_word};
-pub use crate::results::hit::{hit, hit_at_start, hit_on};
-pub use crate::results::impact::{ImpactFields, impact, of_inner_ball};
-pub use crate::results::manifold::{manifold, origin_of};
-pub use crate::results::moved::{Moved, Placing};
-pub use crate::results::penetration::penetration;
-pub use crate::results::shape_hit::{shape_hit, with_face_normal, with_normal};
-pub use crate::results::simplex::simplex;
-pub use crate::shapes::aabb::{box_edges, resized_box};
-pub use crate::shapes::any::{OwnedShape, SavedShape, ShapeView};
-pub use crate::shapes::ball::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
-pub use crate::shapes::composite::compound::leaves_of;
-pub use crate::shapes::composite::interior::{Interior, is_under};
-pub use crate::shapes::composite::pieces::LocalPiece;
-pub use crate::shapes::cuboid::corner;
-pub use crate::shapes::feature::{Corner, SupportEdge, SupportFace};
-pub use crate::shapes::hull::faces_of;
-pub use crate::shapes::quick_bounds::{QuickBounds, padded};
-pub use crate::shapes::solid::{Core, Solid};
-pub use crate::shapes::support::SharedSupport;
-pub use crate::sweep::Motion;
+/// Values as the words of a snapshot.
+pub mod codec {
+    pub use crate::codec::{Fault, Sink, Source, ensure};
+    pub use crate::part::{part_of_words, part_words};
+    pub use crate::results::feature::{feature_id, feature_word};
+    pub use crate::shapes::any::SavedShape;
+}
+
+/// Vectors, rotations and poses, in arithmetic that gives the same bits on every machine.
+pub mod math {
+    pub use crate::math::is_length;
+    pub use crate::math::real::Real;
+    pub use crate::math::rotation::{Matrix, Rotation};
+    pub use crate::math::vector::{Vector, resized};
+    pub use crate::math::wide::{Wide, cross, magnitude, unit_or_x, wide};
+    pub use crate::pose::{compose, pose, rotation_of};
+    pub use crate::shapes::aabb::resized_box;
+    pub use crate::sweep::Motion;
+}
+
+/// Making and taking apart the results and caches, whose fields are private.
+pub mod results {
+    pub use crate::cache::{CacheFields, cache_fields, pair_cache};
+    pub use crate::error::require;
+    pub use crate::layout::Layout;
+    pub use crate::results::closest::{closest, segment_point};
+    pub use crate::results::contact::contact;
+    pub use crate::results::distance::distance;
+    pub use crate::results::hit::{hit, hit_at_start, hit_on};
+    pub use crate::results::impact::{ImpactFields, impact, of_inner_ball};
+    pub use crate::results::manifold::{manifold, origin_of};
+    pub use crate::results::moved::{Moved, Placing};
+    pub use crate::results::penetration::penetration;
+    pub use crate::results::shape_hit::{shape_hit, with_face_normal, with_normal};
+    pub use crate::results::simplex::simplex;
+}
+
+/// What is inside a shape: its kind, core, features, pieces and bounds.
+pub mod shapes {
+    pub use crate::shapes::aabb::box_edges;
+    pub use crate::shapes::any::{OwnedShape, ShapeView};
+    pub use crate::shapes::ball::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
+    pub use crate::shapes::composite::compound::leaves_of;
+    pub use crate::shapes::composite::interior::{Interior, is_under};
+    pub use crate::shapes::composite::pieces::LocalPiece;
+    pub use crate::shapes::cuboid::corner;
+    pub use crate::shapes::feature::{Corner, SupportEdge, SupportFace};
+    pub use crate::shapes::hull::faces_of;
+    pub use crate::shapes::quick_bounds::{QuickBounds, padded};
+    pub use crate::shapes::solid::{Core, Solid};
+    pub use crate::shapes::support::SharedSupport;
+}

@@ -4,7 +4,8 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{self, Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results;
 use collide8_geometry::{Aabb, Contact, Hit, Moving, Ray};
 
 /// Whether two boxes share a point.
@@ -46,7 +47,7 @@ pub fn contact<const D: usize>(a: &Aabb<D>, b: &Aabb<D>) -> Option<Contact<D>> {
             (separation, normal) = (gap, Vector::along(k, if below > above { -1.0 } else { 1.0 }));
         }
     }
-    Some(internal::contact(normal, separation, Vector::ZERO, middle_of_overlap(&a, &b)))
+    Some(results::contact(normal, separation, Vector::ZERO, middle_of_overlap(&a, &b)))
 }
 
 /// The fractions at which a ray enters and leaves a box: the slab test.
@@ -79,7 +80,7 @@ pub fn cast_ray<const D: usize>(aabb: &Aabb<D>, ray: &Ray<D>) -> Option<Hit<D>> 
     let Passage { entry, normal, .. } = ray_passage(aabb, ray)?;
     let reached = ray.point_at(entry);
     let point = Vector(from_fn(|k| reached[k].clamped(aabb.min()[k], aabb.max()[k])));
-    Some(internal::hit(normal, entry, Vector::ZERO, point))
+    Some(results::hit(normal, entry, Vector::ZERO, point))
 }
 
 /// When two moving boxes first touch, up to `max_fraction`. The point is the middle of the touch.
@@ -115,7 +116,7 @@ pub fn cast<const D: usize>(
         finite(&Aabb::new((Vector(aabb.min()) + by).0, (Vector(aabb.max()) + by).0))
     };
     let point = middle_of_overlap(&moved(&a, move_a * entry), &moved(&b, move_b * entry));
-    Some(internal::hit(normal, entry, Vector::ZERO, point))
+    Some(results::hit(normal, entry, Vector::ZERO, point))
 }
 
 /// A ray's way through a box. The normal is zero if it starts there.

@@ -4,7 +4,8 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{self, Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results;
 use collide8_geometry::{Aabb, Ball, Contact, Hit, Moving, Ray};
 
 /// Whether two balls share a point.
@@ -54,7 +55,7 @@ pub fn contact<const D: usize>(a: &Ball<D>, b: &Ball<D>) -> Option<Contact<D>> {
     let (normal, distance) = direction_and_length(between, Vector::along(0, 1.0));
     let separation = (distance - (a.radius() + b.radius())).lesser(0.0);
     let offset = normal * (a.radius() + 0.5 * separation);
-    Some(internal::contact(normal, separation, Vector(a.center()), offset))
+    Some(results::contact(normal, separation, Vector(a.center()), offset))
 }
 
 /// Where a ray first touches a ball. A tangent ray hits, and so does one that starts in or on it.
@@ -75,11 +76,11 @@ pub fn cast_ray<const D: usize>(ball: &Ball<D>, ray: &Ray<D>) -> Option<Hit<D>> 
     let center = Vector(ball.center());
     let start = Vector(ray.origin()) - center;
     if start.length_squared() <= ball.radius() * ball.radius() {
-        return Some(internal::hit_at_start(center, start));
+        return Some(results::hit_at_start(center, start));
     }
     let (fraction, normal) =
         enter(start, Vector(ray.translation()), ball.radius(), ray.max_fraction())?;
-    Some(internal::hit(normal, fraction, center, normal * ball.radius()))
+    Some(results::hit(normal, fraction, center, normal * ball.radius()))
 }
 
 /// When two moving balls first touch, up to `max_fraction`: 1 for the step, or infinity for ever.
@@ -109,10 +110,10 @@ pub fn cast<const D: usize>(
     if start.length_squared() <= reach * reach {
         // Dividing the way between the centres as the radii do gives a point in both balls.
         let share = (a.radius() / reach).greater(0.0);
-        return Some(internal::hit_at_start(center, start * share));
+        return Some(results::hit_at_start(center, start * share));
     }
     let (fraction, normal) = enter(start, move_b - move_a, reach, max_fraction)?;
-    Some(internal::hit(normal, fraction, center, move_a * fraction + normal * a.radius()))
+    Some(results::hit(normal, fraction, center, move_a * fraction + normal * a.radius()))
 }
 
 /// The fraction and normal where a ray from outside enters a ball about the origin.

@@ -4,7 +4,8 @@
 //! if a shape or pose is not valid, or a point is NaN or beyond
 //! [`MAX_LENGTH`](collide8_geometry::MAX_LENGTH).
 
-use collide8_geometry::internal::{self, Vector};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results;
 use collide8_geometry::{Aabb, Ball, Closest, Cuboid, Pose, SegmentPoint, Triangle};
 
 use crate::ball::overlap_aabb;
@@ -46,7 +47,7 @@ pub fn on_cuboid<const D: usize>(
     let (point, half) = (frame.local(checked(point)?), wide(cuboid.half_extents()));
     let nearest = rounded(nearest::on_box([-half, half], point), cuboid.radius(), point);
     let offset = frame.axes.rotate(nearest).narrowed();
-    Some(internal::closest(Vector(pose.position()), offset, (point - nearest).length_squared()))
+    Some(results::closest(Vector(pose.position()), offset, (point - nearest).length_squared()))
 }
 
 /// The point of a segment that is nearest to `point`.
@@ -65,7 +66,7 @@ pub fn on_segment<const D: usize>(
 ) -> Option<SegmentPoint<D>> {
     let (ends, point) = (checked_ends(ends)?, checked(point)?);
     let nearest = in_world(nearest::on_segment(ends, point), point);
-    Some(internal::segment_point(nearest, nearest::segment_fraction(ends, point) as f32))
+    Some(results::segment_point(nearest, nearest::segment_fraction(ends, point) as f32))
 }
 
 /// The point of `a` and the point of `b` that are nearest to each other.
@@ -87,8 +88,8 @@ pub fn between_segments<const D: usize>(
     let [along_a, along_b] = nearest::segment_fractions(a, b);
     let (on_a, on_b) = (point_along(a, along_a), point_along(b, along_b));
     Some([
-        internal::segment_point(in_world(on_a, on_b), along_a as f32),
-        internal::segment_point(in_world(on_b, on_a), along_b as f32),
+        results::segment_point(in_world(on_a, on_b), along_a as f32),
+        results::segment_point(in_world(on_b, on_a), along_b as f32),
     ])
 }
 
@@ -162,5 +163,5 @@ fn rounded<const D: usize>(on_core: Wide<D>, radius: f32, point: Wide<D>) -> Wid
 
 #[inline]
 fn in_world<const D: usize>(nearest: Wide<D>, to: Wide<D>) -> Closest<D> {
-    internal::closest(Vector::ZERO, nearest.narrowed(), (to - nearest).length_squared())
+    results::closest(Vector::ZERO, nearest.narrowed(), (to - nearest).length_squared())
 }

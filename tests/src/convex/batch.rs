@@ -7,7 +7,7 @@ use collide8::{
     Ball, CastOptions, Colliders, Distance, Hit, Hull, Impact, ImpactOptions, Manifold, Pair,
     Penetration, Ray, Shape, ShapeHit, ShapeRef, Support, Sweep,
 };
-use collide8_geometry::internal::ShapeView;
+use collide8_geometry::internal::shapes::ShapeView;
 
 use super::backend::{Answers, Backend, Scene};
 

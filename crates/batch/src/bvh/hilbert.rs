@@ -5,7 +5,7 @@ use core::array::from_fn;
 use core::ops::Range;
 
 use collide8_geometry::Aabb;
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 
 use crate::buffer::at_least;
 use crate::jobs::{share, threads_for};

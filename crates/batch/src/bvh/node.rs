@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use collide8_geometry::Aabb;
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use crate::lanes::{Ints, LANES, Lanes};
 

@@ -6,7 +6,7 @@ use core::ops::{ControlFlow, Range};
 
 use arrayvec::ArrayVec;
 use collide8_geometry::Aabb;
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 
 use super::node::{Link, Node, holds};
 use super::search::{Search, SearchEach, Target, Visit};

@@ -3,7 +3,7 @@
 use core::ops::ControlFlow::{self, Continue};
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 use collide8_geometry::{Aabb, Pair};
 
 use super::node::Slot;

@@ -3,7 +3,7 @@
 //! A probe may see the boxes through a scale. Rounding a product keeps order, so the scaled box of
 //! some vertices is exactly the box of the scaled vertices, and one tree serves every scale.
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::{Aabb, Moving, Ray};
 
 use super::node::Planes;

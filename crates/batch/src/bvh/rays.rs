@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow::{self, Break, Continue};
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Hit, Ray};
 use collide8_scalar::aabb;
 

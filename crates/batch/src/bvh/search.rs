@@ -3,7 +3,7 @@
 use core::cell::Cell;
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_geometry::internal::{Real, resized, resized_box};
+use collide8_geometry::internal::math::{Real, resized, resized_box};
 use collide8_geometry::{Aabb, Moving, Ray};
 
 use super::node::{Node, Planes};

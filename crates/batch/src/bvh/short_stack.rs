@@ -2,10 +2,10 @@
 
 use core::hint::select_unpredictable;
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::node::Link;
-use crate::buffer::{first_lanes, window, window_mut};
+use crate::buffer::{array_at, array_at_mut, first_lanes};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask};
 
 /// One more than the most children that it holds.
@@ -74,8 +74,8 @@ impl ShortStack {
         let last = f32::from_bits(limit.greater(f32::MIN_POSITIVE).to_bits() | LANE);
         let (len, mut start, mut kept) = (self.len % LIMIT, 0, 0);
         loop {
-            let keys = Floats::<L>::new(*window(&self.keys, start));
-            let links = Ints::<L>::new(*window(&self.links, start));
+            let keys = Floats::<L>::new(*array_at(&self.keys, start));
+            let links = Ints::<L>::new(*array_at(&self.links, start));
             let bits = keys.le(last).bits() & first_lanes(len - start);
             self.write(kept, keys.packed(bits), links.packed(bits));
             (start, kept) = (start + LANES, kept + bits.count_ones() as usize);
@@ -87,7 +87,7 @@ impl ShortStack {
 
     #[inline(always)]
     fn write<L: Lanes>(&mut self, start: usize, keys: Floats<L>, links: Ints<L>) {
-        *window_mut(&mut self.keys, start % LIMIT) = keys.to_array();
-        *window_mut(&mut self.links, start % LIMIT) = links.to_array();
+        *array_at_mut(&mut self.keys, start % LIMIT) = keys.to_array();
+        *array_at_mut(&mut self.links, start % LIMIT) = links.to_array();
     }
 }

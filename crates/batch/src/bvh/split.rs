@@ -6,7 +6,7 @@
 use core::array::from_fn;
 
 use collide8_geometry::Aabb;
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 use wide::f32x4;
 
 use crate::lanes::LANES;

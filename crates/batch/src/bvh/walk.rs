@@ -3,7 +3,7 @@
 use core::ops::ControlFlow::{self, Continue};
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::build_tree::MAX_DEPTH;
 use super::node::{Link, Slot};

@@ -7,7 +7,7 @@ use core::fmt;
 use collide8_geometry::{Contact, Hit, Pair};
 
 use super::store::Store;
-use crate::buffer::{room, window_mut};
+use crate::buffer::{array_at_mut, reserved};
 use crate::jobs::Joinable;
 use crate::lanes::{Fields, LANES, Lanes, Pairs, Record};
 
@@ -70,7 +70,7 @@ impl<T: ResultElement> Results<T> {
     /// Empties the list, and makes room for `len` results.
     pub(crate) fn reset(&mut self, len: usize) {
         self.clear();
-        room(&mut self.pairs, len + LANES);
+        reserved(&mut self.pairs, len + LANES);
         self.values.reserve(len + LANES);
     }
 
@@ -81,7 +81,7 @@ impl<T: ResultElement> Results<T> {
         fill(self);
         if self.pairs.len() > old_room {
             let len = self.len();
-            room(&mut self.pairs, len + len / 4);
+            reserved(&mut self.pairs, len + len / 4);
             self.values.reserve(len / 4);
         }
     }
@@ -90,7 +90,7 @@ impl<T: ResultElement> Results<T> {
     #[inline(always)]
     pub(crate) fn push_lanes<L: Lanes>(&mut self, bits: u8, pairs: Pairs<L>, values: &Fields<L>) {
         let len = self.len();
-        *window_mut(room(&mut self.pairs, len + LANES), len) = pairs.packed(bits).to_array();
+        *array_at_mut(reserved(&mut self.pairs, len + LANES), len) = pairs.packed(bits).to_array();
         self.values.push_lanes(bits, values);
     }
 }
@@ -144,7 +144,7 @@ impl<T: ResultElement + fmt::Debug> fmt::Debug for Results<T> {
 impl<T: ResultElement> Joinable for Results<T> {
     fn join(&mut self, part: &mut Self) {
         let len = self.len();
-        room(&mut self.pairs, len + part.len())[len..].copy_from_slice(part.pairs());
+        reserved(&mut self.pairs, len + part.len())[len..].copy_from_slice(part.pairs());
         self.values.extend_from(&part.values);
         part.clear();
     }

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use bytemuck::{cast_slice, cast_slice_mut};
 use wide::f32x8;
 
-use crate::buffer::window_mut;
+use crate::buffer::array_at_mut;
 use crate::lanes::{Fields, LANES, Lanes, MAX_FIELDS, Record, fields_of, from_fields};
 
 /// A growable list of records, as one aligned column for each of their fields.
@@ -77,7 +77,7 @@ impl<T: Record> Store<T> {
         let (len, capacity) = (self.len, self.capacity);
         let floats: &mut [f32] = cast_slice_mut(&mut self.blocks);
         for k in 0..T::FIELDS {
-            *window_mut(floats, k * capacity + len) = fields[k].packed(bits).to_array();
+            *array_at_mut(floats, k * capacity + len) = fields[k].packed(bits).to_array();
         }
         self.len = len + bits.count_ones() as usize;
     }

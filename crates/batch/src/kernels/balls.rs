@@ -1,6 +1,6 @@
 //! Circles and spheres. `collide8_scalar::ball` explains each test.
 
-use collide8_geometry::internal::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
+use collide8_geometry::internal::shapes::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
 use collide8_geometry::{Aabb, Ball, MAX_LENGTH, Moving, Ray};
 
 use super::boxes::Boxes;

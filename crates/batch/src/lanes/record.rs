@@ -5,7 +5,7 @@ use collide8_geometry::{Aabb, Ball, Contact, Hit, Moving, Pose, Ray};
 
 use super::backend::{LANES, Lanes};
 use super::numbers::{Floats, Ints};
-use crate::buffer::window;
+use crate::buffer::array_at;
 
 /// The most floats in any [`Record`].
 pub const MAX_FIELDS: usize = 10;
@@ -148,7 +148,7 @@ impl<'a> Rows<'a> {
 fn four_of(row: &[f32], first: usize) -> [f32; 4] {
     match row[first..] {
         [a, b, c] => [a, b, c, c],
-        _ => *window(row, first),
+        _ => *array_at(row, first),
     }
 }
 

@@ -6,14 +6,14 @@
 use core::marker::PhantomData;
 
 use bytemuck::Zeroable;
-use collide8_geometry::internal::Layout;
+use collide8_geometry::internal::results::Layout;
 use collide8_geometry::{Aabb, Contact, Distance, Hit, Manifold, Part, Penetration};
 
 use super::backend::{LANES, Lanes};
 use super::numbers::{Floats, Ints};
 use super::record::{Fields, MAX_FIELDS};
 use super::vectors::Vectors;
-use crate::buffer::window;
+use crate::buffer::array_at;
 
 const MAX_WORDS: usize = 32;
 
@@ -122,7 +122,7 @@ pub trait LaneResult<L: Lanes> {
     /// The words that columns store.
     #[cfg_attr(not(unoptimised), inline(always))]
     fn to_fields(&self) -> Fields<L> {
-        *window::<_, MAX_FIELDS>(&self.words(), 0)
+        *array_at::<_, MAX_FIELDS>(&self.words(), 0)
     }
 
     /// The results one by one. Transposing them beats storing each number alone.

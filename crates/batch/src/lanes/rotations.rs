@@ -1,6 +1,6 @@
 //! Rotations, eight at a time.
 
-use collide8_geometry::internal::{Matrix, Rotation, Vector};
+use collide8_geometry::internal::math::{Matrix, Rotation, Vector};
 
 use super::backend::Lanes;
 use super::numbers::{Floats, Mask};

@@ -98,7 +98,7 @@ on_each_back_end! {
         arithmetic::<L>(L::sub, |a, b| a - b);
         arithmetic::<L>(L::mul, |a, b| a * b);
         arithmetic::<L>(L::div, |a, b| a / b);
-        arithmetic::<L>(|a, _| L::sqrt(a), |a, _| collide8_geometry::internal::Real::root(a));
+        arithmetic::<L>(|a, _| L::sqrt(a), |a, _| collide8_geometry::internal::math::Real::root(a));
     }
 
     fn lesser_and_greater_give_the_second_operand_for_nan_and_for_zeros<L>() {

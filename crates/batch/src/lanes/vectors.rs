@@ -3,7 +3,7 @@
 use core::ops::{Add, Div, Index, IndexMut, Mul, Neg, Sub};
 
 use collide8_geometry::MAX_LENGTH;
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 
 use super::backend::Lanes;
 use super::numbers::{Floats, Mask};

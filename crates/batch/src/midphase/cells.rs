@@ -3,7 +3,7 @@
 use core::ops::ControlFlow::{self, Continue};
 use core::ops::Range;
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Aabb, HeightField};
 
 /// The columns and then the rows of a rectangle of cells.

@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_geometry::internal::{LocalPiece, Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{Aabb, HeightField, Moving, Ray};
 use collide8_scalar::aabb;
 

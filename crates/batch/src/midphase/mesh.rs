@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::LocalPiece;
+use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{Aabb, Ray, TriangleMesh};
 
 use super::packet::Packet;

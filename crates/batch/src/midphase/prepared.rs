@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_geometry::internal::{self, LocalPiece, ShapeView, Vector, resized, resized_box};
+use collide8_geometry::internal::math::{Vector, resized, resized_box};
+use collide8_geometry::internal::results;
+use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
 use collide8_geometry::{Aabb, Chain, Compound, HeightField, Moving, Ray, Sides, TriangleMesh};
 
 use super::facet;
@@ -235,5 +237,5 @@ fn spatial<const D: usize>(ray: &Ray<D>) -> Ray<3> {
 fn found_in<const D: usize>(found: Found<3>) -> Found<D> {
     let (piece, hit) = found?;
     let (normal, point) = (resized(hit.normal().unwrap_or_default()), resized(hit.offset()));
-    Some((piece, internal::hit(Vector(normal), hit.fraction(), Vector::ZERO, Vector(point))))
+    Some((piece, results::hit(Vector(normal), hit.fraction(), Vector::ZERO, Vector(point))))
 }

@@ -5,7 +5,8 @@
 //! the 2D cross products of each two corners. The line crosses the triangle if all three have one
 //! sign, and they are then in proportion to its barycentric coordinates.
 
-use collide8_geometry::internal::{self, Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results;
 use collide8_geometry::{Ray, Sides, TriangleMesh};
 
 use super::facet;
@@ -141,7 +142,7 @@ impl ShearedRay {
             let point = (start + step * fraction).narrowed();
             best.offer(
                 index,
-                internal::hit(normal.narrowed(), fraction as f32, Vector::ZERO, point),
+                results::hit(normal.narrowed(), fraction as f32, Vector::ZERO, point),
             );
         }
         is_clear

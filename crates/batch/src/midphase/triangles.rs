@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use crate::buffer::{window, window_mut};
+use crate::buffer::{array_at, array_at_mut};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors};
 
 /// The most that a list is filled with before it is emptied.
@@ -55,11 +55,11 @@ impl Triangles {
     pub fn extend<L: Lanes>(&mut self, numbers: Ints<L>, corners: [Vectors<L, 3>; 3], bits: u8) {
         for corner in 0..3 {
             for k in 0..3 {
-                *window_mut(&mut self.coordinates[corner][k], self.len) =
+                *array_at_mut(&mut self.coordinates[corner][k], self.len) =
                     corners[corner][k].packed(bits).to_array();
             }
         }
-        *window_mut(&mut self.numbers, self.len) = numbers.packed(bits).to_array();
+        *array_at_mut(&mut self.numbers, self.len) = numbers.packed(bits).to_array();
         self.len += bits.count_ones() as usize;
     }
 
@@ -68,7 +68,7 @@ impl Triangles {
     pub fn eight<L: Lanes>(&self, first: usize, corner: usize) -> Vectors<L, 3> {
         Vectors::from_fn(
             #[inline(always)]
-            |k| Floats::new(*window(&self.coordinates[corner][k], first)),
+            |k| Floats::new(*array_at(&self.coordinates[corner][k], first)),
         )
     }
 

@@ -7,7 +7,7 @@ use super::block::{Block, Entries, Placement};
 use super::pairs::{JOB_SIZE, Positions};
 use super::query::Answer;
 use super::route::LaneRoute;
-use crate::buffer::{first_lanes, window, window_mut};
+use crate::buffer::{array_at, array_at_mut, first_lanes};
 use crate::lanes::{Floats, Ints, LANES, LaneResult, Lanes, Mask, Picked, Rows, Vectors};
 
 /// The tags of the pairs that wait for a stage.
@@ -188,7 +188,7 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
                 let mut left = 0;
                 for block in 0..len.div_ceil(LANES) {
                     let (tags, present) =
-                        (window(waiting, block * LANES), first_lanes(len - block * LANES));
+                        (array_at(waiting, block * LANES), first_lanes(len - block * LANES));
                     self.block.load::<P, CORES>(self.entries, tags, present);
                     let verdict = stage(self.block, &mut self.notes);
                     let (tags, stay) =
@@ -196,7 +196,7 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
                     if verdict.passed.any() {
                         self.passed.push(tags, verdict.passed.bits());
                     }
-                    *window_mut(waiting, left) = tags.packed(stay).to_array();
+                    *array_at_mut(waiting, left) = tags.packed(stay).to_array();
                     left += stay.count_ones() as usize;
                 }
                 left

@@ -5,7 +5,7 @@ use core::any::Any;
 use core::array::from_fn;
 
 use collide8_geometry::Hull;
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 use wide::f32x8;
 
 use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors};

@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
-use collide8_geometry::internal::{OwnedShape, Real, SharedSupport, Vector, leaves_of};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::shapes::{OwnedShape, SharedSupport, leaves_of};
 use collide8_geometry::{
     Aabb, Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, Pose, ShapeRef,
     Support, Triangle, TriangleMesh,

@@ -1,6 +1,6 @@
 //! Sharing a shape, and looking inside it.
 
-use collide8_geometry::internal::ShapeView;
+use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{
     Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, Triangle, TriangleMesh,
 };

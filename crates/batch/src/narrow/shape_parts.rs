@@ -3,7 +3,8 @@
 use core::array::from_fn;
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_geometry::internal::{LocalPiece, Real, Vector, rotation_of};
+use collide8_geometry::internal::math::{Real, Vector, rotation_of};
+use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{Aabb, Part, Pose};
 use collide8_scalar::aabb;
 

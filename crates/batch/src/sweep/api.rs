@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::sync::atomic::AtomicUsize;
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Aabb, Ball, Filter, Pair};
 use collide8_scalar::{Dim, Dimension};
 

@@ -6,7 +6,7 @@ use core::ops::Range;
 
 use collide8_geometry::Aabb;
 
-use crate::buffer::{first_lanes, room, window_mut};
+use crate::buffer::{array_at_mut, first_lanes, reserved};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Rows};
 
 /// The plane where the coordinate on `axis` is `at`. The plane itself counts as above.
@@ -51,8 +51,8 @@ pub struct CellStack {
 impl CellStack {
     /// Space for the members of the bottom cell, and one block more.
     pub fn bottom(&mut self, len: usize) -> &mut [u32] {
-        room(&mut self.sides, len.div_ceil(LANES));
-        room(&mut self.indices, len + LANES)
+        reserved(&mut self.sides, len.div_ceil(LANES));
+        reserved(&mut self.indices, len + LANES)
     }
 
     pub fn indices(&self, cell: Range<usize>) -> &[u32] {
@@ -68,9 +68,9 @@ impl CellStack {
     ) -> [Range<usize>; 2] {
         self.pad(cell);
         let (len, top) = (cell.len(), cell.end + LANES);
-        let (below, above) = room(&mut self.indices, top + len + LANES).split_at_mut(top);
+        let (below, above) = reserved(&mut self.indices, top + len + LANES).split_at_mut(top);
         let below = &mut below[cell.start..];
-        let sides = room(&mut self.sides, len.div_ceil(LANES));
+        let sides = reserved(&mut self.sides, len.div_ceil(LANES));
         let [below_len, above_len] = L::enter(
             #[inline(always)]
             move || {
@@ -84,8 +84,8 @@ impl CellStack {
                 for (block, &[is_below, is_above]) in sides.iter().enumerate() {
                     let indices = Ints::<L>::new(below.as_chunks().0[block]);
                     // Writing in place only ever covers what has been read.
-                    *window_mut(below, lens[0] as usize) = indices.packed(is_below).to_array();
-                    *window_mut(above, lens[1] as usize) = indices.packed(is_above).to_array();
+                    *array_at_mut(below, lens[0] as usize) = indices.packed(is_below).to_array();
+                    *array_at_mut(above, lens[1] as usize) = indices.packed(is_above).to_array();
                     lens = [lens[0] + is_below.count_ones(), lens[1] + is_above.count_ones()];
                 }
                 let sides = sides.last().copied().unwrap_or_default();
@@ -98,7 +98,7 @@ impl CellStack {
     }
 
     fn pad(&mut self, cell: &Range<usize>) {
-        *window_mut(&mut self.indices, cell.end) = [0; LANES];
+        *array_at_mut(&mut self.indices, cell.end) = [0; LANES];
     }
 }
 

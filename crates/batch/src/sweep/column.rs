@@ -7,7 +7,7 @@ use collide8_geometry::Aabb;
 use super::cell::{Members, intervals};
 use super::scale::Scales;
 use super::span::spans;
-use crate::buffer::{reserve_tightly, room, window_mut};
+use crate::buffer::{array_at_mut, reserve_tightly, reserved};
 use crate::kernels::Boxes;
 use crate::lanes::{LANES, Lanes, Numbered, Rows, fields_of};
 
@@ -61,7 +61,7 @@ impl<const D: usize> Sorter<D> {
         reserve_tightly(entries, len + LANES);
         let Scales { axes, scales } = *scales;
         let stride = stride(len);
-        let words = room(&mut self.words, (D + 2) * stride + scales[0].steps + 2);
+        let words = reserved(&mut self.words, (D + 2) * stride + scales[0].steps + 2);
         let (order, words) = words.split_at_mut(stride);
         let (first_buckets, words) = words.split_at_mut(stride);
         let (last_buckets, words) = words.split_at_mut(stride);
@@ -75,7 +75,7 @@ impl<const D: usize> Sorter<D> {
                     *first = scales[0].of(intervals::<L, D>(boxes, indices, axes[0]).0).to_array();
                 }
                 counting_sort(blocks.as_flattened(), &first_buckets[..len], bucket_starts, order);
-                *window_mut(order, len) = [0; LANES];
+                *array_at_mut(order, len) = [0; LANES];
 
                 entries.extend(order[..blocks.len() * LANES].iter().map(|&index| {
                     Entry {
@@ -91,11 +91,11 @@ impl<const D: usize> Sorter<D> {
                         |lane| fields_of(&eight[lane].item),
                     );
                     let Boxes { min, max } = Boxes::<L, D>::read(&rows.fields());
-                    *window_mut(first_buckets, first) = scales[0].of(min[axes[0]]).to_array();
-                    *window_mut(last_buckets, first) = scales[0].of(max[axes[0]]).to_array();
+                    *array_at_mut(first_buckets, first) = scales[0].of(min[axes[0]]).to_array();
+                    *array_at_mut(last_buckets, first) = scales[0].of(max[axes[0]]).to_array();
                     for k in 1..D {
                         let spans = spans(scales[k].of(min[axes[k]]), scales[k].of(max[axes[k]]));
-                        *window_mut(across, (k - 1) * stride + first) = spans.to_array();
+                        *array_at_mut(across, (k - 1) * stride + first) = spans.to_array();
                     }
                 }
             },

@@ -5,7 +5,7 @@ use collide8_geometry::Pair;
 use super::cell::Corner;
 use super::column::Entry;
 use super::report::{LimitReached, Reporter};
-use crate::buffer::{first_lanes, window, window_mut};
+use crate::buffer::{array_at, array_at_mut, first_lanes};
 use crate::kernels::Boxes;
 use crate::lanes::{Ints, LANES, Lanes, Mask, Pairs, Rows, Vectors};
 
@@ -46,27 +46,27 @@ impl HitMasks {
     #[inline(always)]
     fn write<L: Lanes>(&mut self, len: usize, [own, starts, hits]: [Ints<L>; 3]) -> usize {
         let bits = !hits.eq(0).bits();
-        *window_mut(&mut self.own, len) = own.packed(bits).to_array();
-        *window_mut(&mut self.starts, len) = starts.packed(bits).to_array();
-        *window_mut(&mut self.hits, len) = hits.packed(bits).to_array();
+        *array_at_mut(&mut self.own, len) = own.packed(bits).to_array();
+        *array_at_mut(&mut self.starts, len) = starts.packed(bits).to_array();
+        *array_at_mut(&mut self.hits, len) = hits.packed(bits).to_array();
         len + bits.count_ones() as usize
     }
 
     /// Makes a candidate of the first hit of each mask, and counts the masks that have more.
     /// So every lane is busy, and no branch depends on how many hits a mask has.
     fn take_one_of_each<L: Lanes>(&mut self, len: usize) -> usize {
-        *window_mut(&mut self.own, len) = [0; LANES];
-        *window_mut(&mut self.starts, len) = [0; LANES];
-        *window_mut(&mut self.hits, len) = [1; LANES];
+        *array_at_mut(&mut self.own, len) = [0; LANES];
+        *array_at_mut(&mut self.starts, len) = [0; LANES];
+        *array_at_mut(&mut self.hits, len) = [1; LANES];
         L::enter(
             #[inline(always)]
             move || {
                 let mut kept = 0;
                 for block in 0..len.div_ceil(LANES) {
                     let first = block * LANES;
-                    let own = Ints::<L>::new(*window(&self.own, first));
-                    let starts = Ints::<L>::new(*window(&self.starts, first));
-                    let hits = Ints::<L>::new(*window(&self.hits, first));
+                    let own = Ints::<L>::new(*array_at(&self.own, first));
+                    let starts = Ints::<L>::new(*array_at(&self.starts, first));
+                    let hits = Ints::<L>::new(*array_at(&self.hits, first));
                     let rest = hits & (hits - 1);
                     // The exponent of a power of two is the place of its bit.
                     let others = starts + ((hits ^ rest).to_floats().to_bits() >> 23) - 127;
@@ -201,7 +201,7 @@ impl<const D: usize> Context<'_, '_, D> {
                     } else {
                         own
                     };
-                    *window_mut(pairs, count) =
+                    *array_at_mut(pairs, count) =
                         Pairs { a, b: own ^ others ^ a }.packed(bits).to_array();
                     count += bits.count_ones() as usize;
                 }

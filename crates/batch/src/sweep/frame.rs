@@ -8,7 +8,7 @@ use collide8_geometry::{Aabb, Pair};
 use super::report::{LimitReached, Reporter, Rules};
 use super::tiles::{Chunk, Tiling, chunk_size};
 use super::worker::Worker;
-use crate::buffer::{at_least, leave_headroom, window_mut};
+use crate::buffer::{array_at_mut, at_least, leave_headroom};
 use crate::jobs::{self, Joiner};
 use crate::lanes::{Lanes, Task};
 
@@ -56,7 +56,7 @@ impl<const D: usize, const SETS: usize> Task for Frame<'_, D, SETS> {
         let workers = at_least(workers, jobs::threads_for(total, BOXES_WORTH_A_THREAD));
         workers.iter_mut().for_each(|worker| worker.prepare(&sets));
 
-        tiling.plan::<L, SETS>(sets, window_mut(&mut workers[0].stacks, 0));
+        tiling.plan::<L, SETS>(sets, array_at_mut(&mut workers[0].stacks, 0));
         let counts = sets.map(|boxes| boxes.len().div_ceil(chunk_size(boxes.len())));
         for set in 0..SETS {
             let (boxes, size) = (sets[set], chunk_size(sets[set].len()));

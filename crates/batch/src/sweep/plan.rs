@@ -5,7 +5,7 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::cell::{Corner, Members, Plane};
 use super::sample::{AxisEstimate, MAX_SAMPLES, Sample, estimate_axis, rounded_overlap};

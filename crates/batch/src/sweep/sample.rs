@@ -5,7 +5,7 @@
 //! it, a cut there leaves p² + q² of the pairs, and p + q - 1 of the boxes straddle it.
 
 use super::cell::Members;
-use crate::buffer::{window, window_mut};
+use crate::buffer::{array_at, array_at_mut};
 use crate::kernels::Boxes;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Rows};
 
@@ -34,16 +34,16 @@ impl<const D: usize> Sample<D> {
         for block in 0..self.len.div_ceil(LANES) {
             let first = block * LANES;
             let boxes = Boxes::<L, D>::read(
-                &Rows::of::<L, _>(members.boxes, window(&picks, first)).fields(),
+                &Rows::of::<L, _>(members.boxes, array_at(&picks, first)).fields(),
             );
             for k in 0..D {
-                *window_mut(&mut self.min[k], first) = boxes.min[k].to_array();
-                *window_mut(&mut self.max[k], first) = boxes.max[k].to_array();
+                *array_at_mut(&mut self.min[k], first) = boxes.min[k].to_array();
+                *array_at_mut(&mut self.max[k], first) = boxes.max[k].to_array();
             }
         }
         for k in 0..D {
-            *window_mut(&mut self.min[k], self.len) = [f32::NAN; LANES];
-            *window_mut(&mut self.max[k], self.len) = [f32::NAN; LANES];
+            *array_at_mut(&mut self.min[k], self.len) = [f32::NAN; LANES];
+            *array_at_mut(&mut self.max[k], self.len) = [f32::NAN; LANES];
         }
     }
 

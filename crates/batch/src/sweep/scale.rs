@@ -1,6 +1,6 @@
 //! Quantising coordinates to small integers.
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use crate::lanes::{Floats, Ints, Lanes};
 

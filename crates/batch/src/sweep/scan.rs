@@ -6,7 +6,7 @@ use super::column::Column;
 use super::confirm::Confirmer;
 use super::report::LimitReached;
 use super::span::{Limits, ROUND};
-use crate::buffer::{first_lanes, window};
+use crate::buffer::{array_at, first_lanes};
 use crate::lanes::{Ints, LANES, Lanes, Mask, set_bits};
 
 /// Once no more of a block's boxes than this reach further, each is scanned alone.
@@ -23,10 +23,10 @@ pub fn scan_within<L: Lanes, const D: usize>(
 ) -> Result<(), LimitReached> {
     for first in (0..column.len).step_by(LANES) {
         let (own, last_buckets) =
-            (Ints::counting_from(first as u32), window::<_, LANES>(column.last_buckets, first));
+            (Ints::counting_from(first as u32), array_at::<_, LANES>(column.last_buckets, first));
         let limits = Limits::<L, D>::new(
             #[inline(always)]
-            |axis| Ints::new(*window(column.spans[axis], first)),
+            |axis| Ints::new(*array_at(column.spans[axis], first)),
         );
         let ends = Ints::<L>::from_fn(
             #[inline(always)]
@@ -37,10 +37,10 @@ pub fn scan_within<L: Lanes, const D: usize>(
             .only(Mask::from_bits(first_lanes(column.len - first)));
         loop {
             let near: [&[u32; ROUND + LANES]; 2] =
-                [window(column.spans[0], next), window(column.spans[1], next)];
+                [array_at(column.spans[0], next), array_at(column.spans[1], next)];
             let hits = limits.meet_round(
                 #[inline(always)]
-                |turn, axis| Ints::new(*window(near[axis], turn)),
+                |turn, axis| Ints::new(*array_at(near[axis], turn)),
             );
             let taken = reach.lesser(ROUND as u32);
             confirmer.add_eight(own, Ints::counting_from(next as u32), hits & low_bits(taken))?;
@@ -91,12 +91,12 @@ fn scan_one<L: Lanes, const D: usize>(
     let mut next = range.start;
     while next < range.end {
         let near: [&[u32; ROUND]; 2] =
-            [window(others.spans[0], next), window(others.spans[1], next)];
+            [array_at(others.spans[0], next), array_at(others.spans[1], next)];
         let mut hits = 0;
         for first in [0, LANES] {
             let bits = limits.meet(
                 #[inline(always)]
-                |axis| Ints::new(*window(near[axis], first)),
+                |axis| Ints::new(*array_at(near[axis], first)),
             );
             hits |= u32::from(bits) << first;
         }

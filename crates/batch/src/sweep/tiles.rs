@@ -12,7 +12,7 @@ use collide8_geometry::Aabb;
 use super::cell::{CellStack, Corner, Plane, cut_all, members_of};
 use super::plan::{MAX_DEPTH, next_step};
 use super::sample::stratified;
-use crate::buffer::{first_lanes, leave_headroom, reserve_tightly, window_mut};
+use crate::buffer::{array_at_mut, first_lanes, leave_headroom, reserve_tightly};
 use crate::kernels::Boxes;
 use crate::lanes::{Ints, LANES, Lanes, Rows, prefetch_item, set_bits};
 
@@ -176,7 +176,7 @@ impl<const D: usize> Chunk<D> {
                     let rows = Rows::of_eight(eight);
                     let bits = Boxes::<L, D>::read(&rows.fields()).is_valid().bits();
                     let indices = Ints::<L>::counting_from(first as u32);
-                    *window_mut(valid, len) = indices.packed(bits).to_array();
+                    *array_at_mut(valid, len) = indices.packed(bits).to_array();
                     len += bits.count_ones() as usize;
                     if bits != u8::MAX {
                         let invalid = set_bits(!bits & first_lanes(range.end - first));

@@ -13,7 +13,7 @@ use super::plan::{MAX_COLUMN, MAX_DEPTH, next_step};
 use super::report::{LimitReached, Reporter};
 use super::scan::{scan_between, scan_within};
 use super::tiles::{Chunk, TILE_SIZE, needs_copies};
-use crate::buffer::{reserve_tightly, window_mut};
+use crate::buffer::{array_at_mut, reserve_tightly};
 use crate::lanes::Lanes;
 
 /// One thread's scratch memory, with a part for each set.
@@ -90,7 +90,7 @@ impl<const D: usize> Worker<D> {
             caller_indices: from_fn(|set| {
                 is_copied[set].then_some(&self.tile[set].caller_indices[..])
             }),
-            stacks: window_mut(&mut self.stacks, 0),
+            stacks: array_at_mut(&mut self.stacks, 0),
             sorters: &mut self.sorters,
             masks: &mut self.masks,
             reporter,

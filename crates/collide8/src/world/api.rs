@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use collide8_batch::{InstructionSet, Shape, precompiled};
-use collide8_geometry::internal::is_length;
+use collide8_geometry::internal::math::is_length;
 use collide8_geometry::{Filter, Pose};
 use collide8_scalar::{Dim, Dimension};
 

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use collide8_geometry::Manifold;
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::handle::Identity;
 use super::state::record::Record;

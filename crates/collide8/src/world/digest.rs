@@ -1,7 +1,8 @@
 //! Hashes of what a snapshot would hold.
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::{ShapeView, Sink};
+use collide8_geometry::internal::codec::Sink;
+use collide8_geometry::internal::shapes::ShapeView;
 use xxhash_rust::xxh3::Xxh3Default;
 
 /// A sink that hashes its words.

@@ -1,7 +1,8 @@
 //! Drawing a world and its recorded queries, a line at a time.
 
 use collide8_batch::{Shape, precompiled};
-use collide8_geometry::internal::{Real, ShapeView, Vector, box_edges};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::shapes::{ShapeView, box_edges};
 use collide8_geometry::{Aabb, MAX_LENGTH, Pose};
 use collide8_scalar::aabb;
 

@@ -2,7 +2,8 @@
 
 use core::any::Any;
 
-use collide8_geometry::internal::{Real, SupportFace, faces_of};
+use collide8_geometry::internal::math::Real;
+use collide8_geometry::internal::shapes::{SupportFace, faces_of};
 use collide8_geometry::{Ball, Hull, Pose};
 
 use super::piece::{Piece, front_of};

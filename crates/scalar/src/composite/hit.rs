@@ -1,6 +1,7 @@
 //! Casts of two pieces, between the caller's A and B and the level and the body.
 
-use collide8_geometry::internal::{self, Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results;
 use collide8_geometry::{CastOptions, QueryError, ShapeHit, StartPolicy};
 
 use super::pair::{Contact, PiecePair};
@@ -63,7 +64,7 @@ impl<'a, const D: usize> Scene<'a, D> {
         let face = face.map_or(Wide::ZERO, |face| self.towards_b(face));
         let [a, b] = self.ordered(pair);
         self.report(
-            internal::with_face_normal(hit, face.narrowed()),
+            results::with_face_normal(hit, face.narrowed()),
             a.pose.position(),
             [a.part, b.part],
         )
@@ -76,7 +77,7 @@ impl<'a, const D: usize> Scene<'a, D> {
         let on_body = contact.witness - contact.normal * depth;
         let offset = [on_body, contact.witness][self.smaller] - origin.widened();
         let normal = self.towards_b(contact.normal).narrowed();
-        let hit = internal::shape_hit(normal, None, origin, offset.narrowed(), depth as f32, 0);
+        let hit = results::shape_hit(normal, None, origin, offset.narrowed(), depth as f32, 0);
         self.report_hit(pair, hit, Wide::ZERO)
     }
 }

@@ -2,10 +2,9 @@
 
 use core::ops::ControlFlow;
 
-use collide8_geometry::internal::{
-    self, ImpactFields, LocalPiece, Moved, Placing, ShapeView, Vector, compose, require,
-    rotation_of,
-};
+use collide8_geometry::internal::math::{Vector, compose, rotation_of};
+use collide8_geometry::internal::results::{self, ImpactFields, Moved, Placing, require};
+use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
 use collide8_geometry::{
     Ball, Impact, ImpactOptions, ImpactStatus, Part, QueryError, ShapeRef, Sides, Sweep,
 };
@@ -46,7 +45,7 @@ pub fn earliest_impact<'a, const D: usize>(
     };
     let ball = Ball::new(sweeps[1].local_center(), radius);
     earliest([a, (&ball).into()], sweeps, options, (find_pairs, find_buried))
-        .map(internal::of_inner_ball)
+        .map(results::of_inner_ball)
 }
 
 fn earliest<'a, const D: usize>(
@@ -122,7 +121,7 @@ fn without_touch<const D: usize>(
     origin: Vector<D>,
     offset: Vector<D>,
 ) -> Impact<D> {
-    internal::impact(ImpactFields {
+    results::impact(ImpactFields {
         normal: Vector::ZERO,
         fraction,
         origin,

@@ -3,7 +3,9 @@
 //! A piece that touches no facet is all inside or all outside, so its centre decides. One whose centre
 //! is inside is led out through the nearest facet.
 
-use collide8_geometry::internal::{self, LocalPiece, ShapeView, Vector, is_under};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results;
+use collide8_geometry::internal::shapes::{LocalPiece, ShapeView, is_under};
 use collide8_geometry::{Aabb, Distance, Part, ShapeHit};
 
 use super::piece::Piece;
@@ -98,14 +100,14 @@ impl<const D: usize> Buried<D> {
     /// The gap of shapes that share its centre.
     pub fn gap(&self, scene: &Scene<'_, D>) -> Distance<D> {
         let gap =
-            internal::distance(Vector::ZERO, 0.0, Vector::ZERO, [self.center.narrowed(); 2], 0);
+            results::distance(Vector::ZERO, 0.0, Vector::ZERO, [self.center.narrowed(); 2], 0);
         scene.report(gap, [0.0; D], self.parts)
     }
 
     /// The hit of a cast that starts so.
     pub fn hit(&self, scene: &Scene<'_, D>) -> ShapeHit<D> {
         let hit =
-            internal::shape_hit(Vector::ZERO, None, Vector::ZERO, self.center.narrowed(), 0.0, 0);
+            results::shape_hit(Vector::ZERO, None, Vector::ZERO, self.center.narrowed(), 0.0, 0);
         scene.report(hit, [0.0; D], self.parts)
     }
 }

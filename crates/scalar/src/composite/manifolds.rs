@@ -5,7 +5,8 @@ use core::ops::Deref;
 use core::slice;
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{self, Moved, Placing, Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results::{self, Moved, Placing};
 use collide8_geometry::{Manifold, Penetration};
 
 pub const MAX_MANIFOLDS: usize = 8;
@@ -78,8 +79,8 @@ pub fn deepest_overlap<const D: usize>(manifolds: &[Manifold<D>]) -> Option<Pene
     let point = manifold.points().find(|point| point.separation() == manifold.separation())?;
     let (normal, depth) = (Vector(manifold.normal()), (-point.separation()).greater(0.0));
     let offsets = [0.5, -0.5].map(|half| Vector(point.offset()) + normal * (half * depth));
-    let origin = internal::origin_of(manifold);
+    let origin = results::origin_of(manifold);
     let parts = [manifold.part_a(), manifold.part_b()];
     let placing = Placing { origin, shift: Vector::ZERO, parts };
-    Some(internal::penetration(normal, depth, origin, offsets).moved(placing))
+    Some(results::penetration(normal, depth, origin, offsets).moved(placing))
 }

@@ -1,6 +1,6 @@
 //! A piece of a level and a piece of a body, as a convex pair.
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::{Ball, Feature, FeatureId, Manifold, ManifoldPoint, Pose};
 
 use super::piece::Piece;

@@ -2,7 +2,8 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{Matrix, Real, ShapeView, Vector, rotation_of};
+use collide8_geometry::internal::math::{Matrix, Real, Vector, rotation_of};
+use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{Aabb, Capsule, Part, Pose, ShapeRef, Triangle};
 
 use crate::convex::{Core, EPSILON, Solid};

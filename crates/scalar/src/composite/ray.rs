@@ -3,9 +3,9 @@
 //! A ray is taken into the shape's frame once. Facets that share an edge then see the same ray and
 //! the same corners, so it cannot pass between them.
 
-use collide8_geometry::internal::{
-    self, LocalPiece, Matrix, ShapeView, Vector, require, rotation_of,
-};
+use collide8_geometry::internal::math::{self, Matrix, Vector, rotation_of};
+use collide8_geometry::internal::results::{self, require};
+use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
 use collide8_geometry::{Hit, Pose, QueryError, Ray, Sides, Triangle};
 
 use super::inside::encloses_by_all;
@@ -29,7 +29,7 @@ impl<const D: usize> LocalRay<D> {
         require(ray.is_valid(), QueryError::InvalidRay)?;
         require(pose.is_valid(), QueryError::InvalidPoseA)?;
         let (rotation, origin) = (rotation_of(pose), Vector(pose.position()));
-        let frame = (rotation != internal::Rotation::IDENTITY).then(|| rotation.matrix());
+        let frame = (rotation != math::Rotation::IDENTITY).then(|| rotation.matrix());
         Self { ray: *ray, frame, origin }.with_ray(ray)
     }
 
@@ -51,7 +51,7 @@ impl<const D: usize> LocalRay<D> {
     /// The hit of a ray that starts inside a solid, in the shape's frame.
     #[inline]
     pub fn hit_at_start(&self) -> Hit<D> {
-        internal::hit_at_start(Vector::ZERO, Vector(self.ray.origin()))
+        results::hit_at_start(Vector::ZERO, Vector(self.ray.origin()))
     }
 
     /// A hit of this ray, in world axes.
@@ -62,7 +62,7 @@ impl<const D: usize> LocalRay<D> {
             None => Vector(v),
         };
         let (normal, offset) = (hit.normal().map_or(Vector::ZERO, turned), turned(hit.point()));
-        internal::hit_on(internal::hit(normal, hit.fraction(), self.origin, offset), hit.part())
+        results::hit_on(results::hit(normal, hit.fraction(), self.origin, offset), hit.part())
     }
 }
 
@@ -85,7 +85,7 @@ where
             ray_at_facet(corners, large.sides().unwrap_or_default(), ray)
         }
     };
-    Ok(hit.map(|hit| internal::hit_on(hit, large.part(index))))
+    Ok(hit.map(|hit| results::hit_on(hit, large.part(index))))
 }
 
 /// Where a ray first touches a triangle, or a segment that has its last end twice.

@@ -1,7 +1,8 @@
 //! Contact reduction: from the points of many pieces to a few manifolds.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{self, Moved, Placing, Vector};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results::{self, Moved, Placing};
 use collide8_geometry::{Feature, FeatureId, Manifold, Part};
 
 use super::manifolds::{MAX_MANIFOLDS, Manifolds};
@@ -63,7 +64,7 @@ impl<const D: usize> Output<D> {
             ((point.middle - self.position).narrowed(), point.separation as f32, id)
         });
         let placing = Placing { origin: self.origin, shift: Vector::ZERO, parts };
-        internal::manifold(normal.narrowed(), self.origin, points).moved(placing)
+        results::manifold(normal.narrowed(), self.origin, points).moved(placing)
     }
 }
 

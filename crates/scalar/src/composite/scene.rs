@@ -5,10 +5,9 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{
-    self, Interior, LocalPiece, Matrix, Moved, Placing, Real, ShapeView, Vector, require,
-    rotation_of,
-};
+use collide8_geometry::internal::math::{self, Matrix, Real, Vector, rotation_of};
+use collide8_geometry::internal::results::{Moved, Placing, require};
+use collide8_geometry::internal::shapes::{Interior, LocalPiece, ShapeView};
 use collide8_geometry::{Aabb, Part, Pose, QueryError, ShapeRef, Sides};
 
 use super::piece::{Piece, front_of};
@@ -88,7 +87,7 @@ impl<'a, const D: usize> Placed<'a, D> {
         if !self.view.is_convex() {
             return self.placed(index, self.view.piece(index)?);
         }
-        let pose = internal::pose(self.position.narrowed(), rotation_of(self.pose));
+        let pose = math::pose(self.position.narrowed(), rotation_of(self.pose));
         Some(Piece::solid(self.view, pose, Part::WHOLE))
     }
 
@@ -124,7 +123,7 @@ impl<'a, const D: usize> Placed<'a, D> {
             }
             LocalPiece::Leaf(leaf) => {
                 let position = place(wide(leaf.pose.position())).narrowed();
-                let pose = internal::pose(position, rotation.after(rotation_of(&leaf.pose)));
+                let pose = math::pose(position, rotation.after(rotation_of(&leaf.pose)));
                 Piece::solid(leaf.shape.view(), pose, leaf.part)
             }
         })

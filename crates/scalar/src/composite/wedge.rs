@@ -6,7 +6,7 @@
 //! do in the plane.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::piece::Piece;
 use crate::precise::vector::{Wide, cross, unit, unit_or_x};

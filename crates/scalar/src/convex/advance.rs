@@ -11,7 +11,8 @@
 use core::array::from_fn;
 
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::{Core, Motion, Real, Vector, corner};
+use collide8_geometry::internal::math::{Motion, Real, Vector};
+use collide8_geometry::internal::shapes::{Core, corner};
 
 use super::pair::{Gap, ShapePair};
 use super::simplex::Simplex;

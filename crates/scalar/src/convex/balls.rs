@@ -1,7 +1,7 @@
 //! The one-point manifold of two balls, in closed form.
 
 use collide8_geometry::Ball;
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 
 /// The normal, the offset of their midpoint from A, and the separation of two balls. In `f64` no square overflows or
 /// vanishes, and exact touching is exactly zero.

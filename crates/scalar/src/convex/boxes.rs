@@ -13,7 +13,8 @@
 use core::array::from_fn;
 use core::hint::select_unpredictable;
 
-use collide8_geometry::internal::{Core, Real, Vector, corner};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::shapes::{Core, corner};
 
 use super::pair::{Gap, PRECISION, ShapePair};
 use crate::precise::vector::{Wide, cross, magnitude};

@@ -11,7 +11,8 @@
 //! Each iteration finds the support point, tests whether the bounds have met, and adds the point to
 //! the simplex, which then drops the vertices that its nearest point does not need.
 
-use collide8_geometry::internal::{CacheFields, Real, Vector, cache_fields, pair_cache};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results::{CacheFields, cache_fields, pair_cache};
 use collide8_geometry::{PairCache, QueryError};
 
 use super::pair::{Gap, ShapePair, Vertex};

@@ -22,7 +22,7 @@ mod segments;
 mod simplex;
 
 pub use balls::ball_manifold;
-pub use collide8_geometry::internal::{Core, Solid};
+pub use collide8_geometry::internal::shapes::{Core, Solid};
 pub use dimension::{Dim, Dimension};
 pub use pair::{EPSILON, are_convex};
 pub use patch::{ContactPoint, ContactPoints, reduce_points};

@@ -1,6 +1,8 @@
 //! Two shapes in the frame of the first.
 
-use collide8_geometry::internal::{Matrix, ShapeView, Solid, Vector, require, rotation_of};
+use collide8_geometry::internal::math::{Matrix, Vector, rotation_of};
+use collide8_geometry::internal::results::require;
+use collide8_geometry::internal::shapes::{ShapeView, Solid};
 use collide8_geometry::{Pose, QueryError, ShapeRef};
 
 use crate::precise::vector::{Wide, magnitude};

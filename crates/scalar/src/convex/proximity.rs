@@ -1,7 +1,7 @@
 //! Chooses between the closed forms and the searches.
 
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 
 use super::boxes::Boxes;
 use super::dimension::{Dim, Dimension, Steps};

@@ -11,7 +11,7 @@
 //! The same point goes into a simplex, whose nearest point to x gives the next normal.
 
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 
 use super::gjk::MAX_ITERATIONS;
 use super::pair::ShapePair;

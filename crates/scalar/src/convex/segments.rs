@@ -12,7 +12,7 @@
 //! Each is clamped before the next. Cross products spare the first the cancellation that dot products
 //! suffer at small angles.
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::gjk::Proximity;
 use super::pair::{Gap, PRECISION, ShapePair};

@@ -6,7 +6,7 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 
 use super::pair::Vertex;
 use crate::precise::vector::{Wide, cross};

@@ -1,7 +1,7 @@
 //! A moving ball against a box, a triangle or a polygon: the path of its centre against that shape,
 //! rounded by its radius.
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Aabb, Ball, Hit, Moving, Sides, Triangle};
 
 use super::motion::Motion;

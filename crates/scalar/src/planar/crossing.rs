@@ -1,7 +1,8 @@
 //! Where two segments cross.
 
 use collide8_geometry::SegmentPoint;
-use collide8_geometry::internal::{self, Vector};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results;
 
 use super::area::have_opposite_signs;
 use crate::precise::vector::{Wide, checked_ends, point_along};
@@ -30,6 +31,6 @@ pub fn segment_crossing(
     };
     let [start, end] = sides(a, b).and(sides(b, a))?;
     let fraction = start / (start - end);
-    let point = internal::closest(Vector::ZERO, point_along(a, fraction).narrowed(), 0.0);
-    Some(internal::segment_point(point, fraction as f32))
+    let point = results::closest(Vector::ZERO, point_along(a, fraction).narrowed(), 0.0);
+    Some(results::segment_point(point, fraction as f32))
 }

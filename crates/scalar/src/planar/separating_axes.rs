@@ -1,6 +1,7 @@
 //! The contact of two convex polygons, by separating axes.
 
-use collide8_geometry::internal::{self, Vector};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results;
 use collide8_geometry::{Aabb, Contact, Triangle};
 
 use crate::precise::nearest;
@@ -25,7 +26,7 @@ pub fn polygon_contact(a: &[[f32; 2]], b: &[[f32; 2]]) -> Option<Contact<2>> {
     let (normal, depth) = least_push(a, b);
     (depth >= 0.0).then(|| {
         let point = contact_point(a, b, normal * depth, normal) - normal * (0.5 * depth);
-        internal::contact(normal.narrowed(), (0.0 - depth) as f32, Vector::ZERO, point.narrowed())
+        results::contact(normal.narrowed(), (0.0 - depth) as f32, Vector::ZERO, point.narrowed())
     })
 }
 
@@ -57,7 +58,7 @@ pub fn triangle_aabb_contact(triangle: &Triangle<2>, aabb: &Aabb<2>) -> Option<C
     let radius = f64::from(triangle.radius());
     (gap <= radius).then(|| {
         let point = on_core + normal * (0.5 * (gap + radius));
-        internal::contact(normal.narrowed(), (gap - radius) as f32, Vector::ZERO, point.narrowed())
+        results::contact(normal.narrowed(), (gap - radius) as f32, Vector::ZERO, point.narrowed())
     })
 }
 

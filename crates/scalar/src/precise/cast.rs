@@ -1,7 +1,8 @@
 //! What all closed-form casts share: the path, the first contact, and Cyrus-Beck clipping by
 //! half-spaces.
 
-use collide8_geometry::internal::{self, Real};
+use collide8_geometry::internal::math::Real;
+use collide8_geometry::internal::results;
 use collide8_geometry::{Hit, Ray};
 
 use super::vector::{Wide, unit, wide};
@@ -76,7 +77,7 @@ impl<const D: usize> Entry<D> {
     pub fn hit(self, max_fraction: f32, origin: Wide<D>, offset: Wide<D>) -> Option<Hit<D>> {
         let (normal, fraction) = (self.normal.narrowed(), self.fraction as f32);
         self.is_within(max_fraction)
-            .then(|| internal::hit(normal, fraction, origin.narrowed(), offset.narrowed()))
+            .then(|| results::hit(normal, fraction, origin.narrowed(), offset.narrowed()))
     }
 }
 

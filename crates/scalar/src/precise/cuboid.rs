@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 
 use super::cast::{Clip, Entry, Path, earliest};
 use super::nearest;

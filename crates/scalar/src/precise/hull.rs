@@ -3,7 +3,7 @@
 use core::any::Any;
 
 use collide8_geometry::Hull;
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::cast::{Entry, Path, earliest};
 use super::polygon::ConvexPolygon;

@@ -2,7 +2,7 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 
 use super::vector::{Wide, cross, point_along, unit};
 

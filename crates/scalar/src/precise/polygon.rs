@@ -1,6 +1,6 @@
 //! Convex polygons given as lists of vertices, of either winding.
 
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 
 use super::cast::{Clip, Entry, Path, earliest};
 use super::round::cast_capsule;

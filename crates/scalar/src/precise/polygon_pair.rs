@@ -1,6 +1,6 @@
 //! Two convex polygons: the axes that can separate them, and where they touch.
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::cast::Path;
 use super::polygon::ConvexPolygon;

@@ -1,6 +1,6 @@
 //! Paths against balls and capsules.
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use super::cast::{Entry, Path, earliest};
 use super::nearest;

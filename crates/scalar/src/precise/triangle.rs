@@ -4,7 +4,7 @@
 //! that share it see the same point, and the side of an edge on which the path passes is then
 //! decided without error.
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 
 use super::cast::{Entry, Path, earliest};
 use super::nearest::{self, edges_of};

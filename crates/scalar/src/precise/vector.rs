@@ -1,8 +1,8 @@
 //! Vectors in `f64`, and the way there from `f32` input.
 
 use collide8_geometry::Pose;
-use collide8_geometry::internal::{Matrix, Vector, rotation_of};
-pub use collide8_geometry::internal::{Wide, cross, magnitude, unit_or_x, wide};
+use collide8_geometry::internal::math::{Matrix, Vector, rotation_of};
+pub use collide8_geometry::internal::math::{Wide, cross, magnitude, unit_or_x, wide};
 
 /// Widens a point, unless it is NaN or out of range.
 #[inline]

@@ -1,6 +1,6 @@
 //! Where rays and moving shapes first touch.
 
-use collide8_geometry::internal::ShapeView;
+use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{
     CastOptions, Hit, Impact, ImpactOptions, Pose, QueryError, Ray, ShapeHit, ShapeRef, Sweep,
 };

@@ -1,6 +1,6 @@
 //! Rays against hollow balls, capsules and cylinders.
 
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 use collide8_geometry::{Ball, Capsule, Cylinder, Hit, Pose, Ray};
 
 use super::frame::{in_pose, in_world};

@@ -1,6 +1,6 @@
 //! Whether two oriented boxes overlap, by the separating axis test (SAT).
 
-use collide8_geometry::internal::Matrix;
+use collide8_geometry::internal::math::Matrix;
 use collide8_geometry::{Cuboid, Pose};
 
 use crate::precise::cast::Path;

@@ -1,6 +1,6 @@
 //! Planes against boxes and each other.
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::{Aabb, Cuboid, Plane, Pose};
 
 use crate::precise::vector::{Frame, Wide, wide};

@@ -1,6 +1,7 @@
 //! Triangles against boxes, balls and each other.
 
-use collide8_geometry::internal::{self, Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results;
 use collide8_geometry::{Aabb, Ball, Contact, Triangle};
 
 use crate::precise::cast::Path;
@@ -123,7 +124,7 @@ pub fn triangle_ball_contact(triangle: &Triangle<3>, ball: &Ball<3>) -> Option<C
         let normal =
             if distance > tolerance { (Wide::ZERO - nearest) / distance } else { front(vertices) };
         let point = center + nearest + normal * (radius + 0.5 * separation);
-        internal::contact(normal.narrowed(), separation as f32, Vector::ZERO, point.narrowed())
+        results::contact(normal.narrowed(), separation as f32, Vector::ZERO, point.narrowed())
     })
 }
 

@@ -111,7 +111,7 @@ fn rays_at_cylinders_match_dense_steps() {
     cases::<3>(CASES, |draw| {
         let (cylinder, ray) = (Cylinder::new(draw.length(), draw.length()), draw.ray());
         let pose: Pose<3> = draw.pose();
-        let axis = collide8_geometry::internal::rotation_of(&pose).matrix::<f64>().0[1];
+        let axis = collide8_geometry::internal::math::rotation_of(&pose).matrix::<f64>().0[1];
         check_by_steps(draw.tolerance(), ray::cylinder(&cylinder, &pose, &ray), &ray, |point| {
             let local = point - wide(pose.position());
             let over = local.dot(axis).abs() - f64::from(cylinder.half_height());

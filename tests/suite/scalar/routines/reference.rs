@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use collide8::{Aabb, Ball, Cuboid, Hit, Pose, Triangle};
-use collide8_geometry::internal::{Vector, rotation_of};
+use collide8_geometry::internal::math::{Vector, rotation_of};
 
 pub type Wide<const D: usize> = Vector<D, f64>;
 

@@ -1,7 +1,8 @@
 //! Shape casts at levels: first how each begins, and then the first touch on its way.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{Vector, require};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results::require;
 use collide8_geometry::{CastOptions, Pose, QueryError, ShapeHit, StartPolicy};
 use collide8_scalar::{Dim, Dimension};
 

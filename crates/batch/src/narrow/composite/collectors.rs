@@ -1,6 +1,6 @@
 //! Collecting the answers for pairs of pieces into the answer for their shapes.
 
-use collide8_geometry::internal::wide;
+use collide8_geometry::internal::math::wide;
 use collide8_geometry::{CastOptions, Distance, DistanceOptions, Pose, ShapeHit};
 use collide8_scalar::internal::{PiecePair, Scene, stops_at_any_touch};
 use collide8_scalar::{Dim, Dimension};

@@ -5,7 +5,8 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{Real, ShapeView, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{Aabb, Sides};
 use collide8_scalar::internal::{Form, Piece, Placed};
 

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use arrayvec::ArrayVec;
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::require;
+use collide8_geometry::internal::results::require;
 use collide8_scalar::{Dim, Dimension};
 
 use super::collectors::Collector;

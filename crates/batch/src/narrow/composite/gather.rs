@@ -3,7 +3,8 @@
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{LocalPiece, Real, Vector, resized};
+use collide8_geometry::internal::math::{Real, Vector, resized};
+use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{DistanceOptions, PairCache};
 use collide8_scalar::internal::Piece;
 use collide8_scalar::{Dim, Dimension};

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::ops::ControlFlow::Continue;
 
-use collide8_geometry::internal::{Motion, Real, Vector};
+use collide8_geometry::internal::math::{Motion, Real, Vector};
 use collide8_geometry::{Impact, ImpactOptions, Sweep};
 use collide8_scalar::internal::{Scene, VisitPair, earliest_impact};
 

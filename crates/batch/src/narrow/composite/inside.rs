@@ -3,7 +3,7 @@
 use core::ops::ControlFlow::Continue;
 
 use collide8_geometry::DistanceOptions;
-use collide8_geometry::internal::{Real, Wide};
+use collide8_geometry::internal::math::{Real, Wide};
 use collide8_scalar::internal::{Buried, Piece, encloses};
 
 use super::trees::{Goal, Trees};

@@ -4,7 +4,7 @@ use alloc::borrow::Cow;
 use core::ops::Range;
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::LocalPiece;
+use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{Pose, QueryError};
 use collide8_scalar::internal::{Piece, PiecePair};
 

@@ -3,7 +3,9 @@
 use core::cell::Cell;
 use core::ops::ControlFlow::{Break, Continue};
 
-use collide8_geometry::internal::{ShapeView, hit_on, wide};
+use collide8_geometry::internal::math::wide;
+use collide8_geometry::internal::results::hit_on;
+use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{Aabb, Hit, Moving, Pose, Ray};
 use collide8_scalar::internal::{LocalRay, earlier, ray_at_piece};
 use collide8_scalar::{Dim, Dimension};

@@ -3,7 +3,7 @@
 use alloc::borrow::Cow;
 use core::ops::ControlFlow;
 
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::{DistanceOptions, Moving, Pose};
 use collide8_scalar::internal::{Form, Piece, Scene};
 
@@ -13,7 +13,7 @@ use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
 
 /// Enough pairs of pieces to fill lanes, and few enough to stay in cache and on the stack.
-pub const MAX_PAIRS: usize = 96;
+pub const MAX_PAIRS: usize = 64;
 
 /// Which pieces matter, given a limit.
 #[derive(Clone, Copy)]

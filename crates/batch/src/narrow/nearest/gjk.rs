@@ -14,7 +14,7 @@
 //! state. The upper bound trusts n, so `prove` checks it against a point of the simplex afterwards.
 
 use collide8_geometry::PairCache;
-use collide8_geometry::internal::{CacheFields, cache_fields, pair_cache};
+use collide8_geometry::internal::results::{CacheFields, cache_fields, pair_cache};
 
 use super::bounds::{DistanceBounds, Termination};
 use super::simplex::Simplex;

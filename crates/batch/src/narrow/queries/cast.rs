@@ -2,7 +2,8 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{self, Vector};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results;
 use collide8_geometry::{CastOptions, Hit, Pair, PairCache, Pose, Ray, ShapeHit, StartPolicy};
 use collide8_scalar::internal::{find_ray_hit, find_shape_hit};
 use collide8_scalar::{Dim, Dimension};
@@ -55,7 +56,7 @@ impl<const D: usize> Caster<D> for Casting<'_, CastShapes<'_, D>, ShapeHit<D>> {
             let Touch { position, normal, fraction, origin, offset, iterations } =
                 touches.get(lane);
             let fraction = (normal != Vector::ZERO).then_some(fraction);
-            let hit = internal::shape_hit(normal, fraction, origin, offset, 0.0, iterations);
+            let hit = results::shape_hit(normal, fraction, origin, offset, 0.0, iterations);
             self.answers[position] = Ok(Some(hit));
         }
     }
@@ -76,7 +77,7 @@ impl<const D: usize> Caster<D> for Casting<'_, CastRays<'_, D>, Hit<D>> {
     fn write(&mut self, touches: &Touches<D>, lanes: u8) {
         for lane in set_bits(lanes) {
             let Touch { position, normal, fraction, origin, offset, .. } = touches.get(lane);
-            self.answers[position] = Ok(Some(internal::hit(normal, fraction, origin, offset)));
+            self.answers[position] = Ok(Some(results::hit(normal, fraction, origin, offset)));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The time of impact of shapes that move and turn: bounding balls first, then `advancement`.
 
-use collide8_geometry::internal::{self, ImpactFields, Vector};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results::{self, ImpactFields};
 use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, PairCache, QueryError, Sweep};
 use collide8_scalar::internal::find_impact;
 use collide8_scalar::{Dim, Dimension};
@@ -114,7 +115,7 @@ impl Impacts {
             answers,
             #[inline(always)]
             |lane| {
-                internal::impact(ImpactFields {
+                results::impact(ImpactFields {
                     normal: Vector::ZERO,
                     fraction: self.0.max_fraction(),
                     origin: block.origin.lane(lane),
@@ -236,7 +237,7 @@ impl Impacts {
             |lane| {
                 const STATUSES: [ImpactStatus; 3] =
                     [ImpactStatus::Separated, ImpactStatus::Hit, ImpactStatus::Overlapped];
-                internal::impact(ImpactFields {
+                results::impact(ImpactFields {
                     normal: normal.lane(lane),
                     fraction: fraction.lane(lane),
                     origin: block.origin.lane(lane),

@@ -12,7 +12,7 @@
 //! distance is convex in time, so no step goes too far.
 
 use collide8_geometry::Pose;
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 
 use super::advancement::meet_balls;
 use super::capsule_cast::{normal_of_edges, normal_of_face};

@@ -12,7 +12,7 @@
 //! f[0] . e and g[0] . d agree in sign      the two face each other
 //! ```
 
-use collide8_geometry::internal::{Matrix, Real, Vector};
+use collide8_geometry::internal::math::{Matrix, Real, Vector};
 
 use super::axis::{Axis, unit_cross};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Matrices, Vectors, set_bits};

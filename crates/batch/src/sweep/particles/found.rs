@@ -1,6 +1,6 @@
 //! Pairs of balls that wait for their contacts.
 
-use crate::buffer::window_mut;
+use crate::buffer::array_at_mut;
 use crate::lanes::{Ints, Lanes};
 
 /// The positions of balls that touch, gathered so that a scan needs no branch to store them.
@@ -18,7 +18,7 @@ impl Found {
     #[inline(always)]
     pub fn write<L: Lanes>(&mut self, len: usize, a: Ints<L>, b: Ints<L>, bits: u8) -> usize {
         let slot = len % Self::CAPACITY;
-        (*window_mut(&mut self.a, slot), *window_mut(&mut self.b, slot)) =
+        (*array_at_mut(&mut self.a, slot), *array_at_mut(&mut self.b, slot)) =
             (a.to_array(), b.to_array());
         len + bits.count_ones() as usize
     }

@@ -1,6 +1,6 @@
 //! A uniform grid of cells one ball wide, in rows along x.
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Ball, MAX_LENGTH};
 
 use crate::kernels::Balls;

@@ -7,7 +7,7 @@ use collide8_geometry::Ball;
 use super::found::Found;
 use super::grid::Grid;
 use super::sorted::Sorted;
-use crate::buffer::{first_lanes, window};
+use crate::buffer::{array_at, first_lanes};
 use crate::columns::Contacts;
 use crate::kernels::{Balls, Kernel, Touch};
 use crate::lanes::{Floats, Ints, LANES, Lanes, Numbered, Pairs, Rows, Vectors};
@@ -31,7 +31,7 @@ pub fn sweep<L: Lanes, const D: usize>(
                 // A row that has balls has an empty border, so every cell that is named here exists.
                 let end = start((row + 1) * width - 1);
                 for first in (start(row * width)..end).step_by(LANES) {
-                    let eight: &[_; LANES] = window(balls, first);
+                    let eight: &[_; LANES] = array_at(balls, first);
                     let own = Balls::<L, D>::read(&Rows::of_eight(eight).fields());
                     let (present, places) =
                         (first_lanes(end - first), Ints::<L>::counting_from(first as u32));
@@ -87,8 +87,8 @@ fn add_contacts<L: Lanes, const D: usize>(
         || {
             found.write::<L>(len, Ints::splat(0), Ints::splat(0), 0);
             for first in (0..len).step_by(LANES) {
-                let mut a = Rows::of::<L, _>(balls, window(&found.a, first)).fields::<L>();
-                let mut b = Rows::of::<L, _>(balls, window(&found.b, first)).fields::<L>();
+                let mut a = Rows::of::<L, _>(balls, array_at(&found.a, first)).fields::<L>();
+                let mut b = Rows::of::<L, _>(balls, array_at(&found.b, first)).fields::<L>();
                 let (number_a, number_b) = (a[D + 1].to_bits(), b[D + 1].to_bits());
                 let lower = number_a.lesser(number_b);
                 for k in 0..=D {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use collide8_geometry::Ball;
 
 use super::grid::Grid;
-use crate::buffer::{at_least, first_lanes, room, window_mut};
+use crate::buffer::{array_at_mut, at_least, first_lanes, reserved};
 use crate::jobs;
 use crate::kernels::Balls;
 use crate::lanes::{Ints, LANES, Lanes, Numbered};
@@ -44,7 +44,7 @@ impl<const D: usize> Sorted<D> {
     ) -> Option<Grid<D>> {
         let grid = Grid::new::<L>(balls)?;
         let workers = &mut alloc::vec![(); threads];
-        let cells = room(&mut self.cells, balls.len().next_multiple_of(LANES));
+        let cells = reserved(&mut self.cells, balls.len().next_multiple_of(LANES));
         jobs::share(
             workers,
             balls.chunks(KEYS_IN_A_JOB).zip(cells.chunks_mut(KEYS_IN_A_JOB)),
@@ -64,7 +64,7 @@ impl<const D: usize> Sorted<D> {
         let (mut unfilled, mut filled) = (&mut self.balls[..], 0);
         let parts = bands
             .iter_mut()
-            .zip(room(&mut self.starts, cell_count).chunks_mut(band_size))
+            .zip(reserved(&mut self.starts, cell_count).chunks_mut(band_size))
             .enumerate()
             .map(|(number, (band, starts))| {
                 filled += band.len;
@@ -130,7 +130,8 @@ impl Band {
                     let bits =
                         within.lesser(size as u32 - 1).eq(within).bits() & first_lanes(len - first);
                     let members = Ints::<L>::counting_from(first as u32).packed(bits);
-                    *window_mut(room(&mut self.members, count + LANES), count) = members.to_array();
+                    *array_at_mut(reserved(&mut self.members, count + LANES), count) =
+                        members.to_array();
                     count += bits.count_ones() as usize;
                 }
                 self.len = count;

@@ -10,7 +10,9 @@ use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::{Buckets, HilbertSorter, PackedTree, reserve_ahead};
+use collide8_batch::internal::buffer::reserve_ahead;
+use collide8_batch::internal::sort::Buckets;
+use collide8_batch::internal::trees::{HilbertSorter, PackedTree};
 use collide8_geometry::Aabb;
 
 use super::places::Places;

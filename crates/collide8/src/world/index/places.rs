@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
-use collide8_batch::internal::{plain_workers, share};
+use collide8_batch::internal::jobs::{plain_workers, share};
 
 const PLACE_BITS: u32 = 28;
 const NOWHERE: u32 = u32::MAX;

@@ -5,7 +5,7 @@ use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::Target;
+use collide8_batch::internal::trees::Target;
 use collide8_geometry::Aabb;
 use collide8_scalar::aabb;
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::{Break, Continue};
 
 use collide8_batch::internal::dispatch::{self, Collider, Welded};
-use collide8_batch::internal::{plain_workers, share};
+use collide8_batch::internal::jobs::{plain_workers, share};
 use collide8_batch::{CastGoal, precompiled};
 use collide8_geometry::{Aabb, Moving, Pose, QueryError, Ray};
 use collide8_scalar::{Dim, Dimension, aabb};

@@ -1,6 +1,6 @@
 //! What a query finds.
 
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 use collide8_geometry::{Hit, Part, ShapeHit};
 
 use crate::world::handle::{Handle, Identity};

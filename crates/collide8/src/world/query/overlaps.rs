@@ -3,9 +3,10 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::Continue;
 
-use collide8_batch::internal::{Joiner, dispatch, threads_for};
+use collide8_batch::internal::dispatch;
+use collide8_batch::internal::jobs::{Joiner, threads_for};
 use collide8_batch::{Shape, precompiled};
-use collide8_geometry::internal::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::{Aabb, Ball, Cuboid, MAX_LENGTH, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
 

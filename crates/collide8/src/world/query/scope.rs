@@ -4,8 +4,8 @@ use core::cell::Cell;
 use core::fmt;
 use core::ops::ControlFlow::{self, Continue};
 
-use collide8_batch::internal::Target;
-use collide8_geometry::internal::Real;
+use collide8_batch::internal::trees::Target;
+use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Aabb, Filter, Moving, QueryError};
 use collide8_scalar::aabb;
 

@@ -1,7 +1,8 @@
 //! What a query sends into the world.
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::{Vector, require};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results::require;
 use collide8_geometry::{Aabb, CastOptions, Moving, Pose, QueryError, Ray};
 
 use crate::world::error::WorldError::{self, InvalidQuery};

@@ -11,7 +11,8 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use collide8_batch::{Shape, precompiled};
-use collide8_geometry::internal::{ShapeView, Sink, Source};
+use collide8_geometry::internal::codec::{Sink, Source};
+use collide8_geometry::internal::shapes::ShapeView;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::error::SnapshotError;

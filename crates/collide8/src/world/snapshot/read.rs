@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use collide8_batch::Shape;
-use collide8_batch::internal::prepare_saved;
-use collide8_geometry::internal::{
-    Fault, OwnedShape, SavedShape, Source, ensure, is_length, part_of_words,
-};
+use collide8_batch::internal::saved::prepare_saved;
+use collide8_geometry::internal::codec::{Fault, SavedShape, Source, ensure, part_of_words};
+use collide8_geometry::internal::math::is_length;
+use collide8_geometry::internal::shapes::OwnedShape;
 use collide8_geometry::{Aabb, Ball, Filter};
 
 use super::write::{CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, SWEPT_HITS, WELDED};

@@ -1,6 +1,6 @@
 //! The state as words. Nothing that depends on memory, threads or the trees goes in.
 
-use collide8_geometry::internal::{Sink, part_words};
+use collide8_geometry::internal::codec::{Sink, part_words};
 
 use crate::world::event::{Event, EventKind, SweptContact};
 use crate::world::handle::Identity;

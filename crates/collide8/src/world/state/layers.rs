@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 use arrayvec::ArrayVec;
-use collide8_batch::internal::set_bits;
+use collide8_batch::internal::buffer::set_bits;
 use collide8_geometry::Filter;
 
 const MOST_LAYERS: usize = 64;

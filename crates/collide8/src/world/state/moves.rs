@@ -2,8 +2,8 @@
 
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use collide8_batch::internal::{plain_workers, share};
-use collide8_geometry::internal::rotation_of;
+use collide8_batch::internal::jobs::{plain_workers, share};
+use collide8_geometry::internal::math::rotation_of;
 use collide8_geometry::{MAX_LENGTH, Pose};
 
 use super::slots::{Body, Slots, Tag};

@@ -5,9 +5,9 @@
 
 use core::array::from_fn;
 
-use collide8_geometry::internal::{
-    Moved, Placing, Vector, feature_id, feature_word, manifold, part_of_words, part_words,
-};
+use collide8_geometry::internal::codec::{feature_id, feature_word, part_of_words, part_words};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results::{Moved, Placing, manifold};
 use collide8_geometry::{Manifold, Part};
 
 use super::pages::Entry;

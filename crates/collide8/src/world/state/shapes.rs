@@ -7,7 +7,7 @@ use core::hint::select_unpredictable;
 
 use collide8_batch::Shape;
 use collide8_batch::internal::dispatch;
-use collide8_geometry::internal::{QuickBounds, ShapeView, padded};
+use collide8_geometry::internal::shapes::{QuickBounds, ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 
 use crate::world::digest::{digest_of, key_of};

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::rotation_of;
+use collide8_geometry::internal::math::rotation_of;
 use collide8_geometry::{Aabb, Filter, Pose, Sweep};
 
 use super::changes::Changes;

@@ -1,7 +1,7 @@
 //! The short way for two balls, which needs neither their rotations nor their shapes.
 
-use collide8_batch::internal::room;
-use collide8_geometry::internal::Vector;
+use collide8_batch::internal::buffer::reserved;
+use collide8_geometry::internal::math::Vector;
 use collide8_geometry::{Ball, Moving, Part, Sweep};
 use collide8_scalar::ball;
 use collide8_scalar::internal::ball_manifold;
@@ -22,7 +22,7 @@ pub fn settle<const D: usize>(
 ) -> usize {
     let (bodies, entries, mut count) = (&setting.slots.bodies[..], &mut outcomes.entries[..], 0);
     outcomes.used = positions.len() * single_len::<D>();
-    let records = room(&mut outcomes.words, outcomes.used).chunks_exact_mut(single_len::<D>());
+    let records = reserved(&mut outcomes.words, outcomes.used).chunks_exact_mut(single_len::<D>());
     for ((&position, record), at) in
         positions.iter().zip(records).zip((0..).step_by(single_len::<D>()))
     {

@@ -10,9 +10,10 @@ use core::ops::ControlFlow::{Break, Continue};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use arrayvec::ArrayVec;
-use collide8_batch::internal::{
-    Buckets, PackedTree, at_least, plain_workers, reserve_ahead, share, threads_for,
-};
+use collide8_batch::internal::buffer::{at_least, reserve_ahead};
+use collide8_batch::internal::jobs::{plain_workers, share, threads_for};
+use collide8_batch::internal::sort::Buckets;
+use collide8_batch::internal::trees::PackedTree;
 use collide8_batch::{InstructionSet, SweepAndPrune};
 use collide8_geometry::{Aabb, Filter, Pair};
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use collide8_batch::internal::{clear_and_reserve, reserve_ahead};
+use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead};
 
 use super::outcomes::Outcomes;
 use crate::world::event::{Event, EventKind, SweptContact};

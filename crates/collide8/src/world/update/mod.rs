@@ -19,9 +19,9 @@ use core::ops::{Range, RangeInclusive};
 use core::time::Duration;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::{
-    Buckets, Sorter, at_least, concatenate, share, side_by_side, threads_for,
-};
+use collide8_batch::internal::buffer::at_least;
+use collide8_batch::internal::jobs::{concatenate, share, side_by_side, threads_for};
+use collide8_batch::internal::sort::{Buckets, Sorter};
 use collide8_scalar::{Dim, Dimension};
 
 use self::candidates::Finder;

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use core::slice::from_ref;
 
 use collide8_batch::Answers;
+use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead};
 use collide8_batch::internal::dispatch::{self, JOB_SIZE};
-use collide8_batch::internal::{clear_and_reserve, reserve_ahead};
 use collide8_geometry::{Impact, ImpactStatus, Manifold, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use collide8_batch::internal::room;
+use collide8_batch::internal::buffer::reserved;
 use collide8_geometry::Manifold;
 
 use crate::world::event::{SweptContact, SweptHit};
@@ -26,7 +26,7 @@ impl<const D: usize> Outcomes<D> {
     #[inline(always)]
     pub fn write(&mut self, position: u32, origin: [f32; D], manifolds: &[Manifold<D>]) {
         let entry = &mut self.entries[position as usize];
-        let words = room(&mut self.words, self.used + record::most_words::<D>(manifolds.len()));
+        let words = reserved(&mut self.words, self.used + record::most_words::<D>(manifolds.len()));
         record::write(&mut words[self.used..], entry, origin, manifolds);
         entry.at = self.used as u32;
         self.used += usize::from(entry.len);

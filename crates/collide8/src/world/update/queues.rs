@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::{clear_and_reserve, reserve_ahead, room};
-use collide8_geometry::internal::{Vector, padded};
+use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::shapes::padded;
 use collide8_scalar::aabb;
 
 use super::candidates::Packing;
@@ -57,7 +58,7 @@ impl Queues {
         reserve_ahead(entries, keys.len().saturating_sub(entries.len()));
         entries.resize(keys.len(), Entry::default());
         let (places, mut ends) =
-            (room(&mut self.places, 3 * keys.len()), [0, keys.len(), 2 * keys.len()]);
+            (reserved(&mut self.places, 3 * keys.len()), [0, keys.len(), 2 * keys.len()]);
         let (tags, bodies) = (&slots.tags[..], &slots.bodies[..slots.len()]);
         let (packing, blanks, mut count) = (Packing::new(slots.len()), &mut entries[..], 0);
         for &key in keys {

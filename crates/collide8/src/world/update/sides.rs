@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use collide8_batch::Shape;
-use collide8_batch::internal::clear_and_reserve;
+use collide8_batch::internal::buffer::clear_and_reserve;
 use collide8_batch::internal::dispatch::{self, JOB_SIZE, PairSource, Placed};
 use collide8_geometry::{Pose, Sweep};
 

@@ -5,7 +5,8 @@
 
 use collide8_batch::CastGoal;
 use collide8_batch::internal::dispatch::{self, Collider, Welded};
-use collide8_geometry::internal::{Real, ShapeView, Vector, rotation_of};
+use collide8_geometry::internal::math::{Real, Vector, rotation_of};
+use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{Aabb, CastOptions, Pose, QueryError, ShapeHit, StartPolicy};
 
 use super::queues::Setting;

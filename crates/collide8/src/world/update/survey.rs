@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use collide8_batch::internal::{at_least, share, threads_for};
+use collide8_batch::internal::buffer::at_least;
+use collide8_batch::internal::jobs::{share, threads_for};
 use collide8_geometry::Aabb;
 
 use crate::world::index::{Index, TREES};

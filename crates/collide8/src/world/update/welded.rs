@@ -7,10 +7,10 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::Continue;
 use core::ops::Range;
 
+use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead};
 use collide8_batch::internal::dispatch::{self, Collider, Welded};
-use collide8_batch::internal::{clear_and_reserve, reserve_ahead};
 use collide8_batch::{InstructionSet, Shape};
-use collide8_geometry::internal::{ShapeView, padded};
+use collide8_geometry::internal::shapes::{ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 use collide8_scalar::aabb;
 

@@ -7,7 +7,8 @@
 
 use alloc::vec::Vec;
 
-use collide8_geometry::internal::{self, Real, Vector, require};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results::{self, require};
 use collide8_geometry::{CastOptions, QueryError, ShapeHit, StartPolicy};
 
 use super::neighbours::Surroundings;
@@ -245,6 +246,6 @@ where
                 (normal, least) = (face, pair.depth(face));
             }
         });
-        internal::with_normal(hit, scene.towards_b(normal).narrowed())
+        results::with_normal(hit, scene.towards_b(normal).narrowed())
     }
 }

@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 
 use collide8_geometry::Aabb;
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 
 use crate::aabb;
 use crate::composite::pair::{Contact, PiecePair};

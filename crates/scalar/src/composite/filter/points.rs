@@ -6,7 +6,8 @@
 use alloc::vec::Vec;
 
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::{Real, require};
+use collide8_geometry::internal::math::Real;
+use collide8_geometry::internal::results::require;
 
 use super::select::{Candidate, Selection};
 use crate::composite::manifolds::Manifolds;

@@ -10,7 +10,8 @@ mod polytope;
 mod vertices;
 
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::{Real, Vector, require};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results::require;
 
 use self::polytope::{Facet, Polytope};
 use self::vertices::Vertices;

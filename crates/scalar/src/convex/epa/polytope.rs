@@ -1,6 +1,6 @@
 //! What the growing polygon and the growing polyhedron have in common.
 
-use collide8_geometry::internal::Vector;
+use collide8_geometry::internal::math::Vector;
 
 use crate::precise::vector::Wide;
 

@@ -5,7 +5,8 @@
 //! is inside runs from the last entry to the first exit.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{Corner, Real, SupportFace};
+use collide8_geometry::internal::math::Real;
+use collide8_geometry::internal::shapes::{Corner, SupportFace};
 use collide8_geometry::{Feature, FeatureId};
 
 use super::collector::Collector;

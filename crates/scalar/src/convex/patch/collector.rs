@@ -2,7 +2,8 @@
 
 use arrayvec::ArrayVec;
 use collide8_geometry::FeatureId;
-use collide8_geometry::internal::{Real, SupportEdge};
+use collide8_geometry::internal::math::Real;
+use collide8_geometry::internal::shapes::SupportEdge;
 
 use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
 use crate::precise::vector::{Wide, cross, magnitude};

@@ -3,7 +3,8 @@
 //! A vertex of B that is outside A's patch by no more than the collector's bias counts as inside,
 //! and is offered before anything that coincides with it. Flush shapes thus keep their ids.
 
-use collide8_geometry::internal::{Real, SupportEdge, SupportFace};
+use collide8_geometry::internal::math::Real;
+use collide8_geometry::internal::shapes::{SupportEdge, SupportFace};
 use collide8_geometry::{Feature, FeatureId};
 
 use super::clip::ClipPolygon;

@@ -14,7 +14,7 @@ mod collector;
 mod intersect;
 
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::{SupportEdge, SupportFace};
+use collide8_geometry::internal::shapes::{SupportEdge, SupportFace};
 
 use self::collector::Collector;
 pub use self::collector::{ContactPoint, ContactPoints, Request, reduce_points};

@@ -1,6 +1,7 @@
 //! Rays and shapes that move in a straight line.
 
-use collide8_geometry::internal::{self, Real, Vector, require};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results::{self, require};
 use collide8_geometry::{
     Ball, CastOptions, Hit, Pose, QueryError, Ray, ShapeHit, ShapeRef, StartPolicy,
 };
@@ -27,7 +28,7 @@ where
     let translation = pair.frame.unrotate(Vector(ray.translation()).widened());
     Ok(first_touch(&pair, translation, ray.max_fraction(), pair.radii())?.map(|stop| {
         let (normal, offset) = (pair.to_world(stop.normal), pair.to_world(stop.point));
-        internal::hit(normal, stop.fraction.unwrap_or(0.0) as f32, Vector(pose.position()), offset)
+        results::hit(normal, stop.fraction.unwrap_or(0.0) as f32, Vector(pose.position()), offset)
     }))
 }
 
@@ -63,7 +64,7 @@ where
     let (normal, offset) = (pair.to_world(stop.normal), pair.to_world(stop.point));
     let (fraction, origin) =
         (stop.fraction.map(|fraction| fraction as f32), Vector(pose_a.position()));
-    Ok(Some(internal::shape_hit(normal, fraction, origin, offset, depth as f32, stop.iterations)))
+    Ok(Some(results::shape_hit(normal, fraction, origin, offset, depth as f32, stop.iterations)))
 }
 
 /// The stop and the depth of a cast that starts in contact, at `start`.

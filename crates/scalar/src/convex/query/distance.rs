@@ -1,6 +1,7 @@
 //! Whether two shapes touch, and how far apart they are.
 
-use collide8_geometry::internal::{self, Vector};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results;
 use collide8_geometry::{
     Distance, DistanceOptions, PairCache, Pose, QueryError, ShapeRef, Simplex,
 };
@@ -136,13 +137,13 @@ fn report<const D: usize>(
                 let offsets = [pair.to_world(on_a), pair.to_world(on_b)];
                 let normal = pair.to_world(gap.normal);
                 return (distance <= cutoff)
-                    .then(|| internal::distance(normal, distance, origin, offsets, iterations));
+                    .then(|| results::distance(normal, distance, origin, offsets, iterations));
             }
             (gap.witness, gap.normal * gap.separation)
         }
     };
     let shared = pair.to_world(pair.shared_point(witness, step));
-    Some(internal::distance(Vector::ZERO, 0.0, origin, [shared; 2], iterations))
+    Some(results::distance(Vector::ZERO, 0.0, origin, [shared; 2], iterations))
 }
 
 fn snapshot<const D: usize>(pair: &ShapePair<D>, gjk: &Gjk<D>) -> Simplex<D> {
@@ -153,5 +154,5 @@ fn snapshot<const D: usize>(pair: &ShapePair<D>, gjk: &Gjk<D>) -> Simplex<D> {
         offsets_b[i] = pair.to_world(vertex.a - vertex.difference).0;
         weights[i] = weight as f32;
     }
-    internal::simplex(vertices.len(), offsets_a, offsets_b, weights, gjk.direction.length() as f32)
+    results::simplex(vertices.len(), offsets_a, offsets_b, weights, gjk.direction.length() as f32)
 }

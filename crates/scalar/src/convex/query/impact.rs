@@ -1,6 +1,8 @@
 //! When two shapes that move and turn first touch.
 
-use collide8_geometry::internal::{self, Core, ImpactFields, Motion, Real, Solid, Vector, require};
+use collide8_geometry::internal::math::{Motion, Real, Vector};
+use collide8_geometry::internal::results::{self, ImpactFields, require};
+use collide8_geometry::internal::shapes::{Core, Solid};
 use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, QueryError, ShapeRef, Sweep};
 
 use crate::convex::advance::{Instant, Spin};
@@ -38,7 +40,7 @@ pub fn find_impact<'a, const D: usize>(
         found =
             ImpactFields { used_inner_ball: true, ..advance(a, ball, &motions, options, origin)? };
     }
-    Ok(internal::impact(found))
+    Ok(results::impact(found))
 }
 
 /// Measures the gap and steps safely on, in turn.

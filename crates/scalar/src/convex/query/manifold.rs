@@ -1,6 +1,7 @@
 //! The points where two shapes rest on each other.
 
-use collide8_geometry::internal::{self, Real, Vector, require};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results::{self, require};
 use collide8_geometry::{Manifold, Pose, QueryError, ShapeRef};
 
 use crate::convex::boxes::Boxes;
@@ -65,6 +66,5 @@ where
         },
     );
     let normal = pair.to_world(request.normal);
-    Ok((!contacts.is_empty())
-        .then(|| internal::manifold(normal, Vector(pose_a.position()), points)))
+    Ok((!contacts.is_empty()).then(|| results::manifold(normal, Vector(pose_a.position()), points)))
 }

@@ -1,6 +1,7 @@
 //! How deeply two shapes overlap.
 
-use collide8_geometry::internal::{self, Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results;
 use collide8_geometry::{PairCache, Penetration, Pose, QueryError, ShallowPenetration, ShapeRef};
 
 use crate::convex::dimension::{Dim, Dimension};
@@ -95,6 +96,6 @@ fn report<const D: usize>(
     (separation <= 0.0).then(|| {
         let offsets = pair.surface_points(gap).map(|point| pair.to_world(point));
         let depth = (-separation).greater(0.0) as f32;
-        internal::penetration(pair.to_world(gap.normal), depth, Vector(pose_a.position()), offsets)
+        results::penetration(pair.to_world(gap.normal), depth, Vector(pose_a.position()), offsets)
     })
 }

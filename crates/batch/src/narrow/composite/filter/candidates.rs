@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use collide8_geometry::internal::Wide;
+use collide8_geometry::internal::math::Wide;
 use collide8_scalar::internal::{Contact, PARALLEL, Piece};
 
 use crate::lanes::{Floats, InstructionSet, Ints, LANES, Lanes, Mask, Task, Vectors, set_bits};

@@ -4,7 +4,7 @@
 
 use core::ops::ControlFlow::Continue;
 
-use collide8_geometry::internal::Wide;
+use collide8_geometry::internal::math::Wide;
 use collide8_scalar::internal::{Contact, Piece, PiecePair, Scene, Wedge, least_push};
 use collide8_scalar::{Dim, Dimension};
 

@@ -3,7 +3,8 @@
 use core::array::from_fn;
 use core::ops::ControlFlow::Continue;
 
-use collide8_geometry::internal::{Real, Wide, magnitude, require, wide};
+use collide8_geometry::internal::math::{Real, Wide, magnitude, wide};
+use collide8_geometry::internal::results::require;
 use collide8_geometry::{Aabb, Pose, QueryError};
 use collide8_scalar::internal::{Piece, PiecePair, Placed, Scene};
 

@@ -5,7 +5,7 @@
 
 use core::ops::Range;
 
-use collide8_geometry::internal::Real;
+use collide8_geometry::internal::math::Real;
 use collide8_scalar::internal::{ContactPoint, PARALLEL, Reducer, vertex_id};
 use collide8_scalar::{Dim, Dimension, Manifolds};
 

@@ -5,7 +5,9 @@ use core::ops::ControlFlow::Continue;
 use core::ops::Range;
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{LocalPiece, Vector, require};
+use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::results::require;
+use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{Pose, QueryError};
 use collide8_scalar::internal::Piece;
 use collide8_scalar::{Dim, Dimension};

@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::Wide;
+use collide8_geometry::internal::math::Wide;
 use collide8_scalar::internal::{Contact, PARALLEL, PiecePair, least_push, neighbour_reach};
 use collide8_scalar::{Dim, Dimension};
 

@@ -6,7 +6,8 @@
 //! it at all, unless it moves into that plane.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::{self, Real, Wide};
+use collide8_geometry::internal::math::{self, Real, Wide};
+use collide8_geometry::internal::results;
 use collide8_geometry::{CastOptions, ShapeHit, StartPolicy};
 use collide8_scalar::internal::{Contact, PiecePair, Scene, least_push, stops_at_any_touch};
 use collide8_scalar::{Dim, Dimension};
@@ -191,7 +192,7 @@ pub fn on_open_face<'a, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let is_on_face = |normal| internal::wide(normal).dot(pair.level.front).abs() > 1.0 - 1e-7;
+    let is_on_face = |normal| math::wide(normal).dot(pair.level.front).abs() > 1.0 - 1e-7;
     let has_one_normal = pair.level.radius + pair.body.radius > 0.0;
     if has_one_normal
         || hit
@@ -219,5 +220,5 @@ where
             (normal, least) = (face, pair.depth(face));
         }
     });
-    internal::with_normal(hit, scene.towards_b(normal).narrowed())
+    results::with_normal(hit, scene.towards_b(normal).narrowed())
 }
