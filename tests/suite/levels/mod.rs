@@ -7,3 +7,4 @@ mod features;
 mod floors;
 mod ghosts;
 mod inside;
+mod landings;
