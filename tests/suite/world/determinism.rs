@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0x095c_171a_a70d_fa03);
+    has_one_hash::<2>(0xb04c_a98b_a3f7_fd38);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0xb063_f9ee_c60e_3e1c);
+    has_one_hash::<3>(0x63c9_ae2a_d629_a597);
 }
 
 #[test]

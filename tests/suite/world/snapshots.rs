@@ -55,7 +55,9 @@ where
 {
     let mut world = World::<D>::from_snapshot_with(VERSION_1[D - 2], Egg::resolve).unwrap();
     assert_eq!((world.len(), world.margin(), world.checksum()), (2 * shapes + 3, 0.125, checksum));
-    assert_eq!(world.snapshot().unwrap(), VERSION_1[D - 2]);
+    // Saved again, it differs only in the version at the start and the hash at the end.
+    let body = |bytes: &[u8]| bytes[12..bytes.len() - 8].to_vec();
+    assert_eq!(body(&world.snapshot().unwrap()), body(VERSION_1[D - 2]));
     let summary = |world: &World<D>| -> Vec<_> {
         let fraction =
             |event: &Event<D>| event.swept_hit().map(|hit| (100.0 * hit.fraction()).round());
@@ -138,10 +140,10 @@ fn a_truncated_corrupt_or_newer_snapshot_is_a_clear_error() {
         let error = load(&bytes);
         assert!(index < 24 || error == SnapshotError::Corrupt, "{index}: {error}");
     }
-    let newer = load(&[&whole[..8], &2u32.to_le_bytes(), b"anything"].concat());
+    let newer = load(&[&whole[..8], &3u32.to_le_bytes(), b"anything"].concat());
     assert_eq!(
         newer.to_string(),
-        "the snapshot is of format version 2, and this release reads up to 1"
+        "the snapshot is of format version 3, and this release reads up to 2"
     );
     assert_eq!(load(b"v 1.0 2.0 3.0"), SnapshotError::NotASnapshot);
     assert_eq!(load(&[whole, b"\n"].concat()), SnapshotError::TrailingBytes(1));

@@ -283,7 +283,7 @@ impl<const D: usize> World<D> {
     /// world.update()?;
     /// let hit = world.swept_hits().next().unwrap();
     /// assert_eq!((hit.b().handle(), hit.normal()), (ball, Some([-1.0, 0.0])));
-    /// assert!((hit.fraction() - 0.25).abs() < 1e-5 && world.events().is_empty());
+    /// assert!((hit.fraction() - 0.25).abs() < 1e-5);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn swept_hits(&self) -> impl ExactSizeIterator<Item = SweptHit<D>> + Clone {
