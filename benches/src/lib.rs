@@ -3,11 +3,14 @@
 //! The benchmarks, the scoreboard and the tests all draw on them.
 
 pub mod kernels;
+pub mod levels;
 pub mod narrow;
 pub mod pairs;
+mod props;
 mod random;
 pub mod rays;
 mod reference;
+pub mod replay;
 mod scenes;
 pub mod worlds;
 

@@ -61,7 +61,11 @@ impl<const D: usize> Shape<D> {
             Kind::Capsule => Self::Capsule(Capsule::upright(size[0], 0.5 * size[1])),
             Kind::Cuboid => Self::Cuboid(Cuboid::new(size)),
             Kind::Hull => {
-                let points = points_on_ellipsoid(random, size.map(|x| x + 0.15));
+                let points = points_on_ellipsoid(
+                    random,
+                    size.map(|x| x + 0.15),
+                    if D == 2 { 8 } else { 16 },
+                );
                 Self::Hull(Hull::new(points).expect("the points are few and finite"))
             }
         }
@@ -89,21 +93,25 @@ impl<const D: usize> Shape<D> {
 }
 
 /// Jittered but well-spread points, so that each is a vertex of their hull.
-fn points_on_ellipsoid<const D: usize>(random: &mut Random, radii: [f32; D]) -> Vec<[f32; D]> {
+pub(crate) fn points_on_ellipsoid<const D: usize>(
+    random: &mut Random,
+    radii: [f32; D],
+    count: usize,
+) -> Vec<[f32; D]> {
     const GOLDEN_ANGLE: f32 = 2.399_963;
     let point = |index: usize| {
         let index = index as f32;
         let (angle, z) = if D == 2 {
-            ((index + random.range(-0.25, 0.25)) * TAU / 8.0, 0.0)
+            ((index + random.range(-0.25, 0.25)) * TAU / count as f32, 0.0)
         } else {
             let angle = index * GOLDEN_ANGLE + random.range(-0.2, 0.2);
-            (angle, 1.0 - (index + random.range(0.3, 0.7)) / 8.0)
+            (angle, 1.0 - (index + random.range(0.3, 0.7)) / (0.5 * count as f32))
         };
         let ring = (1.0 - z * z).sqrt();
         let on_sphere = [ring * angle.cos(), ring * angle.sin(), z];
         from_fn(|k| radii[k] * on_sphere[k])
     };
-    (0..if D == 2 { 8 } else { 16 }).map(point).collect()
+    (0..count).map(point).collect()
 }
 
 /// Random rotations, which each dimension draws in its own way.

@@ -96,7 +96,11 @@ impl Surface {
     }
 
     /// Adds a sheet of cells. `place` gets the share of the way along each side.
-    fn add_grid(&mut self, [columns, rows]: [u32; 2], place: impl Fn([f32; 2]) -> [f32; 3]) {
+    pub(crate) fn add_grid(
+        &mut self,
+        [columns, rows]: [u32; 2],
+        place: impl Fn([f32; 2]) -> [f32; 3],
+    ) {
         for row in 0..=rows {
             for column in 0..=columns {
                 let (here, above) = (self.vertices.len() as u32, columns + 1);

@@ -10,3 +10,4 @@ pub use assortment::{Assortment, Egg};
 pub use golden::{GOLDEN_FRAMES, golden_hash, golden_hash_with};
 pub use scenes::{Actor, Cast, WorldScene};
 pub use staged::Staged;
+pub(crate) use staged::ground_shape;

@@ -57,7 +57,7 @@ where
     }
 }
 
-fn ground_shape<const D: usize>(ground: &Surface) -> Shape<D> {
+pub(crate) fn ground_shape<const D: usize>(ground: &Surface) -> Shape<D> {
     let shape: Box<dyn Any> = if D == 2 {
         let chain = Chain::open(ground.vertices.iter().map(|&[x, y, _]| [x, y]));
         Box::new(Shape::from(chain.expect("the ground is valid")))
