@@ -6,7 +6,7 @@ scoreboard *arguments:
 # The same, with all Rust and C built for x86-64-v3.
 [positional-arguments]
 scoreboard-v3 *arguments:
-    RUSTFLAGS="-C target-cpu=x86-64-v3" CFLAGS="-march=x86-64-v3" cargo run --release --manifest-path benches/peers/Cargo.toml --target-dir benches/peers/target/v3 -- "$@"
+    RUSTFLAGS="-C target-cpu=x86-64-v3" CFLAGS="-O3 -DNDEBUG -march=x86-64-v3" cargo run --release --manifest-path benches/peers/Cargo.toml --target-dir benches/peers/target/v3 -- "$@"
 
 # Time the batch crate beside the scalar crate with Criterion. A filter such as "sweep/2d" picks cases.
 [positional-arguments]
