@@ -11,6 +11,8 @@ mod report;
 mod sides;
 mod timing;
 
+use std::path::PathBuf;
+
 use clap::{Parser, ValueEnum};
 use collide8::InstructionSet;
 
@@ -29,6 +31,9 @@ struct Arguments {
     /// Print one JSON object a case. Targets then go to standard error.
     #[arg(long)]
     json: bool,
+    /// An OBJ file in metres, for the levels group to press boxes against in place of its own link.
+    #[arg(long, value_name = "FILE")]
+    part: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -51,6 +56,9 @@ enum Group {
     /// The convex queries on lists of pairs, and the same on two threads.
     #[cfg(feature = "narrow")]
     Narrow,
+    /// Manifolds on meshes with the peers' caches warm, and preparing a mesh for contacts.
+    #[cfg(feature = "levels")]
+    Levels,
     /// Closest hits of rays on meshes and among boxes, and preparing a mesh.
     #[cfg(feature = "rays")]
     Rays,
@@ -63,15 +71,28 @@ enum Group {
     /// Each stage of a frame beside the time to move its bytes, and the share that is serial.
     #[cfg(feature = "world")]
     Stages,
+    /// The world following simulations by Box2D and Box3D, beside their own collision stages.
+    #[cfg(feature = "replay")]
+    Replay,
 }
 
 fn main() {
     let arguments = Arguments::parse();
     let chosen =
         if arguments.group.is_empty() { Group::value_variants() } else { &arguments.group };
+    #[cfg(feature = "levels")]
+    let part = arguments.part.as_ref().map(|path| {
+        groups::levels::read_part(path).unwrap_or_else(|error| {
+            eprintln!("error: {}: {error}", path.display());
+            std::process::exit(2);
+        })
+    });
     let build = if cfg!(target_feature = "avx2") { "built for AVX2" } else { "default build" };
     let mut board = Board::new(arguments.json, arguments.case);
     board.remark(&format!("collide8 on {}, {build}", InstructionSet::best()));
+    if !option_env!("CFLAGS").is_some_and(|flags| flags.contains("NDEBUG")) {
+        board.remark("Box2D and Box3D have their asserts on. Build with CFLAGS=\"-O3 -DNDEBUG\".");
+    }
 
     timing::pool(1).install(|| {
         for group in chosen {
@@ -89,6 +110,8 @@ fn main() {
                 Group::Scaling => groups::scaling::run(&mut board),
                 #[cfg(feature = "narrow")]
                 Group::Narrow => groups::narrow::run(&mut board),
+                #[cfg(feature = "levels")]
+                Group::Levels => groups::levels::run(&mut board, part.as_ref()),
                 #[cfg(feature = "rays")]
                 Group::Rays => groups::rays::run(&mut board),
                 #[cfg(feature = "scalar")]
@@ -97,6 +120,8 @@ fn main() {
                 Group::World => groups::world::run(&mut board),
                 #[cfg(feature = "world")]
                 Group::Stages => groups::stages::run(&mut board),
+                #[cfg(feature = "replay")]
+                Group::Replay => groups::replay::run(&mut board),
             }
         }
     });

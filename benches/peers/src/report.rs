@@ -2,6 +2,8 @@
 
 use serde_json::json;
 
+use crate::timing::Spread;
+
 /// Another way to do a case's work.
 pub struct Rival {
     pub name: String,
@@ -14,6 +16,11 @@ impl Rival {
     /// A rival that gave the same answers.
     pub fn agreeing(name: &str, nanoseconds: f64) -> Self {
         Self { name: name.into(), nanoseconds, differing: 0.0 }
+    }
+
+    /// A rival with its worst frame.
+    pub fn over_frames(name: &str, times: Spread, differing: f64) -> (Self, f64) {
+        (Self { name: name.into(), nanoseconds: times.median, differing }, times.worst)
     }
 }
 
@@ -56,17 +63,38 @@ impl Board {
     }
 
     /// Prints a case, and returns how many times faster we are than the fastest rival.
-    pub fn row(&mut self, case: &str, ours: f64, mut rivals: Vec<Rival>) -> f64 {
+    pub fn row(&mut self, case: &str, ours: f64, rivals: Vec<Rival>) -> f64 {
+        self.print_row(case, ours, rivals, None)
+    }
+
+    /// As [`row`](Self::row), with the worst frames too. Each rival comes with its own.
+    pub fn frames_row(&mut self, case: &str, ours: Spread, rivals: Vec<(Rival, f64)>) -> f64 {
+        let fastest = rivals.iter().min_by(|a, b| a.0.nanoseconds.total_cmp(&b.0.nanoseconds));
+        let worst = fastest.map(|&(_, theirs)| [ours.worst, theirs]);
+        self.print_row(case, ours.median, rivals.into_iter().map(|(it, _)| it).collect(), worst)
+    }
+
+    fn print_row(
+        &mut self,
+        case: &str,
+        ours: f64,
+        mut rivals: Vec<Rival>,
+        worst: Option<[f64; 2]>,
+    ) -> f64 {
         rivals.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
         let (best, others) = rivals.split_first().expect("every case has a rival");
         let speedup = best.nanoseconds / ours;
         if self.json {
             let rounded = |nanoseconds: f64| (nanoseconds * 1000.0).round() / 1000.0;
-            let line = json!({
+            let mut line = json!({
                 "group": self.group, "case": case, "ours_ns": rounded(ours),
                 "peer": best.name, "peer_ns": rounded(best.nanoseconds),
                 "peer_differs": best.differing,
             });
+            if let Some([ours, theirs]) = worst {
+                line["ours_worst_ns"] = rounded(ours).into();
+                line["peer_worst_ns"] = rounded(theirs).into();
+            }
             println!("{line}");
         } else {
             if let Some(title) = self.pending_title.take() {
@@ -77,11 +105,15 @@ impl Board {
                 println!("| --- | ---: | --- | ---: | ---: | ---: | --- |");
             }
             let others: Vec<String> = others.iter().map(summary).collect();
+            let time = |median: f64, side: usize| match worst {
+                Some(worst) => format!("{} (worst {})", duration(median), duration(worst[side])),
+                None => duration(median),
+            };
             println!(
                 "| {case:<28} | {:>8} | {} | {:>8} | {speedup:5.2}x | {} | {} |",
-                duration(ours),
+                time(ours, 0),
                 best.name,
-                duration(best.nanoseconds),
+                time(best.nanoseconds, 1),
                 percentage(best.differing),
                 others.join(", "),
             );

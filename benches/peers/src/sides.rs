@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use collide8::{Aabb, Pair, SweepAndPrune};
+use collide8::{Aabb, Pair, Pose, SweepAndPrune};
+use collide8_benches::replay::{Body, Figure};
 use collide8_benches::worlds::WorldScene;
 
 /// A broad phase, which is kept from frame to frame.
@@ -33,6 +34,43 @@ pub trait Pipeline<const D: usize>: Send {
 
     /// The actors that touch, in any order and either way round. The ground is one past the last.
     fn touching(&self) -> Vec<Pair>;
+}
+
+/// A physics engine on one thread, with sleep and continuous collision off.
+pub trait Engine<const D: usize> {
+    const NAME: &str;
+
+    /// An empty world, for bodies of these forms.
+    fn new(figures: &[Figure<D>]) -> Self;
+
+    /// Adds a body. It replaces the one that has this index, if any has.
+    fn put(&mut self, index: usize, body: &Body<D>);
+
+    /// Makes it find every contact anew, where it ships reusing those that have barely moved.
+    fn stop_reuse(&mut self);
+
+    /// Simulates a step. Returns the nanoseconds that its own profile gives to collision detection.
+    fn step(&mut self) -> f64;
+
+    fn pose(&self, index: usize) -> Pose<D>;
+
+    /// The bodies that had a manifold as the last step began, the lower index first. A pair of
+    /// compounds may come more than once.
+    fn contacts(&self) -> Vec<Pair>;
+}
+
+/// The length of an engine's step in seconds, and the substeps that its makers advise.
+pub const STEP: (f32, i32) = (1.0 / 60.0, 4);
+
+/// Manifolds of the bodies of one scene on a mesh, with whatever is kept between frames.
+pub trait MeshTester {
+    fn name(&self) -> &'static str;
+
+    /// Finds the manifolds of a frame, and returns the nanoseconds that this took.
+    fn frame(&mut self, frame: usize) -> f64;
+
+    /// The least separation of each body in the last frame.
+    fn verdicts(&self) -> Vec<Verdict>;
 }
 
 /// The margin of manifolds, which is the one that Box2D and Box3D have built in.

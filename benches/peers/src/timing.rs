@@ -38,6 +38,19 @@ pub fn race<I>(
     samples.into_iter().map(median).collect()
 }
 
+/// The times of a run of frames, in nanoseconds.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub median: f64,
+    pub worst: f64,
+}
+
+impl Spread {
+    pub fn of(frames: Vec<f64>) -> Self {
+        Self { worst: frames.iter().copied().fold(0.0, f64::max), median: median(frames) }
+    }
+}
+
 pub fn median(mut samples: Vec<f64>) -> f64 {
     samples.sort_by(f64::total_cmp);
     samples[samples.len() / 2]

@@ -2,12 +2,14 @@
 
 pub mod broad;
 mod circles;
+mod crowd;
 mod frames;
 pub mod kernels;
-mod levels;
+pub mod levels;
 pub mod narrow;
 mod pair_cases;
 pub mod rays;
+pub mod replay;
 pub mod scalar;
 pub mod scaling;
 #[cfg(feature = "world")]

@@ -18,7 +18,7 @@ pub fn run(board: &mut Board) {
     board.mean_target("Beside the fastest peer", &speedups, 5.0);
     board.least_target("Beside the fastest peer", &speedups, 2.0);
 
-    super::levels::run(board);
+    super::crowd::run(board);
 
     board.start_table("a pair, on two threads");
     let speedups: Vec<f64> =

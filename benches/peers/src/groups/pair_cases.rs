@@ -18,8 +18,8 @@ pub const PAIRS: usize = 100_000;
 const WINDOW: usize = 20_000;
 
 /// How far off a peer may be without differing. It allows for their slop of 5 mm.
-const PEER_TOLERANCE: f32 = 0.01;
-const OUR_TOLERANCE: f32 = 0.001;
+pub const PEER_TOLERANCE: f32 = 0.01;
+pub const OUR_TOLERANCE: f32 = 0.001;
 /// The share of pairs that may graze so closely that either answer is right.
 const GRAZING: f64 = 0.0001;
 
@@ -109,7 +109,7 @@ fn verdicts(tester: &mut Tester) -> Vec<Verdict> {
     tester.verdicts()
 }
 
-fn differing_share(found: &[Verdict], expected: &[Verdict], tolerance: f32) -> f64 {
+pub fn differing_share(found: &[Verdict], expected: &[Verdict], tolerance: f32) -> f64 {
     let agrees = |both: &(&Verdict, &Verdict)| match both {
         (Some(found), Some(expected)) => (found - expected).abs() <= tolerance,
         (found, expected) => found == expected,

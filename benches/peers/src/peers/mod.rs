@@ -1,7 +1,7 @@
 //! The other libraries, each called its fastest way.
 
-mod box2d;
-mod box3d;
+pub mod box2d;
+pub mod box3d;
 mod broccoli;
 pub mod casters;
 pub mod grid;

@@ -20,7 +20,7 @@ use rapier2d as rapier_crate;
 
 const D: usize = 2;
 
-fn convert_pose(pose: &collide8::Pose<D>) -> Pose {
+pub fn convert_pose(pose: &collide8::Pose<D>) -> Pose {
     let [re, im] = pose.cos_sin();
     Pose::from_parts(pose.position().into(), Rotation { re, im })
 }

@@ -20,7 +20,7 @@ use rapier3d as rapier_crate;
 
 const D: usize = 3;
 
-fn convert_pose(pose: &collide8::Pose<D>) -> Pose {
+pub fn convert_pose(pose: &collide8::Pose<D>) -> Pose {
     Pose::from_parts(pose.position().into(), Rotation::from_array(pose.quaternion()))
 }
 

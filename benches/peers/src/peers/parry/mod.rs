@@ -5,4 +5,5 @@
 
 pub mod d2;
 pub mod d3;
+pub mod on_mesh;
 pub mod parallel;

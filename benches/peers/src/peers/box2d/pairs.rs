@@ -5,19 +5,12 @@ use std::rc::Rc;
 
 use boxdd_sys::ffi::*;
 use collide8_benches::pairs::Shape as Source;
-use parry2d::math::{Pose, Rotation, Vector};
+use parry2d::math::Pose;
 use parry2d::query::Sweep;
 
-use super::parry::d2::input::{Gap, Input, Patch, PatchPoint, Shapes, Strike};
+use super::{NAME, Shape, convert, from_c, rotation, to_c, transform};
+use crate::peers::parry::d2::input::{Gap, Input, Patch, PatchPoint, Shapes, Strike};
 use crate::sides::{Query, Tester};
-
-const NAME: &str = "Box2D";
-
-enum Shape {
-    Circle(b2Circle),
-    Capsule(b2Capsule),
-    Polygon(b2Polygon),
-}
 
 pub fn testers(pool: &[Source<2>], input: &Rc<Input>, query: Query) -> Vec<Tester<'static>> {
     let shapes: Vec<Shape> = pool.iter().map(convert).collect();
@@ -92,31 +85,6 @@ fn by_segments(shapes: &[Shape], input: &Rc<Input>, query: Query) -> Option<Test
     }
 }
 
-fn convert(shape: &Source<2>) -> Shape {
-    match shape {
-        Source::Ball(ball) => {
-            Shape::Circle(b2Circle { center: to_c(Vector::ZERO), radius: ball.radius() })
-        }
-        Source::Capsule(capsule) => {
-            let [center1, center2] = capsule.ends().map(|end| to_c(end.into()));
-            Shape::Capsule(b2Capsule { center1, center2, radius: capsule.radius() })
-        }
-        Source::Cuboid(cuboid) => {
-            let [x, y] = cuboid.half_extents();
-            // SAFETY: it takes and returns plain values.
-            Shape::Polygon(unsafe { b2MakeBox(x, y) })
-        }
-        Source::Hull(hull) => {
-            let points: Vec<b2Vec2> =
-                hull.vertices().iter().map(|&point| to_c(point.into())).collect();
-            // SAFETY: the pointer and the count are those of one vector.
-            let hull = unsafe { b2ComputeHull(points.as_ptr(), points.len() as i32) };
-            // SAFETY: the hull is a live local.
-            Shape::Polygon(unsafe { b2MakePolygon(&hull, 0.0) })
-        }
-    }
-}
-
 fn proxy(shape: &Shape) -> b2ShapeProxy {
     let (points, radius): (&[b2Vec2], f32) = match shape {
         Shape::Circle(circle) => (&[circle.center], circle.radius),
@@ -164,22 +132,6 @@ fn collide(a: &Shape, b: &Shape, b_in_a: &Pose) -> Patch {
 
 fn collide_swapped(a: &Shape, b: &Shape, b_in_a: &Pose) -> Patch {
     collide(b, a, &b_in_a.inverse()).flipped().transformed(b_in_a)
-}
-
-fn to_c(Vector { x, y }: Vector) -> b2Vec2 {
-    b2Vec2 { x, y }
-}
-
-fn from_c(b2Vec2 { x, y }: b2Vec2) -> Vector {
-    Vector { x, y }
-}
-
-fn rotation(rotation: Rotation) -> b2Rot {
-    b2Rot { c: rotation.re, s: rotation.im }
-}
-
-fn transform(pose: &Pose) -> b2Transform {
-    b2Transform { p: to_c(pose.translation), q: rotation(pose.rotation) }
 }
 
 fn sweep(Sweep { local_center, c1, c2, q1, q2 }: Sweep) -> b2Sweep {

@@ -6,20 +6,12 @@ use std::rc::Rc;
 
 use boxddd_sys::ffi::*;
 use collide8_benches::pairs::Shape as Source;
-use parry3d::math::{Pose, Rotation, Vector};
+use parry3d::math::{Pose, Vector};
 use parry3d::query::Sweep;
 
-use super::parry::d3::input::{Gap, Input, Patch, PatchPoint, Shapes, Strike};
+use super::{NAME, Shape, convert, from_c, rotation, to_c, transform};
+use crate::peers::parry::d3::input::{Gap, Input, Patch, PatchPoint, Shapes, Strike};
 use crate::sides::{Query, Tester};
-
-const NAME: &str = "Box3D";
-
-/// Hulls and the points of proxies are never freed: a few pools of them are small.
-enum Shape {
-    Sphere(b3Sphere),
-    Capsule(b3Capsule),
-    Hull(*const b3HullData),
-}
 
 pub fn testers(pool: &[Source<3>], input: &Rc<Input>, query: Query) -> Vec<Tester<'static>> {
     let (shapes, proxies): (Vec<Shape>, Vec<b3ShapeProxy>) = pool.iter().map(convert).unzip();
@@ -40,43 +32,6 @@ pub fn testers(pool: &[Source<3>], input: &Rc<Input>, query: Query) -> Vec<Teste
             input.impact(NAME, move |[a, b], sweeps| impact(proxies[a], proxies[b], sweeps))
         }
     }]
-}
-
-fn convert(shape: &Source<3>) -> (Shape, b3ShapeProxy) {
-    let proxy = |points: &[b3Vec3], radius| b3ShapeProxy {
-        points: points.to_vec().leak().as_ptr(),
-        count: points.len() as i32,
-        radius,
-    };
-    match shape {
-        Source::Ball(ball) => {
-            let (center, radius) = (to_c(Vector::ZERO), ball.radius());
-            (Shape::Sphere(b3Sphere { center, radius }), proxy(&[center], radius))
-        }
-        Source::Capsule(capsule) => {
-            let ([center1, center2], radius) =
-                (capsule.ends().map(|end| to_c(end.into())), capsule.radius());
-            (
-                Shape::Capsule(b3Capsule { center1, center2, radius }),
-                proxy(&[center1, center2], radius),
-            )
-        }
-        Source::Cuboid(cuboid) => {
-            let [x, y, z] = cuboid.half_extents();
-            // SAFETY: it takes and returns plain values.
-            let hull: &b3BoxHull = Box::leak(Box::new(unsafe { b3MakeBoxHull(x, y, z) }));
-            (Shape::Hull(std::ptr::from_ref(hull).cast()), proxy(&hull.boxPoints, 0.0))
-        }
-        Source::Hull(hull) => {
-            let points: Vec<b3Vec3> =
-                hull.vertices().iter().map(|&point| to_c(point.into())).collect();
-            let count = points.len() as i32;
-            // SAFETY: the pointer and the count are those of one vector.
-            let hull = unsafe { b3CreateHull(points.as_ptr(), count, count) };
-            assert!(!hull.is_null(), "the hull is solid");
-            (Shape::Hull(hull), proxy(&points, 0.0))
-        }
-    }
 }
 
 #[inline]
@@ -151,20 +106,4 @@ fn collide(a: &Shape, b: &Shape, b_in_a: &Pose) -> Patch {
 
 fn collide_swapped(a: &Shape, b: &Shape, b_in_a: &Pose) -> Patch {
     collide(b, a, &b_in_a.inverse()).flipped().transformed(b_in_a)
-}
-
-fn to_c(Vector { x, y, z }: Vector) -> b3Vec3 {
-    b3Vec3 { x, y, z }
-}
-
-fn from_c(b3Vec3 { x, y, z }: b3Vec3) -> Vector {
-    Vector { x, y, z }
-}
-
-fn rotation(rotation: Rotation) -> b3Quat {
-    b3Quat { v: to_c(rotation.xyz()), s: rotation.w }
-}
-
-fn transform(pose: &Pose) -> b3Transform {
-    b3Transform { p: to_c(pose.translation), q: rotation(pose.rotation) }
 }

@@ -1,0 +1,101 @@
+//! Real simulations: Box2D or Box3D steps a scene, and the world follows its poses.
+
+mod session;
+
+use collide8::Pose;
+use collide8::scalar::{Dim, Dimension};
+use collide8_benches::pairs::RandomPose;
+use collide8_benches::replay::{Plot, Setup};
+
+use super::SEED;
+use crate::peers::{box2d, box3d};
+use crate::report::{Board, Rival};
+use crate::sides::Engine;
+use session::{Session, Stretch};
+
+const IN_2D: [(Plot, &str, usize); 7] = [
+    (Plot::Pyramids, "pyramid", 5050),
+    (Plot::Heap, "heap", 300),
+    (Plot::Heap, "heap", 1000),
+    (Plot::Heap, "heap", 8000),
+    (Plot::Stirred, "stirred", 6000),
+    (Plot::Compounds, "compounds", 2000),
+    (Plot::Churn, "churn", 4000),
+];
+
+const IN_3D: [(Plot, &str, usize); 8] = [
+    (Plot::Pyramids, "pyramids", 3850),
+    (Plot::Heap, "heap", 300),
+    (Plot::Heap, "heap", 1000),
+    (Plot::Heap, "heap", 5000),
+    (Plot::Rocks, "rocks", 3600),
+    (Plot::Rolling, "mesh", 4000),
+    (Plot::Compounds, "compounds", 1500),
+    (Plot::Churn, "churn", 3000),
+];
+
+/// What was measured of one scene.
+struct Outcome {
+    name: String,
+    peer: &'static str,
+    shipped: Stretch,
+    exact: Stretch,
+    /// Our worst frame over our median.
+    spike: f64,
+}
+
+pub fn run(board: &mut Board) {
+    board.start_table("a frame, beside the engine with its reuse off");
+    let (mut outcomes, mut speedups) = (Vec::new(), Vec::new());
+    let in_2d = IN_2D.map(|scene| (2, scene, simulate::<2, box2d::World> as Simulate));
+    let in_3d = IN_3D.map(|scene| (3, scene, simulate::<3, box3d::World> as Simulate));
+    for (dimension, (plot, name, count), simulate) in in_2d.into_iter().chain(in_3d) {
+        let name = format!("{dimension}d {name} {count}");
+        if board.wants(&name) {
+            let outcome = simulate(name, plot, count);
+            speedups.push(row(board, &outcome.name, outcome.peer, &outcome.exact));
+            outcomes.push(outcome);
+        }
+    }
+    board.mean_target("Their reuse off", &speedups, 4.0);
+    board.least_target("Their reuse off", &speedups, 2.0);
+    if let Some(Outcome { name, spike, .. }) =
+        outcomes.iter().max_by(|a, b| a.spike.total_cmp(&b.spike))
+    {
+        let measured = format!("the most is {spike:.2}x, in {name}");
+        board.target("No frame over 3x the median of its scene", &measured, *spike <= 3.0);
+    }
+    for Outcome { name, peer, exact: Stretch { contacts: [ours, theirs], .. }, .. } in &outcomes {
+        let excess = 100.0 * (*ours as f64 / *theirs as f64 - 1.0);
+        board.remark(&format!("- {name}: {ours} contacts, {excess:+.1}% on {peer}'s {theirs}"));
+    }
+
+    board.start_table("a frame, beside the engine as it ships");
+    for Outcome { name, peer, shipped, .. } in &outcomes {
+        row(board, &format!("{name} as shipped"), peer, shipped);
+    }
+}
+
+fn row(board: &mut Board, name: &str, peer: &str, stretch: &Stretch) -> f64 {
+    board.frames_row(
+        name,
+        stretch.ours,
+        vec![Rival::over_frames(peer, stretch.theirs, stretch.differing)],
+    )
+}
+
+type Simulate = fn(String, Plot, usize) -> Outcome;
+
+fn simulate<const D: usize, E: Engine<D>>(name: String, plot: Plot, count: usize) -> Outcome
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: RandomPose<D>,
+{
+    let setup = Setup::<D>::new(plot, count, SEED);
+    let mut session = Session::<D, E>::new(&name, &setup);
+    let shipped = session.measure(setup.lead_in);
+    session.engine.stop_reuse();
+    let exact = session.measure(3);
+    let spike = session.spike();
+    Outcome { name, peer: E::NAME, shipped, exact, spike }
+}
