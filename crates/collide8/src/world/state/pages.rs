@@ -64,6 +64,8 @@ pub struct Page {
     pub has_passes: bool,
     /// Whether a solver has ever stored impulses here.
     pub has_impulses: bool,
+    /// Whether it was searched for bodies that are buried in the level, in vain, since it last changed.
+    pub has_none_buried: bool,
 }
 
 impl Page {

@@ -126,7 +126,7 @@ where
             let start = core::mem::replace(&mut lap_start, now());
             lap_start.saturating_sub(start)
         };
-        welded::wake_bodies(set, (&mut state.slots, state.margin), index, &mut self.changed_welds);
+        welded::wake_bodies(set, state, index, &mut self.changed_welds);
         let mut stats =
             UpdateStats { changed: state.slots.changes.count(), ..UpdateStats::default() };
         state.pages.reserve_slots(state.slots.len());
@@ -241,6 +241,7 @@ where
                     start + rest.partition_point(|entry| entry.b as usize / PAGE_SIZE == number);
                 if start < end || is_due[number] && !page.entries.is_empty() {
                     merger.merge(slots, page, outcomes, start..end);
+                    page.has_none_buried = false;
                 }
                 start = end;
             }

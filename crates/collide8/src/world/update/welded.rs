@@ -17,13 +17,14 @@ use collide8_scalar::aabb;
 use super::outcomes::Outcomes;
 use super::queues::Setting;
 use crate::world::index::Index;
-use crate::world::state::{Entry, Slots};
+use crate::world::state::record::Record;
+use crate::world::state::{Entry, Page, Slots, State};
 
 /// Replaces `changed` with the welded colliders that have changed, and has the bodies near them
 /// change too.
 pub fn wake_bodies<const D: usize>(
     set: InstructionSet,
-    (slots, margin): (&mut Slots<D>, f32),
+    State { slots, pages, margin, .. }: &mut State<D>,
     index: &Index<D>,
     changed: &mut Vec<u32>,
 ) {
@@ -39,12 +40,35 @@ pub fn wake_bodies<const D: usize>(
         let regions = places
             .into_iter()
             .filter(Aabb::is_valid)
-            .map(|it| (slot, it.grown(padded(0.5 * margin))));
+            .map(|it| (slot, it.grown(padded(0.5 * *margin))));
         for (_, stand) in index.trees().filter(|&(tree, _)| !Index::<D>::is_fixed(tree)) {
             let _ = stand.tree.meet(set, regions.clone(), |_, body| {
                 slots.changes.add(body);
                 Continue(())
             });
+        }
+    }
+    if !changed.is_empty() {
+        let pages = pages.pages.iter_mut().filter(|page| !page.has_none_buried);
+        pages.for_each(|page| wake_buried(slots, page));
+    }
+}
+
+/// The way out of a body that is deep in the level ends beyond its bounds, so a change at any distance
+/// may block it or open a shorter one.
+fn wake_buried<const D: usize>(slots: &mut Slots<D>, page: &mut Page) {
+    page.has_none_buried = true;
+    for entry in &page.entries {
+        if !slots.welds.has(entry.a) || slots.changes.has(entry.b) {
+            continue;
+        }
+        let Some(deepest) = Record::<D>::new(&page.words, entry).manifolds().next() else {
+            continue;
+        };
+        let half_extents = slots.bounds(entry.b as usize, 0.0).half_extents();
+        if half_extents.iter().any(|&half| -deepest.separation() > half) {
+            slots.changes.add(entry.b);
+            page.has_none_buried = false;
         }
     }
 }
