@@ -20,7 +20,7 @@ _real-data DIR:
     cargo run --release --package collide8-tests --features real-data --bin real-data -- {{ quote(DIR) }}
     cargo run --release --package collide8-examples --bin walk -- {{ quote(DIR / "recast/dungeon.obj") }} {{ quote(DIR / "box3d/stairs.obj") }}
 
-# Run 100 million hard queries, batch against scalar and the oracle, and churn a million colliders.
+# Run 100 million hard queries, batch against scalar and the oracle; land a million bodies on levels; churn a million colliders.
 soak MILLIONS="100":
     cargo run --release --package collide8-tests --features soak --bin soak -- {{ quote(MILLIONS) }}
 

@@ -13,6 +13,8 @@ use collide8_tests::convex::generate::many;
 use collide8_tests::convex::model::{Kind, Model};
 use collide8_tests::convex::random::Random;
 use collide8_tests::levels::agreement;
+use collide8_tests::levels::landings::grounds::Ground;
+use collide8_tests::levels::landings::{Survey, survey};
 use collide8_tests::levels::trial::Trial;
 use rayon::prelude::*;
 
@@ -20,6 +22,8 @@ type Cloud = Vec<[f32; 3]>;
 
 const PAIRS: usize = 100_000;
 const LEVEL_PAIRS: usize = 300;
+/// On each level, over all routes.
+const LANDINGS: usize = 3000;
 /// The clouds are in metres.
 const MARGIN: f32 = 0.02;
 
@@ -92,23 +96,27 @@ fn check(clouds: &[Cloud]) -> bool {
     passed
 }
 
-/// Holds the batch crate to the scalar crate on each OBJ, and says whether all passed.
+/// On each OBJ, holds the batch crate to the scalar crate and landings to the laws of contact. It says
+/// whether all passed.
 fn check_levels(folder: &Path) -> bool {
     let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
     let files = entries(folder).flat_map(|inner| entries(&inner.path())).map(|file| file.path());
     let mut paths: Vec<_> = files.filter(|path| path.extension() == Some("obj".as_ref())).collect();
     paths.sort();
-    let check = |path: &PathBuf| -> Result<Findings, String> {
+    let check = |path: &PathBuf| -> Result<(Findings, Survey), String> {
         let mesh = obj::mesh_of(&fs::read_to_string(path).map_err(|error| error.to_string())?)?;
-        Ok(agreement::spatial(&Trial::on_mesh(mesh, scaled(LEVEL_PAIRS))))
+        let ground = Ground::of_mesh(&path.display().to_string(), mesh.clone());
+        let findings = agreement::spatial(&Trial::on_mesh(mesh, scaled(LEVEL_PAIRS)));
+        Ok((findings, survey(&[ground], scaled(LANDINGS))))
     };
     let mut passed = true;
     for (path, findings) in paths.iter().zip(paths.par_iter().map(check).collect::<Vec<_>>()) {
-        passed &= findings.as_ref().is_ok_and(Findings::passed);
+        passed &=
+            findings.as_ref().is_ok_and(|(pairs, landings)| pairs.passed() && landings.passed());
         println!(
             "{}\n{}",
             path.display(),
-            findings.map_or_else(|cause| cause, |found| found.to_string())
+            findings.map_or_else(|cause| cause, |(pairs, landings)| format!("{pairs}{landings}"))
         );
     }
     passed

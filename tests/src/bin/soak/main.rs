@@ -1,9 +1,13 @@
 //! Long runs that look for what is too rare for the tests: `soak [MILLIONS OF QUERIES]`.
 
 mod churn;
+mod landings;
 mod queries;
 
 use std::process::ExitCode;
+
+/// So the default run has a million landings.
+const QUERIES_FOR_A_LANDING: usize = 100;
 
 fn main() -> ExitCode {
     let Ok(millions) = std::env::args().nth(1).map_or(Ok(100), |word| word.parse::<usize>()) else {
@@ -11,7 +15,10 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can start");
-    let passed = alone.install(churn::run) & queries::run(millions * 1_000_000);
+    let count = millions * 1_000_000;
+    let passed = landings::run(count / QUERIES_FOR_A_LANDING)
+        & alone.install(churn::run)
+        & queries::run(count);
     println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });
     ExitCode::from(u8::from(!passed))
 }

@@ -38,7 +38,7 @@ impl<const D: usize> Ground<D> {
     }
 
     /// The same, known to be the slab.
-    fn as_slab(self) -> Self {
+    fn into_slab(self) -> Self {
         let whole = Some(Cuboid::new(from_fn(|k| SLAB[k])).into());
         Self { whole, flat: Some(Point([0.0, 1.0, 0.0])), ..self }
     }
@@ -140,7 +140,7 @@ where
     let step = |i: i32| {
         (Point([0.4 * f64::from(i) - 2.0, -0.2 * f64::from(i), -1.0]), Point([2.0, 1.0, 2.0]))
     };
-    let slabs = of_boxes("slab", cubes.clone()).map(Ground::as_slab);
+    let slabs = of_boxes("slab", cubes.clone()).map(Ground::into_slab);
     [
         slabs,
         of_boxes("rough tiles", rough.collect()),
@@ -178,9 +178,9 @@ pub fn spatial(seed: u64) -> Vec<Ground<3>> {
     let halved: Vec<_> =
         slab(random, false).iter().map(|it| it.map(|[x, y, z]| [0.5 * x, y, z])).collect();
     let mut grounds = vec![
-        mesh("slab with slivers", welded(&slab(random, false))).as_slab(),
-        mesh("slab with T-junctions", unwelded(&slab(random, true))).as_slab(),
-        mesh("slab, mirrored", welded(&halved).with_scale([-2.0, 1.0, 1.0]).unwrap()).as_slab(),
+        mesh("slab with slivers", welded(&slab(random, false))).into_slab(),
+        mesh("slab with T-junctions", unwelded(&slab(random, true))).into_slab(),
+        mesh("slab, mirrored", welded(&halved).with_scale([-2.0, 1.0, 1.0]).unwrap()).into_slab(),
         Ground { whole: Some(gem.into()), ..mesh("gem", unwelded(&facets)) },
         mesh("stairs", welded(&stairs)),
         mesh("hills", welded(&hills(0.0))),
@@ -207,7 +207,7 @@ pub fn planar(seed: u64) -> Vec<Ground<2>> {
     let hills = (0..64).map(|i| [i as f32 * 0.125, 0.3 * (i as f32 * 0.2).sin()]);
     let rubble = (0..64).map(|i| [i as f32 * 0.25, random.between(0.0, 0.3) as f32]);
     let mut grounds = vec![
-        chain("slab with slivers", Chain::closed(outline).unwrap()).as_slab(),
+        chain("slab with slivers", Chain::closed(outline).unwrap()).into_slab(),
         Ground {
             whole: Some(gem.clone().into()),
             ..chain("gem", Chain::closed(gem.vertices().to_vec()).unwrap())

@@ -4,6 +4,8 @@ mod bodies;
 pub mod grounds;
 mod laws;
 mod paths;
+mod survey;
 
 pub use laws::faults;
 pub use paths::Route;
+pub use survey::{Survey, survey};
