@@ -4,7 +4,10 @@ use std::array::from_fn;
 
 use collide8::{Chain, Child, Compound, Cuboid, HeightField, Hull, Pose, Shape, TriangleMesh};
 
+use super::routes::{Posed, level};
+
 pub type Named<const D: usize> = (&'static str, Shape<D>);
+pub type NamedLevel<const D: usize> = (&'static str, Vec<Posed<D>>);
 
 /// An unwelded mesh of quadrilaterals.
 pub fn quads(quads: impl IntoIterator<Item = [[f32; 3]; 4]>) -> TriangleMesh {
@@ -72,4 +75,43 @@ pub fn planar_steps(top: f32) -> Vec<Named<2>> {
         ("chain", Chain::open([[0.0, 0.0], [3.0, 0.0], [3.0, top], [6.0, top]]).unwrap().into()),
         ("boxes", Compound::new(blocks).unwrap().into()),
     ]
+}
+
+/// The same unit box as a collider of its own.
+pub fn loose_block<const D: usize>([x, z]: [f32; 2], top: f32) -> Posed<D> {
+    (Cuboid::new([0.5; D]).into(), Pose::at(from_fn(|k| [x + 0.5, top - 0.5, z + 0.5][k])))
+}
+
+/// Floors of many colliders.
+pub fn spatial_welded() -> Vec<NamedLevel<3>> {
+    let chunk: Shape<3> = HeightField::new([[0.0; 5]; 5], [0.5; 2]).unwrap().into();
+    let sheet: Shape<3> = quads([tile([0.0; 2], 2.0, 0.0)]).into();
+    let at = |shape: &Shape<3>, [x, z]: [f32; 2]| (shape.clone(), Pose::at([x, 0.0, z]));
+    let mixed = cells(3).enumerate().map(|(i, [x, z])| match i % 3 + i / 3 {
+        0 | 3 => at(&chunk, [x, z]),
+        1 | 4 => at(&sheet, [x, z]),
+        _ => (Cuboid::new([1.0; 3]).into(), Pose::at([x + 1.0, -1.0, z + 1.0])),
+    });
+    vec![
+        ("welded boxes", cells(6).map(|cell| loose_block(cell, 0.0)).collect()),
+        ("welded fields", cells(3).map(|cell| at(&chunk, cell)).collect()),
+        ("welded meshes", cells(3).map(|cell| at(&sheet, cell)).collect()),
+        ("welded fields, meshes and boxes", mixed.collect()),
+    ]
+}
+
+pub fn planar_welded() -> Vec<NamedLevel<2>> {
+    let link: Shape<2> = Chain::open([[0.0, 0.0], [0.5, 0.0], [1.0, 0.0]]).unwrap().into();
+    vec![
+        ("welded boxes", (0..6).map(|x| loose_block([x as f32, 0.0], 0.0)).collect()),
+        ("welded chains", (0..6).map(|x| (link.clone(), Pose::at([x as f32, 0.0]))).collect()),
+    ]
+}
+
+/// Floors of one shape, and then those of many.
+pub fn levels<const D: usize>(
+    shapes: Vec<Named<D>>,
+    welded: Vec<NamedLevel<D>>,
+) -> Vec<NamedLevel<D>> {
+    shapes.into_iter().map(|(name, shape)| (name, level(shape))).chain(welded).collect()
 }

@@ -1,31 +1,20 @@
 //! Seams give no contacts, and steps do.
 
-use std::array::from_fn;
-
 use collide8::scalar::{self, Dim};
-use collide8::{
-    Ball, Capsule, CastOptions, Child, Compound, Cuboid, Hull, Pose, StartPolicy, TriangleMesh,
-};
+use collide8::{Ball, Capsule, Child, Compound, Cuboid, Hull, Pose, TriangleMesh};
 use collide8_tests::convex::oracle::{Point, Turn};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
 use super::both::{self, is_near};
 use super::floors::{self, Named};
+use super::routes::{sliding, vector};
 
 const SUNK: f32 = 0.01;
 const UP: Point = Point([0.0, 1.0, 0.0]);
 
-fn vector<const D: usize>(xyz: [f32; 3]) -> [f32; D] {
-    from_fn(|k| xyz[k])
-}
-
-fn sliding() -> CastOptions {
-    CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching)
-}
-
 /// Shapes that reach 0.5 below their position, and as far along x.
-fn sliders<const D: usize>() -> [Named<D>; 4] {
+pub fn sliders<const D: usize>() -> [Named<D>; 4] {
     let half = |x: f32| {
         Child::from(Cuboid::new(vector([0.25, 0.5, 0.5]))).at(Pose::at(vector([x, 0.0, 0.0])))
     };
@@ -41,7 +30,7 @@ fn sliders<const D: usize>() -> [Named<D>; 4] {
 }
 
 /// A coordinate at which the middle or a side of a slider is on a seam, or just off one.
-fn near_a_seam<const D: usize>(random: &mut Random<D>) -> f64 {
+pub fn near_a_seam<const D: usize>(random: &mut Random<D>) -> f64 {
     let offset = if random.one_in(4) { 0.0 } else { random.sign() * random.magnitude(1e-6, 0.25) };
     1.5 + 0.25 * random.below(13) as f64 + offset
 }

@@ -2,9 +2,15 @@
 
 mod agreement;
 mod bad_input;
-mod both;
+pub mod both;
 mod features;
-mod floors;
+pub mod floors;
 mod ghosts;
 mod inside;
 mod landings;
+mod one_sided;
+pub mod routes;
+pub mod situations;
+pub mod solid;
+mod support;
+mod welded;

@@ -11,3 +11,5 @@ mod queries;
 mod serde;
 mod setup;
 mod snapshots;
+mod swept_hits;
+mod welded;

@@ -11,10 +11,17 @@ use collide8_tests::convex::findings::scaled;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::setup::{ball, kinds_after_update, touching_balls};
+use crate::levels::floors::Named;
+use crate::levels::routes::{manifolds_in, pushes, vector};
+use crate::levels::solid;
 
 /// Worlds from [`one_of_everything`], as version 1 of the format saved them. They must never change.
 const VERSION_1: [&[u8]; 2] =
     [include_bytes!("version-1-2d.snapshot"), include_bytes!("version-1-3d.snapshot")];
+
+/// The same for [`welded_and_solid`] and version 2.
+const VERSION_2: [&[u8]; 2] =
+    [include_bytes!("version-2-2d.snapshot"), include_bytes!("version-2-3d.snapshot")];
 
 /// Every kind of shape with a ball in it, 20 apart along x; and then at y = 50, with user data from
 /// 100, a pass that has begun and each kind of pending change.
@@ -94,6 +101,65 @@ fn a_version_1_snapshot_loads_and_goes_on() {
     loads_version_1::<3>(15, 0x0a7b_8c88_5126_bac4);
 }
 
+/// Along x: welded tiles with a box on their border (user data 1), a welded ball, solids with a ball
+/// in each (2), and a bullet (3) that has just hit a post. One tile has been moved and one removed since.
+fn welded_and_solid<const D: usize>(solids: Vec<Named<D>>) -> World<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    let (mut world, at) = (World::new(), |x: f32, y: f32| Pose::at(vector([x, y, 0.5])));
+    let mut add = |collider: Collider<D>, x, y| world.insert(collider.at(at(x, y))).unwrap();
+    let [under, _, gone] =
+        [0.5, 1.5, 2.5].map(|x| add(Collider::new(Cuboid::new([0.5; D])).welded(), x, -0.5));
+    add(Collider::new(Cuboid::new([0.25; D])).with_user_data(1), 0.751, 0.24);
+    add(ball(1.0, [0.0; D]).welded(), 10.0, 0.0);
+    add(ball(1.0, [0.0; D]).fixed(), 20.0, 0.0);
+    let bullet = add(ball(1.0, [0.0; D]).swept().with_user_data(3), 16.0, 0.0);
+    for ((_, solid), x) in solids.into_iter().zip([30.0, 40.0, 50.0, 60.0]) {
+        world.insert(Collider::new(solid).at(at(x, 0.0)).fixed()).unwrap();
+        world.insert(ball(0.25, vector([x + 3.0, -1.0, 3.5])).with_user_data(2)).unwrap();
+    }
+    world.update().unwrap();
+    world.set_pose(bullet, at(24.0, 0.0)).unwrap();
+    world.update().unwrap();
+    world.set_pose(under, at(0.5, -9.0)).unwrap();
+    world.remove(gone).unwrap();
+    world
+}
+
+fn loads_version_2<const D: usize>(solids: Vec<Named<D>>, checksum: u64)
+where
+    Dim<D>: Dimension<D>,
+{
+    let (count, made) = (solids.len(), welded_and_solid(solids));
+    let loaded = World::<D>::from_snapshot(VERSION_2[D - 2]).unwrap();
+    assert_eq!((loaded.checksum(), &loaded.snapshot().unwrap()[..]), (checksum, VERSION_2[D - 2]));
+    for mut world in [loaded, made] {
+        let is_welded = |handle: &Handle| world.get(*handle).unwrap().is_welded();
+        assert_eq!(world.handles().filter(is_welded).count(), 3);
+        let hits = world.swept_hits().map(|hit| (hit.b().user_data(), hit.fraction()));
+        assert_eq!(hits.collect::<Vec<_>>(), [(3, 0.25)]);
+
+        // The box has lost the tile under it, and each ball is found to be in its solid again.
+        let handles: Vec<_> = world.handles().collect();
+        for handle in handles {
+            if world.get(handle).unwrap().user_data() == 2 {
+                world.refilter(handle).unwrap();
+            }
+        }
+        assert_eq!(kinds_after_update(&mut world), [EventKind::End; 2]);
+        let found = manifolds_in(&world);
+        assert!(pushes(&found[..count], vector([0.0, 1.0, 0.0]), 1.25), "{found:?}");
+        assert!(pushes(&found[count..], vector([-1.0, 0.0, 0.0]), 0.001), "{found:?}");
+    }
+}
+
+#[test]
+fn a_version_2_snapshot_loads_and_goes_on() {
+    loads_version_2::<2>(solid::planar(), 0x506e_f244_c502_bd4b);
+    loads_version_2::<3>(solid::spatial(), 0x74b3_3150_eedc_96c5);
+}
+
 fn keeps_every_shape<const D: usize>()
 where
     Dim<D>: Dimension<D>,
@@ -150,12 +216,12 @@ fn a_truncated_corrupt_or_newer_snapshot_is_a_clear_error() {
     assert_eq!(load(VERSION_1[0]).to_string(), "the snapshot is of a 2D world, not of a 3D one");
 }
 
-fn survives_forgery<const D: usize>()
+fn survives_forgery<const D: usize>(whole: &[u8])
 where
     Dim<D>: Dimension<D>,
 {
-    let (whole, mut random, mut outcomes) = (VERSION_1[D - 2], Random::new(3), [0; 2]);
-    for at in (24..whole.len() - 8).step_by(4).cycle().take(scaled(whole.len() / 4)) {
+    let (mut random, mut outcomes) = (Random::new(3), [0; 2]);
+    for at in (24..whole.len() - 8).step_by(4).cycle().take(scaled(1000.max(whole.len() / 4))) {
         let mut bytes = whole[..whole.len() - 8].to_vec();
         let old = u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap());
         let choices =
@@ -181,8 +247,10 @@ where
 
 #[test]
 fn a_wrong_word_under_a_right_checksum_is_refused_or_harmless() {
-    survives_forgery::<2>();
-    survives_forgery::<3>();
+    for [planar, spatial] in [VERSION_1, VERSION_2] {
+        survives_forgery::<2>(planar);
+        survives_forgery::<3>(spatial);
+    }
 }
 
 #[test]
