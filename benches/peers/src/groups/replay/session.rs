@@ -13,6 +13,8 @@ use crate::timing::{Spread, timed};
 const FRAMES: usize = 60;
 /// About this many of our contacts, and as many that only the engine has, go to the scalar crate.
 const CHECKED: usize = 100;
+/// No scene has ground this low.
+const UNDERGROUND: f32 = -2.0;
 
 /// The measures of a run of frames.
 pub struct Stretch {
@@ -74,6 +76,11 @@ where
     }
 
     fn check(&self, own: &[Pair], peers: &[Pair]) {
+        // Bodies that fall for ever would make it another scene.
+        let poses = self.history.last().into_iter().flat_map(|(frame, _)| &frame.poses);
+        let lost = poses.filter(|pose| pose.position()[1] < UNDERGROUND).count();
+        assert!(lost <= self.setup.moving_count() / 500, "{lost} bodies have left {}", self.name);
+
         let found = self.follower.contacts().step_by(own.len() / CHECKED + 1);
         let missing = peers.iter().filter(|pair| own.binary_search(pair).is_err()).take(CHECKED);
         for (pair, found) in found.chain(missing.map(|&pair| (pair, MARGIN))) {
