@@ -1,5 +1,6 @@
 //! Draws the manual's pictures into a folder. Each outline, point and normal is a query's answer.
 
+mod chains;
 mod choosing;
 mod panel;
 mod queries;
@@ -17,6 +18,7 @@ fn main() -> Outcome {
         ("shapes", shapes::draw()?),
         ("queries", queries::draw()?),
         ("choosing", choosing::draw()),
+        ("chains", chains::draw()?),
     ];
     for (name, svg) in pictures {
         fs::write(folder.join(name).with_extension("svg"), svg.finish())?;
