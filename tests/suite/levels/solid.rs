@@ -353,3 +353,37 @@ fn what_is_not_closed_is_refused_with_an_edge_named() {
     let error = serde_json::from_str::<Shape<2>>(text).unwrap_err().to_string();
     assert!(error.contains("no segment leads from vertex 2 back to vertex 0"), "{error}");
 }
+
+#[test]
+fn welded_solids_lead_a_body_up_beside_their_border() {
+    let chunk = Shape::from(HeightField::new([[0.0; 5]; 5], [1.0; 2]).unwrap().solid());
+    let chunks = [0.0, 4.0].map(|x| (chunk.clone(), Pose::at([x, 0.0, 0.0])));
+    for (name, body) in bodies() {
+        for (x, y) in [3.9, 4.0, 4.1].into_iter().flat_map(|x| [0.2, -0.05, -1.0].map(|y| (x, y))) {
+            let found = manifolds(&chunks, &(body.clone(), Pose::at([x, y, 2.3])), 0.02);
+            assert_all(&format!("{name} at {x}, {y}"), found, |found| {
+                pushes(&found[..found.len().min(1)], [0.0, 1.0, 0.0], 0.25 - y)
+                    && found.iter().all(|manifold| manifold.normal()[1] > 0.9999)
+            });
+        }
+    }
+}
+
+#[test]
+fn a_solid_that_moves_is_pushed_off_what_it_holds() {
+    let ball = level(Ball::from_radius(0.25));
+    for (name, solid) in spatial() {
+        let found = manifolds(&ball, &(solid, Pose::at([-2.4, 1.0, -3.3])), 0.0);
+        assert_all(name, found, |found| pushes(found, [0.0, -1.0, 0.0], 1.25));
+    }
+}
+
+#[test]
+fn a_surface_wholly_inside_a_solid_overlaps_it() {
+    for (name, solid) in spatial() {
+        for (y, is_inside) in [(-3.0, true), (3.0, false)] {
+            let gem = (octahedron().into(), Pose::at([3.0, y, 3.0]));
+            assert_all(name, overlaps(&level(&solid)[0], &gem), |&it| it == is_inside);
+        }
+    }
+}

@@ -130,3 +130,12 @@ fn a_collider_that_is_only_fixed_keeps_its_own_edges() {
     let hit = world.query().cast_shape(&cast.with_options(sliding())).unwrap().unwrap();
     assert_eq!((hit.handle(), hit.fraction(), hit.normal()), (apart, 0.25, Some([-1.0, 0.0])));
 }
+
+#[test]
+fn a_raft_on_a_thousand_tiles_rests_and_slides() {
+    let corner = |i: u16| [i % 40, i / 40].map(f32::from);
+    let tiles: Vec<_> = (0..1600).map(|i| loose_block(corner(i), 0.0)).collect();
+    let raft = (Cuboid::new([16.0, 0.5, 16.0]).into(), Pose::at([18.001, 0.5 - SUNK, 19.3]));
+    assert_all("rest", manifolds(&tiles, &raft, 0.0), |it| pushes(it, [0.0, 1.0, 0.0], SUNK));
+    assert_all("slide", casts(&tiles, &raft, [3.0, 0.0, 1.0], &sliding()), Option::is_none);
+}

@@ -170,3 +170,82 @@ fn the_hits_of_pairs_that_begin_are_those_of_their_events() {
     assert!(found.iter().zip([0.35, 0.05, 0.7]).all(|(hit, at)| is_hit(hit, at, [-1.0, 0.0, 0.0])));
     assert_eq!((kinds_after_update(&mut world), hits(&world)), (vec![EventKind::End; 3], vec![]));
 }
+
+fn lands_on_a_border<const D: usize>(floors: Vec<NamedLevel<D>>)
+where
+    Dim<D>: Dimension<D>,
+{
+    for (case, world, body) in trials(floors) {
+        // It comes down steeply or skims, either way, on the border at x = 2 and just short of it.
+        for (short, way) in [0.0, 0.25, 0.3].into_iter().flat_map(|it| [(it, 1.0), (it, -1.0)]) {
+            for drop in [0.5, 0.004] {
+                let (world, x) = (&mut world.clone(), 2.0 - way * short);
+                sweep(world, &body, [[x - way, 0.25 + drop, 2.4], [x + way, 0.25 - drop, 2.4]]);
+                let (found, case) = (hits(world), format!("{case}, at {x} by {way}, {drop}"));
+                let is_up = |hit: &SweptHit<D>| hit.normal().is_some_and(|normal| normal[1] > 0.99);
+                assert!(
+                    found.iter().any(|it| is_hit(it, 0.5, [0.0, 1.0, 0.0])),
+                    "{case}: {found:?}"
+                );
+                assert!(found.iter().all(is_up), "{case}: {found:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_landing_on_a_border_has_the_normal_of_the_floor() {
+    lands_on_a_border(floors::levels(floors::planar(), floors::planar_welded()));
+    lands_on_a_border(floors::levels(floors::spatial(), floors::spatial_welded()));
+}
+
+#[test]
+fn a_body_on_one_welded_collider_hits_a_wall_that_is_another() {
+    let mut level = level(Chain::open([[0.0, 0.0], [6.0, 0.0]]).unwrap());
+    level.push(loose_block([3.0, 0.0], 1.0));
+    for (case, mut world, body) in trials(vec![("a chain and a block", level)]) {
+        sweep(&mut world, &body, [[0.75, 0.248, 0.0], [4.75, 0.248, 0.0]]);
+        let found = hits(&world);
+        assert!(
+            matches!(found[..], [hit] if is_hit(&hit, 0.5, [-1.0, 0.0, 0.0])),
+            "{case}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn bodies_that_touch_have_a_hit_only_if_they_close_in() {
+    for (ends, count) in [([5.0, 6.99], 0), ([-3.0, 5.0], 0), ([4.0, -4.0], 1)] {
+        let mut world = World::new();
+        let pair = [0.0, 1.99].map(|x| world.insert(ball(1.0, [x, 0.0]).swept()).unwrap());
+        world.update().unwrap();
+        world.set_poses(&pair, &ends.map(|x| Pose::at([x, 0.0]))).unwrap();
+        world.update().unwrap();
+        let found = hits(&world);
+        assert_eq!(found.len(), count, "to {ends:?}");
+        assert!(found.iter().all(|hit| is_hit(hit, 0.0, [1.0, 0.0, 0.0])), "{found:?}");
+    }
+}
+
+#[test]
+fn a_bar_that_only_turns_hits_a_floor() {
+    for (name, level) in floors::levels(floors::planar(), floors::planar_welded()) {
+        for (route, mut world) in worlds(&level) {
+            let bar = Collider::new(Capsule::new([0.0; 2], [2.0, 0.0], 0.1)).swept();
+            let bar = world.insert(bar.at(Pose::at([0.7, 1.1]))).unwrap();
+            world.set_pose(bar, Pose::from_angle([0.7, 1.1], -0.6)).unwrap();
+            world.update().unwrap();
+            let is_up = |hit: SweptHit<2>| is_near(hit.normal().unwrap(), [0.0, 1.0], 1e-3);
+            assert!(world.swept_hits().any(is_up), "{name} by {route}: {:?}", hits(&world));
+        }
+    }
+}
+
+#[test]
+fn a_bullet_hits_each_welded_wall_on_its_way() {
+    let (_, mut world) = worlds(&[2.0, 6.0].map(|x| loose_block::<2>([x, 0.0], 0.5))).remove(0);
+    sweep(&mut world, &Ball::from_radius(0.25).into(), [[-0.25, 0.0, 0.0], [9.75, 0.0, 0.0]]);
+    let found = hits(&world);
+    assert_eq!(found.len(), 2);
+    assert!(found.iter().zip([0.2, 0.6]).all(|(hit, at)| is_hit(hit, at, [-1.0, 0.0, 0.0])));
+}

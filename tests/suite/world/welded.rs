@@ -6,6 +6,7 @@ use collide8::{
     Pose, Query, Shape, ShapeCast, UpdateOptions, World,
 };
 use collide8_benches::Random;
+use collide8_tests::allocations::allocations_in;
 
 use super::setup::{kinds_after_update, pool};
 use crate::levels::floors::loose_block;
@@ -266,4 +267,56 @@ where
 fn a_welded_level_has_the_same_bits_on_any_threads_and_across_copies() {
     has_one_history::<2>(400);
     has_one_history::<3>(20);
+}
+
+#[test]
+fn an_edit_outlasts_an_update_that_fails() {
+    let mut world = World::new();
+    let [under, _] = [0.0, 1.0].map(|x| world.insert(tile([x, 0.0], 0.0)).unwrap());
+    world.insert(box_at_the_border()).unwrap();
+    world.update().unwrap();
+    world.remove(under).unwrap();
+    world.set_pair_limit(0);
+    world.update().unwrap_err();
+    world.set_pair_limit(9);
+    for mut world in [World::from_snapshot(&world.snapshot().unwrap()).unwrap(), world] {
+        assert_eq!(kinds_after_update(&mut world), [EventKind::End]);
+        assert_held(&world, false);
+    }
+}
+
+#[test]
+fn a_slot_that_is_used_again_is_not_welded() {
+    let mut world = World::new();
+    for is_seen in [false, true] {
+        let old = world.insert(tile::<2>([0.0; 2], 0.0)).unwrap();
+        if is_seen {
+            world.update().unwrap();
+        }
+        assert!(world.remove(old).unwrap().is_welded());
+        world.update().unwrap();
+        let new = world.insert(box_at_the_border()).unwrap();
+        assert_eq!(new.index(), old.index());
+        assert!(!world.remove(new).unwrap().is_welded());
+    }
+}
+
+#[test]
+fn frames_on_a_welded_level_allocate_nothing_once_warm() {
+    pool(1).install(|| {
+        let mut scene = Scene::<3>::new(Collider::welded, 6, 48);
+        let (random, mut places) = (&mut Random::new(3), Vec::new());
+        places.resize_with(2, || {
+            scene.bodies.iter().map(|_| scene.place(random)).collect::<Vec<_>>()
+        });
+        let mut frames = || {
+            for poses in places.iter().cycle().take(6) {
+                scene.world.refilter(scene.tiles[0]).unwrap();
+                scene.world.set_poses(&scene.bodies, poses).unwrap();
+                scene.world.update().unwrap();
+            }
+        };
+        frames();
+        assert_eq!(allocations_in(frames), 0);
+    });
 }

@@ -1,13 +1,14 @@
-//! The swept hits of pairs that start in contact.
+//! The swept hits of pairs that start in contact, or that meet on a level.
 //!
-//! A time of impact says only that they overlap. So B is cast along A instead, without its turn. It
-//! may sink a little into what it rests on, and follow a gentle rise: neither is a hit.
+//! Of a start in contact, a time of impact says only that they overlap. So B is cast along A instead,
+//! without its turn. It may sink a little into what it rests on, and follow a gentle rise: neither is
+//! a hit.
 
-use collide8_batch::CastGoal;
-use collide8_batch::internal::dispatch::{self, Collider, Welded};
+use collide8_batch::internal::dispatch::{self, Collider, Slide, Welded};
+use collide8_batch::{CastGoal, Shape};
 use collide8_geometry::internal::math::{Real, Vector, rotation_of};
 use collide8_geometry::internal::shapes::ShapeView;
-use collide8_geometry::{Aabb, CastOptions, Pose, QueryError, ShapeHit, StartPolicy};
+use collide8_geometry::{Aabb, CastOptions, Pose, QueryError, ShapeHit, StartPolicy, Sweep};
 
 use super::queues::Setting;
 use super::welded::is_with_level;
@@ -20,6 +21,10 @@ const SLACK: f32 = 0.125;
 const GENTLE: f32 = 0.5;
 /// The most changes of slope that one way is followed over.
 const MAX_LEGS: usize = 8;
+/// The share of its way by which a collider is taken back from a touch, to meet the level afresh.
+const BACK: f32 = 1e-3;
+/// The cosine down to which two normals differ only by rounding and by the turn on the way.
+const ALIKE: f32 = 0.999;
 
 /// The first hit of a pair that is no slide, given the first touch of its sweeps.
 pub fn swept_hit<const D: usize>(
@@ -28,104 +33,171 @@ pub fn swept_hit<const D: usize>(
     touch: SweptContact<D>,
 ) -> Option<SweptContact<D>> {
     let (slots, starts_apart) = (setting.slots, touch.fraction > 0.0);
-    let is_welded = is_with_level(slots, entry);
-    if entry.has(Entry::SENSOR) || starts_apart && !is_welded {
+    let (pair, is_welded) = ([entry.a, entry.b].map(|it| it as usize), is_with_level(slots, entry));
+    let ids = pair.map(|slot| slots.bodies[slot].shape_id);
+    let has_seams = ids
+        .iter()
+        .any(|&id| id.radius().is_none() && !ShapeView::of(slots.shapes.shared(id)).is_convex());
+    if entry.has(Entry::SENSOR) || starts_apart && !is_welded && !has_seams {
         return starts_apart.then_some(touch);
     }
-    let [a, b] = [entry.a, entry.b].map(|slot| slots.sweep(slot as usize));
-    let shapes =
-        [entry.a, entry.b].map(|slot| slots.shapes.get(slots.bodies[slot as usize].shape_id));
-    let [step_a, step_b] =
-        [a, b].map(|sweep| Vector(sweep.end().position()) - Vector(sweep.start().position()));
-    let thickness = |side: usize, normal: Vector<D>| {
-        let local = rotation_of([a, b][side].start()).matrix().unrotate(normal.widened());
-        let view = ShapeView::of(&*shapes[side]);
-        (view.extent(local) + view.extent(-local)) as f32
-    };
-    // The slack is that of the collider that moves further.
-    let mover = usize::from(step_b.length_squared() >= step_a.length_squared());
+    let (shapes, sweeps) = (ids.map(|id| slots.shapes.get(id)), pair.map(|slot| slots.sweep(slot)));
+    let steps = sweeps.map(|it| Vector(it.end().position()) - Vector(it.start().position()));
+    let way = Way { setting, entry, is_welded, shapes: [&shapes[0], &shapes[1]], sweeps, steps };
+    // A touch that cannot be looked into stands, so that nothing tunnels.
+    way.first_hit(touch).unwrap_or(starts_apart.then_some(touch))
+}
 
-    let (mut pose, mut rest, mut done, mut deviation) = (*b.start(), step_b - step_a, 0.0, 0.0);
-    for _ in 0..MAX_LEGS {
-        let pair = Pair { setting, entry, a: (&shapes[0], a.start()), b: (&shapes[1], &pose) };
-        let (hit, is_own) = match pair.cast(is_welded, rest.0).ok()? {
-            Cast::Free => return starts_apart.then_some(touch),
-            Cast::Miss => return None,
-            Cast::Hit(hit, is_own) => (hit, is_own),
-        };
-        let (normal, fraction) = (Vector(hit.normal()?), done + (1.0 - done) * hit.fraction());
-        let (travel, left) = (rest * hit.fraction(), rest * (1.0 - hit.fraction()));
-        let sinking = (-normal.dot(left)).greater(0.0);
-        let is_gentle = hit.started_in_overlap() || sinking <= GENTLE * left.length();
-        deviation += sinking;
-        if !is_gentle || deviation > SLACK * thickness(mover, normal) {
-            let offset = Vector(hit.offset()) + step_a * fraction;
-            let point = (Vector(a.start().position()) + offset).0;
-            let parts = [hit.part_a(), hit.part_b()];
-            return is_own.then_some(SweptContact {
-                fraction,
-                point,
-                offset: offset.0,
-                normal: normal.0,
-                parts,
-            });
+/// A pair on its way from one update to the next.
+struct Way<'w, const D: usize> {
+    setting: &'w Setting<'w, D>,
+    entry: &'w Entry,
+    is_welded: bool,
+    shapes: [&'w Shape<D>; 2],
+    sweeps: [Sweep<D>; 2],
+    /// The translations of A and B.
+    steps: [Vector<D>; 2],
+}
+
+/// A straight part of the way, as A sees it from its start.
+#[derive(Clone, Copy)]
+struct Leg<'l, const D: usize> {
+    way: &'l Way<'l, D>,
+    /// The share of the way that came before.
+    done: f32,
+    /// Where B is, and how far it has yet to go.
+    pose: Pose<D>,
+    rest: Vector<D>,
+}
+
+/// The outcome of a sliding cast along a leg.
+struct Cast<const D: usize> {
+    hit: Option<ShapeHit<D>>,
+    /// Whether the hit is on A, rather than on another welded collider that B starts in.
+    is_own: bool,
+}
+
+type Found<const D: usize> = Result<Option<SweptContact<D>>, QueryError>;
+
+impl<const D: usize> Way<'_, D> {
+    fn first_hit(&self, touch: SweptContact<D>) -> Found<D> {
+        let start = self.leg_from(0.0);
+        let slide = start.slide()?;
+        if touch.fraction == 0.0 || slide.as_ref().is_some_and(is_in_contact) {
+            return self.follow(start, start.cast(slide)?);
         }
-        pose = pose.with_position((Vector(pose.position()) + travel).0);
-        // A little more than level, so that rounding cannot leave it sinking.
-        (rest, done) = (left + normal * (sinking + 1e-4 * left.length()), fraction);
-    }
-    None
-}
 
-enum Cast<const D: usize> {
-    /// B starts clear of the level that A is welded to.
-    Free,
-    Miss,
-    /// With whether it is on A, rather than on another welded collider that B starts in.
-    Hit(ShapeHit<D>, bool),
-}
-
-/// A pair at the start of one leg.
-struct Pair<'p, const D: usize> {
-    setting: &'p Setting<'p, D>,
-    entry: &'p Entry,
-    a: Collider<'p, D, Pose<D>>,
-    b: Collider<'p, D, Pose<D>>,
-}
-
-impl<const D: usize> Pair<'_, D> {
-    fn cast(&self, is_welded: bool, by: [f32; D]) -> Result<Cast<D>, QueryError> {
-        let options =
-            &CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching);
-        let (set, goal) = (self.setting.set, CastGoal::Closest);
-        let hit = if is_welded {
-            let slide = dispatch::slide_on_welded(set, self, by, options)?;
-            match slide.stopped {
-                Some((slot, hit)) => return Ok(Cast::Hit(hit, slot == self.entry.a)),
-                None if slide.lift == Vector::ZERO
-                    && self.b.1 == self.setting.slots.sweep(self.entry.b as usize).start() =>
-                {
-                    return Ok(Cast::Free);
-                }
-                None => dispatch::cast_at_welded(
-                    set,
-                    (self, &slide),
-                    (self.entry.a, self.a),
-                    by,
-                    options,
-                    goal,
-                )?,
+        // B comes from free space. A time of impact knows one piece, and may give a seam's normal.
+        let leg = self.leg_from((touch.fraction - BACK).greater(0.0));
+        let slide = leg.slide()?;
+        let has_landed = slide.as_ref().is_some_and(is_in_contact);
+        let cast = leg.cast(slide)?;
+        match cast.hit {
+            Some(hit) if hit.started_in_overlap() && self.is_welded => self.follow(leg, cast),
+            Some(hit) => {
+                let is_same_touch = (leg.fraction_of(&hit) - touch.fraction).abs() <= BACK;
+                let differs = |normal: &[f32; D]| Vector(*normal).dot(Vector(touch.normal)) < ALIKE;
+                let normal = hit.normal().filter(|normal| is_same_touch && differs(normal));
+                Ok(Some(SweptContact { normal: normal.unwrap_or(touch.normal), ..touch }))
             }
-        } else {
-            dispatch::cast_shape(set, [self.a, self.b], by, options, goal)?
-        };
-        Ok(hit.map_or(Cast::Miss, |hit| Cast::Hit(hit, true)))
+            // Either it slides on from a neighbour, or only its turn brings it into touch.
+            None => Ok((!has_landed).then_some(touch)),
+        }
+    }
+
+    fn leg_from(&self, done: f32) -> Leg<'_, D> {
+        let pose = self.sweeps[1].pose_at(done);
+        let pose = pose.with_position((Vector(pose.position()) - self.steps[0] * done).0);
+        Leg { way: self, done, pose, rest: (self.steps[1] - self.steps[0]) * (1.0 - done) }
+    }
+
+    /// Slides along what B is in contact with, from a leg and its cast up to the first real hit.
+    fn follow(&self, mut leg: Leg<'_, D>, mut cast: Cast<D>) -> Found<D> {
+        let mut deviation = 0.0;
+        for _ in 0..MAX_LEGS {
+            let Some((hit, normal)) = cast.hit.and_then(|hit| Some((hit, Vector(hit.normal()?))))
+            else {
+                break;
+            };
+            let fraction = leg.fraction_of(&hit);
+            let (travel, left) = (leg.rest * hit.fraction(), leg.rest * (1.0 - hit.fraction()));
+            let sinking = (-normal.dot(left)).greater(0.0);
+            let is_gentle = hit.started_in_overlap() || sinking <= GENTLE * left.length();
+            deviation += sinking;
+            if !is_gentle || deviation > SLACK * self.thickness(normal) {
+                let offset = Vector(hit.offset()) + self.steps[0] * fraction;
+                let point = (Vector(self.sweeps[0].start().position()) + offset).0;
+                let (offset, normal, parts) = (offset.0, normal.0, [hit.part_a(), hit.part_b()]);
+                return Ok(cast.is_own.then_some(SweptContact {
+                    fraction,
+                    point,
+                    offset,
+                    normal,
+                    parts,
+                }));
+            }
+            let pose = leg.pose.with_position((Vector(leg.pose.position()) + travel).0);
+            // A little more than level, so that rounding cannot leave it sinking.
+            let rest = left + normal * (sinking + 1e-4 * left.length());
+            leg = Leg { done: fraction, pose, rest, ..leg };
+            cast = leg.cast(leg.slide()?)?;
+        }
+        Ok(None)
+    }
+
+    /// That of the collider that moves further, along a normal.
+    fn thickness(&self, normal: Vector<D>) -> f32 {
+        let mover = usize::from(self.steps[1].length_squared() >= self.steps[0].length_squared());
+        let local = rotation_of(self.sweeps[mover].start()).matrix().unrotate(normal.widened());
+        let view = ShapeView::of(self.shapes[mover]);
+        (view.extent(local) + view.extent(-local)) as f32
     }
 }
 
-impl<const D: usize> Welded<D> for Pair<'_, D> {
+fn is_in_contact<const D: usize>(slide: &Slide<D>) -> bool {
+    slide.stopped.is_some() || slide.lift != Vector::ZERO
+}
+
+fn sliding() -> CastOptions {
+    CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching)
+}
+
+impl<const D: usize> Leg<'_, D> {
+    fn fraction_of(&self, hit: &ShapeHit<D>) -> f32 {
+        self.done + (1.0 - self.done) * hit.fraction()
+    }
+
+    /// How it begins on the level, if A is welded to that.
+    fn slide(&self) -> Result<Option<Slide<D>>, QueryError> {
+        let begin =
+            || dispatch::slide_on_welded(self.way.setting.set, self, self.rest.0, &sliding());
+        self.way.is_welded.then(begin).transpose()
+    }
+
+    fn cast(&self, slide: Option<Slide<D>>) -> Result<Cast<D>, QueryError> {
+        let Way { setting, entry, shapes, sweeps, .. } = self.way;
+        let (a, by, goal) = ((shapes[0], sweeps[0].start()), self.rest.0, CastGoal::Closest);
+        let hit = match &slide {
+            Some(Slide { stopped: Some((slot, hit)), .. }) => {
+                return Ok(Cast { hit: Some(*hit), is_own: *slot == entry.a });
+            }
+            Some(slide) => dispatch::cast_at_welded(
+                setting.set,
+                (self, slide),
+                (entry.a, a),
+                by,
+                &sliding(),
+                goal,
+            ),
+            None => dispatch::cast_shape(setting.set, [a, self.body(0)], by, &sliding(), goal),
+        };
+        Ok(Cast { hit: hit?, is_own: true })
+    }
+}
+
+impl<const D: usize> Welded<D> for Leg<'_, D> {
     fn body(&self, _: usize) -> Collider<'_, D, Pose<D>> {
-        self.b
+        (self.way.shapes[1], &self.pose)
     }
 
     fn for_each_in<'w>(
@@ -134,6 +206,6 @@ impl<const D: usize> Welded<D> for Pair<'_, D> {
         region: &Aabb<D>,
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
-        self.setting.for_each_welded(self.entry.b, region, visit);
+        self.way.setting.for_each_welded(self.way.entry.b, region, visit);
     }
 }
