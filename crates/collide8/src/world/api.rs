@@ -276,7 +276,8 @@ impl<const D: usize> World<D> {
     /// ```
     /// # use collide8::{Ball, Chain, Collider, Pose, d2};
     /// let mut world = d2::World::new();
-    /// world.insert(Collider::new(Chain::open([[-9.0, 0.0], [3.0, 0.0], [3.0, 9.0]])?).fixed())?;
+    /// let room = Chain::open([[-9.0, 0.0], [3.0, 0.0], [3.0, 9.0], [3.1, 0.0], [19.0, 0.0]])?;
+    /// world.insert(Collider::new(room).fixed())?;
     /// let ball = world.insert(Collider::new(Ball::from_radius(1.0)).at(Pose::at([0.0, 0.99])).swept())?;
     /// world.update()?;
     /// world.set_pose(ball, Pose::at([8.0, 0.99]))?;
