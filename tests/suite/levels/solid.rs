@@ -304,7 +304,7 @@ where
         let from_snapshot = loaded.get(loaded.handles().next().unwrap()).unwrap().shape().clone();
         let text = serde_json::to_string(&solid).unwrap();
         for copy in [from_snapshot, serde_json::from_str(&text).unwrap()] {
-            assert_eq!(serde_json::to_string(&copy).unwrap(), text);
+            assert_eq!(format!("{copy:?}"), format!("{solid:?}"));
             let found = manifolds(&level(copy), &ball, 0.0);
             assert_all(name, found, |found| pushes(found, vector([0.0, 1.0, 0.0]), 1.25));
         }

@@ -36,7 +36,7 @@ pub type Answers<T> = Vec<Result<T, QueryError>>;
 /// eight at a time, in the caller's rayon pool if there are many.
 ///
 /// A pair's answer does not depend on the other pairs, the threads or the instruction set. It
-/// replaces what `answers` held, and nothing else is allocated.
+/// replaces what `answers` held, and convex pairs allocate nothing else.
 ///
 /// ```
 /// # use {collide8_batch::{Colliders, Shape}, collide8_geometry::{Ball, Cuboid, Pair, Pose}};

@@ -8,6 +8,6 @@ pub enum Sides {
     /// Either side.
     #[default]
     Both,
-    /// Only the side from which its vertices run counter-clockwise.
+    /// Only the side from which its vertices run counter-clockwise. For a chain, its right side.
     Front,
 }

@@ -8,7 +8,7 @@ use crate::convex::{Dim, Dimension, are_convex, find_distance, find_distance_wit
 
 /// Whether two shapes share a point. Touching counts, and a shape may be flat or a point.
 ///
-/// A surface has no inside, and counts from both sides.
+/// A surface counts from both sides, and has no inside unless it was made solid.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};

@@ -109,7 +109,8 @@ impl HeightField {
         }
         let count: usize = holes.iter().map(|bits| bits.count_ones() as usize).sum();
         check_count(total - count, Self::MAX_CELLS)?;
-        Ok(Self { holes: holes.into(), ..self })
+        // Without holes it must equal a field that never had any.
+        Ok(Self { holes: if count == 0 { Arc::default() } else { holes.into() }, ..self })
     }
 
     /// The same field with a material for each cell. Any other number of them is an error.
