@@ -45,8 +45,8 @@ pub mod shapes {
     pub use crate::shapes::composite::compound::leaves_of;
     pub use crate::shapes::composite::interior::{Interior, is_under};
     pub use crate::shapes::composite::pieces::LocalPiece;
-    pub use crate::shapes::cuboid::corner;
-    pub use crate::shapes::feature::{Corner, SupportEdge, SupportFace};
+    pub use crate::shapes::cuboid::{corner, edge_index as box_edge_index};
+    pub use crate::shapes::feature::{Corner, MIN_FACING, SupportEdge, SupportFace};
     pub use crate::shapes::hull::faces_of;
     pub use crate::shapes::quick_bounds::{QuickBounds, padded};
     pub use crate::shapes::solid::{Core, Solid};

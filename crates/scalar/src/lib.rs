@@ -37,7 +37,7 @@ pub mod internal {
     pub use crate::composite::impact::{VisitPair, earliest_impact};
     pub use crate::composite::inside::{Buried, encloses};
     pub use crate::composite::manifolds::deepest_overlap;
-    pub use crate::composite::pair::{Contact, PiecePair, neighbour_reach, vertex_id};
+    pub use crate::composite::pair::{Contact, PiecePair, contact_id, neighbour_reach, vertex_id};
     pub use crate::composite::piece::{Form, Piece};
     pub use crate::composite::push::least_push;
     pub use crate::composite::ray::{LocalRay, earlier, ray_at_facet, ray_at_piece};

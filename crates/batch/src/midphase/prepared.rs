@@ -71,7 +71,7 @@ impl Prepared<3> {
 impl<const D: usize> Prepared<D> {
     /// The plain shape.
     #[inline]
-    pub fn large(&self) -> ShapeView<'_, D> {
+    pub fn view(&self) -> ShapeView<'_, D> {
         match &self.0 {
             Form::Mesh(mesh) => ShapeView::Mesh(&mesh.geometry),
             Form::Field(field) => ShapeView::HeightField(&field.geometry),
@@ -119,7 +119,7 @@ impl<const D: usize> Prepared<D> {
             return mesh.triangles_in(set, &resized_box(aabb), list, drain);
         }
         self.pieces_in(set, aabb, |index| {
-            if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
+            if let Some(LocalPiece::Facet(corners)) = self.view().piece(index) {
                 list.push(index, corners.map(resized));
             }
             if list.is_full() { drain(list) } else { Continue(()) }
@@ -216,7 +216,7 @@ impl<const D: usize> Prepared<D> {
     ) -> Found<D> {
         let mut best = Best::new(goal, ray.max_fraction());
         let _ = tree.search(set, Target::of_ray(ray), &mut |index, _| {
-            if let Some(LocalPiece::Facet(corners)) = self.large().piece(index) {
+            if let Some(LocalPiece::Facet(corners)) = self.view().piece(index) {
                 facet::cast(index, corners, sides, ray, &mut best);
             }
             best.limit()

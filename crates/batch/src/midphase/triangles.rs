@@ -72,6 +72,12 @@ impl Triangles {
         )
     }
 
+    /// The numbers of eight from `first` on.
+    #[inline(always)]
+    pub fn numbers(&self, first: usize) -> [u32; LANES] {
+        *array_at(&self.numbers, first)
+    }
+
     /// The number and the corners of one.
     #[inline(always)]
     pub fn get<const D: usize>(&self, place: usize) -> (u32, [[f32; D]; 3]) {

@@ -77,7 +77,7 @@ impl<const D: usize> Shape<D> {
         let meets = |piece: LocalPiece<'_, D>| {
             (0..D).all(|k| extent(piece, axes[k]) >= min[k] && -extent(piece, -axes[k]) <= max[k])
         };
-        let large = tree.large();
+        let large = tree.view();
         tree.pieces_in(InstructionSet::best(), &Aabb::new(low, high), |index| {
             if large.piece(index).is_some_and(meets) {
                 visit(large.part(index))

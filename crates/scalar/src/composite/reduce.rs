@@ -163,8 +163,13 @@ impl<const D: usize> Reducer<D> {
         if let Some(patch) = self.0.iter_mut().find(is_like) {
             return patch.add(heading, point);
         }
-        let (separation, points) = (point.separation, [point].into_iter().collect());
-        self.0.push(Patch { heading: *heading, separation, points });
+        // The point goes in afterwards, so that the room for the others is not copied.
+        self.0.push(Patch {
+            heading: *heading,
+            separation: point.separation,
+            points: ArrayVec::new(),
+        });
+        self.0.last_mut().into_iter().for_each(|patch| patch.points.push(point));
         if self.0.is_full() {
             self.merge_nearest();
         }
@@ -193,18 +198,32 @@ impl<const D: usize> Reducer<D> {
 
     /// Replaces `manifolds` with those of the points, the deepest first, and forgets the points.
     pub fn finish(&mut self, output: &Output<D>, manifolds: &mut Manifolds<D>) {
+        let found = &mut manifolds.0;
+        found.clear();
         for patch in self.0.iter_mut().filter(|patch| patch.points.len() > 2 * (D - 1)) {
             patch.thin_out();
         }
-        self.number_repeated_ids();
-        let found = &mut manifolds.0;
-        found.clear();
+        if self.may_repeat_ids() {
+            self.number_repeated_ids();
+        }
         for Patch { heading, points, .. } in &self.0 {
             let manifold = output.manifold(heading.normal, heading.parts, points);
-            let place = found.partition_point(|old| old.separation() <= manifold.separation());
-            found.insert(place, manifold);
+            if found.last().is_none_or(|last| last.separation() <= manifold.separation()) {
+                found.push(manifold);
+            } else {
+                found.insert(
+                    found.partition_point(|old| old.separation() <= manifold.separation()),
+                    manifold,
+                );
+            }
         }
         self.0.clear();
+    }
+
+    #[inline]
+    fn may_repeat_ids(&self) -> bool {
+        let [Patch { points, .. }] = &self.0[..] else { return self.0.len() > 1 };
+        (1..points.len()).any(|i| points[..i].iter().any(|earlier| earlier.id == points[i].id))
     }
 
     /// One feature of the body can touch the level twice, as a corner does a floor and a wall. Such

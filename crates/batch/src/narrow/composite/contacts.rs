@@ -1,12 +1,17 @@
 //! The manifolds of bodies with levels.
 
+use arrayvec::ArrayVec;
 use collide8_geometry::{Manifold, Pose};
-use collide8_scalar::{Dim, Dimension};
+use collide8_scalar::{Dim, Dimension, Manifolds};
 
-use super::filter::{Level, Welded, for_each_selection};
+use super::filter::{Level, Queue, Selection, Welded, for_each_selection};
 use super::prefetch::{CompositePairs, prefetched};
+use super::triangles::manifolds_on_triangles;
 use crate::lanes::InstructionSet;
 use crate::narrow::query::Answer;
+
+/// The most manifolds that wait for those of earlier pairs.
+const MAX_EARLY: usize = 48;
 
 /// Takes the position of a body. With that comes the number of a welded collider that is within the
 /// margin, whether the two touch, and their manifolds.
@@ -22,12 +27,73 @@ pub fn all_manifolds<const D: usize>(
 ) where
     Dim<D>: Dimension<D>,
 {
-    let levels = &mut prefetched(set, pairs)
-        .map(|(position, pair)| (position, Level::of_pair(set, pair), margin));
-    for_each_selection(set, margin, levels, &mut |position, selection| match selection {
-        Ok(selection) => selection.for_each_member(&mut |_, _, found| report(position, Ok(found))),
-        Err(error) => report(position, Err(error)),
-    });
+    let (mut queue, mut found) = (Queue::new(set, margin), Manifolds::default());
+    let mut output = InOrder { report, early: ArrayVec::new(), ends: ArrayVec::new(), reported: 0 };
+    for (position, pair) in prefetched(set, pairs) {
+        let scratch = (&mut queue.triangles, &mut queue.scratch.blocks);
+        if manifolds_on_triangles(set, pair, margin, scratch, &mut found).is_none() {
+            let level = Level::of_pair(set, pair);
+            queue.push(position, level, margin, &mut |position, it| output.take(position, it));
+        } else if !found.is_empty() {
+            output.hold(position, &found);
+        }
+        if output.is_full() && !queue.is_empty() {
+            queue.settle(&mut |position, it| output.take(position, it));
+        }
+        if queue.is_empty() {
+            output.release(usize::MAX);
+        }
+    }
+    queue.settle(&mut |position, it| output.take(position, it));
+    output.release(usize::MAX);
+}
+
+/// Holds the answers of the filter on triangles until the general one has answered the earlier pairs.
+struct InOrder<'o, const D: usize> {
+    report: &'o mut dyn FnMut(usize, Answer<&[Manifold<D>]>),
+    early: ArrayVec<Manifold<D>, MAX_EARLY>,
+    /// The position of each pair, and where its manifolds end.
+    ends: ArrayVec<(usize, usize), MAX_EARLY>,
+    reported: usize,
+}
+
+impl<const D: usize> InOrder<'_, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    fn is_full(&self) -> bool {
+        self.early.remaining_capacity() < Manifolds::<D>::MAX
+    }
+
+    fn hold(&mut self, position: usize, found: &[Manifold<D>]) {
+        self.early.extend(found.iter().copied());
+        self.ends.push((position, self.early.len()));
+    }
+
+    /// Reports those that come before a position.
+    fn release(&mut self, before: usize) {
+        while let Some(&(position, end)) = self.ends.get(self.reported).filter(|it| it.0 < before) {
+            let start = self.reported.checked_sub(1).map_or(0, |last| self.ends[last].1);
+            (self.report)(position, Ok(&self.early[start..end]));
+            self.reported += 1;
+        }
+        if self.reported == self.ends.len() {
+            self.early.clear();
+            self.ends.clear();
+            self.reported = 0;
+        }
+    }
+
+    /// Reports an answer of the general filter.
+    fn take(&mut self, position: usize, selection: Answer<&mut Selection<'_, '_, D>>) {
+        self.release(position);
+        match selection {
+            Ok(selection) => {
+                selection.for_each_member(&mut |_, _, found| (self.report)(position, Ok(found)))
+            }
+            Err(error) => (self.report)(position, Err(error)),
+        }
+    }
 }
 
 /// Reports the contacts of the first `count` bodies with the colliders that are welded, in order.

@@ -83,7 +83,7 @@ where
         let Some(tree) = trees.shapes[side].prepared() else {
             return self.keep([own, 0], None, 0.0);
         };
-        let surface = Some(tree.large()).filter(|large| D == 3 && large.sides().is_some());
+        let surface = Some(tree.view()).filter(|large| D == 3 && large.sides().is_some());
         untested.clear();
         if let Goal::Within = goal {
             let region = cull.bounds(self.limit);

@@ -13,7 +13,7 @@ use crate::midphase::Prepared;
 /// Whether a point of its own frame is inside a shape, if that is a solid surface.
 #[inline]
 pub fn is_inside<const D: usize>(set: InstructionSet, shape: &Prepared<D>, point: Wide<D>) -> bool {
-    encloses(shape.large(), point, |region, visit| {
+    encloses(shape.view(), point, |region, visit| {
         let _ = shape.pieces_in(set, region, |index| {
             visit(index);
             Continue(())

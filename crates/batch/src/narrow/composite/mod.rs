@@ -21,6 +21,7 @@ mod prefetch;
 mod queries;
 mod rays;
 mod trees;
+mod triangles;
 
 pub use casts::{cast_at_welded, slide_on_welded};
 pub use contacts::{ReportWelded, all_manifolds, welded_manifolds};

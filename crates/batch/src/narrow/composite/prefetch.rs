@@ -42,7 +42,7 @@ fn prefetch_pieces<const D: usize>(set: InstructionSet, pairs: &[(usize, Placed<
     for &(_, [a, b]) in pairs {
         let [(level, frame), (body, pose)] = if a.0.kind < b.0.kind { [b, a] } else { [a, b] };
         if let Some(tree) = level.prepared()
-            && tree.large().piece_count() >= FEWEST_PIECES
+            && tree.view().piece_count() >= FEWEST_PIECES
         {
             let center = frame.inverse_transform_point(pose.position());
             descents.push((tree, Aabb::from_center(center, [body.reach(); D]), Link::to_node(0)));

@@ -31,7 +31,7 @@ pub fn rays_at_composite<const D: usize>(
 ) where
     Dim<D>: Dimension<D>,
 {
-    let (large, still) = (shape.large(), Ray::new(pose.position(), [0.0; D]));
+    let (large, still) = (shape.view(), Ray::new(pose.position(), [0.0; D]));
     let is_streamed = rays.len() >= FEWEST_IN_A_STREAM && large.sides().is_some();
     let Some(Ok(frame)) = is_streamed.then(|| LocalRay::new(pose, &still)) else {
         for (ray, answer) in rays.iter().zip(answers) {
@@ -75,7 +75,7 @@ where
     Dim<D>: Dimension<D>,
 {
     let local = LocalRay::new(pose, ray)?;
-    let hit = match shape.large() {
+    let hit = match shape.view() {
         ShapeView::Compound(_) => ray_at_compound(set, shape, &local.ray, goal)?,
         _ if is_inside(set, shape, wide(local.ray.origin())) => Some(local.hit_at_start()),
         surface => {
@@ -98,7 +98,7 @@ where
     let (point, mut first) = (Aabb::new(ray.origin(), ray.origin()), Ok(None));
     let moving = Moving::new(point, ray.translation());
     let _ = compound.pieces_along(set, &moving, ray.max_fraction(), |piece, limit| {
-        first = first.and_then(|old| Ok(earlier(old, ray_at_piece(compound.large(), piece, ray)?)));
+        first = first.and_then(|old| Ok(earlier(old, ray_at_piece(compound.view(), piece, ray)?)));
         match first {
             Ok(None) => Continue(limit),
             Ok(Some(hit)) if goal == CastGoal::Closest => Continue(hit.fraction()),

@@ -84,7 +84,7 @@ impl<'a, const D: usize> Trees<'a, D> {
             }
             Goal::Along { translation, .. } => {
                 // Turning the translation rounds it, which shows at the far end of the way.
-                let across = Vector(tree.large().local_bounds().half_extents()).widened().length();
+                let across = Vector(tree.view().local_bounds().half_extents()).widened().length();
                 let way = (translation.length() * f64::from(limit)).lesser(2.0 * across);
                 let start = body.box_around(extent, margin + 4.0 * f64::from(f32::EPSILON) * way);
                 let moving = Moving::new(start, self.seen_from(side, translation).narrowed().0);

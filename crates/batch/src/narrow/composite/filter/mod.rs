@@ -16,5 +16,6 @@ mod select;
 mod slide;
 
 pub use level::{Level, Welded};
-pub use queue::for_each_selection;
+pub use queue::{Queue, for_each_selection};
+pub use select::Selection;
 pub use slide::{Slide, on_open_face};

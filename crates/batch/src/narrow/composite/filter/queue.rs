@@ -53,53 +53,98 @@ pub fn for_each_selection<'a, const D: usize>(
 ) where
     Dim<D>: Dimension<D>,
 {
-    let (mut scratch, mut triangles) = (Scratch::take(), Triangles::new());
-    let mut waiting = ArrayVec::<_, MAX_WAITING>::new();
-    for (position, mut level, margin) in requests {
-        let (first, pieces) = (scratch.pieces.pairs.len(), &mut scratch.pieces);
+    let mut queue = Queue::new(set, widest);
+    for (position, level, margin) in requests {
+        queue.push(position, level, margin, report);
+    }
+    queue.settle(report);
+}
+
+/// Bodies that wait until their pieces fill the lanes.
+pub struct Queue<'a, const D: usize> {
+    set: InstructionSet,
+    widest: f32,
+    pub scratch: Scratch<'a, D>,
+    pub triangles: Triangles,
+    waiting: ArrayVec<Waiting<'a, D>, MAX_WAITING>,
+}
+
+impl<'a, const D: usize> Queue<'a, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    #[inline(always)]
+    pub fn new(set: InstructionSet, widest: f32) -> Self {
+        Self {
+            set,
+            widest,
+            scratch: Scratch::take(),
+            triangles: Triangles::new(),
+            waiting: ArrayVec::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Adds a body, and settles if enough are waiting.
+    #[inline(never)]
+    pub fn push(
+        &mut self,
+        position: usize,
+        mut level: Answer<Level<'a, D>>,
+        margin: f32,
+        report: &mut Report<'_, 'a, D>,
+    ) {
+        let (first, pieces) = (self.scratch.pieces.pairs.len(), &mut self.scratch.pieces);
         if let Ok(valid) = &level
-            && let Err(error) = pieces.gather(valid, margin, &mut triangles)
+            && let Err(error) = pieces.gather(valid, margin, &mut self.triangles)
         {
             level = Err(error);
         }
-        waiting.push(Waiting { position, level, margin, places: first..pieces.pairs.len() });
-        if waiting.is_full() || pieces.pairs.len() >= 3 * MAX_PAIRS / 4 {
-            settle(set, widest, &mut scratch, &waiting, report);
-            waiting.clear();
+        self.waiting.push(Waiting { position, level, margin, places: first..pieces.pairs.len() });
+        if self.waiting.is_full() || pieces.pairs.len() >= 3 * MAX_PAIRS / 4 {
+            self.settle(report);
         }
     }
-    settle(set, widest, &mut scratch, &waiting, report);
-    scratch.give_back();
+
+    /// Answers and reports the bodies that wait.
+    #[inline(never)]
+    pub fn settle(&mut self, report: &mut Report<'_, 'a, D>) {
+        let Scratch { pieces, candidates, points, .. } = &mut self.scratch;
+        let mut answers = core::mem::take(&mut pieces.answers);
+        answers.resize(pieces.pairs.len(), Ok(None));
+        let query = Manifolds::new(self.widest);
+        for (answers, first) in answers.chunks_mut(MAX_PAIRS).zip((0..).step_by(MAX_PAIRS)) {
+            answer_convex(
+                self.set,
+                &query,
+                &Run { pieces, first, count: answers.len() },
+                None,
+                answers,
+            );
+        }
+        pieces.answers = answers;
+        for Waiting { position, level, margin, places } in &self.waiting {
+            match level {
+                Ok(level) => {
+                    let mut selection = Selection::new(level, pieces, candidates, points, *margin);
+                    let outcome = selection.select(places.clone());
+                    report(*position, outcome.map(|()| &mut selection));
+                }
+                Err(error) => report(*position, Err(*error)),
+            }
+        }
+        pieces.clear();
+        self.waiting.clear();
+    }
 }
 
-/// Answers and reports the bodies that wait.
-fn settle<'a, const D: usize>(
-    set: InstructionSet,
-    widest: f32,
-    Scratch { pieces, candidates, points }: &mut Scratch<'a, D>,
-    waiting: &[Waiting<'a, D>],
-    report: &mut Report<'_, 'a, D>,
-) where
-    Dim<D>: Dimension<D>,
-{
-    let mut answers = core::mem::take(&mut pieces.answers);
-    answers.resize(pieces.pairs.len(), Ok(None));
-    let query = Manifolds::new(widest);
-    for (answers, first) in answers.chunks_mut(MAX_PAIRS).zip((0..).step_by(MAX_PAIRS)) {
-        answer_convex(set, &query, &Run { pieces, first, count: answers.len() }, None, answers);
+impl<const D: usize> Drop for Queue<'_, D> {
+    fn drop(&mut self) {
+        core::mem::take(&mut self.scratch).give_back();
     }
-    pieces.answers = answers;
-    for Waiting { position, level, margin, places } in waiting {
-        match level {
-            Ok(level) => {
-                let mut selection = Selection::new(level, pieces, candidates, points, *margin);
-                let outcome = selection.select(places.clone());
-                report(*position, outcome.map(|()| &mut selection));
-            }
-            Err(error) => report(*position, Err(*error)),
-        }
-    }
-    pieces.clear();
 }
 
 /// Some of the queued pairs, with the level as A.
@@ -201,6 +246,7 @@ impl<'a, const D: usize> Pieces<'a, D> {
             });
             return;
         }
+        triangles.clear();
         let mut drain = |triangles: &mut Triangles| {
             for first in (0..triangles.len()).step_by(LANES) {
                 for lane in set_bits(cull.test(*set, triangles, first, margin, 0.0).kept) {

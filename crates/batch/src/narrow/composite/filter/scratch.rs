@@ -8,6 +8,7 @@ use collide8_scalar::internal::{ContactPoint, Piece, PiecePair};
 
 use super::candidates::Candidates;
 use crate::narrow::composite::trees::Trees;
+use crate::narrow::composite::triangles::Block;
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
@@ -82,6 +83,8 @@ pub struct Scratch<'a, const D: usize> {
     pub pieces: Pieces<'a, D>,
     pub candidates: Candidates<D>,
     pub points: Vec<Found<D>>,
+    /// For the filter on triangles.
+    pub blocks: Vec<Block>,
 }
 
 #[cfg(not(feature = "std"))]
@@ -128,13 +131,20 @@ mod kept {
         }
 
         pub fn give_back(self) {
-            let Self { pieces: Pieces { members, bodies, pairs, answers }, candidates, points } =
-                self;
+            let Self {
+                pieces: Pieces { members, bodies, pairs, mut answers },
+                candidates,
+                points,
+                blocks,
+            } = self;
+            // A panic in a user's shape may have left some.
+            answers.clear();
             let (members, bodies, pairs) = (recycled(members), recycled(bodies), recycled(pairs));
             exchange(Some(Scratch {
                 pieces: Pieces { members, bodies, pairs, answers },
                 candidates,
                 points,
+                blocks,
             }));
         }
     }

@@ -91,13 +91,14 @@ where
         let Some(deepest) = self.candidates.deepest(self.level.trees.set, 0, false) else {
             return Ok(());
         };
-        let mut next = self.accept_admissible(Some(deepest), 0.0);
-        if !self.ghosts.is_empty() {
+        let (mut next, was_full) = self.accept_admissible(Some(deepest), 0.0);
+        if was_full || !self.ghosts.is_empty() {
             self.accept_corrections();
             if self.accepted.is_empty() {
                 self.accept_way_out(deepest);
             }
             self.ghosts.clear();
+            self.close_touching();
             next = self.next();
         }
         self.accept_admissible(next, f64::NEG_INFINITY);
@@ -176,8 +177,13 @@ where
     }
 
     /// Goes through the open candidates from `next` on that are at least this deep, and lists the
-    /// ghosts among them that nothing covers. Returns the candidate after those.
-    fn accept_admissible(&mut self, mut next: Option<usize>, least_depth: f64) -> Option<usize> {
+    /// ghosts among them that nothing covers. Returns the candidate after those, and whether the
+    /// list filled up.
+    fn accept_admissible(
+        &mut self,
+        mut next: Option<usize>,
+        least_depth: f64,
+    ) -> (Option<usize>, bool) {
         while let Some(index) =
             next.filter(|&index| self.candidates.list[index].own.depth >= least_depth)
         {
@@ -192,16 +198,16 @@ where
         let (candidates, covering) = (&*self.candidates, self.covering);
         let was_full = self.ghosts.is_full();
         self.ghosts.retain(|&mut index| candidates.marks(index) & covering == 0);
-        if was_full && least_depth == 0.0 {
-            // There was no time for the rest of those that touch, and they must not count as apart.
-            for index in 0..self.candidates.list.len() {
-                if self.candidates.list[index].own.depth >= 0.0 {
-                    self.candidates.mark(index, JUDGED);
-                }
+        (next, was_full)
+    }
+
+    /// Those that touch get one chance, even if there was no time for them or their cover was dropped.
+    fn close_touching(&mut self) {
+        for index in 0..self.candidates.list.len() {
+            if self.candidates.list[index].own.depth >= 0.0 {
+                self.candidates.mark(index, JUDGED);
             }
-            return self.next();
         }
-        next
     }
 
     fn is_admissible(&self, index: usize) -> bool {
