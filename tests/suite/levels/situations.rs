@@ -219,6 +219,28 @@ fn the_way_out_of_a_tile_is_not_through_the_next() {
 }
 
 #[test]
+fn a_capsule_that_slides_off_one_sliver_is_stopped_by_the_next() {
+    let corners = [
+        [-1.707457, 7.539046],
+        [-1.707457, 7.492457],
+        [-0.189916, 7.522141],
+        [-0.189916, 7.586403],
+        [-0.189916, 7.522141],
+        [5.400997, 7.522141],
+    ];
+    let slivers = TriangleMesh::new(corners.map(|[x, y]| [x, y, 4.851665]), [[0, 1, 2], [3, 4, 5]]);
+    let pose = Pose::from_quaternion(
+        [-0.21579324, 7.532642, 4.9184556],
+        [-0.95535415, -0.16791275, 0.12786086, 0.20677373],
+    );
+    let capsule = (Capsule::upright(0.13929254, 0.054580674).into(), pose);
+    let by = [0.14317295, 0.047126364, 0.02248902];
+    assert_all("a hit", casts(&level(slivers.unwrap()), &capsule, by, &sliding()), |stop| {
+        stop.is_some_and(|stop| (stop.fraction - 0.0956574).abs() < 1e-4)
+    });
+}
+
+#[test]
 fn a_flat_mesh_far_from_the_origin_pushes_straight_up() {
     const FAR: f32 = 4096.0;
     let corner = |i: u32| [FAR + 0.25 * (i % 9) as f32, 0.0, FAR + 0.25 * (i / 9) as f32];

@@ -150,6 +150,12 @@ fn a_body_inside_overlaps_and_is_led_to_the_surface() {
     leads_out(spatial(), &heights);
 }
 
+#[test]
+fn a_body_with_its_centre_on_the_surface_is_led_out() {
+    leads_out(planar(), &[0.0]);
+    leads_out(spatial(), &[0.0]);
+}
+
 fn leads_out_sideways<const D: usize>(solids: &[Named<D>])
 where
     Dim<D>: Space<D>,
@@ -291,6 +297,25 @@ where
 fn a_cast_from_inside_starts_in_overlap() {
     casts_at(planar());
     casts_at(spatial());
+}
+
+fn leaves<const D: usize>(solids: Vec<Named<D>>)
+where
+    Dim<D>: Dimension<D>,
+{
+    for ((solid_name, solid), (name, body)) in
+        solids.iter().flat_map(|solid| bodies().map(|body| (solid, body)))
+    {
+        let body = (body, Pose::at(vector([2.4, -1.0, 3.3])));
+        let hits = casts(&level(solid), &body, vector([0.0, 3.0, 0.0]), &sliding());
+        assert_all(&format!("{name} in {solid_name}"), hits, Option::is_none);
+    }
+}
+
+#[test]
+fn nothing_holds_back_a_body_on_its_way_out() {
+    leaves(planar());
+    leaves(spatial());
 }
 
 fn is_saved<const D: usize>(solids: Vec<Named<D>>)

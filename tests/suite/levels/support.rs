@@ -91,6 +91,14 @@ fn a_body_slides_on_its_own_feet_and_their_ids_last_across_seams() {
     keeps_its_feet(spatial(), &bodies(), &[0.0, 0.4]);
 }
 
+/// Its sides lean inwards, so a foot can be under a piece that the body does not touch.
+#[test]
+fn a_pyramid_keeps_its_feet_across_seams() {
+    let base = CORNERS.map(|[x, z]| [x, -0.25, z]);
+    let pyramid = Hull::new(base.into_iter().chain([[0.0, 0.5, 0.0]])).unwrap();
+    keeps_its_feet(spatial(), &[("pyramid", pyramid.into(), CORNERS.into())], &[0.0, 0.4]);
+}
+
 #[test]
 fn impulses_are_carried_across_the_seams_of_one_shape() {
     for (name, floor) in floors::spatial() {
