@@ -33,7 +33,7 @@ pub use query::motion::{cast_ray, cast_shape, time_of_impact};
 /// What the sibling crates need and users do not. Nothing here is part of the API promise.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::composite::hit::stops_at_any_touch;
+    pub use crate::composite::hit::{is_same_touch, stops_at_any_touch};
     pub use crate::composite::impact::{VisitPair, earliest_impact};
     pub use crate::composite::inside::{Buried, encloses};
     pub use crate::composite::manifolds::deepest_overlap;

@@ -97,3 +97,8 @@ where
         find_shape_hit(a.form.shape(), &a.pose, b.form.shape(), &b.pose, translation, options)
     }
 }
+
+/// Whether two hits of one cast are on the same feature, as their normals are within 8 degrees.
+pub fn is_same_touch<const D: usize>(a: &ShapeHit<D>, b: &ShapeHit<D>) -> bool {
+    a.normal().zip(b.normal()).is_some_and(|(a, b)| Vector(a).dot(Vector(b)) > 0.99)
+}

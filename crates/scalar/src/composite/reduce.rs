@@ -1,7 +1,7 @@
 //! Contact reduction: from the points of many pieces to a few manifolds.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::results::{self, Moved, Placing};
 use collide8_geometry::{Feature, FeatureId, Manifold, Part};
 
@@ -30,7 +30,11 @@ impl<const D: usize> Piece<'_, D> {
     /// What the points of this piece of a level share, where `body` rests on it along `normal`.
     #[inline]
     pub fn heading(&self, body: &Piece<'_, D>, normal: Wide<D>) -> Heading<D> {
-        Heading { normal, parts: [self.part, body.part], spacing: 1e-3 * self.span.min(body.span) }
+        Heading {
+            normal,
+            parts: [self.part, body.part],
+            spacing: 1e-3 * self.span.lesser(body.span),
+        }
     }
 }
 

@@ -112,13 +112,13 @@ impl<'a, const D: usize> Placed<'a, D> {
         let place = |point: Wide<D>| self.frame.rotate(point) + self.position;
         Some(match piece {
             LocalPiece::Facet([a, b, c]) => {
-                let [a, b, c] = [wide(a), wide(b), wide(c)];
-                let front = self.frame.rotate(front_of([a, b, c]));
-                let front = if self.interior == Some(Interior::InFront) {
-                    Wide::ZERO - front
-                } else {
-                    front
+                // The facets of a solid that is wound inside out are turned over.
+                let [a, b, c] = match self.interior {
+                    Some(Interior::InFront) if D == 2 => [wide(b), wide(a), wide(a)],
+                    Some(Interior::InFront) => [wide(a), wide(c), wide(b)],
+                    _ => [wide(a), wide(b), wide(c)],
                 };
+                let front = self.frame.rotate(front_of([a, b, c]));
                 Piece::facet([place(a), place(b), place(c)], front, large.part(index))
             }
             LocalPiece::Leaf(leaf) => {

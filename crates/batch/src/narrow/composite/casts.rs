@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use collide8_geometry::internal::math::Vector;
 use collide8_geometry::internal::results::require;
 use collide8_geometry::{CastOptions, Pose, QueryError, ShapeHit, StartPolicy};
+use collide8_scalar::internal::is_same_touch;
 use collide8_scalar::{Dim, Dimension};
 
 use super::collectors::{Collector, FirstTouch, PieceHit};
@@ -236,6 +237,9 @@ where
         return Ok(Some(hit));
     } else if touch.is_some_and(|touch| f64::from(touch.fraction()) >= slide.leaves_at) {
         touch = first_touch(level, &slide.without_lift(), cast)?;
+    } else if let Some(lifted) = touch.filter(|_| slide.is_slight) {
+        let exact = first_touch(level, &slide.without_lift(), cast)?;
+        touch = exact.filter(|hit| is_same_touch(hit, &lifted)).or(touch);
     }
     let early = slide.stopped.or(slide.encroached).filter(|it| it.0 == number).map(|it| it.1);
     Ok([early, touch].into_iter().flatten().min_by(|a, b| a.fraction().total_cmp(&b.fraction())))

@@ -13,7 +13,7 @@ use collide8_geometry::{CastOptions, QueryError, ShapeHit, StartPolicy};
 
 use super::neighbours::Surroundings;
 use super::select::{Candidate, Selection};
-use crate::composite::hit::stops_at_any_touch;
+use crate::composite::hit::{is_same_touch, stops_at_any_touch};
 use crate::composite::pair::{Contact, PiecePair};
 use crate::composite::push::least_push;
 use crate::composite::scene::Scene;
@@ -61,6 +61,11 @@ where
     let mut first = cast.first_touch(&slide, slide.lift)?;
     if first.is_some_and(|hit| slide.has_left(cast.motion * f64::from(hit.fraction()))) {
         first = cast.first_touch(&slide, Wide::ZERO)?;
+    } else if let Some(lifted) = first.filter(|_| slide.is_slight()) {
+        first = cast
+            .first_touch(&slide, Wide::ZERO)?
+            .filter(|hit| is_same_touch(hit, &lifted))
+            .or(first);
     }
     let encroached = encroached.map(|(pair, hit)| scene.report_hit(&pair, hit, cast.motion));
     Ok([encroached, first]
@@ -85,9 +90,16 @@ struct Slide<const D: usize> {
     /// The half-spaces that the lift must be in.
     clearances: Vec<(Wide<D>, f64)>,
     lift: Wide<D>,
+    /// The widest of its contacts.
+    tolerance: f64,
 }
 
 impl<const D: usize> Slide<D> {
+    /// Whether the lift only clears rounding. Even that puts off a hit that grazes.
+    fn is_slight(&self) -> bool {
+        self.lift != Wide::ZERO && self.lift.length() <= 4.0 * self.tolerance
+    }
+
     /// Whether a plane parts two pieces, of which the body has been moved by `lift`.
     fn covers(&self, pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
         let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
@@ -129,6 +141,9 @@ where
     ) -> Result<Option<PieceHit<'a, D>>, QueryError> {
         let (options, mut touching) = (self.options.with_start_policy(StartPolicy::Report), None);
         for Candidate { pair, .. } in contacts.candidates.iter().filter(|it| it.own.depth >= 0.0) {
+            if self.scene.level().encloses(pair.body.center) {
+                continue;
+            }
             match self.scene.cast(pair, self.translation, &options)? {
                 Some(hit) if hit.started_in_overlap() => touching = touching.or(Some((*pair, hit))),
                 hit => *encroached = earlier(*encroached, hit.map(|hit| (*pair, hit))),
@@ -164,7 +179,8 @@ where
     }
 
     fn slide(&self, contacts: &Selection<'_, D>) -> Slide<D> {
-        let mut slide = Slide { planes: Vec::new(), clearances: Vec::new(), lift: Wide::ZERO };
+        let mut slide =
+            Slide { planes: Vec::new(), clearances: Vec::new(), lift: Wide::ZERO, tolerance: 0.0 };
         if stops_at_any_touch(&self.options) {
             return slide;
         }
@@ -176,6 +192,7 @@ where
             let room =
                 f64::from(self.options.encroachment()).lesser(pair.level.radius + pair.body.radius);
             let approaches = self.approaches(pair, &contact);
+            slide.tolerance = slide.tolerance.greater(pair.tolerance);
             if !approaches {
                 slide.planes.push((contact, pair.slope_tolerance()));
             }

@@ -9,9 +9,11 @@ use collide8_geometry::QueryError;
 use collide8_geometry::internal::math::Real;
 use collide8_geometry::internal::results::require;
 
+use super::neighbours::Neighbours;
 use super::select::{Candidate, Selection};
 use crate::composite::manifolds::Manifolds;
 use crate::composite::pair::{Contact, vertex_id};
+use crate::composite::piece::Piece;
 use crate::composite::reduce::Reducer;
 use crate::composite::scene::Scene;
 use crate::convex::{ContactPoint, Dim, Dimension};
@@ -41,7 +43,7 @@ where
             let covered: Vec<_> = covered.collect();
             let mut points = Vec::new();
             for under_piece in covered.chunk_by(|a, b| a.pair.body.part == b.pair.body.part) {
-                find_points(under_piece, contact, margin, &mut points);
+                find_points(&self.surroundings.level, under_piece, contact, margin, &mut points);
             }
             let own = &self.candidates[*index];
             let is_deepest = |(_, point): &(_, ContactPoint<D>)| {
@@ -68,6 +70,7 @@ where
 
 /// Adds the points of one piece of the body, which the `covered` candidates share.
 fn find_points<'c, 'a, const D: usize>(
+    level: &Neighbours<'a, D>,
     covered: &[&'c Candidate<'a, D>],
     contact: &Contact<D>,
     margin: f64,
@@ -85,8 +88,13 @@ fn find_points<'c, 'a, const D: usize>(
             return;
         }
         near += 1;
-        if let Some(under) = covered.iter().find(|it| it.pair.level.holds(foot, it.pair.tolerance))
-        {
+        // Where the body's sides lean inwards, a sunk foot can be under a piece that it does not touch.
+        let (first, tolerance) = (&covered[0], covered[0].pair.tolerance);
+        let is_flush = |piece: &Piece<'_, D>| piece.extent(normal) <= height + tolerance;
+        let is_under_other =
+            || separation < 0.0 && level.holding(foot, tolerance).iter().any(is_flush);
+        let under = covered.iter().find(|it| it.pair.level.holds(foot, it.pair.tolerance));
+        if let Some(under) = under.or_else(|| is_under_other().then_some(first)) {
             let id = vertex_id::<D>(body.part.piece().unwrap_or(0), index);
             points.push((
                 under,

@@ -10,6 +10,7 @@
 use alloc::vec::Vec;
 
 use collide8_geometry::QueryError;
+use collide8_geometry::internal::math::Real;
 
 use super::neighbours::Surroundings;
 use crate::composite::pair::{Contact, PiecePair};
@@ -166,7 +167,7 @@ where
             } else {
                 pair.on_edge(normal, own.witness)
             };
-            let limit = (0.9 * depth(&correction)).min(8.0 * (own.depth + push.length()));
+            let limit = (0.9 * depth(&correction)).lesser(8.0 * (own.depth + push.length()));
             let mut half_spaces = self.half_spaces();
             half_spaces.push((plain.normal, plain.depth));
             let is_real = self.surroundings.can_push(&pair, plain.normal)
@@ -174,7 +175,7 @@ where
             if let Some(contact) = if is_real { Some(plain) } else { correction } {
                 // A facet that the body is behind is admissible too, until the way out covers it.
                 self.accepted.retain(|&(old, _)| !self.candidates[old].is_covered_by(&contact));
-                self.accept(index, Contact { depth: contact.depth.max(0.0), ..contact });
+                self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });
             }
         }
     }

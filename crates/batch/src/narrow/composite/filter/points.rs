@@ -74,8 +74,8 @@ where
 
     /// Lists those of one piece of the body, which the candidates at `indices` share.
     fn find_points_under(&mut self, indices: Range<usize>, number: usize) {
-        let Self { pieces, candidates, points, margin, .. } = self;
-        let (Accepted { contact, mark, .. }, set) = (self.accepted[number], self.level.trees.set);
+        let Self { level, pieces, candidates, points, margin, .. } = self;
+        let (Accepted { contact, mark, .. }, set) = (self.accepted[number], level.trees.set);
         let (list, normal) = (&candidates.list, contact.normal);
         let is_covered = |index: usize| candidates.marks(index) & mark != 0;
         let covered = || indices.clone().filter(|&index| is_covered(index));
@@ -108,7 +108,18 @@ where
                         || pieces.level(list[index].place).holds(foot, list[index].tolerance))
             };
             near += 1;
-            if let Some(index) = candidates.find_near(set, foot, 0.0, blocks.clone(), is_under) {
+            // Where the body's sides lean inwards, a sunk foot can be under a piece that it does not touch.
+            let is_under_other = || {
+                let (tolerance, mut is_flush) = (list[first].tolerance, false);
+                level.for_each_holder(foot, tolerance, &mut |piece| {
+                    is_flush |= piece.extent(normal) <= height + tolerance
+                });
+                is_flush
+            };
+            let under = candidates.find_near(set, foot, 0.0, blocks.clone(), is_under);
+            if let Some(index) =
+                under.or_else(|| (separation < 0.0 && is_under_other()).then_some(first))
+            {
                 let id = vertex_id::<D>(body.part.piece().unwrap_or(0), vertex);
                 points.push((
                     index,

@@ -5,7 +5,7 @@ use core::ops::ControlFlow::Continue;
 use core::ops::Range;
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::math::Vector;
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::results::require;
 use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{Pose, QueryError};
@@ -212,7 +212,7 @@ impl<'a, const D: usize> Pieces<'a, D> {
                 let extents = self.members[first..]
                     .iter()
                     .map(|(_, it)| it.scene.level().extent(Vector::along(k, sign)));
-                corner[k] = sign * extents.reduce(f64::max)?;
+                corner[k] = sign * extents.reduce(f64::greater)?;
             }
             Some(corner)
         };

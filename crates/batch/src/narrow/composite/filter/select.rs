@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::math::Wide;
+use collide8_geometry::internal::math::{Real, Wide};
 use collide8_scalar::internal::{Contact, PARALLEL, PiecePair, least_push, neighbour_reach};
 use collide8_scalar::{Dim, Dimension};
 
@@ -316,12 +316,13 @@ where
             } else {
                 pair.on_edge(normal, own.witness)
             };
-            let limit = (0.9 * depth(&correction)).min(8.0 * (own.depth + push.length()));
+            let limit = (0.9 * depth(&correction)).lesser(8.0 * (own.depth + push.length()));
             half_spaces.push((plain.normal, plain.depth));
             let is_real = can_push(corrector.scene, &pair.level, plain.normal)
                 && corrector.leads_out(half_spaces, limit);
             if let Some(contact) = if is_real { Some(plain) } else { correction } {
-                let mark = self.accept(index, Contact { depth: contact.depth.max(0.0), ..contact });
+                let mark =
+                    self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });
                 self.drop_covered_by(mark);
             }
         }

@@ -40,6 +40,8 @@ pub struct Slide<const D: usize> {
     pub lift: Wide<D>,
     /// The fraction from which the body is clear of its contacts without the lift.
     pub leaves_at: f64,
+    /// Whether the lift only clears rounding. Even that puts off a hit that grazes.
+    pub is_slight: bool,
     planes: ArrayVec<Plane<D>, MAX_PLANES>,
 }
 
@@ -50,6 +52,7 @@ impl<const D: usize> Slide<D> {
         encroached: None,
         lift: Wide::ZERO,
         leaves_at: f64::INFINITY,
+        is_slight: false,
         planes: ArrayVec::new_const(),
     };
 
@@ -85,11 +88,12 @@ where
         // Where half-spaces contradict each other the later win, so those that touch go last.
         let ghosts = self.ghosts.iter().map(|&index| (index, self.candidates.list[index].own));
         let contacts = ghosts.chain(self.accepted.iter().rev().map(|it| (it.index, it.contact)));
-        let mut clearances = HalfSpaces::new();
+        let (mut clearances, mut tolerance) = (HalfSpaces::new(), 0.0);
         for (index, Contact { normal, depth, .. }) in contacts {
             let pair = self.pair(index);
             let room =
                 f64::from(options.encroachment()).lesser(pair.level.radius + pair.body.radius);
+            tolerance = pair.tolerance.greater(tolerance);
             let sinks = approaches(&pair, normal, motion) && depth >= 0.0;
             if !approaches(&pair, normal, motion) {
                 if slide.planes.is_full() {
@@ -105,6 +109,7 @@ where
         }
         slide.lift = least_push(&clearances);
         if slide.lift != Wide::ZERO {
+            slide.is_slight = slide.lift.length() <= 4.0 * tolerance;
             let leaves_at =
                 |&(normal, depth): &(Wide<D>, f64)| depth / normal.dot(motion).greater(0.0);
             slide.leaves_at =
@@ -130,7 +135,10 @@ where
         for candidate in touching {
             let (pair, (member, trees)) =
                 (self.pieces.pair(candidate.place), self.pieces.member(candidate.place));
-            touches |= self.pieces.pairs[candidate.place].is_exit;
+            if self.pieces.pairs[candidate.place].is_exit {
+                touches = true;
+                continue;
+            }
             let Some(hit) = trees.scene.cast(&pair, translation, &plain)? else { continue };
             let found = Some((
                 *member,

@@ -126,7 +126,7 @@ impl<L: Lanes> Selection<'_, L> {
             }
             let point = corner.point - normal * separation;
             let id = FeatureId::new(Feature::Face(0), Feature::Vertex(corner.vertex));
-            match self.holder_of(point, mark) {
+            match self.holder_of(point, normal, plane) {
                 Some(holder) => patch.add(
                     self.block(holder),
                     Clipped { lane: holder.lane(), point, separation, id },
@@ -137,17 +137,19 @@ impl<L: Lanes> Selection<'_, L> {
         is_whole
     }
 
-    /// The first triangle with `mark` that holds a point.
+    /// The first triangle that holds a point, and does not rise above that `height` along `normal`. It need
+    /// not touch the body, whose sides may lean inwards from a sunk foot.
     #[inline(always)]
-    fn holder_of(&self, point: Point, mark: u32) -> Option<Place> {
+    fn holder_of(&self, point: Point, normal: Point, height: f32) -> Option<Place> {
         L::enter(
             #[inline(always)]
             || {
                 for (index, block) in self.blocks.iter().enumerate() {
-                    let (facets, is_covered) =
-                        (block.facets::<L>(), !(Ints::new(block.marks) & mark).eq(0));
-                    let holds = is_covered & facets.hold(Vectors::splat(point.0), facets.tolerance);
-                    if let Some(lane) = set_bits(holds.bits()).next() {
+                    let facets = block.facets::<L>();
+                    let is_flush =
+                        facets.height(Vectors::splat(normal.0)).le(facets.tolerance + height);
+                    let holds = is_flush & facets.hold(Vectors::splat(point.0), facets.tolerance);
+                    if let Some(lane) = set_bits(holds.bits() & block.present).next() {
                         return Some(Place::new(index, lane));
                     }
                 }
