@@ -28,6 +28,13 @@ impl<const D: usize> Piece<'_, D> {
 
     /// The number and the place of a vertex of its core that is farthest along `direction`.
     pub fn support(&self, direction: Wide<D>) -> (u32, Wide<D>) {
+        if let Some(corners) = self.corners() {
+            let higher = |a: usize, b: usize| {
+                if corners[b].dot(direction) > corners[a].dot(direction) { b } else { a }
+            };
+            let best = higher(higher(0, 1), 2);
+            return (best as u32, corners[best]);
+        }
         let frame = self.frame();
         let (index, vertex) =
             self.core().support(frame.unrotate(direction)).unwrap_or((0, Wide::ZERO));

@@ -20,6 +20,9 @@ use crate::narrow::query::Answer;
 /// How many sliding casts share their lanes.
 const SLIDES_IN_A_RUN: usize = 16;
 
+/// The sine of the angle below which a hit grazes.
+const GRAZING: f32 = 0.03;
+
 /// Each has a margin of its own, and its answer must not depend on those of the others.
 const ANY_MARGIN: f32 = f32::INFINITY;
 
@@ -45,8 +48,14 @@ pub fn cast_shapes<const D: usize>(
         let collector = &mut FirstTouch { cast, slides: &[], first: None };
         return expand(set, collector, &mut checked, &mut |position, found| {
             answers[position] = found.map(|(first, trees)| {
-                let touch =
-                    || finish(&Level::of_trees(*trees), trees, first, cast.translations[position]);
+                let touch = || {
+                    finish(
+                        &Level::of_trees(*trees),
+                        trees,
+                        first,
+                        (cast.translations[position], &cast.options),
+                    )
+                };
                 start_inside(trees, &cast.options).or_else(touch)
             });
         });
@@ -146,7 +155,7 @@ fn slide_all<const D: usize>(
     let collector = &mut FirstTouch { cast, slides: &slides, first: None };
     expand(set, collector, &mut (0..run.len()).filter(goes_on).map(lifted), &mut |index, found| {
         touches[index] = found.map(|(first, trees)| {
-            finish(&Level::of_trees(*trees), trees, first, translations[index])
+            finish(&Level::of_trees(*trees), trees, first, (translations[index], &cast.options))
         });
     });
     for (index, (position, level)) in run.iter().enumerate() {
@@ -213,11 +222,12 @@ where
         if collector.needs(0, || pair) {
             collector.take(0, scene, || pair, &scene.cast(&pair, translation, &plain)?);
         }
-        return Ok(finish(level, trees, collector.finish(), translation));
+        return Ok(finish(level, trees, collector.finish(), (translation, &cast.options)));
     }
     let mut touch = Ok(None);
     expand(trees.set, collector, &mut core::iter::once((0, Ok(*trees))), &mut |_, found| {
-        touch = found.map(|(first, trees)| finish(level, trees, first, translation));
+        touch =
+            found.map(|(first, trees)| finish(level, trees, first, (translation, &cast.options)));
     });
     touch
 }
@@ -261,12 +271,20 @@ fn finish<'a, const D: usize>(
     level: &Level<'a, D>,
     trees: &Trees<'a, D>,
     first: Option<PieceHit<'a, D>>,
-    translation: [f32; D],
+    (translation, options): ([f32; D], &CastOptions),
 ) -> Option<ShapeHit<D>>
 where
     Dim<D>: Dimension<D>,
 {
-    let ((pair, hit), scene) = (first?, &trees.scene);
-    let motion = scene.body_motion(translation);
+    let ((pair, mut hit), scene) = (first?, &trees.scene);
+    let (motion, way) = (scene.body_motion(translation), Vector(translation));
+    // A slanted approach turns the rounding of the lanes into a long way, so it is cast again in `f64`.
+    if hit.normal().is_some_and(|normal| Vector(normal).dot(way).abs() < GRAZING * way.length())
+        && hit.fraction() > 0.0
+    {
+        let plain = CastOptions::default().with_max_fraction(options.max_fraction());
+        let exact = scene.cast(&pair, translation, &plain).ok().flatten();
+        hit = exact.filter(|exact| !exact.started_in_overlap()).unwrap_or(hit);
+    }
     Some(scene.report_hit(&pair, on_open_face(level, scene, &pair, (hit, motion)), motion))
 }

@@ -15,7 +15,7 @@ use crate::lanes::{LANES, set_bits};
 use crate::midphase::Triangles;
 
 /// The most candidates that are held before they are answered.
-pub const MAX_CANDIDATES: usize = 64;
+pub const MAX_CANDIDATES: usize = 32;
 
 /// A pair of pieces.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use crate::lanes::{Floats, LANES, Lanes, Mask, Vectors};
 use crate::midphase::Triangles;
 
 /// Up to this many blocks are kept whatever they hold, as their triangles may border on a deep contact.
-const FEW_BLOCKS: usize = 4;
+pub const FEW_BLOCKS: usize = 4;
 
 pub type Column = [f32; LANES];
 
@@ -130,11 +130,11 @@ pub struct Faces<L: Lanes> {
 
 impl<L: Lanes> Faces<L> {
     #[inline(always)]
-    fn of(core: LaneCore<'_>, has_back: bool, facets: &Facets<L>) -> Self {
+    fn of(core: LaneCore<'_>, facets: &Facets<L>) -> Self {
         let (front, plane) = (facets.front, facets.front.dot(facets.corners[0]));
         let (low, high) = sat::extents(core, front);
         let (ahead, behind) = (low - plane, plane - high);
-        let is_back = if has_back { behind.gt(ahead) } else { Mask::none() };
+        let is_back = behind.gt(ahead);
         let separation = is_back.select(behind, ahead).greater(f32::NEG_INFINITY);
         Self { is_back, normal: front.negated_where(is_back), separation }
     }
@@ -158,7 +158,7 @@ pub fn planes_of<L: Lanes>(
     wanted: u8,
     margin: f32,
 ) -> (Faces<L>, Planes<L>) {
-    let faces = Faces::of(body.lanes, body.has_back, facets);
+    let faces = Faces::of(body.lanes, facets);
     let cutoff = facets.tolerance + (margin + body.radius);
     let wanted = faces.separation.le(cutoff).bits() & wanted;
     let planes = match body.lanes {

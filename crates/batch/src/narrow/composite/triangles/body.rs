@@ -34,6 +34,8 @@ pub struct Body<'a> {
     pub margin: f32,
     /// How far from it all triangles are at hand, which is at least the margin.
     pub slack: f32,
+    /// The box of the level's frame in which they were looked for.
+    pub region: Aabb<3>,
     /// Whether the level's triangles push from behind too.
     pub has_back: bool,
     /// Its position in the level's frame, and what rounding took from that.
@@ -91,6 +93,7 @@ impl<'a> Body<'a> {
             lanes,
             shape: shape.into(),
             slack: margin.greater(0.02 * reach),
+            region: Aabb::new(rounded.0, rounded.0),
             radius,
             center,
             reach,
@@ -127,7 +130,7 @@ impl<'a> Body<'a> {
     }
 
     /// A box of the level's frame that holds the triangles within the slack, and their neighbours there.
-    pub fn region<L: Lanes>(&self) -> Aabb<3> {
+    pub fn bounds<L: Lanes>(&self) -> Aabb<3> {
         let size = self.reach + self.margin + self.level_size;
         let padding = self.radius + self.slack + 2e-4 * self.reach + 32.0 * f32::EPSILON * size;
         L::enter(

@@ -5,6 +5,7 @@ use collide8_geometry::{Feature, FeatureId, Manifold, Pose, Triangle};
 use collide8_scalar::internal::find_manifold;
 
 use super::Point;
+use super::block::FEW_BLOCKS;
 use super::body::LaneCore;
 use super::clip::Clipped;
 use super::select::{Place, Selection};
@@ -53,6 +54,20 @@ impl<L: Lanes> Selection<'_, L> {
     /// Whether a triangle can push along `normal`: not out of its back if it has none.
     pub fn can_push(&self, place: Place, normal: Point) -> bool {
         self.body.has_back || normal.dot(self.block(place).front.lane(place.lane())) > -1e-3
+    }
+
+    /// Whether all the triangles at the witness of a contact are in the blocks. A witness can be as far
+    /// outside the core as that is deep.
+    pub fn is_at_hand(&self, witness: Point, depth: f32) -> bool {
+        let body = self.body;
+        let in_level = (body.axes.rotate(witness) + body.position[0]).0;
+        let is_in_region =
+            (0..3).all(|k| (body.region.min()[k]..=body.region.max()[k]).contains(&in_level[k]));
+        let is_in_box =
+            |half: Point| (0..3).all(|k| witness[k].abs() <= half[k] + 0.5 * body.slack);
+        depth - body.radius <= body.slack
+            || is_in_region && self.blocks.len() < FEW_BLOCKS
+            || matches!(body.lanes, LaneCore::Cuboid(half) if is_in_box(half))
     }
 
     /// How near to a point a neighbour must be to hold it.

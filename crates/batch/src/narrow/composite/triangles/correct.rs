@@ -25,6 +25,9 @@ impl<L: Lanes> Selection<'_, L> {
         let is_freed = |ghost: &Ghost| self.overlap_after(ghost.place, push).is_none();
         if self.ghosts.iter().all(is_freed) {
             return Some(());
+        } else if !self.body.has_back {
+            // A push may lead through the backs of triangles.
+            return None;
         }
         let mut corrections = ArrayVec::<(Place, Point, Contact), MAX_GHOSTS>::new();
         for &Ghost { place, witness } in &self.ghosts {

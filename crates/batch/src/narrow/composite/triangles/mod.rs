@@ -87,8 +87,10 @@ impl Task for Pair<'_> {
         }
         let body = &mut Body::new(self.body, self.level.1, self.margin, sides == Sides::Both)?;
         // A deep contact may need triangles that the body does not come near.
-        for slack in [body.slack, body.slack + body.reach] {
-            body.slack = slack;
+        let (least, tries) = (body.slack, if body.has_back { 3 } else { 1 });
+        for share in [0.0, 0.25, 1.0].into_iter().take(tries) {
+            body.slack = least + share * body.reach;
+            body.region = body.bounds::<L>();
             self.gather::<L>(tree, body)?;
             let mut selection = Selection::<L>::new(body, self.blocks);
             if selection.select().is_some() {
@@ -114,7 +116,7 @@ impl Pair<'_> {
             triangles.clear();
             Continue(())
         };
-        tree.triangles_in(*set, &body.region::<L>(), triangles, &mut drain).continue_value()?;
+        tree.triangles_in(*set, &body.region, triangles, &mut drain).continue_value()?;
         drain(triangles).continue_value()
     }
 }

@@ -166,7 +166,9 @@ impl<'s, L: Lanes> Selection<'s, L> {
         let (is_on_face, is_sliver) =
             (block.on_faces >> lane & 1 == 1, block.slivers >> lane & 1 == 1);
         let on_face = Contact { normal, depth, witness: None };
-        if is_on_face && is_sliver {
+        if !self.body.has_back && block.backs >> lane & 1 == 1 {
+            return None;
+        } else if is_on_face && is_sliver {
             return self.refine(place);
         } else if is_on_face && (depth >= self.body.radius || !block.witness.lane(lane)[0].is_nan())
         {
@@ -178,6 +180,7 @@ impl<'s, L: Lanes> Selection<'s, L> {
         if is_on_face {
             self.accept(place, on_face);
         } else if self.can_push(place, normal) && !self.rises_at(place, witness.0, normal) {
+            self.is_at_hand(witness.0, depth).then_some(())?;
             self.accept(place, Contact { witness: Some(witness), ..on_face });
         } else if self.ghosts.try_push(Ghost { place, witness: witness.0 }).is_ok()
             && self.ghosts.is_full()
