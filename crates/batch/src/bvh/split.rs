@@ -104,6 +104,8 @@ fn extents<'a>(items: impl Iterator<Item = &'a Item>) -> [Extent; 2] {
 
 /// Reorders more than eight items into two sets that cost little to search, and returns the length
 /// of the first. There may be no plane that parts them.
+// Its bins must stay out of the frames of the recursion that calls it.
+#[inline(never)]
 pub fn by_surface<const D: usize>(items: &mut [Item]) -> Option<usize> {
     let [whole, centers] = extents(items.iter());
     let longest = whole.size()[whole.longest_axis()];
@@ -157,6 +159,7 @@ pub fn by_surface<const D: usize>(items: &mut [Item]) -> Option<usize> {
 }
 
 /// Reorders more than eight items into two sets of about equal length, and returns that of the first.
+#[inline(never)]
 pub fn in_half(items: &mut [Item]) -> usize {
     let axis = extents(items.iter())[1].longest_axis();
     items.sort_unstable_by(|a, b| {
