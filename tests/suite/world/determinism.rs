@@ -45,7 +45,7 @@ fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0x63c9_ae2a_d629_a597);
+    has_one_hash::<3>(0x68ac_cc03_b7e0_f764);
 }
 
 #[test]
