@@ -16,6 +16,7 @@ mod filter;
 mod gather;
 mod impact;
 mod inside;
+mod limits;
 mod pair_batch;
 mod prefetch;
 mod queries;

@@ -10,12 +10,11 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::level::{Level, can_push};
 use super::select::HalfSpaces;
+use crate::narrow::composite::limits::MAX_PUSHES;
 use crate::narrow::composite::trees::Goal;
 
 /// The most pieces that the way out of a solid is followed through.
 const MAX_STEPS: usize = 4096;
-/// Enough for the three sides of an inner corner, and for curved ones to be met twice.
-const MAX_PUSHES: usize = 6;
 
 /// Two pieces among their neighbours.
 pub struct Corrector<'c, 'a, const D: usize> {

@@ -21,12 +21,9 @@ use super::correct::Corrector;
 use super::level::{Level, can_push, height_to_beat};
 use super::scratch::{Found, Pieces};
 use crate::lanes::LANES;
+use crate::narrow::composite::limits::{MAX_ACCEPTED, MAX_GHOSTS};
 use crate::narrow::query::Answer;
 
-/// Each accepted contact takes a pass over the candidates, and a bit of their marks.
-pub const MAX_ACCEPTED: usize = 31;
-/// Each ghost takes a few searches.
-pub const MAX_GHOSTS: usize = 32;
 /// Up to this many candidates are quicker to look through than a tree.
 const FEW: usize = 8 * LANES;
 

@@ -7,11 +7,9 @@ use collide8_scalar::internal::{PARALLEL, least_push};
 use super::Point;
 use super::block::{Block, planes_of};
 use super::contact::Contact;
-use super::select::{Ghost, MAX_ACCEPTED, MAX_GHOSTS, Place, Selection};
+use super::select::{Ghost, Place, Selection};
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
-
-/// Enough for the three sides of an inner corner, and for curved ones to be met twice.
-const MAX_PUSHES: usize = 6;
+use crate::narrow::composite::limits::{MAX_ACCEPTED, MAX_GHOSTS, MAX_PUSHES};
 
 /// Unit normals, each with the depth that a push along it must have.
 type HalfSpaces = ArrayVec<(Wide<3>, f64), { MAX_ACCEPTED + MAX_PUSHES + 1 }>;

@@ -11,14 +11,10 @@ use super::body::Body;
 use super::contact::Contact;
 use super::footprint::Footprint;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Vectors};
-
-/// Each accepted contact takes a bit of the marks.
-pub const MAX_ACCEPTED: usize = 31;
-/// Each ghost takes a few passes over the triangles. After this many, only faces are judged.
-pub const MAX_GHOSTS: usize = 32;
+use crate::narrow::composite::limits::{MAX_ACCEPTED, MAX_GHOSTS};
 
 /// A triangle's block and lane.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub struct Place(u32);
 
 impl Place {
