@@ -1,6 +1,6 @@
 //! Real simulations: Box2D or Box3D steps a scene, and the world follows its poses.
 
-mod session;
+mod simulation;
 
 use collide8::Pose;
 use collide8::scalar::{Dim, Dimension};
@@ -11,7 +11,7 @@ use super::SEED;
 use crate::peers::{box2d, box3d};
 use crate::report::{Board, Rival};
 use crate::sides::Engine;
-use session::{Session, Stretch};
+use simulation::{Simulation, Stretch};
 
 const IN_2D: [(Plot, &str, usize); 7] = [
     (Plot::Pyramids, "pyramid", 5050),
@@ -92,10 +92,10 @@ where
     Pose<D>: RandomPose<D>,
 {
     let setup = Setup::<D>::new(plot, count, SEED);
-    let mut session = Session::<D, E>::new(&name, &setup);
-    let shipped = session.measure(setup.lead_in);
-    session.engine.stop_reuse();
-    let exact = session.measure(3);
-    let spike = session.spike();
+    let mut simulation = Simulation::<D, E>::new(&name, &setup);
+    let shipped = simulation.measure(setup.lead_in);
+    simulation.engine.stop_reuse();
+    let exact = simulation.measure(3);
+    let spike = simulation.spike();
     Outcome { name, peer: E::NAME, shipped, exact, spike }
 }

@@ -26,7 +26,7 @@ pub struct Stretch {
     pub differing: f64,
 }
 
-pub struct Session<'a, const D: usize, E> {
+pub struct Simulation<'a, const D: usize, E> {
     pub engine: E,
     name: &'a str,
     setup: &'a Setup<D>,
@@ -35,7 +35,7 @@ pub struct Session<'a, const D: usize, E> {
     history: Vec<(Frame<D>, f64)>,
 }
 
-impl<'a, const D: usize, E: Engine<D>> Session<'a, D, E>
+impl<'a, const D: usize, E: Engine<D>> Simulation<'a, D, E>
 where
     Dim<D>: Dimension<D>,
 {
