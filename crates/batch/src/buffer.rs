@@ -82,3 +82,9 @@ fn grow_ahead<T>(list: &mut Vec<T>, more: usize) {
     let len = list.len() + more;
     list.reserve_exact(more + len / 2 + len.min(1024) + 16);
 }
+
+/// An empty list in the memory of another, whose items differ only in what they borrow.
+#[cfg(feature = "std")]
+pub fn recycled<T, U>(list: Vec<T>) -> Vec<U> {
+    list.into_iter().filter_map(|_| None).collect()
+}

@@ -30,7 +30,7 @@ pub mod results {
     pub use crate::results::distance::distance;
     pub use crate::results::hit::{hit, hit_at_start, hit_on};
     pub use crate::results::impact::{ImpactFields, impact, of_inner_ball};
-    pub use crate::results::manifold::{manifold, origin_of};
+    pub use crate::results::manifold::{manifold, origin_of, with_parts};
     pub use crate::results::moved::{Moved, Placing};
     pub use crate::results::penetration::penetration;
     pub use crate::results::shape_hit::{shape_hit, with_face_normal, with_normal};
@@ -44,6 +44,7 @@ pub mod shapes {
     pub use crate::shapes::ball::{BALL_BOUNDS_EXTRA, BALL_BOUNDS_FACTOR};
     pub use crate::shapes::composite::compound::leaves_of;
     pub use crate::shapes::composite::interior::{Interior, is_under};
+    pub use crate::shapes::composite::leaf::Leaf;
     pub use crate::shapes::composite::pieces::LocalPiece;
     pub use crate::shapes::cuboid::{corner, edge_index as box_edge_index};
     pub use crate::shapes::feature::{Corner, MIN_FACING, SupportEdge, SupportFace};

@@ -36,12 +36,14 @@ pub mod internal {
     pub use crate::composite::hit::{is_same_touch, stops_at_any_touch};
     pub use crate::composite::impact::{VisitPair, earliest_impact};
     pub use crate::composite::inside::{Buried, encloses};
-    pub use crate::composite::manifolds::deepest_overlap;
-    pub use crate::composite::pair::{Contact, PiecePair, contact_id, neighbour_reach, vertex_id};
+    pub use crate::composite::manifolds::{deepest_overlap, push_manifold};
+    pub use crate::composite::pair::{
+        Contact, PiecePair, contact_id, neighbour_reach, ranked_id, vertex_id,
+    };
     pub use crate::composite::piece::{Form, Piece};
     pub use crate::composite::push::least_push;
     pub use crate::composite::ray::{LocalRay, earlier, ray_at_facet, ray_at_piece};
-    pub use crate::composite::reduce::{Heading, Output, PARALLEL, Reducer};
+    pub use crate::composite::reduce::{CROWDED, Heading, Output, PARALLEL, Reducer, SKEW};
     pub use crate::composite::scene::{Placed, Scene};
     pub use crate::composite::wedge::Wedge;
     pub use crate::convex::ContactPoint;

@@ -263,3 +263,15 @@ fn a_flat_mesh_far_from_the_origin_pushes_straight_up() {
         });
     }
 }
+
+#[test]
+fn a_capsule_sunk_through_the_edge_of_a_shelf_leaves_by_the_shortest_way() {
+    // The back of the slope is nearer than its front, but 0.302 away. Up is 0.078 + 0.211.
+    let outline = [[-0.5, -0.375], [0.0, 0.0], [0.5, 0.0], [1.5, -0.16]];
+    let flat = (Capsule::new([-0.116, 0.027], [0.764, -0.078], 0.211).into(), Pose::IDENTITY);
+    let found = manifolds(&level(Chain::open(outline).unwrap()), &flat, 0.0);
+    assert_all("in 2D", found, |found| pushes(found, [0.0, 1.0], 0.289));
+    let solid = Capsule::new([-0.116, 0.027, 0.0], [0.764, -0.078, 0.0], 0.211);
+    let found = manifolds(&extrusion(&outline, 1, 8.0), &(solid.into(), Pose::IDENTITY), 0.0);
+    assert_all("in 3D", found, |found| pushes(found, [0.0, 1.0, 0.0], 0.289));
+}

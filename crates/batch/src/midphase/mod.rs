@@ -3,6 +3,7 @@
 //! Everything here is in the shape's own frame.
 
 mod cells;
+mod child_boxes;
 mod facet;
 mod height_field;
 mod mesh;
@@ -11,5 +12,6 @@ mod prepared;
 mod sheared_ray;
 mod triangles;
 
-pub use prepared::Prepared;
+pub use child_boxes::{ChildBoxes, RoundedBox};
+pub use prepared::{Prepared, Surface};
 pub use triangles::Triangles;

@@ -6,8 +6,11 @@ use core::ops::ControlFlow::{self, Continue};
 use collide8_geometry::internal::math::{Vector, resized, resized_box};
 use collide8_geometry::internal::results;
 use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
-use collide8_geometry::{Aabb, Chain, Compound, HeightField, Moving, Ray, Sides, TriangleMesh};
+use collide8_geometry::{
+    Aabb, Chain, Compound, HeightField, Moving, Part, Ray, Sides, TriangleMesh,
+};
 
+use super::child_boxes::ChildBoxes;
 use super::facet;
 use super::height_field::Field;
 use super::mesh::Mesh;
@@ -25,7 +28,14 @@ enum Form<const D: usize> {
     Field(Field),
     /// `D` is 2.
     Chain(Chain, Bvh<D>),
-    Compound(Compound<D>, Bvh<D>),
+    Compound(Compound<D>, Bvh<D>, Option<ChildBoxes<D>>),
+}
+
+/// What contacts need to know of a surface that is not solid.
+#[derive(Clone, Copy)]
+pub struct Surface {
+    pub sides: Sides,
+    pub has_materials: bool,
 }
 
 impl From<TriangleMesh> for Prepared<3> {
@@ -50,7 +60,8 @@ impl From<Chain> for Prepared<2> {
 impl<const D: usize> From<Compound<D>> for Prepared<D> {
     fn from(compound: Compound<D>) -> Self {
         let tree = tree_of(ShapeView::Compound(&compound));
-        Self(Form::Compound(compound, tree))
+        let boxes = ChildBoxes::of(&compound);
+        Self(Form::Compound(compound, tree, boxes))
     }
 }
 
@@ -70,14 +81,35 @@ impl Prepared<3> {
 
 impl<const D: usize> Prepared<D> {
     /// The plain shape.
-    #[inline]
+    #[inline(always)]
     pub fn view(&self) -> ShapeView<'_, D> {
         match &self.0 {
             Form::Mesh(mesh) => ShapeView::Mesh(&mesh.geometry),
             Form::Field(field) => ShapeView::HeightField(&field.geometry),
             Form::Chain(chain, _) => ShapeView::Chain(chain),
-            Form::Compound(compound, _) => ShapeView::Compound(compound),
+            Form::Compound(compound, ..) => ShapeView::Compound(compound),
         }
+    }
+
+    /// `None` for a shape with an inside.
+    #[inline(always)]
+    pub fn surface(&self) -> Option<Surface> {
+        let view = self.view();
+        let surface = Surface { sides: view.sides()?, has_materials: view.has_materials() };
+        view.interior().is_none().then_some(surface)
+    }
+
+    /// A compound of few pieces, with their boxes.
+    #[inline(always)]
+    pub fn small_compound(&self) -> Option<(&Compound<D>, &ChildBoxes<D>)> {
+        let Form::Compound(compound, _, Some(boxes)) = &self.0 else { return None };
+        Some((compound, boxes))
+    }
+
+    /// How results name a piece.
+    #[inline(always)]
+    pub fn part(&self, piece: u32) -> Part {
+        self.view().part(piece)
     }
 
     /// Visits exactly the pieces whose bounds meet `aabb`.
@@ -106,8 +138,8 @@ impl<const D: usize> Prepared<D> {
         }
     }
 
-    /// Adds the triangles of a 3D surface whose bounds meet `aabb` to `list`, and has `drain` empty
-    /// it whenever it is full.
+    /// Adds the facets of a surface whose bounds meet `aabb` to `list`, and has `drain` empty it
+    /// whenever it is full. A segment is the first side of its triangle.
     pub fn triangles_in(
         &self,
         set: InstructionSet,
@@ -157,7 +189,7 @@ impl<const D: usize> Prepared<D> {
         match &self.0 {
             Form::Mesh(mesh) => mesh.search(set, target.resized(), visit),
             Form::Field(field) => field.search(set, target.resized(), visit),
-            Form::Chain(_, tree) | Form::Compound(_, tree) => tree.search(set, target, visit),
+            Form::Chain(_, tree) | Form::Compound(_, tree, _) => tree.search(set, target, visit),
         }
     }
 

@@ -5,7 +5,7 @@ use core::any::Any;
 use core::array::from_fn;
 
 use collide8_geometry::Hull;
-use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::math::{Matrix, Real, Vector};
 use wide::f32x8;
 
 use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors};
@@ -100,6 +100,7 @@ impl Polytope {
             (_, Some(polygon)) if polygon.vertices().len() > SMALL_POLYGON => {
                 Self::large_polygon(polygon.vertices())
             }
+            (_, Some(polygon)) => Self::polygon(polygon.vertices()),
             _ => Self::listed(hull.vertices()),
         }
     }
@@ -119,19 +120,27 @@ impl Polytope {
         Self { vertex_count: points.len(), rows, listed, ..Self::default() }
     }
 
-    /// A polygon that is too large for its rows alone.
-    fn large_polygon(points: &[[f32; 2]]) -> Self {
-        let (mut polytope, len) = (Self::listed(points), points.len());
-        let planes: Vec<_> = polytope.rows[..len]
+    /// The rows and the blocks.
+    fn polygon(points: &[[f32; 2]]) -> Self {
+        let mut polytope = Self::listed(points);
+        let planes: Vec<_> = polytope
+            .rows
             .iter()
             .map(|&[x, y, nx, ny]| {
                 let normal = Vector([nx, ny, 0.0]);
                 (normal, normal.widened().dot(Vector([x, y, 0.0]).widened()) as f32)
             })
             .collect();
+        polytope.fill_blocks(points, &planes);
+        polytope
+    }
+
+    /// A polygon that is too large to be tested a pair to a lane.
+    fn large_polygon(points: &[[f32; 2]]) -> Self {
+        let (mut polytope, len) = (Self::polygon(points), points.len());
         let edge = |i: usize| Edge { vertices: [i as u16, ((i + 1) % len) as u16], faces: [0; 2] };
         polytope.edges = (0..len).map(edge).collect();
-        polytope.index(points, &planes, |i| [i as u32, ((i + len - 1) % len) as u32]);
+        polytope.link_edges(points, |i| [i as u32, ((i + len - 1) % len) as u32]);
         polytope
     }
 
@@ -167,17 +176,13 @@ impl Polytope {
             }),
             point: transposed(edges.map(|edge| ends(edge)[0])),
         });
-        polytope.index(points, &planes, |vertex| hull.vertex_edges(vertex as u32).iter().copied());
+        polytope.fill_blocks(points, &planes);
+        polytope.link_edges(points, |vertex| hull.vertex_edges(vertex as u32).iter().copied());
         polytope
     }
 
     /// Adds the tables that put one polytope across the lanes.
-    fn index<const D: usize, I: IntoIterator<Item = u32>>(
-        &mut self,
-        points: &[[f32; D]],
-        planes: &[(Vector<3>, f32)],
-        edges_at: impl Fn(usize) -> I,
-    ) {
+    fn fill_blocks<const D: usize>(&mut self, points: &[[f32; D]], planes: &[(Vector<3>, f32)]) {
         let block = |block: usize| {
             let point = |lane| *points.get(block * LANES + lane).unwrap_or(&points[0]);
             transposed(from_fn(|lane| Vector(point(lane)).resized()))
@@ -188,6 +193,14 @@ impl Polytope {
             normal: transposed(planes.map(|plane| plane.0)),
             offset: planes.map(|plane| plane.1).into(),
         });
+    }
+
+    /// Lists the edges that leave each vertex.
+    fn link_edges<const D: usize, I: IntoIterator<Item = u32>>(
+        &mut self,
+        points: &[[f32; D]],
+        edges_at: impl Fn(usize) -> I,
+    ) {
         let point = |vertex: usize| Vector(points[vertex]).widened().resized();
         self.outgoing_starts.push(0);
         for vertex in 0..points.len() {
@@ -231,6 +244,29 @@ impl Polytope {
     ) -> [Floats<L>; 2] {
         let [first, second] = &self.first_vertices;
         [load(first).dot(direction), load(second).dot(direction)]
+    }
+
+    /// The lowest and the highest corner of the box around it, once it is turned by `rotation`.
+    #[inline(always)]
+    pub fn bounds<L: Lanes, const D: usize>(&self, rotation: &Matrix<D>) -> (Vector<D>, Vector<D>) {
+        // The greatest of each coordinate, and then of its negative.
+        let mut reaches = [Floats::<L>::splat(f32::NEG_INFINITY); LANES];
+        let first = &self.first_vertices[..1 + usize::from(self.vertex_count > LANES)];
+        for blocks in [first, &self.later_vertices] {
+            for block in blocks {
+                for k in 0..D {
+                    let row = Vectors::from_fn(
+                        #[inline(always)]
+                        |axis| Floats::splat(rotation.0[axis][k]),
+                    );
+                    let height = load::<L, D>(block).dot(row);
+                    reaches[k] = height.greater(reaches[k]);
+                    reaches[D + k] = (-height).greater(reaches[D + k]);
+                }
+            }
+        }
+        let reaches = Floats::greatest_of_each(reaches).to_array();
+        (Vector(from_fn(|k| -reaches[D + k])), Vector(from_fn(|k| reaches[k])))
     }
 
     /// A vertex that is farthest along `direction`, testing eight at a time.

@@ -77,6 +77,12 @@ impl<const D: usize> Shape<D> {
         }
     }
 
+    /// The rounding radius of a shape that lanes can load; zero for another.
+    #[inline(always)]
+    pub(super) fn radius(&self) -> f32 {
+        self.summary[D]
+    }
+
     /// How far a shape that lanes can load reaches from its position; zero for another.
     #[inline(always)]
     pub(super) fn reach(&self) -> f32 {

@@ -55,6 +55,12 @@ impl<const D: usize> Rotation<D> {
 pub struct Matrix<const D: usize, T = f32>(pub [Vector<D, T>; D]);
 
 impl<const D: usize, T: Real> Matrix<D, T> {
+    /// No rotation.
+    #[inline(always)]
+    pub fn identity() -> Self {
+        Self(from_fn(|k| Vector::along(k, T::ONE)))
+    }
+
     /// The matrix of a complex number or quaternion, laid out as in [`Rotation`], of any norm but 0.
     #[inline(always)]
     pub fn from_rotation(imaginary: Vector<D, T>, real: T) -> Self {

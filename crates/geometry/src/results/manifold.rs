@@ -134,6 +134,12 @@ pub fn manifold<const D: usize>(
     Manifold { normal, origin, len, offsets, separations, ids, parts: [Part::WHOLE; 2] }
 }
 
+/// The same manifold, between these parts of A and B.
+#[inline]
+pub fn with_parts<const D: usize>(manifold: Manifold<D>, parts: [Part; 2]) -> Manifold<D> {
+    Manifold { parts, ..manifold }
+}
+
 /// The position of A, which a manifold's offsets are from.
 #[inline]
 pub fn origin_of<const D: usize>(manifold: &Manifold<D>) -> Vector<D> {

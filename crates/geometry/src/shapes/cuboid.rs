@@ -130,7 +130,7 @@ pub fn support_face(half: Wide<3>, direction: Wide<3>, face: &mut SupportFace) {
 
 /// The index of the edge of a 3D box that runs along an axis through a vertex.
 #[inline(always)]
-pub fn edge_index(along: usize, vertex: u32) -> u32 {
+pub const fn edge_index(along: usize, vertex: u32) -> u32 {
     4 * along as u32 + ((vertex | vertex << 3) >> (along + 1) & 3)
 }
 

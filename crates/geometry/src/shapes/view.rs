@@ -45,6 +45,12 @@ impl<'a, const D: usize> ShapeView<'a, D> {
         dispatch!(self, _ => Part::WHOLE, composite => composite.part(index))
     }
 
+    /// Whether a surface was given materials.
+    #[inline(always)]
+    pub fn has_materials(self) -> bool {
+        dispatch!(self, _ => false, composite => CompositeShape::<D>::has_materials(composite))
+    }
+
     /// Where the inside of a surface is, if it is solid.
     #[inline]
     pub fn interior(self) -> Option<Interior> {

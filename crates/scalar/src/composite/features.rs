@@ -51,7 +51,8 @@ impl<const D: usize> Piece<'_, D> {
     /// The point of its support feature along `normal` that is nearest to `point`.
     pub fn support_near(&self, normal: Wide<D>, point: Wide<D>) -> Wide<D> {
         // Seen from far along the normal, the support feature is the nearest part.
-        let height = self.extent(normal) - point.dot(normal) + 16.0 * self.span;
+        let far = 16.0 * (self.span + (point - self.center).length());
+        let height = self.extent(normal) - point.dot(normal) + far;
         self.closest(point + normal * height)
     }
 

@@ -27,6 +27,12 @@ impl<const D: usize> Manifolds<D> {
     }
 }
 
+/// Adds a manifold that is no deeper than the others, for which there must be room.
+#[inline(always)]
+pub fn push_manifold<const D: usize>(manifolds: &mut Manifolds<D>, manifold: Manifold<D>) {
+    manifolds.0.push(manifold);
+}
+
 impl<const D: usize> Deref for Manifolds<D> {
     type Target = [Manifold<D>];
 

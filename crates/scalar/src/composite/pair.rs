@@ -66,6 +66,18 @@ pub fn contact_id<const D: usize>(id: FeatureId, [level_piece, body_piece]: [u32
     FeatureId::new(of_level, renumbered(id.b(), body_piece))
 }
 
+/// The id of a point that comes after `rank` others with the same id.
+#[inline]
+pub fn ranked_id(id: FeatureId, rank: u32) -> FeatureId {
+    let of_level = match id.a() {
+        Feature::Edge(_) => Feature::Edge(rank),
+        Feature::Face(_) => Feature::Face(rank),
+        Feature::Vertex(vertex) => Feature::Vertex(vertex + (rank << 9)),
+        other => other,
+    };
+    FeatureId::new(of_level, id.b())
+}
+
 /// A feature with a number that differs from those of nearby pieces.
 #[inline]
 fn renumbered(feature: Feature, piece: u32) -> Feature {

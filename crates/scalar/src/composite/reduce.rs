@@ -6,6 +6,7 @@ use collide8_geometry::internal::results::{self, Moved, Placing};
 use collide8_geometry::{Feature, FeatureId, Manifold, Part};
 
 use super::manifolds::{MAX_MANIFOLDS, Manifolds};
+use super::pair::ranked_id;
 use super::piece::Piece;
 use crate::convex::{ContactPoint, ContactPoints, reduce_points};
 use crate::precise::vector::{Wide, magnitude};
@@ -13,7 +14,9 @@ use crate::precise::vector::{Wide, magnitude};
 /// The cosine of the widest angle between normals that share a manifold: about 1.8 degrees.
 pub const PARALLEL: f64 = 0.9995;
 /// The same once there are too many manifolds: about 18 degrees.
-const CROWDED: f64 = 0.95;
+pub const CROWDED: f64 = 0.95;
+/// No axis or diagonal of a level is likely to be at right angles to this.
+pub const SKEW: [f64; 3] = [0.37, -0.81, 0.45];
 
 /// What a point shares with the others of its manifold.
 #[derive(Clone, Copy)]
@@ -233,8 +236,7 @@ impl<const D: usize> Reducer<D> {
     /// One feature of the body can touch the level twice, as a corner does a floor and a wall. Such
     /// points are numbered in an order that follows where they are, not how deep.
     fn number_repeated_ids(&mut self) {
-        // No axis or diagonal of a level is likely to be at right angles to this.
-        let skew = Vector([0.37, -0.81, 0.45]).resized::<D>();
+        let skew = Vector(SKEW).resized::<D>();
         let mut keys = ArrayVec::<_, { 4 * MAX_MANIFOLDS }>::new();
         for Patch { heading, points, .. } in &self.0 {
             let aside = heading.normal * (1e3 * heading.spacing);
@@ -246,13 +248,7 @@ impl<const D: usize> Reducer<D> {
                 other.0 == id && (other.1, *i) < (key, index)
             };
             let rank = keys.iter().enumerate().filter(is_before).count() as u32;
-            let of_level = match id.a() {
-                Feature::Edge(_) => Feature::Edge(rank),
-                Feature::Face(_) => Feature::Face(rank),
-                Feature::Vertex(vertex) => Feature::Vertex(vertex + (rank << 9)),
-                other => other,
-            };
-            point.id = FeatureId::new(of_level, id.b());
+            point.id = ranked_id(id, rank);
         }
     }
 }

@@ -4,10 +4,11 @@ use arrayvec::ArrayVec;
 use collide8_geometry::{Manifold, Pose};
 use collide8_scalar::{Dim, Dimension, Manifolds};
 
+use super::facets::{Found, manifolds_on_facets};
 use super::filter::{Level, Queue, Selection, Welded, for_each_selection};
 use super::prefetch::{CompositePairs, prefetched};
-use super::triangles::manifolds_on_triangles;
 use crate::lanes::InstructionSet;
+use crate::narrow::pairs::Placed;
 use crate::narrow::query::Answer;
 
 /// The most manifolds that wait for those of earlier pairs.
@@ -27,15 +28,61 @@ pub fn all_manifolds<const D: usize>(
 ) where
     Dim<D>: Dimension<D>,
 {
-    let (mut queue, mut found) = (Queue::new(set, margin), Manifolds::default());
-    let mut output = InOrder { report, early: ArrayVec::new(), ends: ArrayVec::new(), reported: 0 };
+    let mut filters = Filters {
+        set,
+        margin,
+        queue: Queue::new(set, margin),
+        output: InOrder { report, early: ArrayVec::new(), ends: ArrayVec::new(), reported: 0 },
+    };
+    let mut children = core::mem::take(&mut filters.queue.scratch.children);
     for (position, pair) in prefetched(set, pairs) {
-        let scratch = (&mut queue.triangles, &mut queue.scratch.blocks);
-        if manifolds_on_triangles(set, pair, margin, scratch, &mut found).is_none() {
-            let level = Level::of_pair(set, pair);
-            queue.push(position, level, margin, &mut |position, it| output.take(position, it));
-        } else if !found.is_empty() {
-            output.hold(position, &found);
+        if !children.push(set, position, pair, margin) {
+            filters.answer(position, pair, None);
+        } else if children.is_full() {
+            children.settle(set, margin, &mut |at, pair, found| filters.answer(at, pair, found));
+        }
+    }
+    children.settle(set, margin, &mut |at, pair, found| filters.answer(at, pair, found));
+    let Filters { queue, output, .. } = &mut filters;
+    queue.settle(&mut |position, it| output.take(position, it));
+    queue.scratch.children = children;
+    output.release(usize::MAX);
+}
+
+/// The filter on facets, and the general one behind it.
+struct Filters<'a, 'o, const D: usize> {
+    set: InstructionSet,
+    margin: f32,
+    queue: Queue<'a, D>,
+    output: InOrder<'o, D>,
+}
+
+impl<'a, const D: usize> Filters<'a, '_, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    /// Takes the next pair, whose manifolds may be `known` already.
+    #[inline(never)]
+    fn answer(
+        &mut self,
+        position: usize,
+        pair: Placed<'a, D, Pose<D>>,
+        known: Option<&[Manifold<D>]>,
+    ) {
+        let Self { set, margin, ref mut queue, ref mut output } = *self;
+        let (scratch, mut on_facets) =
+            ((&mut queue.triangles, &mut queue.scratch.facets), Found::new());
+        let found = known.or_else(|| {
+            manifolds_on_facets(set, pair, margin, scratch, &mut on_facets).map(|()| &on_facets[..])
+        });
+        match found {
+            Some([]) => return,
+            Some(found) if queue.is_empty() => return (output.report)(position, Ok(found)),
+            Some(found) => output.hold(position, found),
+            None => {
+                let level = Level::of_pair(set, pair);
+                queue.push(position, level, margin, &mut |position, it| output.take(position, it));
+            }
         }
         if output.is_full() && !queue.is_empty() {
             queue.settle(&mut |position, it| output.take(position, it));
@@ -44,11 +91,9 @@ pub fn all_manifolds<const D: usize>(
             output.release(usize::MAX);
         }
     }
-    queue.settle(&mut |position, it| output.take(position, it));
-    output.release(usize::MAX);
 }
 
-/// Holds the answers of the filter on triangles until the general one has answered the earlier pairs.
+/// Holds the answers of the fast filters until the general one has answered the earlier pairs.
 struct InOrder<'o, const D: usize> {
     report: &'o mut dyn FnMut(usize, Answer<&[Manifold<D>]>),
     early: ArrayVec<Manifold<D>, MAX_EARLY>,

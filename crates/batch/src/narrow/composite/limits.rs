@@ -1,4 +1,4 @@
-//! The bounds on one body's work, which the general filter and that on triangles share.
+//! The bounds on one body's work, which the filters share.
 
 /// Each accepted contact takes a pass over the candidates, and a bit of their marks.
 pub const MAX_ACCEPTED: usize = 31;
@@ -6,3 +6,9 @@ pub const MAX_ACCEPTED: usize = 31;
 pub const MAX_GHOSTS: usize = 32;
 /// Enough pushes for the three sides of an inner corner, and for curved ones to be met twice.
 pub const MAX_PUSHES: usize = 6;
+/// A way out must be this many tolerances wide, which the seam between two flush solids is not.
+pub const CLEARANCE: f32 = 2.0;
+/// Up to this share of a body's size, a correction is compared with those of the pieces around.
+pub const SHALLOW: f32 = 0.05;
+/// Lengths up to this can be raised to the fourth power in `f32`, and so can their inverses.
+pub const LONGEST: f32 = 1e6;

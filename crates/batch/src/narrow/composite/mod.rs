@@ -3,15 +3,19 @@
 //! The `trees` of a pair name the pieces that may matter, and the midphase `cull` drops the triangles
 //! among them that cannot. For overlaps, distances and casts, `gather` keeps the rest, those of many
 //! pairs go through the convex lanes as one `pair_batch`, and `expand` hands the answers to
-//! `collectors`. Contacts need all the answers at once, and go through the internal-edge `filter`.
+//! `collectors`. Contacts need all the answers at once, and go through the internal-edge `filter`, or
+//! through its faster forms for a convex body on `facets` and for the `children` of small compounds.
 //!
 //! What is gathered for a pair, and in which order, depends on that pair alone.
 
+mod body_core;
 mod casts;
+mod children;
 mod collectors;
 mod contacts;
 mod cull;
 mod expand;
+mod facets;
 mod filter;
 mod gather;
 mod impact;
@@ -22,7 +26,6 @@ mod prefetch;
 mod queries;
 mod rays;
 mod trees;
-mod triangles;
 
 pub use casts::{cast_at_welded, slide_on_welded};
 pub use contacts::{ReportWelded, all_manifolds, welded_manifolds};

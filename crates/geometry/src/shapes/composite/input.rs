@@ -114,6 +114,11 @@ impl Materials {
     }
 
     #[inline]
+    pub fn are_given(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline]
     pub fn get(&self, index: u32) -> u16 {
         self.0.as_ref().and_then(|all| all.get(index as usize)).copied().unwrap_or(0)
     }

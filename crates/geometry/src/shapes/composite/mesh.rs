@@ -225,6 +225,11 @@ impl<const D: usize> CompositeShape<D> for TriangleMesh {
     }
 
     #[inline]
+    fn has_materials(&self) -> bool {
+        self.materials.are_given()
+    }
+
+    #[inline]
     fn solid_sides(&self) -> Option<Sides> {
         Some(self.sides)
     }

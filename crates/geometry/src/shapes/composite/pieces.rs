@@ -24,6 +24,11 @@ pub trait CompositeShape<const D: usize> {
         None
     }
 
+    /// Whether a surface was given materials.
+    fn has_materials(&self) -> bool {
+        false
+    }
+
     /// A box around the pieces, and that inside.
     fn bounds(&self) -> Aabb<D>;
 

@@ -14,6 +14,8 @@ use crate::precise::vector::Wide;
 const MAX_STEPS: usize = 4096;
 /// Enough for the three sides of an inner corner, and for curved ones to be met twice.
 const MAX_PUSHES: usize = 6;
+/// A way out must be this many tolerances wide, which the seam between two flush solids is not.
+pub const CLEARANCE: f64 = 2.0;
 
 impl<const D: usize> Surroundings<'_, D>
 where
@@ -75,14 +77,35 @@ where
         (is_open && contact.depth < limit).then_some(contact)
     }
 
+    /// The admissible contact of least depth below `limit` that parts a pair, among those of all the
+    /// pieces that near. A slim tip can leave over the edge of a piece that it does not touch.
+    pub fn corrected_nearby(
+        &self,
+        pair: &PiecePair<'_, D>,
+        near: Wide<D>,
+        limit: f64,
+    ) -> Option<Contact<D>> {
+        let level = self.scene.level();
+        let pieces = level.pieces_in(level.box_around(|axis| pair.body.extent(axis), limit));
+        let contacts =
+            pieces.filter_map(|other| self.corrected(&self.scene.pair(other, pair.body), near));
+        contacts
+            .filter(|it| it.depth < limit && pair.depth(it.normal) <= it.depth + pair.tolerance)
+            .min_by(|a, b| a.depth.total_cmp(&b.depth))
+    }
+
     /// Whether a push that is shorter than `limit` is found to free the body, starting from these
-    /// half-spaces. Each round adds that of the piece which the push leaves the body deepest in.
+    /// half-spaces and that of `first`. Each round adds that of the piece which the push leaves the
+    /// body deepest in.
     pub fn lead_out(
         &self,
         mut half_spaces: Vec<(Wide<D>, f64)>,
+        first: &Contact<D>,
         limit: f64,
         tolerance: f64,
     ) -> bool {
+        let clearance = CLEARANCE * tolerance;
+        half_spaces.push((first.normal, first.depth + clearance));
         for _ in 0..MAX_PUSHES {
             let push = least_push(&half_spaces);
             if push.length() >= limit {
@@ -92,7 +115,7 @@ where
             let overlaps = pairs.iter().filter_map(PiecePair::penetration);
             match overlaps.max_by(|a, b| a.1.total_cmp(&b.1)) {
                 Some((normal, depth)) if depth > 0.25 * tolerance => {
-                    half_spaces.push((normal, depth + push.dot(normal)));
+                    half_spaces.push((normal, depth + push.dot(normal) + clearance));
                 }
                 _ => return true,
             }

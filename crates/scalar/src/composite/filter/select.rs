@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use collide8_geometry::QueryError;
 use collide8_geometry::internal::math::Real;
 
+use super::correct::CLEARANCE;
 use super::neighbours::Surroundings;
 use crate::composite::pair::{Contact, PiecePair};
 use crate::composite::push::least_push;
@@ -23,6 +24,8 @@ use crate::precise::vector::Wide;
 /// Each of these steps looks at all the pieces near the body, so their numbers are bounded.
 const MAX_ACCEPTED: usize = 32;
 const MAX_GHOSTS: usize = 32;
+/// Up to this share of a body's span, a correction is compared with those of the pieces around.
+const SHALLOW: f64 = 0.05;
 
 /// Two pieces that are within the margin, with the answer of their convex query.
 #[derive(Clone)]
@@ -145,6 +148,7 @@ where
     }
 
     fn accept_corrections(&mut self, ghosts: &[usize]) {
+        let Some(deepest) = ghosts.first().map(|&it| self.candidates[it].own.depth) else { return };
         let correction = |&index: &usize| {
             let Candidate { pair, own, .. } = &self.candidates[index];
             (index, self.surroundings.corrected(pair, own.witness))
@@ -167,12 +171,20 @@ where
             } else {
                 pair.on_edge(normal, own.witness)
             };
-            let limit = (0.9 * depth(&correction)).lesser(8.0 * (own.depth + push.length()));
-            let mut half_spaces = self.half_spaces();
-            half_spaces.push((plain.normal, plain.depth));
-            let is_real = self.surroundings.can_push(&pair, plain.normal)
-                && self.surroundings.lead_out(half_spaces, limit, pair.tolerance);
-            if let Some(contact) = if is_real { Some(plain) } else { correction } {
+            let shorter = 0.9 * depth(&correction);
+            let near = 8.0 * (deepest + push.length() + CLEARANCE * pair.tolerance);
+            let surroundings = &self.surroundings;
+            let leads_out = |contact: &Contact<D>, limit: f64| {
+                surroundings.lead_out(self.half_spaces(), contact, limit, pair.tolerance)
+            };
+            let is_real = surroundings.can_push(&pair, plain.normal)
+                && leads_out(&plain, shorter.lesser(near));
+            let nearby = || {
+                (shorter < SHALLOW * pair.body.span)
+                    .then(|| surroundings.corrected_nearby(&pair, own.witness, shorter))?
+                    .filter(|contact| leads_out(contact, shorter))
+            };
+            if let Some(contact) = if is_real { Some(plain) } else { nearby().or(correction) } {
                 // A facet that the body is behind is admissible too, until the way out covers it.
                 self.accepted.retain(|&(old, _)| !self.candidates[old].is_covered_by(&contact));
                 self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });

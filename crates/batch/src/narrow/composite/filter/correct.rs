@@ -10,7 +10,7 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::level::{Level, can_push};
 use super::select::HalfSpaces;
-use crate::narrow::composite::limits::MAX_PUSHES;
+use crate::narrow::composite::limits::{CLEARANCE, MAX_PUSHES};
 use crate::narrow::composite::trees::Goal;
 
 /// The most pieces that the way out of a solid is followed through.
@@ -42,12 +42,11 @@ where
             && (body_is_open(near) || body_is_open(pair.level.center))
     }
 
-    /// The admissible contact of least depth, for pieces that overlap at `near`: on a face of the
-    /// level, on one of its edges, or on one of its vertices. An earlier one wins a tie.
-    pub fn least_admissible(&self, near: Wide<D>) -> Option<Contact<D>> {
+    /// The admissible contact of least depth below `most`, for pieces that overlap at `near`: on a face
+    /// of the level, on one of its edges, or on one of its vertices. An earlier one wins a tie.
+    pub fn least_admissible(&self, near: Wide<D>, most: f64) -> Option<Contact<D>> {
         let (pair, mut best) = (&self.pair, None::<Contact<D>>);
-        let limit =
-            |best: Option<Contact<D>>| best.map_or(f64::MAX, |it| it.depth - pair.tolerance);
+        let limit = |best: Option<Contact<D>>| best.map_or(most, |it| it.depth - pair.tolerance);
         let is_better = |normal, best| {
             pair.depth(normal) < limit(best) && self.is_admissible_near(normal, near)
         };
@@ -90,9 +89,30 @@ where
             .filter(|it| is_open && it.depth < limit)
     }
 
+    /// The admissible contact of least depth below `limit` that parts the pair, among those of all the
+    /// pieces that near. A slim tip can leave over the edge of a piece that it does not touch.
+    #[cold]
+    pub fn least_nearby(&self, near: Wide<D>, limit: f64) -> Option<Contact<D>> {
+        let (&Self { level, ref pair, .. }, mut best) = (self, None::<Contact<D>>);
+        level.for_each_piece((&|axis| pair.body.extent(axis), limit), &mut |scene, piece| {
+            let other = Corrector { level, scene, pair: scene.pair(piece, pair.body) };
+            let found = other.least_admissible(near, best.map_or(limit, |best| best.depth));
+            best = found.filter(|it| pair.depth(it.normal) <= it.depth + pair.tolerance).or(best);
+        });
+        best
+    }
+
     /// Whether a push that is shorter than `limit` is found to free the body, starting from these
-    /// half-spaces. Each round adds that of the piece which the push leaves the body deepest in.
-    pub fn leads_out(&self, mut half_spaces: HalfSpaces<D>, limit: f64) -> bool {
+    /// half-spaces and that of `first`. Each round adds that of the piece which the push leaves the
+    /// body deepest in.
+    pub fn leads_out(
+        &self,
+        mut half_spaces: HalfSpaces<D>,
+        first: &Contact<D>,
+        limit: f64,
+    ) -> bool {
+        let clearance = f64::from(CLEARANCE) * self.pair.tolerance;
+        half_spaces.push((first.normal, first.depth + clearance));
         for _ in 0..MAX_PUSHES {
             let push = least_push(&half_spaces);
             if push.length() >= limit {
@@ -100,7 +120,7 @@ where
             }
             match deepest_overlap(&self.level.moved(push)) {
                 Some((normal, depth)) if depth > 0.25 * self.pair.tolerance => {
-                    half_spaces.push((normal, depth + push.dot(normal)));
+                    half_spaces.push((normal, depth + push.dot(normal) + clearance));
                 }
                 _ => return true,
             }

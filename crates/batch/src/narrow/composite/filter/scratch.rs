@@ -7,8 +7,9 @@ use collide8_geometry::{Manifold, Pose};
 use collide8_scalar::internal::{ContactPoint, Piece, PiecePair};
 
 use super::candidates::Candidates;
+use crate::narrow::composite::children::ChildQueue;
+use crate::narrow::composite::facets::FacetScratch;
 use crate::narrow::composite::trees::Trees;
-use crate::narrow::composite::triangles::Block;
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
@@ -83,8 +84,8 @@ pub struct Scratch<'a, const D: usize> {
     pub pieces: Pieces<'a, D>,
     pub candidates: Candidates<D>,
     pub points: Vec<Found<D>>,
-    /// For the filter on triangles.
-    pub blocks: Vec<Block>,
+    pub facets: FacetScratch<D>,
+    pub children: ChildQueue<'a, D>,
 }
 
 #[cfg(not(feature = "std"))]
@@ -101,7 +102,8 @@ mod kept {
     use core::any::Any;
     use core::cell::Cell;
 
-    use super::{Pieces, Scratch, Vec};
+    use super::{Pieces, Scratch};
+    use crate::buffer::recycled;
 
     type Slot<const D: usize> = Cell<Option<Scratch<'static, D>>>;
 
@@ -120,11 +122,6 @@ mod kept {
         KEPT.try_with(in_slot).ok().flatten()
     }
 
-    /// An empty list in the memory of another, whose items differ only in what they borrow.
-    fn recycled<T, U>(list: Vec<T>) -> Vec<U> {
-        list.into_iter().filter_map(|_| None).collect()
-    }
-
     impl<const D: usize> Scratch<'_, D> {
         pub fn take() -> Self {
             exchange(None).unwrap_or_default()
@@ -135,7 +132,8 @@ mod kept {
                 pieces: Pieces { members, bodies, pairs, mut answers },
                 candidates,
                 points,
-                blocks,
+                facets,
+                children,
             } = self;
             // A panic in a user's shape may have left some.
             answers.clear();
@@ -144,7 +142,8 @@ mod kept {
                 pieces: Pieces { members, bodies, pairs, answers },
                 candidates,
                 points,
-                blocks,
+                facets,
+                children: children.recycled(),
             }));
         }
     }

@@ -21,7 +21,7 @@ use super::correct::Corrector;
 use super::level::{Level, can_push, height_to_beat};
 use super::scratch::{Found, Pieces};
 use crate::lanes::LANES;
-use crate::narrow::composite::limits::{MAX_ACCEPTED, MAX_GHOSTS};
+use crate::narrow::composite::limits::{CLEARANCE, MAX_ACCEPTED, MAX_GHOSTS, SHALLOW};
 use crate::narrow::query::Answer;
 
 /// Up to this many candidates are quicker to look through than a tree.
@@ -287,9 +287,11 @@ where
             return;
         }
         let depth = |correction: &Option<Contact<D>>| correction.map_or(f64::MAX, |it| it.depth);
+        let mut deepest = 0.0;
         for &index in &self.ghosts {
-            let correction =
-                self.corrector(index).least_admissible(self.candidates.list[index].own.witness);
+            let own = &self.candidates.list[index].own;
+            let correction = self.corrector(index).least_admissible(own.witness, f64::MAX);
+            deepest = own.depth.greater(deepest);
             let place =
                 corrections.partition_point(|(_, other)| depth(other) <= depth(&correction));
             corrections.insert(place, (index, correction));
@@ -298,7 +300,7 @@ where
             if self.is_covered(index) {
                 continue;
             }
-            let (mut half_spaces, own) = (self.half_spaces(), self.candidates.list[index].own);
+            let (half_spaces, own) = (self.half_spaces(), self.candidates.list[index].own);
             let (push, corrector) = (least_push(&half_spaces), self.corrector(index));
             let pair = &corrector.pair;
             let left = pair.moved(push).penetration();
@@ -313,11 +315,16 @@ where
             } else {
                 pair.on_edge(normal, own.witness)
             };
-            let limit = (0.9 * depth(&correction)).lesser(8.0 * (own.depth + push.length()));
-            half_spaces.push((plain.normal, plain.depth));
+            let shorter = 0.9 * depth(&correction);
+            let near = 8.0 * (deepest + push.length() + f64::from(CLEARANCE) * pair.tolerance);
             let is_real = can_push(corrector.scene, &pair.level, plain.normal)
-                && corrector.leads_out(half_spaces, limit);
-            if let Some(contact) = if is_real { Some(plain) } else { correction } {
+                && corrector.leads_out(half_spaces, &plain, shorter.lesser(near));
+            let nearby = || {
+                (shorter < f64::from(SHALLOW) * pair.body.span)
+                    .then(|| corrector.least_nearby(own.witness, shorter))?
+                    .filter(|contact| corrector.leads_out(self.half_spaces(), contact, shorter))
+            };
+            if let Some(contact) = if is_real { Some(plain) } else { nearby().or(correction) } {
                 let mark =
                     self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });
                 self.drop_covered_by(mark);
