@@ -4,8 +4,9 @@ use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::{Ball, Feature, FeatureId, Manifold, ManifoldPoint, Pose};
 
 use super::piece::Piece;
+use super::reduce::PARALLEL;
 use crate::convex::{ContactPoint, Dim, Dimension, EPSILON, find_penetration};
-use crate::precise::vector::{Wide, magnitude, wide};
+use crate::precise::vector::{Wide, cross, magnitude, unit, wide};
 
 /// Two convex pieces. Normals point out of the level, and ids name the level's feature first.
 #[derive(Clone, Copy)]
@@ -165,6 +166,24 @@ impl<'a, const D: usize> PiecePair<'a, D> {
         }
     }
 
+    /// The contact on the level's face if that is nearly parallel to `contact`, and nearly as shallow. A
+    /// sliver beside a body's corner can be too short to show that the body's own tilt is a ghost.
+    pub fn face_beside(&self, contact: &Contact<D>) -> Option<Contact<D>> {
+        let face = self.on_face(self.level.face_along(contact.normal)?);
+        let most = 1.05 * contact.depth + 2.0 * self.tolerance;
+        (face.normal.dot(contact.normal) >= PARALLEL && (0.0..=most).contains(&face.depth))
+            .then_some(face)
+    }
+
+    /// Visits the unit normals, both ways, across a line of the level and each edge of the body.
+    pub fn for_each_crossing(&self, [start, end]: [Wide<D>; 2], mut visit: impl FnMut(Wide<D>)) {
+        self.body.for_each_edge(|[from, to]| {
+            if let Some(normal) = unit(cross(end - start, to - from)) {
+                [normal, -normal].into_iter().for_each(|normal| visit(normal.resized()));
+            }
+        });
+    }
+
     /// The contact on the level's face if only rounding tells its depth from that of `contact`.
     pub fn tied_face(&self, contact: &Contact<D>) -> Option<Contact<D>> {
         let normal = self.level.face_along(contact.normal)?;
@@ -194,6 +213,21 @@ where
         let found =
             find_penetration(level.form.shape(), &level.pose, body.form.shape(), &body.pose);
         found.ok()?.map(|found| (wide(found.normal()), found.depth().into()))
+    }
+
+    /// The half-space that keeps a lifted body out of the level's piece, whose `own` contact was not
+    /// accepted. There is none if the lift leaves it clear.
+    pub fn clearance_after(&self, own: &Contact<D>, lift: Wide<D>) -> Option<(Wide<D>, f64)> {
+        let room = 2.0 * self.tolerance;
+        let needed = own.depth + room;
+        if lift.dot(own.normal) >= needed - 0.5 * self.tolerance {
+            return None;
+        } else if own.depth < 0.0 {
+            let is_in_the_way = needed > 0.0 || self.moved(lift).penetration().is_some();
+            return is_in_the_way.then_some((own.normal, needed));
+        }
+        let (normal, depth) = self.moved(lift).penetration()?;
+        Some((normal, lift.dot(normal) + depth + room))
     }
 
     /// The way by which the body is pushed off a point of the level that is in it.

@@ -156,6 +156,14 @@ where
         contact.normal.dot(self.motion) < -pair.slope_tolerance() * self.motion.length()
     }
 
+    /// A contact, or the face beside it if the motion only approaches the contact.
+    fn as_slid_on(&self, pair: &PiecePair<'_, D>, contact: &Contact<D>) -> Contact<D> {
+        let face = pair.face_beside(contact);
+        let slides =
+            |face: &Contact<D>| self.approaches(pair, contact) && !self.approaches(pair, face);
+        face.filter(slides).unwrap_or(*contact)
+    }
+
     /// The deepest contact at which the start policy stops the cast.
     fn hit_at_start(&self, contacts: &Selection<'_, D>) -> Result<Option<ShapeHit<D>>, QueryError> {
         let mut deepest = None::<(&PiecePair<'_, D>, &Contact<D>)>;
@@ -163,7 +171,9 @@ where
             let Candidate { pair, own, .. } = &contacts.candidates[*index];
             let stops = match self.options.start_policy() {
                 StartPolicy::Deepest => true,
-                StartPolicy::IgnoreUnlessApproaching if self.approaches(pair, contact) => {
+                StartPolicy::IgnoreUnlessApproaching
+                    if self.approaches(pair, &self.as_slid_on(pair, contact)) =>
+                {
                     // At a corner there are many normals, and the convex cast knows if all are approached.
                     contact.normal != own.normal
                         || self.scene.level().encloses(pair.body.center)
@@ -184,11 +194,11 @@ where
         if stops_at_any_touch(&self.options) {
             return slide;
         }
+        let mut stays_in = false;
         // Where half-spaces contradict each other the later win, so those that touch go last.
-        let ghosts =
-            contacts.ghosts_apart.iter().map(|&index| (index, contacts.candidates[index].own));
-        for (index, contact) in ghosts.chain(contacts.accepted.iter().rev().copied()) {
-            let (pair, Contact { normal, depth, .. }) = (&contacts.candidates[index].pair, contact);
+        for (index, contact) in contacts.accepted.iter().rev() {
+            let pair = &contacts.candidates[*index].pair;
+            let contact @ Contact { normal, depth, .. } = self.as_slid_on(pair, contact);
             let room =
                 f64::from(self.options.encroachment()).lesser(pair.level.radius + pair.body.radius);
             let approaches = self.approaches(pair, &contact);
@@ -196,6 +206,7 @@ where
             if !approaches {
                 slide.planes.push((contact, pair.slope_tolerance()));
             }
+            stays_in |= approaches && depth >= 0.0;
             if approaches && depth >= 0.0 && room > depth {
                 slide.clearances.push((normal, room));
             } else if !(approaches
@@ -205,7 +216,29 @@ where
                 slide.clearances.push((normal, depth + 2.0 * pair.tolerance));
             }
         }
-        Slide { lift: least_push(&slide.clearances), ..slide }
+        slide.lift = least_push(&slide.clearances);
+        for &index in &contacts.ghosts_apart {
+            let Candidate { pair, own, .. } = &contacts.candidates[index];
+            slide.tolerance = slide.tolerance.greater(pair.tolerance);
+            if !self.approaches(pair, own) {
+                slide.planes.push((*own, pair.slope_tolerance()));
+            }
+        }
+        // A piece that the lifted body starts in would never stop it, though it has no contact.
+        let is_bare = |&index: &usize| {
+            contacts.candidates[index].own.depth >= 0.0 && !contacts.is_covered(index)
+        };
+        let touching = (0..contacts.candidates.len()).filter(is_bare).filter(|_| !stays_in);
+        let others: Vec<usize> = contacts.ghosts_apart.iter().copied().chain(touching).collect();
+        // Making room for one may lift it into another, so they are gone through twice.
+        for &index in others.iter().chain(&others) {
+            let Candidate { pair, own, .. } = &contacts.candidates[index];
+            if let Some(clearance) = pair.clearance_after(own, slide.lift) {
+                slide.clearances.insert(0, clearance);
+                slide.lift = least_push(&slide.clearances);
+            }
+        }
+        slide
     }
 
     /// The first touch after the start, of the body moved by `lift`.

@@ -72,9 +72,19 @@ where
         let normal = wedge.least_depth(&body, core_limit, 0.25 * tolerance)?;
         let contact = pair.on_edge(normal, point + normal * level.radius);
         let on_body = body.support_near(-normal, near);
-        let is_open = self.can_push(pair, normal)
-            && self.body.rising(&body, on_body, -normal, pair).is_none();
-        (is_open && contact.depth < limit).then_some(contact)
+        if self.body.rising(&body, on_body, -normal, pair).is_none() {
+            return (self.can_push(pair, normal) && contact.depth < limit).then_some(contact);
+        }
+        // That normal comes from a seam of the body. An edge that runs on across the seam may be open.
+        let mut best = None::<Contact<D>>;
+        pair.for_each_crossing(ends, |normal| {
+            if pair.depth(normal) < best.map_or(limit, |best| best.depth)
+                && self.admit_near(pair, normal, near)
+            {
+                best = Some(pair.on_edge(normal, level.support_near(normal, near)));
+            }
+        });
+        best
     }
 
     /// The admissible contact of least depth below `limit` that parts a pair, among those of all the

@@ -115,7 +115,7 @@ where
         Ok(Self { ghosts_apart: ghosts, ..selection })
     }
 
-    fn is_covered(&self, index: usize) -> bool {
+    pub fn is_covered(&self, index: usize) -> bool {
         self.accepted.iter().any(|(_, contact)| self.candidates[index].is_covered_by(contact))
     }
 
@@ -177,14 +177,13 @@ where
             let leads_out = |contact: &Contact<D>, limit: f64| {
                 surroundings.lead_out(self.half_spaces(), contact, limit, pair.tolerance)
             };
+            let nearby = (shorter < SHALLOW * pair.body.span)
+                .then(|| surroundings.corrected_nearby(&pair, own.witness, shorter))
+                .flatten();
+            let correction = nearby.filter(|contact| leads_out(contact, shorter)).or(correction);
             let is_real = surroundings.can_push(&pair, plain.normal)
-                && leads_out(&plain, shorter.lesser(near));
-            let nearby = || {
-                (shorter < SHALLOW * pair.body.span)
-                    .then(|| surroundings.corrected_nearby(&pair, own.witness, shorter))?
-                    .filter(|contact| leads_out(contact, shorter))
-            };
-            if let Some(contact) = if is_real { Some(plain) } else { nearby().or(correction) } {
+                && leads_out(&plain, near.lesser(0.9 * depth(&correction)));
+            if let Some(contact) = if is_real { Some(plain) } else { correction } {
                 // A facet that the body is behind is admissible too, until the way out covers it.
                 self.accepted.retain(|&(old, _)| !self.candidates[old].is_covered_by(&contact));
                 self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });

@@ -58,7 +58,7 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
         &self,
         Ghost { place, witness }: Ghost<D>,
         normal: Vector<D>,
-        correction: Contact<D>,
+        mut correction: Contact<D>,
         near: f32,
         half_spaces: &mut HalfSpaces<D>,
     ) -> Option<Contact<D>> {
@@ -68,15 +68,14 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
         let depth = self.height(place, normal) - self.lowest(normal).dot(normal) + self.body.radius;
         let (plain, shorter) =
             (Contact { place, normal, depth, witness: Some(witness) }, 0.9 * correction.depth);
-        if self.leads_out(half_spaces, &plain, shorter.lesser(near))? {
-            return Some(plain);
-        } else if shorter < SHALLOW * self.body.reach
+        if shorter < SHALLOW * self.body.reach
             && let Some(nearby) = self.least_nearby(place, witness, shorter)?
             && self.leads_out(half_spaces, &nearby, shorter)?
         {
-            return Some(nearby);
+            correction = nearby;
         }
-        Some(correction)
+        let is_real = self.leads_out(half_spaces, &plain, near.lesser(0.9 * correction.depth))?;
+        Some(if is_real { plain } else { correction })
     }
 
     /// The admissible contact of least depth below `limit` that parts a facet from the body, among those

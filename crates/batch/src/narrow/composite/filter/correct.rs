@@ -83,10 +83,20 @@ where
             wedge.cut(*tolerance, |normal| other.support(normal).1 + normal * growth - point);
         });
         let normal = wedge.least_depth(body, core_limit, 0.25 * tolerance)?;
-        let is_open = can_push(self.scene, level, normal)
-            && !self.level.body_hides(pair, || body.support_near(-normal, near), -normal);
-        Some(pair.on_edge(normal, point + normal * level.radius))
-            .filter(|it| is_open && it.depth < limit)
+        if !self.level.body_hides(pair, || body.support_near(-normal, near), -normal) {
+            return Some(pair.on_edge(normal, point + normal * level.radius))
+                .filter(|it| can_push(self.scene, level, normal) && it.depth < limit);
+        }
+        // That normal comes from a seam of the body. An edge that runs on across the seam may be open.
+        let mut best = None::<Contact<D>>;
+        pair.for_each_crossing(ends, |normal| {
+            if pair.depth(normal) < best.map_or(limit, |best| best.depth)
+                && self.is_admissible_near(normal, near)
+            {
+                best = Some(pair.on_edge(normal, level.support_near(normal, near)));
+            }
+        });
+        best
     }
 
     /// The admissible contact of least depth below `limit` that parts the pair, among those of all the

@@ -139,7 +139,7 @@ where
         self.candidates.deepest(set, marks, self.ghosts.is_full()).filter(|_| has_room)
     }
 
-    fn is_covered(&self, index: usize) -> bool {
+    pub fn is_covered(&self, index: usize) -> bool {
         self.candidates.marks(index) & self.covering != 0
     }
 
@@ -317,14 +317,14 @@ where
             };
             let shorter = 0.9 * depth(&correction);
             let near = 8.0 * (deepest + push.length() + f64::from(CLEARANCE) * pair.tolerance);
+            let nearby = (shorter < f64::from(SHALLOW) * pair.body.span)
+                .then(|| corrector.least_nearby(own.witness, shorter))
+                .flatten()
+                .filter(|contact| corrector.leads_out(self.half_spaces(), contact, shorter));
+            let correction = nearby.or(correction);
             let is_real = can_push(corrector.scene, &pair.level, plain.normal)
-                && corrector.leads_out(half_spaces, &plain, shorter.lesser(near));
-            let nearby = || {
-                (shorter < f64::from(SHALLOW) * pair.body.span)
-                    .then(|| corrector.least_nearby(own.witness, shorter))?
-                    .filter(|contact| corrector.leads_out(self.half_spaces(), contact, shorter))
-            };
-            if let Some(contact) = if is_real { Some(plain) } else { nearby().or(correction) } {
+                && corrector.leads_out(half_spaces, &plain, near.lesser(0.9 * depth(&correction)));
+            if let Some(contact) = if is_real { Some(plain) } else { correction } {
                 let mark =
                     self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });
                 self.drop_covered_by(mark);

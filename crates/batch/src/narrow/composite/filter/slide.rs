@@ -65,6 +65,17 @@ impl<const D: usize> Slide<D> {
         })
     }
 
+    /// Adds the plane of a contact, unless `motion` leads into it.
+    fn add_plane(&mut self, pair: &PiecePair<'_, D>, contact: &Contact<D>, motion: Wide<D>) {
+        let &Contact { normal, depth, .. } = contact;
+        if !approaches(pair, normal, motion) {
+            if self.planes.is_full() {
+                self.planes.remove(0);
+            }
+            self.planes.push(Plane { normal, depth, slope: pair.slope_tolerance() });
+        }
+    }
+
     /// The same planes, for a body that is not lifted.
     pub fn without_lift(&self) -> Self {
         Self { lift: Wide::ZERO, leaves_at: f64::INFINITY, ..self.clone() }
@@ -86,21 +97,22 @@ where
         }
 
         // Where half-spaces contradict each other the later win, so those that touch go last.
-        let ghosts = self.ghosts.iter().map(|&index| (index, self.candidates.list[index].own));
-        let contacts = ghosts.chain(self.accepted.iter().rev().map(|it| (it.index, it.contact)));
-        let (mut clearances, mut tolerance) = (HalfSpaces::new(), 0.0);
-        for (index, Contact { normal, depth, .. }) in contacts {
+        let (mut clearances, mut tolerance, mut stays_in) = (HalfSpaces::new(), 0.0, false);
+        for &index in &self.ghosts {
             let pair = self.pair(index);
+            tolerance = pair.tolerance.greater(tolerance);
+            slide.add_plane(&pair, &self.candidates.list[index].own, motion);
+        }
+        for accepted in self.accepted.iter().rev() {
+            let pair = self.pair(accepted.index);
+            let contact @ Contact { normal, depth, .. } =
+                as_slid_on(&pair, &accepted.contact, motion);
             let room =
                 f64::from(options.encroachment()).lesser(pair.level.radius + pair.body.radius);
             tolerance = pair.tolerance.greater(tolerance);
             let sinks = approaches(&pair, normal, motion) && depth >= 0.0;
-            if !approaches(&pair, normal, motion) {
-                if slide.planes.is_full() {
-                    slide.planes.remove(0);
-                }
-                slide.planes.push(Plane { normal, depth, slope: pair.slope_tolerance() });
-            }
+            slide.add_plane(&pair, &contact, motion);
+            stays_in |= sinks;
             if sinks && room > depth {
                 clearances.push((normal, room));
             } else if !(sinks && options.start_policy() == StartPolicy::Miss) {
@@ -108,6 +120,21 @@ where
             }
         }
         slide.lift = least_push(&clearances);
+        // A piece that the lifted body starts in would never stop it, though it has no contact.
+        let list = &self.candidates.list;
+        let is_bare = |&index: &usize| list[index].own.depth >= 0.0 && !self.is_covered(index);
+        let touching = (0..list.len()).filter(is_bare).filter(|_| !stays_in);
+        let others = self.ghosts.iter().copied().chain(touching);
+        // Making room for one may lift it into another, so they are gone through twice.
+        for index in others.clone().chain(others) {
+            if !clearances.is_full()
+                && let Some(clearance) =
+                    self.pair(index).clearance_after(&list[index].own, slide.lift)
+            {
+                clearances.insert(0, clearance);
+                slide.lift = least_push(&clearances);
+            }
+        }
         if slide.lift != Wide::ZERO {
             slide.is_slight = slide.lift.length() <= 4.0 * tolerance;
             let leaves_at =
@@ -169,11 +196,12 @@ where
             let (pair, (member, trees)) =
                 (self.pair(accepted.index), self.pieces.member(candidate.place));
             let (scene, policy) = (&trees.scene, options.start_policy());
+            let motion = scene.body_motion(translation);
             // At a corner there are many normals, and the convex cast knows if all are approached.
             let stops = contact.depth > deepest
                 && (policy == StartPolicy::Deepest
                     || policy == StartPolicy::IgnoreUnlessApproaching
-                        && approaches(&pair, contact.normal, scene.body_motion(translation))
+                        && approaches(&pair, as_slid_on(&pair, contact, motion).normal, motion)
                         && (contact.normal != candidate.own.normal
                             || self.pieces.pairs[candidate.place].is_exit
                             || scene.cast(&pair, translation, options)?.is_some()));
@@ -188,6 +216,17 @@ where
 
 fn approaches<const D: usize>(pair: &PiecePair<'_, D>, normal: Wide<D>, motion: Wide<D>) -> bool {
     normal.dot(motion) < -pair.slope_tolerance() * motion.length()
+}
+
+/// A contact, or the face beside it if the motion only approaches the contact.
+fn as_slid_on<const D: usize>(
+    pair: &PiecePair<'_, D>,
+    contact: &Contact<D>,
+    motion: Wide<D>,
+) -> Contact<D> {
+    let face =
+        approaches(pair, contact.normal, motion).then(|| pair.face_beside(contact)).flatten();
+    face.filter(|face| !approaches(pair, face.normal, motion)).unwrap_or(*contact)
 }
 
 /// A polytope that lands on a seam has many normals there. It takes that of an open face.
