@@ -12,9 +12,12 @@ pub struct Frame<const D: usize> {
     pub newcomers: Vec<(usize, Body<D>)>,
     /// The poses of all bodies that are not fixed.
     pub poses: Vec<Pose<D>>,
+    /// The reuse distance of the world.
+    pub reuse_distance: f32,
 }
 
 /// A world with the bodies of a [`Setup`]. Each collider's user data is the index of its body.
+#[derive(Clone)]
 pub struct Follower<const D: usize> {
     world: World<D>,
     shapes: Vec<Shape<D>>,
@@ -43,6 +46,7 @@ where
 
     /// Replaces and moves colliders, and updates.
     pub fn follow(&mut self, frame: &Frame<D>) -> UpdateStats {
+        self.world.set_reuse_distance(frame.reuse_distance).expect("the distance is a length");
         for (index, body) in &frame.newcomers {
             self.world.remove(self.handles[*index]).expect("the handle is live");
             self.handles[*index] = self.insert(*index, body);
@@ -57,6 +61,11 @@ where
             let [a, b] = [contact.a(), contact.b()].map(|it| it.user_data() as u32);
             Some((Pair::new(a.min(b), a.max(b)), contact.separation()?))
         })
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World<D> {
+        &self.world
     }
 
     /// The least separation of two bodies within the margin, by the scalar crate.

@@ -1,8 +1,8 @@
 //! What the world needs and users do not. Nothing here is part of the API promise.
 
-pub use crate::narrow::dispatch;
 #[cfg(all(feature = "check-invariants", feature = "std"))]
 pub use crate::narrow::fallbacks::fallbacks_on_this_thread;
+pub use crate::narrow::{dispatch, kept};
 
 /// Lists and bit sets that are reused from frame to frame.
 pub mod buffer {

@@ -30,7 +30,7 @@ pub mod results {
     pub use crate::results::distance::distance;
     pub use crate::results::hit::{hit, hit_at_start, hit_on};
     pub use crate::results::impact::{ImpactFields, impact, of_inner_ball};
-    pub use crate::results::manifold::{manifold, origin_of};
+    pub use crate::results::manifold::{all_points, manifold, origin_of};
     pub use crate::results::moved::{Moved, Placing};
     pub use crate::results::penetration::penetration;
     pub use crate::results::shape_hit::{shape_hit, with_face_normal, with_normal};

@@ -9,7 +9,8 @@ use collide8_geometry::Aabb;
 use collide8_geometry::internal::math::Vector;
 
 use super::node::{Link, Node, holds};
-use super::search::{Search, SearchEach, Target, Visit};
+use super::probe::Region;
+use super::search::{Search, Target, Visit};
 use super::tree::Tree;
 use crate::buffer::at_least;
 use crate::jobs;
@@ -27,17 +28,36 @@ const NODES_WORTH_A_THREAD: usize = 1024;
 /// A box is known by its number, which indexes the caller's list, and by its place in that order.
 /// Each leaf has a fat AABB, a little larger than the leaf as it was built. A box that moves out of
 /// that leaves the tree, so searches never slow down by much.
-#[derive(Clone)]
+///
+/// A box is also on some of 64 layers, and a search can pass over the nodes that have none of its own.
 pub struct PackedTree<const D: usize> {
     tree: Tree<D>,
     /// The nodes of each level, from the leaves up to the root.
     levels: ArrayVec<Range<usize>, MAX_LEVELS>,
     fat_aabbs: Vec<Aabb<D>>,
+    /// For each node, all the layers that a box under it has been on since the build.
+    layers: Vec<u64>,
+}
+
+impl<const D: usize> Clone for PackedTree<D> {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.tree.nodes.clone_from(&source.tree.nodes);
+        self.levels.clone_from(&source.levels);
+        self.fat_aabbs.clone_from(&source.fat_aabbs);
+        self.layers.clone_from(&source.layers);
+    }
 }
 
 impl<const D: usize> Default for PackedTree<D> {
     fn default() -> Self {
-        Self { tree: Tree { nodes: Vec::new() }, levels: ArrayVec::new(), fat_aabbs: Vec::new() }
+        let (nodes, levels, fat_aabbs, layers) = Default::default();
+        Self { tree: Tree { nodes }, levels, fat_aabbs, layers }
     }
 }
 
@@ -49,11 +69,18 @@ impl<const D: usize> PackedTree<D> {
             let nodes = leaves + leaves / (LANES - 1) + self.levels.capacity();
             self.fat_aabbs.reserve_exact(leaves - self.fat_aabbs.len());
             self.tree.nodes.reserve_exact(nodes - self.tree.nodes.len());
+            self.layers.reserve_exact(nodes - self.layers.len());
         }
     }
 
     /// Becomes the tree of the `boxes` that `order` numbers, of which there must be some.
-    pub fn build(&mut self, set: InstructionSet, order: &[u32], boxes: &[Aabb<D>]) {
+    pub fn build(
+        &mut self,
+        set: InstructionSet,
+        order: &[u32],
+        boxes: &[Aabb<D>],
+        layers_of: impl Fn(u32) -> u64 + Sync,
+    ) {
         let mut counts = ArrayVec::<usize, MAX_LEVELS>::new();
         counts.push(order.len().div_ceil(LANES));
         while let Some(count @ 2..) = counts.last().copied() {
@@ -62,6 +89,7 @@ impl<const D: usize> PackedTree<D> {
         let mut end = counts.iter().sum();
         self.reserve(order.len());
         self.tree.nodes.resize(end, Node::EMPTY);
+        self.layers.resize(end, 0);
         self.fat_aabbs.resize(counts[0], Aabb::EMPTY);
         self.levels.clear();
         for count in counts {
@@ -73,7 +101,11 @@ impl<const D: usize> PackedTree<D> {
         let workers = &mut jobs::plain_workers(self.fat_aabbs.len(), NODES_WORTH_A_THREAD);
         let parts = leaves.zip(self.fat_aabbs.chunks_mut(NODES_IN_A_JOB));
         let parts = parts.zip(order.chunks(NODES_IN_A_JOB * LANES));
-        jobs::share(workers, parts, |(), ((leaves, fat_aabbs), order)| {
+        let parts = parts.zip(self.layers[self.levels[0].clone()].chunks_mut(NODES_IN_A_JOB));
+        jobs::share(workers, parts, |(), (((leaves, fat_aabbs), order), layers)| {
+            for (layers, numbers) in layers.iter_mut().zip(order.chunks(LANES)) {
+                *layers = numbers.iter().fold(0, |all, &number| all | layers_of(number));
+            }
             for (leaf, numbers) in leaves.iter_mut().zip(order.chunks(LANES)) {
                 leaf.links = [Link::NONE; LANES];
                 leaf.links.iter_mut().zip(numbers).for_each(|(link, &n)| *link = Link::to_leaf(n));
@@ -82,6 +114,29 @@ impl<const D: usize> PackedTree<D> {
             leaves.iter().zip(fat_aabbs).for_each(|(leaf, fat)| *fat = fattened(&leaf.bounds()));
         });
         self.fit_branches();
+        for levels in self.levels.windows(2) {
+            let (above, below) = self.layers.split_at_mut(levels[0].start);
+            let children = below[..levels[0].len()].chunks(LANES);
+            for (layers, children) in above[levels[1].clone()].iter_mut().zip(children) {
+                *layers = children.iter().fold(0, |all, child| all | child);
+            }
+        }
+    }
+
+    /// Puts the box at a place on more layers.
+    pub fn add_layers(&mut self, mut place: usize, layers: u64) {
+        for level in &self.levels {
+            place /= LANES;
+            self.layers[level.start + place] |= layers;
+        }
+    }
+
+    /// Makes a place as it is in `source`. Both trees must come from one build.
+    pub fn copy_place(&mut self, source: &Self, place: usize) {
+        let (leaf, lane) = (self.levels[0].start + place / LANES, place % LANES);
+        self.replace(place, &source.get(place));
+        self.tree.nodes[leaf].links[lane] = source.tree.nodes[leaf].links[lane];
+        self.add_layers(place, source.layers[leaf]);
     }
 
     /// Reads every box again. Those that are invalid or out of their fat AABBs go to `escaped`.
@@ -107,14 +162,14 @@ impl<const D: usize> PackedTree<D> {
     }
 
     /// For each of the numbered `regions`, visits its number with that of each box that it meets.
-    /// The tree must have been built.
+    /// Boxes on none of a region's layers may be left out. The tree must have been built.
     pub fn meet(
         &self,
         set: InstructionSet,
-        regions: impl Iterator<Item = (u32, Aabb<D>)>,
+        regions: impl Iterator<Item = (u32, Aabb<D>, u64)>,
         visit: impl FnMut(u32, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        set.run(SearchEach { tree: &self.tree, regions, visit })
+        set.run(SearchEach { tree: self, regions, visit })
     }
 
     /// Visits what `target` may find, nearer branches first, and counts the nodes that it tests.
@@ -257,6 +312,42 @@ fn list_from<P>(
 /// Grown on each side by half of the mean side length.
 fn fattened<const D: usize>(leaf: &Aabb<D>) -> Aabb<D> {
     leaf.grown(Vector(leaf.half_extents()).dot(Vector([1.0 / D as f32; D])))
+}
+
+/// Searches for many regions, which spares each a call into the lanes.
+struct SearchEach<'a, const D: usize, S, V> {
+    tree: &'a PackedTree<D>,
+    regions: S,
+    visit: V,
+}
+
+impl<const D: usize, S, V> Task for SearchEach<'_, D, S, V>
+where
+    S: Iterator<Item = (u32, Aabb<D>, u64)>,
+    V: FnMut(u32, u32) -> ControlFlow<()>,
+{
+    type Output = ControlFlow<()>;
+
+    fn run<L: Lanes>(self) -> ControlFlow<()> {
+        let Self { tree: PackedTree { tree, layers, .. }, regions, mut visit } = self;
+        L::enter(
+            #[inline(always)]
+            || {
+                for (number, aabb, wanted) in regions {
+                    if aabb.is_valid() && layers[0] & wanted != 0 {
+                        tree.walk_some_in(
+                            &Region::<L, D>::unscaled(&aabb),
+                            #[inline(always)]
+                            |node| layers[node as usize] & wanted != 0,
+                            #[inline(always)]
+                            |found| visit(number, found),
+                        )?;
+                    }
+                }
+                ControlFlow::Continue(())
+            },
+        )
+    }
 }
 
 /// Gathers the boxes that leaves link to.

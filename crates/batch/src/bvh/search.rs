@@ -169,37 +169,3 @@ impl<L: Lanes, const D: usize, P: Probe<L, D>> Probe<L, D> for Counting<'_, P> {
         self.probe.measure(planes, limit)
     }
 }
-
-/// [`Target::In`] for many numbered boxes, which spares each a call into the lanes.
-pub struct SearchEach<'a, const D: usize, S, V> {
-    pub tree: &'a Tree<D>,
-    pub regions: S,
-    pub visit: V,
-}
-
-impl<const D: usize, S, V> Task for SearchEach<'_, D, S, V>
-where
-    S: Iterator<Item = (u32, Aabb<D>)>,
-    V: FnMut(u32, u32) -> ControlFlow<()>,
-{
-    type Output = ControlFlow<()>;
-
-    fn run<L: Lanes>(self) -> ControlFlow<()> {
-        let Self { tree, regions, mut visit } = self;
-        L::enter(
-            #[inline(always)]
-            || {
-                for (number, aabb) in regions {
-                    if aabb.is_valid() {
-                        tree.walk_in(
-                            &Region::<L, D>::unscaled(&aabb),
-                            #[inline(always)]
-                            |found| visit(number, found),
-                        )?;
-                    }
-                }
-                Continue(())
-            },
-        )
-    }
-}

@@ -41,6 +41,17 @@ impl<const D: usize> Tree<D> {
     pub fn walk_in<L: Lanes>(
         &self,
         region: &Region<L, D>,
+        visit: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.walk_some_in(region, |_| true, visit)
+    }
+
+    /// The same, but enters only the nodes whose numbers are `wanted`, and the root.
+    #[inline(always)]
+    pub fn walk_some_in<L: Lanes>(
+        &self,
+        region: &Region<L, D>,
+        wanted: impl Fn(u32) -> bool,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let mut stack = ArrayVec::<Link, STACK_SIZE>::new();
@@ -49,11 +60,11 @@ impl<const D: usize> Tree<D> {
             let node = &self.nodes()[link.index() as usize];
             for lane in set_bits(region.meets(&node.planes)) {
                 let link = node.links[lane % LANES];
-                if link.is_node() {
+                if !link.is_node() {
+                    visit(link.index())?;
+                } else if wanted(link.index()) {
                     prefetch_item(self.nodes(), link.index() as usize);
                     stack.push(link);
-                } else {
-                    visit(link.index())?;
                 }
             }
         }

@@ -3,15 +3,18 @@
 //! [`Colliders`](crate::Colliders) cuts its lists into jobs for `answer`. The world has jobs of its
 //! own, and uses the public functions here, which are compiled in this crate.
 
+use core::cell::Cell;
+
 use collide8_geometry::{
-    CastOptions, Hit, Impact, ImpactOptions, Manifold, PairCache, Pose, Ray, ShapeHit, Sweep,
+    CastOptions, Distance, Hit, Impact, ImpactOptions, Manifold, PairCache, Pose, Ray, ShapeHit,
+    Sweep,
 };
 
 use super::composite::{self, CompositeQuery, all_manifolds, ray_at_composite};
 pub use super::composite::{ReportWelded, Slide, Welded};
 use super::convex::answer_convex;
 pub use super::pairs::{Collider, JOB_SIZE, PairSource, Placed};
-use super::queries::{CastShapes, Impacts, Manifolds, Overlaps};
+use super::queries::{CastShapes, Distances, Impacts, ManifoldsOrClearances, Overlaps};
 use super::query::Answer;
 use super::shape::Shape;
 use crate::bvh::CastGoal;
@@ -86,25 +89,51 @@ pub fn impacts<const D: usize>(
     })(set, pairs, answers);
 }
 
+/// What [`manifolds`] reads and writes for each pair.
+pub struct ManifoldLists<'a, const D: usize> {
+    /// Where searches start and end, if that is kept.
+    pub caches: Option<&'a mut [PairCache<D>]>,
+    /// The manifolds of the convex pairs.
+    pub answers: &'a mut [Answer<Option<Manifold<D>>>],
+    /// How much nearer a pair can come and be sure to have none. It is zero where that is not known.
+    pub clearances: &'a mut [f32],
+}
+
 /// The manifold of each convex pair. A composite pair is left `None`, and goes to `report`.
 pub fn manifolds<const D: usize>(
     set: InstructionSet,
     pairs: &dyn PairSource<D, Pose<D>>,
     margin: f32,
-    answers: &mut [Answer<Option<Manifold<D>>>],
+    lists: ManifoldLists<'_, D>,
     report: &mut ReportManifolds<'_, D>,
 ) {
     precompiled!(|set: InstructionSet,
                   pairs: &dyn PairSource<D, Pose<D>>,
                   margin: f32,
-                  answers: &mut [Answer<Option<Manifold<D>>>],
+                  lists: ManifoldLists<'_, D>,
                   report: &mut ReportManifolds<'_, D>| {
-        let composite = answer_convex(set, &Manifolds::new(margin), pairs, None, answers)
-            .expect(COLLIDERS_EXIST);
+        let ManifoldLists { caches, answers, clearances } = lists;
+        clearances.fill(0.0);
+        let clearances = Cell::from_mut(clearances).as_slice_of_cells();
+        let query = ManifoldsOrClearances { margin, clearances };
+        let composite = answer_convex(set, &query, pairs, caches, answers).expect(COLLIDERS_EXIST);
         if !composite.is_empty() {
             all_manifolds(set, &mut composite.pairs_of(pairs), margin, report);
         }
-    })(set, pairs, margin, answers, report);
+    })(set, pairs, margin, lists, report);
+}
+
+/// The distance of each pair.
+pub fn distances<const D: usize>(
+    set: InstructionSet,
+    pairs: &dyn PairSource<D, Pose<D>>,
+    answers: &mut [Answer<Distance<D>>],
+) {
+    precompiled!(|set: InstructionSet,
+                  pairs: &dyn PairSource<D, Pose<D>>,
+                  answers: &mut [Answer<Distance<D>>]| {
+        answer(set, &Distances, pairs, None, answers).expect(COLLIDERS_EXIST);
+    })(set, pairs, answers);
 }
 
 /// The contacts of the first `count` bodies with the colliders that are welded.

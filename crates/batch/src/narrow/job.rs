@@ -140,6 +140,10 @@ impl<'a, 'c, L: Lanes, const D: usize, P: Placement<D>> Job<'a, 'c, L, D, P> {
         [self.block.a.class, self.block.b.class] = route.classes;
     }
 
+    pub fn has_caches(&self) -> bool {
+        self.notes.caches.is_some()
+    }
+
     pub fn route(&self) -> LaneRoute {
         self.block.route
     }

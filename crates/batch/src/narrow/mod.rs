@@ -9,7 +9,8 @@
 //! cores, their best separating axis (`sat`), or their `manifold`. They work in `f32` and check their
 //! own answers: a lane that cannot prove its result to the tolerance falls back to the scalar crate.
 //!
-//! A `composite` pair becomes pairs of convex pieces, which take the same way.
+//! A `composite` pair becomes pairs of convex pieces, which take the same way. Pairs that a
+//! world has `kept` may need no query at all.
 
 mod block;
 mod buckets;
@@ -22,6 +23,7 @@ pub mod dispatch;
 #[cfg(all(feature = "check-invariants", feature = "std"))]
 pub mod fallbacks;
 mod job;
+pub mod kept;
 mod manifold;
 mod manifold_list;
 mod nearest;

@@ -160,6 +160,11 @@ impl LaneRoute {
         self.sat_decides && !self.has_point()
     }
 
+    /// Whether a contact's last normal and simplex spare a costly SAT.
+    pub fn resumes_contacts<const D: usize>(&self) -> bool {
+        D == 3 && matches!(self.sat, Sat::HullAndSmall | Sat::Hulls)
+    }
+
     /// The most points that a manifold can have.
     pub fn max_contact_points<const D: usize>(&self) -> usize {
         if D == 2 || self.classes[1].is_linear() { 2 } else { 4 }

@@ -14,7 +14,7 @@ use super::event::{Event, SweptHit};
 use super::handle::Handle;
 use super::index::Index;
 use super::state::{Pages, Slots, State, Tag};
-use super::update::{Scratch, UpdateOptions, UpdateStats};
+use super::update::{Scratch, Update, UpdateOptions, UpdateStats};
 
 /// Colliders, the contacts between them, and events when those begin and end.
 ///
@@ -66,15 +66,16 @@ impl<const D: usize> World<D> {
                 events: Vec::new(),
                 swept_hits: Vec::new(),
                 margin: 0.0,
+                reuse_distance: 0.0,
                 pair_limit,
             })
         })(Self::DEFAULT_PAIR_LIMIT as u32)
     }
 
     pub(super) fn of(state: State<D>) -> Self {
-        let (mut index, mut scratch) = (Index::default(), Scratch::default());
-        let instruction_set = InstructionSet::best();
-        scratch.plant_all(instruction_set, &state, &mut index);
+        let (instruction_set, mut scratch) = (InstructionSet::best(), Scratch::default());
+        let index = Index::of(instruction_set, &state);
+        scratch.note_copy_of(&state);
         Self { state, index, instruction_set, scratch }
     }
 
@@ -180,7 +181,7 @@ impl<const D: usize> World<D> {
                 .add(&shape, slots.welds.has(handle.index))
                 .ok_or(WorldError::InvalidShape(handle))?;
             slots.shapes.release(core::mem::replace(&mut slots.bodies[slot].shape_id, shape_id));
-            slots.changes.add(handle.index);
+            slots.edit(handle.index);
             Ok(())
         })(&mut self.state.slots, handle, shape.into())
     }
@@ -198,7 +199,7 @@ impl<const D: usize> World<D> {
     /// pairs again, even if they rest.
     pub fn refilter(&mut self, handle: Handle) -> Result<(), WorldError> {
         self.state.slots.find(handle)?;
-        self.state.slots.changes.add(handle.index);
+        self.state.slots.edit(handle.index);
         Ok(())
     }
 
@@ -212,15 +213,17 @@ impl<const D: usize> World<D> {
     /// Shows a collider to updates and queries, or hides it from them. It keeps its handle.
     pub fn set_enabled(&mut self, handle: Handle, is_enabled: bool) -> Result<(), WorldError> {
         if self.set_flag(handle, Tag::ENABLED, is_enabled)? {
-            self.state.slots.changes.add(handle.index);
+            self.state.slots.edit(handle.index);
         }
         Ok(())
     }
 
     /// Makes a collider [swept](Collider::swept) from its next move on, or no longer.
     pub fn set_swept(&mut self, handle: Handle, is_swept: bool) -> Result<(), WorldError> {
-        self.set_flag(handle, Tag::SWEPT, is_swept)?;
-        self.state.slots.prepare_to_sweep(handle.index as usize);
+        if self.set_flag(handle, Tag::SWEPT, is_swept)? {
+            self.state.slots.prepare_to_sweep(handle.index as usize);
+            self.state.slots.chunks.renew(handle.index as usize);
+        }
         Ok(())
     }
 
@@ -236,11 +239,41 @@ impl<const D: usize> World<D> {
             return Err(WorldError::InvalidMargin);
         } else if margin != self.state.margin {
             self.state.margin = margin;
-            let Slots { tags, changes, .. } = &mut self.state.slots;
-            (0..)
-                .zip(tags)
-                .filter(|(_, tag)| tag.has(Tag::ENABLED))
-                .for_each(|(slot, _)| changes.add(slot));
+            self.state.slots.edit_all();
+        }
+        Ok(())
+    }
+
+    /// How far a pair may drift and keep its manifolds. It is 0, for exact contacts, in a new world.
+    pub fn reuse_distance(&self) -> f32 {
+        self.state.reuse_distance
+    }
+
+    /// Lets a pair keep its manifolds until it has drifted by `distance` from where they were found.
+    /// Their normals and points move with the colliders meanwhile, and their separations are brought
+    /// up to date. That is much quicker for stacks and heaps, but a separation may be off by up to
+    /// `distance`. A tenth of a typical collider's radius suits most games.
+    ///
+    /// The next update tests every pair again.
+    ///
+    /// ```
+    /// # use collide8::{Collider, Cuboid, Pose, d2};
+    /// let mut world = d2::World::new();
+    /// world.set_reuse_distance(0.05)?;
+    /// world.insert(Collider::new(Cuboid::new([50.0, 0.5])).fixed())?;
+    /// let block = world.insert(Collider::new(Cuboid::new([0.5, 0.5])).at(Pose::at([0.0, 0.99])))?;
+    /// world.update()?;
+    /// world.set_pose(block, Pose::at([0.01, 0.98]))?;
+    /// world.update()?;
+    /// assert!((world.contacts().next().unwrap().separation().unwrap() + 0.02).abs() < 1e-6);
+    /// # Ok::<(), collide8::WorldError>(())
+    /// ```
+    pub fn set_reuse_distance(&mut self, distance: f32) -> Result<(), WorldError> {
+        if !is_length(distance) {
+            return Err(WorldError::InvalidReuseDistance);
+        } else if distance != self.state.reuse_distance {
+            self.state.reuse_distance = distance.abs();
+            self.state.slots.edit_all();
         }
         Ok(())
     }
@@ -311,8 +344,10 @@ where
     ///
     /// # Errors
     ///
-    /// There are more pairs than the [limit](Self::set_pair_limit). The contacts then stay as they
-    /// were, and the next update that succeeds reports all that has changed since they were found.
+    /// There are more pairs than the [limit](Self::set_pair_limit), or than there is memory for. The
+    /// contacts then stay as they were, and the next update that succeeds reports all that has changed
+    /// since they were found. A panic in a pair filter or a [`Support`](crate::Support) leaves the
+    /// world the same way.
     pub fn update(&mut self) -> Result<UpdateStats, WorldError> {
         self.update_with(&UpdateOptions::default())
     }
@@ -323,7 +358,7 @@ where
                       options: &UpdateOptions<'_>|
          -> Result<UpdateStats, WorldError> {
             let World { state, index, instruction_set, scratch } = world;
-            scratch.update(*instruction_set, state, index, options)
+            Update::new(*instruction_set, state, index, scratch).run(options)
         })(self, options)
     }
 }
@@ -334,24 +369,23 @@ impl<const D: usize> Default for World<D> {
     }
 }
 
-/// Clones share the data of their shapes. `clone_from` keeps the scratch memory of its target.
+/// Clones share the data of their shapes. `clone_from` keeps the memory of its target, and copies only
+/// what has changed in either world since one was a clone of the other.
 impl<const D: usize> Clone for World<D> {
     fn clone(&self) -> Self {
         precompiled!(|world: &World<D>| -> World<D> {
             let (state, index) = (world.state.clone(), world.index.clone());
-            World {
-                state,
-                index,
-                instruction_set: world.instruction_set,
-                scratch: Scratch::default(),
-            }
+            let mut scratch = Scratch::default();
+            scratch.note_copy_of(&state);
+            World { state, index, instruction_set: world.instruction_set, scratch }
         })(self)
     }
 
     fn clone_from(&mut self, source: &Self) {
         precompiled!(|world: &mut World<D>, source: &World<D>| {
-            world.state.clone_from(&source.state);
-            world.index.clone_from(&source.index);
+            world.state.roll_back(&source.state, &mut world.scratch.differences);
+            world.index.roll_back(&source.index, &world.scratch.differences);
+            world.scratch.note_copy_of(&world.state);
             world.instruction_set = source.instruction_set;
         })(self, source);
     }

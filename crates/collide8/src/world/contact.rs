@@ -57,6 +57,7 @@ impl<'w, const D: usize> ContactPair<'w, D> {
     }
 
     /// The manifolds: one for convex shapes, and up to 8 with a large shape, the deepest first.
+    /// [Reused](crate::World::set_reuse_distance) ones keep the order that they were found in.
     ///
     /// There are none with a sensor, between two surfaces, or after a swept pass that ended far apart.
     #[inline]

@@ -9,7 +9,7 @@ use super::contact::ContactPair;
 use super::error::WorldError;
 use super::handle::Handle;
 use super::state::record::{MOST_POINTS, impulses_mut};
-use super::state::{Entry, PAGE_SIZE, Slots, Tag};
+use super::state::{Entry, PAGE_SIZE, Slots, Stamp, Tag};
 
 impl<const D: usize> World<D> {
     /// The contacts that the last update left, but for those of colliders removed since.
@@ -17,7 +17,7 @@ impl<const D: usize> World<D> {
     /// They are in the order of B's [index](Handle::index), and then of A's.
     pub fn contacts(&self) -> impl Iterator<Item = ContactPair<'_, D>> {
         let slots = &self.state.slots;
-        let current = self.state.pages.iter().filter(|(_, entry)| are_live(slots, entry));
+        let current = self.state.pages.contacts().filter(|(_, entry)| are_live(slots, entry));
         current.map(|(page, entry)| ContactPair::new(slots, page, *entry))
     }
 
@@ -45,7 +45,7 @@ impl<const D: usize> World<D> {
         Ok(owners.into_iter().flat_map(move |b| {
             let page = &pages[b as usize / PAGE_SIZE];
             let own = page.owned_by(b).iter().filter(move |entry| b == slot || entry.a == slot);
-            own.filter(|entry| are_live(slots, entry))
+            own.filter(|entry| entry.matters() && are_live(slots, entry))
                 .map(move |entry| ContactPair::new(slots, page, *entry))
         }))
     }
@@ -53,11 +53,15 @@ impl<const D: usize> World<D> {
     /// The slots that may be the B of a contact with `slot`, in order.
     fn owners(&self, slot: u32) -> Vec<u32> {
         let mut owners = Vec::new();
-        self.index
-            .for_each_owner_near(self.instruction_set, [slot].into_iter(), |b| owners.push(b));
+        let seeker = [(slot, u64::MAX)].into_iter();
+        self.index.forest.for_each_owner_near(self.instruction_set, seeker, |b| owners.push(b));
         // The trees do not lead to every contact of these pages.
-        for page in
-            self.state.pages.pages.iter().filter(|page| page.has_passes || self.index.is_partial)
+        for page in self
+            .state
+            .pages
+            .pages
+            .iter()
+            .filter(|page| page.summary.has_passes || self.index.is_partial)
         {
             let own = page.entries.iter().filter(|entry| entry.a == slot || entry.b == slot);
             owners.extend(own.map(|entry| entry.b));
@@ -87,8 +91,9 @@ impl<const D: usize> World<D> {
     /// ```
     pub fn store_impulses(&mut self, mut write: impl FnMut(ContactPair<'_, D>, &mut [[f32; D]])) {
         let (slots, mut buffer) = (&self.state.slots, [[0.0; D]; MOST_POINTS]);
-        for page in &mut self.state.pages.pages {
-            page.has_impulses = true;
+        let stamp = Stamp::fresh();
+        for page in self.state.pages.pages.iter_mut().filter(|page| page.summary.contacts > 0) {
+            page.expect_impulses(stamp);
             for position in 0..page.entries.len() {
                 let entry = page.entries[position];
                 if entry.points > 0 && are_live(slots, &entry) {
@@ -111,7 +116,7 @@ impl<const D: usize> World<D> {
     ) -> Result<&mut [[f32; D]], WorldError> {
         let Some((page, entry)) = self.find_contact(one, other)? else { return Ok(&mut []) };
         let page = &mut self.state.pages.pages[page];
-        page.has_impulses = true;
+        page.expect_impulses(Stamp::fresh());
         Ok(impulses_mut(&mut page.words, &entry))
     }
 

@@ -70,4 +70,18 @@ pub enum WorldError {
     /// A query has no answer for one collider, which is its shape A.
     #[error("the query failed on collider {0}: {1}")]
     QueryFailed(Handle, QueryError),
+    /// The reuse distance is not a length.
+    #[error("the reuse distance is negative, NaN or too large")]
+    InvalidReuseDistance,
+    /// The allocator has no room for the contacts of all the pairs that an update found.
+    #[error(
+        "the bounds of {pairs} pairs overlap, and the {bytes} bytes that they may need cannot be had"
+    )]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// How many pairs were found.
+        pairs: usize,
+        /// How much memory was asked for.
+        bytes: usize,
+    },
 }

@@ -139,3 +139,11 @@ pub fn manifold<const D: usize>(
 pub fn origin_of<const D: usize>(manifold: &Manifold<D>) -> Vector<D> {
     manifold.origin
 }
+
+/// The offsets, separations and ids of a manifold's four places for points, used or not.
+#[inline]
+pub fn all_points<const D: usize>(
+    manifold: &Manifold<D>,
+) -> (&[Vector<D>; 4], &[f32; 4], &[FeatureId; 4]) {
+    (&manifold.offsets, &manifold.separations, &manifold.ids)
+}

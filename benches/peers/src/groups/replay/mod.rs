@@ -1,5 +1,6 @@
 //! Real simulations: Box2D or Box3D steps a scene, and the world follows its poses.
 
+mod errors;
 mod simulation;
 
 use collide8::Pose;
@@ -11,7 +12,8 @@ use super::SEED;
 use crate::peers::{box2d, box3d};
 use crate::report::{Board, Rival};
 use crate::sides::Engine;
-use simulation::{Simulation, Stretch};
+use errors::Errors;
+use simulation::{Repeat, Simulation, Stretch};
 
 const IN_2D: [(Plot, &str, usize); 7] = [
     (Plot::Pyramids, "pyramid", 5050),
@@ -34,14 +36,19 @@ const IN_3D: [(Plot, &str, usize); 8] = [
     (Plot::Churn, "churn", 3000),
 ];
 
+/// A frame of fewer bodies is too short for two threads.
+const THREADED: usize = 3000;
+
 /// What was measured of one scene.
 struct Outcome {
     name: String,
     peer: &'static str,
     shipped: Stretch,
     exact: Stretch,
-    /// Our worst frame over our median.
-    spike: f64,
+    /// With reuse, and without.
+    repeats: [Repeat; 2],
+    errors: Errors,
+    count: usize,
 }
 
 pub fn run(board: &mut Board) {
@@ -59,21 +66,31 @@ pub fn run(board: &mut Board) {
     }
     board.mean_target("Their reuse off", &speedups, 4.0);
     board.least_target("Their reuse off", &speedups, 2.0);
-    if let Some(Outcome { name, spike, .. }) =
-        outcomes.iter().max_by(|a, b| a.spike.total_cmp(&b.spike))
-    {
-        let measured = format!("the most is {spike:.2}x, in {name}");
-        board.target("No frame over 3x the median of its scene", &measured, *spike <= 3.0);
-    }
+    judge_repeats(board, &outcomes, 1);
     for Outcome { name, peer, exact: Stretch { contacts: [ours, theirs], .. }, .. } in &outcomes {
         let excess = 100.0 * (*ours as f64 / *theirs as f64 - 1.0);
         board.remark(&format!("- {name}: {ours} contacts, {excess:+.1}% on {peer}'s {theirs}"));
     }
 
-    board.start_table("a frame, beside the engine as it ships");
-    for Outcome { name, peer, shipped, .. } in &outcomes {
-        row(board, &format!("{name} as shipped"), peer, shipped);
+    board.start_table("a frame with reuse, beside the engine as it ships");
+    let shipped = |it: &Outcome| row(board, &format!("{} as shipped", it.name), it.peer, &it.shipped);
+    let speedups: Vec<f64> = outcomes.iter().map(shipped).collect();
+    board.mean_target("As they ship", &speedups, 4.0);
+    board.least_target("As they ship", &speedups, 2.0);
+    judge_repeats(board, &outcomes, 0);
+    outcomes.iter().for_each(|it| board.remark(&format!("- {}: {}", it.name, it.errors)));
+}
+
+fn judge_repeats(board: &mut Board, outcomes: &[Outcome], stretch: usize) {
+    let spikes = outcomes.iter().map(|it| (it.repeats[stretch].spike, &it.name));
+    if let Some((spike, name)) = spikes.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        let measured = format!("the most is {spike:.2}x, in {name}");
+        board.target("No frame over 3x the median of its scene", &measured, spike <= 3.0);
     }
+    let large = outcomes.iter().filter(|it| it.count >= THREADED);
+    let gains: Vec<f64> = large.map(|it| it.repeats[stretch].gain_of_two_threads).collect();
+    board.mean_target("Two threads, from 3,000 bodies", &gains, 1.5);
+    board.least_target("Two threads, from 3,000 bodies", &gains, 1.5);
 }
 
 fn row(board: &mut Board, name: &str, peer: &str, stretch: &Stretch) -> f64 {
@@ -94,8 +111,8 @@ where
     let setup = Setup::<D>::new(plot, count, SEED);
     let mut simulation = Simulation::<D, E>::new(&name, &setup);
     let shipped = simulation.measure(setup.lead_in);
-    simulation.engine.stop_reuse();
+    simulation.stop_reuse();
     let exact = simulation.measure(3);
-    let spike = simulation.spike();
-    Outcome { name, peer: E::NAME, shipped, exact, spike }
+    let (repeats, errors) = (simulation.repeat([&shipped, &exact]), simulation.errors(&shipped));
+    Outcome { name, peer: E::NAME, shipped, exact, repeats, errors, count }
 }

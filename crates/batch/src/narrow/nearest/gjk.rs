@@ -29,6 +29,8 @@ pub struct Gjk<L: Lanes, const D: usize> {
     pub bounds: DistanceBounds<L, D>,
     pub iterations: Ints<L>,
     pub simplex: Simplex<L, D>,
+    /// The lanes that started from a cache that was not empty.
+    pub is_warm: Mask<L>,
     /// The last support point. With the simplex, it encloses the origin in the `enclosed` lanes.
     support: Vectors<L, D>,
     support_id: Ints<L>,
@@ -55,6 +57,7 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
             },
             iterations: Ints::splat(0),
             simplex: Simplex::empty(),
+            is_warm: none,
             support: zero,
             support_id: Ints::splat(0),
             enclosed: none,
@@ -90,7 +93,7 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
             #[inline(always)]
             || {
                 let cache = |lane: usize| cache_fields(&caches[block.position(lane)]);
-                self.aim(Vectors::from_fn(
+                let direction = Vectors::from_fn(
                     #[inline(always)]
                     |k| {
                         Floats::from_fn(
@@ -98,7 +101,9 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                             |lane| cache(lane).direction[k],
                         )
                     },
-                ));
+                );
+                self.aim(direction);
+                self.is_warm = direction.length_squared().gt(0.0);
                 let count = Ints::<L>::from_fn(
                     #[inline(always)]
                     |lane| cache(lane).count,
@@ -156,6 +161,14 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
         }
         (self.support, self.is_support_current) =
             (Vectors::select(live, self.support + step, self.support), true);
+    }
+
+    /// The gap along the normal. The next run starts from the support point that gives it.
+    #[inline(always)]
+    pub fn look_along_normal(&mut self, block: &Block<'_, L, D>) -> Floats<L> {
+        self.find_support_point(block, self.bounds.normal, block.live);
+        self.is_support_current = true;
+        self.bounds.normal.dot(self.support)
     }
 
     /// Iterates from the current simplex and normal, in the `live` lanes.

@@ -7,10 +7,12 @@
 mod bounds;
 mod closed_form;
 mod gjk;
+mod resting;
 mod segments;
 mod simplex;
 
 pub use bounds::{DistanceBounds, Termination};
+pub use resting::Resting;
 pub use segments::{NearestPair, nearest_of_segments};
 
 use self::gjk::Gjk;
@@ -125,6 +127,16 @@ impl<L: Lanes, const D: usize> NearestSolver<L, D> {
             self.gjk.run(block, live, termination);
         }
         &self.gjk.bounds
+    }
+
+    /// The same for GJK in 3D from caches, which also finds the contacts of cores that overlap a little.
+    #[inline(always)]
+    pub fn run_resting(
+        &mut self,
+        block: &mut Block<'_, L, D>,
+        termination: &Termination<L>,
+    ) -> Resting<L> {
+        self.gjk.run_resting(block, termination)
     }
 
     /// Checks the upper bound, and updates the caches.

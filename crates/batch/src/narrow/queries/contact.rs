@@ -2,19 +2,23 @@
 //!
 //! There are two ways to the contact's normal: the nearest points, if the cores are apart, and the
 //! SAT, if they overlap. A pair tries the likelier first. Either way, its contact points must then
-//! confirm the normal.
+//! confirm the normal. With a cache, a hull goes on from its last contact, even if the cores overlap.
 
+use core::cell::Cell;
 use core::marker::PhantomData;
 
+use collide8_geometry::internal::results::{CacheFields, cache_fields, pair_cache};
 use collide8_geometry::{Manifold, PairCache, Penetration, Pose};
 use collide8_scalar::internal::{find_manifold, find_penetration};
 use collide8_scalar::{Dim, Dimension};
 
-use crate::lanes::{Floats, Ints, LaneManifolds, LanePenetrations, Lanes, Mask, Vectors, Whole};
+use crate::lanes::{
+    Floats, Ints, LANES, LaneManifolds, LanePenetrations, Lanes, Mask, Vectors, Whole, set_bits,
+};
 use crate::narrow::block::Block;
 use crate::narrow::job::{Job, Queue, Verdict, write_results};
 use crate::narrow::manifold::{ContactPoints, ManifoldBuilder, contact_of_segments};
-use crate::narrow::nearest::{NearestSolver, Termination};
+use crate::narrow::nearest::{NearestSolver, Resting, Termination};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
 use crate::narrow::route::Sat;
@@ -33,6 +37,13 @@ impl<A> Manifolds<A> {
     pub fn new(margin: f32) -> Self {
         Self { margin, answer: PhantomData }
     }
+}
+
+/// Finds manifolds, and for the pairs that lanes find too far apart for one, their clearances: lower
+/// bounds on how far they are past the margin. Other clearances are left alone, or become zero.
+pub struct ManifoldsOrClearances<'c> {
+    pub margin: f32,
+    pub clearances: &'c [Cell<f32>],
 }
 
 /// What a list of manifolds holds for each pair.
@@ -61,6 +72,8 @@ struct Request<'w, L: Lanes, const D: usize> {
     margin: f32,
     /// The most points wanted. If that is one, the witness of the nearest points will do.
     max_points: usize,
+    /// For each pair, or empty.
+    clearances: &'w [Cell<f32>],
     /// Its last argument is a count of points that no lane exceeds.
     write: &'w mut Write<'w, L, D>,
 }
@@ -87,7 +100,11 @@ where
                 || write_penetrations(block, *normal, points, answers),
             );
         };
-        find_contacts(&mut Request { margin: 0.0, max_points: 1, write }, job, queue);
+        find_contacts(
+            &mut Request { margin: 0.0, max_points: 1, clearances: &[], write },
+            job,
+            queue,
+        );
     }
 
     fn in_scalar(
@@ -143,17 +160,7 @@ where
         queue: &mut Queue,
         answers: &mut [Self::Answer],
     ) {
-        let (margin, max_points) = (self.margin, 2 * (D - 1));
-        let write: &mut Write<'_, L, D> = &mut |block, normal, points, most| {
-            L::enter(
-                #[inline(always)]
-                || match most {
-                    1 => write_manifolds(block, *normal, points, (margin, 1), answers),
-                    _ => write_manifolds(block, *normal, points, (margin, 2 * (D - 1)), answers),
-                },
-            );
-        };
-        find_contacts(&mut Request { margin, max_points, write }, job, queue);
+        find_manifolds(self.margin, &[], job, queue, answers);
     }
 
     fn in_scalar(
@@ -164,6 +171,54 @@ where
     ) -> Self::Answer {
         A::of(find_manifold(a.0.into(), a.1, b.0.into(), b.1, self.margin))
     }
+}
+
+impl<const D: usize> Query<D> for ManifoldsOrClearances<'_>
+where
+    Dim<D>: Dimension<D>,
+{
+    type Placement = Pose<D>;
+    type Answer = Answer<Option<Manifold<D>>>;
+    const BLANK: Self::Answer = Ok(None);
+    const LEAVES_BLANKS: bool = true;
+    const KEEPS_NOTES: bool = true;
+
+    fn in_lanes<L: Lanes>(
+        &self,
+        job: &mut Job<'_, '_, L, D, Pose<D>>,
+        queue: &mut Queue,
+        answers: &mut [Self::Answer],
+    ) {
+        find_manifolds(self.margin, self.clearances, job, queue, answers);
+    }
+
+    fn in_scalar(
+        &self,
+        position: usize,
+        pair: Placed<'_, D, Pose<D>>,
+        cache: &mut PairCache<D>,
+    ) -> Self::Answer {
+        Manifolds::new(self.margin).in_scalar(position, pair, cache)
+    }
+}
+
+fn find_manifolds<L: Lanes, const D: usize, A: ManifoldAnswer<D>>(
+    margin: f32,
+    clearances: &[Cell<f32>],
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+    answers: &mut [A],
+) {
+    let write: &mut Write<'_, L, D> = &mut |block, normal, points, most| {
+        L::enter(
+            #[inline(always)]
+            || match most {
+                1 => write_manifolds(block, *normal, points, (margin, 1), answers),
+                _ => write_manifolds(block, *normal, points, (margin, 2 * (D - 1)), answers),
+            },
+        );
+    };
+    find_contacts(&mut Request { margin, max_points: 2 * (D - 1), clearances, write }, job, queue);
 }
 
 #[inline(always)]
@@ -206,15 +261,49 @@ fn find_contacts<L: Lanes, const D: usize>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
 ) {
-    let sat_first = job.route().contacts_start_with_sat();
-    for by_sat in [sat_first, !sat_first] {
-        if by_sat {
-            find_normals_by_sat(job, queue, request.margin, !sat_first);
+    let route = job.route();
+    let ways: &[Way] = if route.contacts_start_with_sat() {
+        &[Way::Sat, Way::Distance]
+    } else if job.has_caches() && route.resumes_contacts::<D>() {
+        &[Way::Resumed, Way::Sat, Way::Distance]
+    } else {
+        &[Way::Distance, Way::Sat]
+    };
+    for &way in ways {
+        if queue.is_empty() {
+            break;
+        } else if way == Way::Sat {
+            find_normals_by_sat(request, job, queue);
         } else {
-            find_normals_by_distance(request, job, queue);
+            find_normals_by_distance(request, job, queue, way == Way::Resumed);
         }
         if !job.passed.is_empty() {
             find_points(request, job, queue);
+        }
+    }
+}
+
+/// A way to the normal of a contact.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    Sat,
+    Distance,
+    /// By the distance, or else from the last contact.
+    Resumed,
+}
+
+impl<L: Lanes, const D: usize> Request<'_, L, D> {
+    /// Notes how far past the margin the pairs are, whose cores have at least this gap in `lanes`.
+    #[inline(always)]
+    fn note_clearances(&self, block: &Block<'_, L, D>, gap: Floats<L>, lanes: Mask<L>) {
+        if !self.clearances.is_empty() && lanes.any() {
+            // This query and a later one may each be off by four tolerances.
+            let clearance = gap - (block.radii + self.margin) - block.tolerance * 12.0;
+            let clearances = clearance.greater(0.0).only(lanes).to_array();
+            // Padding repeats a lane, which goes last.
+            for lane in (0..LANES).rev() {
+                self.clearances[block.position(lane)].set(clearances[lane]);
+            }
         }
     }
 }
@@ -243,13 +332,12 @@ fn find_points<L: Lanes, const D: usize>(
 }
 
 /// Settles the pairs that an axis parts by more than the margin, and passes on the best axis of
-/// the others. If `are_close`, the nearest points have already failed to part the cores.
+/// the others.
 #[inline(never)]
 fn find_normals_by_sat<L: Lanes, const D: usize>(
+    request: &Request<'_, L, D>,
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
-    margin: f32,
-    are_close: bool,
 ) {
     let (route, mut hull_sat) = (job.route(), None);
     job.run(
@@ -264,14 +352,23 @@ fn find_normals_by_sat<L: Lanes, const D: usize>(
                 }
             };
             notes.write(block, normal, gap);
-            let cutoff = block.radii + margin;
+            let cutoff = block.radii + request.margin;
             let mut passed =
                 block.live & gap.lt(cutoff - block.tolerance) & gap.gt(f32::NEG_INFINITY);
-            if are_close && route.has_point() {
+            if route.has_point() {
                 // No clipping will check the normal of a point, so it must be well inside.
                 passed = passed & gap.lt(-block.tolerance);
             }
-            Verdict { answered: block.live & gap.gt(cutoff + block.tolerance), passed }
+            if let Some(caches) = notes.caches.as_mut().filter(|_| route.resumes_contacts::<D>()) {
+                for lane in set_bits(passed.bits()) {
+                    let cache = &mut caches[block.position(lane)];
+                    let direction = normal.lane(lane);
+                    *cache = pair_cache(CacheFields { direction, ..*cache_fields(cache) });
+                }
+            }
+            let beyond = block.live & gap.gt(cutoff + block.tolerance);
+            request.note_clearances(block, gap, beyond);
+            Verdict { answered: beyond, passed }
         },
     );
 }
@@ -283,6 +380,7 @@ fn find_normals_by_distance<L: Lanes, const D: usize>(
     request: &mut Request<'_, L, D>,
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
+    is_resumed: bool,
 ) {
     let (mut solver, mut witness) = (NearestSolver::new(job.route().nearest), ContactPoints::new());
     job.run(
@@ -296,15 +394,24 @@ fn find_normals_by_distance<L: Lanes, const D: usize>(
                 slack: 0.0,
             };
             solver.start(block, notes);
-            solver.run(block, block.live, &termination);
+            let resting = if D == 3 && is_resumed {
+                solver.run_resting(block, &termination)
+            } else {
+                solver.run(block, block.live, &termination);
+                Resting { is_proven: Mask::none(), gap: cutoff, has_bounds: block.live }
+            };
             let bounds = if request.max_points > 1 {
                 solver.prove(block, notes)
             } else {
                 solver.finish(block, notes)
             };
-            let beyond = block.live & bounds.lower.gt(termination.beyond);
-            let near: Mask<L> = bounds.is_exact(block) & bounds.upper.lt(cutoff - block.tolerance);
-            let axis = Axis { normal: bounds.normal, gap: bounds.upper };
+            let lower = resting.is_proven.select(resting.gap, bounds.lower);
+            let beyond = (resting.has_bounds | resting.is_proven) & lower.gt(termination.beyond);
+            request.note_clearances(block, lower, beyond);
+            let gap = resting.is_proven.select(resting.gap, bounds.upper);
+            let is_near = gap.lt(cutoff - block.tolerance);
+            let near: Mask<L> = resting.has_bounds & bounds.is_exact(block) & is_near;
+            let axis = Axis { normal: bounds.normal, gap };
             if request.max_points == 1 {
                 (witness.is_found, witness.gaps[0]) = (near, axis.gap);
                 witness.middles[0] = bounds.on_a + axis.normal * (axis.gap * 0.5);
@@ -314,7 +421,7 @@ fn find_normals_by_distance<L: Lanes, const D: usize>(
             if witness.is_found.any() {
                 (request.write)(block, &axis.normal, &witness, 1);
             }
-            let passed = near & !witness.is_found;
+            let passed = (near & !witness.is_found) | (resting.is_proven & is_near);
             if passed.any() {
                 notes.write(block, axis.normal, axis.gap);
             }

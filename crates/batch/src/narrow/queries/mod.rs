@@ -10,7 +10,7 @@ mod overlap;
 mod shape_cast;
 
 pub use cast::{CastRays, CastShapes};
-pub use contact::{ManifoldAnswer, Manifolds, Penetrations};
+pub use contact::{ManifoldAnswer, Manifolds, ManifoldsOrClearances, Penetrations};
 pub use distance::{Distances, DistancesWith};
 pub use impact::Impacts;
 pub use overlap::Overlaps;

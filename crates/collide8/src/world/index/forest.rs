@@ -16,7 +16,7 @@ use collide8_batch::internal::trees::{HilbertSorter, PackedTree};
 use collide8_geometry::Aabb;
 
 use super::places::Places;
-use crate::world::state::{Slots, Tag};
+use crate::world::state::{Differences, SlotSet, Slots, Stamp, Tag};
 
 const TIERS: usize = 8;
 /// The trees of the colliders that are not fixed, largest first, and then those of the fixed.
@@ -32,17 +32,18 @@ pub struct Stand<const D: usize> {
     pub members: usize,
     /// How many it was built with.
     places: usize,
+    /// That of its build.
+    stamp: Stamp,
 }
 
 #[derive(Clone, Default)]
-pub struct Index<const D: usize> {
-    /// Of each slot, or empty. Those of changed slots mean nothing outside an update.
-    pub bounds: Vec<Aabb<D>>,
+pub struct Forest<const D: usize> {
     places: Places,
-    pub stands: [Stand<D>; TREES],
-    /// Whether colliders with contacts may be missing, as changed ones are after a snapshot is loaded.
-    pub is_partial: bool,
+    stands: [Stand<D>; TREES],
 }
+
+/// The slots that have left their fat AABBs, how many of them each tree holds, and whether all are enabled.
+pub type Escapes<'a> = (&'a SlotSet, &'a [usize; TREES], bool);
 
 /// The memory for changing trees.
 #[derive(Default)]
@@ -54,19 +55,16 @@ pub struct Planting {
     curve: HilbertSorter,
 }
 
-impl<const D: usize> Index<D> {
-    pub fn reserve_slots(&mut self, slots: &Slots<D>) {
-        if self.bounds.len() < slots.len() {
-            self.bounds.reserve_exact(slots.tags.capacity() - self.bounds.len());
-            self.bounds.resize(slots.len(), Aabb::EMPTY);
-            self.places.grow(slots.len(), slots.tags.capacity());
-        }
+impl<const D: usize> Forest<D> {
+    /// Adds slots up to `len`, and makes room for `capacity`.
+    pub fn grow(&mut self, len: usize, capacity: usize) {
+        self.places.grow(len, capacity);
     }
 
-    /// The bounds, to be changed, and the number of each slot's tree.
-    pub fn split(&mut self) -> (&mut [Aabb<D>], impl Fn(usize) -> Option<usize> + Sync) {
-        let places = &self.places;
-        (&mut self.bounds, |slot| places.get(slot).map(|(tree, _)| tree))
+    /// The number of a slot's tree.
+    #[inline]
+    pub fn tree_of(&self, slot: u32) -> Option<usize> {
+        self.places.get(slot as usize).map(|(tree, _)| tree)
     }
 
     /// The bounds that a slot had at the last update.
@@ -85,13 +83,15 @@ impl<const D: usize> Index<D> {
     }
 
     /// Visits each slot that may be the B of a contact with one of `slots`, unless that has passed.
+    /// Each comes with the layers that it may have met.
     pub fn for_each_owner_near(
         &self,
         set: InstructionSet,
-        slots: impl Iterator<Item = u32> + Clone,
+        slots: impl Iterator<Item = (u32, u64)> + Clone,
         mut visit: impl FnMut(u32),
     ) {
-        let seekers = slots.filter_map(|slot| Some((slot, self.old_bounds(slot)?)));
+        let seekers =
+            slots.filter_map(|(slot, layers)| Some((slot, self.old_bounds(slot)?, layers)));
         for (_, stand) in self.trees().filter(|&(tree, _)| !Self::is_fixed(tree)) {
             let _ = stand.tree.meet(set, seekers.clone(), |_, found| {
                 visit(found);
@@ -100,28 +100,31 @@ impl<const D: usize> Index<D> {
         }
     }
 
-    /// Takes in the new bounds of the changed slots, of which each tree has so many. A [`plant`](Self::plant)
-    /// must follow.
+    /// Takes in the new `bounds` of the slots that have escaped. A [`plant`](Self::plant) must follow.
     pub fn follow(
         &mut self,
-        set: InstructionSet,
-        slots: &Slots<D>,
-        changed: &[usize; TREES],
-        are_enabled: bool,
+        (set, slots): (InstructionSet, &Slots<D>),
+        bounds: &[Aabb<D>],
+        (escaped, changed, are_enabled): Escapes<'_>,
         planting: &mut Planting,
     ) {
         let Planting { homeless, strays, spare_lists, .. } = planting;
         reserve_ahead(strays, slots.changes.count() / 4);
+        for slot in slots.edits.iter() {
+            if let Some((tree, place)) = self.places.get(slot as usize) {
+                self.stands[tree].tree.add_layers(place, 1 << slots.tags[slot as usize].layer);
+            }
+        }
         let mut one_by_one = [false; TREES];
         for (tree, stand) in
             self.stands.iter_mut().enumerate().filter(|(tree, _)| changed[*tree] > 0)
         {
-            if stand.places > slots.changes.count().max(8 * changed[tree]) {
+            if stand.places > escaped.count().max(8 * changed[tree]) {
                 one_by_one[tree] = true;
                 continue;
             }
             let known = strays.len();
-            stand.tree.refit(set, &self.bounds, strays, spare_lists);
+            stand.tree.refit(set, bounds, strays, spare_lists);
             if are_enabled {
                 // All of them are about to get new places, so none needs a look.
                 stand.members -= strays.len() - known;
@@ -129,7 +132,7 @@ impl<const D: usize> Index<D> {
             }
         }
         if one_by_one.contains(&true) {
-            self.replace_changed(slots, &one_by_one, strays);
+            self.replace_escaped((escaped, bounds), &one_by_one, strays);
         }
         for slot in strays.drain(..) {
             let (tree, _) = self.places.take(slot as usize).expect("a stray was in a tree");
@@ -140,18 +143,23 @@ impl<const D: usize> Index<D> {
         }
     }
 
-    /// Moves each changed slot of the `chosen` trees within its tree, or else to `strays`.
-    fn replace_changed(&mut self, slots: &Slots<D>, chosen: &[bool; TREES], strays: &mut Vec<u32>) {
+    /// Moves each escaped slot of the `chosen` trees within its tree, or else to `strays`.
+    fn replace_escaped(
+        &mut self,
+        (escaped, bounds): (&SlotSet, &[Aabb<D>]),
+        chosen: &[bool; TREES],
+        strays: &mut Vec<u32>,
+    ) {
         // Each is a few misses of the cache, which a group can wait for together.
         const GROUP: usize = 16;
-        let mut changed = slots.changes.iter().peekable();
+        let mut changed = escaped.iter().peekable();
         while changed.peek().is_some() {
             let mut group = ArrayVec::<_, GROUP>::new();
             for slot in changed.by_ref().take(GROUP) {
                 let Some((tree, place)) = self.places.get(slot as usize) else { continue };
                 if chosen[tree] {
                     self.stands[tree].tree.prefetch(place);
-                    group.push((slot, tree, place, self.bounds[slot as usize]));
+                    group.push((slot, tree, place, bounds[slot as usize]));
                 }
             }
             for (slot, tree, place, bounds) in group {
@@ -163,7 +171,7 @@ impl<const D: usize> Index<D> {
     }
 
     /// Panics unless each tree is sound, and together they hold just the enabled colliders.
-    pub fn check(&self, slots: &Slots<D>) {
+    pub fn check(&self, slots: &Slots<D>, bounds: &[Aabb<D>]) {
         let mut members = 0;
         for (tree, stand) in self.trees() {
             assert_eq!(stand.tree.check(), stand.members, "tree {tree} is miscounted");
@@ -172,7 +180,7 @@ impl<const D: usize> Index<D> {
         assert_eq!(members, slots.having(Tag::ENABLED).count(), "the trees hold other colliders");
         for slot in slots.having(Tag::ENABLED) {
             let (tree, place) = self.places.get(slot as usize).expect("a collider is in no tree");
-            let (holder, bounds) = (&self.stands[tree].tree, self.bounds[slot as usize]);
+            let (holder, bounds) = (&self.stands[tree].tree, bounds[slot as usize]);
             assert_eq!(holder.number_at(place), Some(slot), "a collider is not at its place");
             assert!(
                 !bounds.is_valid() || holder.get(place) == bounds,
@@ -182,8 +190,42 @@ impl<const D: usize> Index<D> {
         }
     }
 
-    /// Gives the homeless a tree.
-    pub fn plant(&mut self, set: InstructionSet, planting: &mut Planting, buckets: &mut Buckets) {
+    /// Becomes `source`, whose slots differ from its own in no others than these.
+    pub fn roll_back(&mut self, source: &Self, differences: &Differences) {
+        let (count, stands) = (differences.count(), || self.stands.iter().zip(&source.stands));
+        let mut is_patched = [false; TREES];
+        for (tree, (own, source)) in stands().enumerate() {
+            is_patched[tree] = own.stamp.is_like(source.stamp) && source.places > 8 * count;
+        }
+        for slot in differences.slots().take_while(|_| is_patched.contains(&true)) {
+            let places = [self.places.get(slot), source.places.get(slot)].into_iter().flatten();
+            for (tree, place) in places.filter(|&(tree, _)| is_patched[tree]) {
+                self.stands[tree].tree.copy_place(&source.stands[tree].tree, place);
+            }
+        }
+        self.places.resize_as(&source.places);
+        differences.slots().for_each(|slot| self.places.copy(&source.places, slot));
+        for (tree, (own, theirs)) in self.stands.iter_mut().zip(&source.stands).enumerate() {
+            if !is_patched[tree] && theirs.places > 0 {
+                own.tree.clone_from(&theirs.tree);
+            }
+            // A build gives new places to colliders that have not changed.
+            if !own.stamp.is_like(theirs.stamp) {
+                let members = (0..theirs.places).filter_map(|place| theirs.tree.number_at(place));
+                members.for_each(|slot| self.places.copy(&source.places, slot as usize));
+            }
+            (own.members, own.places, own.stamp) = (theirs.members, theirs.places, theirs.stamp);
+        }
+    }
+
+    /// Builds trees over the colliders that have none.
+    pub fn plant(
+        &mut self,
+        (set, slots): (InstructionSet, &Slots<D>),
+        bounds: &[Aabb<D>],
+        planting: &mut Planting,
+        buckets: &mut Buckets,
+    ) {
         let kinds = self.stands.chunks_mut(TIERS).zip(&mut planting.homeless);
         for (kind, (stands, homeless)) in kinds.enumerate() {
             // A tree that is mostly gaps is slow to search.
@@ -205,10 +247,11 @@ impl<const D: usize> Index<D> {
                 stand.tree.reserve(room(lower).unwrap_or(0));
             }
 
-            planting.curve.sort(homeless, &self.bounds, buckets);
+            planting.curve.sort(homeless, bounds, buckets);
             let stand = &mut stands[tier];
-            stand.tree.build(set, homeless, &self.bounds);
+            stand.tree.build(set, homeless, bounds, |slot| 1 << slots.tags[slot as usize].layer);
             (stand.members, stand.places) = (homeless.len(), homeless.len());
+            stand.stamp = Stamp::fresh();
             self.places.assign(kind * TIERS + tier, homeless);
             homeless.clear();
         }
@@ -220,6 +263,6 @@ impl<const D: usize> Stand<D> {
         if self.members > 0 {
             self.tree.list_numbers(|_| true, homeless, spare_lists);
         }
-        (self.members, self.places) = (0, 0);
+        (self.members, self.places, self.stamp) = (0, 0, Stamp::default());
     }
 }

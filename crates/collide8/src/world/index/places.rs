@@ -18,8 +18,23 @@ pub struct Places(Vec<AtomicU32>);
 impl Places {
     /// Adds slots that are nowhere, up to `len`, and makes room for `capacity`.
     pub fn grow(&mut self, len: usize, capacity: usize) {
-        self.0.reserve_exact(capacity - self.0.len());
-        self.0.resize_with(len, || NOWHERE.into());
+        if self.0.len() < len {
+            self.0.reserve_exact(capacity - self.0.len());
+            self.0.resize_with(len, || NOWHERE.into());
+        }
+    }
+
+    /// Becomes as long as `source`. The slots that it gains are nowhere.
+    pub fn resize_as(&mut self, source: &Self) {
+        self.0.resize_with(source.0.len(), || NOWHERE.into());
+    }
+
+    /// Puts a slot where it is in `source`, if both reach that far.
+    #[inline]
+    pub fn copy(&mut self, source: &Self, slot: usize) {
+        if let Some((own, theirs)) = self.0.get_mut(slot).zip(source.0.get(slot)) {
+            *own.get_mut() = theirs.load(Relaxed);
+        }
     }
 
     /// The tree and the place of a slot.

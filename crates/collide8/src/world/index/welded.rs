@@ -9,13 +9,13 @@ use collide8_batch::internal::trees::Target;
 use collide8_geometry::Aabb;
 use collide8_scalar::aabb;
 
-use super::forest::Index;
+use super::forest::Forest;
 use crate::world::state::Slots;
 
 /// How many are put in order for each search of the trees.
 const RUN: usize = 256;
 
-impl<const D: usize> Index<D> {
+impl<const D: usize> Forest<D> {
     /// Visits the colliders of the level whose bounds meet `region`, in the order of their slots, so
     /// that nothing depends on the trees. `changed` must give all of them that have changed.
     pub fn for_each_welded(

@@ -235,7 +235,7 @@ impl<const D: usize> Welded<D> for Level<'_, '_, D> {
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
         let (world, slots) = (self.query.world, &self.query.world.state.slots);
-        world.index.for_each_welded(
+        world.index.forest.for_each_welded(
             (world.instruction_set, slots),
             slots.changes.iter(),
             region,

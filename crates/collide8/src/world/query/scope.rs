@@ -162,11 +162,16 @@ impl<'w, const D: usize> Query<'w, D> {
                     limit = offer(slot)?.lesser(limit);
                 }
             }
-            for (_, stand) in index.trees().take_while(|_| only.is_none()) {
+            for (_, stand) in index.forest.trees().take_while(|_| only.is_none()) {
                 let target =
                     if is_still { Target::In(*path.shape()) } else { Target::Along(path, limit) };
                 stand.tree.search(*instruction_set, target, &nodes, &mut |slot, _| {
-                    if !slots.changes.has(slot) {
+                    // The trees hold fat AABBs, which no answer may depend on.
+                    let is_near = || {
+                        !index.bounds.is_enlarged(slot)
+                            || is_on_path(&index.bounds.tight[slot as usize], &path, limit)
+                    };
+                    if !slots.changes.has(slot) && is_near() {
                         limit = offer(slot)?.lesser(limit);
                     }
                     Continue(limit)

@@ -3,7 +3,9 @@
 //! A snapshot is a header, the state, and a hash of both. The manual's page on determinism has the
 //! layout. Any change to it needs a new [`VERSION`], and must go on reading the old ones.
 
+mod checksum;
 mod error;
+mod meshes;
 mod read;
 mod write;
 
@@ -18,7 +20,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use self::error::SnapshotError;
 use self::read::{Resolve, Stop};
 use super::api::World;
-use super::digest::{Hasher, key_of};
+use super::digest::key_of;
 use super::state::Tag;
 
 const MAGIC: &[u8; 8] = b"collide8";
@@ -32,17 +34,11 @@ impl<const D: usize> World<D> {
     /// events. It is the same on every machine after the same calls, so peers can compare theirs to
     /// detect a desync.
     ///
-    /// It reads every collider and contact, but no mesh or hull again. Of a custom shape it takes the
-    /// [key](crate::Support::key).
+    /// It reads the colliders and contacts that have changed since it was last asked for, and no mesh
+    /// or hull again. Of a custom shape it takes the [key](crate::Support::key).
     #[must_use]
     pub fn checksum(&self) -> u64 {
-        precompiled!(|world: &World<D>| -> u64 {
-            let (mut hasher, shapes) = (Hasher::default(), &world.state.slots.shapes);
-            write::state(&mut hasher, &world.state, |hasher, shape_id| {
-                hasher.bytes(&shapes.digest(shape_id).to_le_bytes())
-            });
-            hasher.0.digest()
-        })(self)
+        precompiled!(|world: &World<D>| -> u64 { checksum::checksum(&world.state) })(self)
     }
 
     /// The whole state, shapes and pending changes included, as bytes that any machine can load.
@@ -72,14 +68,21 @@ impl<const D: usize> World<D> {
                 return Err(SnapshotError::NoKey(slots.handle(slot)));
             }
 
-            let (mut bytes, mut numbers) = (MAGIC.to_vec(), BTreeMap::new());
+            let (mut bytes, mut numbers, mut originals) =
+                (MAGIC.to_vec(), BTreeMap::new(), BTreeMap::new());
             bytes.words(&[VERSION, D as u32, 0, 0]);
             write::state(&mut bytes, &world.state, |bytes, shape_id| {
-                let next = numbers.len() as u32;
-                let number = *numbers.entry(slots.shapes.digest(shape_id)).or_insert(next);
+                let (next, digests) = (numbers.len() as u32, slots.shapes.digests(shape_id));
+                let number = *numbers.entry(digests.whole).or_insert(next);
                 bytes.word(number);
                 if number == next {
-                    ShapeView::of(slots.shapes.shared(shape_id)).encode(bytes);
+                    let original = *originals.entry(digests.original).or_insert(number);
+                    match ShapeView::of(slots.shapes.shared(shape_id)) {
+                        ShapeView::Mesh(mesh) if original != number => {
+                            meshes::write_copy(bytes, original, mesh)
+                        }
+                        shape => shape.encode(bytes),
+                    }
                 }
             });
             let len = (bytes.len() + HASH_LEN) as u64;

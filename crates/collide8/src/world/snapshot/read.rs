@@ -10,7 +10,10 @@ use collide8_geometry::internal::math::is_length;
 use collide8_geometry::internal::shapes::OwnedShape;
 use collide8_geometry::{Aabb, Ball, Filter};
 
-use super::write::{CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, SWEPT_HITS, WELDED};
+use super::meshes::{MESH_COPY, read_copy};
+use super::write::{
+    CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, ONLY_MOVED, REUSE_DISTANCE, SWEPT_HITS, WELDED,
+};
 use crate::world::digest::key_of;
 use crate::world::event::{Event, EventKind, SweptContact, SweptHit};
 use crate::world::handle::{Handle, Identity};
@@ -45,9 +48,8 @@ pub fn state<const D: usize>(
     (slots.vacant, slots.retired) = (source.list(Source::word)?, source.list(Source::word)?);
     check_lists(&slots)?;
     let (pages, events) = (contacts(source, &slots)?, source.list(event)?);
-    let mut swept_hits = Vec::new();
-    if !source.0.is_empty() {
-        ensure(source.word()? == SWEPT_HITS, "more follows the events")?;
+    let (mut swept_hits, mut reuse_distance) = (Vec::new(), 0.0);
+    if takes(source, SWEPT_HITS) {
         swept_hits = source.list(|source| {
             Ok(SweptHit {
                 a: identity(source)?,
@@ -55,9 +57,20 @@ pub fn state<const D: usize>(
                 contact: swept_contact(source)?,
             })
         })?;
-        ensure(source.0.is_empty() && !swept_hits.is_empty(), "more follows the events")?;
+        ensure(!swept_hits.is_empty(), "a list of swept hits is empty")?;
     }
-    Ok(State { slots, pages, events, swept_hits, margin, pair_limit })
+    if takes(source, REUSE_DISTANCE) {
+        reuse_distance = source.float()?;
+        ensure(is_length(reuse_distance) && reuse_distance > 0.0, "a setting is out of range")?;
+    }
+    ensure(source.0.is_empty(), "more follows the events")?;
+    slots.chunks.renew_all();
+    Ok(State { slots, pages, events, swept_hits, margin, reuse_distance, pair_limit })
+}
+
+/// Reads the next word if it is this one.
+fn takes(source: &mut Source<'_>, word: u32) -> bool {
+    source.0.strip_prefix(&word.to_le_bytes()).map(|rest| source.0 = rest).is_some()
 }
 
 /// `shape_ids` are those of the shapes so far.
@@ -73,8 +86,10 @@ fn slot<const D: usize>(
     slots.generations[slot] = NonZeroU32::new(generation).ok_or("a generation is 0")?;
     slots.tags[slot] = tag;
     let is_welded = flags & WELDED != 0;
-    if flags & CHANGED != 0 {
+    if flags & ONLY_MOVED != 0 {
         slots.changes.add(number);
+    } else if flags & CHANGED != 0 {
+        slots.edit(number);
     }
     if tag.has(Tag::LIVE | Tag::RETIRED) {
         slots.user_data[slot] = source.long()?;
@@ -107,12 +122,13 @@ fn slot<const D: usize>(
 fn are_possible(flags: u32) -> bool {
     let (tag, is_changed) = (Tag { flags: flags as u8, layer: 0 }, flags & CHANGED != 0);
     let allowed = match (tag.has(Tag::LIVE), tag.has(Tag::RETIRED)) {
-        (true, _) => u32::from(!Tag::RETIRED) | IS_RADIUS,
+        (true, _) => u32::from(!Tag::RETIRED) | IS_RADIUS | ONLY_MOVED,
         (false, true) => u32::from(Tag::RETIRED | Tag::FIXED),
         (false, false) => 0,
     };
     flags & !(allowed | CHANGED | (WELDED * u32::from(tag.has(Tag::FIXED)))) == 0
         && (is_changed || !tag.has(Tag::NEW | Tag::RETIRED | Tag::UNDER_WAY))
+        && (flags & ONLY_MOVED == 0 || is_changed && !tag.has(Tag::NEW))
         && (!tag.has(Tag::UNDER_WAY) || tag.has(Tag::SWEPT) && tag.has(Tag::ENABLED))
 }
 
@@ -129,6 +145,13 @@ fn shared_shape<const D: usize>(
         return Ok(shape_id);
     }
     ensure(number == shape_ids.len(), "a collider names a later shape")?;
+    if takes(source, MESH_COPY) {
+        let earlier = |number: usize| shape_ids.get(number).filter(|id| id.radius().is_none());
+        let copy = read_copy(source, |number| earlier(number).map(|&id| slots.shapes.shared(id)))?;
+        let shape_id = slots.shapes.add(&copy, is_welded).ok_or("a shape is not valid")?;
+        shape_ids.push(shape_id);
+        return Ok(shape_id);
+    }
     let shape_id = match OwnedShape::decode(source)? {
         SavedShape::Whole(shape) => {
             let shape = prepare_saved(shape).ok_or("a shape is of the other dimension")?;
@@ -163,21 +186,15 @@ fn check_lists<const D: usize>(slots: &Slots<D>) -> Result<(), Fault> {
 
 fn contacts<const D: usize>(source: &mut Source<'_>, slots: &Slots<D>) -> Result<Pages<D>, Fault> {
     const FLAGS: u8 = Entry::TOUCHING | Entry::PASSED | Entry::SENSOR | Entry::FAILED;
-    let (mut pages, mut last_key) = (Pages { pages: Vec::new(), count: source.count()? }, None);
+    let (mut pages, mut last_key) = (Pages::default(), None);
     pages.reserve_slots(slots.len());
-    for _ in 0..pages.count {
+    for _ in 0..source.count()? {
         let [a, b, bits] = source.words()?;
         ensure(may_have_contact(slots, a, b), "a contact is between colliders that can have none")?;
         let page = &mut pages.pages[b as usize / PAGE_SIZE];
-        let at = page.words.len() as u32;
-        let entry = Entry {
-            a,
-            b,
-            at,
-            len: (bits >> 16) as u16,
-            points: (bits >> 8) as u8,
-            flags: bits as u8,
-        };
+        let len = (bits >> 16) as u16;
+        let at = if len > 0 { page.words.len() as u32 } else { 0 };
+        let entry = Entry { a, b, at, len, points: (bits >> 8) as u8, flags: bits as u8 };
         ensure(last_key.replace(entry.key()) < Some(entry.key()), "the contacts are out of order")?;
         (0..entry.len).try_for_each(|_| source.word().map(|word| page.words.push(word)))?;
         let is_sound = entry.flags & !FLAGS == 0
@@ -185,10 +202,12 @@ fn contacts<const D: usize>(source: &mut Source<'_>, slots: &Slots<D>) -> Result
             && record::is_sound::<D>(&page.words, &entry);
         ensure(is_sound, "the manifolds of a contact do not add up")?;
         let impulses = Record::<D>::new(&page.words, &entry).impulses.as_flattened();
-        page.has_impulses |= impulses.iter().any(|impulse| impulse.to_bits() != 0);
-        page.has_passes |= entry.has(Entry::PASSED);
+        page.summary.has_impulses |= impulses.iter().any(|impulse| impulse.to_bits() != 0);
+        page.summary.has_passes |= entry.has(Entry::PASSED);
+        page.summary.contacts += 1;
         page.entries.push(entry);
     }
+    pages.recount();
     Ok(pages)
 }
 

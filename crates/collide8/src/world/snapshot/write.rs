@@ -4,7 +4,7 @@ use collide8_geometry::internal::codec::{Sink, part_words};
 
 use crate::world::event::{Event, EventKind, SweptContact};
 use crate::world::handle::Identity;
-use crate::world::state::{Entry, ShapeId, Slots, State, Tag};
+use crate::world::state::{Entry, Page, ShapeId, Slots, State, Tag};
 
 /// Beside a slot's tag, that it has changed since the last update.
 pub const CHANGED: u32 = 1 << 8;
@@ -13,10 +13,13 @@ pub const IS_RADIUS: u32 = 1 << 9;
 
 /// Beside the tag of a slot that is in use, that it is welded. It came with version 2.
 pub const WELDED: u32 = 1 << 10;
+/// Beside [`CHANGED`], that only its pose has. It came with version 2.
+pub const ONLY_MOVED: u32 = 1 << 11;
 
 /// The first word of each section that may follow the events, which came with version 2. A section
 /// is left out if it would be empty.
 pub const SWEPT_HITS: u32 = 1;
+pub const REUSE_DISTANCE: u32 = 2;
 
 /// The bits of an event.
 pub const IS_END: u32 = 1;
@@ -30,17 +33,35 @@ pub fn state<S: Sink, const D: usize>(
     mut shape: impl FnMut(&mut S, ShapeId),
 ) {
     let slots = &state.slots;
-    sink.words(&[state.margin.to_bits(), state.pair_limit]);
+    settings(sink, state);
     sink.list(0..slots.len(), |sink, number| slot(sink, slots, number, &mut shape));
-    for list in [&slots.vacant, &slots.retired] {
-        sink.list(list.iter().copied(), Sink::word);
-    }
+    free_slots(sink, slots);
     sink.word(state.pages.count as u32);
-    for (page, entry) in state.pages.iter() {
+    state.pages.pages.iter().for_each(|own| page(sink, own));
+    ending(sink, state);
+}
+
+pub fn settings<const D: usize>(sink: &mut impl Sink, state: &State<D>) {
+    sink.words(&[state.margin.to_bits(), state.pair_limit]);
+}
+
+pub fn free_slots<const D: usize>(sink: &mut impl Sink, slots: &Slots<D>) {
+    for list in [&slots.vacant, &slots.retired] {
+        sink.word(list.len() as u32);
+        sink.words(list);
+    }
+}
+
+pub fn page(sink: &mut impl Sink, page: &Page) {
+    for entry in page.contacts() {
         let &Entry { a, b, len, points, flags, .. } = entry;
         sink.words(&[a, b, u32::from(len) << 16 | u32::from(points) << 8 | u32::from(flags)]);
         sink.words(&page.words[entry.words()]);
     }
+}
+
+/// The events, and the sections that follow them.
+pub fn ending<const D: usize>(sink: &mut impl Sink, state: &State<D>) {
     sink.list(state.events.iter(), event);
     if !state.swept_hits.is_empty() {
         sink.word(SWEPT_HITS);
@@ -49,9 +70,13 @@ pub fn state<S: Sink, const D: usize>(
             swept_contact(sink, &hit.contact);
         });
     }
+    if state.reuse_distance > 0.0 {
+        sink.words(&[REUSE_DISTANCE, state.reuse_distance.to_bits()]);
+    }
 }
 
-fn slot<S: Sink, const D: usize>(
+#[inline(always)]
+pub fn slot<S: Sink, const D: usize>(
     sink: &mut S,
     slots: &Slots<D>,
     slot: usize,
@@ -60,6 +85,7 @@ fn slot<S: Sink, const D: usize>(
     let (tag, body) = (slots.tags[slot], &slots.bodies[slot]);
     let mut flags = u32::from(tag.flags);
     flags |= CHANGED * u32::from(slots.changes.has(slot as u32));
+    flags |= ONLY_MOVED * u32::from(flags & CHANGED != 0 && !slots.edits.has(slot as u32));
     flags |= IS_RADIUS * u32::from(tag.has(Tag::LIVE) && body.shape_id.radius().is_some());
     flags |= WELDED * u32::from(slots.welds.has(slot as u32));
     sink.words(&[flags, slots.generations[slot].get()]);

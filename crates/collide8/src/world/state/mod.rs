@@ -1,21 +1,24 @@
 //! All that decides what a world does next. A snapshot holds this and nothing else.
 
-mod changes;
 mod check;
 mod layers;
 mod moves;
 mod pages;
-pub mod record;
 mod shapes;
+mod slot_set;
 mod slots;
+mod versions;
 mod welds;
 
 use alloc::vec::Vec;
 
+pub use collide8_batch::internal::kept::{Entry, record};
 pub use layers::FilterGroups;
-pub use pages::{Entry, PAGE_BITS, PAGE_SIZE, Page, Pages};
+pub use pages::{PAGE_BITS, PAGE_SIZE, Page, Pages, Summary};
 pub use shapes::ShapeId;
+pub use slot_set::SlotSet;
 pub use slots::{Body, Slots, Tag};
+pub use versions::{Differences, Stamp, Version};
 
 use super::event::{Event, SweptHit};
 
@@ -26,10 +29,22 @@ pub struct State<const D: usize> {
     pub events: Vec<Event<D>>,
     pub swept_hits: Vec<SweptHit<D>>,
     pub margin: f32,
+    pub reuse_distance: f32,
     pub pair_limit: u32,
 }
 
 impl<const D: usize> State<D> {
     /// The highest pair limit.
     pub const MOST_PAIRS: u32 = 1 << 31;
+
+    /// Becomes `source`, and lists the slots that it had to copy.
+    pub fn roll_back(&mut self, source: &Self, differences: &mut Differences) {
+        let Self { slots, pages, events, swept_hits, margin, reuse_distance, pair_limit } = source;
+        self.slots.roll_back(slots, differences);
+        self.pages.roll_back(pages);
+        self.events.clone_from(events);
+        self.swept_hits.clone_from(swept_hits);
+        (self.margin, self.reuse_distance) = (*margin, *reuse_distance);
+        self.pair_limit = *pair_limit;
+    }
 }

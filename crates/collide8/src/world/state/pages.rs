@@ -1,65 +1,37 @@
-//! The contacts, in pages by their collider B.
+//! The kept pairs and their contacts, in pages by their collider B.
 //!
 //! They are always sorted by B and then A, so their order follows from the handles alone. An update
-//! rewrites only the pages that a change reaches, and each on its own.
+//! rewrites only the pages that a change reaches, and each on its own. The pairs that are no contacts
+//! only save time, and are no part of the state.
 
 use alloc::vec::Vec;
-use core::ops::Range;
+
+use collide8_batch::internal::buffer::clear_and_reserve;
+use collide8_batch::internal::kept::Entry;
+
+use super::versions::{Stamp, Version};
 
 pub const PAGE_BITS: u32 = 8;
 /// How many slots share a page.
 pub const PAGE_SIZE: usize = 1 << PAGE_BITS;
 
-/// A contact, with the place of its record among some words.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(8))]
-pub struct Entry {
-    pub a: u32,
-    pub b: u32,
-    pub at: u32,
-    /// Zero without manifolds.
-    pub len: u16,
-    pub points: u8,
-    pub flags: u8,
-}
-
-impl Entry {
-    pub const TOUCHING: u8 = 1;
-    /// A swept pair touched during its motion, but is apart now. It ends at the next update.
-    pub const PASSED: u8 = 1 << 1;
-    pub const SENSOR: u8 = 1 << 2;
-    /// No query could answer for it.
-    pub const FAILED: u8 = 1 << 3;
-    /// Within an update, that its record is not yet in its page.
-    pub const FRESH: u8 = 1 << 4;
-
-    #[inline]
-    pub fn key(&self) -> u64 {
-        u64::from(self.b) << 32 | u64::from(self.a)
-    }
-
-    #[inline]
-    pub fn has(&self, flags: u8) -> bool {
-        self.flags & flags != 0
-    }
-
-    /// Whether there is anything to keep.
-    #[inline]
-    pub fn matters(&self) -> bool {
-        (self.len > 0) | self.has(Self::TOUCHING | Self::PASSED | Self::FAILED)
-    }
-
-    #[inline]
-    pub fn words(&self) -> Range<usize> {
-        self.at as usize..self.at as usize + usize::from(self.len)
-    }
-}
+/// The room for entries and words that a page is made with.
+const FIRST_ROOM: [usize; 2] = [16, 256];
 
 #[derive(Clone, Default)]
 pub struct Page {
     pub entries: Vec<Entry>,
     /// The records, with gaps where others have been.
     pub words: Vec<u32>,
+    pub summary: Summary,
+    pub version: Version,
+}
+
+/// What is known of a page as a whole.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    /// How many entries matter.
+    pub contacts: usize,
     /// Whether any entry has passed. The bounds of such a pair need not meet.
     pub has_passes: bool,
     /// Whether a solver has ever stored impulses here.
@@ -74,33 +46,98 @@ impl Page {
         let rest = &self.entries[self.entries.partition_point(|entry| entry.b < slot)..];
         &rest[..rest.partition_point(|entry| entry.b == slot)]
     }
+
+    #[inline]
+    pub fn contacts(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.matters())
+    }
+
+    /// Readies it for a solver to write impulses.
+    pub fn expect_impulses(&mut self, stamp: Stamp) {
+        (self.summary.has_impulses, self.version) = (true, Version::new(stamp));
+    }
+
+    /// Becomes these entries and words, in the memory that it has.
+    pub fn assign(&mut self, entries: &[Entry], words: &[u32]) {
+        clear_and_reserve(&mut self.entries, entries.len());
+        self.entries.extend_from_slice(entries);
+        clear_and_reserve(&mut self.words, words.len());
+        self.words.extend_from_slice(words);
+    }
+
+    /// Gives back the memory that it does not need.
+    pub fn shrink(&mut self) {
+        let len: usize = self.entries.iter().map(|entry| usize::from(entry.len)).sum();
+        let mut words = Vec::with_capacity(len + len / 2 + FIRST_ROOM[1]);
+        for entry in self.entries.iter_mut().filter(|entry| entry.len > 0) {
+            let at = words.len() as u32;
+            words.extend_from_slice(&self.words[entry.words()]);
+            entry.at = at;
+        }
+        self.words = words;
+        self.entries.shrink_to(self.entries.len() * 3 / 2 + FIRST_ROOM[0]);
+    }
 }
 
 #[derive(Clone, Default)]
 pub struct Pages<const D: usize> {
     pub pages: Vec<Page>,
-    /// How many entries they have in all.
+    /// How many contacts they have in all.
     pub count: usize,
+    /// How many entries.
+    pub kept: usize,
 }
 
 impl<const D: usize> Pages<D> {
     /// Adds the pages for so many slots, each with room for its first contacts.
     pub fn reserve_slots(&mut self, slots: usize) {
         self.pages.resize_with(slots.div_ceil(PAGE_SIZE), || Page {
-            entries: Vec::with_capacity(16),
-            words: Vec::with_capacity(256),
-            ..Page::default()
+            entries: Vec::with_capacity(FIRST_ROOM[0]),
+            words: Vec::with_capacity(FIRST_ROOM[1]),
+            summary: Summary::default(),
+            version: Version::new(Stamp::fresh()),
         });
+    }
+
+    /// Adds up the pages again.
+    pub fn recount(&mut self) {
+        (self.count, self.kept) = self.pages.iter().fold((0, 0), |(count, kept), page| {
+            (count + page.summary.contacts, kept + page.entries.len())
+        });
+    }
+
+    /// Drops the pairs that are no contacts.
+    pub fn forget_pairs(&mut self) {
+        let stamp = Stamp::fresh();
+        for page in self.pages.iter_mut().filter(|it| it.entries.len() > it.summary.contacts) {
+            page.entries.retain(Entry::matters);
+            page.version = Version::new(stamp);
+        }
+        self.kept = self.count;
     }
 
     /// The contact of two slots in this order, with the number of its page.
     pub fn find(&self, a: u32, b: u32) -> Option<(usize, Entry)> {
         let number = b as usize / PAGE_SIZE;
         let entries = self.pages.get(number)?.owned_by(b);
-        Some((number, entries[entries.binary_search_by_key(&a, |entry| entry.a).ok()?]))
+        let entry = entries[entries.binary_search_by_key(&a, |entry| entry.a).ok()?];
+        entry.matters().then_some((number, entry))
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&Page, &Entry)> {
-        self.pages.iter().flat_map(|page| page.entries.iter().map(move |entry| (page, entry)))
+    pub fn contacts(&self) -> impl Iterator<Item = (&Page, &Entry)> {
+        self.pages.iter().flat_map(|page| page.contacts().map(move |entry| (page, entry)))
+    }
+
+    /// Becomes `source`, and copies only the pages that differ.
+    pub fn roll_back(&mut self, source: &Self) {
+        self.pages.resize_with(source.pages.len(), Page::default);
+        for (page, source) in self.pages.iter_mut().zip(&source.pages) {
+            if !page.version.stamp.is_like(source.version.stamp) {
+                page.assign(&source.entries, &source.words);
+                page.version = source.version.clone();
+            }
+            page.summary = source.summary;
+        }
+        (self.count, self.kept) = (source.count, source.kept);
     }
 }

@@ -10,7 +10,8 @@ use collide8_batch::internal::dispatch;
 use collide8_geometry::internal::shapes::{QuickBounds, ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 
-use crate::world::digest::{digest_of, key_of};
+use super::versions::Stamp;
+use crate::world::digest::{Digests, key_of};
 
 /// A collider's shape in one word: the radius of a ball about its position, or with the sign bit the
 /// number of any other shape.
@@ -40,7 +41,7 @@ impl ShapeId {
 
 #[derive(Clone)]
 struct Usage {
-    digest: u128,
+    digests: Digests,
     references: u32,
 }
 
@@ -56,6 +57,10 @@ pub struct Shapes<const D: usize> {
     by_digest: BTreeMap<u128, u32>,
     /// Spares the clones of a hull or a composite shape from being read again. Custom shapes are known by this alone.
     by_address: BTreeMap<usize, u32>,
+    /// How many are custom shapes.
+    custom: usize,
+    /// That of the shapes, and that of their counts of references. A change leaves it unknown.
+    stamps: [Stamp; 2],
 }
 
 impl<const D: usize> Shapes<D> {
@@ -72,14 +77,16 @@ impl<const D: usize> Shapes<D> {
             Some(&number) => number,
             None => self.find_or_insert(shape)?,
         };
-        self.usages[number as usize].references += 1;
-        Some(ShapeId(number | ShapeId::SHARED))
+        let shape_id = ShapeId(number | ShapeId::SHARED);
+        self.retain(shape_id);
+        Some(shape_id)
     }
 
     /// Adds a reference to a shape that already has one.
     pub fn retain(&mut self, shape_id: ShapeId) {
         if shape_id.radius().is_none() {
             self.usages[shape_id.number()].references += 1;
+            self.stamps[1] = Stamp::default();
         }
     }
 
@@ -90,13 +97,36 @@ impl<const D: usize> Shapes<D> {
         }
         let usage = &mut self.usages[shape_id.number()];
         usage.references -= 1;
+        self.stamps[1] = Stamp::default();
         if usage.references == 0 {
             let shape =
                 core::mem::replace(&mut self.shapes[shape_id.number()], dispatch::ball(0.0));
-            self.by_digest.remove(&usage.digest);
+            self.by_digest.remove(&usage.digests.whole);
+            self.custom -= usize::from(key_of(&shape).is_some());
+            self.stamps[0] = Stamp::default();
             address_of(&shape).map(|address| self.by_address.remove(&address));
             self.free.push(shape_id.number() as u32);
         }
+    }
+
+    /// Gives what has changed a stamp.
+    pub fn settle(&mut self, stamp: Stamp) {
+        self.stamps = self.stamps.map(|own| if own.is_known() { own } else { stamp });
+    }
+
+    /// Becomes `source`, and copies only what may differ.
+    pub fn roll_back(&mut self, source: &Self) {
+        if !self.stamps[0].is_like(source.stamps[0]) {
+            *self = source.clone();
+        } else if !self.stamps[1].is_like(source.stamps[1]) {
+            self.usages.clone_from(&source.usages);
+            self.stamps = source.stamps;
+        }
+    }
+
+    /// Whether any shape runs a user's code.
+    pub fn has_custom(&self) -> bool {
+        self.custom > 0
     }
 
     /// The shape of any id.
@@ -120,9 +150,9 @@ impl<const D: usize> Shapes<D> {
         &self.shapes
     }
 
-    /// The digest of an id that is not a radius.
-    pub fn digest(&self, shape_id: ShapeId) -> u128 {
-        self.usages[shape_id.number()].digest
+    /// The digests of an id that is not a radius.
+    pub fn digests(&self, shape_id: ShapeId) -> Digests {
+        self.usages[shape_id.number()].digests
     }
 
     /// How far a shape reaches from its position, to within rounding. It takes no branch on the id.
@@ -135,6 +165,13 @@ impl<const D: usize> Shapes<D> {
             shape_id.0,
             shared.map_or(0, |reach| reach.to_bits()),
         ))
+    }
+
+    /// How far from its position a turn moves anything of a shape: its reach, or zero for a ball.
+    #[inline(always)]
+    pub fn lever(&self, shape_id: ShapeId) -> f32 {
+        let bits = self.reach(shape_id).to_bits();
+        f32::from_bits(select_unpredictable(shape_id.radius().is_some(), 0, bits))
     }
 
     /// Bounds that meet those of anything within `margin`, if that has the same margin.
@@ -156,19 +193,20 @@ impl<const D: usize> Shapes<D> {
     }
 
     fn find_or_insert(&mut self, shape: &Shape<D>) -> Option<u32> {
-        let (digest, is_custom) = (digest_of(shape), key_of(shape).is_some());
-        if let Some(&number) = self.by_digest.get(&digest) {
+        let (digests, is_custom) = (Digests::of(shape), key_of(shape).is_some());
+        if let Some(&number) = self.by_digest.get(&digests.whole) {
             return Some(number);
         }
-        let (bounds, usage) = (QuickBounds::of(shape.into())?, Usage { digest, references: 0 });
+        let (bounds, usage) = (QuickBounds::of(shape.into())?, Usage { digests, references: 0 });
         let number = self.free.pop().unwrap_or(self.shapes.len() as u32);
         put(&mut self.shapes, number, shape.clone());
         put(&mut self.reaches, number, bounds.reach);
         put(&mut self.quick_bounds, number, bounds);
         put(&mut self.usages, number, usage);
         if !is_custom {
-            self.by_digest.insert(digest, number);
+            self.by_digest.insert(digests.whole, number);
         }
+        (self.custom, self.stamps[0]) = (self.custom + usize::from(is_custom), Stamp::default());
         address_of(shape).map(|address| self.by_address.insert(address, number));
         Some(number)
     }

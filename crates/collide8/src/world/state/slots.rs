@@ -7,9 +7,10 @@ use collide8_batch::Shape;
 use collide8_geometry::internal::math::rotation_of;
 use collide8_geometry::{Aabb, Filter, Pose, Sweep};
 
-use super::changes::Changes;
 use super::layers::Layers;
 use super::shapes::{ShapeId, Shapes};
+use super::slot_set::SlotSet;
+use super::versions::{Chunks, Differences, Stamp};
 use super::welds::Welds;
 use crate::world::collider::Collider;
 use crate::world::error::WorldError;
@@ -60,14 +61,18 @@ pub struct Slots<const D: usize> {
     pub tags: Vec<Tag>,
     pub generations: Vec<NonZeroU32>,
     pub user_data: Vec<u64>,
-    /// Only as long as it takes to reach every collider whose filter has no layer of its own.
+    /// Only as long as it takes to reach every collider whose layer is shared.
     overflow_filters: Vec<Filter>,
     /// Only as long as it takes to reach every swept collider.
     pub starts: Vec<Pose<D>>,
     pub shapes: Shapes<D>,
     pub layers: Layers,
     pub welds: Welds<D>,
-    pub changes: Changes,
+    /// The slots that have changed since the last update.
+    pub changes: SlotSet,
+    /// Those of them of which more than the pose has changed.
+    pub edits: SlotSet,
+    pub chunks: Chunks,
     /// The last is used first.
     pub vacant: Vec<u32>,
     pub retired: Vec<u32>,
@@ -147,8 +152,23 @@ impl<const D: usize> Slots<D> {
         if collider.is_welded {
             self.welds.set(slot, Aabb::EMPTY);
         }
-        self.changes.add(slot);
+        self.edit(slot);
         Ok(self.handle(slot))
+    }
+
+    /// Has the next update find a collider's pairs and contacts anew.
+    pub fn edit(&mut self, slot: u32) {
+        self.changes.add(slot);
+        self.edits.add(slot);
+    }
+
+    /// The same for every collider that is enabled.
+    pub fn edit_all(&mut self) {
+        for slot in 0..self.len() {
+            if self.tags[slot].has(Tag::ENABLED) {
+                self.edit(slot as u32);
+            }
+        }
     }
 
     /// Adds a slot that is in no list.
@@ -158,6 +178,8 @@ impl<const D: usize> Slots<D> {
         push(&mut self.generations, NonZeroU32::MIN);
         push(&mut self.user_data, 0);
         self.changes.reserve_slots(self.len());
+        self.edits.reserve_slots(self.len());
+        self.chunks.reserve_slots(self.len());
         self.len() as u32 - 1
     }
 
@@ -173,7 +195,7 @@ impl<const D: usize> Slots<D> {
         self.shapes.release(core::mem::replace(&mut self.bodies[slot].shape_id, ShapeId::POINT));
         self.layers.leave(self.tags[slot].layer, self.tags[slot].has(Tag::FIXED));
         self.live -= 1;
-        self.changes.add(slot as u32);
+        self.edit(slot as u32);
         if self.tags[slot].has(Tag::NEW) {
             self.vacate(slot as u32);
         } else {
@@ -185,7 +207,7 @@ impl<const D: usize> Slots<D> {
     pub fn set_filter(&mut self, slot: usize, filter: Filter) {
         self.layers.leave(self.tags[slot].layer, self.tags[slot].has(Tag::FIXED));
         self.join_layer(slot, filter);
-        self.changes.add(slot as u32);
+        self.edit(slot as u32);
     }
 
     /// The filter of a live collider.
@@ -199,11 +221,58 @@ impl<const D: usize> Slots<D> {
         self.filter(a as usize).matches(&self.filter(b as usize))
     }
 
-    /// Frees the slots of the colliders that were removed before the update that has just run.
-    pub fn vacate_retired(&mut self) {
+    /// Ends an update, whose changed colliders have no other `flags` that last only until then. The
+    /// ways of the swept ones end, the new ones become old, and the slots of the removed ones are freed.
+    pub fn settle(&mut self, flags: Tag, stamp: Stamp) {
+        const PASSING: u8 = Tag::UNDER_WAY | Tag::NEW;
+        let Self { tags, changes, edits, chunks, shapes, .. } = self;
+        let will_move = |slot: usize| !(tags[slot].has(Tag::FIXED) && edits.has(slot as u32));
+        chunks.follow(changes.words(), stamp, will_move);
+        shapes.settle(stamp);
+        if flags.has(PASSING) {
+            changes.iter().for_each(|slot| tags[slot as usize].set(PASSING, false));
+        }
+        changes.clear();
+        edits.clear();
         while let Some(slot) = self.retired.pop() {
             self.vacate(slot);
         }
+    }
+
+    /// Becomes `source`, and lists the slots that it had to copy.
+    pub fn roll_back(&mut self, source: &Self, differences: &mut Differences) {
+        let Self {
+            bodies,
+            tags,
+            generations,
+            user_data,
+            overflow_filters,
+            starts,
+            shapes,
+            layers,
+            welds,
+            changes,
+            edits,
+            chunks,
+            vacant,
+            retired,
+            live,
+        } = source;
+        self.chunks.roll_back(self.changes.words(), (chunks, changes.words()), differences);
+        differences.copy(&mut self.bodies, bodies);
+        differences.copy(&mut self.tags, tags);
+        differences.copy(&mut self.generations, generations);
+        differences.copy(&mut self.user_data, user_data);
+        differences.copy(&mut self.overflow_filters, overflow_filters);
+        differences.copy(&mut self.starts, starts);
+        self.welds.roll_back(welds, differences);
+        self.shapes.roll_back(shapes);
+        self.layers.roll_back(layers);
+        self.changes.roll_back(changes);
+        self.edits.roll_back(edits);
+        self.vacant.clone_from(vacant);
+        self.retired.clone_from(retired);
+        self.live = *live;
     }
 
     /// Makes sure that a swept collider has a place for its start.

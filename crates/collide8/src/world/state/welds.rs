@@ -4,6 +4,8 @@ use alloc::vec::Vec;
 
 use collide8_geometry::Aabb;
 
+use super::versions::Differences;
+
 /// The list is only as long as it takes to reach every welded collider.
 #[derive(Clone, Default)]
 pub struct Welds<const D: usize> {
@@ -34,6 +36,11 @@ impl<const D: usize> Welds<D> {
         self.count += usize::from(!self.has(slot));
         self.old_bounds.resize(self.old_bounds.len().max(slot as usize + 1), None);
         self.old_bounds[slot as usize] = Some(old_bounds);
+    }
+
+    pub fn roll_back(&mut self, source: &Self, differences: &Differences) {
+        differences.copy(&mut self.old_bounds, &source.old_bounds);
+        self.count = source.count;
     }
 
     pub fn remove(&mut self, slot: u32) {

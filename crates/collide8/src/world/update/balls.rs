@@ -7,24 +7,23 @@ use collide8_scalar::ball;
 use collide8_scalar::internal::ball_manifold;
 
 use super::outcomes::Outcomes;
-use super::queues::Setting;
+use super::setting::Setting;
 use crate::world::event::SweptContact;
 use crate::world::state::Entry;
 use crate::world::state::record::{single_len, write_single};
 
-/// Gives the entries at some positions their outcomes and the job's first records, and counts those
-/// that matter.
+/// Gives the entries at some positions their outcomes and the job's first records.
 #[inline(never)]
 pub fn settle<const D: usize>(
     setting: &Setting<'_, D>,
     positions: &[u32],
     outcomes: &mut Outcomes<D>,
-) -> usize {
-    let (bodies, entries, mut count) = (&setting.slots.bodies[..], &mut outcomes.entries[..], 0);
+) {
+    let (bodies, entries) = (&setting.slots.bodies[..], &mut outcomes.entries[..]);
     outcomes.used = positions.len() * single_len::<D>();
     let records = reserved(&mut outcomes.words, outcomes.used).chunks_exact_mut(single_len::<D>());
     for ((&position, record), at) in
-        positions.iter().zip(records).zip((0..).step_by(single_len::<D>()))
+        positions.iter().zip(records).zip((0u32..).step_by(single_len::<D>()))
     {
         let entry = &mut entries[position as usize];
         let ball = |slot: u32| {
@@ -35,12 +34,10 @@ pub fn settle<const D: usize>(
         let (normal, offset, separation) = ball_manifold(a, b);
         write_single(record, [a.center(), normal, offset], separation);
         let has_point = (separation <= setting.margin) & !entry.has(Entry::SENSOR);
-        (entry.at, entry.points) = (at, has_point.into());
+        (entry.at, entry.points) = (at * u32::from(has_point), has_point.into());
         entry.len = u16::from(has_point) * single_len::<D>() as u16;
         entry.flags |= Entry::TOUCHING * u8::from(separation <= 0.0);
-        count += usize::from(has_point | (separation <= 0.0));
     }
-    count
 }
 
 /// Where two balls of these radii first touch.

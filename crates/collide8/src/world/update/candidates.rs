@@ -1,7 +1,7 @@
-//! The second stage: the pairs whose bounds and layers meet, and of which one has changed.
+//! The second stage: the pairs whose fat AABBs and layers meet, and of which one has escaped.
 //!
-//! Changed colliders are swept against each other, set by set, and search the trees for resting
-//! ones. Where a tree has few of those beside the seekers, they join the sweep instead. Either way
+//! Escaped colliders are swept against each other, set by set, and search the trees for the others,
+//! which count as resting. Where a tree has few of those beside the seekers, they join the sweep instead. Either way
 //! finds the same pairs, which are then sorted, so the choice shows in nothing but time.
 
 use alloc::vec::Vec;
@@ -17,9 +17,10 @@ use collide8_batch::internal::trees::PackedTree;
 use collide8_batch::{InstructionSet, SweepAndPrune};
 use collide8_geometry::{Aabb, Filter, Pair};
 
-use super::survey::{Rank, Set, Survey};
-use crate::world::index::{Index, TREES};
-use crate::world::state::{FilterGroups, PAGE_BITS, PAGE_SIZE, Slots};
+use super::sets::{Rank, Set};
+use super::survey::Survey;
+use crate::world::index::{Forest, Index, TREES};
+use crate::world::state::{FilterGroups, PAGE_BITS, PAGE_SIZE, SlotSet, Slots};
 
 const SEEKERS_IN_A_JOB: usize = 128;
 const SEEKERS_WORTH_A_THREAD: usize = 256;
@@ -59,6 +60,7 @@ pub struct Setting<'a, const D: usize> {
     pub slots: &'a Slots<D>,
     pub filter_groups: &'a FilterGroups,
     pub index: &'a Index<D>,
+    pub escaped: &'a SlotSet,
     pub limit: usize,
 }
 
@@ -90,20 +92,20 @@ impl<const D: usize> Finder<D> {
         survey: &mut Survey,
         pairs: &mut Buckets,
     ) -> Result<(), LimitReached> {
-        let Setting { slots, filter_groups, index, .. } = *setting;
+        let Setting { slots, filter_groups, index, escaped, .. } = *setting;
         pairs.reset(slots.len().div_ceil(PAGE_SIZE), Packing::new(slots.len()).0 + PAGE_BITS);
         let mut searched = ArrayVec::<_, TREES>::new();
-        for (tree, stand) in index.trees() {
-            let is_fixed = Index::<D>::is_fixed(tree);
+        for (tree, stand) in index.forest.trees() {
+            let is_fixed = Forest::<D>::is_fixed(tree);
             let seekers: usize = seekers(setting, survey, is_fixed).map(<[_]>::len).sum();
-            let resting = stand.members - survey.in_trees[tree];
+            let resting = stand.members - survey.tally.in_trees[tree];
             if resting == 0 || seekers == 0 {
                 continue;
             } else if stand.members <= SHALLOW_TREE || resting > SWEPT_FOR_A_SEARCH * seekers {
                 searched.push((&stand.tree, is_fixed));
                 continue;
             }
-            let is_resting = |slot| !slots.changes.has(slot);
+            let is_resting = |slot| !escaped.has(slot);
             stand.tree.list_numbers(is_resting, &mut self.resting, &mut self.spare_lists);
             for slot in self.resting.drain(..) {
                 let set = Set::of(filter_groups, slots.tags[slot as usize], true);
@@ -131,13 +133,13 @@ impl<const D: usize> Finder<D> {
         sweep.set_instruction_set(setting.set);
         for (place, &set) in order.iter().enumerate() {
             let members = &sets[set.0];
-            let mut is_mixed = set.is_mixed();
+            let mut is_mixed = set.is_mixed(setting.filter_groups);
             partners.clear();
             for other in
                 order[place + 1..].iter().filter(|other| other.meets(set, setting.filter_groups))
             {
                 partners.extend_from_slice(&sets[other.0]);
-                is_mixed |= other.is_mixed();
+                is_mixed |= other.is_mixed(setting.filter_groups);
             }
             let meets_itself = members.len() > 1 && set.meets(set, setting.filter_groups);
             if meets_itself || !partners.is_empty() {
@@ -145,7 +147,7 @@ impl<const D: usize> Finder<D> {
             }
             if meets_itself {
                 sweep.set_pair_limit(setting.limit - pairs.len());
-                let found = match set.is_mixed() {
+                let found = match set.is_mixed(setting.filter_groups) {
                     true => sweep.pairs_filtered(first.boxes(), first.filters()),
                     false => sweep.pairs(first.boxes()),
                 };
@@ -165,7 +167,7 @@ impl<const D: usize> Finder<D> {
         Ok(())
     }
 
-    /// Finds the resting colliders of one tree that the changed ones meet.
+    /// Finds the resting colliders of one tree that the escaped ones meet.
     fn search(
         &mut self,
         setting: &Setting<'_, D>,
@@ -174,7 +176,7 @@ impl<const D: usize> Finder<D> {
         is_fixed: bool,
         pairs: &mut Buckets,
     ) -> Result<(), LimitReached> {
-        let Setting { set, slots, index, limit, .. } = *setting;
+        let Setting { set, slots, index, escaped, limit, .. } = *setting;
         let count = seekers(setting, survey, is_fixed).map(<[_]>::len).sum();
         let lists = at_least(&mut self.found, threads_for(count, SEEKERS_WORTH_A_THREAD));
         lists.iter_mut().for_each(Vec::clear);
@@ -184,10 +186,13 @@ impl<const D: usize> Finder<D> {
             let Some(allowed) = limit.checked_sub(total.load(Ordering::Relaxed)) else { return };
             let before = list.len();
             reserve_ahead(list, 4 * ranks.len());
-            let boxes = (0..).zip(ranks.iter().map(|rank| index.bounds[rank.slot() as usize]));
+            let boxes = (0..).zip(ranks).map(|(number, rank)| {
+                let slot = rank.slot() as usize;
+                (number, index.bounds.fat[slot], slots.layers.met_by(slots.tags[slot].layer))
+            });
             let _ = tree.meet(set, boxes, |seeker, slot| {
                 let seeker = ranks[seeker as usize];
-                if !slots.changes.has(slot) && slots.filters_match(seeker.slot(), slot) {
+                if !escaped.has(slot) && slots.filters_match(seeker.slot(), slot) {
                     list.push(packing.pack(seeker, Rank::new(slot, is_fixed)));
                 }
                 if list.len() - before > allowed { Break(()) } else { Continue(()) }
@@ -195,7 +200,6 @@ impl<const D: usize> Finder<D> {
             total.fetch_add(list.len() - before, Ordering::Relaxed);
         });
         if total.into_inner() > limit {
-            self.found = Vec::new();
             return Err(LimitReached);
         }
         lists.iter().for_each(|list| pairs.add(list, |found, keys| keys.copy_from_slice(found)));
@@ -203,7 +207,7 @@ impl<const D: usize> Finder<D> {
     }
 }
 
-/// The sets of changed colliders that may meet any fixed ones, or any that are not.
+/// The sets of escaped colliders that may meet any fixed ones, or any that are not.
 fn seekers<'s, const D: usize>(
     setting: &Setting<'_, D>,
     survey: &'s Survey,
@@ -238,7 +242,7 @@ impl<const D: usize> Side<D> {
 
     fn gather(&mut self, setting: &Setting<'_, D>, ranks: &[Rank], with_filters: bool) {
         self.len = ranks.len();
-        gather(&mut self.boxes, ranks, Aabb::EMPTY, |slot| setting.index.bounds[slot]);
+        gather(&mut self.boxes, ranks, Aabb::EMPTY, |slot| setting.index.bounds.fat[slot]);
         if with_filters {
             gather(&mut self.filters, ranks, Filter::ALL, |slot| setting.slots.filter(slot));
         }

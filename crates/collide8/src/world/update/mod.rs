@@ -1,268 +1,263 @@
-//! An update: from the changed colliders to bounds, candidates, contacts and events.
+//! An update: from the changed colliders to bounds, pairs, contacts and events.
 //!
-//! Nothing that counts is changed until the candidates are known to be few enough.
+//! The `survey` bounds what has changed, and `candidates` finds the pairs of the colliders that have
+//! escaped their fat AABBs. The `renewal` then takes each page that is due through a `review` of its
+//! kept pairs and the `narrow` phase, to `store` the outcomes.
+//!
+//! An update is whole or nothing. All that can refuse it or panic comes before the commit.
 
 mod balls;
 mod candidates;
-mod merge;
+mod events;
+mod memory;
 mod narrow;
 mod options;
 mod outcomes;
 mod queues;
+mod renewal;
+mod review;
+mod sets;
+mod setting;
 mod sides;
 mod slides;
+mod store;
 mod survey;
+mod undo;
 mod welded;
 
 use alloc::vec::Vec;
-use core::ops::{Range, RangeInclusive};
 use core::time::Duration;
 
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::buffer::at_least;
-use collide8_batch::internal::jobs::{concatenate, share, side_by_side, threads_for};
-use collide8_batch::internal::sort::{Buckets, Sorter};
+use collide8_batch::internal::jobs::side_by_side;
+use collide8_batch::internal::sort::Buckets;
 use collide8_scalar::{Dim, Dimension};
 
 use self::candidates::Finder;
-use self::merge::Merger;
-use self::narrow::Narrow;
+use self::memory::Demand;
 use self::options::PairFilter;
 pub use self::options::{UpdateOptions, UpdateStats};
-use self::outcomes::Outcomes;
-use self::survey::{Survey, arrive, survey};
+use self::renewal::Renewal;
+use self::setting::Setting;
+use self::survey::{Motions, Survey, Tally, bound_arrivals, survey};
+use self::welded::ChangedWelds;
 use super::error::WorldError;
 use super::index::{Index, Planting};
-use super::state::{PAGE_SIZE, Page, Slots, State, Tag};
+use super::state::{Differences, Stamp, State, Tag};
 
-/// Jobs are small where that is needed to share them out, and else large enough to fill the lanes.
-const PAIRS_IN_A_JOB: RangeInclusive<usize> = 512..=2048;
-const JOBS_FOR_A_THREAD: usize = 8;
-const PAIRS_WORTH_A_THREAD: usize = 1024;
-/// Looking through this many contacts takes about as long as testing a pair.
-const CONTACTS_FOR_A_PAIR: usize = 16;
-/// And this many, as long as a search of the trees.
-const CONTACTS_FOR_A_SEARCH: usize = 128;
-/// Where fewer than one slot in this many has changed, one thread takes them all into the trees.
+/// Where fewer than one slot in this many has escaped, one thread takes them all into the trees.
 const SLOTS_FOR_A_CHANGE: usize = 8;
-
-/// Some pages with their numbers, and a place to say where what they give is.
-type PageJob<'a> = ((Range<usize>, &'a mut [Page]), &'a mut Yield);
-
-/// Which worker has which of a job's events and swept hits.
-#[derive(Clone, Default)]
-struct Yield {
-    worker: usize,
-    events: Range<usize>,
-    swept_hits: Range<usize>,
-}
+/// Bounds are enlarged if no more than one changed collider in this many is fast.
+const CHANGES_FOR_A_FAST_ONE: usize = 4;
+/// And only while the pair limit is this many times the pairs, since enlarged bounds have more.
+const ROOM_FOR_A_PAIR: usize = 8;
 
 /// Memory that is kept from one update to the next. What it holds decides nothing.
 #[derive(Default)]
 pub struct Scratch<const D: usize> {
     surveys: Vec<Survey>,
+    motions: Motions,
     finder: Finder<D>,
-    buckets: Buckets,
-    /// For each page, whether it may hold a contact that is out of date.
-    is_due: Vec<bool>,
-    /// The pages of each job.
-    jobs: Vec<Range<usize>>,
-    yields: Vec<Yield>,
-    changed_welds: Vec<u32>,
-    workers: Vec<Worker<D>>,
+    /// The pairs of the escaped colliders, by page.
+    found: Buckets,
+    renewal: Renewal<D>,
+    changed_welds: ChangedWelds<D>,
     planting: Planting,
-}
-
-#[derive(Default)]
-struct Worker<const D: usize> {
-    number: usize,
-    sorter: Sorter,
-    narrow: Narrow<D>,
-    outcomes: Outcomes<D>,
-    merger: Merger<D>,
+    demand: Demand,
+    /// For rollbacks.
+    pub differences: Differences,
 }
 
 impl<const D: usize> Scratch<D> {
-    /// Gives the unchanged colliders of a loaded state their trees.
-    pub fn plant_all(&mut self, set: InstructionSet, state: &State<D>, index: &mut Index<D>) {
-        let slots = &state.slots;
-        index.reserve_slots(slots);
-        for slot in slots.having(Tag::ENABLED).filter(|&slot| !slots.changes.has(slot)) {
-            index.bounds[slot as usize] = slots.bounds(slot as usize, state.margin);
-            self.planting.homeless[usize::from(slots.tags[slot as usize].has(Tag::FIXED))]
-                .push(slot);
-        }
-        index.plant(set, &mut self.planting, &mut self.buckets);
-        index.is_partial = slots.changes.count() > 0;
+    /// Notes that the state's lists have been grown for another's.
+    pub fn note_copy_of(&mut self, state: &State<D>) {
+        self.demand.note(state.pages.kept.max(state.events.len()));
     }
 
-    fn find_due_pages(&mut self, set: InstructionSet, state: &State<D>, index: &Index<D>) {
-        let (changes, pages) = (&state.slots.changes, &state.pages);
-        let are_all_due = index.is_partial || changes.count() * CONTACTS_FOR_A_SEARCH > pages.count;
-        self.is_due.clear();
-        self.is_due.extend(pages.pages.iter().map(|page| are_all_due | page.has_passes));
-        if !are_all_due {
-            index.for_each_owner_near(set, changes.iter(), |b| {
-                self.is_due[b as usize / PAGE_SIZE] = true
-            });
-        }
+    /// Frees all its memory.
+    #[inline(never)]
+    fn release(&mut self) {
+        *self = Self::default();
     }
 }
 
-impl<const D: usize> Scratch<D>
+/// An update in progress. If it is dropped before its commit, it leaves the world as a refused one does.
+pub struct Update<'a, const D: usize> {
+    set: InstructionSet,
+    state: &'a mut State<D>,
+    index: &'a mut Index<D>,
+    scratch: &'a mut Scratch<D>,
+    is_committed: bool,
+}
+
+impl<const D: usize> Drop for Update<'_, D> {
+    fn drop(&mut self) {
+        let Self { state, index, scratch, is_committed: false, .. } = self else { return };
+        scratch.renewal.undo(&mut state.pages.pages);
+        state.events.clear();
+        state.swept_hits.clear();
+        index.bounds.forget(&state.slots.changes);
+        // The pages may have grown.
+        let demand = core::mem::take(&mut scratch.demand);
+        scratch.release();
+        scratch.demand = demand;
+    }
+}
+
+impl<'a, const D: usize> Update<'a, D>
 where
     Dim<D>: Dimension<D>,
 {
-    pub fn update(
-        &mut self,
+    pub fn new(
         set: InstructionSet,
-        state: &mut State<D>,
-        index: &mut Index<D>,
-        options: &UpdateOptions<'_>,
-    ) -> Result<UpdateStats, WorldError> {
+        state: &'a mut State<D>,
+        index: &'a mut Index<D>,
+        scratch: &'a mut Scratch<D>,
+    ) -> Self {
+        Self { set, state, index, scratch, is_committed: false }
+    }
+
+    pub fn run(&mut self, options: &UpdateOptions<'_>) -> Result<UpdateStats, WorldError> {
         let now = || options.clock.map_or(Duration::ZERO, |clock| clock());
         let mut lap_start = now();
         let mut lap = || {
             let start = core::mem::replace(&mut lap_start, now());
             lap_start.saturating_sub(start)
         };
-        welded::wake_bodies(set, state, index, &mut self.changed_welds);
+        self.scratch.changed_welds.wake_bodies(self.set, self.state, self.index);
         let mut stats =
-            UpdateStats { changed: state.slots.changes.count(), ..UpdateStats::default() };
-        state.pages.reserve_slots(state.slots.len());
-        index.reserve_slots(&state.slots);
+            UpdateStats { changed: self.state.slots.changes.count(), ..UpdateStats::default() };
+        self.state.pages.reserve_slots(self.state.slots.len());
 
-        let (slots, filter_groups) = (&state.slots, &state.slots.layers.filter_groups());
-        let survey = survey(slots, filter_groups, state.margin, index, &mut self.surveys);
-        stats.bounds_time = lap();
+        let tally = self.find_pairs(&mut || stats.bounds_time += lap())?;
+        self.scratch.demand.check_room(self.state, &self.scratch.found)?;
+        let pairs = self.scratch.found.len() + self.state.pages.kept;
+        self.scratch.demand.note(pairs);
+        stats.sweep_time = lap();
 
-        let limit = state.pair_limit as usize;
-        let setting = candidates::Setting { set, slots, filter_groups, index, limit };
-        if self.finder.find(&setting, survey, &mut self.buckets).is_err() {
-            self.buckets = Buckets::default();
-            state.events.clear();
-            state.swept_hits.clear();
-            return Err(WorldError::TooManyPairs { limit });
+        let stamp = Stamp::fresh();
+        let are_trees_done = self.renew_pages(options.pair_filter, &tally, stamp);
+        if tally.flags.has(Tag::UNDER_WAY) {
+            bound_arrivals(&self.state.slots, self.state.margin, &mut self.index.bounds);
         }
-        let (in_trees, flags, are_enabled) = (survey.in_trees, survey.flags, !survey.has_disabled);
-        self.planting
-            .homeless
-            .iter_mut()
-            .zip(&mut survey.homeless)
-            .for_each(|(all, new)| all.append(new));
-        (stats.candidates, stats.sweep_time) = (self.buckets.len(), lap());
-
-        self.find_due_pages(set, state, index);
-        let follow = |index: &mut Index<D>, slots: &Slots<D>, planting: &mut Planting| {
-            index.follow(set, slots, &in_trees, are_enabled, planting)
-        };
-        // Others find the contacts meanwhile, unless the bounds are not yet the final ones.
-        let must_arrive = flags.has(Tag::UNDER_WAY | Tag::NEW);
-        let threads = threads_for(self.buckets.len(), PAIRS_WORTH_A_THREAD);
-        let is_early =
-            threads > 1 && !must_arrive && stats.changed * SLOTS_FOR_A_CHANGE < state.slots.len();
-        // The contacts with welded colliders may need the trees as they are.
-        let is_early = is_early && state.slots.welds.is_empty();
-        let (meanwhile, trees) = match is_early {
-            true => (
-                Some(|slots: &Slots<D>, planting: &mut Planting| follow(index, slots, planting)),
-                None,
-            ),
-            false => (None, Some(&*index)),
-        };
-        stats.failures =
-            self.renew_pages((set, threads), state, options.pair_filter, trees, meanwhile);
-        (stats.contacts, stats.events) = (state.pages.count, state.events.len());
+        self.is_committed = true;
+        self.scratch.renewal.finish(self.state);
+        let counts = self.scratch.renewal.counts;
+        (stats.candidates, stats.failures) = (counts.candidates, counts.failures);
+        (stats.contacts, stats.events) = (self.state.pages.count, self.state.events.len());
         stats.contacts_time = lap();
 
-        if must_arrive {
-            arrive(&mut state.slots, state.margin, &mut index.bounds);
+        if stats.changed > 0 {
+            self.index.bounds.are_enlarging = CHANGES_FOR_A_FAST_ONE * (stats.changed - tally.slow)
+                <= stats.changed
+                && ROOM_FOR_A_PAIR * pairs < self.state.pair_limit as usize;
         }
-        if !is_early {
-            follow(index, &state.slots, &mut self.planting);
-        }
-        index.plant(set, &mut self.planting, &mut self.buckets);
-        index.is_partial = false;
-        welded::settle(&mut state.slots, &self.changed_welds);
-        state.slots.changes.clear();
-        state.slots.vacate_retired();
+        self.settle(&tally, stamp, are_trees_done);
         stats.trees_time = lap();
         if cfg!(feature = "check-invariants") {
-            state.check();
-            index.check(&state.slots);
+            self.state.check();
+            self.index.check(self.state);
         }
         Ok(stats)
     }
 
-    /// Tests the candidates and merges them into their pages. It counts the failures.
+    /// Bounds the changed colliders, and finds the pairs of those that have escaped.
+    #[inline(never)]
+    fn find_pairs(&mut self, after_bounds: &mut dyn FnMut()) -> Result<Tally, WorldError> {
+        let Self { set, state, index, scratch, .. } = self;
+        let Scratch { surveys, motions, finder, found, planting, .. } = scratch;
+        let (limit, filter_groups) =
+            (state.pair_limit as usize, &state.slots.layers.filter_groups());
+        loop {
+            let (slots, margin) = (&state.slots, state.margin);
+            index.reserve_slots(slots);
+            let survey =
+                survey(&survey::Setting { slots, filter_groups, margin }, index, motions, surveys);
+            after_bounds();
+
+            let escaped = &motions.escaped;
+            let setting =
+                candidates::Setting { set: *set, slots, filter_groups, index, escaped, limit };
+            let is_found = finder.find(&setting, survey, found).is_ok();
+            // The limit is on the candidates, which are the pairs found only if no bounds are enlarged.
+            let is_exact = !index.bounds.may_be_enlarged();
+            if is_found && (is_exact || found.len() + state.pages.kept <= limit) {
+                let lists = planting.homeless.iter_mut().zip(&mut survey.homeless);
+                lists.for_each(|(all, new)| all.append(new));
+                return Ok(survey.tally);
+            } else if is_exact {
+                return Err(WorldError::TooManyPairs { limit });
+            }
+            motions.escaped.clear();
+            **index = Index::of(*set, state);
+            state.pages.forget_pairs();
+            state.slots.chunks.renew_all();
+        }
+    }
+
+    /// Takes the pages through their stages, and says whether the trees have followed meanwhile.
+    #[inline(never)]
     fn renew_pages(
         &mut self,
-        (set, threads): (InstructionSet, usize),
-        state: &mut State<D>,
         pair_filter: Option<&PairFilter<'_>>,
-        trees: Option<&Index<D>>,
-        meanwhile: Option<impl FnOnce(&Slots<D>, &mut Planting) + Send>,
-    ) -> usize {
-        let Self { buckets, is_due, jobs, yields, workers, planting, changed_welds, .. } = self;
-        let State { slots, pages, events, swept_hits, margin, .. } = state;
-        let review = |page: usize| {
-            usize::from(is_due[page])
-                * pages.pages[page].entries.len().div_ceil(CONTACTS_FOR_A_PAIR)
+        tally: &Tally,
+        stamp: Stamp,
+    ) -> bool {
+        let Scratch { motions, found, renewal, changed_welds, planting, .. } = self.scratch;
+        let threads = renewal.plan(self.set, self.state, self.index, found);
+        let State { ref slots, ref mut pages, margin, reuse_distance, .. } = *self.state;
+        let (set, Index { bounds, forest, .. }) = (self.set, &mut *self.index);
+        let (bounds, motions, changed_welds) = (&*bounds, &*motions, &changed_welds.slots[..]);
+        let may_panic = pair_filter.is_some() || slots.shapes.has_custom();
+        let mut renew = |forest| {
+            let setting = Setting {
+                set,
+                slots,
+                bounds,
+                motions,
+                margin,
+                reuse_distance,
+                pair_filter,
+                forest,
+                changed_welds,
+                stamp,
+            };
+            renewal.run(&setting, &mut pages.pages, found, may_panic);
         };
-        let (least, most) = PAIRS_IN_A_JOB.into_inner();
-        let share_of_pairs =
-            if threads == 1 { most } else { buckets.len() / (JOBS_FOR_A_THREAD * threads) };
-        buckets.cut(share_of_pairs.clamp(least, most), review, jobs);
-        yields.reserve(pages.pages.len().saturating_sub(yields.len()));
-        yields.resize(jobs.len(), Yield::default());
-        let workers = at_least(workers, threads);
-        for (number, worker) in workers.iter_mut().enumerate() {
-            (worker.number, worker.merger.failures) = (number, 0);
-            worker.merger.events.clear();
-            worker.outcomes.swept_hits.clear();
+        // The trees wait for final bounds and for the commit, and contacts with the level need them.
+        let must_wait = tally.flags.has(Tag::UNDER_WAY) || may_panic || !slots.welds.is_empty();
+        let are_few = (1..slots.len() / SLOTS_FOR_A_CHANGE).contains(&tally.escaped);
+        if threads == 1 || must_wait || !are_few {
+            renew(Some(&*forest));
+            return false;
         }
-
-        let (mut rest, mut first) = (&mut pages.pages[..], 0);
-        let job_pages = jobs.iter().map_while(|job| {
-            let taken = rest.split_off_mut(..job.end - first)?;
-            let skipped = job.start - core::mem::replace(&mut first, job.end);
-            Some((job.clone(), &mut taken[skipped..]))
-        });
-        let level = trees.map(|index| (index, &changed_welds[..]));
-        let setting = queues::Setting { set, slots, margin: *margin, pair_filter, level };
-        let renew = |worker: &mut Worker<D>, ((numbers, pages), given): PageJob<'_>| {
-            let Worker { number: own_number, sorter, narrow, outcomes, merger } = worker;
-            let first_hit = outcomes.swept_hits.len();
-            narrow.run(&setting, sorter.sorted(buckets, numbers.clone(), 0), outcomes);
-            let (first_event, mut start) = (merger.events.len(), 0);
-            for (number, page) in numbers.zip(pages) {
-                let rest = &outcomes.entries[start..];
-                let end =
-                    start + rest.partition_point(|entry| entry.b as usize / PAGE_SIZE == number);
-                if start < end || is_due[number] && !page.entries.is_empty() {
-                    merger.merge(slots, page, outcomes, start..end);
-                    page.has_none_buried = false;
-                }
-                start = end;
-            }
-            let (events, swept_hits) =
-                (first_event..merger.events.len(), first_hit..outcomes.swept_hits.len());
-            *given = Yield { worker: *own_number, events, swept_hits };
-        };
-        let renew_all = || share(workers, job_pages.zip(&mut *yields), renew);
-        let sides = if meanwhile.is_some() { threads } else { 1 };
-        side_by_side(sides, renew_all, || meanwhile.map(|work| work(slots, planting)));
-
-        let runs = yields.iter().map(|it| (&workers[it.worker], it));
-        concatenate(
-            events,
-            runs.clone().map(|(worker, it)| &worker.merger.events[it.events.clone()]),
+        let escapes = (&motions.escaped, &tally.in_trees, !tally.has_disabled);
+        side_by_side(
+            threads,
+            || renew(None),
+            || forest.follow((set, slots), &bounds.fat, escapes, planting),
         );
-        concatenate(
-            swept_hits,
-            runs.map(|(worker, it)| &worker.outcomes.swept_hits[it.swept_hits.clone()]),
-        );
-        pages.count = pages.pages.iter().map(|page| page.entries.len()).sum();
-        workers.iter().map(|worker| worker.merger.failures).sum()
+        true
+    }
+
+    /// Brings the trees up to date, and leaves no collider changed.
+    #[inline(never)]
+    fn settle(&mut self, tally: &Tally, stamp: Stamp, are_trees_done: bool) {
+        let Scratch { motions, found, changed_welds, planting, demand, .. } = self.scratch;
+        let (slots, Index { bounds, forest, is_partial }) =
+            (&mut self.state.slots, &mut *self.index);
+        if !are_trees_done {
+            let escapes = (&motions.escaped, &tally.in_trees, !tally.has_disabled);
+            forest.follow((self.set, slots), &bounds.fat, escapes, planting);
+        }
+        forest.plant((self.set, slots), &bounds.fat, planting, found);
+        *is_partial = false;
+        changed_welds.settle(slots);
+        motions.clear(&slots.changes);
+        slots.settle(tally.flags, stamp);
+        if demand.is_past(slots.live) {
+            self.scratch.release();
+            memory::shrink(self.state);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The third stage: from one job's candidates to their outcomes.
+//! The fourth stage: from the pairs of one job that are due to their outcomes.
 //!
 //! Two balls take a short way. The other pairs of each queue go through the lanes together.
 
@@ -6,29 +6,48 @@ use alloc::vec::Vec;
 use core::slice::from_ref;
 
 use collide8_batch::Answers;
-use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead};
-use collide8_batch::internal::dispatch::{self, JOB_SIZE};
-use collide8_geometry::{Impact, ImpactStatus, Manifold, QueryError, Sweep};
+use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
+use collide8_batch::internal::dispatch::{self, JOB_SIZE, ManifoldLists};
+use collide8_geometry::{Impact, ImpactStatus, Manifold, PairCache, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
 use super::outcomes::Outcomes;
-use super::queues::{Queues, Setting};
+use super::queues::Queues;
+use super::setting::Setting;
 use super::sides::{Resting, Sides, Swept};
 use super::welded::{WeldedPairs, is_with_level};
 use super::{balls, slides};
 use crate::world::event::{SweptContact, SweptHit};
-use crate::world::state::Entry;
+use crate::world::state::{Entry, PAGE_SIZE, Page, record};
+
+/// A job's pages, from the one with the number `first`, as the last update left their records.
+pub struct OldPages<'a> {
+    pub first: usize,
+    pub pages: &'a [Page],
+}
+
+impl OldPages<'_> {
+    /// Where the last search on the pair at a position of the outcomes ended.
+    #[inline(always)]
+    fn cache<const D: usize>(&self, outcomes: &Outcomes<D>, position: u32) -> PairCache<D> {
+        let owner = outcomes.entries[position as usize].b as usize;
+        let page = &self.pages[owner / PAGE_SIZE - self.first];
+        record::cache_of(&page.words, &page.entries[outcomes.places[position as usize] as usize])
+    }
+}
 
 /// One thread's memory for the stage.
 #[derive(Default)]
 pub struct Narrow<const D: usize> {
     queues: Queues,
-    /// The positions of the pairs that turn out to have no manifolds.
-    unanswered: Vec<u32>,
+    /// The positions of the pairs of two surfaces, which have no manifolds.
+    of_surfaces: Vec<u32>,
     welded: WeldedPairs<D>,
     sides: Sides<D>,
     sweeps: Vec<[Sweep<D>; 2]>,
     manifolds: Answers<Option<Manifold<D>>>,
+    caches: Vec<PairCache<D>>,
+    clearances: Vec<f32>,
     overlaps: Answers<bool>,
     impacts: Answers<Impact<D>>,
 }
@@ -37,30 +56,24 @@ impl<const D: usize> Narrow<D>
 where
     Dim<D>: Dimension<D>,
 {
-    /// Replaces `outcomes` with those of the pairs, among the sorted `keys`, that matter.
-    pub fn run(&mut self, setting: &Setting<'_, D>, keys: &[u64], outcomes: &mut Outcomes<D>) {
-        self.queues.fill(setting, keys, &mut outcomes.entries);
+    /// Fills in the blank `outcomes`.
+    pub fn run(
+        &mut self,
+        setting: &Setting<'_, D>,
+        old: &OldPages<'_>,
+        outcomes: &mut Outcomes<D>,
+    ) {
+        self.queues.fill(setting, &mut outcomes.entries);
         outcomes.hits.clear();
-        let round = self.queues.get(Queues::ROUND);
-        if balls::settle(setting, round, outcomes) == outcomes.entries.len()
-            && self.queues.swept.is_empty()
-        {
-            return;
-        }
+        balls::settle(setting, self.queues.get(Queues::ROUND), outcomes);
         if !setting.slots.welds.is_empty() {
             self.find_welded(setting, outcomes);
         }
-        self.find_manifolds(setting, outcomes);
+        self.find_manifolds(setting, old, outcomes);
         self.find_overlaps(setting, &mut outcomes.entries);
         self.find_impacts(setting, outcomes);
         outcomes.hits.sort_unstable_by_key(|(key, _)| *key);
         list_swept_hits(setting, outcomes);
-        let (entries, mut kept) = (&mut outcomes.entries, 0);
-        for position in 0..entries.len() {
-            entries[kept] = entries[position];
-            kept += usize::from(entries[position].matters());
-        }
-        entries.truncate(kept);
     }
 
     /// Takes the pairs with the level out of their queue, and answers them by body.
@@ -73,36 +86,56 @@ where
             self.welded.pairs.extend(is_welded.then_some((position, entry.a)));
             !is_welded
         });
-        self.welded.find_manifolds(setting, outcomes, &mut self.unanswered);
+        self.welded.find_manifolds(setting, outcomes);
     }
 
-    /// A pair without manifolds, as two surfaces are, goes on to be tested for overlap.
+    /// Two surfaces have no manifolds, and go on to be tested for overlap.
     #[inline(never)]
-    fn find_manifolds(&mut self, setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
+    fn find_manifolds(
+        &mut self,
+        setting: &Setting<'_, D>,
+        old: &OldPages<'_>,
+        outcomes: &mut Outcomes<D>,
+    ) {
         let slots = setting.slots;
         for positions in self.queues.get(Queues::SOLID).chunks(JOB_SIZE) {
             self.sides.look_up(slots, &outcomes.entries, positions);
-            let pairs = Resting { slots, sides: &self.sides };
+            // In 2D a search takes too few steps for a cache to pay.
+            clear_and_reserve(&mut self.caches, if D == 3 { positions.len() } else { 0 });
+            if D == 3 {
+                self.caches.extend(positions.iter().map(|&position| old.cache(outcomes, position)));
+            }
             let answers = first_answers(&mut self.manifolds, positions.len());
-            let origin = |index: usize| pairs.pose(index, 0).position();
+            let clearances = reserved(&mut self.clearances, positions.len());
+            let caches = (D == 3).then_some(&mut self.caches[..]);
             let mut keep_composite = |index: usize, found: Result<&[Manifold<D>], _>| match found {
                 Ok([]) => {}
-                Ok(manifolds) => outcomes.write(positions[index], origin(index), manifolds),
-                Err(_) => self.unanswered.push(positions[index]),
+                Ok(manifolds) => outcomes.write(setting, positions[index], manifolds, None),
+                Err(QueryError::TwoSurfaces) => self.of_surfaces.push(positions[index]),
+                Err(_) => outcomes.entries[positions[index] as usize].flags |= Entry::FAILED,
             };
-            dispatch::manifolds(setting.set, &pairs, setting.margin, answers, &mut keep_composite);
+            let (pairs, lists) = (
+                Resting { slots, sides: &self.sides },
+                ManifoldLists { caches, answers, clearances },
+            );
+            dispatch::manifolds(setting.set, &pairs, setting.margin, lists, &mut keep_composite);
             for (index, (answer, &position)) in answers.iter().zip(positions).enumerate() {
+                let entry = &mut outcomes.entries[position as usize];
                 match answer {
-                    Ok(None) => {}
-                    Ok(Some(manifold)) => {
-                        outcomes.write(position, origin(index), from_ref(manifold))
-                    }
-                    Err(_) => self.unanswered.push(position),
+                    // A composite pair may have its record already, and then has no clearance.
+                    Ok(None) => entry.at = entry.at.max(clearances[index].to_bits()),
+                    Ok(Some(manifold)) => outcomes.write(
+                        setting,
+                        position,
+                        from_ref(manifold),
+                        self.caches.get(index),
+                    ),
+                    Err(_) => entry.flags |= Entry::FAILED,
                 }
             }
         }
-        self.queues.sense(&self.unanswered);
-        self.unanswered.clear();
+        self.queues.sense(&self.of_surfaces);
+        self.of_surfaces.clear();
     }
 
     fn find_overlaps(&mut self, setting: &Setting<'_, D>, entries: &mut [Entry]) {

@@ -1,28 +1,18 @@
-//! Sorting one job's candidates by the query that each needs.
+//! Sorting one job's pairs by the query that each needs.
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use collide8_batch::InstructionSet;
-use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
-use collide8_geometry::internal::math::Vector;
+use collide8_batch::internal::buffer::{clear_and_reserve, reserved};
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::padded;
 use collide8_scalar::aabb;
 
-use super::candidates::Packing;
-use super::options::PairFilter;
-use crate::world::index::Index;
-use crate::world::state::{Entry, Slots, Tag};
+use super::setting::Setting;
+use crate::world::state::{Entry, Tag};
 
-/// What the narrow phase reads.
-pub struct Setting<'a, const D: usize> {
-    pub set: InstructionSet,
-    pub slots: &'a Slots<D>,
-    pub margin: f32,
-    pub pair_filter: Option<&'a PairFilter<'a>>,
-    /// The trees, and the welded colliders that have changed, unless another thread is changing the trees.
-    pub level: Option<(&'a Index<D>, &'a [u32])>,
-}
+/// The share of a distance that rounding cannot have added to it, here or in a later query.
+pub const SURE_SHARE: f32 = 1.0 - 64.0 * f32::EPSILON;
 
 /// Lists of positions among a job's entries.
 #[derive(Default)]
@@ -43,39 +33,27 @@ impl Queues {
     /// Other pairs, which need only be tested for overlap.
     pub const SENSED: usize = 2;
 
-    /// Replaces `entries` with a blank one for each pair that may matter, and queues it.
+    /// Queues each entry that is not lost and may matter, and gives the others their clearances.
     ///
     /// The pairs come in no pattern, so nothing here branches on their shapes or their distance.
     #[inline(never)]
-    pub fn fill<const D: usize>(
-        &mut self,
-        setting: &Setting<'_, D>,
-        keys: &[u64],
-        entries: &mut Vec<Entry>,
-    ) {
-        let Setting { slots, margin, pair_filter, .. } = *setting;
-        clear_and_reserve(&mut self.swept, keys.len());
-        reserve_ahead(entries, keys.len().saturating_sub(entries.len()));
-        entries.resize(keys.len(), Entry::default());
-        let (places, mut ends) =
-            (reserved(&mut self.places, 3 * keys.len()), [0, keys.len(), 2 * keys.len()]);
+    pub fn fill<const D: usize>(&mut self, setting: &Setting<'_, D>, entries: &mut [Entry]) {
+        let (&Setting { slots, margin, .. }, room) = (setting, entries.len());
+        clear_and_reserve(&mut self.swept, room);
+        let (places, mut ends) = (reserved(&mut self.places, 3 * room), [0, room, 2 * room]);
         let (tags, bodies) = (&slots.tags[..], &slots.bodies[..slots.len()]);
-        let (packing, blanks, mut count) = (Packing::new(slots.len()), &mut entries[..], 0);
-        for &key in keys {
-            let [a, b] = packing.unpack(key);
-            if pair_filter.is_some_and(|keeps| !keeps(slots.identity(a), slots.identity(b))) {
-                continue;
-            }
+        for (position, entry) in (0..).zip(entries) {
+            let (Entry { a, b, .. }, is_candidate) = (*entry, !entry.has(Entry::LOST));
             let either = Tag { flags: tags[a as usize].flags | tags[b as usize].flags, layer: 0 };
             let (first, second) = (&bodies[a as usize], &bodies[b as usize]);
             let reach = padded(
                 slots.shapes.reach(first.shape_id) + slots.shapes.reach(second.shape_id) + margin,
             );
             let between = Vector(second.pose.position()) - Vector(first.pose.position());
-            let mut is_near = between.length_squared() <= reach * reach + f32::MIN_POSITIVE;
-            let is_swept = either.has(Tag::UNDER_WAY);
-            if is_swept {
-                self.swept.push(count as u32);
+            let squared = between.length_squared();
+            let mut is_near = is_candidate & (squared <= reach * reach + f32::MIN_POSITIVE);
+            if either.has(Tag::UNDER_WAY) && is_candidate {
+                self.swept.push(position);
                 is_near = is_near && end_near(setting, [a, b]);
             }
 
@@ -85,15 +63,12 @@ impl Queues {
                 Self::ROUND,
                 Self::SOLID + usize::from(either.has(Tag::SENSOR)),
             );
-            places[ends[queue]] = count as u32;
+            places[ends[queue]] = position;
             ends[queue] += usize::from(is_near);
-            let flags = Entry::FRESH | (Entry::SENSOR * u8::from(either.has(Tag::SENSOR)));
-            blanks[count] = Entry { a, b, flags, ..Entry::default() };
-            count += usize::from(is_near | is_swept);
+            entry.flags = Entry::SENSOR * u8::from(either.has(Tag::SENSOR));
+            entry.at = (squared.root() * SURE_SHARE - reach).greater(0.0).to_bits();
         }
-        entries.truncate(count);
-        (self.room, self.lens) =
-            (keys.len(), [0, 1, 2].map(|queue| ends[queue] - queue * keys.len()));
+        (self.room, self.lens) = (room, [0, 1, 2].map(|queue| ends[queue] - queue * room));
     }
 
     #[inline]

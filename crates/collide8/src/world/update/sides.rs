@@ -63,7 +63,7 @@ pub struct Resting<'a, const D: usize> {
 
 impl<const D: usize> Resting<'_, D> {
     #[inline(always)]
-    pub fn pose(&self, position: usize, side: usize) -> &Pose<D> {
+    fn pose(&self, position: usize, side: usize) -> &Pose<D> {
         &self.slots.bodies[self.sides.pairs[position][side].slot as usize].pose
     }
 }

@@ -10,7 +10,7 @@ use collide8_geometry::internal::math::{Real, Vector, rotation_of};
 use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{Aabb, CastOptions, Pose, QueryError, ShapeHit, StartPolicy, Sweep};
 
-use super::queues::Setting;
+use super::setting::Setting;
 use super::welded::is_with_level;
 use crate::world::event::SweptContact;
 use crate::world::state::Entry;

@@ -7,76 +7,119 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow::Continue;
 use core::ops::Range;
 
-use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead};
+use collide8_batch::internal::buffer::clear_and_reserve;
 use collide8_batch::internal::dispatch::{self, Collider, Welded};
+use collide8_batch::internal::kept::Verdicts;
 use collide8_batch::{InstructionSet, Shape};
+use collide8_geometry::internal::math::Real;
 use collide8_geometry::internal::shapes::{ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 use collide8_scalar::aabb;
 
 use super::outcomes::Outcomes;
-use super::queues::Setting;
-use crate::world::index::Index;
+use super::setting::Setting;
+use crate::world::index::{Forest, Index};
 use crate::world::state::record::Record;
-use crate::world::state::{Entry, Page, Slots, State};
+use crate::world::state::{Entry, Page, Slots, State, Tag};
 
-/// Replaces `changed` with the welded colliders that have changed, and has the bodies near them
-/// change too.
-pub fn wake_bodies<const D: usize>(
-    set: InstructionSet,
-    State { slots, pages, margin, .. }: &mut State<D>,
-    index: &Index<D>,
-    changed: &mut Vec<u32>,
-) {
-    changed.clear();
-    if slots.welds.is_empty() {
-        return;
-    }
-    changed.extend(slots.changes.iter().filter(|&slot| slots.welds.has(slot)));
-    for &slot in &*changed {
-        let places =
-            [slots.welds.old_bounds(slot).unwrap_or(Aabb::EMPTY), slots.bounds_in_level(slot)];
-        // The trees hold the other half of the margin.
-        let regions = places
-            .into_iter()
-            .filter(Aabb::is_valid)
-            .map(|it| (slot, it.grown(padded(0.5 * *margin))));
-        for (_, stand) in index.trees().filter(|&(tree, _)| !Index::<D>::is_fixed(tree)) {
-            let _ = stand.tree.meet(set, regions.clone(), |_, body| {
-                slots.changes.add(body);
-                Continue(())
-            });
+/// The welded colliders that have changed since the last update.
+#[derive(Default)]
+pub struct ChangedWelds<const D: usize> {
+    pub slots: Vec<u32>,
+    /// Where each is now.
+    bounds: Vec<Aabb<D>>,
+}
+
+impl<const D: usize> ChangedWelds<D> {
+    /// Lists them, and has the bodies near them change too.
+    pub fn wake_bodies(
+        &mut self,
+        set: InstructionSet,
+        State { slots, pages, margin, .. }: &mut State<D>,
+        index: &Index<D>,
+    ) {
+        self.slots.clear();
+        self.bounds.clear();
+        if slots.welds.is_empty() {
+            return;
+        }
+        self.slots.extend(slots.changes.iter().filter(|&slot| slots.welds.has(slot)));
+        self.bounds.extend(self.slots.iter().map(|&slot| slots.bounds_in_level(slot)));
+        for (&slot, &now) in self.slots.iter().zip(&self.bounds) {
+            let places = [slots.welds.old_bounds(slot).unwrap_or(Aabb::EMPTY), now];
+            // The bounds of the bodies hold the other half of the margin.
+            let regions =
+                places.map(|it| if it.is_valid() { it.grown(padded(0.5 * *margin)) } else { it });
+            let seekers = (0..).zip(regions).map(|(number, region)| (number, region, u64::MAX));
+            for (_, stand) in index.forest.trees().filter(|&(tree, _)| !Forest::<D>::is_fixed(tree))
+            {
+                let _ = stand.tree.meet(set, seekers.clone(), |region, body| {
+                    if aabb::overlap(
+                        &regions[region as usize],
+                        &index.bounds.exact()[body as usize],
+                    ) {
+                        slots.changes.add(body);
+                    }
+                    Continue(())
+                });
+            }
+        }
+        if !self.slots.is_empty() {
+            let pages = pages.pages.iter_mut().filter(|page| !page.summary.has_none_buried);
+            pages.for_each(|page| wake_buried(slots, page));
         }
     }
-    if !changed.is_empty() {
-        let pages = pages.pages.iter_mut().filter(|page| !page.has_none_buried);
-        pages.for_each(|page| wake_buried(slots, page));
+
+    /// Notes where they are now.
+    pub fn settle(&self, slots: &mut Slots<D>) {
+        self.slots.iter().zip(&self.bounds).for_each(|(&slot, &now)| slots.welds.set(slot, now));
     }
 }
 
 /// The way out of a body that is deep in the level ends beyond its bounds, so a change at any distance
 /// may block it or open a shorter one.
 fn wake_buried<const D: usize>(slots: &mut Slots<D>, page: &mut Page) {
-    page.has_none_buried = true;
+    let mut has_buried = false;
     for entry in &page.entries {
         if !slots.welds.has(entry.a) || slots.changes.has(entry.b) {
             continue;
         }
-        let Some(deepest) = Record::<D>::new(&page.words, entry).manifolds().next() else {
+        let manifolds = Record::<D>::new(&page.words, entry).manifolds();
+        let Some(depth) = manifolds.map(|it| -it.separation()).reduce(f32::greater) else {
             continue;
         };
         let half_extents = slots.bounds(entry.b as usize, 0.0).half_extents();
-        if half_extents.iter().any(|&half| -deepest.separation() > half) {
+        if half_extents.iter().any(|&half| depth > half) {
             slots.changes.add(entry.b);
-            page.has_none_buried = false;
+            has_buried = true;
         }
     }
+    page.summary.has_none_buried = !has_buried;
 }
 
-/// Notes where the welded colliders that had changed are now.
-pub fn settle<const D: usize>(slots: &mut Slots<D>, changed: &[u32]) {
-    for &slot in changed {
-        slots.welds.set(slot, slots.bounds_in_level(slot));
+/// Has each body keep all its contacts with the level, or none. It keeps them if it has manifolds, all
+/// of them have been reused, and the level has not changed. Its other pairs then stay as they are.
+#[inline(never)]
+pub fn reuse_by_body<const D: usize>(
+    Setting { slots, changed_welds, .. }: &Setting<'_, D>,
+    entries: &[Entry],
+    Verdicts { candidates, due, reusable }: &mut Verdicts,
+) {
+    let mut first = 0;
+    for own in entries.chunk_by(|one, next| one.b == next.b) {
+        let numbered = (first..).zip(own);
+        first += own.len();
+        let is_sensor = |slot: u32| slots.tags[slot as usize].has(Tag::SENSOR);
+        let pairs =
+            numbered.filter(|(_, entry)| is_with_level(slots, entry) && !is_sensor(entry.a));
+        let mut recorded = pairs.clone().filter(|(_, entry)| entry.len > 0).peekable();
+        let is_kept = changed_welds.is_empty()
+            && pairs.clone().all(|(_, entry)| !entry.has(Entry::PASSED | Entry::FAILED))
+            && recorded.peek().is_some()
+            && recorded.all(|(position, _)| reusable.has(position) && !due.has(position));
+        for (position, _) in pairs.filter(|&(position, _)| candidates.has(position)) {
+            if is_kept { due.remove(position) } else { due.add(position) }
+        }
     }
 }
 
@@ -98,16 +141,21 @@ impl<const D: usize> Setting<'_, D> {
         region: &Aabb<D>,
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
-        let (slots, Some((index, changed))) = (self.slots, self.level) else { return };
-        index.for_each_welded((self.set, slots), changed.iter().copied(), region, |slot| {
-            let is_kept = || {
-                self.pair_filter
-                    .is_none_or(|keeps| keeps(slots.identity(slot), slots.identity(body)))
-            };
-            if slots.filters_match(slot, body) && is_kept() {
-                visit(slot, slots.welded(slot));
-            }
-        });
+        let (slots, Some(forest)) = (self.slots, self.forest) else { return };
+        forest.for_each_welded(
+            (self.set, slots),
+            self.changed_welds.iter().copied(),
+            region,
+            |slot| {
+                let is_kept = || {
+                    self.pair_filter
+                        .is_none_or(|keeps| keeps(slots.identity(slot), slots.identity(body)))
+                };
+                if slots.filters_match(slot, body) && is_kept() {
+                    visit(slot, slots.welded(slot));
+                }
+            },
+        );
     }
 }
 
@@ -128,13 +176,8 @@ struct Body<const D: usize> {
 }
 
 impl<const D: usize> WeldedPairs<D> {
-    /// Gives the pairs their outcomes, and adds the positions of those that fail to `unanswered`.
-    pub fn find_manifolds(
-        &mut self,
-        setting: &Setting<'_, D>,
-        outcomes: &mut Outcomes<D>,
-        unanswered: &mut Vec<u32>,
-    ) {
+    /// Gives the pairs their outcomes.
+    pub fn find_manifolds(&mut self, setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
         let (slots, body_of) =
             (setting.slots, |pair: &(u32, u32)| outcomes.entries[pair.0 as usize].b);
         clear_and_reserve(&mut self.bodies, self.pairs.len());
@@ -153,16 +196,14 @@ impl<const D: usize> WeldedPairs<D> {
             &mut |body, found| {
                 let pairs = &self.pairs[self.bodies[body].pairs.clone()];
                 let Ok((slot, touches, manifolds)) = found else {
-                    reserve_ahead(unanswered, pairs.len());
-                    return unanswered.extend(pairs.iter().map(|pair| pair.0));
+                    let fail = |pair: &(u32, u32)| {
+                        outcomes.entries[pair.0 as usize].flags |= Entry::FAILED
+                    };
+                    return pairs.iter().for_each(fail);
                 };
                 let position = pairs[pairs.partition_point(|pair| pair.1 < slot)].0;
                 if !manifolds.is_empty() {
-                    outcomes.write(
-                        position,
-                        slots.bodies[slot as usize].pose.position(),
-                        manifolds,
-                    );
+                    outcomes.write(setting, position, manifolds, None);
                 }
                 // The pair touches as it would alone, whichever collider holds the body up.
                 let flags = &mut outcomes.entries[position as usize].flags;

@@ -1,16 +1,16 @@
-//! Which slots have changed since the last update.
+//! Sets of slots, such as those that have changed since the last update.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 /// A bit for each slot.
 #[derive(Clone, Default)]
-pub struct Changes {
+pub struct SlotSet {
     words: Vec<u64>,
     count: usize,
 }
 
-impl Changes {
+impl SlotSet {
     pub fn reserve_slots(&mut self, slots: usize) {
         self.words.resize(slots.div_ceil(64), 0);
     }
@@ -30,6 +30,16 @@ impl Changes {
         self.words[slot as usize / 64] |= 1 << (slot % 64);
     }
 
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub fn roll_back(&mut self, source: &Self) {
+        self.words.clone_from(&source.words);
+        self.count = source.count;
+    }
+
     /// The bits, for a writer that then passes `count_in` the number that it has set.
     #[inline]
     pub fn words_mut(&mut self) -> &mut [u64] {
@@ -47,22 +57,22 @@ impl Changes {
         }
     }
 
-    /// Whether any of `slots` has changed. They must start at a multiple of 64, and end at one or
+    /// Whether it has any of `slots`. They must start at a multiple of 64, and end at one or
     /// past the last.
     #[inline]
     pub fn any_in(&self, slots: Range<usize>) -> bool {
         self.words_of(slots).iter().fold(0, |all, word| all | word) != 0
     }
 
-    /// The changed ones among such `slots`, in order.
+    /// Its members among such `slots`, in order.
     #[inline]
-    pub fn within(&self, slots: Range<usize>) -> Changed<'_> {
-        Changed { end: slots.start as u32, words: self.words_of(slots).iter(), bits: 0 }
+    pub fn within(&self, slots: Range<usize>) -> Members<'_> {
+        Members { end: slots.start as u32, words: self.words_of(slots).iter(), bits: 0 }
     }
 
     /// All of them, in order.
     #[inline]
-    pub fn iter(&self) -> Changed<'_> {
+    pub fn iter(&self) -> Members<'_> {
         self.within(0..if self.count == 0 { 0 } else { 64 * self.words.len() })
     }
 
@@ -73,14 +83,14 @@ impl Changes {
 }
 
 #[derive(Clone)]
-pub struct Changed<'a> {
+pub struct Members<'a> {
     words: core::slice::Iter<'a, u64>,
     /// What is left of the word before those, and the slot after its last.
     bits: u64,
     end: u32,
 }
 
-impl Iterator for Changed<'_> {
+impl Iterator for Members<'_> {
     type Item = u32;
 
     #[inline(always)]

@@ -1,0 +1,23 @@
+//! What the work on the pages reads.
+
+use collide8_batch::InstructionSet;
+
+use super::options::PairFilter;
+use super::survey::Motions;
+use crate::world::index::{Bounds, Forest};
+use crate::world::state::{Slots, Stamp};
+
+pub struct Setting<'a, const D: usize> {
+    pub set: InstructionSet,
+    pub slots: &'a Slots<D>,
+    pub bounds: &'a Bounds<D>,
+    pub motions: &'a Motions,
+    pub margin: f32,
+    pub reuse_distance: f32,
+    pub pair_filter: Option<&'a PairFilter<'a>>,
+    /// The trees, unless another thread is changing them, which it does only without welded colliders.
+    pub forest: Option<&'a Forest<D>>,
+    pub changed_welds: &'a [u32],
+    /// That of all that this update changes.
+    pub stamp: Stamp,
+}

@@ -1,0 +1,187 @@
+//! The last stage: outcomes take the places of their pairs' old contacts, and differences become events.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use collide8_batch::internal::buffer::clear_and_reserve;
+use collide8_scalar::aabb;
+
+use super::events::EventLog;
+use super::outcomes::Outcomes;
+use super::setting::Setting;
+use crate::world::event::EventKind;
+use crate::world::state::record::{Record, carry_impulses, single_len};
+use crate::world::state::{Entry, Page, Tag};
+
+/// On an entry of a page, that its record is still among the words of the outcomes.
+const WAITING: u8 = 1 << 7;
+
+/// One thread's memory for the stage, and what it has found.
+#[derive(Default)]
+pub struct Storer<const D: usize> {
+    /// The records that stay, while their page is packed again.
+    old_words: Vec<u32>,
+    pub events: EventLog<D>,
+    pub failures: usize,
+}
+
+impl<const D: usize> Storer<D> {
+    /// Puts the `fresh` entries of `outcomes` in their page.
+    #[inline(never)]
+    pub fn store(
+        &mut self,
+        setting: &Setting<'_, D>,
+        page: &mut Page,
+        outcomes: &mut Outcomes<D>,
+        fresh: Range<usize>,
+    ) {
+        let Page { entries, words, summary, .. } = page;
+        let mut all_flags = 0;
+        for position in fresh {
+            let (place, mut entry) =
+                (&mut entries[outcomes.places[position] as usize], outcomes.entries[position]);
+            let old = *place;
+            if old.has(Entry::PASSED) && !setting.has_changed(&old) {
+                self.events.add(&old, EventKind::End, None);
+                entry = Entry { flags: old.flags & !Entry::PASSED, ..old };
+            } else {
+                // Most pairs go on as they were.
+                if (old.flags ^ entry.flags) & Entry::TOUCHING
+                    | (old.flags | entry.flags) & (Entry::PASSED | Entry::FAILED)
+                    != 0
+                {
+                    entry.flags = self.change(&old, entry, outcomes);
+                }
+                if entry.len > 0 {
+                    if summary.has_impulses {
+                        carry_impulses(Record::<D>::new(words, &old), &mut outcomes.words, &entry);
+                    }
+                    place_record::<D>(words, &old, &mut entry, &outcomes.words);
+                }
+            }
+            if !entry.matters() && !setting.keeps(&old) {
+                entry.flags |= Entry::LOST;
+            }
+            summary.contacts += usize::from(entry.matters());
+            summary.contacts -= usize::from(old.matters());
+            (*place, all_flags) = (entry, all_flags | entry.flags);
+        }
+        summary.has_passes = all_flags & Entry::PASSED != 0;
+        if all_flags & Entry::LOST != 0 {
+            drop_lost(entries);
+        }
+        if all_flags & WAITING != 0 {
+            self.pack(page, &outcomes.words);
+        }
+    }
+
+    /// Reports how a pair has changed, and gives the flags that it is left with.
+    #[inline(always)]
+    fn change(&mut self, old: &Entry, mut entry: Entry, outcomes: &Outcomes<D>) -> u8 {
+        let touched = old.has(Entry::TOUCHING);
+        if entry.has(Entry::FAILED) {
+            entry.flags |= old.flags & Entry::TOUCHING;
+            self.failures += 1;
+        }
+        let touches = entry.has(Entry::TOUCHING);
+        if old.has(Entry::PASSED) || touched && !touches {
+            self.events.add(old, EventKind::End, None);
+        }
+        if !touched && entry.has(Entry::TOUCHING | Entry::PASSED) {
+            let hit = entry.has(Entry::PASSED).then(|| outcomes.hit_of(&entry)).flatten();
+            self.events.add(&entry, EventKind::Begin, hit);
+        }
+        if touched || touches { entry.flags & !Entry::PASSED } else { entry.flags }
+    }
+
+    /// Makes a page's words the records of its entries, in order and without gaps.
+    #[inline(never)]
+    fn pack(&mut self, Page { entries, words, .. }: &mut Page, fresh_words: &[u32]) {
+        clear_and_reserve(&mut self.old_words, words.capacity());
+        self.old_words.extend_from_slice(words);
+        // Without room to spare, the next new record would have it packed again.
+        let len: usize = entries.iter().map(|entry| usize::from(entry.len)).sum();
+        clear_and_reserve(words, len + len / 8);
+
+        // Records that lie in a row are copied as one.
+        let sources = [&self.old_words, fresh_words];
+        let (mut is_fresh, mut row, mut at) = (true, 0..0, 0);
+        for entry in entries.iter_mut().filter(|entry| entry.len > 0) {
+            if (entry.at as usize != row.end) | (entry.has(WAITING) != is_fresh) {
+                words.extend_from_slice(&sources[usize::from(is_fresh)][row]);
+                (is_fresh, row) = (entry.has(WAITING), entry.at as usize..entry.at as usize);
+            }
+            (entry.at, entry.flags) = (at, entry.flags & !WAITING);
+            (row.end, at) = (row.end + usize::from(entry.len), at + u32::from(entry.len));
+        }
+        words.extend_from_slice(&sources[usize::from(is_fresh)][row]);
+    }
+}
+
+impl<const D: usize> Setting<'_, D> {
+    #[inline]
+    fn has_changed(&self, entry: &Entry) -> bool {
+        self.slots.changes.has(entry.a) | self.slots.changes.has(entry.b)
+    }
+
+    /// Whether a pair stays in its page even if it is no contact.
+    #[inline(always)]
+    fn keeps(&self, old: &Entry) -> bool {
+        let Self { slots, bounds, .. } = self;
+        if old.has(Entry::LOST) | !(bounds.is_enlarged(old.a) | bounds.is_enlarged(old.b)) {
+            return false;
+        }
+        let either = slots.tags[old.a as usize].flags | slots.tags[old.b as usize].flags;
+        either & Tag::UNDER_WAY == 0 && !old.has(Entry::PASSED) || self.end_in_reach(old)
+    }
+
+    /// Whether the fat AABBs of a pair will meet once its ways have ended.
+    #[cold]
+    fn end_in_reach(&self, entry: &Entry) -> bool {
+        let [a, b] = [entry.a as usize, entry.b as usize].map(|slot| {
+            match self.slots.tags[slot].has(Tag::UNDER_WAY) {
+                true => self.slots.bounds(slot, self.margin),
+                false => self.bounds.fat[slot],
+            }
+        });
+        aabb::overlap(&a, &b)
+    }
+}
+
+/// Copies the record of a `fresh` entry over the `old` one if it fits, or else to the end of the
+/// `words` if they have room.
+#[inline(always)]
+fn place_record<const D: usize>(
+    words: &mut Vec<u32>,
+    old: &Entry,
+    fresh: &mut Entry,
+    fresh_words: &[u32],
+) {
+    let record = &fresh_words[fresh.words()];
+    if fresh.len <= old.len {
+        fresh.at = old.at;
+        let place = &mut words[fresh.words()];
+        // A copy of a known length needs no call.
+        if record.len() == single_len::<D>() {
+            place[..single_len::<D>()].copy_from_slice(&record[..single_len::<D>()]);
+        } else {
+            place.copy_from_slice(record);
+        }
+    } else if record.len() <= words.capacity() - words.len() {
+        fresh.at = words.len() as u32;
+        words.extend_from_slice(record);
+    } else {
+        fresh.flags |= WAITING;
+    }
+}
+
+#[inline(never)]
+fn drop_lost(entries: &mut Vec<Entry>) {
+    let mut kept = 0;
+    for position in 0..entries.len() {
+        let entry = entries[position];
+        entries[kept] = entry;
+        kept += usize::from(!entry.has(Entry::LOST));
+    }
+    entries.truncate(kept);
+}
