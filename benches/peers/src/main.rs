@@ -65,7 +65,7 @@ enum Group {
     /// The scalar crate's convex queries, one pair at a time.
     #[cfg(feature = "scalar")]
     Scalar,
-    /// Whole frames of the world beside Rapier, on two threads, with one mover, and its memory.
+    /// Whole frames of the world beside Rapier, on two threads, with one mover, filters or rollback, and its memory.
     #[cfg(feature = "world")]
     World,
     /// Each stage of a frame beside the time to move its bytes, and the share that is serial.

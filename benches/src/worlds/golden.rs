@@ -21,6 +21,11 @@ const BODIES: usize = 160;
 /// For a few frames a cloud of balls passes through, large enough for every stage to use threads.
 const CLOUD: usize = 18_000;
 const CLOUD_FRAMES: std::ops::Range<usize> = 300..303;
+/// In these frames the bodies are slow enough for their pairs to be kept.
+const SLOW_FRAMES: std::ops::Range<usize> = 100..260;
+const SLOWNESS: usize = 16;
+/// And in these, contacts are reused.
+const REUSE_FRAMES: std::ops::Range<usize> = 180..320;
 
 /// The hash of the scene's checksums and query answers over all its frames.
 pub fn golden_hash<const D: usize>() -> u64
@@ -63,6 +68,8 @@ struct Scene<const D: usize> {
     shapes: Vec<Shape<D>>,
     bodies: Vec<Body<D>>,
     cloud: Vec<Handle>,
+    /// The time, in slow frames.
+    ticks: usize,
     hash: u64,
 }
 
@@ -77,7 +84,8 @@ where
         let mut random = Random::new(8);
         let [shapes, large] = Pose::shapes(&mut random);
         let (bodies, cloud) = (Vec::new(), Vec::new());
-        let mut scene = Self { world: World::new(), random, shapes, bodies, cloud, hash: 0 };
+        let mut scene =
+            Self { world: World::new(), random, shapes, bodies, cloud, ticks: 0, hash: 0 };
         scene.world.set_margin(0.05)?;
         for shape in large {
             let pose = scene.any_pose();
@@ -110,8 +118,11 @@ where
     }
 
     fn change(&mut self, frame: usize) -> Result<(), WorldError> {
+        self.world.set_reuse_distance(if REUSE_FRAMES.contains(&frame) { 0.05 } else { 0.0 })?;
+        self.ticks += if SLOW_FRAMES.contains(&frame) { 1 } else { SLOWNESS };
         for Body { handle, swing, period } in &self.bodies {
-            let phase = (frame % (4 * period)) as f32 / *period as f32;
+            let period = SLOWNESS * period;
+            let phase = (self.ticks % (4 * period)) as f32 / period as f32;
             self.world.set_pose(*handle, swing.pose_at(1.5 - (phase - 1.5).abs()))?;
         }
         let chosen = self.random.below(self.bodies.len());

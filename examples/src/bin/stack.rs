@@ -4,7 +4,7 @@
 
 use std::error::Error;
 
-use collide8_examples::solver::stack::{Layout, STEPS, watch};
+use collide8_examples::solver::stack::{Layout, Memory, STEPS, watch};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!(
@@ -14,10 +14,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         format!("moves in {STEPS} steps"),
         "new points"
     );
-    for (use_ids, mode) in [(true, "with ids"), (false, "without ids")] {
+    let modes = [
+        (Memory::Impulses, "with ids"),
+        (Memory::Manifolds, "with reuse"),
+        (Memory::None, "without ids"),
+    ];
+    for (memory, mode) in modes {
         for layout in [Layout::Flush, Layout::Untidy] {
-            let stacks =
-                [("2D", watch::<2>(layout, use_ids)?), ("3D", watch::<3>(layout, use_ids)?)];
+            let stacks = [("2D", watch::<2>(layout, memory)?), ("3D", watch::<3>(layout, memory)?)];
             for (dimension, stack) in stacks {
                 println!(
                     "{:<24}{:>11.2} mm{:>19.3} mm{:>22}",

@@ -8,10 +8,9 @@ mod contact;
 pub mod stack;
 
 use std::collections::BTreeMap;
-use std::error::Error;
 
 use collide8::scalar::{Dim, Dimension};
-use collide8::{Colliders, Cuboid, FeatureId, Filter, Pair, Pose, Shape, SweepAndPrune};
+use collide8::{Collider, Cuboid, FeatureId, Handle, Pair, Pose, Shape, World, WorldError};
 
 use crate::vector::{Vec3, vec3};
 pub use body::{Body, Moved};
@@ -24,19 +23,15 @@ const SUBSTEPS: usize = 32;
 /// Points this near are in the manifold already, so that a box does not rock between its corners.
 const MARGIN: f32 = 0.02;
 
-const FIXED: Filter = Filter::new(0b01, 0b10);
-const FREE: Filter = Filter::new(0b10, 0b11);
-
 /// Bodies under gravity. Each list has an entry for each body.
-#[derive(Default)]
 pub struct Simulation<const D: usize> {
     /// How each body moves.
     pub bodies: Vec<Body>,
     /// Where each body's centre is.
     pub poses: Vec<Pose<D>>,
-    shapes: Vec<Shape<D>>,
-    filters: Vec<Filter>,
-    sweep: SweepAndPrune<D>,
+    /// The user data of each collider is the index of its body.
+    handles: Vec<Handle>,
+    world: World<D>,
     /// Sorted, so that the order of solving is the same from step to step.
     contacts: BTreeMap<(Pair, FeatureId), Contact>,
 }
@@ -56,30 +51,41 @@ where
     Pose<D>: Moved,
 {
     /// A floor at height 0, which is body 0, and a unit box at each pose.
-    pub fn of_boxes(poses: impl IntoIterator<Item = Pose<D>>) -> Self {
-        let mut simulation = Self::default();
+    pub fn of_boxes(
+        poses: impl IntoIterator<Item = Pose<D>>,
+        reuse_distance: f32,
+    ) -> Result<Self, WorldError> {
+        let mut world = World::new();
+        world.set_margin(MARGIN)?;
+        world.set_reuse_distance(reuse_distance)?;
+        let (bodies, handles, contacts) = Default::default();
+        let mut simulation = Self { bodies, poses: Vec::new(), handles, world, contacts };
         let floor = Cuboid::new(vec3(20.0, 1.0, 20.0));
-        simulation.add(floor.into(), Pose::at(-Vec3::UP), Body::default());
+        simulation.add(floor.into(), Pose::at(-Vec3::UP), Body::default())?;
         for pose in poses {
-            simulation.add(Cuboid::new([0.5; D]).into(), pose, Body::unit_box());
+            simulation.add(Cuboid::new([0.5; D]).into(), pose, Body::unit_box())?;
         }
-        simulation
+        Ok(simulation)
     }
 
     /// Adds a body of a convex shape.
-    pub fn add(&mut self, shape: Shape<D>, pose: Pose<D>, body: Body) {
-        self.filters.push(if body.inverse_mass > 0.0 { FREE } else { FIXED });
-        self.shapes.push(shape);
+    pub fn add(&mut self, shape: Shape<D>, pose: Pose<D>, body: Body) -> Result<(), WorldError> {
+        let collider = Collider::new(shape).at(pose).with_user_data(self.bodies.len() as u64);
+        let collider = if body.inverse_mass > 0.0 { collider } else { collider.fixed() };
+        self.handles.push(self.world.insert(collider)?);
         self.poses.push(pose);
         self.bodies.push(body);
+        Ok(())
     }
 
     /// Advances by a sixtieth of a second.
-    pub fn step(&mut self) -> Result<Points, Box<dyn Error>> {
-        let colliders = Colliders::new(&self.shapes, &self.poses)?;
+    pub fn step(&mut self) -> Result<Points, WorldError> {
+        self.world.set_poses(&self.handles, &self.poses)?;
+        self.world.update()?;
         let (mut contacts, mut points) = (BTreeMap::new(), Points::default());
-        for found in self.sweep.manifolds_filtered(&colliders, &self.filters, MARGIN)? {
-            let (pair, manifold) = (found.pair(), found.manifold()?);
+        for found in self.world.contacts() {
+            let pair = Pair::new(found.a().user_data() as u32, found.b().user_data() as u32);
+            let Some(manifold) = found.manifolds().next() else { continue };
             let poses = [pair.a, pair.b].map(|i| &self.poses[i as usize]);
             let normal = Vec3::from(manifold.normal());
             let known = self.contacts.range((pair, FeatureId::default())..);

@@ -1,9 +1,7 @@
 //! Stacks of 20 boxes, and a measure of how still they stand.
 
-use std::error::Error;
-
-use collide8::Pose;
 use collide8::scalar::{Dim, Dimension};
+use collide8::{Pose, WorldError};
 
 use super::{Moved, Simulation};
 use crate::vector::{Vec3, vec3};
@@ -12,6 +10,8 @@ const BOXES: usize = 20;
 const SETTLING_STEPS: usize = 600;
 /// How many steps a stack is watched for, once it has settled.
 pub const STEPS: usize = 1000;
+/// A tenth of a box's half width.
+pub const REUSE_DISTANCE: f32 = 0.05;
 
 /// How the boxes are laid on each other.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,17 @@ pub enum Layout {
     Flush,
     /// Each up to a tenth of its width off centre, and in 3D turned about the vertical.
     Untidy,
+}
+
+/// What a step takes over from the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// Nothing, as if points had no ids.
+    None,
+    /// The impulse of each point, which its id finds.
+    Impulses,
+    /// Those, and the manifolds of the pairs that have drifted by under [`REUSE_DISTANCE`].
+    Manifolds,
 }
 
 /// What a stack did.
@@ -35,17 +46,19 @@ pub struct Stillness {
     pub new_points: usize,
 }
 
-/// Lays a stack, lets it settle and watches it. Without `use_ids`, every step starts from nothing.
-pub fn watch<const D: usize>(layout: Layout, use_ids: bool) -> Result<Stillness, Box<dyn Error>>
+/// Lays a stack, lets it settle and watches it.
+pub fn watch<const D: usize>(layout: Layout, memory: Memory) -> Result<Stillness, WorldError>
 where
     Dim<D>: Dimension<D>,
     Pose<D>: Moved,
 {
-    let mut simulation = Simulation::of_boxes((0..BOXES).map(|level| lay(layout, level as f32)));
+    let poses = (0..BOXES).map(|level| lay(layout, level as f32));
+    let reuse_distance = if memory == Memory::Manifolds { REUSE_DISTANCE } else { 0.0 };
+    let mut simulation = Simulation::of_boxes(poses, reuse_distance)?;
     let (laid, mut settled) = (simulation.poses.clone(), simulation.poses.clone());
     let mut stillness = Stillness::default();
     for step in 0..SETTLING_STEPS + STEPS {
-        if !use_ids {
+        if memory == Memory::None {
             simulation.forget_contacts();
         }
         let points = simulation.step()?;

@@ -48,6 +48,10 @@ pub trait Backend<const D: usize> {
     fn penetration(&mut self, scene: &Scene<'_, D>) -> Answers<Option<Penetration<D>>>;
     /// The contact points of each pair.
     fn manifold(&mut self, scene: &Scene<'_, D>, margin: f32) -> Answers<Option<Manifold<D>>>;
+    /// The same with caches from earlier frames, if it takes any.
+    fn warm_manifold(&mut self, scene: &Scene<'_, D>, margin: f32) -> Answers<Option<Manifold<D>>> {
+        self.manifold(scene, margin)
+    }
     /// Casts one ray for each pair, at its A.
     fn cast_ray(&mut self, scene: &Scene<'_, D>, rays: &[Ray<D>]) -> Answers<Option<Hit<D>>>;
     /// Casts B at A, with one translation for each pair.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
     Ball, CastOptions, Colliders, Distance, Hit, Hull, Impact, ImpactOptions, Manifold, Pair,
-    Penetration, Ray, Shape, ShapeHit, ShapeRef, Support, Sweep,
+    PairCache, PairList, Penetration, Pose, Ray, Shape, ShapeHit, ShapeRef, Support, Sweep,
 };
 use collide8_geometry::internal::shapes::ShapeView;
 
@@ -100,6 +100,26 @@ where
 
     fn manifold(&mut self, scene: &Scene<'_, D>, margin: f32) -> Answers<Option<Manifold<D>>> {
         ask(scene, &scene.poses, |all, answers| all.manifold(&scene.pairs, margin, answers))
+    }
+
+    /// The caches come from a frame in which each B was a little further from its A, or a little
+    /// nearer. Half of them are then used once where the shapes are.
+    fn warm_manifold(&mut self, scene: &Scene<'_, D>, margin: f32) -> Answers<Option<Manifold<D>>> {
+        let mut earlier = scene.poses.clone();
+        for (pair, factor) in scene.pairs.iter().zip([1.05, 1.001, 0.99].into_iter().cycle()) {
+            let [a, b] = [pair.a, pair.b].map(|index| scene.poses[index as usize].position());
+            let place = std::array::from_fn(|k| a[k] + factor * (b[k] - a[k]));
+            earlier[pair.b as usize] = earlier[pair.b as usize].with_position(place);
+        }
+        let (count, mut caches) =
+            (scene.pairs.len(), vec![PairCache::default(); scene.pairs.len()]);
+        let mut frame = |poses: &[Pose<D>], count: usize| {
+            let pairs = PairList::cached(&scene.pairs[..count], &mut caches[..count]);
+            ask(scene, poses, |all, answers| all.manifold(pairs, margin, answers))
+        };
+        frame(&earlier, count);
+        frame(&scene.poses, count / 2);
+        frame(&scene.poses, count)
     }
 
     fn cast_ray(&mut self, scene: &Scene<'_, D>, rays: &[Ray<D>]) -> Answers<Option<Hit<D>>> {

@@ -35,6 +35,15 @@ fn manifolds_lie_on_both_shapes_and_hold_the_deepest_point() {
 }
 
 #[test]
+fn so_do_those_that_start_from_warm_caches() {
+    for (seed, margin) in [(17, 0.0), (18, 0.05)] {
+        let flat = resting::warm_manifold::<2>(&many(seed, scaled(1000), Random::case), margin);
+        flat.join(resting::warm_manifold::<3>(&many(seed, scaled(3000), Random::case), margin))
+            .assert_passed();
+    }
+}
+
+#[test]
 fn swapping_the_shapes_mirrors_the_answer() {
     let flat = resting::symmetry::<2>(&many(9, scaled(4000), Random::case));
     flat.join(resting::symmetry::<3>(&many(10, scaled(2000), Random::case))).assert_passed();

@@ -180,3 +180,30 @@ fn a_pair_that_no_query_can_answer_neither_begins_nor_ends() {
     assert_eq!(world.update().map(|stats| (stats.failures(), stats.events())), Ok((1, 0)));
     assert_eq!(world.contacts().map(|contact| contact.is_touching()).collect::<Vec<_>>(), [false]);
 }
+
+/// An ellipsoid, by its half axes.
+struct Oval([f32; 3]);
+
+impl Support<3> for Oval {
+    fn support(&self, direction: [f32; 3]) -> [f32; 3] {
+        let scaled = [0, 1, 2].map(|k| f64::from(direction[k]) * f64::from(self.0[k]));
+        let length = scaled.iter().map(|x| x * x).sum::<f64>().sqrt();
+        [0, 1, 2].map(|k| (scaled[k] / length) as f32 * self.0[k])
+    }
+}
+
+#[test]
+fn nearly_round_shapes_in_one_place_have_a_manifold_or_have_failed() {
+    for bulge in [0.0, 0.001, 0.02, 0.1] {
+        let mut world = World::<3>::new();
+        for radius in [0.5, 0.3] {
+            let oval = Oval([radius, radius + bulge, radius]);
+            world.insert(Collider::new(Shape::custom(oval))).unwrap();
+        }
+        let failures = world.update().unwrap().failures();
+        let contact = world.contacts().next().unwrap();
+        assert_eq!(failures, usize::from(contact.has_failed()));
+        let is_right = |separation: f32| (separation + 0.8).abs() < 0.01;
+        assert!(contact.separation().map_or(contact.has_failed(), is_right), "{contact:?}");
+    }
+}

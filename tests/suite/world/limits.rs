@@ -81,9 +81,9 @@ fn an_update_tests_only_what_moved_and_keeps_the_rest() {
 #[test]
 fn a_swarm_that_ignores_itself_costs_only_its_pairs_with_targets() {
     let mut world = World::<3>::new();
-    for _ in 0..50_000 {
-        world.insert(ball(0.1, [0.0; 3]).with_filter(Filter::new(2, 1))).unwrap();
-    }
+    // Each has one of 500 filters.
+    let bullet = |i: u64| ball(0.1, [0.0; 3]).with_filter(Filter::new(2 | (i % 500) << 2, 1));
+    let bullets: Vec<_> = (0..50_000).map(|i| world.insert(bullet(i)).unwrap()).collect();
     for x in [0.5, 9.0] {
         world.insert(ball(1.0, [x, 0.0, 0.0]).with_filter(Filter::new(1, 3))).unwrap();
     }
@@ -92,6 +92,11 @@ fn a_swarm_that_ignores_itself_costs_only_its_pairs_with_targets() {
         world.update().map(|stats| (stats.candidates(), stats.events())),
         Ok((50_000, 50_000))
     );
+    // Those that move search the trees for the others.
+    for &bullet in bullets.iter().step_by(5) {
+        world.set_pose(bullet, Pose::at([0.01; 3])).unwrap();
+    }
+    assert_eq!(world.update().map(|stats| (stats.candidates(), stats.events())), Ok((10_000, 0)));
 }
 
 #[test]

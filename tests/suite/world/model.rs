@@ -82,7 +82,6 @@ where
         expected.sort_by_key(|&(key, ..)| key);
         self.check_events(world, &expected);
         (self.touching, self.passed) = (touching, passed);
-        self.items.values_mut().for_each(|item| item.start = None);
     }
 
     fn check_events(&self, world: &World<D>, expected: &[(Key, EventKind, Option<f32>)]) {

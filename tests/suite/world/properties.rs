@@ -1,10 +1,12 @@
 //! Random operations on a world and on its model.
 
 use std::array::from_fn;
+use std::collections::BTreeSet;
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Collider, ContactPair, Filter, Handle, Identity, Pose, Shape, UpdateOptions, World, WorldError,
+    Collider, ContactPair, EventKind, Filter, Handle, Identity, Pose, Shape, UpdateOptions, World,
+    WorldError,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
@@ -13,6 +15,7 @@ use collide8_tests::convex::findings::scaled;
 
 use super::model::{Item, Model, are_strangers};
 use super::model_queries::check_queries;
+use super::setup::{crept, panic_in_filter};
 
 /// How a run draws its filters.
 #[derive(Clone, Copy)]
@@ -23,8 +26,24 @@ enum Layers {
     Many,
 }
 
+/// How a run moves its colliders.
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    /// Too fast for a world to keep pairs.
+    Jumping,
+    /// Slowly, so that it keeps pairs, clearances and simplexes.
+    Creeping,
+    /// The same with a reuse distance, whose contacts are not those of the model.
+    Reusing,
+}
+
 struct Run<const D: usize> {
     world: World<D>,
+    /// Worlds that were once equal to it, and have gone their own ways.
+    strays: [World<D>; 3],
+    /// The pairs that have begun and not ended, by the events.
+    begun: BTreeSet<[Handle; 2]>,
+    pace: Pace,
     model: Model<D>,
     random: Random,
     shapes: [Vec<Shape<D>>; 2],
@@ -37,11 +56,12 @@ where
     Dim<D>: Dimension<D>,
     Pose<D>: Assortment<D>,
 {
-    fn new(seed: u64, count: usize, layers: Layers) -> Self {
+    fn new(seed: u64, count: usize, layers: Layers, pace: Pace) -> Self {
         let mut random = Random::new(seed);
         let (shapes, side) = (Pose::shapes(&mut random), (3.0 * count as f32).powf(1.0 / D as f32));
-        let mut run =
-            Self { world: World::new(), model: Model::default(), random, shapes, layers, side };
+        let (mut world, strays, begun, model): (World<D>, _, _, _) = Default::default();
+        world.set_reuse_distance(if pace == Pace::Reusing { 0.05 } else { 0.0 }).unwrap();
+        let mut run = Self { world, strays, begun, pace, model, random, shapes, layers, side };
         (0..count).for_each(|_| run.insert());
         run
     }
@@ -103,15 +123,12 @@ where
         let (mut handles, mut poses) = (Vec::new(), Vec::new());
         for (&handle, item) in &mut self.model.items {
             if self.random.below(if item.is_fixed { 8 * rarity } else { rarity }) == 0 {
-                let step: [f32; D] =
-                    self.random.offset(0.01, if item.is_swept { 4.0 } else { 0.4 });
-                let turned = if self.random.below(2) == 0 {
-                    item.pose.spun(&mut self.random)
-                } else {
-                    item.pose
-                };
                 item.start = item.start.or((item.is_swept && item.is_enabled).then_some(item.pose));
-                item.pose = turned.with_position(from_fn(|k| turned.position()[k] + step[k]));
+                item.pose = if self.pace == Pace::Jumping || item.is_swept {
+                    jumped(item, &mut self.random)
+                } else {
+                    crept(&item.pose, handle)
+                };
                 handles.push(handle);
                 poses.push(item.pose);
             }
@@ -167,12 +184,17 @@ where
     }
 
     fn frame(&mut self) {
-        let rarity = [1, 1, 3, 20, 300, 300, 1 << 20][self.random.below(7)];
+        // Much of what follows makes a world forget its pairs, so a slow run has it seldom.
+        let (calm, rarities, changes) = match self.pace {
+            Pace::Jumping => (1, [1, 1, 3, 20, 300, 300, 1 << 20], [0, 1, 3, 40]),
+            Pace::Creeping | Pace::Reusing => (5, [1, 1, 1, 1, 1, 3, 50], [0, 0, 1, 6]),
+        };
+        let rarity = rarities[self.random.below(7)];
         self.move_some(rarity);
-        for _ in 0..[0, 1, 3, 40][self.random.below(4)] {
+        for _ in 0..changes[self.random.below(4)] {
             self.change_one().unwrap();
         }
-        if self.one_in(12) {
+        if self.one_in(12 * calm) {
             self.model.margin = self.random.range(-0.2, 0.3).max(0.0);
             self.world.set_margin(self.model.margin).unwrap();
         }
@@ -180,15 +202,13 @@ where
 
         let filter = |a: Identity, b: Identity| are_strangers(a.user_data(), b.user_data());
         let options = UpdateOptions::default().with_pair_filter(&filter);
-        let mut twin = self.world.clone();
-        if self.one_in(3) {
-            // Its trees are new, and it has no scratch memory.
-            self.world =
-                World::from_snapshot_with(&twin.snapshot().unwrap(), Egg::resolve).unwrap();
+        let mut twin = self.twin();
+        if self.one_in(2 * calm) {
+            std::mem::swap(&mut self.world, &mut twin);
             self.check_reads();
         }
         let stats = twin.update_with(&options).unwrap();
-        if stats.candidates() > 0 && self.one_in(4) {
+        if stats.candidates() > 0 && self.one_in(4 * calm) {
             self.world.set_pair_limit(stats.candidates() - 1);
             assert!(matches!(
                 self.world.update_with(&options),
@@ -196,13 +216,78 @@ where
             ));
             self.check_reads();
         }
-        self.world.set_pair_limit(stats.candidates());
+        if self.one_in(calm) {
+            self.world.set_pair_limit(stats.candidates());
+        }
+        if stats.candidates() > 0 && self.one_in(4 * calm) {
+            panic_in_filter(&mut self.world, self.random.below(stats.candidates()));
+            self.check_reads();
+        }
         assert_eq!(self.world.update_with(&options), Ok(stats));
         self.world.set_pair_limit(World::<D>::DEFAULT_PAIR_LIMIT);
         assert_eq!(self.world.checksum(), twin.checksum());
-        self.model.check_update(&self.world);
+        self.check_events();
+        if self.pace != Pace::Reusing {
+            self.model.check_update(&self.world);
+        }
+        self.model.items.values_mut().for_each(|item| item.start = None);
         self.check_reads();
+        self.let_stray(twin);
     }
+
+    /// A copy of the world, by any of the three ways to make one.
+    fn twin(&mut self) -> World<D> {
+        match self.random.below(4) {
+            0 => self.world.clone(),
+            // Its trees are new, and it has no kept pairs and no scratch memory.
+            1 => World::from_snapshot_with(&self.world.snapshot().unwrap(), Egg::resolve).unwrap(),
+            _ => {
+                let mut stray = std::mem::take(&mut self.strays[self.random.below(3)]);
+                stray.clone_from(&self.world);
+                assert_eq!(stray.snapshot(), self.world.snapshot());
+                stray
+            }
+        }
+    }
+
+    /// Changes a twin as a wrong prediction would, and keeps it to be rolled back.
+    fn let_stray(&mut self, mut twin: World<D>) {
+        for _ in 0..self.random.below(4) {
+            let Some(handle) = self.any_handle().filter(|&it| twin.contains(it)) else { continue };
+            match self.random.below(5) {
+                0 => drop(twin.remove(handle).unwrap()),
+                1 => drop(twin.insert(Collider::new(self.any_shape(true))).unwrap()),
+                2 => twin.set_swept(handle, true).unwrap(),
+                3 => twin.store_impulses(|_, impulses| impulses.fill([1.0; D])),
+                _ => twin.set_pose(handle, self.any_pose()).unwrap(),
+            }
+            if self.one_in(2) {
+                twin.update().unwrap();
+            }
+        }
+        let place = self.strays.iter().position(World::is_empty);
+        self.strays[place.unwrap_or(self.random.below(3))] = twin;
+    }
+
+    /// Begins and ends take turns, and leave just the pairs that touch.
+    fn check_events(&mut self) {
+        for event in self.world.events() {
+            let pair = [event.a().handle(), event.b().handle()];
+            let begins = event.kind() == EventKind::Begin;
+            assert!(if begins { self.begun.insert(pair) } else { self.begun.remove(&pair) });
+        }
+        let touching = self.world.contacts().filter(ContactPair::is_touching);
+        assert_eq!(self.begun, touching.map(|it| [it.a().handle(), it.b().handle()]).collect());
+    }
+}
+
+fn jumped<const D: usize>(item: &Item<D>, random: &mut Random) -> Pose<D>
+where
+    Pose<D>: RandomPose<D>,
+{
+    let step: [f32; D] = random.offset(0.01, if item.is_swept { 4.0 } else { 0.4 });
+    let turned = if random.below(2) == 0 { item.pose.spun(random) } else { item.pose };
+    turned.with_position(from_fn(|k| turned.position()[k] + step[k]))
 }
 
 fn agrees_with_the_model<const D: usize>()
@@ -219,7 +304,7 @@ where
     ];
     let mut counts = [0; 2];
     for (seed, (count, layers)) in (0..).zip(kinds.into_iter().cycle().take(scaled(kinds.len()))) {
-        let mut run = Run::<D>::new(seed, count, layers);
+        let mut run = Run::<D>::new(seed, count, layers, Pace::Jumping);
         (0..50 - 10 * D).for_each(|_| run.frame());
         counts = from_fn(|k| counts[k] + run.model.counts[k]);
     }
@@ -234,4 +319,37 @@ fn a_2d_world_agrees_with_brute_force() {
 #[test]
 fn a_3d_world_agrees_with_brute_force() {
     agrees_with_the_model::<3>();
+}
+
+fn creeps<const D: usize>(pace: Pace)
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    let kinds = [(40, Layers::Few), (120, Layers::One), (300, Layers::Many)];
+    let mut events = 0;
+    for (seed, (count, layers)) in (0..).zip(kinds.into_iter().cycle().take(scaled(kinds.len()))) {
+        let mut run = Run::<D>::new(seed, count, layers, pace);
+        for _ in 0..70 {
+            run.frame();
+            events += run.world.events().len();
+        }
+    }
+    assert!(events > 1000, "too few events to tell: {events}");
+}
+
+#[test]
+fn a_slow_2d_world_that_keeps_its_pairs_agrees_with_brute_force() {
+    creeps::<2>(Pace::Creeping);
+}
+
+#[test]
+fn a_slow_3d_world_that_keeps_its_pairs_agrees_with_brute_force() {
+    creeps::<3>(Pace::Creeping);
+}
+
+#[test]
+fn a_world_that_reuses_contacts_agrees_with_its_copies_and_its_events() {
+    creeps::<2>(Pace::Reusing);
+    creeps::<3>(Pace::Reusing);
 }

@@ -1,7 +1,13 @@
 //! What the cases start from.
 
+use std::array::from_fn;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use collide8::scalar::{Dim, Dimension};
-use collide8::{Ball, Collider, EventKind, Handle, Pose, World};
+use collide8::{Ball, Collider, EventKind, Handle, Pose, Sweep, UpdateOptions, World};
+use collide8_benches::Random;
+use collide8_benches::pairs::RandomPose;
 
 pub fn ball<const D: usize>(radius: f32, position: [f32; D]) -> Collider<D> {
     Collider::new(Ball::from_radius(radius)).at(Pose::at(position))
@@ -26,4 +32,37 @@ pub fn touching_balls() -> (World<2>, [Handle; 2]) {
 
 pub fn pool(threads: usize) -> rayon::ThreadPool {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+}
+
+/// A pose after a small step and turn. The step is the same each time for one collider.
+pub fn crept<const D: usize>(pose: &Pose<D>, handle: Handle) -> Pose<D>
+where
+    Pose<D>: RandomPose<D>,
+{
+    let random = &mut Random::new(handle.to_bits());
+    let step: [f32; D] = random.offset(0.001, 0.025);
+    let turned = Sweep::new(*pose, pose.spun(random)).pose_at(0.02);
+    turned.with_position(from_fn(|k| pose.position()[k] + step[k]))
+}
+
+/// Counts down, and unwinds once nothing is left. It prints no message.
+pub fn burn(fuse: &AtomicUsize) {
+    if fuse.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1)).is_err()
+    {
+        resume_unwind(Box::new(()));
+    }
+}
+
+/// Runs an update whose pair filter panics after so many `answers`.
+pub fn panic_in_filter<const D: usize>(world: &mut World<D>, answers: usize)
+where
+    Dim<D>: Dimension<D>,
+{
+    let fuse = AtomicUsize::new(answers);
+    let filter = |_, _| {
+        burn(&fuse);
+        true
+    };
+    let update = || world.update_with(&UpdateOptions::default().with_pair_filter(&filter));
+    assert!(catch_unwind(AssertUnwindSafe(update)).is_err(), "the filter was not asked so often");
 }

@@ -3,7 +3,7 @@
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
     Ball, Collider, Cuboid, DrawOptions, Event, EventKind, Filter, Handle, Hull, Pose, Ray, Shape,
-    SnapshotError, Support, World,
+    Sides, SnapshotError, Support, TriangleMesh, World,
 };
 use collide8_benches::Random;
 use collide8_benches::worlds::{Assortment, Egg};
@@ -189,6 +189,27 @@ where
 fn a_snapshot_keeps_every_shape_down_to_the_numbers_of_its_faces() {
     keeps_every_shape::<2>();
     keeps_every_shape::<3>();
+}
+
+#[test]
+fn scaled_copies_of_a_mesh_are_saved_once() {
+    let vertices = (0..3000).map(|i| [(i / 2) as f32, 1.0, (i % 2) as f32]);
+    let strip = TriangleMesh::new(vertices, (0..2998).map(|i| [i, i + 1, i + 2])).unwrap();
+    let (mut world, mut lens) = (World::<3>::new(), Vec::new());
+    for (scale, sides) in [(2.0, Sides::Front), (1.0, Sides::Both), (-3.0, Sides::Both)] {
+        let copy = strip.clone().with_sides(sides).with_scale([1.0, scale, 1.0]).unwrap();
+        world.insert(Collider::new(copy).fixed()).unwrap();
+        lens.push(world.snapshot().unwrap().len());
+    }
+    assert!(lens[0] > 50_000 && lens[2] - lens[0] < 300, "{lens:?}");
+
+    let copy = World::<3>::from_snapshot(&world.snapshot().unwrap()).unwrap();
+    assert_eq!((copy.checksum(), copy.snapshot()), (world.checksum(), world.snapshot()));
+    for (handle, height) in copy.handles().zip([2.0, 1.0, -3.0]).skip(1) {
+        let down = Ray::new([7.3, 5.0, 0.5], [0.0, -10.0, 0.0]);
+        let hit = copy.query().only(handle).cast_ray(&down).unwrap().unwrap();
+        assert!((hit.point()[1] - height).abs() < 1e-5);
+    }
 }
 
 #[test]

@@ -65,19 +65,32 @@ where
     Dim<D>: Space<D>,
 {
     let scene = scene(cases);
-    run(
-        cases,
-        |backend| backend.manifold(&scene, margin),
-        size,
-        |case, answer, judge| {
-            let beyond = case.separation().distance - f64::from(margin);
-            judge.holds("exact touching counts", answer.is_some() || !case.touches_exactly());
-            match answer {
-                Some(manifold) => check_manifold(case, manifold, margin.into(), judge),
-                None => judge.at_most_zero("manifold: there is one within the margin", -beyond),
-            }
-        },
-    )
+    let check = |case: &_, answer: &_, judge: &mut Judge<'_>| contact(case, answer, margin, judge);
+    run(cases, |backend| backend.manifold(&scene, margin), size, check)
+}
+
+/// The same with warm caches.
+pub fn warm_manifold<const D: usize>(cases: &[Case<D>], margin: f32) -> Findings
+where
+    Dim<D>: Space<D>,
+{
+    let scene = scene(cases);
+    let check = |case: &_, answer: &_, judge: &mut Judge<'_>| contact(case, answer, margin, judge);
+    run(cases, |backend| backend.warm_manifold(&scene, margin), size, check)
+}
+
+fn contact<const D: usize>(
+    case: &Case<D>,
+    answer: &Option<Manifold<D>>,
+    margin: f32,
+    judge: &mut Judge<'_>,
+) {
+    let beyond = case.separation().distance - f64::from(margin);
+    judge.holds("exact touching counts", answer.is_some() || !case.touches_exactly());
+    match answer {
+        Some(manifold) => check_manifold(case, manifold, margin.into(), judge),
+        None => judge.at_most_zero("manifold: there is one within the margin", -beyond),
+    }
 }
 
 /// Checks that exchanging A and B keeps the distance and the depth, and turns the normal round.

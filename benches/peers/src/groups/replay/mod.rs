@@ -1,6 +1,7 @@
 //! Real simulations: Box2D or Box3D steps a scene, and the world follows its poses.
 
 mod errors;
+mod resting;
 mod simulation;
 
 use collide8::Pose;
@@ -79,6 +80,7 @@ pub fn run(board: &mut Board) {
     board.least_target("As they ship", &speedups, 2.0);
     judge_repeats(board, &outcomes, 0);
     outcomes.iter().for_each(|it| board.remark(&format!("- {}: {}", it.name, it.errors)));
+    resting::run(board);
 }
 
 fn judge_repeats(board: &mut Board, outcomes: &[Outcome], stretch: usize) {

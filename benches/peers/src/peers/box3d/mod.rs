@@ -2,6 +2,7 @@
 
 pub mod on_mesh;
 mod pairs;
+mod warm;
 mod world;
 
 use boxddd_sys::ffi::*;
@@ -9,6 +10,7 @@ use collide8_benches::pairs::Shape as Source;
 use parry3d::math::{Pose, Rotation, Vector};
 
 pub use pairs::testers;
+pub use warm::WarmPairs;
 pub use world::World;
 
 const NAME: &str = "Box3D";

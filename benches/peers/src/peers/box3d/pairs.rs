@@ -15,7 +15,7 @@ use crate::sides::{Query, Tester};
 
 pub fn testers(pool: &[Source<3>], input: &Rc<Input>, query: Query) -> Vec<Tester<'static>> {
     let (shapes, proxies): (Vec<Shape>, Vec<b3ShapeProxy>) = pool.iter().map(convert).unzip();
-    let patch = move |[a, b]: Shapes, pose: &Pose| collide(&shapes[a], &shapes[b], pose);
+    let patch = move |[a, b]: Shapes, pose: &Pose| collide(&shapes[a], &shapes[b], pose, &mut empty_cache());
     vec![match query {
         Query::Overlap => input.overlap(NAME, move |[a, b], pose| {
             distance(proxies[a], proxies[b], pose).separation <= 0.0
@@ -77,7 +77,14 @@ fn impact(a: b3ShapeProxy, b: b3ShapeProxy, sweeps: [Sweep; 2]) -> Option<Strike
 }
 
 #[inline]
-fn collide(a: &Shape, b: &Shape, b_in_a: &Pose) -> Patch {
+pub fn empty_cache() -> b3SATCache {
+    // SAFETY: zeros are an empty cache.
+    unsafe { zeroed() }
+}
+
+/// Only two hulls use the `cache`.
+#[inline]
+pub(super) fn collide(a: &Shape, b: &Shape, b_in_a: &Pose, cache: &mut b3SATCache) -> Patch {
     use Shape::{Capsule, Hull, Sphere};
     const ROOM: i32 = 32;
     let mut buffer = MaybeUninit::<[b3LocalManifoldPoint; ROOM as usize]>::uninit();
@@ -92,7 +99,7 @@ fn collide(a: &Shape, b: &Shape, b_in_a: &Pose) -> Patch {
             (Capsule(a), Capsule(b)) => b3CollideCapsules(out, ROOM, a, b, pose),
             (Hull(a), Sphere(b)) => b3CollideHullAndSphere(out, ROOM, *a, b, pose, &mut zeroed()),
             (Hull(a), Capsule(b)) => b3CollideHullAndCapsule(out, ROOM, *a, b, pose, &mut zeroed()),
-            (Hull(a), Hull(b)) => b3CollideHulls(out, ROOM, *a, *b, pose, &mut zeroed()),
+            (Hull(a), Hull(b)) => b3CollideHulls(out, ROOM, *a, *b, pose, cache),
             _ => return collide_swapped(a, b, b_in_a),
         }
         (out.normal, std::slice::from_raw_parts(out.points, out.pointCount as usize))
@@ -105,5 +112,5 @@ fn collide(a: &Shape, b: &Shape, b_in_a: &Pose) -> Patch {
 }
 
 fn collide_swapped(a: &Shape, b: &Shape, b_in_a: &Pose) -> Patch {
-    collide(b, a, &b_in_a.inverse()).flipped().transformed(b_in_a)
+    collide(b, a, &b_in_a.inverse(), &mut empty_cache()).flipped().transformed(b_in_a)
 }

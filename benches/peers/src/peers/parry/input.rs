@@ -10,7 +10,7 @@ use collide8_benches::pairs::Workload;
 use super::parry::math::{Pose, Vector};
 use super::parry::query::Sweep;
 use super::{D, convert_pose};
-use crate::sides::{MARGIN, Tester, one_at_a_time};
+use crate::sides::{MARGIN, Tester, Verdict, one_at_a_time};
 
 /// The answer to a distance or penetration query.
 pub struct Gap {
@@ -63,6 +63,10 @@ impl Patch {
             contact.point = pose.transform_point(contact.point);
         }
         self
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        Some(self.deepest()?.separation).filter(|&x| x <= MARGIN)
     }
 
     fn deepest(&self) -> Option<&PatchPoint> {
@@ -138,8 +142,7 @@ impl Input {
             let (a, b_in_a) = frames(&input.poses, pair);
             test(input.shapes(pair), &b_in_a).transformed(a)
         };
-        let verdict = |patch: &Patch| Some(patch.deepest()?.separation).filter(|&x| x <= MARGIN);
-        one_at_a_time(name, answer, verdict)
+        one_at_a_time(name, answer, Patch::verdict)
     }
 
     /// Penetration as the deepest point of a manifold, which can be quicker than EPA.

@@ -24,11 +24,18 @@ pub struct Demand {
     peak: usize,
     recent: usize,
     updates: u32,
+    /// How many pairs an update may find, and how many it may keep and find, without a check for room.
+    granted: [usize; 2],
 }
 
 impl Demand {
     pub fn note(&mut self, pairs: usize) {
         (self.peak, self.recent) = (self.peak.max(pairs), self.recent.max(pairs));
+    }
+
+    /// What is left of it once the scratch memory is freed. The pages may still be large.
+    pub fn without_scratch(&self) -> Self {
+        Self { granted: [0; 2], ..*self }
     }
 
     /// Counts an update, and says whether the buffers are far larger than a world of so many
@@ -42,12 +49,12 @@ impl Demand {
     /// Fails if the allocator has no room for a contact and an event for each of the `found` pairs.
     /// Asking once, before anything changes, spares every list a way to fail.
     pub fn check_room<const D: usize>(
-        &self,
+        &mut self,
         state: &State<D>,
         found: &Buckets,
     ) -> Result<(), WorldError> {
-        let pairs = found.len();
-        if pairs < self.peak + MANY_PAIRS {
+        let (pairs, all) = (found.len(), found.len() + state.pages.kept);
+        if pairs < self.granted[0] + MANY_PAIRS && all < self.granted[1] + MANY_PAIRS {
             return Ok(());
         }
         let words = record::convex_len::<D>(state.reuse_distance > 0.0);
@@ -61,7 +68,12 @@ impl Demand {
         let mut probe = Vec::<u8>::new();
         let has_room = probe.try_reserve_exact(bytes).is_ok();
         core::hint::black_box(&probe);
-        if has_room { Ok(()) } else { Err(WorldError::OutOfMemory { pairs, bytes }) }
+        if !has_room {
+            return Err(WorldError::OutOfMemory { pairs, bytes });
+        }
+        // The next update may keep these pairs and find them again, which takes no more memory.
+        self.granted = [pairs.max(self.granted[0]), (all + pairs).max(self.granted[1])];
+        Ok(())
     }
 }
 

@@ -97,8 +97,7 @@ impl<const D: usize> Drop for Update<'_, D> {
         state.events.clear();
         state.swept_hits.clear();
         index.bounds.forget(&state.slots.changes);
-        // The pages may have grown.
-        let demand = core::mem::take(&mut scratch.demand);
+        let demand = scratch.demand.without_scratch();
         scratch.release();
         scratch.demand = demand;
     }
