@@ -155,7 +155,7 @@ where
     for shape in shapes.iter().cycle().take(150) {
         let position = random.vector(0.0, 200f32.powf(1.0 / D as f32));
         let collider = Collider::new(shape).at(Pose::random(random, position));
-        worlds.iter_mut().for_each(|world| drop(world.insert(collider.clone()).unwrap()));
+        worlds.iter_mut().for_each(|world| _ = world.insert(collider.clone()).unwrap());
     }
     let (handles, mut errors): (Vec<_>, _) = (worlds[0].handles().collect(), Vec::new());
     for _ in 0..40 {
