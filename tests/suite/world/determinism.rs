@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0xb04c_a98b_a3f7_fd38);
+    has_one_hash::<2>(0xc7a4_3505_bc7c_92d7);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0x68ac_cc03_b7e0_f764);
+    has_one_hash::<3>(0x90ce_dd4d_e806_f2f6);
 }
 
 #[test]

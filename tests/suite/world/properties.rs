@@ -208,7 +208,8 @@ where
             self.check_reads();
         }
         let stats = twin.update_with(&options).unwrap();
-        if stats.candidates() > 0 && self.one_in(4 * calm) {
+        let is_refused = stats.candidates() > 0 && self.one_in(4 * calm);
+        if is_refused {
             self.world.set_pair_limit(stats.candidates() - 1);
             assert!(matches!(
                 self.world.update_with(&options),
@@ -216,7 +217,7 @@ where
             ));
             self.check_reads();
         }
-        if self.one_in(calm) {
+        if is_refused || self.one_in(calm) {
             self.world.set_pair_limit(stats.candidates());
         }
         if stats.candidates() > 0 && self.one_in(4 * calm) {

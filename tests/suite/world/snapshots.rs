@@ -97,8 +97,8 @@ where
 
 #[test]
 fn a_version_1_snapshot_loads_and_goes_on() {
-    loads_version_1::<2>(14, 0x4400_507d_1246_68cf);
-    loads_version_1::<3>(15, 0x0a7b_8c88_5126_bac4);
+    loads_version_1::<2>(14, 0xa0cc_0990_777c_a6ad);
+    loads_version_1::<3>(15, 0x2d40_15bc_5f8e_5dd6);
 }
 
 /// Along x: welded tiles with a box on their border (user data 1), a welded ball, solids with a ball
@@ -156,8 +156,8 @@ where
 
 #[test]
 fn a_version_2_snapshot_loads_and_goes_on() {
-    loads_version_2::<2>(solid::planar(), 0x506e_f244_c502_bd4b);
-    loads_version_2::<3>(solid::spatial(), 0x74b3_3150_eedc_96c5);
+    loads_version_2::<2>(solid::planar(), 0xa3bf_344f_21d5_27fb);
+    loads_version_2::<3>(solid::spatial(), 0x73db_e6ac_49ec_663f);
 }
 
 fn keeps_every_shape<const D: usize>()
