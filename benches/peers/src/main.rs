@@ -65,7 +65,7 @@ enum Group {
     /// The scalar crate's convex queries, one pair at a time.
     #[cfg(feature = "scalar")]
     Scalar,
-    /// Whole frames of the world beside Rapier, on two threads, with one mover, filters or rollback, and its memory.
+    /// Whole frames of the world beside Rapier, on two threads, with one mover, and its memory.
     #[cfg(feature = "world")]
     World,
     /// Each stage of a frame beside the time to move its bytes, and the share that is serial.
@@ -74,6 +74,12 @@ enum Group {
     /// The world following simulations by Box2D and Box3D, beside their own collision stages.
     #[cfg(feature = "replay")]
     Replay,
+    /// A heap of balls that ignore each other, with some or all moving, and one filter or hundreds.
+    #[cfg(feature = "replay")]
+    Filters,
+    /// A frame with `clone_from` and `checksum`, on a large level beside a small one.
+    #[cfg(feature = "replay")]
+    Rollback,
 }
 
 fn main() {
@@ -122,6 +128,10 @@ fn main() {
                 Group::Stages => groups::stages::run(&mut board),
                 #[cfg(feature = "replay")]
                 Group::Replay => groups::replay::run(&mut board),
+                #[cfg(feature = "replay")]
+                Group::Filters => groups::filters::run(&mut board),
+                #[cfg(feature = "replay")]
+                Group::Rollback => groups::rollback::run(&mut board),
             }
         }
     });

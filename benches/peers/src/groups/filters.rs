@@ -16,7 +16,12 @@ pub fn run(board: &mut Board) {
     let mut speedups = Vec::new();
     for filters in [1, 500] {
         let sides = [Heap::new(filters, 5), Heap::new(filters, 1)];
-        speedups.extend(compare(board, &format!("a fifth moving, filters {filters}"), sides, "all"));
+        speedups.extend(compare(
+            board,
+            &format!("a fifth moving, filters {filters}"),
+            sides,
+            "all",
+        ));
     }
     board.least_target("Moving a fifth, beside moving all", &speedups, 1.0);
     let sides = [Heap::new(500, 1), Heap::new(1, 1)];

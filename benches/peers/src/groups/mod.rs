@@ -3,7 +3,7 @@
 pub mod broad;
 mod circles;
 mod crowd;
-mod filters;
+pub mod filters;
 mod frames;
 pub mod kernels;
 pub mod levels;
@@ -11,7 +11,7 @@ pub mod narrow;
 mod pair_cases;
 pub mod rays;
 pub mod replay;
-mod rollback;
+pub mod rollback;
 pub mod scalar;
 pub mod scaling;
 #[cfg(feature = "world")]

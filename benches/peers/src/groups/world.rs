@@ -43,8 +43,6 @@ pub fn run(board: &mut Board) {
     board.least_target("One mover", &speedups.into_iter().flatten().collect::<Vec<_>>(), 100.0);
     memory::<2>(board);
     memory::<3>(board);
-    super::filters::run(board);
-    super::rollback::run(board);
 }
 
 impl<const D: usize> Pipeline<D> for Staged<D>

@@ -23,6 +23,7 @@ mod prefetch;
 mod record;
 mod results;
 mod rotations;
+mod scattered;
 mod stack_list;
 #[cfg(test)]
 mod tests;
@@ -40,5 +41,6 @@ pub use results::{
     Whole,
 };
 pub use rotations::{Matrices, Rotations};
+pub use scattered::{gather_four, gather_word, scatter};
 pub use stack_list::StackList;
 pub use vectors::Vectors;

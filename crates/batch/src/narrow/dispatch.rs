@@ -13,7 +13,7 @@ use collide8_geometry::{
 use super::composite::{self, CompositeQuery, all_manifolds, ray_at_composite};
 pub use super::composite::{ReportWelded, Slide, Welded};
 use super::convex::answer_convex;
-pub use super::pairs::{Collider, JOB_SIZE, PairSource, Placed};
+pub use super::pairs::{Collider, JOB_SIZE, LoadedPairs, PairSource, Placed};
 use super::queries::{CastShapes, Distances, Impacts, ManifoldsOrClearances, Overlaps};
 use super::query::Answer;
 use super::shape::Shape;

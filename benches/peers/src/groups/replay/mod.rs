@@ -74,7 +74,8 @@ pub fn run(board: &mut Board) {
     }
 
     board.start_table("a frame with reuse, beside the engine as it ships");
-    let shipped = |it: &Outcome| row(board, &format!("{} as shipped", it.name), it.peer, &it.shipped);
+    let shipped =
+        |it: &Outcome| row(board, &format!("{} as shipped", it.name), it.peer, &it.shipped);
     let speedups: Vec<f64> = outcomes.iter().map(shipped).collect();
     board.mean_target("As they ship", &speedups, 4.0);
     board.least_target("As they ship", &speedups, 2.0);

@@ -42,8 +42,8 @@ fn compare(board: &mut Board, name: &str, plot: Plot) -> Option<f64> {
             times[2].push(timed(|| colliders.manifold(&pairs, MARGIN, &mut cold).unwrap()));
         }
 
-        let [warm, cold]: [Vec<Verdict>; 2] = [warm, cold]
-            .map(|all| all.iter().map(|it| Some(it.unwrap()?.separation())).collect());
+        let [warm, cold]: [Vec<Verdict>; 2] =
+            [warm, cold].map(|all| all.iter().map(|it| Some(it.unwrap()?.separation())).collect());
         assert_eq!(differing_share(&warm, &cold, OUR_TOLERANCE), 0.0, "caches matter in {name}");
         let differing = differing_share(&peer.verdicts(), &cold, PEER_TOLERANCE);
         let [ours, nanoseconds, uncached] = times.map(|it| median(it) / pairs.len() as f64);

@@ -114,15 +114,19 @@ where
 
     /// Has new worlds follow the same poses again, on one thread and on two.
     pub fn repeat(&self, stretches: [&Stretch; 2]) -> [Repeat; 2] {
-        let mut sides = [1, 2].map(|threads| (Follower::new(self.setup, MARGIN), pinned_pool(threads)));
+        let mut sides =
+            [1, 2].map(|threads| (Follower::new(self.setup, MARGIN), pinned_pool(threads)));
         let mut follow = |frame: &Frame<D>| {
-            sides.each_mut().map(|(follower, pool)| on_first_thread(pool, || timed(|| follower.follow(frame))))
+            sides
+                .each_mut()
+                .map(|(follower, pool)| on_first_thread(pool, || timed(|| follower.follow(frame))))
         };
         let times: Vec<[f64; 2]> = self.history.iter().map(|(frame, _)| follow(frame)).collect();
         let [one, two] = sides.map(|(follower, _)| follower.world().checksum());
         assert_eq!(one, two, "threads matter in {}", self.name);
         stretches.map(|Stretch { frames, .. }| {
-            let spread = |time: &dyn Fn(usize) -> f64| Spread::of(frames.clone().map(time).collect());
+            let spread =
+                |time: &dyn Fn(usize) -> f64| Spread::of(frames.clone().map(time).collect());
             // Our own spikes come again, and the machine's do not.
             let lesser = spread(&|frame| times[frame][0].min(self.history[frame].1));
             let [one, two] = [0, 1].map(|side| spread(&|frame| times[frame][side]).median);

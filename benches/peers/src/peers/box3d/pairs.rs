@@ -15,7 +15,9 @@ use crate::sides::{Query, Tester};
 
 pub fn testers(pool: &[Source<3>], input: &Rc<Input>, query: Query) -> Vec<Tester<'static>> {
     let (shapes, proxies): (Vec<Shape>, Vec<b3ShapeProxy>) = pool.iter().map(convert).unzip();
-    let patch = move |[a, b]: Shapes, pose: &Pose| collide(&shapes[a], &shapes[b], pose, &mut empty_cache());
+    let patch = move |[a, b]: Shapes, pose: &Pose| {
+        collide(&shapes[a], &shapes[b], pose, &mut empty_cache())
+    };
     vec![match query {
         Query::Overlap => input.overlap(NAME, move |[a, b], pose| {
             distance(proxies[a], proxies[b], pose).separation <= 0.0

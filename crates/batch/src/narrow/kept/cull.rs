@@ -170,8 +170,7 @@ fn cull_block<L: Lanes, const D: usize>(
         let entry = &entries[lane];
         (a[lane], b[lane], at[lane]) = (entry.a as usize, entry.b as usize, entry.at);
         travel[lane] = travels[a[lane]] + travels[b[lane]];
-        status[lane] =
-            u32::from(entry.len) | u32::from(entry.points) << 16 | u32::from(entry.flags) << 24;
+        status[lane] = entry.status();
     }
     let (travel, at, status) = (Floats::<L>::new(travel), Ints::new(at), Ints::<L>::new(status));
     let (len, flags) = (status & 0xFFFF, status >> 24);

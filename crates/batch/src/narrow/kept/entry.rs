@@ -61,6 +61,12 @@ impl Entry {
         (self.len > 0) | self.has(Self::MATTERING)
     }
 
+    /// Its last three fields as one word, for lanes.
+    #[inline(always)]
+    pub(super) fn status(&self) -> u32 {
+        u32::from(self.len) | u32::from(self.points) << 16 | u32::from(self.flags) << 24
+    }
+
     /// Where its record is.
     #[inline]
     pub fn words(&self) -> Range<usize> {

@@ -9,7 +9,7 @@ use core::array::from_fn;
 use collide8_geometry::internal::codec::{feature_id, feature_word, part_of_words, part_words};
 use collide8_geometry::internal::math::Vector;
 use collide8_geometry::internal::results::{
-    CacheFields, Moved, Placing, all_points, cache_fields, manifold, pair_cache,
+    CacheFields, Moved, Placing, all_points, cache_fields, manifold, origin_of, pair_cache,
 };
 use collide8_geometry::{Manifold, PairCache, Part};
 
@@ -22,14 +22,14 @@ pub(super) struct Head(pub u32);
 
 impl Head {
     pub const COUNT: u32 = 7;
-    const PARTS: u32 = 1 << 3;
+    pub const PARTS: u32 = 1 << 3;
     pub const ANCHORS: u32 = 1 << 4;
     /// With anchors, that B is the reference.
     pub const FLIPPED: u32 = 1 << 5;
     /// With anchors, that the deepest point touches.
     pub const TOUCHES: u32 = 1 << 6;
     /// It ends with the vertices of GJK's last simplex, that of A in the high half, and its direction.
-    const SIMPLEX: u32 = 1 << 7;
+    pub const SIMPLEX: u32 = 1 << 7;
 
     #[inline(always)]
     pub const fn has(self, flag: u32) -> bool {
@@ -110,6 +110,44 @@ pub struct Memory<'a, const D: usize> {
     pub cache: Option<&'a PairCache<D>>,
 }
 
+impl<'a, const D: usize> Memory<'a, D> {
+    /// The cache, unless no search has filled it.
+    #[inline(always)]
+    fn simplex(self) -> Option<&'a CacheFields<D>> {
+        self.cache.map(cache_fields).filter(|cache| cache.direction != Vector::ZERO)
+    }
+}
+
+/// Writes the manifold of a convex pair over its old `record`, if that has the same form, and says
+/// whether it touches. The impulses stay where they are, so if it `has_impulses` the ids must match.
+#[inline(always)]
+pub fn overwrite<const D: usize>(
+    record: &mut [u32],
+    has_impulses: bool,
+    manifold: &Manifold<D>,
+    memory: Memory<'_, D>,
+) -> Option<bool> {
+    let head = Head(
+        manifold.len() as u32
+            | (Head::ANCHORS * u32::from(memory.members.is_some()))
+            | (Head::SIMPLEX * u32::from(memory.simplex().is_some())),
+    );
+    let is_alike = record.len() == D + head.len::<D>() + D * head.count()
+        && record[D] & !(Head::FLIPPED | Head::TOUCHES) == head.0;
+    if !is_alike {
+        return None;
+    }
+    let (origin, words) = record.split_at_mut(D);
+    if has_impulses {
+        let old = words[head.points_start::<D>()..head.anchors_start::<D>()].chunks_exact(D + 2);
+        if old.zip(all_points(manifold).2).any(|(point, &id)| point[D + 1] != feature_word(id)) {
+            return None;
+        }
+    }
+    origin.copy_from_slice(&origin_of(manifold).0.map(f32::to_bits));
+    Some(write_manifold(words, (manifold, [Part::WHOLE; 2]), head.count(), memory).1)
+}
+
 /// Writes the record of some manifolds, whose offsets are from `origin`, at the start of `words`. It
 /// gives `entry` its length and its points, and says whether it touches.
 #[inline(always)]
@@ -122,7 +160,10 @@ pub fn write<const D: usize>(
     words[..D].copy_from_slice(&origin.map(f32::to_bits));
     let (mut len, mut points, mut touches) = (D, 0, false);
     for manifold in manifolds {
-        let (head, own_touches) = write_manifold(&mut words[len..], manifold, memory);
+        // The number of points cannot be predicted, so spare ones are written too, and then written over.
+        let with_parts = (manifold, [manifold.part_a(), manifold.part_b()]);
+        let (head, own_touches) =
+            write_manifold(&mut words[len..], with_parts, 2 * (D - 1), memory);
         (len, points, touches) =
             (len + head.len::<D>(), points + head.count(), touches | own_touches);
     }
@@ -132,36 +173,34 @@ pub fn write<const D: usize>(
     entry.flags |= Entry::TOUCHING * u8::from(touches);
 }
 
-/// Gives the head that it has written, and whether the manifold touches.
+/// Writes a manifold with so many `points`. It gives the head, and whether the manifold touches.
 #[inline(always)]
 fn write_manifold<const D: usize>(
     words: &mut [u32],
-    manifold: &Manifold<D>,
-    Memory { members, cache }: Memory<'_, D>,
+    (manifold, parts): (&Manifold<D>, [Part; 2]),
+    points: usize,
+    memory: Memory<'_, D>,
 ) -> (Head, bool) {
     let (mut head, mut touches) = (Head(manifold.len() as u32), false);
     words[1..=D].copy_from_slice(&manifold.normal().map(f32::to_bits));
-    let parts = [manifold.part_a(), manifold.part_b()];
     if parts != [Part::WHOLE; 2] {
         words[1 + D..][..4].copy_from_slice(parts.map(part_words).as_flattened());
         head.0 |= Head::PARTS;
     }
-    // The number of points cannot be predicted, so spare ones are written too, and then written over.
     let (offsets, separations, ids) = all_points(manifold);
-    let points = &mut words[head.points_start::<D>()..][..4 * (D + 2)];
-    for i in 0..2 * (D - 1) {
-        let point = &mut points[i * (D + 2)..][..D + 2];
+    let places = words[head.points_start::<D>()..][..points * (D + 2)].chunks_exact_mut(D + 2);
+    for (i, point) in (0..2 * (D - 1)).zip(places) {
         point[..D].copy_from_slice(&offsets[i].0.map(f32::to_bits));
         (point[D], point[D + 1]) = (separations[i].to_bits(), feature_word(ids[i]));
         touches |= (i < manifold.len()) & (separations[i] <= 0.0);
     }
-    if let Some(members) = members {
+    if let Some(members) = memory.members {
         let is_flipped = write_anchors(&mut words[head.anchors_start::<D>()..], members, manifold);
         head.0 |= Head::ANCHORS
             | (Head::FLIPPED * u32::from(is_flipped))
             | (Head::TOUCHES * u32::from(touches));
     }
-    if let Some(cache) = cache.map(cache_fields).filter(|cache| cache.direction != Vector::ZERO) {
+    if let Some(cache) = memory.simplex() {
         let simplex = &mut words[head.len::<D>()..][..2 * D];
         for (slot, [of_a, of_b]) in cache.vertices.into_iter().enumerate() {
             let is_filled = slot < cache.count as usize;

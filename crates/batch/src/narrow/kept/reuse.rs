@@ -3,8 +3,6 @@
 //! A manifold is refused if its pair has drifted too far, or if its deepest point has crossed zero or
 //! the margin. So events, and the end of a contact, are always decided by a query.
 
-use core::hint::select_unpredictable;
-
 use collide8_geometry::Pose;
 
 use super::anchors::head_len;
@@ -12,8 +10,14 @@ use super::cull::{PairSet, Verdicts};
 use super::entry::Entry;
 use super::record::Head;
 use crate::buffer::{array_at, first_lanes};
-use crate::lanes::{Floats, InstructionSet, Ints, LANES, Lanes, Rows, Task, Vectors, set_bits};
+use crate::lanes::{
+    Floats, InstructionSet, Ints, LANES, Lanes, Mask, Rotations, Task, Vectors, gather_four,
+    gather_word, scatter, set_bits,
+};
 use crate::narrow::block::Poses;
+
+/// How many pairs are listed before lanes take them.
+const BATCH: usize = 32 * LANES;
 
 /// What [`reuse`] works on.
 pub struct Reuse<'a, P> {
@@ -42,175 +46,220 @@ pub fn reuse<'p, const D: usize>(
 
 struct InLanes<'a, P, const D: usize>(Reuse<'a, P>);
 
-/// One manifold, with the places of its normal, points and anchors among the words.
-#[derive(Clone, Copy)]
-struct Item<'p, const D: usize> {
-    reference: &'p Pose<D>,
-    incident: &'p Pose<D>,
-    head: Head,
-    normal: u32,
-    points: u32,
-    anchors: u32,
-    /// That of its pair.
-    position: u32,
-}
-
 impl<'p, const D: usize, P: Fn(u32) -> &'p Pose<D>> Task for InLanes<'_, P, D> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        const BATCH: usize = 8 * LANES;
         let Reuse { entries, words, pose, distance, margin, verdicts } = self.0;
         let Verdicts { due, reusable, .. } = verdicts;
         due.remove_all(reusable);
-        let nowhere = &Pose::IDENTITY;
-        let (head, normal, points, anchors, position) = Default::default();
-        let blank =
-            Item { reference: nowhere, incident: nowhere, head, normal, points, anchors, position };
-        let (mut items, mut len) = ([blank; BATCH], 0);
-        let flush = |items: &mut [Item<'_, D>; BATCH], len: usize, words: &mut _, due: &mut _| {
-            let last = items[len - 1];
-            items[len..len.next_multiple_of(LANES)].fill(last);
-            follow_all::<L, D>(items, len, words, [distance, margin], due);
-        };
+        let words = bytemuck::cast_slice_mut(words);
+        let mut follower = Follower { entries, words, pose, distance, margin };
+        let (mut positions, mut len) = ([0; BATCH], 0);
         reusable.for_each(
             #[inline(always)]
             |position| {
-                let entry = &entries[position];
-                let (a, b, start) = (pose(entry.a), pose(entry.b), entry.at as usize);
-                words[start..start + D].copy_from_slice(&a.position().map(f32::to_bits));
-                let end = start + usize::from(entry.len) - D * usize::from(entry.points);
-                let mut at = start + D;
-                while at < end {
-                    let head = Head(words[at]);
-                    if !head.has(Head::ANCHORS) {
-                        return due.add(position);
-                    }
-                    let is_flipped = head.has(Head::FLIPPED);
-                    items[len % BATCH] = Item {
-                        reference: select_unpredictable(is_flipped, b, a),
-                        incident: select_unpredictable(is_flipped, a, b),
-                        head,
-                        normal: at as u32 + 1,
-                        points: (at + head.points_start::<D>()) as u32,
-                        anchors: (at + head.anchors_start::<D>()) as u32,
-                        position: position as u32,
-                    };
-                    (len, at) = (len + 1, at + head.len::<D>());
-                    if len == BATCH {
-                        flush(&mut items, core::mem::take(&mut len), words, due);
-                    }
+                positions[len % BATCH] = position as u32;
+                len += 1;
+                if len == BATCH {
+                    follower.follow_all::<L, D>(&mut positions, core::mem::take(&mut len), due);
                 }
             },
         );
         if len > 0 {
-            flush(&mut items, len, words, due);
+            follower.follow_all::<L, D>(&mut positions, len, due);
         }
     }
 }
 
-/// Follows the first `len` items, whose last block is padded.
-#[inline(never)]
-fn follow_all<L: Lanes, const D: usize>(
-    items: &[Item<'_, D>],
-    len: usize,
-    words: &mut [u32],
-    limits: [f32; 2],
-    due: &mut PairSet,
-) {
-    let words: &mut [f32] = bytemuck::cast_slice_mut(words);
-    L::enter(
-        #[inline(always)]
-        || {
-            for first in (0..len).step_by(LANES) {
-                let block = array_at(items, first);
-                let holds = follow::<L, D>(block, words, limits);
-                for lane in set_bits(!holds & first_lanes(len - first)) {
-                    due.add(block[lane % LANES].position as usize);
-                }
-            }
-        },
-    );
+struct Follower<'a, P> {
+    entries: &'a [Entry],
+    words: &'a mut [f32],
+    pose: P,
+    distance: f32,
+    margin: f32,
 }
 
-/// Rewrites eight manifolds, and gives a bit for each that holds.
+/// Where the pieces of eight manifolds with anchors are among the words.
+struct Layouts<L: Lanes> {
+    heads: Ints<L>,
+    normals: Ints<L>,
+    points: Ints<L>,
+    anchors: Ints<L>,
+    ends: Ints<L>,
+}
+
+impl<L: Lanes> Layouts<L> {
+    /// As [`Head`] works them out for one.
+    #[inline(always)]
+    fn at<const D: usize>(words: &[f32], starts: Ints<L>) -> Self {
+        let (heads, d) = (gather_word(words, starts), D as u32);
+        let counts = heads & Head::COUNT;
+        let points = starts + (1 + d) + Ints::splat(4).only(has(heads, Head::PARTS));
+        let anchors = points + counts * (d + 2);
+        let simplex = Ints::splat(2 * d).only(has(heads, Head::SIMPLEX));
+        let ends = anchors + head_len::<D>() as u32 + counts * (d + 1) + simplex;
+        Self { heads, normals: starts + 1, points, anchors, ends }
+    }
+}
+
 #[inline(always)]
-fn follow<L: Lanes, const D: usize>(
-    items: &[Item<'_, D>; LANES],
+fn has<L: Lanes>(heads: Ints<L>, flag: u32) -> Mask<L> {
+    (heads & flag).eq(flag)
+}
+
+impl<P> Follower<'_, P> {
+    /// Follows the pairs at the first `len` positions, and adds those that are refused to `due`.
+    #[inline(never)]
+    fn follow_all<'p, L: Lanes, const D: usize>(
+        &mut self,
+        positions: &mut [u32; BATCH],
+        len: usize,
+        due: &mut PairSet,
+    ) where
+        P: Fn(u32) -> &'p Pose<D>,
+    {
+        let last = positions[len - 1];
+        positions[len..len.next_multiple_of(LANES)].fill(last);
+        let (entries, words, pose) = (self.entries, &mut *self.words, &self.pose);
+        let limits = [self.distance, self.margin];
+        L::enter(
+            #[inline(always)]
+            || {
+                for first in (0..len).step_by(LANES) {
+                    let block: &[u32; LANES] = array_at(positions, first);
+                    let mut own = [&entries[0]; LANES];
+                    for lane in 0..LANES {
+                        own[lane] = &entries[block[lane] as usize];
+                    }
+                    let holds = follow_pairs::<L, D>(own, words, pose, limits);
+                    for lane in set_bits(!holds.bits() & first_lanes(len - first)) {
+                        due.add(block[lane % LANES] as usize);
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// Rewrites the records of eight pairs, and gives the lanes in which all the manifolds hold.
+#[inline(always)]
+fn follow_pairs<'p, L: Lanes, const D: usize>(
+    entries: [&Entry; LANES],
+    words: &mut [f32],
+    pose: &impl Fn(u32) -> &'p Pose<D>,
+    limits: [f32; 2],
+) -> Mask<L> {
+    let a = Poses::<L, D>::load(
+        #[inline(always)]
+        |lane| pose(entries[lane].a),
+    );
+    let b = Poses::<L, D>::load(
+        #[inline(always)]
+        |lane| pose(entries[lane].b),
+    );
+    let starts = Ints::<L>::from_fn(
+        #[inline(always)]
+        |lane| entries[lane].at,
+    );
+    let status = Ints::<L>::from_fn(
+        #[inline(always)]
+        |lane| entries[lane].status(),
+    );
+    let impulses = starts + (status & 0xFFFF) - (status >> 16 & 0xFF) * D as u32;
+    scatter(words, starts, columns(a.position, Floats::zero()), D);
+
+    let (mut at, mut holds) = (starts + D as u32, !Mask::none());
+    loop {
+        let layouts = Layouts::at::<D>(words, at);
+        // Only a forged snapshot has such a record.
+        if (!has(layouts.heads, Head::ANCHORS)).any() {
+            return Mask::none();
+        }
+        holds = holds & follow_manifolds(&layouts, [&a, &b], words, limits);
+        let has_more = holds & !layouts.ends.eq(impulses);
+        if !has_more.any() {
+            return holds;
+        }
+        // A lane with fewer manifolds than others does its last again.
+        at = has_more.select_ints(layouts.ends, at);
+    }
+}
+
+/// A vector and then a number.
+#[inline(always)]
+fn columns<L: Lanes, const D: usize>(vector: Vectors<L, D>, number: Floats<L>) -> [Floats<L>; 4] {
+    [vector[0], vector[1], if D == 2 { number } else { vector[D - 1] }, number]
+}
+
+#[inline(always)]
+fn select_poses<L: Lanes, const D: usize>(
+    mask: Mask<L>,
+    yes: &Poses<L, D>,
+    no: &Poses<L, D>,
+) -> Poses<L, D> {
+    let real = mask.select(yes.rotation.real, no.rotation.real);
+    let imaginary = Vectors::select(mask, yes.rotation.imaginary, no.rotation.imaginary);
+    let position = Vectors::select(mask, yes.position, no.position);
+    Poses { position, rotation: Rotations { real, imaginary } }
+}
+
+/// Rewrites eight manifolds, and gives the lanes that hold.
+#[inline(always)]
+fn follow_manifolds<L: Lanes, const D: usize>(
+    &Layouts { heads, normals, points, anchors, .. }: &Layouts<L>,
+    [a, b]: [&Poses<L, D>; 2],
     words: &mut [f32],
     [distance, margin]: [f32; 2],
-) -> u8 {
-    let reference = Poses::<L, D>::load(
-        #[inline(always)]
-        |lane| items[lane].reference,
-    );
-    let incident = Poses::<L, D>::load(
-        #[inline(always)]
-        |lane| items[lane].incident,
-    );
-    let heads = Ints::<L>::from_fn(
-        #[inline(always)]
-        |lane| items[lane].head.0,
-    );
-    let rows = Rows::from_fn(
-        #[inline(always)]
-        |lane| &words[items[lane].anchors as usize..][..head_len::<D>()],
-    );
-    let (first, second) = (rows.four::<L>(0), rows.four::<L>(4));
-    let third = if D == 2 { [second[2], second[3], first[3], first[3]] } else { rows.four(8) };
+) -> Mask<L> {
+    let is_flipped = has(heads, Head::FLIPPED);
+    let (reference, incident) = (select_poses(is_flipped, b, a), select_poses(is_flipped, a, b));
+    let (first, second) = (gather_four(words, anchors), gather_four(words, anchors + 4));
+    let third = match D {
+        2 => [second[2], second[3], first[3], first[3]],
+        _ => gather_four(words, anchors + 8),
+    };
     let (pivot, lever, radius) = (Vectors::<L, D>::read(&first), first[D], third[3]);
     let (of_reference, of_incident) = (reference.rotation.matrices(), incident.rotation.matrices());
     let between = incident.position - reference.position;
 
-    let turn = reference.rotation.relative(incident.rotation);
-    let turn = [turn.real, turn.imaginary[0], turn.imaginary[1], turn.imaginary[D - 1]];
-    let (mut apart, mut opposed) = (Floats::zero(), Floats::zero());
-    for k in 0..2 * (D - 1) {
-        let (difference, sum) = (turn[k] - second[k], turn[k] + second[k]);
-        (apart, opposed) = (apart + difference * difference, opposed + sum * sum);
-    }
-    // A quaternion holds half the angle, and its negative is the same rotation.
-    let angle = if D == 2 { apart.sqrt() } else { apart.lesser(opposed).sqrt() * 2.0 };
+    let angle = angle_from(second, reference.rotation.relative(incident.rotation));
     let old_between =
         Vectors::select(lever.lt(0.0), -of_incident.rotate(pivot), of_reference.rotate(pivot));
     let drift = (between - old_between).length() + angle * lever.abs();
 
-    let is_flipped = !(heads & Head::FLIPPED).eq(0);
     let normal = of_reference.rotate(Vectors::read(&third));
-    let from_a = normal.negated_where(is_flipped);
-    let normals = Floats::to_rows([from_a[0], from_a[1], from_a[D - 1], from_a[0]]);
-    for lane in 0..LANES {
-        words[items[lane].normal as usize..][..D].copy_from_slice(&normals[lane][..D]);
-    }
+    scatter(words, normals, columns(normal.negated_where(is_flipped), Floats::zero()), D);
 
     // A lane with fewer points than others does its last again.
-    let lasts = (heads & Head::COUNT) - 1;
+    let (lasts, of_points) = ((heads & Head::COUNT) - 1, anchors + head_len::<D>() as u32);
     let (origin_of_a, mut least) = (between.only(is_flipped), Floats::splat(f32::INFINITY));
     for point in 0..2 * (D as u32 - 1) {
-        let numbers = lasts.lesser(point).to_array();
+        let numbers = lasts.lesser(point);
         // In 2D the fourth word is not its own, but impulses always follow.
-        let anchor = Rows::from_fn(
-            #[inline(always)]
-            |lane| {
-                let own = head_len::<D>() + numbers[lane] as usize * (D + 1);
-                array_at::<_, 4>(words, items[lane].anchors as usize + own)
-            },
-        )
-        .four::<L>(0);
+        let anchor = gather_four(words, of_points + numbers * (D as u32 + 1));
         let on_core = of_incident.rotate(Vectors::read(&anchor)) + between;
         let separation = normal.dot(on_core) - anchor[D];
         let offset = on_core - normal * (radius + separation * 0.5) - origin_of_a;
-        let third = if D == 2 { separation } else { offset[D - 1] };
-        let rows = Floats::to_rows([offset[0], offset[1], third, separation]);
-        for lane in 0..LANES {
-            let at = items[lane].points as usize + numbers[lane] as usize * (D + 2);
-            words[at..][..D + 1].copy_from_slice(&rows[lane][..D + 1]);
-        }
+        scatter(words, points + numbers * (D as u32 + 2), columns(offset, separation), D + 1);
         least = separation.lesser(least);
-        if lasts.lesser(point).eq(lasts).bits() == u8::MAX {
+        if numbers.eq(lasts).bits() == u8::MAX {
             break;
         }
     }
-    let was_apart = (heads & Head::TOUCHES).eq(0);
-    (drift.lt(distance) & least.le(margin) & (least.le(0.0) ^ was_apart)).bits()
+    let was_apart = !has(heads, Head::TOUCHES);
+    drift.lt(distance) & least.le(margin) & (least.le(0.0) ^ was_apart)
+}
+
+/// About the angle from an `old` rotation, real part first, to a new one: its chord.
+#[inline(always)]
+fn angle_from<L: Lanes, const D: usize>(old: [Floats<L>; 4], new: Rotations<L, D>) -> Floats<L> {
+    let new = [new.real, new.imaginary[0], new.imaginary[1], new.imaginary[D - 1]];
+    let (mut apart, mut opposed) = (Floats::zero(), Floats::zero());
+    for k in 0..2 * (D - 1) {
+        let (difference, sum) = (new[k] - old[k], new[k] + old[k]);
+        (apart, opposed) = (apart + difference * difference, opposed + sum * sum);
+    }
+    // A quaternion holds half the angle, and its negative is the same rotation.
+    if D == 2 { apart.sqrt() } else { apart.lesser(opposed).sqrt() * 2.0 }
 }

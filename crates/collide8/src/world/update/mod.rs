@@ -208,6 +208,7 @@ where
         let (set, Index { bounds, forest, .. }) = (self.set, &mut *self.index);
         let (bounds, motions, changed_welds) = (&*bounds, &*motions, &changed_welds.slots[..]);
         let may_panic = pair_filter.is_some() || slots.shapes.has_custom();
+        let has_sweeps = tally.flags.has(Tag::UNDER_WAY);
         let mut renew = |forest| {
             let setting = Setting {
                 set,
@@ -216,6 +217,7 @@ where
                 motions,
                 margin,
                 reuse_distance,
+                has_sweeps,
                 pair_filter,
                 forest,
                 changed_welds,
@@ -224,7 +226,7 @@ where
             renewal.run(&setting, &mut pages.pages, found, may_panic);
         };
         // The trees wait for final bounds and for the commit, and contacts with the level need them.
-        let must_wait = tally.flags.has(Tag::UNDER_WAY) || may_panic || !slots.welds.is_empty();
+        let must_wait = has_sweeps || may_panic || !slots.welds.is_empty();
         let are_few = (1..slots.len() / SLOTS_FOR_A_CHANGE).contains(&tally.escaped);
         if threads == 1 || must_wait || !are_few {
             renew(Some(&*forest));

@@ -3,7 +3,6 @@
 //! Two balls take a short way. The other pairs of each queue go through the lanes together.
 
 use alloc::vec::Vec;
-use core::slice::from_ref;
 
 use collide8_batch::Answers;
 use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
@@ -11,30 +10,14 @@ use collide8_batch::internal::dispatch::{self, JOB_SIZE, ManifoldLists};
 use collide8_geometry::{Impact, ImpactStatus, Manifold, PairCache, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
-use super::outcomes::Outcomes;
+use super::outcomes::{JobPages, Outcomes};
 use super::queues::Queues;
 use super::setting::Setting;
 use super::sides::{Resting, Sides, Swept};
 use super::welded::{WeldedPairs, is_with_level};
 use super::{balls, slides};
 use crate::world::event::{SweptContact, SweptHit};
-use crate::world::state::{Entry, PAGE_SIZE, Page, record};
-
-/// A job's pages, from the one with the number `first`, as the last update left their records.
-pub struct OldPages<'a> {
-    pub first: usize,
-    pub pages: &'a [Page],
-}
-
-impl OldPages<'_> {
-    /// Where the last search on the pair at a position of the outcomes ended.
-    #[inline(always)]
-    fn cache<const D: usize>(&self, outcomes: &Outcomes<D>, position: u32) -> PairCache<D> {
-        let owner = outcomes.entries[position as usize].b as usize;
-        let page = &self.pages[owner / PAGE_SIZE - self.first];
-        record::cache_of(&page.words, &page.entries[outcomes.places[position as usize] as usize])
-    }
-}
+use crate::world::state::{Entry, record};
 
 /// One thread's memory for the stage.
 #[derive(Default)]
@@ -60,16 +43,16 @@ where
     pub fn run(
         &mut self,
         setting: &Setting<'_, D>,
-        old: &OldPages<'_>,
+        pages: &mut JobPages<'_>,
         outcomes: &mut Outcomes<D>,
     ) {
-        self.queues.fill(setting, &mut outcomes.entries);
+        self.queues.fill(setting, &outcomes.olds, &mut outcomes.entries);
         outcomes.hits.clear();
         balls::settle(setting, self.queues.get(Queues::ROUND), outcomes);
         if !setting.slots.welds.is_empty() {
             self.find_welded(setting, outcomes);
         }
-        self.find_manifolds(setting, old, outcomes);
+        self.find_manifolds(setting, pages, outcomes);
         self.find_overlaps(setting, &mut outcomes.entries);
         self.find_impacts(setting, outcomes);
         outcomes.hits.sort_unstable_by_key(|(key, _)| *key);
@@ -94,7 +77,7 @@ where
     fn find_manifolds(
         &mut self,
         setting: &Setting<'_, D>,
-        old: &OldPages<'_>,
+        pages: &mut JobPages<'_>,
         outcomes: &mut Outcomes<D>,
     ) {
         let slots = setting.slots;
@@ -103,7 +86,8 @@ where
             // In 2D a search takes too few steps for a cache to pay.
             clear_and_reserve(&mut self.caches, if D == 3 { positions.len() } else { 0 });
             if D == 3 {
-                self.caches.extend(positions.iter().map(|&position| old.cache(outcomes, position)));
+                let olds = positions.iter().map(|&position| &outcomes.olds[position as usize]);
+                self.caches.extend(olds.map(|old| record::cache_of(&pages.of(old).words, old)));
             }
             let answers = first_answers(&mut self.manifolds, positions.len());
             let clearances = reserved(&mut self.clearances, positions.len());
@@ -120,17 +104,14 @@ where
             );
             dispatch::manifolds(setting.set, &pairs, setting.margin, lists, &mut keep_composite);
             for (index, (answer, &position)) in answers.iter().zip(positions).enumerate() {
-                let entry = &mut outcomes.entries[position as usize];
-                match answer {
+                if let Ok(Some(manifold)) = answer {
+                    let cache = if D == 3 { self.caches.get(index) } else { None };
+                    outcomes.write_convex((setting, pages), position, manifold, cache);
+                } else {
                     // A composite pair may have its record already, and then has no clearance.
-                    Ok(None) => entry.at = entry.at.max(clearances[index].to_bits()),
-                    Ok(Some(manifold)) => outcomes.write(
-                        setting,
-                        position,
-                        from_ref(manifold),
-                        self.caches.get(index),
-                    ),
-                    Err(_) => entry.flags |= Entry::FAILED,
+                    let entry = &mut outcomes.entries[position as usize];
+                    entry.at = entry.at.max(clearances[index].to_bits());
+                    entry.flags |= Entry::FAILED * u8::from(answer.is_err());
                 }
             }
         }

@@ -9,7 +9,7 @@ use collide8_geometry::internal::shapes::padded;
 use collide8_scalar::aabb;
 
 use super::setting::Setting;
-use crate::world::state::{Entry, Tag};
+use crate::world::state::{Entry, Slots, Tag};
 
 /// The share of a distance that rounding cannot have added to it, here or in a later query.
 pub const SURE_SHARE: f32 = 1.0 - 64.0 * f32::EPSILON;
@@ -21,6 +21,8 @@ pub struct Queues {
     places: Vec<u32>,
     lens: [usize; 3],
     room: usize,
+    /// The positions of the lasting contacts, and then those of the other pairs.
+    order: Vec<u32>,
     /// Pairs of which one is under way. Each may be in one of the other queues too.
     pub swept: Vec<u32>,
 }
@@ -37,12 +39,62 @@ impl Queues {
     ///
     /// The pairs come in no pattern, so nothing here branches on their shapes or their distance.
     #[inline(never)]
-    pub fn fill<const D: usize>(&mut self, setting: &Setting<'_, D>, entries: &mut [Entry]) {
-        let (&Setting { slots, margin, .. }, room) = (setting, entries.len());
-        clear_and_reserve(&mut self.swept, room);
-        let (places, mut ends) = (reserved(&mut self.places, 3 * room), [0, room, 2 * room]);
+    pub fn fill<const D: usize>(
+        &mut self,
+        setting: &Setting<'_, D>,
+        olds: &[Entry],
+        entries: &mut [Entry],
+    ) {
+        (self.room, self.lens) = (entries.len(), [0; 3]);
+        reserved(&mut self.places, 3 * self.room);
+        clear_and_reserve(&mut self.swept, self.room);
+        // The pairs with the level must stay in order, and those under way have more to be done.
+        let may_last = setting.slots.welds.is_empty() && !setting.has_sweeps;
+        let mut order = core::mem::take(&mut self.order);
+        let (lasting, others) = reserved(&mut order, 2 * self.room).split_at_mut(self.room);
+        let mut count = 0;
+        for (position, (old, entry)) in olds.iter().zip(&*entries).enumerate() {
+            (lasting[count], others[position - count]) = (position as u32, position as u32);
+            count += usize::from(may_last & (old.len > 0) & !entry.has(Entry::LOST));
+        }
+        self.add_lasting(setting.slots, &lasting[..count], entries);
+        self.add_if_near(setting, &others[..self.room - count], entries);
+        self.order = order;
+    }
+
+    /// Queues pairs that had manifolds, and so are likely to be near and sure to have no sensor.
+    #[inline(always)]
+    fn add_lasting<const D: usize>(
+        &mut self,
+        slots: &Slots<D>,
+        positions: &[u32],
+        entries: &[Entry],
+    ) {
+        let (round, solid) = self.places.split_at_mut(Self::SOLID * self.room);
+        let (bodies, mut count) = (&slots.bodies[..], 0);
+        for (number, &position) in positions.iter().enumerate() {
+            let is_ball = |slot: u32| bodies[slot as usize].shape_id.radius().is_some();
+            let Entry { a, b, .. } = entries[position as usize];
+            (round[count], solid[number - count]) = (position, position);
+            count += usize::from(is_ball(a) & is_ball(b));
+        }
+        self.lens = [count, positions.len() - count, 0];
+    }
+
+    /// Queues the pairs whose bounding balls are within the margin.
+    #[inline(always)]
+    fn add_if_near<const D: usize>(
+        &mut self,
+        setting: &Setting<'_, D>,
+        positions: &[u32],
+        entries: &mut [Entry],
+    ) {
+        let (&Setting { slots, margin, .. }, room) = (setting, self.room);
+        let mut ends = [0, 1, 2].map(|queue| queue * room + self.lens[queue]);
+        let places = &mut self.places[..];
         let (tags, bodies) = (&slots.tags[..], &slots.bodies[..slots.len()]);
-        for (position, entry) in (0..).zip(entries) {
+        for &position in positions {
+            let entry = &mut entries[position as usize];
             let (Entry { a, b, .. }, is_candidate) = (*entry, !entry.has(Entry::LOST));
             let either = Tag { flags: tags[a as usize].flags | tags[b as usize].flags, layer: 0 };
             let (first, second) = (&bodies[a as usize], &bodies[b as usize]);
@@ -68,7 +120,7 @@ impl Queues {
             entry.flags = Entry::SENSOR * u8::from(either.has(Tag::SENSOR));
             entry.at = (squared.root() * SURE_SHARE - reach).greater(0.0).to_bits();
         }
-        (self.room, self.lens) = (room, [0, 1, 2].map(|queue| ends[queue] - queue * room));
+        self.lens = [0, 1, 2].map(|queue| ends[queue] - queue * room);
     }
 
     #[inline]

@@ -10,8 +10,8 @@ use collide8_batch::internal::sort::{Buckets, Sorter};
 use collide8_scalar::{Dim, Dimension};
 
 use super::events::publish;
-use super::narrow::{Narrow, OldPages};
-use super::outcomes::Outcomes;
+use super::narrow::Narrow;
+use super::outcomes::{JobPages, Outcomes};
 use super::review::Reviewer;
 use super::setting::Setting;
 use super::store::Storer;
@@ -182,9 +182,9 @@ where
             let first_event = worker.storer.events.transitions.len();
             let first_hit = worker.outcomes.swept_hits.len();
             worker.review(setting, (numbers.clone(), pages), (found, is_due), may_panic);
-            let old = OldPages { first: numbers.start, pages };
-            worker.narrow.run(setting, &old, &mut worker.outcomes);
-            worker.store(setting, numbers.start, pages);
+            let pages = &mut JobPages { first: numbers.start, pages };
+            worker.narrow.run(setting, pages, &mut worker.outcomes);
+            worker.store(setting, pages);
             *given = Yield {
                 worker: worker.number,
                 events: first_event..worker.storer.events.transitions.len(),
@@ -205,8 +205,7 @@ impl<const D: usize> Worker<D> {
         may_panic: bool,
     ) {
         let Self { sorter, undo, reviewer, outcomes, counts, .. } = self;
-        outcomes.entries.clear();
-        outcomes.places.clear();
+        outcomes.clear();
         let mut rest = &*sorter.sorted(found, numbers.clone(), 0);
         for (number, page) in numbers.zip(pages) {
             let keys;
@@ -222,14 +221,14 @@ impl<const D: usize> Worker<D> {
         counts.due += outcomes.entries.len();
     }
 
-    fn store(&mut self, setting: &Setting<'_, D>, first: usize, pages: &mut [Page]) {
+    fn store(&mut self, setting: &Setting<'_, D>, JobPages { first, pages }: &mut JobPages<'_>) {
         let mut start = 0;
         while let Some(number) =
             self.outcomes.entries.get(start).map(|it| it.b as usize / PAGE_SIZE)
         {
             let rest = &self.outcomes.entries[start..];
             let end = start + rest.partition_point(|entry| entry.b as usize / PAGE_SIZE == number);
-            self.storer.store(setting, &mut pages[number - first], &mut self.outcomes, start..end);
+            self.storer.store(setting, &mut pages[number - *first], &mut self.outcomes, start..end);
             start = end;
         }
     }

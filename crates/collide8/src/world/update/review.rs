@@ -109,12 +109,18 @@ fn apply_pair_filter<const D: usize>(
 /// Those that are no candidates are listed as lost.
 #[inline(never)]
 fn list_due<const D: usize>(entries: &[Entry], verdicts: &Verdicts, outcomes: &mut Outcomes<D>) {
-    let (count, Outcomes { entries: due, places, .. }) = (verdicts.due.count(), outcomes);
+    let (count, Outcomes { entries: due, olds, places, .. }) = (verdicts.due.count(), outcomes);
     reserve_ahead(due, count);
+    reserve_ahead(olds, count);
     reserve_ahead(places, count);
-    verdicts.due.for_each(|position| {
-        let flags = Entry::LOST * u8::from(!verdicts.candidates.has(position));
-        due.push(Entry { flags, ..Entry::blank(entries[position].a, entries[position].b) });
-        places.push(position as u32);
-    });
+    let first = places.len();
+    places.resize(first + count, 0);
+    let (places, mut len) = (&mut places[first..], 0);
+    verdicts.due.for_each(|position| (places[len], len) = (position as u32, len + 1));
+    olds.extend(places.iter().map(move |&place| entries[place as usize]));
+    let candidates = &verdicts.candidates;
+    due.extend(places.iter().zip(&olds[first..]).map(move |(&place, old)| {
+        let flags = Entry::LOST * u8::from(!candidates.has(place as usize));
+        Entry { flags, ..Entry::blank(old.a, old.b) }
+    }));
 }

@@ -14,6 +14,8 @@ pub struct Setting<'a, const D: usize> {
     pub motions: &'a Motions,
     pub margin: f32,
     pub reuse_distance: f32,
+    /// Whether any collider is under way.
+    pub has_sweeps: bool,
     pub pair_filter: Option<&'a PairFilter<'a>>,
     /// The trees, unless another thread is changing them, which it does only without welded colliders.
     pub forest: Option<&'a Forest<D>>,

@@ -5,13 +5,13 @@ use core::hint::select_unpredictable;
 
 use collide8_batch::Shape;
 use collide8_batch::internal::buffer::clear_and_reserve;
-use collide8_batch::internal::dispatch::{self, JOB_SIZE, PairSource, Placed};
+use collide8_batch::internal::dispatch::{self, JOB_SIZE, LoadedPairs, PairSource, Placed};
 use collide8_geometry::{Pose, Sweep};
 
-use crate::world::state::{Entry, Slots};
+use crate::world::state::{Body, Entry, Slots};
 
 /// One collider of a pair.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Side {
     slot: u32,
     /// The number of its shape, above a bit that is set if that is among the balls.
@@ -32,8 +32,9 @@ impl<const D: usize> Sides<D> {
     pub fn look_up(&mut self, slots: &Slots<D>, entries: &[Entry], positions: &[u32]) {
         // Which shapes are balls cannot be predicted, so nothing here branches on it.
         let (mut radii, mut count) = ([0.0; 2 * JOB_SIZE + 1], 0);
+        let bodies = &slots.bodies[..];
         let mut side = |slot: u32| {
-            let shape_id = slots.bodies[slot as usize].shape_id;
+            let shape_id = bodies[slot as usize].shape_id;
             let is_ball = shape_id.radius().is_some();
             let number = select_unpredictable(is_ball, count, shape_id.number());
             radii[count] = shape_id.as_radius();
@@ -41,17 +42,39 @@ impl<const D: usize> Sides<D> {
             Side { slot, shape: (number as u32) << 1 | u32::from(is_ball) }
         };
         clear_and_reserve(&mut self.pairs, positions.len());
-        let entries = positions.iter().map(|&position| &entries[position as usize]);
-        self.pairs.extend(entries.map(|entry| [side(entry.a), side(entry.b)]));
+        self.pairs.resize(positions.len(), [Side::default(); 2]);
+        for (pair, &position) in self.pairs.iter_mut().zip(positions) {
+            let Entry { a, b, .. } = entries[position as usize];
+            *pair = [side(a), side(b)];
+        }
         clear_and_reserve(&mut self.balls, 2 * positions.len());
         self.balls.extend(radii[..count].iter().map(|&radius| dispatch::ball(radius)));
     }
 
     #[inline(always)]
-    fn shape<'a>(&'a self, slots: &'a Slots<D>, position: usize, side: usize) -> &'a Shape<D> {
-        let shape = self.pairs[position][side].shape as usize;
-        &select_unpredictable(shape & 1 == 1, &self.balls[..], slots.shapes.all_shared())
-            [shape >> 1]
+    fn finder<'a>(&'a self, slots: &'a Slots<D>) -> Finder<'a, D> {
+        Finder { balls: &self.balls, shared: slots.shapes.all_shared(), bodies: &slots.bodies }
+    }
+}
+
+/// The lists that sides point into. A loop that has its own copy keeps them in registers.
+#[derive(Clone, Copy)]
+struct Finder<'a, const D: usize> {
+    balls: &'a [Shape<D>],
+    shared: &'a [Shape<D>],
+    bodies: &'a [Body<D>],
+}
+
+impl<'a, const D: usize> Finder<'a, D> {
+    #[inline(always)]
+    fn shape(self, Side { shape, .. }: Side) -> &'a Shape<D> {
+        &select_unpredictable(shape & 1 == 1, self.balls, self.shared)[shape as usize >> 1]
+    }
+
+    #[inline(always)]
+    fn placed(self, [a, b]: [Side; 2]) -> Placed<'a, D, Pose<D>> {
+        let pose = |side: Side| &self.bodies[side.slot as usize].pose;
+        [(self.shape(a), pose(a)), (self.shape(b), pose(b))]
     }
 }
 
@@ -61,13 +84,6 @@ pub struct Resting<'a, const D: usize> {
     pub sides: &'a Sides<D>,
 }
 
-impl<const D: usize> Resting<'_, D> {
-    #[inline(always)]
-    fn pose(&self, position: usize, side: usize) -> &Pose<D> {
-        &self.slots.bodies[self.sides.pairs[position][side].slot as usize].pose
-    }
-}
-
 impl<const D: usize> PairSource<D, Pose<D>> for Resting<'_, D> {
     fn count(&self) -> usize {
         self.sides.pairs.len()
@@ -75,8 +91,12 @@ impl<const D: usize> PairSource<D, Pose<D>> for Resting<'_, D> {
 
     #[inline(always)]
     fn get(&self, position: usize) -> Option<Placed<'_, D, Pose<D>>> {
-        let side = |side| (self.sides.shape(self.slots, position, side), self.pose(position, side));
-        Some([side(0), side(1)])
+        Some(self.sides.finder(self.slots).placed(self.sides.pairs[position]))
+    }
+
+    fn load<'a>(&'a self, loaded: &mut LoadedPairs<'a, D, Pose<D>>) -> Option<()> {
+        let (finder, pairs) = (self.sides.finder(self.slots), &self.sides.pairs[..]);
+        loaded.fill(pairs.len(), move |position| Some(finder.placed(pairs[position])))
     }
 }
 
@@ -95,7 +115,8 @@ impl<const D: usize> PairSource<D, Sweep<D>> for Swept<'_, D> {
     #[inline(always)]
     fn get(&self, position: usize) -> Option<Placed<'_, D, Sweep<D>>> {
         let sweeps = &self.sweeps[position];
-        let side = |side| (self.sides.shape(self.slots, position, side), &sweeps[side]);
+        let (finder, sides) = (self.sides.finder(self.slots), self.sides.pairs[position]);
+        let side = |side: usize| (finder.shape(sides[side]), &sweeps[side]);
         Some([side(0), side(1)])
     }
 }

@@ -7,7 +7,7 @@ use collide8_batch::internal::buffer::clear_and_reserve;
 use collide8_scalar::aabb;
 
 use super::events::EventLog;
-use super::outcomes::Outcomes;
+use super::outcomes::{IN_PLACE, Outcomes};
 use super::setting::Setting;
 use crate::world::event::EventKind;
 use crate::world::state::record::{Record, carry_impulses, single_len};
@@ -38,9 +38,13 @@ impl<const D: usize> Storer<D> {
         let Page { entries, words, summary, .. } = page;
         let mut all_flags = 0;
         for position in fresh {
-            let (place, mut entry) =
-                (&mut entries[outcomes.places[position] as usize], outcomes.entries[position]);
-            let old = *place;
+            let (old, mut entry) = (outcomes.olds[position], outcomes.entries[position]);
+            // A contact that goes on as it was, in its old record, needs nothing.
+            if (entry.flags == old.flags | IN_PLACE) & (old.flags & !Entry::TOUCHING == 0) {
+                continue;
+            }
+            let is_in_place = entry.has(IN_PLACE);
+            entry.flags &= !IN_PLACE;
             if old.has(Entry::PASSED) && !setting.has_changed(&old) {
                 self.events.add(&old, EventKind::End, None);
                 entry = Entry { flags: old.flags & !Entry::PASSED, ..old };
@@ -52,7 +56,7 @@ impl<const D: usize> Storer<D> {
                 {
                     entry.flags = self.change(&old, entry, outcomes);
                 }
-                if entry.len > 0 {
+                if entry.len > 0 && !is_in_place {
                     if summary.has_impulses {
                         carry_impulses(Record::<D>::new(words, &old), &mut outcomes.words, &entry);
                     }
@@ -64,7 +68,8 @@ impl<const D: usize> Storer<D> {
             }
             summary.contacts += usize::from(entry.matters());
             summary.contacts -= usize::from(old.matters());
-            (*place, all_flags) = (entry, all_flags | entry.flags);
+            entries[outcomes.places[position] as usize] = entry;
+            all_flags |= entry.flags;
         }
         summary.has_passes = all_flags & Entry::PASSED != 0;
         if all_flags & Entry::LOST != 0 {
