@@ -331,7 +331,7 @@ where
     let mut events = 0;
     for (seed, (count, layers)) in (0..).zip(kinds.into_iter().cycle().take(scaled(kinds.len()))) {
         let mut run = Run::<D>::new(seed, count, layers, pace);
-        for _ in 0..100 {
+        for _ in 0..150 {
             run.frame();
             events += run.world.events().len();
         }

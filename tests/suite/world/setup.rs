@@ -40,8 +40,8 @@ where
     Pose<D>: RandomPose<D>,
 {
     let random = &mut Random::new(handle.to_bits());
-    let step: [f32; D] = random.offset(0.001, 0.025);
-    let turned = Sweep::new(*pose, pose.spun(random)).pose_at(0.02);
+    let step: [f32; D] = random.offset(0.001, 0.012);
+    let turned = Sweep::new(*pose, pose.spun(random)).pose_at(0.01);
     turned.with_position(from_fn(|k| pose.position()[k] + step[k]))
 }
 

@@ -99,6 +99,7 @@ pub struct Verdicts {
 /// has changed.
 ///
 /// A travel is zero for a collider that has not changed, and infinite for one whose pairs are all due.
+/// It is negated for one that has been through the broad phase, whose pairs are lost unless found again.
 pub fn cull<const D: usize>(
     set: InstructionSet,
     entries: &mut [Entry],
@@ -136,7 +137,7 @@ impl<const D: usize> Task for Cull<'_, D> {
                 for number in 0..len.div_ceil(LANES) {
                     let block = blocks.get_mut(number).unwrap_or(&mut padded);
                     let present = first_lanes(len - number * LANES);
-                    let masks = cull_block::<L, D>(block, bounds, travels);
+                    let Some(masks) = cull_block::<L, D>(block, bounds, travels) else { continue };
                     candidates[number] = masks.candidates.bits() & present;
                     due[number] = masks.due.bits() & present;
                     reusable[number] = masks.reusable.bits() & present;
@@ -157,43 +158,52 @@ struct Masks<L: Lanes> {
     reusable: Mask<L>,
 }
 
+/// There are no masks if all eight pairs rest.
 #[inline(always)]
 fn cull_block<L: Lanes, const D: usize>(
     entries: &mut [Entry; LANES],
     bounds: &[Aabb<D>],
     travels: &[f32],
-) -> Masks<L> {
+) -> Option<Masks<L>> {
     let bounds = &bounds[..travels.len()];
-    let (mut a, mut b, mut travel) = ([0; LANES], [0; LANES], [0.0; LANES]);
-    let (mut at, mut status) = ([0; LANES], [0; LANES]);
+    let (mut a, mut b, mut status) = ([0; LANES], [0; LANES], [0; LANES]);
+    let (mut of_a, mut of_b) = ([0.0; LANES], [0.0; LANES]);
     for lane in 0..LANES {
         let entry = &entries[lane];
-        (a[lane], b[lane], at[lane]) = (entry.a as usize, entry.b as usize, entry.at);
-        travel[lane] = travels[a[lane]] + travels[b[lane]];
-        status[lane] = entry.status();
+        (a[lane], b[lane], status[lane]) = (entry.a as usize, entry.b as usize, entry.status());
+        (of_a[lane], of_b[lane]) = (travels[a[lane]], travels[b[lane]]);
     }
-    let (travel, at, status) = (Floats::<L>::new(travel), Ints::new(at), Ints::<L>::new(status));
-    let (len, flags) = (status & 0xFFFF, status >> 24);
-    let is_blank = (len | flags & u32::from(Entry::MATTERING)).eq(0);
-    let is_lost = !(flags & u32::from(Entry::LOST)).eq(0);
-    let has_passed = !(flags & u32::from(Entry::PASSED)).eq(0);
+    let (of_a, of_b, status) = (Floats::<L>::new(of_a), Floats::new(of_b), Ints::<L>::new(status));
+    let (travel, len, flags) = (of_a.abs() + of_b.abs(), status & 0xFFFF, status >> 24);
     let (changed, is_reset) = (travel.gt(0.0), travel.eq(f32::INFINITY));
+    let has_passed = !(flags & u32::from(Entry::PASSED)).eq(0);
+    if !(changed | has_passed).any() {
+        return None;
+    }
+    let is_blank = (len | flags & u32::from(Entry::MATTERING)).eq(0);
+    let is_lost = of_a.lesser(of_b).lt(0.0) & (flags & u32::from(Entry::FOUND)).eq(0);
 
+    let at = Ints::<L>::from_fn(
+        #[inline(always)]
+        |lane| entries[lane].at,
+    );
     let clearance = (at.as_floats().only(is_blank) * SHRINK - travel).greater(0.0);
     let new_at = (is_blank & changed).select_ints(clearance.to_bits(), at).to_array();
+    let lost = Ints::splat(Entry::LOST.into()).only(is_lost);
+    let new_flags = (flags & u32::from(!Entry::FOUND) | lost).to_array();
     for lane in 0..LANES {
-        entries[lane].at = new_at[lane];
+        (entries[lane].at, entries[lane].flags) = (new_at[lane], new_flags[lane] as u8);
     }
 
     let candidates = changed & !is_lost & boxes_at::<L, D>(bounds, a).meets(boxes_at(bounds, b));
     let may_begin = candidates & clearance.eq(0.0);
     let may_have_anchors = len.to_floats().gt(single_len::<D>() as f32);
-    Masks {
+    Some(Masks {
         changed,
         candidates,
         due: is_lost | has_passed | is_reset | (changed & !is_blank) | may_begin,
         reusable: candidates & may_have_anchors & !(is_reset | has_passed),
-    }
+    })
 }
 
 #[inline(always)]

@@ -33,6 +33,8 @@ impl Entry {
     pub const FAILED: u8 = 1 << 3;
     /// Within an update, that the broad phase no longer finds the pair.
     pub const LOST: u8 = 1 << 4;
+    /// From the broad phase to the [`cull`](super::cull()), that the pair has just been found.
+    pub const FOUND: u8 = 1 << 5;
 
     /// The flags that make a contact of a pair without manifolds.
     pub(super) const MATTERING: u8 = Self::TOUCHING | Self::PASSED | Self::FAILED;

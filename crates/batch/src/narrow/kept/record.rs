@@ -73,19 +73,41 @@ pub const fn single_len<const D: usize>() -> usize {
 
 /// Writes the record of one point between two vertices.
 #[inline(always)]
-pub fn write_single<const D: usize>(
+pub fn write_single<const D: usize>(words: &mut [u32], vectors: [[f32; D]; 3], separation: f32) {
+    let words = &mut words[..single_len::<D>()];
+    write_point(words, vectors, separation);
+    words[D] = 1;
+    // The id and the impulses.
+    words[3 * D + 2..].fill(0);
+}
+
+/// Writes such a point over an old `record`, if that is of the same kind, and says whether it was. The
+/// impulses stay.
+#[inline(always)]
+pub fn overwrite_single<const D: usize>(
+    record: &mut [u32],
+    vectors: [[f32; D]; 3],
+    separation: f32,
+) -> bool {
+    let is_alike = record.len() == single_len::<D>() && record[D] == 1 && record[3 * D + 2] == 0;
+    if is_alike {
+        write_point(record, vectors, separation);
+    }
+    is_alike
+}
+
+#[inline(always)]
+fn write_point<const D: usize>(
     words: &mut [u32],
     [origin, normal, offset]: [[f32; D]; 3],
     separation: f32,
 ) {
-    let words = &mut words[..single_len::<D>()];
     for k in 0..D {
         words[k] = origin[k].to_bits();
         words[D + 1 + k] = normal[k].to_bits();
         words[2 * D + 1 + k] = offset[k].to_bits();
-        words[3 * D + 3 + k] = 0;
     }
-    (words[D], words[3 * D + 1], words[3 * D + 2]) = (1, separation.to_bits(), 0);
+    words[3 * D + 1] = separation.to_bits();
 }
 
 /// The most words that [`write`] needs for so many manifolds.
@@ -128,7 +150,7 @@ pub fn overwrite<const D: usize>(
     memory: Memory<'_, D>,
 ) -> Option<bool> {
     let head = Head(
-        manifold.len() as u32
+        manifold.len() as u32 & Head::COUNT
             | (Head::ANCHORS * u32::from(memory.members.is_some()))
             | (Head::SIMPLEX * u32::from(memory.simplex().is_some())),
     );
@@ -181,7 +203,7 @@ fn write_manifold<const D: usize>(
     points: usize,
     memory: Memory<'_, D>,
 ) -> (Head, bool) {
-    let (mut head, mut touches) = (Head(manifold.len() as u32), false);
+    let (mut head, mut touches) = (Head(manifold.len() as u32 & Head::COUNT), false);
     words[1..=D].copy_from_slice(&manifold.normal().map(f32::to_bits));
     if parts != [Part::WHOLE; 2] {
         words[1 + D..][..4].copy_from_slice(parts.map(part_words).as_flattened());

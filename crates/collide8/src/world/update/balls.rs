@@ -6,19 +6,21 @@ use collide8_geometry::{Ball, Moving, Part, Sweep};
 use collide8_scalar::ball;
 use collide8_scalar::internal::ball_manifold;
 
-use super::outcomes::Outcomes;
+use super::outcomes::{JobPages, Outcomes, in_place};
 use super::setting::Setting;
 use crate::world::event::SweptContact;
 use crate::world::state::Entry;
-use crate::world::state::record::{single_len, write_single};
+use crate::world::state::record::{overwrite_single, single_len, write_single};
 
 /// Gives the entries at some positions their outcomes and the job's first records.
 #[inline(never)]
 pub fn settle<const D: usize>(
     setting: &Setting<'_, D>,
     positions: &[u32],
+    pages: &mut JobPages<'_>,
     outcomes: &mut Outcomes<D>,
 ) {
+    let (olds, margin) = (&outcomes.olds[..outcomes.entries.len()], setting.margin);
     let (bodies, entries) = (&setting.slots.bodies[..], &mut outcomes.entries[..]);
     outcomes.used = positions.len() * single_len::<D>();
     let records = reserved(&mut outcomes.words, outcomes.used).chunks_exact_mut(single_len::<D>());
@@ -32,8 +34,15 @@ pub fn settle<const D: usize>(
         };
         let (a, b) = (ball(entry.a), ball(entry.b));
         let (normal, offset, separation) = ball_manifold(a, b);
-        write_single(record, [a.center(), normal, offset], separation);
-        let has_point = (separation <= setting.margin) & !entry.has(Entry::SENSOR);
+        let (vectors, old) = ([a.center(), normal, offset], &olds[position as usize]);
+        if (separation <= margin) & (old.len > 0)
+            && overwrite_single(&mut pages.of(old).words[old.words()], vectors, separation)
+        {
+            entry.flags = in_place(separation <= 0.0);
+            continue;
+        }
+        write_single(record, vectors, separation);
+        let has_point = (separation <= margin) & !entry.has(Entry::SENSOR);
         (entry.at, entry.points) = (at * u32::from(has_point), has_point.into());
         entry.len = u16::from(has_point) * single_len::<D>() as u16;
         entry.flags |= Entry::TOUCHING * u8::from(separation <= 0.0);

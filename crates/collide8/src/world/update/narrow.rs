@@ -3,6 +3,7 @@
 //! Two balls take a short way. The other pairs of each queue go through the lanes together.
 
 use alloc::vec::Vec;
+use core::slice::from_ref;
 
 use collide8_batch::Answers;
 use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
@@ -48,7 +49,7 @@ where
     ) {
         self.queues.fill(setting, &outcomes.olds, &mut outcomes.entries);
         outcomes.hits.clear();
-        balls::settle(setting, self.queues.get(Queues::ROUND), outcomes);
+        balls::settle(setting, self.queues.get(Queues::ROUND), pages, outcomes);
         if !setting.slots.welds.is_empty() {
             self.find_welded(setting, outcomes);
         }
@@ -106,7 +107,9 @@ where
             for (index, (answer, &position)) in answers.iter().zip(positions).enumerate() {
                 if let Ok(Some(manifold)) = answer {
                     let cache = if D == 3 { self.caches.get(index) } else { None };
-                    outcomes.write_convex((setting, pages), position, manifold, cache);
+                    if !outcomes.overwrite((setting, pages), position, manifold, cache) {
+                        outcomes.write(setting, position, from_ref(manifold), cache);
+                    }
                 } else {
                     // A composite pair may have its record already, and then has no clearance.
                     let entry = &mut outcomes.entries[position as usize];

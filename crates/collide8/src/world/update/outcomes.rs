@@ -1,7 +1,6 @@
 //! What the narrow phase has found for the pairs of one job that are due.
 
 use alloc::vec::Vec;
-use core::slice::from_ref;
 
 use collide8_batch::internal::buffer::reserved;
 use collide8_batch::internal::kept::Member;
@@ -14,6 +13,12 @@ use crate::world::state::{Entry, PAGE_SIZE, Page, Slots};
 
 /// On an outcome, that its manifold has been written over the old one, in its page.
 pub const IN_PLACE: u8 = 1 << 6;
+
+/// The flags of such an outcome.
+#[inline(always)]
+pub fn in_place(touches: bool) -> u8 {
+    IN_PLACE | (Entry::TOUCHING * u8::from(touches))
+}
 
 /// A job's pages, from the one with the number `first`.
 pub struct JobPages<'a> {
@@ -51,29 +56,8 @@ impl<const D: usize> Outcomes<D> {
         self.places.clear();
     }
 
-    /// Gives a convex pair its manifold. That of a lasting contact mostly fits the old record.
-    #[inline(always)]
-    pub fn write_convex(
-        &mut self,
-        (setting, pages): (&Setting<'_, D>, &mut JobPages<'_>),
-        position: u32,
-        manifold: &Manifold<D>,
-        cache: Option<&PairCache<D>>,
-    ) {
-        let old = &self.olds[position as usize];
-        let (Page { words, summary, .. }, members) = (pages.of(old), members(setting, old));
-        let memory = Memory { members: members.as_ref(), cache };
-        match record::overwrite(&mut words[old.words()], summary.has_impulses, manifold, memory) {
-            Some(touches) => {
-                let flags = IN_PLACE | (Entry::TOUCHING * u8::from(touches));
-                self.entries[position as usize] = Entry { flags, ..*old };
-            }
-            None => self.write(setting, position, from_ref(manifold), cache),
-        }
-    }
-
     /// Gives the entry at `position` a record.
-    #[inline(always)]
+    #[inline(never)]
     pub fn write(
         &mut self,
         setting: &Setting<'_, D>,
@@ -91,9 +75,29 @@ impl<const D: usize> Outcomes<D> {
         self.used += usize::from(entry.len);
     }
 
-    pub fn hit_of(&self, entry: &Entry) -> Option<SweptContact<D>> {
-        let index = self.hits.binary_search_by_key(&entry.key(), |(key, _)| *key).ok()?;
-        Some(self.hits[index].1)
+    /// Writes the manifold of a convex pair over its old record, if it fits, and says whether it did.
+    /// That of a lasting contact mostly does.
+    #[inline(always)]
+    pub fn overwrite(
+        &mut self,
+        (setting, pages): (&Setting<'_, D>, &mut JobPages<'_>),
+        position: u32,
+        manifold: &Manifold<D>,
+        cache: Option<&PairCache<D>>,
+    ) -> bool {
+        let old = &self.olds[position as usize];
+        let Page { words, summary, .. } = pages.of(old);
+        let (words, has_impulses) = (&mut words[old.words()], summary.has_impulses);
+        // Two calls, so that the one for exact contacts is compiled without anchors.
+        let touches = if let Some(members) = &members(setting, old) {
+            let memory = Memory { members: Some(members), cache };
+            record::overwrite(words, has_impulses, manifold, memory)
+        } else {
+            record::overwrite(words, has_impulses, manifold, Memory { members: None, cache })
+        };
+        let Some(touches) = touches else { return false };
+        self.entries[position as usize].flags = in_place(touches);
+        true
     }
 }
 

@@ -10,7 +10,7 @@ use super::candidates::Packing;
 use super::outcomes::Outcomes;
 use super::setting::Setting;
 use super::welded;
-use crate::world::state::{Entry, Page, SlotSet, Version};
+use crate::world::state::{Entry, Page, Version};
 
 /// One thread's memory for the stage.
 #[derive(Default)]
@@ -30,8 +30,8 @@ impl Reviewer {
         outcomes: &mut Outcomes<D>,
     ) -> usize {
         let Setting { set, slots, bounds, motions, margin, reuse_distance, .. } = *setting;
-        if motions.escaped.count() > 0 {
-            self.admit(page, keys, Packing::new(slots.len()), &motions.escaped);
+        if !keys.is_empty() {
+            self.admit(page, keys, Packing::new(slots.len()));
         }
         let (verdicts, columns) = (&mut self.verdicts, (bounds.exact(), &motions.travels[..]));
         if !kept::cull(set, &mut page.entries, columns, verdicts) && !page.summary.has_passes {
@@ -55,32 +55,25 @@ impl Reviewer {
         candidates
     }
 
-    /// Adds the pairs that are new. An escaped collider has lost those that were not found again.
+    /// Marks the pairs of the `keys` as found, and adds those that are new.
     #[inline(never)]
-    fn admit(&mut self, page: &mut Page, keys: &[u64], packing: Packing, escaped: &SlotSet) {
-        let mark = |entry: &Entry, is_found: bool| {
-            let is_lost = (escaped.has(entry.a) | escaped.has(entry.b)) & !is_found;
-            Entry { flags: entry.flags | (Entry::LOST * u8::from(is_lost)), ..*entry }
-        };
-        if keys.is_empty() {
-            return page.entries.iter_mut().for_each(|entry| *entry = mark(entry, false));
-        }
+    fn admit(&mut self, page: &mut Page, keys: &[u64], packing: Packing) {
         let (old, mut next, mut len) = (&page.entries[..], 0, 0);
         let merged = reserved(&mut self.merged, old.len() + keys.len());
         for &key in keys {
             let [a, b] = packing.unpack(key);
             let new = Entry::blank(a, b);
             while let Some(entry) = old.get(next).filter(|entry| entry.key() < new.key()) {
-                (merged[len], len, next) = (mark(entry, false), len + 1, next + 1);
+                (merged[len], len, next) = (*entry, len + 1, next + 1);
             }
             let kept = old.get(next).unwrap_or(&new);
             let is_kept = kept.key() == new.key();
             merged[len] = *core::hint::select_unpredictable(is_kept, kept, &new);
+            merged[len].flags |= Entry::FOUND;
             (len, next) = (len + 1, next + usize::from(is_kept));
         }
-        for entry in old.get(next..).unwrap_or_default() {
-            (merged[len], len) = (mark(entry, false), len + 1);
-        }
+        merged[len..][..old.len() - next].copy_from_slice(&old[next..]);
+        len += old.len() - next;
         // A page's first pairs may only just fit the room that it was made with.
         let room = if old.is_empty() { len + len.min(16) } else { len };
         clear_and_reserve(&mut page.entries, room);
@@ -110,17 +103,25 @@ fn apply_pair_filter<const D: usize>(
 #[inline(never)]
 fn list_due<const D: usize>(entries: &[Entry], verdicts: &Verdicts, outcomes: &mut Outcomes<D>) {
     let (count, Outcomes { entries: due, olds, places, .. }) = (verdicts.due.count(), outcomes);
-    reserve_ahead(due, count);
-    reserve_ahead(olds, count);
-    reserve_ahead(places, count);
-    let first = places.len();
-    places.resize(first + count, 0);
-    let (places, mut len) = (&mut places[first..], 0);
-    verdicts.due.for_each(|position| (places[len], len) = (position as u32, len + 1));
-    olds.extend(places.iter().map(move |&place| entries[place as usize]));
-    let candidates = &verdicts.candidates;
-    due.extend(places.iter().zip(&olds[first..]).map(move |(&place, old)| {
-        let flags = Entry::LOST * u8::from(!candidates.has(place as usize));
-        Entry { flags, ..Entry::blank(old.a, old.b) }
-    }));
+    let (due, olds, places) =
+        (lengthen(due, count), lengthen(olds, count), lengthen(places, count));
+    let (candidates, mut len) = (&verdicts.candidates, 0);
+    verdicts.due.for_each(
+        #[inline(always)]
+        |position| {
+            let old = entries[position];
+            let flags = Entry::LOST * u8::from(!candidates.has(position));
+            due[len] = Entry { flags, ..Entry::blank(old.a, old.b) };
+            (olds[len], places[len], len) = (old, position as u32, len + 1);
+        },
+    );
+}
+
+/// Adds so many items to a list, and gives them.
+#[inline(always)]
+fn lengthen<T: Copy + Default>(list: &mut Vec<T>, count: usize) -> &mut [T] {
+    let first = list.len();
+    reserve_ahead(list, count);
+    list.resize(first + count, T::default());
+    &mut list[first..][..count]
 }

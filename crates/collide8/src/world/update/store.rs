@@ -1,6 +1,7 @@
 //! The last stage: outcomes take the places of their pairs' old contacts, and differences become events.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use collide8_batch::internal::buffer::clear_and_reserve;
@@ -9,7 +10,7 @@ use collide8_scalar::aabb;
 use super::events::EventLog;
 use super::outcomes::{IN_PLACE, Outcomes};
 use super::setting::Setting;
-use crate::world::event::EventKind;
+use crate::world::event::{EventKind, SweptContact};
 use crate::world::state::record::{Record, carry_impulses, single_len};
 use crate::world::state::{Entry, Page, Tag};
 
@@ -36,53 +37,55 @@ impl<const D: usize> Storer<D> {
         fresh: Range<usize>,
     ) {
         let Page { entries, words, summary, .. } = page;
-        let mut all_flags = 0;
-        for position in fresh {
-            let (old, mut entry) = (outcomes.olds[position], outcomes.entries[position]);
+        let Outcomes { entries: news, olds, places, words: fresh_words, hits, .. } = outcomes;
+        let (mut all_flags, mut contacts, kept) = (0, summary.contacts, &mut entries[..]);
+        let pairs = olds[fresh.clone()].iter().zip(&news[fresh.clone()]).zip(&places[fresh]);
+        for ((old, new), &place) in pairs {
             // A contact that goes on as it was, in its old record, needs nothing.
-            if (entry.flags == old.flags | IN_PLACE) & (old.flags & !Entry::TOUCHING == 0) {
+            if (new.flags == old.flags | IN_PLACE) & (old.flags & !Entry::TOUCHING == 0) {
                 continue;
             }
-            let is_in_place = entry.has(IN_PLACE);
-            entry.flags &= !IN_PLACE;
-            if old.has(Entry::PASSED) && !setting.has_changed(&old) {
-                self.events.add(&old, EventKind::End, None);
-                entry = Entry { flags: old.flags & !Entry::PASSED, ..old };
+            let is_in_place = new.has(IN_PLACE);
+            let mut entry = *select_unpredictable(is_in_place, old, new);
+            entry.flags = new.flags & !IN_PLACE;
+            if old.has(Entry::PASSED) && !setting.has_changed(old) {
+                self.events.add(old, EventKind::End, None);
+                entry = Entry { flags: old.flags & !Entry::PASSED, ..*old };
             } else {
                 // Most pairs go on as they were.
                 if (old.flags ^ entry.flags) & Entry::TOUCHING
                     | (old.flags | entry.flags) & (Entry::PASSED | Entry::FAILED)
                     != 0
                 {
-                    entry.flags = self.change(&old, entry, outcomes);
+                    entry.flags = self.change(old, entry, hits);
                 }
                 if entry.len > 0 && !is_in_place {
                     if summary.has_impulses {
-                        carry_impulses(Record::<D>::new(words, &old), &mut outcomes.words, &entry);
+                        carry_impulses(Record::<D>::new(words, old), fresh_words, &entry);
                     }
-                    place_record::<D>(words, &old, &mut entry, &outcomes.words);
+                    place_record::<D>(words, old, &mut entry, fresh_words);
                 }
             }
-            if !entry.matters() && !setting.keeps(&old) {
+            let matters = entry.matters();
+            if !matters && !setting.keeps(old) {
                 entry.flags |= Entry::LOST;
             }
-            summary.contacts += usize::from(entry.matters());
-            summary.contacts -= usize::from(old.matters());
-            entries[outcomes.places[position] as usize] = entry;
+            contacts = contacts + usize::from(matters) - usize::from(old.matters());
+            kept[place as usize] = entry;
             all_flags |= entry.flags;
         }
-        summary.has_passes = all_flags & Entry::PASSED != 0;
+        (summary.contacts, summary.has_passes) = (contacts, all_flags & Entry::PASSED != 0);
         if all_flags & Entry::LOST != 0 {
             drop_lost(entries);
         }
         if all_flags & WAITING != 0 {
-            self.pack(page, &outcomes.words);
+            self.pack(page, fresh_words);
         }
     }
 
     /// Reports how a pair has changed, and gives the flags that it is left with.
     #[inline(always)]
-    fn change(&mut self, old: &Entry, mut entry: Entry, outcomes: &Outcomes<D>) -> u8 {
+    fn change(&mut self, old: &Entry, mut entry: Entry, hits: &[(u64, SweptContact<D>)]) -> u8 {
         let touched = old.has(Entry::TOUCHING);
         if entry.has(Entry::FAILED) {
             entry.flags |= old.flags & Entry::TOUCHING;
@@ -93,7 +96,8 @@ impl<const D: usize> Storer<D> {
             self.events.add(old, EventKind::End, None);
         }
         if !touched && entry.has(Entry::TOUCHING | Entry::PASSED) {
-            let hit = entry.has(Entry::PASSED).then(|| outcomes.hit_of(&entry)).flatten();
+            let place = || hits.binary_search_by_key(&entry.key(), |(key, _)| *key).ok();
+            let hit = entry.has(Entry::PASSED).then(place).flatten().map(|place| hits[place].1);
             self.events.add(&entry, EventKind::Begin, hit);
         }
         if touched || touches { entry.flags & !Entry::PASSED } else { entry.flags }
@@ -182,11 +186,11 @@ fn place_record<const D: usize>(
 
 #[inline(never)]
 fn drop_lost(entries: &mut Vec<Entry>) {
-    let mut kept = 0;
-    for position in 0..entries.len() {
-        let entry = entries[position];
-        entries[kept] = entry;
-        kept += usize::from(!entry.has(Entry::LOST));
+    let (all, mut kept) = (&mut entries[..], 0);
+    for position in 0..all.len() {
+        let is_lost = all[position].has(Entry::LOST);
+        all[kept] = all[position];
+        kept += usize::from(!is_lost);
     }
     entries.truncate(kept);
 }

@@ -12,7 +12,7 @@ use collide8_geometry::{Aabb, Pose};
 
 use super::sets::{Rank, Set};
 use crate::world::index::{Bounds, Forest, Index, TREES};
-use crate::world::state::{FilterGroups, SlotSet, Slots, Tag};
+use crate::world::state::{Body, FilterGroups, SlotSet, Slots, Tag};
 
 const SLOTS_IN_A_JOB: usize = 2048;
 const WORDS_IN_A_JOB: usize = SLOTS_IN_A_JOB / 64;
@@ -20,6 +20,11 @@ const CHANGES_WORTH_A_THREAD: usize = 768;
 
 /// A collider is slow if its bounds move by no more than this share of their mean side in an update.
 const SLOW: f32 = 1.0 / 16.0;
+/// A world starts to enlarge bounds once most move by under this share. Just under [`SLOW`] they escape
+/// so often that searching the trees for them costs as much as sweeping all.
+const CALM: f32 = 1.0 / 64.0;
+/// Until then, one slot in eight is measured.
+const SAMPLED: u64 = u64::from_le_bytes([1; 8]);
 /// Enlarged bounds are larger by this share all round.
 const GROWTH: f32 = 1.0 / 16.0;
 /// They also hold the way of so many more updates at the same velocity.
@@ -118,7 +123,10 @@ pub fn survey<'s, const D: usize>(
     share(surveys, jobs, |survey, mut columns| {
         let words = &slots.changes.words()[columns.first / 64..][..columns.escaped.len()];
         for word in (0..words.len()).filter(|&word| words[word] != 0) {
-            survey.tally.slow += columns.bound(setting, word, enlarges);
+            survey.tally.slow += match columns.tight.is_empty() {
+                true => columns.bound_plainly(setting, word),
+                false => columns.bound_within_fat(setting, word, enlarges),
+            };
         }
         survey.add_escaped(setting, forest, &columns);
     });
@@ -128,52 +136,96 @@ pub fn survey<'s, const D: usize>(
     whole
 }
 
-impl<const D: usize> Columns<'_, D> {
-    /// Bounds the changed slots among 64, and counts the slow ones.
-    #[inline(always)]
-    fn bound(
-        &mut self,
-        &Setting { slots, margin, .. }: &Setting<'_, D>,
-        word: usize,
-        enlarges: bool,
-    ) -> usize {
-        let [changed, edited] =
-            [&slots.changes, &slots.edits].map(|set| set.words()[self.first / 64 + word]);
-        let (was_enlarged, mut slow) = (self.enlarged[word], 0);
-        let (mut enlarged, mut escaped) = (was_enlarged & !changed, changed);
-        for bit in set_bits(changed) {
-            let (own, slot) = (64 * word + bit, self.first + 64 * word + bit);
-            let kind = slots.tags[slot].flags & (Tag::ENABLED | Tag::UNDER_WAY);
-            let bounds = match kind {
-                0 => Aabb::EMPTY,
-                Tag::ENABLED => slots.bounds(slot, margin),
-                _ => slots.swept_bounds(slot, margin),
-            };
-            let has_only_moved = (kind == Tag::ENABLED) & (edited >> bit & 1 == 0);
-            self.travels[own] = if has_only_moved { UNKNOWN_TRAVEL } else { f32::INFINITY };
-            let Some(tight) = self.tight.get_mut(own) else {
-                let old = core::mem::replace(&mut self.fat[own], bounds);
-                slow += usize::from(has_only_moved & is_slow(&old, &bounds));
-                continue;
-            };
+/// The 64 slots of a word of a set, or as many as there are.
+struct Group<'a, const D: usize> {
+    setting: &'a Setting<'a, D>,
+    first: usize,
+    tags: &'a [Tag],
+    bodies: &'a [Body<D>],
+    changed: u64,
+    edited: u64,
+}
 
-            let (old, body) = (core::mem::replace(tight, bounds), &slots.bodies[slot]);
-            let old_pose = core::mem::replace(&mut self.poses[own], body.pose);
-            if has_only_moved && was_enlarged >> bit & 1 == 1 {
-                let lever = slots.shapes.lever(body.shape_id);
-                self.travels[own] = travel(&old_pose, &body.pose, lever);
-                if holds(&self.fat[own], &bounds) {
-                    (enlarged, escaped, slow) = (enlarged | 1 << bit, escaped ^ 1 << bit, slow + 1);
-                    continue;
-                }
+impl<'a, const D: usize> Group<'a, D> {
+    #[inline(always)]
+    fn new(setting: &'a Setting<'a, D>, first: usize) -> Self {
+        let slots = setting.slots;
+        let len = (slots.len() - first).min(64);
+        let [changed, edited] = [&slots.changes, &slots.edits].map(|set| set.words()[first / 64]);
+        let (tags, bodies) = (&slots.tags[first..][..len], &slots.bodies[first..][..len]);
+        Self { setting, first, tags, bodies, changed, edited }
+    }
+
+    /// Its part of a job's column. Parts of one length share a check of their index.
+    #[inline(always)]
+    fn part<'c, T>(&self, column: &'c mut [T]) -> &'c mut [T] {
+        &mut column[self.first % SLOTS_IN_A_JOB..][..self.tags.len()]
+    }
+
+    /// The bounds of a changed slot, and whether it has only moved.
+    #[inline(always)]
+    fn bound(&self, bit: usize) -> (Aabb<D>, bool) {
+        let (&Setting { slots, margin, .. }, body) = (self.setting, &self.bodies[bit]);
+        match self.tags[bit].flags & (Tag::ENABLED | Tag::UNDER_WAY) {
+            0 => (Aabb::EMPTY, false),
+            Tag::ENABLED => {
+                let bounds = slots.shapes.bounds(body.shape_id, &body.pose, margin);
+                (bounds, self.edited >> bit & 1 == 0)
             }
-            let is_slow = has_only_moved & is_slow(&old, &bounds);
-            self.fat[own] = if enlarges && is_slow { enlarge(&old, &bounds) } else { bounds };
-            (enlarged, slow) =
-                (enlarged | u64::from(enlarges && is_slow) << bit, slow + usize::from(is_slow));
+            _ => (slots.swept_bounds(self.first + bit, margin), false),
         }
-        (self.enlarged[word], self.escaped[word]) = (enlarged, escaped);
-        slow
+    }
+}
+
+impl<const D: usize> Columns<'_, D> {
+    /// Bounds the changed slots of a word, in a world that has never enlarged any, so that all escape.
+    /// It estimates how many are calm.
+    #[inline(never)]
+    fn bound_plainly(&mut self, setting: &Setting<'_, D>, word: usize) -> usize {
+        let group = Group::new(setting, self.first + 64 * word);
+        let (fat, travels) = (group.part(self.fat), group.part(self.travels));
+        let lowest = group.changed & group.changed.wrapping_neg();
+        let (sampled, mut calm) = (group.changed & SAMPLED | lowest, 0);
+        for bit in set_bits(group.changed) {
+            let (bounds, has_only_moved) = group.bound(bit);
+            if sampled >> bit & 1 == 1 {
+                calm += u32::from(has_only_moved & moves_under(CALM, &fat[bit], &bounds));
+            }
+            fat[bit] = bounds;
+            travels[bit] = if has_only_moved { -UNKNOWN_TRAVEL } else { f32::NEG_INFINITY };
+        }
+        self.escaped[word] = group.changed;
+        (calm * group.changed.count_ones() / sampled.count_ones()) as usize
+    }
+
+    /// Bounds the changed slots of a word, finds those that escape, and counts the slow ones.
+    #[inline(never)]
+    fn bound_within_fat(&mut self, setting: &Setting<'_, D>, word: usize, enlarges: bool) -> usize {
+        let group = Group::new(setting, self.first + 64 * word);
+        let (fat, travels) = (group.part(self.fat), group.part(self.travels));
+        let (tight, poses) = (group.part(self.tight), group.part(self.poses));
+        let (was_enlarged, mut slow) = (self.enlarged[word], 0u64);
+        let mut escaped = 0;
+        for bit in set_bits(group.changed) {
+            let ((bounds, has_only_moved), body) = (group.bound(bit), &group.bodies[bit]);
+            let mut distance = if has_only_moved { UNKNOWN_TRAVEL } else { f32::INFINITY };
+            let mut stays = false;
+            if has_only_moved && was_enlarged >> bit & 1 == 1 {
+                let lever = setting.slots.shapes.lever(body.shape_id);
+                distance = travel(&poses[bit], &body.pose, lever);
+                stays = holds(&fat[bit], &bounds);
+            }
+            if !stays {
+                let is_slow = has_only_moved & moves_under(SLOW, &tight[bit], &bounds);
+                fat[bit] = if enlarges && is_slow { enlarge(&tight[bit], &bounds) } else { bounds };
+                (escaped, slow) = (escaped | 1 << bit, slow | u64::from(is_slow) << bit);
+                distance = -distance;
+            }
+            (tight[bit], poses[bit], travels[bit]) = (bounds, body.pose, distance);
+        }
+        self.enlarged[word] = was_enlarged & !escaped | if enlarges { slow } else { 0 };
+        self.escaped[word] = escaped;
+        (group.changed & !escaped | slow).count_ones() as usize
     }
 }
 
@@ -190,8 +242,8 @@ fn mean_side<const D: usize>(bounds: &Aabb<D>) -> f32 {
 }
 
 #[inline(always)]
-fn is_slow<const D: usize>(old: &Aabb<D>, new: &Aabb<D>) -> bool {
-    let (step, limit) = (Vector(new.min()) - Vector(old.min()), SLOW * mean_side(new));
+fn moves_under<const D: usize>(share: f32, old: &Aabb<D>, new: &Aabb<D>) -> bool {
+    let (step, limit) = (Vector(new.min()) - Vector(old.min()), share * mean_side(new));
     step.length_squared() <= limit * limit
 }
 
