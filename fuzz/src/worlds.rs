@@ -75,7 +75,8 @@ where
             10 => world.set_shape(handle, draw.shape()?),
             11 => world.set_filter(handle, filter),
             12 => world.set_enabled(handle, choice % 2 == 0),
-            13 if choice < 200 => world.set_margin(draw.number()),
+            13 if choice < 100 => world.set_margin(draw.number()),
+            13 if choice < 200 => world.set_reuse_distance(draw.number()),
             13 => {
                 world.set_pair_limit(draw.byte().into());
                 Ok(())

@@ -237,6 +237,25 @@ fn a_truncated_corrupt_or_newer_snapshot_is_a_clear_error() {
     assert_eq!(load(VERSION_1[0]).to_string(), "the snapshot is of a 2D world, not of a 3D one");
 }
 
+fn nudge_all<const D: usize>(world: &mut World<D>) {
+    for handle in world.handles().collect::<Vec<_>>() {
+        let pose = world.pose(handle).unwrap();
+        world.set_pose(handle, pose.with_position(pose.position().map(|x| x + 0.001))).unwrap();
+    }
+}
+
+/// A snapshot whose contacts have anchors.
+fn with_reuse<const D: usize>() -> Vec<u8>
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    let mut world = one_of_everything::<D>();
+    world.set_reuse_distance(0.05).unwrap();
+    world.update().unwrap();
+    world.snapshot().unwrap()
+}
+
 fn survives_forgery<const D: usize>(whole: &[u8])
 where
     Dim<D>: Dimension<D>,
@@ -257,6 +276,8 @@ where
             .query()
             .cast_ray(&Ray::new([0.0; D], std::array::from_fn(|k| [400.0, 0.0, 0.0][k])));
         let handles: Vec<_> = world.handles().collect();
+        nudge_all(&mut world);
+        let _ = world.update();
         handles.iter().for_each(|&handle| world.refilter(handle).unwrap());
         let _ = world.update();
         handles.iter().for_each(|&handle| drop(world.remove(handle).unwrap()));
@@ -268,7 +289,7 @@ where
 
 #[test]
 fn a_wrong_word_under_a_right_checksum_is_refused_or_harmless() {
-    for [planar, spatial] in [VERSION_1, VERSION_2] {
+    for [planar, spatial] in [VERSION_1, VERSION_2, [&with_reuse::<2>(), &with_reuse::<3>()]] {
         survives_forgery::<2>(planar);
         survives_forgery::<3>(spatial);
     }

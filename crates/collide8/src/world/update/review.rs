@@ -67,7 +67,7 @@ impl Reviewer {
                 (merged[len], len, next) = (*entry, len + 1, next + 1);
             }
             let kept = old.get(next).unwrap_or(&new);
-            let is_kept = kept.key() == new.key();
+            let is_kept = (next < old.len()) & (kept.key() == new.key());
             merged[len] = *core::hint::select_unpredictable(is_kept, kept, &new);
             merged[len].flags |= Entry::FOUND;
             (len, next) = (len + 1, next + usize::from(is_kept));
