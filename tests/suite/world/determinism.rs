@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0xc7a4_3505_bc7c_92d7);
+    has_one_hash::<2>(0xa32f_9328_7b8b_2984);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0x90ce_dd4d_e806_f2f6);
+    has_one_hash::<3>(0xa496_a887_605c_4f0b);
 }
 
 #[test]
