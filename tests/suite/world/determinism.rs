@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0x015e_aab7_41df_9a67);
+    has_one_hash::<2>(0xa32f_9328_7b8b_2984);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0x2036_6546_00ec_df2c);
+    has_one_hash::<3>(0xa496_a887_605c_4f0b);
 }
 
 #[test]

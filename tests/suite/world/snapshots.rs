@@ -3,7 +3,7 @@
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
     Ball, Collider, Cuboid, DrawOptions, Event, EventKind, Filter, Handle, Hull, Pose, Ray, Shape,
-    SnapshotError, Support, World,
+    Sides, SnapshotError, Support, TriangleMesh, World,
 };
 use collide8_benches::Random;
 use collide8_benches::worlds::{Assortment, Egg};
@@ -97,8 +97,8 @@ where
 
 #[test]
 fn a_version_1_snapshot_loads_and_goes_on() {
-    loads_version_1::<2>(14, 0x4400_507d_1246_68cf);
-    loads_version_1::<3>(15, 0x0a7b_8c88_5126_bac4);
+    loads_version_1::<2>(14, 0xa0cc_0990_777c_a6ad);
+    loads_version_1::<3>(15, 0x2d40_15bc_5f8e_5dd6);
 }
 
 /// Along x: welded tiles with a box on their border (user data 1), a welded ball, solids with a ball
@@ -156,8 +156,8 @@ where
 
 #[test]
 fn a_version_2_snapshot_loads_and_goes_on() {
-    loads_version_2::<2>(solid::planar(), 0x506e_f244_c502_bd4b);
-    loads_version_2::<3>(solid::spatial(), 0x74b3_3150_eedc_96c5);
+    loads_version_2::<2>(solid::planar(), 0xa3bf_344f_21d5_27fb);
+    loads_version_2::<3>(solid::spatial(), 0x73db_e6ac_49ec_663f);
 }
 
 fn keeps_every_shape<const D: usize>()
@@ -192,6 +192,27 @@ fn a_snapshot_keeps_every_shape_down_to_the_numbers_of_its_faces() {
 }
 
 #[test]
+fn scaled_copies_of_a_mesh_are_saved_once() {
+    let vertices = (0..3000).map(|i| [(i / 2) as f32, 1.0, (i % 2) as f32]);
+    let strip = TriangleMesh::new(vertices, (0..2998).map(|i| [i, i + 1, i + 2])).unwrap();
+    let (mut world, mut lens) = (World::<3>::new(), Vec::new());
+    for (scale, sides) in [(2.0, Sides::Front), (1.0, Sides::Both), (-3.0, Sides::Both)] {
+        let copy = strip.clone().with_sides(sides).with_scale([1.0, scale, 1.0]).unwrap();
+        world.insert(Collider::new(copy).fixed()).unwrap();
+        lens.push(world.snapshot().unwrap().len());
+    }
+    assert!(lens[0] > 50_000 && lens[2] - lens[0] < 300, "{lens:?}");
+
+    let copy = World::<3>::from_snapshot(&world.snapshot().unwrap()).unwrap();
+    assert_eq!((copy.checksum(), copy.snapshot()), (world.checksum(), world.snapshot()));
+    for (handle, height) in copy.handles().zip([2.0, 1.0, -3.0]).skip(1) {
+        let down = Ray::new([7.3, 5.0, 0.5], [0.0, -10.0, 0.0]);
+        let hit = copy.query().only(handle).cast_ray(&down).unwrap().unwrap();
+        assert!((hit.point()[1] - height).abs() < 1e-5);
+    }
+}
+
+#[test]
 fn a_truncated_corrupt_or_newer_snapshot_is_a_clear_error() {
     let load = |bytes: &[u8]| World::<3>::from_snapshot_with(bytes, Egg::resolve).unwrap_err();
     let whole = VERSION_1[1];
@@ -216,6 +237,25 @@ fn a_truncated_corrupt_or_newer_snapshot_is_a_clear_error() {
     assert_eq!(load(VERSION_1[0]).to_string(), "the snapshot is of a 2D world, not of a 3D one");
 }
 
+fn nudge_all<const D: usize>(world: &mut World<D>) {
+    for handle in world.handles().collect::<Vec<_>>() {
+        let pose = world.pose(handle).unwrap();
+        world.set_pose(handle, pose.with_position(pose.position().map(|x| x + 0.001))).unwrap();
+    }
+}
+
+/// A snapshot whose contacts have anchors.
+fn with_reuse<const D: usize>() -> Vec<u8>
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    let mut world = one_of_everything::<D>();
+    world.set_reuse_distance(0.05).unwrap();
+    world.update().unwrap();
+    world.snapshot().unwrap()
+}
+
 fn survives_forgery<const D: usize>(whole: &[u8])
 where
     Dim<D>: Dimension<D>,
@@ -236,6 +276,8 @@ where
             .query()
             .cast_ray(&Ray::new([0.0; D], std::array::from_fn(|k| [400.0, 0.0, 0.0][k])));
         let handles: Vec<_> = world.handles().collect();
+        nudge_all(&mut world);
+        let _ = world.update();
         handles.iter().for_each(|&handle| world.refilter(handle).unwrap());
         let _ = world.update();
         handles.iter().for_each(|&handle| drop(world.remove(handle).unwrap()));
@@ -247,7 +289,7 @@ where
 
 #[test]
 fn a_wrong_word_under_a_right_checksum_is_refused_or_harmless() {
-    for [planar, spatial] in [VERSION_1, VERSION_2] {
+    for [planar, spatial] in [VERSION_1, VERSION_2, [&with_reuse::<2>(), &with_reuse::<3>()]] {
         survives_forgery::<2>(planar);
         survives_forgery::<3>(spatial);
     }

@@ -6,25 +6,26 @@ use collide8_geometry::{Ball, Moving, Part, Sweep};
 use collide8_scalar::ball;
 use collide8_scalar::internal::ball_manifold;
 
-use super::outcomes::Outcomes;
-use super::queues::Setting;
+use super::outcomes::{JobPages, Outcomes, in_place};
+use super::setting::Setting;
 use crate::world::event::SweptContact;
 use crate::world::state::Entry;
-use crate::world::state::record::{single_len, write_single};
+use crate::world::state::record::{overwrite_single, single_len, write_single};
 
-/// Gives the entries at some positions their outcomes and the job's first records, and counts those
-/// that matter.
+/// Gives the entries at some positions their outcomes and the job's first records.
 #[inline(never)]
 pub fn settle<const D: usize>(
     setting: &Setting<'_, D>,
     positions: &[u32],
+    pages: &mut JobPages<'_>,
     outcomes: &mut Outcomes<D>,
-) -> usize {
-    let (bodies, entries, mut count) = (&setting.slots.bodies[..], &mut outcomes.entries[..], 0);
+) {
+    let (olds, margin) = (&outcomes.olds[..outcomes.entries.len()], setting.margin);
+    let (bodies, entries) = (&setting.slots.bodies[..], &mut outcomes.entries[..]);
     outcomes.used = positions.len() * single_len::<D>();
     let records = reserved(&mut outcomes.words, outcomes.used).chunks_exact_mut(single_len::<D>());
     for ((&position, record), at) in
-        positions.iter().zip(records).zip((0..).step_by(single_len::<D>()))
+        positions.iter().zip(records).zip((0u32..).step_by(single_len::<D>()))
     {
         let entry = &mut entries[position as usize];
         let ball = |slot: u32| {
@@ -33,14 +34,19 @@ pub fn settle<const D: usize>(
         };
         let (a, b) = (ball(entry.a), ball(entry.b));
         let (normal, offset, separation) = ball_manifold(a, b);
-        write_single(record, [a.center(), normal, offset], separation);
-        let has_point = (separation <= setting.margin) & !entry.has(Entry::SENSOR);
-        (entry.at, entry.points) = (at, has_point.into());
+        let (vectors, old) = ([a.center(), normal, offset], &olds[position as usize]);
+        if (separation <= margin) & (old.len > 0)
+            && overwrite_single(&mut pages.of(old).words[old.words()], vectors, separation)
+        {
+            entry.flags = in_place(separation <= 0.0);
+            continue;
+        }
+        write_single(record, vectors, separation);
+        let has_point = (separation <= margin) & !entry.has(Entry::SENSOR);
+        (entry.at, entry.points) = (at * u32::from(has_point), has_point.into());
         entry.len = u16::from(has_point) * single_len::<D>() as u16;
         entry.flags |= Entry::TOUCHING * u8::from(separation <= 0.0);
-        count += usize::from(has_point | (separation <= 0.0));
     }
-    count
 }
 
 /// Where two balls of these radii first touch.

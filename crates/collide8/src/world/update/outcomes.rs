@@ -1,17 +1,45 @@
-//! What the narrow phase has found for one job's candidates.
+//! What the narrow phase has found for the pairs of one job that are due.
 
 use alloc::vec::Vec;
 
 use collide8_batch::internal::buffer::reserved;
-use collide8_geometry::Manifold;
+use collide8_batch::internal::kept::Member;
+use collide8_geometry::{Manifold, PairCache};
 
+use super::setting::Setting;
 use crate::world::event::{SweptContact, SweptHit};
-use crate::world::state::{Entry, record};
+use crate::world::state::record::{self, Memory};
+use crate::world::state::{Entry, PAGE_SIZE, Page, Slots};
+
+/// On an outcome, that its manifold has been written over the old one, in its page.
+pub const IN_PLACE: u8 = 1 << 6;
+
+/// The flags of such an outcome.
+#[inline(always)]
+pub fn in_place(touches: bool) -> u8 {
+    IN_PLACE | (Entry::TOUCHING * u8::from(touches))
+}
+
+/// A job's pages, from the one with the number `first`.
+pub struct JobPages<'a> {
+    pub first: usize,
+    pub pages: &'a mut [Page],
+}
+
+impl JobPages<'_> {
+    #[inline(always)]
+    pub fn of(&mut self, entry: &Entry) -> &mut Page {
+        &mut self.pages[entry.b as usize / PAGE_SIZE - self.first]
+    }
+}
 
 #[derive(Default)]
 pub struct Outcomes<const D: usize> {
     /// In the order of their keys.
     pub entries: Vec<Entry>,
+    /// Each as it is in its page, and its position there.
+    pub olds: Vec<Entry>,
+    pub places: Vec<u32>,
     /// Their records are among the first `used`.
     pub words: Vec<u32>,
     pub used: usize,
@@ -22,18 +50,69 @@ pub struct Outcomes<const D: usize> {
 }
 
 impl<const D: usize> Outcomes<D> {
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.olds.clear();
+        self.places.clear();
+    }
+
     /// Gives the entry at `position` a record.
-    #[inline(always)]
-    pub fn write(&mut self, position: u32, origin: [f32; D], manifolds: &[Manifold<D>]) {
+    #[inline(never)]
+    pub fn write(
+        &mut self,
+        setting: &Setting<'_, D>,
+        position: u32,
+        manifolds: &[Manifold<D>],
+        cache: Option<&PairCache<D>>,
+    ) {
         let entry = &mut self.entries[position as usize];
+        let origin = setting.slots.bodies[entry.a as usize].pose.position();
+        let members = members(setting, entry);
         let words = reserved(&mut self.words, self.used + record::most_words::<D>(manifolds.len()));
-        record::write(&mut words[self.used..], entry, origin, manifolds);
+        let memory = Memory { members: members.as_ref(), cache };
+        record::write(&mut words[self.used..], entry, (origin, manifolds), memory);
         entry.at = self.used as u32;
         self.used += usize::from(entry.len);
     }
 
-    pub fn hit_of(&self, entry: &Entry) -> Option<SweptContact<D>> {
-        let index = self.hits.binary_search_by_key(&entry.key(), |(key, _)| *key).ok()?;
-        Some(self.hits[index].1)
+    /// Writes the manifold of a convex pair over its old record, if it fits, and says whether it did.
+    /// That of a lasting contact mostly does.
+    #[inline(always)]
+    pub fn overwrite(
+        &mut self,
+        (setting, pages): (&Setting<'_, D>, &mut JobPages<'_>),
+        position: u32,
+        manifold: &Manifold<D>,
+        cache: Option<&PairCache<D>>,
+    ) -> bool {
+        let old = &self.olds[position as usize];
+        let Page { words, summary, .. } = pages.of(old);
+        let (words, has_impulses) = (&mut words[old.words()], summary.has_impulses);
+        // Two calls, so that the one for exact contacts is compiled without anchors.
+        let touches = if let Some(members) = &members(setting, old) {
+            let memory = Memory { members: Some(members), cache };
+            record::overwrite(words, has_impulses, manifold, memory)
+        } else {
+            record::overwrite(words, has_impulses, manifold, Memory { members: None, cache })
+        };
+        let Some(touches) = touches else { return false };
+        self.entries[position as usize].flags = in_place(touches);
+        true
     }
+}
+
+/// A and B, if manifolds are reused.
+#[inline(always)]
+fn members<'s, const D: usize>(
+    &Setting { slots, reuse_distance, .. }: &Setting<'s, D>,
+    entry: &Entry,
+) -> Option<[Member<'s, D>; 2]> {
+    (reuse_distance > 0.0).then(|| [member(slots, entry.a), member(slots, entry.b)])
+}
+
+#[inline(always)]
+fn member<const D: usize>(slots: &Slots<D>, slot: u32) -> Member<'_, D> {
+    let body = &slots.bodies[slot as usize];
+    let shape = body.shape_id.radius().is_none().then(|| slots.shapes.shared(body.shape_id));
+    Member { pose: &body.pose, reach: slots.shapes.reach(body.shape_id), shape }
 }

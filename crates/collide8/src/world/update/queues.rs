@@ -1,28 +1,18 @@
-//! Sorting one job's candidates by the query that each needs.
+//! Sorting one job's pairs by the query that each needs.
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use collide8_batch::InstructionSet;
-use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
-use collide8_geometry::internal::math::Vector;
+use collide8_batch::internal::buffer::{clear_and_reserve, reserved};
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::padded;
 use collide8_scalar::aabb;
 
-use super::candidates::Packing;
-use super::options::PairFilter;
-use crate::world::index::Index;
+use super::setting::Setting;
 use crate::world::state::{Entry, Slots, Tag};
 
-/// What the narrow phase reads.
-pub struct Setting<'a, const D: usize> {
-    pub set: InstructionSet,
-    pub slots: &'a Slots<D>,
-    pub margin: f32,
-    pub pair_filter: Option<&'a PairFilter<'a>>,
-    /// The trees, and the welded colliders that have changed, unless another thread is changing the trees.
-    pub level: Option<(&'a Index<D>, &'a [u32])>,
-}
+/// The share of a distance that rounding cannot have added to it, here or in a later query.
+pub const SURE_SHARE: f32 = 1.0 - 64.0 * f32::EPSILON;
 
 /// Lists of positions among a job's entries.
 #[derive(Default)]
@@ -31,6 +21,8 @@ pub struct Queues {
     places: Vec<u32>,
     lens: [usize; 3],
     room: usize,
+    /// The positions of the lasting contacts, and then those of the other pairs.
+    order: Vec<u32>,
     /// Pairs of which one is under way. Each may be in one of the other queues too.
     pub swept: Vec<u32>,
 }
@@ -43,39 +35,77 @@ impl Queues {
     /// Other pairs, which need only be tested for overlap.
     pub const SENSED: usize = 2;
 
-    /// Replaces `entries` with a blank one for each pair that may matter, and queues it.
+    /// Queues each entry that is not lost and may matter, and gives the others their clearances.
     ///
     /// The pairs come in no pattern, so nothing here branches on their shapes or their distance.
     #[inline(never)]
     pub fn fill<const D: usize>(
         &mut self,
         setting: &Setting<'_, D>,
-        keys: &[u64],
-        entries: &mut Vec<Entry>,
+        olds: &[Entry],
+        entries: &mut [Entry],
     ) {
-        let Setting { slots, margin, pair_filter, .. } = *setting;
-        clear_and_reserve(&mut self.swept, keys.len());
-        reserve_ahead(entries, keys.len().saturating_sub(entries.len()));
-        entries.resize(keys.len(), Entry::default());
-        let (places, mut ends) =
-            (reserved(&mut self.places, 3 * keys.len()), [0, keys.len(), 2 * keys.len()]);
+        (self.room, self.lens) = (entries.len(), [0; 3]);
+        reserved(&mut self.places, 3 * self.room);
+        clear_and_reserve(&mut self.swept, self.room);
+        // The pairs with the level must stay in order, and those under way have more to be done.
+        let may_last = setting.slots.welds.is_empty() && !setting.has_sweeps;
+        let mut order = core::mem::take(&mut self.order);
+        let (lasting, others) = reserved(&mut order, 2 * self.room).split_at_mut(self.room);
+        let mut count = 0;
+        for (position, (old, entry)) in olds.iter().zip(&*entries).enumerate() {
+            (lasting[count], others[position - count]) = (position as u32, position as u32);
+            count += usize::from(may_last & (old.len > 0) & !entry.has(Entry::LOST));
+        }
+        self.add_lasting(setting.slots, &lasting[..count], entries);
+        self.add_if_near(setting, &others[..self.room - count], entries);
+        self.order = order;
+    }
+
+    /// Queues pairs that had manifolds, and so are likely to be near and sure to have no sensor.
+    #[inline(always)]
+    fn add_lasting<const D: usize>(
+        &mut self,
+        slots: &Slots<D>,
+        positions: &[u32],
+        entries: &[Entry],
+    ) {
+        let (round, solid) = self.places.split_at_mut(Self::SOLID * self.room);
+        let (bodies, mut count) = (&slots.bodies[..], 0);
+        for (number, &position) in positions.iter().enumerate() {
+            let is_ball = |slot: u32| bodies[slot as usize].shape_id.radius().is_some();
+            let Entry { a, b, .. } = entries[position as usize];
+            (round[count], solid[number - count]) = (position, position);
+            count += usize::from(is_ball(a) & is_ball(b));
+        }
+        self.lens = [count, positions.len() - count, 0];
+    }
+
+    /// Queues the pairs whose bounding balls are within the margin.
+    #[inline(always)]
+    fn add_if_near<const D: usize>(
+        &mut self,
+        setting: &Setting<'_, D>,
+        positions: &[u32],
+        entries: &mut [Entry],
+    ) {
+        let (&Setting { slots, margin, .. }, room) = (setting, self.room);
+        let mut ends = [0, 1, 2].map(|queue| queue * room + self.lens[queue]);
+        let places = &mut self.places[..];
         let (tags, bodies) = (&slots.tags[..], &slots.bodies[..slots.len()]);
-        let (packing, blanks, mut count) = (Packing::new(slots.len()), &mut entries[..], 0);
-        for &key in keys {
-            let [a, b] = packing.unpack(key);
-            if pair_filter.is_some_and(|keeps| !keeps(slots.identity(a), slots.identity(b))) {
-                continue;
-            }
+        for &position in positions {
+            let entry = &mut entries[position as usize];
+            let (Entry { a, b, .. }, is_candidate) = (*entry, !entry.has(Entry::LOST));
             let either = Tag { flags: tags[a as usize].flags | tags[b as usize].flags, layer: 0 };
             let (first, second) = (&bodies[a as usize], &bodies[b as usize]);
             let reach = padded(
                 slots.shapes.reach(first.shape_id) + slots.shapes.reach(second.shape_id) + margin,
             );
             let between = Vector(second.pose.position()) - Vector(first.pose.position());
-            let mut is_near = between.length_squared() <= reach * reach + f32::MIN_POSITIVE;
-            let is_swept = either.has(Tag::UNDER_WAY);
-            if is_swept {
-                self.swept.push(count as u32);
+            let squared = between.length_squared();
+            let mut is_near = is_candidate & (squared <= reach * reach + f32::MIN_POSITIVE);
+            if either.has(Tag::UNDER_WAY) && is_candidate {
+                self.swept.push(position);
                 is_near = is_near && end_near(setting, [a, b]);
             }
 
@@ -85,15 +115,12 @@ impl Queues {
                 Self::ROUND,
                 Self::SOLID + usize::from(either.has(Tag::SENSOR)),
             );
-            places[ends[queue]] = count as u32;
+            places[ends[queue]] = position;
             ends[queue] += usize::from(is_near);
-            let flags = Entry::FRESH | (Entry::SENSOR * u8::from(either.has(Tag::SENSOR)));
-            blanks[count] = Entry { a, b, flags, ..Entry::default() };
-            count += usize::from(is_near | is_swept);
+            entry.flags = Entry::SENSOR * u8::from(either.has(Tag::SENSOR));
+            entry.at = (squared.root() * SURE_SHARE - reach).greater(0.0).to_bits();
         }
-        entries.truncate(count);
-        (self.room, self.lens) =
-            (keys.len(), [0, 1, 2].map(|queue| ends[queue] - queue * keys.len()));
+        self.lens = [0, 1, 2].map(|queue| ends[queue] - queue * room);
     }
 
     #[inline]
