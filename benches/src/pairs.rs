@@ -60,15 +60,24 @@ impl<const D: usize> Shape<D> {
             Kind::Ball => Self::Ball(Ball::from_radius(size[0])),
             Kind::Capsule => Self::Capsule(Capsule::upright(size[0], 0.5 * size[1])),
             Kind::Cuboid => Self::Cuboid(Cuboid::new(size)),
-            Kind::Hull => {
-                let points = points_on_ellipsoid(
-                    random,
-                    size.map(|x| x + 0.15),
-                    if D == 2 { 8 } else { 16 },
-                );
-                Self::Hull(Hull::new(points).expect("the points are few and finite"))
-            }
+            Kind::Hull => Self::hull_of_size(random, size, if D == 2 { 8 } else { 16 }),
         }
+    }
+
+    /// A round hull of so many vertices.
+    pub fn hull(random: &mut Random, vertices: usize) -> Self {
+        let size = random.vector(0.25, 0.75);
+        Self::hull_of_size(random, size, vertices)
+    }
+
+    fn hull_of_size(random: &mut Random, size: [f32; D], vertices: usize) -> Self {
+        let points = points_on_ellipsoid(random, size.map(|x| x + 0.15), vertices);
+        Self::Hull(Hull::new(points).expect("the points are few and finite"))
+    }
+
+    /// How many vertices it has, if it is a hull; otherwise zero.
+    pub fn hull_vertices(&self) -> usize {
+        if let Self::Hull(hull) = self { hull.vertices().len() } else { 0 }
     }
 
     /// This shape as the batch crate and the world take it.
@@ -189,6 +198,19 @@ where
             let [a, b] = shapes.map(|shape| kinds[shape / POOL].touching_distance(D));
             work.shapes.extend(shapes.map(|shape| shape as u32));
             work.place_pair(random, 0.5 * (a + b));
+        }
+        work
+    }
+
+    /// `count` pairs, each of a shape of the first pool and one of the second. They should be about
+    /// one unit across.
+    pub fn of_pools([first, second]: [&[Shape<D>]; 2], count: usize, seed: u64) -> Self {
+        let random = &mut Random::new(seed);
+        let mut work = Self { pool: [first, second].concat(), ..Self::default() };
+        for _ in 0..count {
+            let shapes = [random.below(first.len()), first.len() + random.below(second.len())];
+            work.shapes.extend(shapes.map(|shape| shape as u32));
+            work.place_pair(random, Kind::Hull.touching_distance(D));
         }
         work
     }

@@ -17,5 +17,6 @@ pub mod levels;
 #[doc = include_str!("../../docs/determinism.md")]
 #[doc = include_str!("../../docs/levels.md")]
 #[doc = include_str!("../../docs/queries.md")]
+#[doc = include_str!("../../docs/shapes.md")]
 #[doc = include_str!("../../docs/world.md")]
 struct Manual;

@@ -1,4 +1,4 @@
-//! The integration tests: a module for each crate, and two for what both the scalar and the batch
+//! The integration tests: a module for each crate, and three for what both the scalar and the batch
 //! crate must do.
 
 mod batch;
@@ -6,4 +6,5 @@ mod convex;
 mod geometry;
 mod levels;
 mod scalar;
+mod shapes;
 mod world;

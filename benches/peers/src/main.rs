@@ -34,6 +34,10 @@ struct Arguments {
     /// An OBJ file in metres, for the levels group to press boxes against in place of its own link.
     #[arg(long, value_name = "FILE")]
     part: Option<PathBuf>,
+    /// More hulls for the hulls group: an OBJ file, or clouds as a little-endian u32 count and then that
+    /// many f32 triples. It can be given more than once.
+    #[arg(long, value_name = "FILE")]
+    hulls: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -56,6 +60,9 @@ enum Group {
     /// The convex queries on lists of pairs, and the same on two threads.
     #[cfg(feature = "narrow")]
     Narrow,
+    /// The same queries on hulls of 8 to 2,000 vertices, and the time and memory to prepare them.
+    #[cfg(feature = "hulls")]
+    Hulls,
     /// Manifolds on meshes with the peers' caches warm, and preparing a mesh for contacts.
     #[cfg(feature = "levels")]
     Levels,
@@ -87,6 +94,11 @@ fn main() {
             std::process::exit(2);
         })
     });
+    #[cfg(feature = "hulls")]
+    let clouds = groups::hulls::read_files(&arguments.hulls).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        std::process::exit(2);
+    });
     let build = if cfg!(target_feature = "avx2") { "built for AVX2" } else { "default build" };
     let mut board = Board::new(arguments.json, arguments.case);
     board.remark(&format!("collide8 on {}, {build}", InstructionSet::best()));
@@ -110,6 +122,8 @@ fn main() {
                 Group::Scaling => groups::scaling::run(&mut board),
                 #[cfg(feature = "narrow")]
                 Group::Narrow => groups::narrow::run(&mut board),
+                #[cfg(feature = "hulls")]
+                Group::Hulls => groups::hulls::run(&mut board, &clouds),
                 #[cfg(feature = "levels")]
                 Group::Levels => groups::levels::run(&mut board, part.as_ref()),
                 #[cfg(feature = "rays")]

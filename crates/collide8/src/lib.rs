@@ -46,8 +46,9 @@ pub use collide8_geometry::{
     Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Contact, Cuboid, Cylinder,
     Distance, DistanceOptions, Feature, FeatureId, Filter, HeightField, Hit, Hull, HullEdge,
     HullError, HullFace, Impact, ImpactOptions, ImpactStatus, MAX_LENGTH, Manifold, ManifoldPoint,
-    Moving, Pair, PairCache, Part, Penetration, Plane, PointCloud, Polygon, Pose, QueryError, Ray,
-    SegmentPoint, ShallowPenetration, ShapeError, ShapeHit, ShapeRef, Sides, Simplex, StartPolicy,
+    MassError, MassProperties, Moving, OutlineEdge, OutlineError, Pair, PairCache, Part,
+    Penetration, Plane, PointCloud, Polygon, Pose, QueryError, Ray, SegmentPoint,
+    ShallowPenetration, ShapeError, ShapeHit, ShapeKind, ShapeRef, Sides, Simplex, StartPolicy,
     Support, Sweep, Triangle, TriangleMesh,
 };
 pub use collide8_scalar::{Dim, Dimension};

@@ -47,8 +47,11 @@ pub mod shapes {
     pub use crate::shapes::composite::leaf::Leaf;
     pub use crate::shapes::composite::pieces::LocalPiece;
     pub use crate::shapes::cuboid::{corner, edge_index as box_edge_index};
-    pub use crate::shapes::feature::{Corner, MIN_FACING, SupportEdge, SupportFace};
-    pub use crate::shapes::hull::faces_of;
+    pub use crate::shapes::feature::{Corner, Disc, MIN_FACING, SupportEdge, SupportFace};
+    pub use crate::shapes::hull::bases::Base;
+    pub use crate::shapes::hull::support_map::SupportMap;
+    pub use crate::shapes::hull::topology::{plane_row, short_indices};
+    pub use crate::shapes::hull::{base_of, faces_of, ring_of, support_map_of};
     pub use crate::shapes::quick_bounds::{QuickBounds, padded};
     pub use crate::shapes::solid::{Core, Solid};
     pub use crate::shapes::support::SharedSupport;

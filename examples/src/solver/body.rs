@@ -1,16 +1,18 @@
 //! A rigid body. A 2D one is a 3D one that stays in the plane, so one solver serves both.
 
-use collide8::Pose;
+use collide8::{MassProperties, Pose};
 
 use crate::vector::{Vec3, vec3};
 
-/// How a body moves. Its inertia is the same about every axis, as a cube's or a ball's is.
+/// How a body moves. Its own frame is at its centre of mass, along its principal axes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Body {
     /// Zero for a body that is fixed.
     pub inverse_mass: f32,
-    /// Zero for a body that cannot turn.
-    pub inverse_inertia: f32,
+    /// About each of its own axes; zero where it cannot turn.
+    pub inverse_moments: Vec3,
+    /// The rows of the inverse inertia tensor in world axes, for this step.
+    inverse_inertia: [Vec3; 3],
     /// Of the centre.
     pub velocity: Vec3,
     /// The axis of turning, times the radians a second.
@@ -22,9 +24,29 @@ pub struct Body {
 }
 
 impl Body {
-    /// A square or cube with sides and a mass of 1.
-    pub fn unit_box() -> Self {
-        Self { inverse_mass: 1.0, inverse_inertia: 6.0, ..Self::default() }
+    /// A body at rest with this mass, and where its own frame is in that of its shape.
+    pub fn new<const D: usize>(mass: &MassProperties<D>) -> (Self, Pose<D>)
+    where
+        Pose<D>: Moved<D>,
+    {
+        let (frame, inverse_moments) = Pose::principal_frame(mass);
+        (Self { inverse_mass: mass.mass().recip(), inverse_moments, ..Self::default() }, frame)
+    }
+
+    /// Turns the inertia to world axes. The spin is kept, so there is no gyroscopic torque.
+    pub(super) fn orient<const D: usize>(&mut self, pose: &Pose<D>) {
+        // A body in the plane keeps its z axis.
+        let turned = |axis: Vec3| if D == 2 { axis } else { pose.transform_vector(axis).into() };
+        let axes = [vec3(1.0, 0.0, 0.0), Vec3::UP, vec3(0.0, 0.0, 1.0)];
+        let ([u, v, w], Vec3 { x, y, z }) = (axes.map(turned), self.inverse_moments);
+        self.inverse_inertia =
+            axes.map(|row| u * (x * u.dot(row)) + v * (y * v.dot(row)) + w * (z * w.dot(row)));
+    }
+
+    /// The spin that an angular impulse gives.
+    #[inline]
+    fn spin_from(&self, impulse: Vec3) -> Vec3 {
+        self.inverse_inertia.map(|row| row.dot(impulse)).into()
     }
 
     /// An `arm` leads from the centre to a point of the body.
@@ -42,24 +64,31 @@ impl Body {
     #[inline]
     pub(super) fn give(&self, arm: Vec3, direction: Vec3) -> f32 {
         let lever = arm.cross(direction);
-        self.inverse_mass + self.inverse_inertia * lever.dot(lever)
+        self.inverse_mass + self.spin_from(lever).dot(lever)
     }
 
     #[inline]
     pub(super) fn push(&mut self, arm: Vec3, impulse: Vec3) {
         self.velocity += impulse * self.inverse_mass;
-        self.spin += arm.cross(impulse) * self.inverse_inertia;
+        self.spin += self.spin_from(arm.cross(impulse));
     }
 }
 
 /// All that differs between the dimensions.
-pub trait Moved {
+pub trait Moved<const D: usize>: Sized {
+    /// The frame of a body with this mass, and one over its inertia about each axis of that.
+    fn principal_frame(mass: &MassProperties<D>) -> (Self, Vec3);
+
     /// This pose after a shift and a small turn, both in world axes.
     #[must_use]
     fn moved(&self, shift: Vec3, turn: Vec3) -> Self;
 }
 
-impl Moved for Pose<2> {
+impl Moved<2> for Pose<2> {
+    fn principal_frame(mass: &MassProperties<2>) -> (Self, Vec3) {
+        (Self::at(mass.center_of_mass()), vec3(0.0, 0.0, mass.inertia().recip()))
+    }
+
     fn moved(&self, shift: Vec3, turn: Vec3) -> Self {
         let [cos, sin] = self.cos_sin();
         let x_axis = vec3(cos - turn.z * sin, sin + turn.z * cos, 0.0).normalized();
@@ -67,7 +96,12 @@ impl Moved for Pose<2> {
     }
 }
 
-impl Moved for Pose<3> {
+impl Moved<3> for Pose<3> {
+    fn principal_frame(mass: &MassProperties<3>) -> (Self, Vec3) {
+        let (frame, moments) = mass.principal_inertia();
+        (frame, moments.map(f32::recip).into())
+    }
+
     fn moved(&self, shift: Vec3, turn: Vec3) -> Self {
         let ([x, y, z, w], half) = (self.quaternion(), turn * 0.5);
         let axis = vec3(x, y, z);

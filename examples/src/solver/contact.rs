@@ -38,12 +38,14 @@ impl Contact {
     pub fn new<const D: usize>(
         pair: Pair,
         [a, b]: [&Pose<D>; 2],
+        shape_of_a: &Pose<D>,
         normal: Vec3,
         point: &ManifoldPoint<D>,
         impulse: Impulse,
     ) -> Self {
-        // An offset is from A's position, so it stays accurate far from the origin.
-        let (middle, separation) = (Vec3::from(point.offset()), point.separation());
+        // An offset is from the position of A's shape, so it stays accurate far from the origin.
+        let (middle, separation) =
+            (span(a, shape_of_a) + point.offset().into(), point.separation());
         let half_gap = normal * (0.5 * separation);
         let arms = [middle - half_gap, middle + half_gap - span(a, b)];
         let anchors = [a.inverse_transform_vector(arms[0]), b.inverse_transform_vector(arms[1])];

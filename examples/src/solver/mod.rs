@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 
 use collide8::scalar::{Dim, Dimension};
-use collide8::{Colliders, Cuboid, FeatureId, Filter, Pair, Pose, Shape, SweepAndPrune};
+use collide8::{Colliders, Cuboid, FeatureId, Filter, Pair, Part, Pose, Shape, SweepAndPrune};
 
 use crate::vector::{Vec3, vec3};
 pub use body::{Body, Moved};
@@ -32,13 +32,15 @@ const FREE: Filter = Filter::new(0b10, 0b11);
 pub struct Simulation<const D: usize> {
     /// How each body moves.
     pub bodies: Vec<Body>,
-    /// Where each body's centre is.
+    /// Where each body's own frame is, which is at its centre of mass.
     pub poses: Vec<Pose<D>>,
     shapes: Vec<Shape<D>>,
+    /// Where each shape is in the frame of its body.
+    mounts: Vec<Pose<D>>,
     filters: Vec<Filter>,
     sweep: SweepAndPrune<D>,
     /// Sorted, so that the order of solving is the same from step to step.
-    contacts: BTreeMap<(Pair, FeatureId), Contact>,
+    contacts: BTreeMap<((Pair, [Part; 2]), FeatureId), Contact>,
 }
 
 /// The contact points of a step.
@@ -53,52 +55,81 @@ pub struct Points {
 impl<const D: usize> Simulation<D>
 where
     Dim<D>: Dimension<D>,
-    Pose<D>: Moved,
+    Pose<D>: Moved<D>,
 {
-    /// A floor at height 0, which is body 0, and a unit box at each pose.
+    /// A floor at height 0, which is body 0.
+    pub fn with_floor() -> Self {
+        let (mut simulation, floor) = (Self::default(), Cuboid::new(vec3(20.0, 1.0, 20.0)));
+        simulation.push(floor.into(), Pose::at(-Vec3::UP), (Body::default(), Pose::IDENTITY));
+        simulation
+    }
+
+    /// That floor, and a unit box at each pose.
     pub fn of_boxes(poses: impl IntoIterator<Item = Pose<D>>) -> Self {
-        let mut simulation = Self::default();
-        let floor = Cuboid::new(vec3(20.0, 1.0, 20.0));
-        simulation.add(floor.into(), Pose::at(-Vec3::UP), Body::default());
+        let mut simulation = Self::with_floor();
         for pose in poses {
-            simulation.add(Cuboid::new([0.5; D]).into(), pose, Body::unit_box());
+            simulation.add(Cuboid::new([0.5; D]).into(), pose, 1.0).expect("a box has a mass");
         }
         simulation
     }
 
-    /// Adds a body of a convex shape.
-    pub fn add(&mut self, shape: Shape<D>, pose: Pose<D>, body: Body) {
+    /// Adds a body of any solid shape, which is at `pose`.
+    pub fn add(
+        &mut self,
+        shape: Shape<D>,
+        pose: Pose<D>,
+        density: f32,
+    ) -> Result<(), Box<dyn Error>> {
+        let mass = shape.mass_properties(density)?;
+        if mass.mass() == 0.0 {
+            return Err("a body needs a volume and a density".into());
+        }
+        self.push(shape, pose, Body::new(&mass));
+        Ok(())
+    }
+
+    fn push(&mut self, shape: Shape<D>, pose: Pose<D>, (body, frame): (Body, Pose<D>)) {
         self.filters.push(if body.inverse_mass > 0.0 { FREE } else { FIXED });
         self.shapes.push(shape);
-        self.poses.push(pose);
+        self.mounts.push(frame.inverse());
+        self.poses.push(pose.compose(&frame));
         self.bodies.push(body);
+    }
+
+    /// Where the shape of a body is.
+    pub fn shape_pose(&self, body: usize) -> Pose<D> {
+        self.poses[body].compose(&self.mounts[body])
     }
 
     /// Advances by a sixtieth of a second.
     pub fn step(&mut self) -> Result<Points, Box<dyn Error>> {
-        let colliders = Colliders::new(&self.shapes, &self.poses)?;
+        let shape_poses: Vec<_> = (0..self.shapes.len()).map(|it| self.shape_pose(it)).collect();
+        let colliders = Colliders::new(&self.shapes, &shape_poses)?;
         let (mut contacts, mut points) = (BTreeMap::new(), Points::default());
         for found in self.sweep.manifolds_filtered(&colliders, &self.filters, MARGIN)? {
             let (pair, manifold) = (found.pair(), found.manifold()?);
             let poses = [pair.a, pair.b].map(|i| &self.poses[i as usize]);
             let normal = Vec3::from(manifold.normal());
-            let known = self.contacts.range((pair, FeatureId::default())..);
+            let pieces = (pair, [manifold.part_a(), manifold.part_b()]);
+            let known = self.contacts.range((pieces, FeatureId::default())..);
             // Two boxes can meet at eight corners. A manifold has four of them, and not always the
             // same four, so hold on to a point for as long as it bears a load.
-            for (&key, old) in known.take_while(|((its, _), _)| *its == pair) {
+            for (&key, old) in known.take_while(|((its, _), _)| *its == pieces) {
                 contacts.extend(old.carried_over(poses, normal).map(|contact| (key, contact)));
             }
             for point in manifold.points() {
-                let old = self.contacts.get(&(pair, point.id()));
+                let old = self.contacts.get(&(pieces, point.id()));
                 let impulse = old.map(|old| old.impulse).unwrap_or_default();
-                contacts
-                    .insert((pair, point.id()), Contact::new(pair, poses, normal, &point, impulse));
+                let shape_of_a = &shape_poses[pair.a as usize];
+                let contact = Contact::new(pair, poses, shape_of_a, normal, &point, impulse);
+                contacts.insert((pieces, point.id()), contact);
                 points.count += 1;
                 points.new += usize::from(old.is_none());
             }
         }
         self.contacts = contacts;
 
+        self.bodies.iter_mut().zip(&self.poses).for_each(|(body, pose)| body.orient(pose));
         let mut contacts: Vec<_> = self.contacts.values_mut().collect();
         for _ in 0..SUBSTEPS {
             substep(&mut self.bodies, &mut contacts, STEP / SUBSTEPS as f32);

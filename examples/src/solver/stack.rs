@@ -39,7 +39,7 @@ pub struct Stillness {
 pub fn watch<const D: usize>(layout: Layout, use_ids: bool) -> Result<Stillness, Box<dyn Error>>
 where
     Dim<D>: Dimension<D>,
-    Pose<D>: Moved,
+    Pose<D>: Moved<D>,
 {
     let mut simulation = Simulation::of_boxes((0..BOXES).map(|level| lay(layout, level as f32)));
     let (laid, mut settled) = (simulation.poses.clone(), simulation.poses.clone());
@@ -63,7 +63,7 @@ where
 
 fn lay<const D: usize>(layout: Layout, level: f32) -> Pose<D>
 where
-    Pose<D>: Moved,
+    Pose<D>: Moved<D>,
 {
     let flush = Pose::at(Vec3::UP * (level + 0.5));
     let wobble = |rate: f32| 2.0 * (rate * level).fract() - 1.0;

@@ -1,4 +1,4 @@
-use collide8::Pose;
+use collide8::{Ball, Compound, Cylinder, Pose, Shape};
 use collide8_examples::solver::stack::{Layout, STEPS, watch};
 use collide8_examples::solver::{Moved, Simulation};
 use collide8_examples::vector::{Vec3, vec3};
@@ -31,4 +31,38 @@ fn a_box_dropped_on_its_corner_comes_to_rest_on_a_face() {
     assert_eq!((points.count, points.new), (4, 0));
     assert!((simulation.poses[1].position()[1] - 0.5).abs() < 1e-3);
     assert!(simulation.bodies[1].velocity.length() < 1e-3);
+}
+
+/// Friction turns a slide into a roll at 1 / (1 + I / m r²) of the speed.
+#[test]
+fn a_ball_and_a_drum_roll_on_at_the_speed_that_their_inertia_gives() {
+    let on_its_side =
+        Pose::from_axis_angle([0.0, 0.5, 0.0], [1.0, 0.0, 0.0], std::f32::consts::FRAC_PI_2);
+    let shapes: [(Shape<3>, f32); 2] =
+        [(Ball::from_radius(0.5).into(), 5.0 / 7.0), (Cylinder::new(0.8, 0.5).into(), 2.0 / 3.0)];
+    for (shape, share) in shapes {
+        let mut simulation = Simulation::with_floor();
+        simulation.add(shape, on_its_side, 3.0).unwrap();
+        simulation.bodies[1].velocity.x = 0.5;
+        (0..6).for_each(|_| _ = simulation.step().unwrap());
+        let speed = simulation.bodies[1].velocity.x;
+        assert!((speed / 0.5 - share).abs() < 0.01, "{speed}");
+    }
+}
+
+/// A post is 1 wide and 3 high, with an arm at its top. Its foot is under the centre of mass until the
+/// arm reaches √3 beyond it.
+#[test]
+fn a_gallows_falls_only_if_its_centre_of_mass_is_beyond_its_foot() {
+    for (arm, stands) in [(1.6, true), (1.9, false)] {
+        let outline =
+            [[0.0, 0.0], [1.0, 0.0], [1.0, 2.0], [1.0 + arm, 2.0], [1.0 + arm, 3.0], [0.0, 3.0]];
+        let mut simulation = Simulation::with_floor();
+        simulation
+            .add(Compound::from_outline(outline).unwrap().into(), Pose::IDENTITY, 1.0)
+            .unwrap();
+        (0..120).for_each(|_| _ = simulation.step().unwrap());
+        let tilt = simulation.shape_pose(1).angle();
+        assert!(if stands { tilt.abs() < 0.01 } else { tilt < -0.3 }, "{arm}: {tilt}");
+    }
 }

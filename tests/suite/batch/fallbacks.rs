@@ -25,10 +25,19 @@ enum Core {
     Box,
     Polygon,
     Hull,
+    /// It has a support map, and its depths come from EPA.
+    LargeHull,
 }
 
-const CORES: [Core; 6] =
-    [Core::Point, Core::Segment, Core::Triangle, Core::Box, Core::Polygon, Core::Hull];
+const CORES: [Core; 7] = [
+    Core::Point,
+    Core::Segment,
+    Core::Triangle,
+    Core::Box,
+    Core::Polygon,
+    Core::Hull,
+    Core::LargeHull,
+];
 
 fn shape<const D: usize>(core: Core, radius: f32, random: &mut Random) -> Shape<D> {
     let mut points = |count| Vec::from_iter((0..count).map(|_| random.offset::<D>(0.6, 0.62)));
@@ -41,7 +50,8 @@ fn shape<const D: usize>(core: Core, radius: f32, random: &mut Random) -> Shape<
         }
         Core::Box => Cuboid::new(from_fn(|_| random.range(0.3, 0.6))).with_radius(radius).into(),
         Core::Polygon => Hull::new(points(7)).unwrap().with_radius(radius).into(),
-        Core::Hull => Hull::new(points(30)).unwrap().with_radius(radius).into(),
+        Core::Hull => Hull::new(points(18)).unwrap().with_radius(radius).into(),
+        Core::LargeHull => Hull::new(points(200)).unwrap().with_radius(radius).into(),
     }
 }
 
@@ -114,6 +124,35 @@ fn lanes_answer_nearly_every_pair_in_2d() {
 #[test]
 fn lanes_answer_nearly_every_pair_in_3d() {
     check_every_route::<3>();
+}
+
+#[test]
+fn lanes_answer_a_prism_of_many_sides_that_stands_on_a_slab() {
+    let (random, mut counts) = (&mut Random::new(3), Vec::new());
+    for sides in [17, 32, 100] {
+        let corner = |i: usize| {
+            let (sin, cos) = ((i / 2) as f32 * std::f32::consts::TAU / sides as f32).sin_cos();
+            [cos, (i % 2) as f32, sin]
+        };
+        let shapes =
+            [Cuboid::new([5.0; 3]).into(), Hull::new((0..2 * sides).map(corner)).unwrap().into()];
+        let before = fallbacks_on_this_thread();
+        for _ in 0..100 {
+            let tilted = Pose::from_axis_angle(
+                [0.3, 4.99, 0.1],
+                random.direction::<3>(),
+                random.range(0.0, 0.005),
+            );
+            let (poses, mut found) = ([Pose::IDENTITY, tilted], Vec::new());
+            Colliders::new(&shapes, &poses)
+                .unwrap()
+                .manifold(&[Pair::new(0, 1)], 0.02, &mut found)
+                .unwrap();
+            assert_eq!(found[0].unwrap().unwrap().len(), 4);
+        }
+        counts.push(fallbacks_on_this_thread() - before);
+    }
+    assert!(counts.iter().all(|&count| count <= 2), "{counts:?}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod cases;
 mod contracts;
 mod curved;
+mod hulls;
 mod oracle;
 mod properties;
 mod rare;

@@ -45,7 +45,7 @@ fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0x2036_6546_00ec_df2c);
+    has_one_hash::<3>(0x036d_3a48_771d_1f3f);
 }
 
 #[test]

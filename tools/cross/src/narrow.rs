@@ -64,6 +64,19 @@ where
     let heap =
         Colliders::instanced(&shapes, &kinds[..HEAP], &poses[..HEAP]).expect("each has a pose");
     draw.report("sweep manifolds", &SweepAndPrune::new().manifolds(&heap, 0.05));
+    report_made_shapes(draw, &shapes);
+}
+
+fn report_made_shapes<const D: usize>(draw: &mut Draw<D>, shapes: &[Shape<D>]) {
+    let (scale, mut made) = (draw.vector(2.0), Vec::new());
+    for shape in shapes {
+        let simplified = shape.as_hull().map(|hull| hull.simplified(6));
+        made.push((shape.mass_properties(2.5), shape.scaled(scale), simplified));
+    }
+    draw.report("mass, scaling and simplifying", &made);
+    let skyline = (0..200).map(|i| [i as f32, draw.number(1.0, 9.0)]);
+    let cut = Compound::from_outline(Vec::from_iter(skyline.chain([[199.0, 0.0], [0.0, 0.0]])));
+    draw.report("outline", &cut);
 }
 
 fn ask<const D: usize, T: Debug>(
@@ -88,7 +101,7 @@ where
     let cuboid = Cuboid::new(from_fn(|_| draw.size()));
     let triangle = Triangle::new(draw.vector(1.0), draw.vector(1.0), draw.vector(1.0));
     let round_hull =
-        Hull::new(draw.many(80, |draw| draw.random.direction())).expect("they are finite");
+        Hull::new(draw.many(160, |draw| draw.random.direction())).expect("they are finite");
     let children = [Child::from(ball), capsule.into(), cuboid.into(), hull(draw, 8).into()];
     let compound = Compound::new(children.map(|child| child.at(Pose::at(draw.vector(1.0)))));
     let mut shapes = vec![

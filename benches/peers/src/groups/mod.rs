@@ -4,6 +4,7 @@ pub mod broad;
 mod circles;
 mod crowd;
 mod frames;
+pub mod hulls;
 pub mod kernels;
 pub mod levels;
 pub mod narrow;

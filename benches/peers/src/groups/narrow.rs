@@ -51,7 +51,7 @@ where
     })
 }
 
-struct Batch;
+pub struct Batch;
 
 impl Ours for Batch {
     fn tester<const D: usize>(work: &Workload<D>, query: Query) -> Tester<'_>

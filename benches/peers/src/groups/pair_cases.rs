@@ -14,8 +14,8 @@ use crate::sides::{Query, Tester, Verdict};
 use crate::timing::{race, timed};
 
 pub const PAIRS: usize = 100_000;
-/// A sample times this many pairs, and the next one goes on to others.
-const WINDOW: usize = 20_000;
+/// A sample times one of this many parts of the pairs, and the next one goes on to another.
+const WINDOWS: usize = 5;
 
 /// How far off a peer may be without differing. It allows for their slop of 5 mm.
 pub const PEER_TOLERANCE: f32 = 0.01;
@@ -60,22 +60,36 @@ where
 {
     let mut speedups = Vec::new();
     for (shapes_name, kinds) in SHAPES {
-        let mut workload = None;
-        for (query_name, query) in QUERIES {
-            let name = format!("{D}d {shapes_name} {query_name}");
-            // The 2D peers have no penetration query that is quicker than their manifolds.
-            if !board.wants(&name) || (D == 2 && query == Query::Penetration) {
-                continue;
-            }
-            let work = workload.get_or_insert_with(|| Workload::<D>::new(kinds, PAIRS, SEED));
-            let expected = verdicts(&mut reference_tester(work, query));
-            let mut testers = vec![O::tester(work, query)];
-            testers.extend(
-                Space::pair_testers(work, query).into_iter().map(|tester| -> Tester { tester }),
-            );
-            let (time, rivals) = race_testers(&name, testers, &expected);
-            speedups.push(board.row(&name, time, rivals));
+        speedups.extend(queries::<O, D>(board, shapes_name, || Workload::new(kinds, PAIRS, SEED)));
+    }
+    speedups
+}
+
+/// Prints a row for each query on one workload, which is made only if any is wanted.
+pub fn queries<O: Ours, const D: usize>(
+    board: &mut Board,
+    shapes_name: &str,
+    make: impl Fn() -> Workload<D>,
+) -> Vec<f64>
+where
+    Dim<D>: Dimension<D>,
+    Space<D>: Peers<D>,
+{
+    let (mut speedups, mut workload) = (Vec::new(), None);
+    for (query_name, query) in QUERIES {
+        let name = format!("{D}d {shapes_name} {query_name}");
+        // The 2D peers have no penetration query that is quicker than their manifolds.
+        if !board.wants(&name) || (D == 2 && query == Query::Penetration) {
+            continue;
         }
+        let work = workload.get_or_insert_with(&make);
+        let expected = verdicts(&mut reference_tester(work, query), work.translations.len());
+        let mut testers = vec![O::tester(work, query)];
+        testers.extend(
+            Space::pair_testers(work, query).into_iter().map(|tester| -> Tester { tester }),
+        );
+        let (time, rivals) = race_testers(&name, testers, &expected);
+        speedups.push(board.row(&name, time, rivals));
     }
     speedups
 }
@@ -86,15 +100,16 @@ pub fn race_testers(
     mut testers: Vec<Tester>,
     expected: &[Verdict],
 ) -> (f64, Vec<Rival>) {
-    let wrong = differing_share(&verdicts(&mut testers[0]), expected, OUR_TOLERANCE);
+    let (count, width) = (expected.len(), expected.len() / WINDOWS);
+    let wrong = differing_share(&verdicts(&mut testers[0], count), expected, OUR_TOLERANCE);
     assert!(wrong <= GRAZING, "{}% of the answers for {case} are wrong", 100.0 * wrong);
-    let check = |tester| differing_share(&verdicts(tester), expected, PEER_TOLERANCE);
+    let check = |tester| differing_share(&verdicts(tester, count), expected, PEER_TOLERANCE);
     let differing: Vec<f64> = testers[1..].iter_mut().map(check).collect();
 
     let advance =
-        |window: &mut Range<usize>| *window = window.end % PAIRS..window.end % PAIRS + WINDOW;
+        |window: &mut Range<usize>| *window = window.end % count..window.end % count + width;
     let times = race(testers.len(), 0.5, &mut (0..0), advance, |side, window| {
-        timed(|| testers[side].run(window.clone())) / WINDOW as f64
+        timed(|| testers[side].run(window.clone())) / width as f64
     });
     let rival = |side: usize| Rival {
         name: testers[side].name().into(),
@@ -104,8 +119,8 @@ pub fn race_testers(
     (times[0], (1..testers.len()).map(rival).collect())
 }
 
-fn verdicts(tester: &mut Tester) -> Vec<Verdict> {
-    tester.run(0..PAIRS);
+fn verdicts(tester: &mut Tester, count: usize) -> Vec<Verdict> {
+    tester.run(0..count);
     tester.verdicts()
 }
 

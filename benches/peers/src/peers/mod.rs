@@ -35,7 +35,9 @@ impl Peers<2> for Space<2> {
     fn pair_testers(work: &Workload<2>, query: Query) -> Vec<Tester<'static>> {
         let input = parry::d2::input::Input::new(work);
         let mut testers = parry::d2::narrow::testers(&work.pool, &input, query);
-        testers.extend(box2d::testers(&work.pool, &input, query));
+        if work.pool.iter().all(|shape| shape.hull_vertices() <= box2d::MAX_VERTICES) {
+            testers.extend(box2d::testers(&work.pool, &input, query));
+        }
         testers
     }
 }
@@ -48,7 +50,9 @@ impl Peers<3> for Space<3> {
     fn pair_testers(work: &Workload<3>, query: Query) -> Vec<Tester<'static>> {
         let input = parry::d3::input::Input::new(work);
         let mut testers = parry::d3::narrow::testers(&work.pool, &input, query);
-        testers.extend(box3d::testers(&work.pool, &input, query));
+        if work.pool.iter().all(|shape| shape.hull_vertices() <= box3d::max_vertices(query)) {
+            testers.extend(box3d::testers(&work.pool, &input, query));
+        }
         testers
     }
 }

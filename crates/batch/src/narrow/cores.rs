@@ -143,7 +143,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     fn load_listed(&mut self, half: usize) {
         let lists = Rows::from_fn(
             #[inline(always)]
-            |lane| self.polytopes[lane].listed[half].as_flattened(),
+            |lane| self.polytopes[lane].listed(half),
         );
         let vectors = if half == 0 { &mut self.points[..] } else { &mut self.normals };
         for i in 0..SMALL_POLYGON / 2 {
@@ -174,7 +174,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 );
                 SupportPoints { point, index: box_support(direction) }
             }
-            Class::Hull if D == 3 && self.are_small => self.support_of_small_hulls(&direction),
+            Class::Hull if self.are_small => self.support_of_small_hulls(&direction),
             Class::Hull => self.support_of_hulls(&direction, live),
             Class::Point => SupportPoints { point: self.points[0], index: self.last },
             Class::Segment => self.support_of::<2>(direction),
@@ -210,15 +210,17 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                     greater[lane] = heights[lane][1].greater(heights[lane][0]);
                 }
                 let tops = Floats::greatest_of_each(greater);
+                let mut indices = [0; LANES];
+                for lane in 0..LANES {
+                    indices[lane] = first_at(heights[lane], tops.lane(lane).into()) as u32;
+                }
                 let columns = Rows::from_fn(
                     #[inline(always)]
-                    |lane| {
-                        let rows = &self.polytopes[lane].rows[..SMALL_HULL];
-                        &rows[first_at(heights[lane], tops.lane(lane).into())]
-                    },
+                    |lane| &self.polytopes[lane].rows[..SMALL_HULL][indices[lane] as usize],
                 )
                 .four(0);
-                SupportPoints { point: Vectors::read(&columns), index: columns[3].to_bits() }
+                let index = if D == 2 { Ints::new(indices) } else { columns[3].to_bits() };
+                SupportPoints { point: Vectors::read(&columns), index }
             },
         )
     }
@@ -275,7 +277,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     }
 
     #[inline(always)]
-    fn stored_vertex(&self, indices: &[u32; LANES]) -> Vectors<L, D> {
+    pub fn stored_vertex(&self, indices: &[u32; LANES]) -> Vectors<L, D> {
         let rows = Rows::from_fn(
             #[inline(always)]
             |lane| &self.polytopes[lane].rows[indices[lane] as usize],

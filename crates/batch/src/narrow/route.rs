@@ -50,10 +50,8 @@ pub enum ClosedForm {
 pub enum Sat {
     /// A pair to a lane.
     AcrossPairs(Axes),
-    /// One pair at a time, with the faces or edges of A, a hull, in the lanes.
-    HullAndSmall,
-    /// The same where B is a hull too.
-    Hulls,
+    /// One pair at a time, with the features of A, a hull, in the lanes. A large one takes EPA.
+    WithinPairs,
 }
 
 /// How the axes of a pair in a lane are listed.
@@ -105,8 +103,9 @@ impl LaneRoute {
             (Polygon, Point) => (Closed(ClosedForm::PolygonAndPoint), GENERAL, true),
             (Polygon, Segment | Triangle | Box) => (Gjk, GENERAL, true),
             (Polygon, Polygon) => (Gjk, Sat::AcrossPairs(Axes::Polygons), true),
-            (Hull, Point | Segment | Triangle | Box | Polygon) => (Gjk, Sat::HullAndSmall, false),
-            (Hull, Hull) => (Gjk, Sat::Hulls, false),
+            (Hull, Point | Segment | Triangle | Box | Polygon | Hull) => {
+                (Gjk, Sat::WithinPairs, false)
+            }
 
             (Point, Segment)
             | (Point | Segment, Triangle)
@@ -135,7 +134,7 @@ impl LaneRoute {
     pub fn deciding_axes(&self) -> Option<Axes> {
         match self.sat {
             Sat::AcrossPairs(axes) => (self.sat_decides && !self.is_rounded).then_some(axes),
-            Sat::HullAndSmall | Sat::Hulls => None,
+            Sat::WithinPairs => None,
         }
     }
 

@@ -9,8 +9,8 @@ use core::fmt;
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::{OwnedShape, SharedSupport, leaves_of};
 use collide8_geometry::{
-    Aabb, Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, Pose, ShapeRef,
-    Support, Triangle, TriangleMesh,
+    Aabb, Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, MassError,
+    MassProperties, Pose, ShapeError, ShapeKind, ShapeRef, Support, Triangle, TriangleMesh,
 };
 
 use super::class::{Class, Family, Kind};
@@ -60,6 +60,52 @@ impl<const D: usize> Shape<D> {
     /// Whether queries accept the shape.
     pub fn is_valid(&self) -> bool {
         ShapeRef::from(self).is_valid()
+    }
+
+    /// What kind of shape it is, with its data.
+    pub fn kind(&self) -> ShapeKind<'_, D> {
+        ShapeRef::from(self).kind()
+    }
+
+    /// The volume, centre of mass and inertia, as [`ShapeRef::mass_properties`] gives them.
+    ///
+    /// # Errors
+    ///
+    /// If the shape or the density is not valid, or the shape is a surface that is not solid.
+    pub fn mass_properties(&self, density: f32) -> Result<MassProperties<D>, MassError> {
+        precompiled!(|shape: &Shape<D>, density: f32| -> Result<MassProperties<D>, MassError> {
+            ShapeRef::from(shape).mass_properties(density)
+        })(self, density)
+    }
+
+    /// This shape with each coordinate multiplied by `scale`. A negative one mirrors it.
+    ///
+    /// A scaled mesh shares this one's tree. A scaled [`Support`] has no key, so it cannot be saved.
+    ///
+    /// # Errors
+    ///
+    /// If a scale is zero or takes the shape out of range, if it would stretch a radius more along one
+    /// axis than another, or if the shape is not valid or is a height field or a chain.
+    ///
+    /// ```
+    /// # use {collide8_batch::Shape, collide8_geometry::{Ball, Cuboid, ShapeError}};
+    /// let plank = Shape::from(Cuboid::new([0.5; 3])).scaled([4.0, 0.25, -1.0])?;
+    /// assert_eq!(plank.as_cuboid().unwrap().half_extents(), [2.0, 0.125, 0.5]);
+    /// let egg = Shape::from(Ball::from_radius(0.5)).scaled([1.0, 2.0, 1.0]);
+    /// assert_eq!(egg.unwrap_err(), ShapeError::UnevenScale);
+    /// # Ok::<(), ShapeError>(())
+    /// ```
+    pub fn scaled(&self, scale: impl Into<[f32; D]>) -> Result<Self, ShapeError> {
+        precompiled!(|shape: &Shape<D>, scale: [f32; D]| -> Result<Shape<D>, ShapeError> {
+            let scaled =
+                match (shape.geometry.scaled(scale)?, Shape::<3>::in_dimension(shape.clone())) {
+                    (OwnedShape::Mesh(mesh), Some(own)) => {
+                        Shape::in_dimension(own.with_mesh(Arc::unwrap_or_clone(mesh)))
+                    }
+                    (scaled, _) => Shape::of_owned(scaled),
+                };
+            Ok(scaled.expect("scaling keeps the dimension"))
+        })(self, scale.into())
     }
 
     /// A box around the shape at `pose`, as [`ShapeRef::bounds`] gives it.

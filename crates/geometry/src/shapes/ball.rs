@@ -4,6 +4,8 @@ use super::aabb::Aabb;
 use super::convex::ConvexShape;
 use crate::codec::{Fault, Sink, Source};
 use crate::lines::{self, DrawLine};
+use crate::mass::moments::{Tensor, of_rounded_box};
+use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::vector::Vector;
 
@@ -74,6 +76,11 @@ impl<const D: usize> Ball<D> {
 impl<const D: usize> ConvexShape<D> for Ball<D> {
     fn outline(&self, draw: &mut DrawLine<'_, D>) {
         lines::rounded_ring(&[self.center.0], self.radius, draw);
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        let (volume, squares) = of_rounded_box::<D>(Vector::ZERO, self.radius.into());
+        Ok(MassProperties::new(volume, self.center.widened().resized(), Tensor::diagonal(squares)))
     }
 
     fn encode(&self, sink: &mut impl Sink) {

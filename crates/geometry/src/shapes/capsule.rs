@@ -3,8 +3,11 @@
 use super::convex::ConvexShape;
 use crate::codec::{Fault, Sink, Source};
 use crate::lines::{self, DrawLine};
+use crate::mass::moments::{Tensor, of_rounded_box, outer};
+use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::vector::Vector;
+use crate::math::wide::{unit_or_x, wide};
 
 /// The points within a radius of a segment. With radius 0 it is the segment; with equal ends, a ball.
 ///
@@ -51,6 +54,17 @@ impl<const D: usize> Capsule<D> {
             && Vector(self.ends[1]).is_in_range()
     }
 
+    /// At density 1. It is a rounded box with one length, turned along the segment.
+    pub(super) fn unit_mass(&self) -> MassProperties<D> {
+        let [start, end] = self.ends.map(|end| wide(end).resized::<3>());
+        let half = Vector::<D, f64>::along(0, 0.5 * (end - start).length());
+        let (volume, Vector([along, across, beside])) = of_rounded_box(half, self.radius.into());
+        let axis = unit_or_x(end - start);
+        let spread = Tensor::diagonal(Vector([across, across, beside]))
+            + outer(axis, axis) * (along - across);
+        MassProperties::new(volume, (start + end) * 0.5, spread)
+    }
+
     pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
         let radius = source.float()?;
         Ok(Self::new(source.floats()?, source.floats()?, radius))
@@ -60,6 +74,10 @@ impl<const D: usize> Capsule<D> {
 impl<const D: usize> ConvexShape<D> for Capsule<D> {
     fn outline(&self, draw: &mut DrawLine<'_, D>) {
         lines::rounded_ring(&self.ends, self.radius, draw);
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        Ok(self.unit_mass())
     }
 
     fn encode(&self, sink: &mut impl Sink) {

@@ -1,14 +1,18 @@
 //! What the file of a convex shape provides, beside its data and its `is_valid`.
 
-use super::feature::SupportFace;
+use super::feature::{Disc, SupportFace};
 use crate::codec::Sink;
 use crate::lines::DrawLine;
+use crate::mass::{MassError, MassProperties};
 use crate::math::wide::Wide;
 
 /// Implemented by every convex shape.
 pub trait ConvexShape<const D: usize> {
     /// Draws the shape in its own frame.
     fn outline(&self, draw: &mut DrawLine<'_, D>);
+
+    /// The mass of the valid shape at density 1.
+    fn mass(&self) -> Result<MassProperties<D>, MassError>;
 
     /// Writes what follows the shape's tag in a snapshot.
     fn encode(&self, sink: &mut impl Sink);
@@ -29,6 +33,12 @@ pub trait Curved<const D: usize> {
     /// vector `direction`, if there is one. Its vertices are numbered from 2 and its edges from 1 or
     /// more, as the support edge has the numbers below.
     fn support_face(&self, direction: Wide<3>, face: &mut SupportFace);
+
+    /// The round, flat face towards the unit vector `direction`, if there is one.
+    fn support_disc(&self, direction: Wide<3>) -> Option<Disc>;
+
+    /// How far the support edge is from the axis that it runs around.
+    fn side_radius(&self) -> f64;
 
     /// The ends and the radius of a capsule that holds the core, and whose middle the core holds.
     fn bounding_capsule(&self) -> ([Wide<D>; 2], f64);

@@ -8,6 +8,8 @@ use super::convex::ConvexShape;
 use super::feature::{Corner, SupportEdge, SupportFace};
 use crate::codec::{Fault, Sink, Source};
 use crate::lines::{self, DrawLine};
+use crate::mass::moments::{Tensor, of_rounded_box};
+use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::vector::Vector;
 use crate::math::wide::Wide;
@@ -69,6 +71,12 @@ impl<const D: usize> ConvexShape<D> for Cuboid<D> {
         let corners: [_; 8] = from_fn(|bits| from_fn(|k| [-half[k], half[k]][bits >> k & 1]));
         let core = Aabb::from_center([0.0; D], half);
         lines::rounded(&corners, self.radius, |draw| box_edges(&core, draw), draw);
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        let (volume, squares) =
+            of_rounded_box(Vector(self.half_extents).widened(), self.radius.into());
+        Ok(MassProperties::new(volume, Vector::ZERO, Tensor::diagonal(squares)))
     }
 
     fn encode(&self, sink: &mut impl Sink) {

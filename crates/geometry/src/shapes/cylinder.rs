@@ -1,11 +1,13 @@
 //! Cylinders with flat caps.
 
-use core::f64::consts::FRAC_1_SQRT_2;
+use core::f64::consts::{FRAC_1_SQRT_2, PI};
 
 use super::convex::{ConvexShape, Curved};
-use super::feature::{Corner, SupportFace};
+use super::feature::{Corner, Disc, SupportFace};
 use crate::codec::{Fault, Sink, Source};
 use crate::lines::{self, DrawLine};
+use crate::mass::moments::Tensor;
+use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::real::Real;
 use crate::math::vector::{Vector, resized};
@@ -65,6 +67,14 @@ impl<const D: usize> ConvexShape<D> for Cylinder {
         bottom.zip(top).step_by(8).for_each(|(start, end)| draw(start, end));
     }
 
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        let (half_height, radius) = (f64::from(self.half_height), f64::from(self.radius));
+        let volume = 2.0 * PI * half_height * radius * radius;
+        let (across, along) = (radius * radius / 4.0, half_height * half_height / 3.0);
+        let spread = Tensor::diagonal(Vector([across, along, across]) * volume);
+        Ok(MassProperties::new(volume, Vector::ZERO, spread))
+    }
+
     fn encode(&self, sink: &mut impl Sink) {
         sink.floats(&[self.radius, self.half_height]);
     }
@@ -110,6 +120,19 @@ impl<const D: usize> Curved<D> for Cylinder {
             let number = 2 + 8 * side + i as u32;
             face.corners.push(Corner { point, vertex: number, edge: number });
         }
+    }
+
+    fn support_disc(&self, direction: Wide<3>) -> Option<Disc> {
+        let (radius, sign) = (f64::from(self.radius), 1.0f64.copysign(direction[1]));
+        (direction[1].abs() >= FRAC_1_SQRT_2 && radius > 0.0).then(|| Disc {
+            index: u32::from(direction[1] > 0.0),
+            center: Vector::along(1, sign * f64::from(self.half_height)),
+            radii: [Vector::along(2, radius), Vector::along(0, sign * radius)],
+        })
+    }
+
+    fn side_radius(&self) -> f64 {
+        self.radius.into()
     }
 
     fn bounding_capsule(&self) -> ([Wide<D>; 2], f64) {

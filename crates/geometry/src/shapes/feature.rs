@@ -145,3 +145,14 @@ impl SupportFace {
             .map(|(i, corner)| (corner, corners.get(i + 1).unwrap_or(&corners[0]).point))
     }
 }
+
+/// A round, flat face of a 3D core.
+#[derive(Clone, Copy)]
+pub struct Disc {
+    /// Its number as a face.
+    pub index: u32,
+    /// Its centre.
+    pub center: Wide<3>,
+    /// Two radii at right angles, whose cross product points outward.
+    pub radii: [Wide<3>; 2],
+}

@@ -1,6 +1,6 @@
 //! The shapes. All are closed sets: they include their surface.
 //!
-//! Each has one file, with its data, checks, support, features, outline and encoding. `any` lists them.
+//! Each has one file, with its data, checks, support, features, mass, outline and encoding. `any` lists them.
 
 pub mod aabb;
 pub mod any;
@@ -13,9 +13,11 @@ pub mod cuboid;
 pub mod cylinder;
 pub mod feature;
 pub mod hull;
+pub mod kind;
 pub mod plane;
 pub mod point_cloud;
 pub mod quick_bounds;
+mod scaling;
 pub mod shape_ref;
 pub mod sides;
 pub mod solid;

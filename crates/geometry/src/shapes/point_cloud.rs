@@ -4,8 +4,10 @@ use core::hint::select_unpredictable;
 
 use super::convex::ConvexShape;
 use super::feature::{SupportEdge, flattest};
+use super::hull::Hull;
 use crate::codec::Sink;
 use crate::lines::{self, DrawLine};
+use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::real::Real;
 use crate::math::vector::Vector;
@@ -64,6 +66,11 @@ impl<'a, const D: usize> PointCloud<'a, D> {
 impl<const D: usize> ConvexShape<D> for PointCloud<'_, D> {
     fn outline(&self, draw: &mut DrawLine<'_, D>) {
         lines::rounded_ring(self.points, self.radius, draw);
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        let hull = Hull::new(self.points.iter().copied()).map_err(|_| MassError::TooManyPoints)?;
+        Ok(hull.with_radius(self.radius).unit_mass())
     }
 
     fn encode(&self, sink: &mut impl Sink) {

@@ -2,8 +2,10 @@
 
 use super::aabb::Aabb;
 use super::any::ShapeView;
+use super::kind::ShapeKind;
 use super::point_cloud::PointCloud;
 use super::support::Support;
+use crate::mass::{MassError, MassProperties};
 use crate::pose::Pose;
 
 /// A borrowed shape of any kind. Queries take whatever converts to it, so it is rarely named.
@@ -35,6 +37,29 @@ impl<'a, const D: usize> ShapeRef<'a, D> {
     /// by a rounding error, so that the boxes of any two shapes that test as touching overlap too.
     pub fn bounds(&self, pose: &Pose<D>) -> Aabb<D> {
         if self.is_valid() && pose.is_valid() { self.0.bounds(pose) } else { Aabb::EMPTY }
+    }
+
+    /// What kind of shape it is, with its data.
+    #[inline]
+    pub fn kind(&self) -> ShapeKind<'a, D> {
+        self.0.kind()
+    }
+
+    /// The volume, centre of mass and inertia of the shape at a `density`, which in 2D is by area.
+    ///
+    /// They are exact to rounding, radii included, except that a curved [`Support`] is measured by a
+    /// polytope inside it, about 0.2% short. Where the pieces of a compound overlap, each counts.
+    ///
+    /// # Errors
+    ///
+    /// If the shape or the density is not valid, or the shape is a surface that is not solid.
+    pub fn mass_properties(&self, density: f32) -> Result<MassProperties<D>, MassError> {
+        if !self.is_valid() {
+            return Err(MassError::InvalidShape);
+        } else if !(0.0..=f32::MAX).contains(&density) {
+            return Err(MassError::InvalidDensity);
+        }
+        Ok(self.0.mass()?.denser(density.into()))
     }
 }
 

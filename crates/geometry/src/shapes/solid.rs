@@ -4,8 +4,9 @@ use core::any::Any;
 
 use super::convex::Curved;
 use super::cylinder::Cylinder;
-use super::feature::{SupportEdge, SupportFace};
+use super::feature::{Disc, SupportEdge, SupportFace};
 use super::hull::Hull;
+use super::hull::bases::Base;
 use super::support::Support;
 use super::{cuboid, point_cloud, triangle};
 use crate::math::vector::resized;
@@ -68,7 +69,7 @@ impl<const D: usize> Solid<'_, D> {
         let of_core = match self.core {
             Core::Point(point) => point.dot(direction),
             Core::Points(points) => point_cloud::extent(points, direction),
-            Core::Hull(hull) => point_cloud::extent(hull.vertices(), direction),
+            Core::Hull(hull) => hull.support(direction).1.dot(direction),
             Core::Cuboid(half) => half.dot(direction.map(f64::abs)),
             Core::Curved(curved) => with_shape!(curved, shape => shape.extent(direction)),
             Core::Custom(custom) => {
@@ -79,7 +80,7 @@ impl<const D: usize> Solid<'_, D> {
     }
 }
 
-impl<const D: usize> Core<'_, D> {
+impl<'a, const D: usize> Core<'a, D> {
     /// Whether the core may have no end of vertices, so that searches only approach their answer.
     #[inline(always)]
     pub fn is_curved(&self) -> bool {
@@ -93,7 +94,7 @@ impl<const D: usize> Core<'_, D> {
         Some(match *self {
             Self::Point(point) => (0, point),
             Self::Points(points) => point_cloud::support(points, direction),
-            Self::Hull(hull) => point_cloud::support(hull.vertices(), direction),
+            Self::Hull(hull) => hull.support(direction),
             Self::Cuboid(half) => {
                 (cuboid::support_corner(direction), half.zip(direction, f64::copysign))
             }
@@ -152,8 +153,8 @@ impl<const D: usize> Core<'_, D> {
             Self::Points(&[a, b, c]) => {
                 triangle::support_face([resized(a), resized(b), resized(c)], direction, face)
             }
-            Self::Hull(hull) => {
-                if let Some(hull) = (hull as &dyn Any).downcast_ref::<Hull<3>>() {
+            Self::Hull(_) => {
+                if let Some(hull) = self.as_polyhedron() {
                     hull.support_face(edge.edge, direction, face);
                 }
             }
@@ -163,6 +164,46 @@ impl<const D: usize> Core<'_, D> {
             }
             Self::Point(_) | Self::Points(_) | Self::Custom(_) => {}
         }
+    }
+
+    /// The hull, if it is one in 3D.
+    #[inline(always)]
+    pub fn as_polyhedron(&self) -> Option<&'a Hull<3>> {
+        let Self::Hull(hull) = *self else { return None };
+        (hull as &dyn Any).downcast_ref()
+    }
+
+    /// Widens a support face of a hull to the base that it is part of, if there is one.
+    #[inline(always)]
+    pub fn widen_to_base(&self, face: &mut SupportFace) -> Option<Base<'a>> {
+        self.as_polyhedron()?.widen_to_base(face)
+    }
+
+    /// How far a hull's surface is along a unit vector from a point in the plane of its `base`.
+    /// Points that are outside by up to `slack` count as on the rim.
+    pub fn rise_of_base(
+        &self,
+        base: &Base<'_>,
+        point: Wide<D>,
+        direction: Wide<D>,
+        slack: f64,
+    ) -> f64 {
+        let (point, direction) = (point.resized(), direction.resized());
+        self.as_polyhedron().map_or(0.0, |hull| hull.rise_of_base(base, point, direction, slack))
+    }
+
+    /// As [`Curved::support_disc`].
+    #[inline(always)]
+    pub fn support_disc(&self, direction: Wide<3>) -> Option<Disc> {
+        let Self::Curved(curved) = *self else { return None };
+        with_shape!(curved, shape => Curved::<3>::support_disc(shape, direction))
+    }
+
+    /// As [`Curved::side_radius`]; zero for a core that is not one of the library's curved ones.
+    #[inline(always)]
+    pub fn side_radius(&self) -> f64 {
+        let Self::Curved(curved) = *self else { return 0.0 };
+        with_shape!(curved, shape => Curved::<3>::side_radius(shape))
     }
 }
 

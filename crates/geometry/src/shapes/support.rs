@@ -4,8 +4,10 @@ use alloc::sync::Arc;
 use core::fmt;
 
 use super::convex::ConvexShape;
+use super::hull::Hull;
 use crate::codec::Sink;
 use crate::lines::{self, DrawLine};
+use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::vector::Vector;
 use crate::math::wide::Wide;
@@ -67,6 +69,14 @@ impl<const D: usize> dyn Support<D> + '_ {
 impl<const D: usize> ConvexShape<D> for dyn Support<D> + '_ {
     fn outline(&self, draw: &mut DrawLine<'_, D>) {
         lines::silhouettes(&|direction| self.support(direction), self.radius(), draw);
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        // That leaves a ball 0.2% short of its volume, and a disc far less.
+        const VERTICES: usize = 4096;
+        let farthest = |direction| Some(self.checked_support(direction)?.narrowed().0);
+        let core = Hull::inscribed(&farthest, None, |hull| hull.vertices().len(), VERTICES);
+        Ok(core.ok_or(MassError::InvalidShape)?.with_radius(self.radius()).unit_mass())
     }
 
     fn encode(&self, sink: &mut impl Sink) {

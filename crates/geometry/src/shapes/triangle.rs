@@ -2,8 +2,10 @@
 
 use super::convex::ConvexShape;
 use super::feature::{Corner, MIN_FACING, SupportFace};
+use super::point_cloud::PointCloud;
 use crate::codec::{Fault, Sink, Source};
 use crate::lines::{self, DrawLine};
+use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::vector::Vector;
 use crate::math::wide::Wide;
@@ -62,6 +64,10 @@ impl<const D: usize> Triangle<D> {
 impl<const D: usize> ConvexShape<D> for Triangle<D> {
     fn outline(&self, draw: &mut DrawLine<'_, D>) {
         lines::rounded_ring(&self.vertices, self.radius, draw);
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        PointCloud::new(&self.vertices).with_radius(self.radius).mass()
     }
 
     fn encode(&self, sink: &mut impl Sink) {

@@ -9,6 +9,7 @@ use super::convex::ConvexShape;
 use super::sides::Sides;
 use crate::codec::Sink;
 use crate::lines::{self, DrawLine};
+use crate::mass::{MassError, MassProperties};
 use crate::math::real::Real;
 use crate::math::wide::{Wide, wide};
 use crate::part::Part;
@@ -86,6 +87,11 @@ impl<'a, const D: usize> ShapeView<'a, D> {
         let bounds = self.local_bounds();
         let (min, max) = (wide(bounds.min()), wide(bounds.max()));
         (0..D).map(|k| (min[k] * direction[k]).greater(max[k] * direction[k])).sum()
+    }
+
+    /// The mass of the valid shape at density 1.
+    pub fn mass(self) -> Result<MassProperties<D>, MassError> {
+        dispatch!(self, convex => convex.mass(), composite => composite.mass())
     }
 
     /// Draws the shape at `pose`.

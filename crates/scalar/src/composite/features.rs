@@ -185,6 +185,7 @@ impl<const D: usize> Piece<'_, D> {
             return;
         };
         core.support_face(&edge, local, &mut face);
+        core.widen_to_base(&mut face);
         if face.index.is_some() {
             return face
                 .corners

@@ -9,7 +9,7 @@ use super::manifolds::{MAX_MANIFOLDS, Manifolds};
 use super::pair::ranked_id;
 use super::piece::Piece;
 use crate::convex::{ContactPoint, ContactPoints, reduce_points};
-use crate::precise::vector::{Wide, magnitude};
+use crate::precise::vector::{Wide, cross, magnitude};
 
 /// The cosine of the widest angle between normals that share a manifold: about 1.8 degrees.
 pub const PARALLEL: f64 = 0.9995;
@@ -149,8 +149,22 @@ impl<const D: usize> Patch<D> {
         }
         self.points[first].separation = self.separation;
         reduce_points(&self.points, first, self.heading.normal, &mut chosen);
+        self.widen(&mut chosen);
         self.points.clear();
         self.points.extend(chosen);
+    }
+
+    /// Along a round rim many points are nearly as far from the first as the second is. This swaps it
+    /// for one that stands clearly farther out between the last two, if there is one.
+    fn widen(&self, chosen: &mut ContactPoints<D>) {
+        let [first, second, left, right] = &mut chosen[..] else { return };
+        let across = cross(right.middle - left.middle, self.heading.normal).resized::<D>();
+        let height = |point: &ContactPoint<D>| across.dot(point.middle - left.middle);
+        let own = height(second);
+        if own * height(first) < 0.0 {
+            let better = |best, next| if height(next) / height(best) > 1.1 { next } else { best };
+            *second = *self.points.iter().fold(&*second, better);
+        }
     }
 }
 

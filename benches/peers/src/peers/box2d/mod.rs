@@ -12,6 +12,9 @@ pub use world::World;
 
 const NAME: &str = "Box2D";
 
+/// The most vertices of its polygons.
+pub const MAX_VERTICES: usize = B2_MAX_POLYGON_VERTICES as usize;
+
 enum Shape {
     Circle(b2Circle),
     Capsule(b2Capsule),

@@ -13,6 +13,15 @@ pub use world::World;
 
 const NAME: &str = "Box3D";
 
+/// Its hulls number their half-edges by bytes, which is enough for any of so many vertices.
+pub const MAX_HULL: usize = 44;
+
+/// The most vertices of a hull that it takes in a query. Those that need no faces number only vertices.
+pub fn max_vertices(query: crate::sides::Query) -> usize {
+    use crate::sides::Query::{Manifold, Penetration};
+    if matches!(query, Manifold | Penetration) { MAX_HULL } else { u8::MAX.into() }
+}
+
 /// Hulls and the points of proxies are never freed: a few pools of them are small.
 enum Shape {
     Sphere(b3Sphere),
@@ -50,7 +59,7 @@ fn convert(shape: &Source<3>) -> (Shape, b3ShapeProxy) {
                 hull.vertices().iter().map(|&point| to_c(point.into())).collect();
             let count = points.len() as i32;
             // SAFETY: the pointer and the count are those of one vector.
-            let hull = unsafe { b3CreateHull(points.as_ptr(), count, count) };
+            let hull = unsafe { b3CreateHull(points.as_ptr(), count, count.min(MAX_HULL as i32)) };
             assert!(!hull.is_null(), "the hull is solid");
             (Shape::Hull(hull), proxy(&points, 0.0))
         }

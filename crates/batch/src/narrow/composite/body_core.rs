@@ -6,7 +6,7 @@ use collide8_geometry::internal::math::{Matrix, Real, Vector};
 
 use crate::lanes::{Floats, Lanes, Vectors};
 use crate::narrow::class::{Class, Family};
-use crate::narrow::polytope::{Polytope, load};
+use crate::narrow::polytope::Polytope;
 use crate::narrow::shape::Shape;
 
 /// A convex shape without its radius.
@@ -31,7 +31,7 @@ impl<'a, const D: usize> Core<'a, D> {
             // The separating axes of a flat core are others.
             Class::Box => (first.0.iter().all(|&half| half > 0.0))
                 .then_some((Self::Cuboid(first), Vector::ZERO)),
-            Class::Polygon | Class::Hull => (D == 2 || shape.polytope().faces.len() > 3)
+            Class::Polygon | Class::Hull => (D == 2 || shape.polytope().face_count::<D>() > 3)
                 .then_some((Self::Hull(shape.polytope()), first)),
             Class::Triangle => None,
         }
@@ -94,7 +94,7 @@ impl<'a, const D: usize> Core<'a, D> {
         match self {
             Self::Point(_) | Self::Segment(_) => 0,
             Self::Cuboid(_) => 1,
-            Self::Hull(hull) => hull.plane_blocks.len(),
+            Self::Hull(hull) => hull.plane_blocks::<D>(),
         }
     }
 
@@ -102,10 +102,7 @@ impl<'a, const D: usize> Core<'a, D> {
     #[inline(always)]
     pub fn planes<L: Lanes>(&self, block: usize) -> (Vectors<L, D>, Floats<L>) {
         match self {
-            Self::Hull(hull) => {
-                let planes = &hull.plane_blocks[block];
-                (load(&planes.normal), Floats::new(planes.offset.to_array()))
-            }
+            Self::Hull(hull) => hull.planes(block),
             Self::Cuboid(half) => {
                 let normals = Vectors::from_fn(
                     #[inline(always)]

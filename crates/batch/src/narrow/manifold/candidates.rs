@@ -5,6 +5,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::support_edge::EDGE;
 use super::support_face::MAX_CORNERS;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
 
@@ -35,7 +36,7 @@ impl<L: Lanes, const D: usize> View<L, D> {
     }
 
     #[inline(always)]
-    fn unproject(&self, point: Vectors<L, 3>) -> Vectors<L, D> {
+    pub fn unproject(&self, point: Vectors<L, 3>) -> Vectors<L, D> {
         let in_plane = self.tangents[0] * point[0] + self.normal * point[2];
         if D == 2 { in_plane } else { in_plane + self.tangents[1] * point[1] }
     }
@@ -149,6 +150,35 @@ impl<L: Lanes> Candidates<L> {
         middle[0] = middle[0].nan_where(is_out);
         let gap = gap.nan_where(is_out);
         self.list.push(Candidate { middle, gap, id });
+    }
+
+    /// Moves the points of some lanes, all of which were offered as proven. For the middle, gap and id
+    /// of each, `rises` gives how much nearer to the other core the surfaces of A and B really are.
+    #[inline(always)]
+    pub fn raise_surfaces(
+        &mut self,
+        lanes: Mask<L>,
+        rises: impl Fn(Vectors<L, 3>, Floats<L>, Ints<L>) -> [Floats<L>; 2],
+    ) {
+        self.least_gap = lanes.select(f32::INFINITY, self.least_gap);
+        for Candidate { middle, gap, id } in &mut self.list {
+            let [of_a, of_b] = rises(*middle, *gap, *id);
+            middle[2] = lanes.select(middle[2] + (of_a - of_b) * 0.5, middle[2]);
+            *gap = lanes.select(*gap - (of_a + of_b), *gap);
+            self.least_gap = gap.nan_where(!lanes).lesser(self.least_gap);
+            let is_out = gap.gt(self.cutoff + self.tolerance);
+            (middle[0], *gap) = (middle[0].nan_where(is_out), gap.nan_where(is_out));
+        }
+    }
+
+    /// The lanes with a point where an edge of each core crosses the other.
+    #[inline(always)]
+    pub fn has_crossing(&self) -> Mask<L> {
+        let mut lanes = Mask::none();
+        for Candidate { gap, id, .. } in &self.list {
+            lanes = lanes | (gap.eq(*gap) & !(*id & (EDGE << 16 | EDGE)).eq(0));
+        }
+        lanes
     }
 
     /// The lanes where a point is as deep as the gap of the cores.

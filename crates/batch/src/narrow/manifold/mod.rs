@@ -6,6 +6,7 @@
 
 mod candidates;
 mod clip;
+mod rough;
 mod support_edge;
 mod support_face;
 
@@ -98,8 +99,9 @@ impl<L: Lanes, const D: usize> ManifoldBuilder<L, D> {
                 let (mut is_clipped, mut failed) = (Mask::none(), !block.live);
                 if let Some(FaceScratch { faces, clipper }) = &mut scratch {
                     is_clipped = faces[0].exists | faces[1].exists;
-                    failed = failed | faces[0].is_too_large | faces[1].is_too_large;
                     failed = failed | clipper.clip(&view, faces, block.flipped, candidates);
+                    rough::settle(block, &view, faces, candidates);
+                    failed = failed | spoiled_by_thinning(faces, candidates);
                 }
 
                 // Elsewhere two edges run along each other, or meet at one point.
@@ -122,6 +124,20 @@ impl<L: Lanes, const D: usize> ManifoldBuilder<L, D> {
         );
         &self.points
     }
+}
+
+/// The lanes where a thinned face may have lost a part that touches. It has not if it lies wholly
+/// within the other patch, or that lies within it.
+#[inline(always)]
+fn spoiled_by_thinning<L: Lanes, const D: usize>(
+    [a, b]: &[SupportFaces<L, D>; 2],
+    candidates: &Candidates<L>,
+) -> Mask<L> {
+    let is_thinned = a.is_thinned | b.is_thinned;
+    if !is_thinned.any() {
+        return is_thinned;
+    }
+    is_thinned & (candidates.has_crossing() | !candidates.holds_deepest())
 }
 
 /// How far apart sideways two edges that are not quite parallel may be at a point of their manifold.

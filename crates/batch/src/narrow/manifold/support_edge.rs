@@ -176,13 +176,12 @@ fn of_hulls<L: Lanes, const D: usize>(
     let (mut found, tops) = ([[0; LANES]; 3], cores.support(direction, u8::MAX).index);
     for lane in 0..LANES {
         let (hull, direction) = (cores.polytopes[lane], direction.lane(lane));
-        let mut best = (0, f32::NEG_INFINITY);
-        for outgoing in hull.outgoing_edges(tops.lane(lane) as usize) {
-            let rise = outgoing.direction.resized().dot(direction);
-            best = core::hint::select_unpredictable(rise > best.1, (outgoing.edge, rise), best);
-        }
-        let [start, end] = hull.edges[best.0 as usize].vertices;
-        (found[0][lane], found[1][lane], found[2][lane]) = (start.into(), end.into(), best.0);
+        let edge = match D {
+            2 => hull.flatter_side(tops.lane(lane), direction.resized().0).0,
+            _ => hull.flattest_edge(tops.lane(lane), direction.resized()),
+        };
+        let [start, end] = hull.ends_of::<D>(edge);
+        (found[0][lane], found[1][lane], found[2][lane]) = (start, end, edge);
     }
     ([Ints::new(found[0]), Ints::new(found[1])], Ints::new(found[2]))
 }

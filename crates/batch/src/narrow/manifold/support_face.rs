@@ -1,12 +1,15 @@
 //! The support face of a 3D core: the one that best faces a direction.
 
+use collide8_geometry::internal::math::{Real, Vector};
+
 use super::support_edge::{EDGE, FACE, LEVEL, SupportEdges, box_edge, feature};
-use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Rows, Vectors};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Mask, Vectors, set_bits};
 use crate::narrow::block::Block;
 use crate::narrow::class::Class;
 use crate::narrow::cores::{Cores, box_support};
+use crate::narrow::polytope::Polytope;
 
-/// A pair with a larger face than this is left to the scalar crate.
+/// A larger face is thinned to so many of its corners.
 pub const MAX_CORNERS: usize = 16;
 
 /// A corner of a face, with the features of its vertex and of the edge that leads on from it.
@@ -50,9 +53,12 @@ impl<L: Lanes, const D: usize> Corners<L, D> {
 /// Eight convex polygons. Where no face is level enough, the polygon is the support edge, or its upper end.
 pub struct SupportFaces<L: Lanes, const D: usize> {
     pub exists: Mask<L>,
-    pub is_too_large: Mask<L>,
+    pub is_thinned: Mask<L>,
     pub feature: Ints<L>,
     pub normal: Vectors<L, D>,
+    /// A face's index in a hull, in full, and its thickness if it is a base.
+    pub indices: [u32; LANES],
+    pub thickness: Floats<L>,
     /// Counter-clockwise from outside. Past a lane's own, each is the first again.
     pub corners: [Corners<L, D>; MAX_CORNERS],
     pub counts: Floats<L>,
@@ -66,9 +72,11 @@ impl<L: Lanes, const D: usize> SupportFaces<L, D> {
         let none = Mask::none();
         Self {
             exists: none,
-            is_too_large: none,
+            is_thinned: none,
             feature: Ints::splat(0),
             normal: Vectors::zero(),
+            indices: [0; LANES],
+            thickness: Floats::zero(),
             corners: [Corners::zero(); MAX_CORNERS],
             counts: Floats::zero(),
             len: 0,
@@ -85,7 +93,8 @@ impl<L: Lanes, const D: usize> SupportFaces<L, D> {
         L::enter(
             #[inline(always)]
             || {
-                (self.exists, self.is_too_large, self.len) = (Mask::none(), Mask::none(), 2);
+                (self.exists, self.is_thinned, self.len) = (Mask::none(), Mask::none(), 2);
+                self.thickness = Floats::zero();
                 match cores.class {
                     Class::Triangle => self.find_on_triangles(cores, direction),
                     Class::Box => self.find_on_boxes(cores, direction),
@@ -174,37 +183,64 @@ impl<L: Lanes, const D: usize> SupportFaces<L, D> {
         edges: &SupportEdges<L, D>,
         direction: Vectors<L, D>,
     ) {
-        let (mut indices, mut rows, mut lists) = ([0; LANES], [[0.0; 4]; LANES], [&[][..]; LANES]);
+        let (mut rows, mut thickness) = ([[0.0; 4]; LANES], [0.0; LANES]);
+        let mut rings = [(&[][..], &[][..]); LANES];
         for lane in 0..LANES {
-            let (hull, direction) = (cores.polytopes[lane], direction.lane(lane).resized());
-            let [first, second] = hull.edges[edges.index[lane] as usize].faces;
-            let lean =
-                hull.faces[usize::from(first)].normal - hull.faces[usize::from(second)].normal;
-            let index = core::hint::select_unpredictable(lean.dot(direction) >= 0.0, first, second);
-            let face = &hull.faces[usize::from(index)];
-            indices[lane] = index.into();
-            rows[lane] = [face.normal[0], face.normal[1], face.normal[2], face.corner_count as f32];
-            lists[lane] = &hull.corners[face.first_corner as usize..][..face.corner_count as usize];
+            let face =
+                cores.polytopes[lane].face_at(edges.index[lane], direction.lane(lane).resized());
+            rows[lane] =
+                [face.normal[0], face.normal[1], face.normal[2], face.vertices.len() as f32];
+            (self.indices[lane], thickness[lane]) = (face.index, face.thickness);
+            rings[lane] = (face.vertices, face.edges);
         }
+        self.thickness = Floats::new(thickness);
         let columns = Floats::to_columns(rows);
         (self.normal, self.counts) = (Vectors::read(&columns), columns[3]);
         (self.exists, self.feature) =
-            (self.normal.dot(direction).ge(LEVEL), feature(FACE, Ints::new(indices)));
-        self.is_too_large = self.exists & self.counts.gt(MAX_CORNERS as f32);
-        let longest = self.counts.only(self.exists & !self.is_too_large).greatest().first();
-        self.len = (longest as usize).clamp(2, MAX_CORNERS);
-        for i in 0..self.len {
-            let rows = Rows::from_fn(
-                #[inline(always)]
-                |lane| &lists[lane][if i < lists[lane].len() { i } else { 0 }],
+            (self.normal.dot(direction).ge(LEVEL), feature(FACE, Ints::new(self.indices)));
+        self.is_thinned = self.exists & self.counts.gt(MAX_CORNERS as f32);
+        self.counts = self.counts.lesser(MAX_CORNERS as f32);
+        self.len = (self.counts.only(self.exists).greatest().first() as usize).max(2);
+        let mut thinned = [[0; MAX_CORNERS]; 2 * LANES];
+        for (lane, lists) in set_bits(self.is_thinned.bits()).zip(thinned.as_chunks_mut().0) {
+            let slack = f32::EPSILON * cores.reach.lane(lane);
+            thin(
+                cores.polytopes[lane],
+                rings[lane],
+                (direction.lane(lane).resized(), slack),
+                lists,
             );
-            let columns = rows.four(0);
-            let features = columns[3].to_bits();
+            rings[lane] = (&lists[0], &lists[1]);
+        }
+        for i in 0..self.len {
+            let (mut vertices, mut edges) = ([0; LANES], [0; LANES]);
+            for (lane, ring) in rings.iter().enumerate() {
+                let corner = if i < ring.0.len() { i } else { 0 };
+                (vertices[lane], edges[lane]) = (ring.0[corner], ring.1[corner]);
+            }
             self.corners[i] = Corners {
-                point: Vectors::read(&columns),
-                vertex: features & 0xFFFF,
-                edge: feature(EDGE, features >> 16),
+                point: cores.stored_vertex(&vertices),
+                vertex: Ints::new(vertices),
+                edge: feature(EDGE, Ints::new(edges)),
             };
         }
+    }
+}
+
+/// Lists evenly spread corners of a large face and their edges, from the one that is farthest along
+/// `direction`. Of those within `slack` of that the first wins, so that a level face keeps its ids.
+#[cold]
+fn thin(
+    hull: &Polytope,
+    (vertices, edges): (&[u32], &[u32]),
+    (direction, slack): (Vector<3>, f32),
+    lists: &mut [[u32; MAX_CORNERS]; 2],
+) {
+    let heights = vertices.iter().map(|&vertex| hull.vertex(vertex as usize).dot(direction));
+    let top = heights.clone().fold(f32::NEG_INFINITY, f32::greater);
+    let first = heights.clone().position(|height| height >= top - slack).unwrap_or(0);
+    for i in 0..MAX_CORNERS {
+        let corner = (first + i * vertices.len() / MAX_CORNERS) % vertices.len();
+        (lists[0][i], lists[1][i]) = (vertices[corner], edges[corner]);
     }
 }

@@ -259,9 +259,7 @@ fn find_normals_by_sat<L: Lanes, const D: usize>(
             block.load_normals();
             let Axis { normal, gap } = match route.sat {
                 Sat::AcrossPairs(axes) => widest_axis(block, axes),
-                Sat::HullAndSmall | Sat::Hulls => {
-                    hull_sat.get_or_insert_with(HullSat::new).widest_axis(block)
-                }
+                Sat::WithinPairs => hull_sat.get_or_insert_with(HullSat::new).widest_axis(block),
             };
             notes.write(block, normal, gap);
             let cutoff = block.radii + margin;

@@ -9,7 +9,9 @@
 //! turned, such as the cross product of two parallel edges, gives a true lower bound on the gap.
 
 mod axis;
+mod epa;
 mod hull;
+mod pair;
 mod small;
 
 pub use axis::Axis;

@@ -7,6 +7,8 @@ use super::input::{Materials, ShapeError, check_count, checked_vertices};
 use super::interior::{Interior, Solidity};
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source};
+use crate::mass::moments::Moments;
+use crate::mass::{MassError, MassProperties};
 use crate::math::vector::resized;
 use crate::math::wide::wide;
 use crate::part::{MAX_PIECES, Part};
@@ -40,6 +42,8 @@ impl Chain {
     /// The most segments in a chain.
     pub const MAX_SEGMENTS: usize = MAX_PIECES;
 
+    const TOO_LONG: ShapeError = ShapeError::TooManyPieces { limit: Self::MAX_SEGMENTS };
+
     /// The two-sided chain from the first of `vertices` to the last.
     ///
     /// # Errors
@@ -48,14 +52,14 @@ impl Chain {
     pub fn open(
         vertices: impl IntoIterator<Item = impl Into<[f32; 2]>>,
     ) -> Result<Self, ShapeError> {
-        Self::new(checked_vertices(vertices)?, false)
+        Self::new(checked_vertices(vertices, Self::MAX_SEGMENTS + 1, Self::TOO_LONG)?, false)
     }
 
     /// As [`open`](Self::open), with one more segment back to the first vertex.
     pub fn closed(
         vertices: impl IntoIterator<Item = impl Into<[f32; 2]>>,
     ) -> Result<Self, ShapeError> {
-        Self::new(checked_vertices(vertices)?, true)
+        Self::new(checked_vertices(vertices, Self::MAX_SEGMENTS, Self::TOO_LONG)?, true)
     }
 
     fn new(vertices: Arc<[[f32; 2]]>, is_closed: bool) -> Result<Self, ShapeError> {
@@ -207,6 +211,14 @@ impl<const D: usize> CompositeShape<D> for Chain {
     #[inline]
     fn bounds(&self) -> Aabb<D> {
         resized_box(&self.local_bounds())
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        self.interior.ok_or(MassError::NotSolid)?;
+        let origin = wide(self.bounds.center());
+        let segments = (0..self.segment_count).filter_map(|index| self.segment(index));
+        let sides = segments.map(|ends| ends.map(|end| (wide(end) - origin).resized()));
+        Ok(sides.map(Moments::under_side).sum::<Moments>().solid(origin.resized()))
     }
 
     fn encode(&self, sink: &mut impl Sink) {

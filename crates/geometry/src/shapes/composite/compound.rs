@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::encoding::read_material;
-use super::input::{ShapeError, check_count};
+use super::input::{ShapeError, check_count, promises_more};
 use super::leaf::Leaf;
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source};
+use crate::mass::{MassError, MassProperties};
 use crate::part::{MAX_CHILDREN, Part};
 use crate::pose::{Pose, compose};
 use crate::shapes::aabb::Aabb;
@@ -60,13 +61,16 @@ impl<const D: usize> Compound<D> {
     /// If the shape or pose of a child is not valid, it nests too deeply, or there are no pieces or
     /// too many.
     pub fn new(children: impl IntoIterator<Item = Child<D>>) -> Result<Self, ShapeError> {
-        let (mut leaves, mut depth) = (Vec::new(), 1);
-        for (child, Child { shape, pose, material }) in children.into_iter().enumerate() {
+        let (children, mut leaves, mut depth) = (children.into_iter(), Vec::new(), 1);
+        if promises_more(&children, Self::MAX_PIECES) {
+            return Err(ShapeError::TooManyPieces { limit: Self::MAX_PIECES });
+        }
+        for (child, Child { shape, pose, material }) in children.enumerate() {
             if !pose.is_valid() {
                 return Err(ShapeError::InvalidChildPose { child });
             }
+            check_count(leaves.len() + shape.view().piece_count() as usize, Self::MAX_PIECES)?;
             let mut add = |shape: &OwnedShape<D>, pose: Pose<D>, inner_material: u16| {
-                check_count(leaves.len() + 1, Self::MAX_PIECES)?;
                 let material = material.unwrap_or(inner_material);
                 let part = Part::new(leaves.len() as u32, Some(child as u32), material);
                 leaves.push(Leaf::new(shape.clone(), pose, part, child)?);
@@ -150,6 +154,13 @@ impl<const D: usize> CompositeShape<D> for Compound<D> {
         self.bounds
     }
 
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        let of_leaf = |leaf: &Leaf<D>| Ok(leaf.shape.view().mass()?.at(&leaf.pose));
+        self.leaves[1..]
+            .iter()
+            .try_fold(of_leaf(&self.leaves[0])?, |sum, it| Ok(sum + of_leaf(it)?))
+    }
+
     fn encode(&self, sink: &mut impl Sink) {
         let mut first_uses = BTreeMap::new();
         sink.list(self.leaves.iter().enumerate(), |sink, (piece, leaf)| {
@@ -174,7 +185,6 @@ pub fn leaves_of<const D: usize>(compound: &Compound<D>) -> &[Leaf<D>] {
 }
 
 /// How deeply a compound was nested.
-#[cfg(feature = "serde")]
 pub fn depth_of<const D: usize>(compound: &Compound<D>) -> usize {
     compound.depth
 }

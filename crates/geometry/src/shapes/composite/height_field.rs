@@ -8,8 +8,12 @@ use super::input::{Materials, ShapeError, check_count};
 use super::interior::{Interior, Solidity};
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source, ensure};
+use crate::mass::moments::Moments;
+use crate::mass::{MassError, MassProperties};
 use crate::math::MAX_LENGTH;
 use crate::math::real::Real;
+use crate::math::vector::Vector;
+use crate::math::wide::wide;
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::{Aabb, resized_box};
 use crate::shapes::sides::Sides;
@@ -60,13 +64,19 @@ impl HeightField {
         cell_size: impl Into<[f32; 2]>,
     ) -> Result<Self, ShapeError> {
         let (mut heights, mut count, mut columns) = (Vec::new(), 0, 0);
-        for (row, samples) in rows.into_iter().enumerate() {
+        let rows = rows.into_iter();
+        let promised = rows.size_hint().0;
+        for (row, samples) in rows.enumerate() {
             let samples = samples.as_ref();
             if row == 0 {
                 columns = samples.len();
             } else if samples.len() != columns {
                 return Err(ShapeError::RaggedRow { row, len: samples.len(), expected: columns });
             }
+            // Rows that are too short for a cell count too, so that an endless list of them ends.
+            let least_cells =
+                promised.saturating_sub(1).max(row).max(1).saturating_mul(columns.max(2) - 1);
+            check_count(least_cells, Self::MAX_CELLS)?;
             let is_bad = |height: &f32| !(-MAX_LENGTH..=MAX_LENGTH).contains(height);
             if let Some(column) = samples.iter().position(is_bad) {
                 return Err(ShapeError::InvalidHeight { row, column });
@@ -294,6 +304,23 @@ impl<const D: usize> CompositeShape<D> for HeightField {
         let ([x, low, z], max) = (self.bounds.min(), self.bounds.max());
         let depth = if self.is_solid() { max[0].greater(max[2]) } else { 0.0 };
         resized_box(&Aabb::new([x, low - depth, z], max))
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        self.interior.ok_or(MassError::NotSolid)?;
+        let bounds: Aabb<3> = self.bounds();
+        let origin = wide([bounds.center()[0], bounds.min()[1], bounds.center()[2]]);
+        let area = 0.5 * f64::from(self.cell_size[0]) * f64::from(self.cell_size[1]);
+        // The prism under a triangle is three tetrahedra, each with one of its upright edges.
+        let prism = |triangle: Triangle<3>| {
+            let [a, b, c] = triangle.vertices().map(|vertex| wide(vertex) - origin);
+            let [under_a, under_b, under_c] = [a, b, c].map(|it| Vector([it[0], 0.0, it[2]]));
+            Moments::of_simplex([a, under_a, under_b, under_c], area * a[1] / 3.0)
+                + Moments::of_simplex([a, b, under_b, under_c], area * b[1] / 3.0)
+                + Moments::of_simplex([a, b, c, under_c], area * c[1] / 3.0)
+        };
+        let triangles = (0..self.triangle_count()).filter_map(|index| self.triangle(index));
+        Ok(triangles.map(prism).sum::<Moments>().solid(origin.resized()))
     }
 
     fn encode(&self, sink: &mut impl Sink) {

@@ -4,9 +4,10 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use crate::math::vector::Vector;
+use crate::part::MAX_PIECES;
 
-/// Why some data makes no mesh, height field, chain or compound. Each names the first element at
-/// fault, counted from 0.
+/// Why some data makes no mesh, height field, chain or compound, or why a shape cannot be scaled. Each
+/// names the first element at fault, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
@@ -75,6 +76,27 @@ pub enum ShapeError {
     #[error("the chain is not closed: no segment leads from vertex {last} back to vertex 0")]
     #[non_exhaustive]
     OpenChain { last: usize },
+    /// A mesh has more vertices than its indices can name.
+    #[error("a mesh takes at most {limit} vertices")]
+    #[non_exhaustive]
+    TooManyVertices { limit: usize },
+    /// A shape that is to be scaled is not valid.
+    #[error("the shape has a negative, NaN or too large size")]
+    InvalidShape,
+    /// The scales differ in size across a radius, which would not stay round.
+    #[error(
+        "the shape is round, so it must be scaled by the same size along each axis of its radius"
+    )]
+    UnevenScale,
+    /// The same for a child of a compound.
+    #[error(
+        "child {child} is round, so it must be scaled by the same size along each axis of its radius"
+    )]
+    #[non_exhaustive]
+    UnevenChildScale { child: usize },
+    /// The shape is a height field or a chain.
+    #[error("a height field or a chain cannot be scaled; make it again from scaled numbers")]
+    NotScalable,
 }
 
 /// Checks that there are from one to `limit` pieces.
@@ -86,11 +108,24 @@ pub fn check_count(count: usize, limit: usize) -> Result<(), ShapeError> {
     }
 }
 
-/// The vertices, if all are in range.
+/// Whether an iterator is known to have more than `limit` items, before any is read.
+pub fn promises_more(items: &impl Iterator, limit: usize) -> bool {
+    items.size_hint().0 > limit
+}
+
+/// The items, unless there are more than `limit`. It reads no further than it takes to tell.
+pub fn collect_up_to<T>(items: impl Iterator<Item = T>, limit: usize) -> Option<Arc<[T]>> {
+    (!promises_more(&items, limit)).then_some(())?;
+    Some(items.take(limit.saturating_add(1)).collect::<Arc<[T]>>()).filter(|all| all.len() <= limit)
+}
+
+/// The vertices, if all are in range. More than `limit` are the error `too_many`.
 pub fn checked_vertices<const D: usize>(
     vertices: impl IntoIterator<Item = impl Into<[f32; D]>>,
+    limit: usize,
+    too_many: ShapeError,
 ) -> Result<Arc<[[f32; D]]>, ShapeError> {
-    let vertices: Arc<[[f32; D]]> = vertices.into_iter().map(Into::into).collect();
+    let vertices = collect_up_to(vertices.into_iter().map(Into::into), limit).ok_or(too_many)?;
     match vertices.iter().position(|&vertex| !Vector(vertex).is_in_range()) {
         Some(vertex) => Err(ShapeError::InvalidVertex { vertex }),
         None => Ok(vertices),
@@ -106,11 +141,18 @@ impl Materials {
         materials: impl IntoIterator<Item = u16>,
         expected: usize,
     ) -> Result<Self, ShapeError> {
-        let materials: Vec<u16> = materials.into_iter().collect();
-        match materials.len() {
-            len if len == expected => Ok(Self(Some(materials.into()))),
-            len => Err(ShapeError::WrongMaterialCount { len, expected }),
-        }
+        let mut materials = materials.into_iter().fuse();
+        let len = if promises_more(&materials, expected) {
+            materials.size_hint().0
+        } else {
+            let kept: Vec<u16> = materials.by_ref().take(expected).collect();
+            // The rest are only counted, and an endless list must not hang.
+            match kept.len() + materials.take(MAX_PIECES).count() {
+                len if len == expected => return Ok(Self(Some(kept.into()))),
+                len => len,
+            }
+        };
+        Err(ShapeError::WrongMaterialCount { len, expected })
     }
 
     #[inline]

@@ -3,10 +3,14 @@
 use alloc::sync::Arc;
 
 use super::encoding::{read_materials, read_solidity, write_materials, write_solidity};
-use super::input::{Materials, ShapeError, check_count, checked_vertices};
+use super::input::{
+    Materials, ShapeError, check_count, checked_vertices, collect_up_to, promises_more,
+};
 use super::interior::{Interior, Solidity, check_closed};
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source};
+use crate::mass::moments::Moments;
+use crate::mass::{MassError, MassProperties};
 use crate::math::MAX_LENGTH;
 use crate::math::vector::Vector;
 use crate::math::wide::wide;
@@ -55,8 +59,14 @@ impl TriangleMesh {
         vertices: impl IntoIterator<Item = impl Into<[f32; 3]>>,
         triangles: impl IntoIterator<Item = [u32; 3]>,
     ) -> Result<Self, ShapeError> {
-        let vertices = checked_vertices(vertices)?;
-        let indices: Arc<[[u32; 3]]> = triangles.into_iter().collect();
+        let (triangles, limit) = (triangles.into_iter(), Self::MAX_TRIANGLES);
+        if promises_more(&triangles, limit) {
+            return Err(ShapeError::TooManyPieces { limit });
+        }
+        let most = u32::MAX as usize;
+        let vertices =
+            checked_vertices(vertices, most, ShapeError::TooManyVertices { limit: most })?;
+        let indices = collect_up_to(triangles, limit).ok_or(ShapeError::TooManyPieces { limit })?;
         check_count(indices.len(), Self::MAX_TRIANGLES)?;
         let mut bounds = Aabb::EMPTY;
         for (corner, &vertex) in indices.as_flattened().iter().enumerate() {
@@ -242,6 +252,14 @@ impl<const D: usize> CompositeShape<D> for TriangleMesh {
     #[inline]
     fn bounds(&self) -> Aabb<D> {
         resized_box(&self.local_bounds())
+    }
+
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        self.interior.ok_or(MassError::NotSolid)?;
+        let origin = wide(self.local_bounds().center());
+        let triangles = (0..self.triangle_count()).filter_map(|index| self.triangle(index));
+        let facets = triangles.map(|triangle| triangle.vertices().map(|it| wide(it) - origin));
+        Ok(facets.map(Moments::under_facet).sum::<Moments>().solid(origin.resized()))
     }
 
     fn encode(&self, sink: &mut impl Sink) {

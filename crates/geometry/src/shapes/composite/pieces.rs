@@ -3,6 +3,7 @@
 use super::interior::Interior;
 use super::leaf::Leaf;
 use crate::codec::Sink;
+use crate::mass::{MassError, MassProperties};
 use crate::math::vector::resized;
 use crate::shapes::aabb::Aabb;
 use crate::shapes::sides::Sides;
@@ -31,6 +32,9 @@ pub trait CompositeShape<const D: usize> {
 
     /// A box around the pieces, and that inside.
     fn bounds(&self) -> Aabb<D>;
+
+    /// The mass of the inside at density 1.
+    fn mass(&self) -> Result<MassProperties<D>, MassError>;
 
     /// Writes what follows the shape's tag in a snapshot.
     fn encode(&self, sink: &mut impl Sink);

@@ -2,12 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::grid::{Grid, Normal, Site, best};
-use super::merge::{self, Ring};
+use super::grid::{Grid, Plane, Site, best, normal_of};
 use super::planar::planar_hull;
-use super::prune;
 use super::quickhull::{Facet, quickhull};
-use super::topology::Topology;
+use super::topology::{Rings, Topology};
+use super::{merge, prune};
 use crate::math::vector::Vector;
 
 /// How far a dropped point may stand out of a face, in `f32` epsilons of the cloud's size.
@@ -22,13 +21,13 @@ const Z: Vector<3, f64> = Vector([0.0, 0.0, 1.0]);
 
 /// The vertices of a cloud in the plane z = 0, counter-clockwise.
 pub fn polygon(cloud: &[Vector<3>]) -> Vec<Vector<3>> {
-    let Grid { sites, epsilon } = Grid::new(cloud);
+    let Grid { sites, epsilon, .. } = Grid::new(cloud);
     points_of(&planar_hull(&sites, Z, BEYOND_EDGE * epsilon), cloud)
 }
 
 /// The vertices of a cloud, and how they are joined.
 pub fn polyhedron(cloud: &[Vector<3>]) -> (Vec<Vector<3>>, Topology) {
-    let Grid { mut sites, epsilon } = Grid::new(cloud);
+    let Grid { mut sites, epsilon, .. } = Grid::new(cloud);
     let (thickness, tolerance) = (ABOVE_FACE * epsilon, BEYOND_EDGE * epsilon);
     let mut facets = match wrap(&sites, thickness) {
         Wrapped::Flat(normal) => {
@@ -59,20 +58,20 @@ enum Wrapped {
 fn wrap(sites: &[Site], thickness: f64) -> Wrapped {
     let a = best(sites, |site| site.offset_from(sites[0]).length_squared());
     let b = best(sites, |site| site.offset_from(sites[a]).length_squared());
-    let normal_with = |site| Normal::of([sites[a], sites[b], site]);
-    let c = best(sites, |site| normal_with(site).rounded().length_squared());
-    let normal = normal_with(sites[c]);
-    if normal.unit() == Vector::ZERO {
-        let line = sites[b].offset_from(sites[a]);
+    let line = sites[b].offset_from(sites[a]);
+    let c = best(sites, |site| normal_of([sites[a], sites[b], site]).length_squared());
+    let triangle = [sites[a], sites[b], sites[c]];
+    let plane = Plane::of(triangle);
+    let Some(normal) = plane.normal.normalized() else {
         let across = line.cross(Vector::along(best(&line.0, |x| -x.abs()), 1.0));
         return Wrapped::Flat(across.normalized().unwrap_or(Z));
-    }
+    };
 
-    let height = |site| normal.height(sites[a], site) as f64;
+    let height = |site| plane.height(site, || triangle);
     let (top, bottom) = (best(sites, height), best(sites, |site| -height(site)));
     let (above, below) = (height(sites[top]), -height(sites[bottom]));
-    if above + below <= thickness * normal.rounded().length() {
-        return Wrapped::Flat(normal.unit());
+    if above + below <= thickness * plane.normal.length() {
+        return Wrapped::Flat(normal);
     }
     Wrapped::Solid(quickhull(sites, if below > above { [a, b, c, bottom] } else { [b, a, c, top] }))
 }
@@ -86,8 +85,10 @@ fn flat(
     if corners.len() < 3 {
         return (points_of(&corners, cloud), Topology::default());
     }
-    let back = Ring { corners: corners.iter().rev().copied().collect(), normal: -normal };
-    Topology::new(&[Ring { corners, normal }, back], cloud)
+    let (mut rings, ring) = (Rings::default(), corners.iter().map(|corner| corner.index));
+    rings.push(normal, ring.clone());
+    rings.push(-normal, ring.rev());
+    Topology::new(&rings, cloud)
 }
 
 fn points_of(sites: &[Site], cloud: &[Vector<3>]) -> Vec<Vector<3>> {

@@ -3,44 +3,36 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::grid::{Normal, Site};
-use super::quickhull::{Facet, largest_first};
-use crate::math::vector::Vector;
-
-/// A convex face.
-pub struct Ring {
-    /// Counter-clockwise from outside.
-    pub corners: Vec<Site>,
-    pub normal: Vector<3, f64>,
-}
+use super::grid::{Site, normal_of};
+use super::quickhull::{Facet, side_from};
+use super::topology::Rings;
 
 /// Grows each face from the largest facet left, whose plane it keeps: no site is above that plane.
 /// A facet joins if it adds one corner, no more than `thickness` below the plane, and the face
 /// stays strictly convex. Faces are thus discs, and every vertex remains a corner.
-pub fn faces(sites: &[Site], facets: &[Facet], thickness: f64) -> Vec<Ring> {
+pub fn faces(sites: &[Site], facets: &[Facet], thickness: f64) -> Rings {
     let mut is_taken = vec![false; facets.len()];
     // The face being grown, as links between its corners.
     let (mut next, mut previous) = (vec![0; sites.len()], vec![0; sites.len()]);
-    let (mut rings, mut open_sides) = (Vec::new(), Vec::new());
-    for seed in largest_first(facets) {
+    let (mut rings, mut open_sides) = (Rings::with_capacity(facets.len()), Vec::new());
+    for seed in 0..facets.len() {
         if is_taken[seed] {
             continue;
         }
         is_taken[seed] = true;
-        let Facet { corners, neighbours, normal } = facets[seed];
-        let (first, normal) = (corners[0], normal.unit());
+        let Facet { corners, neighbours, normal, .. } = facets[seed];
+        let first = corners[0];
         for side in 0..3 {
             let (from, to) = (corners[side], corners[(side + 1) % 3]);
             (next[from], previous[to]) = (to, from);
             open_sides.push((from, neighbours[side]));
         }
-        let turns_left = |path: [usize; 3]| {
-            Normal::of(path.map(|corner| sites[corner])).rounded().dot(normal) > 0.0
-        };
+        let turns_left =
+            |path: [usize; 3]| normal_of(path.map(|corner| sites[corner])).dot(normal) > 0.0;
 
         while let Some((from, beyond)) = open_sides.pop() {
             let (to, facet) = (next[from], &facets[beyond]);
-            let side = facet.side_from(from);
+            let side = side_from(facet.corners, from);
             let tip = facet.corners[(side + 1) % 3];
             let joins = !is_taken[beyond]
                 && sites[tip].offset_from(sites[first]).dot(normal) >= -thickness
@@ -56,8 +48,8 @@ pub fn faces(sites: &[Site], facets: &[Facet], thickness: f64) -> Vec<Ring> {
         }
 
         let after = |&corner: &usize| Some(next[corner]).filter(|&corner| corner != first);
-        let corners = core::iter::successors(Some(first), after).map(|corner| sites[corner]);
-        rings.push(Ring { corners: corners.collect(), normal });
+        let corners = core::iter::successors(Some(first), after);
+        rings.push(normal, corners.map(|corner| sites[corner].index));
     }
     rings
 }

@@ -4,30 +4,46 @@
 //! decision about sides is exact. `quickhull` wraps them in triangles. `prune` drops the vertices
 //! that only rounding pushed out of a face or an edge, and the rest are wrapped again. Last, `merge`
 //! joins the triangles into convex faces. A flat cloud needs only its `planar` hull.
+//!
+//! A hull that is built or loaded then finds its `bases`, and a large one its `support_map`.
 
+pub mod bases;
 mod build;
 mod features;
 mod grid;
+mod inscribed;
+mod mass;
 mod merge;
 mod planar;
 mod prune;
 mod quickhull;
 pub mod restore;
+mod rows;
 #[cfg(feature = "serde")]
 mod serde_form;
+mod simplify;
+pub mod support_map;
 pub mod topology;
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use self::bases::{Base, Bases};
 use self::restore::{Face, hull_of_faces};
+use self::support_map::SupportMap;
 use self::topology::{HullEdge, HullFace, Topology};
 use super::convex::ConvexShape;
 use crate::codec::{Fault, Sink, Source};
 use crate::lines::{self, DrawLine};
+use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::vector::Vector;
+use crate::math::wide::{Wide, unit_or_x, wide};
 
 /// The convex hull of some points: a polygon or a polyhedron, which may be rounded.
+///
+/// It is convex whatever the points are, so the dents of an outline or a model are filled in. To keep
+/// them, use [`Compound::from_outline`](crate::Compound::from_outline) or a compound of convex parts.
 ///
 /// Repeated, collinear and coplanar points give what they span. The vertices are some of the
 /// points, unchanged. A point is left out if it is inside, or if it is within 2 `f32` epsilons of
@@ -43,13 +59,16 @@ use crate::math::vector::Vector;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hull<const D: usize> {
-    vertices: Vec<[f32; D]>,
+    vertices: Box<[[f32; D]]>,
     radius: f32,
     /// Empty in 2D.
     topology: Topology,
+    bases: Bases,
+    support_map: Option<Box<SupportMap>>,
 }
 
-/// A convex polygon.
+/// A convex polygon. `Polygon::new` takes the **convex hull** of its points, in any order, and so fills
+/// in a concave outline. [`Compound::from_outline`](crate::Compound::from_outline) keeps its shape.
 pub type Polygon = Hull<2>;
 
 /// Why some points have no [`Hull`].
@@ -73,13 +92,24 @@ pub enum HullError {
         /// The most points that a hull takes.
         limit: usize,
     },
+    /// A hull was to be [simplified](Hull::simplified) to fewer vertices than a simplex has.
+    #[error("a simplified hull needs at least {least} vertices")]
+    #[non_exhaustive]
+    TooFewVertices {
+        /// The fewest that can enclose a solid.
+        least: usize,
+    },
+    /// A [simplified](Hull::simplified) hull would reach beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[error("the simplified hull would have a coordinate beyond 1e18")]
+    TooLarge,
 }
 
 impl<const D: usize> Hull<D> {
     /// The most points that [`Hull::new`] takes.
     pub const MAX_POINTS: usize = 1 << 18;
 
-    /// The hull of `points`, which may come in any order.
+    /// The convex hull of `points`, which may come in any order. They are not an outline: a point at a
+    /// concave corner is inside the hull, and is left out.
     ///
     /// # Errors
     ///
@@ -117,8 +147,35 @@ impl<const D: usize> Hull<D> {
             2 => (build::polygon(&cloud), Topology::default()),
             _ => build::polyhedron(&cloud),
         };
-        let vertices = vertices.into_iter().map(|vertex| vertex.resized().0).collect();
-        Ok(Self { vertices, radius: 0.0, topology })
+        Ok(Self::of_parts(&vertices, topology))
+    }
+
+    fn of_parts(vertices: &[Vector<3>], topology: Topology) -> Self {
+        let bases = Bases::new(vertices, &topology);
+        let vertices = vertices.iter().map(|vertex| vertex.resized().0).collect();
+        let mut hull = Self { vertices, radius: 0.0, topology, bases, support_map: None };
+        let (count, topology) = (hull.vertices.len(), &hull.topology);
+        let normals = || hull.sides().map(|(normal, _)| normal.narrowed().resized()).collect();
+        let map = match D {
+            2 => SupportMap::new::<D, _>(count, normals, |it| {
+                [it, (it + count - 1) % count].into_iter()
+            }),
+            _ => SupportMap::new::<D, _>(count, normals, |vertex| topology.vertex_faces(vertex)),
+        };
+        hull.support_map = map.map(Box::new);
+        hull
+    }
+
+    /// The mean of the vertices.
+    fn middle(&self) -> Wide<D> {
+        let sum = self.vertices.iter().fold(Vector::ZERO, |sum, &vertex| sum + wide(vertex));
+        sum / self.vertices.len() as f64
+    }
+
+    /// The outward unit normal of an edge of a polygon.
+    fn edge_normal(&self, edge: usize) -> Wide<2> {
+        let end = self.vertices.get(edge + 1).unwrap_or(&self.vertices[0]);
+        unit_or_x((wide(self.vertices[edge]) - wide(*end)).resized::<2>().perpendicular())
     }
 
     /// This hull grown by `radius` all round.
@@ -178,6 +235,10 @@ impl<const D: usize> ConvexShape<D> for Hull<D> {
         }
     }
 
+    fn mass(&self) -> Result<MassProperties<D>, MassError> {
+        Ok(self.unit_mass())
+    }
+
     /// The faces go along, as building the hull again could number them differently.
     fn encode(&self, sink: &mut impl Sink) {
         sink.floats(&[self.radius]);
@@ -206,20 +267,20 @@ impl Hull<3> {
     /// The vertices of a face, counter-clockwise from outside. Empty if there is no such face.
     #[inline]
     pub fn face_vertices(&self, face: u32) -> &[u32] {
-        self.topology.face_vertices.row(face as usize)
+        self.topology.ring(face as usize).0
     }
 
     /// The edges of a face: edge `i` joins its vertices `i` and `i + 1`. Empty if there is no such
     /// face.
     #[inline]
     pub fn face_edges(&self, face: u32) -> &[u32] {
-        self.topology.face_edges.row(face as usize)
+        self.topology.ring(face as usize).1
     }
 
     /// The edges that end at a vertex. Empty if there is no such vertex.
     #[inline]
     pub fn vertex_edges(&self, vertex: u32) -> &[u32] {
-        self.topology.vertex_edges.row(vertex as usize)
+        self.topology.vertex_edges(vertex as usize)
     }
 }
 
@@ -232,5 +293,23 @@ pub fn faces_of<const D: usize>(hull: &Hull<D>) -> &[HullFace] {
 /// The vertices of a face of a hull in either dimension.
 #[inline]
 pub fn face_vertices_of<const D: usize>(hull: &Hull<D>, face: usize) -> &[u32] {
-    hull.topology.face_vertices.row(face)
+    hull.topology.face_vertices(face)
+}
+
+/// The vertices and the edges of a face.
+#[inline(always)]
+pub fn ring_of(hull: &Hull<3>, face: u32) -> (&[u32], &[u32]) {
+    hull.topology.ring(face as usize)
+}
+
+/// The base that a face is part of, if there is one.
+#[inline(always)]
+pub fn base_of(hull: &Hull<3>, face: u32) -> Option<Base<'_>> {
+    hull.bases.of_face(face, hull.topology.faces.len())
+}
+
+/// The support map of a large hull.
+#[inline]
+pub fn support_map_of<const D: usize>(hull: &Hull<D>) -> Option<&SupportMap> {
+    hull.support_map.as_deref()
 }

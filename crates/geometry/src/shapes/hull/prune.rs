@@ -3,9 +3,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::grid::Site;
+use super::grid::{DIAMETER, Site};
 use super::planar::planar_hull;
-use super::quickhull::{Facet, largest_first};
+use super::quickhull::Facet;
 use crate::math::real::Real;
 use crate::math::vector::Vector;
 
@@ -18,20 +18,28 @@ const SEARCH_DEPTH: f64 = 4.0;
 /// along it, of the hull of those that stay.
 pub fn corners(sites: &[Site], facets: &[Facet], thickness: f64, tolerance: f64) -> Vec<Site> {
     let is_taken = vec![false; facets.len()];
-    let mut patch = Patch { sites, facets, is_taken, members: Vec::new(), vertices: Vec::new() };
+    let mut patch = Patch { sites, facets, is_taken, members: Vec::new() };
     let mut is_corner = vec![false; sites.len()];
-    for seed in largest_first(facets) {
+    for seed in 0..facets.len() {
         if patch.is_taken[seed] {
             continue;
         }
         patch.grow(seed, SEARCH_DEPTH * thickness);
+        // Most patches are one triangle, too wide to lose a corner.
+        if patch.members.len() == 1 && facets[seed].twice_area > 2.0 * tolerance * DIAMETER {
+            facets[seed].corners.iter().for_each(|&it| is_corner[sites[it].index as usize] = true);
+            continue;
+        }
         let normal = patch.mean_normal().filter(|&normal| patch.thickness(normal) <= thickness);
         let normal = normal.unwrap_or_else(|| {
             patch.release();
             patch.grow(seed, thickness);
-            facets[seed].normal.unit()
+            facets[seed].normal
         });
-        for corner in planar_hull(&patch.vertices, normal, tolerance) {
+        if patch.vertices().all(|vertex| is_corner[vertex.index as usize]) {
+            continue;
+        }
+        for corner in planar_hull(&patch.vertices().collect::<Vec<_>>(), normal, tolerance) {
             is_corner[corner.index as usize] = true;
         }
     }
@@ -44,23 +52,20 @@ struct Patch<'a> {
     facets: &'a [Facet],
     is_taken: Vec<bool>,
     members: Vec<usize>,
-    vertices: Vec<Site>,
 }
 
 impl Patch<'_> {
     /// Starts anew from `seed`, and takes the free facets that join it within `depth` of its plane.
     fn grow(&mut self, seed: usize, depth: f64) {
         let Self { sites, facets, .. } = *self;
-        let (origin, normal) = (sites[facets[seed].corners[0]], facets[seed].normal.unit());
+        let (origin, normal) = (sites[facets[seed].corners[0]], facets[seed].normal);
         let is_level = |&corner: &usize| sites[corner].offset_from(origin).dot(normal) >= -depth;
-        self.vertices.clear();
         self.members.clear();
         self.members.push(seed);
         self.is_taken[seed] = true;
         let mut visited = 0;
         while let Some(&member) = self.members.get(visited) {
             visited += 1;
-            self.vertices.extend(facets[member].corners.map(|corner| sites[corner]));
             for neighbour in facets[member].neighbours {
                 if !self.is_taken[neighbour] && facets[neighbour].corners.iter().all(is_level) {
                     self.is_taken[neighbour] = true;
@@ -70,6 +75,11 @@ impl Patch<'_> {
         }
     }
 
+    /// Each as often as it is a corner of a member.
+    fn vertices(&self) -> impl Iterator<Item = Site> + Clone {
+        self.members.iter().flat_map(|&it| self.facets[it].corners).map(|it| self.sites[it])
+    }
+
     fn release(&mut self) {
         for &member in &self.members {
             self.is_taken[member] = false;
@@ -77,12 +87,14 @@ impl Patch<'_> {
     }
 
     fn mean_normal(&self) -> Option<Vector<3, f64>> {
-        let normals = self.members.iter().map(|&member| self.facets[member].normal.rounded());
+        let normals =
+            self.members.iter().map(|&it| self.facets[it].normal * self.facets[it].twice_area);
         normals.fold(Vector::ZERO, |sum, normal| sum + normal).normalized()
     }
 
     fn thickness(&self, normal: Vector<3, f64>) -> f64 {
-        let heights = self.vertices.iter().map(|v| v.offset_from(self.vertices[0]).dot(normal));
+        let origin = self.sites[self.facets[self.members[0]].corners[0]];
+        let heights = self.vertices().map(|vertex| vertex.offset_from(origin).dot(normal));
         heights.clone().fold(0.0, f64::greater) - heights.fold(0.0, f64::lesser)
     }
 }

@@ -4,10 +4,8 @@ use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::Hull;
-use super::grid::Site;
-use super::merge::Ring;
 use super::planar::axes_across;
-use super::topology::{HullEdge, Topology};
+use super::topology::{HullEdge, Rings, Topology};
 use crate::math::vector::Vector;
 use crate::shapes::aabb::Aabb;
 
@@ -52,14 +50,14 @@ pub fn hull_of_faces<const D: usize>(vertices: Vec<[f32; D]>, faces: &[Face]) ->
         if !is_closed(faces, cloud.len()) {
             return None;
         }
-        let ring = |face: &Face| Ring {
-            corners: face.vertices.iter().map(|&index| Site { at: [0; 3], index }).collect(),
-            normal: Vector(face.normal).widened(),
-        };
-        let (_, topology) = Topology::new(&faces.iter().map(ring).collect::<Vec<_>>(), &cloud);
+        let mut rings = Rings::default();
+        for Face { normal, vertices } in faces {
+            rings.push(Vector(*normal).widened(), vertices.iter().copied());
+        }
+        let (_, topology) = Topology::new(&rings, &cloud);
         is_convex(faces, &topology.edges, &points, TOLERANCE * size).then_some(topology)?
     };
-    Some(Hull { vertices, radius: 0.0, topology })
+    Some(Hull::of_parts(&cloud, topology))
 }
 
 /// Whether a polygon bends only to the left, and goes round once.

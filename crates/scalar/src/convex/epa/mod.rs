@@ -2,8 +2,10 @@
 //!
 //! A polytope grows inside the Minkowski difference A - B, around the origin. Its nearest facet bounds
 //! the depth from below, and the support point along that facet's normal bounds it from above. That
-//! point is added to the polytope until the bounds meet.
+//! point is added to the polytope until the bounds meet. Where it has no room for that, polytopes
+//! are finished by an `exhaustive` search.
 
+mod exhaustive;
 pub mod polygon;
 pub mod polyhedron;
 mod polytope;
@@ -11,7 +13,6 @@ mod vertices;
 
 use collide8_geometry::QueryError;
 use collide8_geometry::internal::math::{Real, Vector};
-use collide8_geometry::internal::results::require;
 
 use self::polytope::{Facet, Polytope};
 use self::vertices::Vertices;
@@ -24,11 +25,25 @@ use crate::precise::vector::{Wide, cross, unit_or_x};
 const LAST_RESORT: f64 = 2.5e-4;
 
 /// The depth of cores that `gjk` found to touch.
-#[inline(never)]
+#[inline]
 pub fn depth<const D: usize, P: Polytope<D>>(
     pair: &ShapePair<D>,
     gjk: &Gjk<D>,
 ) -> Result<Gap<D>, QueryError> {
+    let (gap, error) = expand::<D, P>(pair, gjk)?;
+    if error <= pair.stalled_precision() {
+        return Ok(gap);
+    }
+    let last_resort = (error <= LAST_RESORT).then_some(gap);
+    exhaustive::depth(pair).or(last_resort).ok_or(QueryError::NotConverged)
+}
+
+/// The best answer that the polytope gives, and its relative error.
+#[inline(never)]
+fn expand<const D: usize, P: Polytope<D>>(
+    pair: &ShapePair<D>,
+    gjk: &Gjk<D>,
+) -> Result<(Gap<D>, f64), QueryError> {
     let mut vertices = Vertices::new();
     let simplex = &mut vertices.whole;
     simplex.extend(gjk.simplex.vertices().iter().copied());
@@ -41,7 +56,7 @@ pub fn depth<const D: usize, P: Polytope<D>>(
         size = size.greater(pair.size_at(&vertex));
         let base = normal.dot(simplex[0].difference).greater(0.0);
         if normal.dot(vertex.difference) - base <= pair.precision() * size {
-            return Ok(Gap { normal, separation: 0.0, witness: gjk.simplex.witness() });
+            return Ok((Gap { normal, separation: 0.0, witness: gjk.simplex.witness() }, 0.0));
         }
         simplex.push(vertex);
     }
@@ -62,19 +77,19 @@ pub fn depth<const D: usize, P: Polytope<D>>(
             (normal, depth) = (facet.normal, height);
         }
         lower_bound = facet.offset.greater(lower_bound);
-        if depth - lower_bound <= tolerance {
-            break (facet, tolerance);
-        }
-        if !vertices.push(vertex, &facet) || !polytope.grow(&vertices.points, index, 1e-13 * size) {
-            require(depth - lower_bound <= LAST_RESORT * size, QueryError::NotConverged)?;
+        let goes_on = depth - lower_bound > tolerance
+            && vertices.push(vertex, &facet)
+            && polytope.grow(&vertices.points, index, 1e-13 * size);
+        if !goes_on {
             break (facet, tolerance);
         }
     };
+    let error = (depth - lower_bound) / size;
     let depth = if depth > tolerance { depth } else { 0.0 };
     let facets = polytope.offsets().enumerate().map(|(i, _)| polytope.facet(i, &vertices.points));
     let witness =
         witness(pair, &vertices, [nearest].into_iter().chain(facets), normal * depth, tolerance)?;
-    Ok(Gap { normal, separation: -depth, witness })
+    Ok((Gap { normal, separation: -depth, witness }, error))
 }
 
 /// Gives a full simplex a positive area or volume.

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use collide8_geometry::FeatureId;
 use collide8_geometry::internal::math::Real;
-use collide8_geometry::internal::shapes::SupportEdge;
+use collide8_geometry::internal::shapes::{Base, SupportEdge};
 
 use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
 use crate::precise::vector::{Wide, cross, magnitude};
@@ -11,6 +11,9 @@ use crate::precise::vector::{Wide, cross, magnitude};
 /// How far outside a patch still counts as inside, relative to the smaller patch. It covers the
 /// rounding of positions that are a hundred times that size.
 const BIAS: f64 = 1.0 / 65536.0;
+
+/// How far apart sideways two round edges may be at a point of their manifold, relative to their radii.
+const MAX_DRIFT: f64 = 0.1;
 
 /// The contact that a manifold is built on.
 pub struct Request<'a, const D: usize> {
@@ -43,6 +46,10 @@ pub struct Collector<'a, const D: usize, const N: usize> {
     pub request: &'a Request<'a, D>,
     /// The length along the patches that makes no difference to ids.
     pub bias: f64,
+    /// For A and B, the base that a face stands in for.
+    pub bases: [Option<Base<'a>>; 2],
+    /// Where two edges lie along curved sides, the radius of each side.
+    pub side_radii: Option<[f64; 2]>,
     /// The size of the smaller patch.
     span: f64,
     /// The size of the numbers that the patches are made of.
@@ -62,6 +69,8 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         Self {
             request,
             bias: BIAS * span + PRECISION * size,
+            bases: [None; 2],
+            side_radii: None,
             span,
             size,
             contacts: ArrayVec::new(),
@@ -76,21 +85,45 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
 
     /// Takes a point of each core, unless they are past the cutoff or repeat an earlier two.
     #[inline(always)]
-    pub fn offer(&mut self, on_a: Wide<D>, on_b: Wide<D>, id: FeatureId) {
+    pub fn offer(&mut self, mut on_a: Wide<D>, mut on_b: Wide<D>, id: FeatureId) {
         let Request { pair, normal, cutoff, .. } = *self.request;
-        let along = normal.dot(on_b - on_a);
+        if D == 3 && self.bases.iter().any(Option::is_some) {
+            [on_a, on_b] = self.on_true_surfaces(on_a, on_b);
+        }
+        let mut along = normal.dot(on_b - on_a);
         // Two edges that are not quite parallel drift apart sideways, which round ones can bear.
         let drift = if D == 2 { Wide::ZERO } else { on_b - on_a - normal * along };
-        let allowed_drift =
-            if pair.a.radius.lesser(pair.b.radius) > 0.0 { 0.1 * pair.radii() } else { 0.0 };
+        let mut allowed_drift = 0.0;
+        if let Some([of_a, of_b]) = self.side_radii {
+            // The sides curve away from their support edges, and meet between them.
+            let sag = 0.5 * drift.length_squared() / (of_a + of_b);
+            let share = of_a / (of_a + of_b);
+            (on_a, along) = (on_a + (drift - normal * sag) * share, along + sag);
+            allowed_drift = MAX_DRIFT * (of_a + of_b);
+        } else if D == 3 {
+            on_a = pair.shared_point(on_a, drift);
+            if pair.a.radius.lesser(pair.b.radius) > 0.0 {
+                allowed_drift = MAX_DRIFT * pair.radii();
+            }
+        }
         let is_near = along <= cutoff + PRECISION * self.size
             && magnitude(drift) <= allowed_drift + 2.0 * self.slack();
         // The last slot is kept for the witness.
         if is_near && self.contacts.len() + 1 < N {
-            let on_a = if D == 2 { on_a } else { pair.shared_point(on_a, drift) };
             let separation = along.clamped(self.request.separation, cutoff);
             self.merge(ContactPoint { middle: on_a + normal * (0.5 * along), separation, id });
         }
+    }
+
+    /// Moves points along the normal, from the planes of bases to the faces under them.
+    #[inline(never)]
+    fn on_true_surfaces(&self, on_a: Wide<D>, on_b: Wide<D>) -> [Wide<D>; 2] {
+        let (&Request { pair, normal, .. }, slack) = (self.request, 2.0 * EPSILON * self.size);
+        let (in_b, towards_a) = (pair.unplace(on_b), pair.rotation.unrotate(-normal));
+        let of_a = self.bases[0].map(|base| pair.a.core.rise_of_base(&base, on_a, normal, slack));
+        let of_b =
+            self.bases[1].map(|base| pair.b.core.rise_of_base(&base, in_b, towards_a, slack));
+        [on_a + normal * of_a.unwrap_or(0.0), on_b - normal * of_b.unwrap_or(0.0)]
     }
 
     #[inline(always)]
@@ -140,7 +173,7 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
             if self.contacts.is_empty() {
                 return chosen.push(contact);
             }
-            // On a curved core, the witness may share its features with a corner of the polygon that stands in for its face.
+            // On a curved core, the witness may share its features with another point.
             self.contacts.retain(|other| other.id != id);
             self.merge(contact);
             least = separation;

@@ -6,18 +6,20 @@
 //! there are no roles to flip between frames.
 //!
 //! 1. Find each core's support edge, and in 3D the support face at that edge.
-//! 2. `intersect` the patches; `clip` does that against a face.
+//! 2. `intersect` the patches; `clip` does that against a polygon, and `disc` against a round face.
 //! 3. The `collector` drops far and repeated points, makes sure of the deepest, and keeps up to four.
 
 mod clip;
 mod collector;
+mod disc;
 mod intersect;
 
 use collide8_geometry::QueryError;
-use collide8_geometry::internal::shapes::{SupportEdge, SupportFace};
+use collide8_geometry::internal::shapes::{Disc, SupportEdge, SupportFace};
 
 use self::collector::Collector;
 pub use self::collector::{ContactPoint, ContactPoints, Request, reduce_points};
+use self::disc::ClipDisc;
 use crate::precise::vector::Wide;
 
 /// The points of a 2D manifold. None, if a witness is needed and the request has none.
@@ -30,6 +32,7 @@ pub fn contacts_in_plane(
         request,
         &support_edges(request)?,
         |_, _| Some(request.normal.perpendicular()),
+        None,
         contacts,
     );
     Ok(())
@@ -43,14 +46,19 @@ pub fn contacts_in_space(
 ) -> Result<(), QueryError> {
     let (pair, edges) = (request.pair, support_edges(request)?);
     let are_segments = pair.a.core.as_segment().is_some() && pair.b.core.as_segment().is_some();
-    if are_segments || !with_faces(request, &edges, contacts) {
-        between_edges(
-            request,
-            &edges,
-            #[inline(always)]
-            |a, b| intersect::shared_axis(a, b, request.normal),
-            contacts,
-        );
+    let shared_axis = |a: &_, b: &_| intersect::shared_axis(a, b, request.normal);
+    let has_faces = !are_segments && with_faces(request, &edges, contacts);
+    if pair.a.core.side_radius() + pair.b.core.side_radius() > 0.0 && contacts.len() < 2 {
+        // A search leaves the normal on a curved side a little off, so the side's support edge can
+        // miss an edge that it lies along.
+        let radii = [&pair.a, &pair.b].map(|solid| solid.core.side_radius() + solid.radius);
+        let mut on_sides = ContactPoints::new();
+        between_edges(request, &edges, shared_axis, Some(radii), &mut on_sides);
+        if on_sides.len() > contacts.len() {
+            *contacts = on_sides;
+        }
+    } else if !has_faces {
+        between_edges(request, &edges, shared_axis, None, contacts);
     }
     Ok(())
 }
@@ -61,10 +69,12 @@ fn between_edges<const D: usize>(
     request: &Request<D>,
     edges: &[SupportEdge<D>; 2],
     shared_axis: impl FnOnce(&SupportEdge<D>, &SupportEdge<D>) -> Option<Wide<D>>,
+    side_radii: Option<[f64; 2]>,
     contacts: &mut ContactPoints<D>,
 ) {
     let [a, b] = edges;
     let mut collector = Collector::<D, 3>::new(request, [a.span(), b.span()], a.ends[0]);
+    collector.side_radii = side_radii;
     if let Some(axis) = shared_axis(a, b)
         && a.is_facing(request.normal) & b.is_facing(request.normal)
     {
@@ -81,8 +91,10 @@ fn with_faces(
 ) -> bool {
     let (pair, normal, [a, b]) = (request.pair, request.normal, edges);
     let (mut face_a, mut face_b) = (SupportFace::none(), SupportFace::none());
+    let towards_a = pair.rotation.unrotate(-normal);
     pair.a.core.support_face(a, normal, &mut face_a);
-    pair.b.core.support_face(b, pair.rotation.unrotate(-normal), &mut face_b);
+    pair.b.core.support_face(b, towards_a, &mut face_b);
+    let bases = [pair.a.core.widen_to_base(&mut face_a), pair.b.core.widen_to_base(&mut face_b)];
     face_b.normal = pair.rotation.rotate(face_b.normal);
     for corner in &mut face_b.corners {
         corner.point = pair.place(corner.point);
@@ -90,8 +102,10 @@ fn with_faces(
     let spans = [face_a.span().unwrap_or(a.span()), face_b.span().unwrap_or(b.span())];
     let mut collector =
         Collector::<3, { 3 * SupportFace::MAX_CORNERS }>::new(request, spans, a.ends[0]);
+    collector.bases = bases;
     match (face_a.index, face_b.index) {
         (None, None) => return false,
+        _ if pair.is_curved() && with_discs([&face_a, &face_b], edges, &mut collector) => {}
         (Some(_), Some(_)) => intersect::faces(&face_a, &face_b, &mut collector),
         (Some(_), None) if b.is_facing(normal) => {
             intersect::face_and_edge(&face_a, b, false, &mut collector)
@@ -102,6 +116,37 @@ fn with_faces(
         _ => {}
     }
     collector.finish(edges, [face_a.index, face_b.index], contacts);
+    true
+}
+
+/// Offers the points if either face is round, and says whether one is.
+#[inline(never)]
+fn with_discs<const N: usize>(
+    faces: [&SupportFace; 2],
+    edges: &[SupportEdge<3>; 2],
+    collector: &mut Collector<3, N>,
+) -> bool {
+    let Request { pair, normal, .. } = *collector.request;
+    let of_b = pair.b.core.support_disc(pair.rotation.unrotate(-normal)).map(|disc| Disc {
+        center: pair.place(disc.center),
+        radii: disc.radii.map(|radius| pair.rotation.rotate(radius)),
+        ..disc
+    });
+    let a = pair.a.core.support_disc(normal).map(|disc| ClipDisc::new(disc, normal, false));
+    let (disc, other) = match (a, of_b.map(|disc| ClipDisc::new(disc, normal, true))) {
+        (None, None) => return false,
+        (Some(a), Some(b)) => {
+            a.with_disc(&b, collector);
+            return true;
+        }
+        (Some(a), None) => (a, 1),
+        (None, Some(b)) => (b, 0),
+    };
+    if faces[other].index.is_some() {
+        disc.with_face(faces[other], collector);
+    } else if edges[other].is_facing(normal) {
+        disc.with_edge(&edges[other], collector);
+    }
     true
 }
 

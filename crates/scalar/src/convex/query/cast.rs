@@ -3,7 +3,7 @@
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::results::{self, require};
 use collide8_geometry::{
-    Ball, CastOptions, Hit, Pose, QueryError, Ray, ShapeHit, ShapeRef, StartPolicy,
+    Ball, CastOptions, Hit, Pose, QueryError, Ray, ShapeHit, ShapeKind, ShapeRef, StartPolicy,
 };
 
 use crate::convex::dimension::{Dim, Dimension};
@@ -11,6 +11,8 @@ use crate::convex::gjk::Gjk;
 use crate::convex::pair::{EPSILON, Gap, ShapePair};
 use crate::convex::proximity::gjk_then_epa;
 use crate::convex::raycast::{Stop, first_touch};
+use crate::precise::cast::{Entry, Path};
+use crate::precise::cylinder;
 use crate::precise::vector::{Wide, unit_or_x};
 
 /// Where a ray first touches a convex shape.
@@ -26,7 +28,21 @@ where
     let point = Ball::from_radius(0.0);
     let pair = ShapePair::new(shape, pose, (&point).into(), &Pose::at(ray.origin()))?;
     let translation = pair.frame.unrotate(Vector(ray.translation()).widened());
-    Ok(first_touch(&pair, translation, ray.max_fraction(), pair.radii())?.map(|stop| {
+    let stop = match shape.kind() {
+        // A search finds the place, but on a curved side not the normal.
+        ShapeKind::Cylinder(cylinder) if cylinder.radius() > 0.0 => {
+            let path = Path { start: pair.translation, step: translation };
+            let entry = cylinder::cast(cylinder, path.resized()).map(Entry::resized);
+            entry.filter(|entry| entry.is_within(ray.max_fraction())).map(|entry| Stop {
+                fraction: (!entry.is_start()).then_some(entry.fraction),
+                normal: entry.normal,
+                point: path.at(entry.fraction),
+                iterations: 0,
+            })
+        }
+        _ => first_touch(&pair, translation, ray.max_fraction(), pair.radii())?,
+    };
+    Ok(stop.map(|stop| {
         let (normal, offset) = (pair.to_world(stop.normal), pair.to_world(stop.point));
         results::hit(normal, stop.fraction.unwrap_or(0.0) as f32, Vector(pose.position()), offset)
     }))

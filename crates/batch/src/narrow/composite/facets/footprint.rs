@@ -1,16 +1,19 @@
 //! The face, edge or vertex of a core that would rest on a plane.
 
+use arrayvec::ArrayVec;
 use collide8_geometry::Feature;
 use collide8_geometry::internal::math::Vector;
-use collide8_geometry::internal::shapes::{MIN_FACING, box_edge_index};
+use collide8_geometry::internal::shapes::{MIN_FACING, SupportFace, box_edge_index};
 
 use crate::lanes::Lanes;
 use crate::narrow::composite::body_core::Core;
-use crate::narrow::polytope::Polytope;
 
-/// A vertex of a core as in [`Polytope::corners`]: its place, and the bits `vertex | edge << 16` with
-/// the number of the edge to the next.
+/// A vertex of a core: its place, and the bits `vertex | edge << 16` with the number of the edge to the
+/// next.
 pub type Corner = [f32; 4];
+
+/// Room for a footprint. A face with more corners is stood in for by some of them, evenly spread.
+pub type Corners = ArrayVec<Corner, { SupportFace::MAX_CORNERS }>;
 
 #[inline(always)]
 fn corner<const D: usize>(point: Vector<D>, vertex: u32, edge: u32) -> Corner {
@@ -29,9 +32,11 @@ pub struct Footprint<'f, const D: usize> {
     pub corners: &'f [Corner],
     /// The number and the outward normal of a face in 3D.
     pub face: Option<(u32, Vector<D>)>,
+    /// How far from flat that is, if it is a hull's base.
+    pub thickness: f32,
 }
 
-impl<'a, const D: usize> Core<'a, D> {
+impl<const D: usize> Core<'_, D> {
     /// What would rest on a plane with this normal.
     #[inline(always)]
     pub fn resting_feature<L: Lanes>(&self, normal: Vector<D>) -> Feature {
@@ -55,56 +60,54 @@ impl<'a, const D: usize> Core<'a, D> {
             Self::Hull(hull) => {
                 let lowest = hull.support::<L, D>(-normal);
                 if const { D == 2 } {
-                    let (edge, facing) = flatter_side(hull, lowest, normal);
+                    let (edge, facing) = hull.flatter_side(lowest, (-normal).resized().0);
                     let lies = facing > MIN_FACING as f32;
                     return if lies { Feature::Edge(edge) } else { Feature::Vertex(lowest) };
                 }
-                let (edge, face, facing) = flatter_face(hull, lowest, normal.resized());
-                if facing > MIN_FACING as f32 {
-                    return Feature::Face(face);
+                let edge = hull.flattest_edge(lowest, -normal.resized());
+                let face = hull.face_at(edge, -normal.resized());
+                if -face.normal.dot(normal.resized()) > MIN_FACING as f32 {
+                    return Feature::Face(face.index);
                 }
-                let [start, end] =
-                    hull.edges[edge as usize].vertices.map(|it| hull.vertex(it.into()));
+                let [start, end] = hull.ends_of::<D>(edge).map(|it| hull.vertex(it as usize));
                 edge_or_end(end - start, edge, lowest)
             }
         }
     }
 
-    /// The corners of an edge or a face. Those that the core does not list are written to `spare`.
+    /// The corners of an edge or a face, which are written to `corners`.
     #[inline(always)]
-    pub fn footprint<'f>(&self, feature: Feature, spare: &'f mut [Corner; 4]) -> Footprint<'f, D>
-    where
-        'a: 'f,
-    {
-        let (ends, vertices, edge) = match (*self, feature) {
-            (Self::Segment(ends), Feature::Edge(_)) => (ends, [0, 1], 0),
+    pub fn footprint<'f>(&self, feature: Feature, corners: &'f mut Corners) -> Footprint<'f, D> {
+        corners.clear();
+        let (mut face, mut thickness) = (None, 0.0);
+        match (*self, feature) {
+            (Self::Segment(ends), Feature::Edge(_)) => {
+                (0..2).for_each(|end| corners.push(corner(ends[end], end as u32, 0)));
+            }
             (Self::Hull(hull), Feature::Face(index)) => {
-                let face = &hull.faces[index as usize];
-                let corners =
-                    &hull.corners[face.first_corner as usize..][..face.corner_count as usize];
-                return Footprint { corners, face: Some((index, face.normal.resized())) };
+                let ring = hull.resting_face(index);
+                let stride = ring.vertices.len().div_ceil(corners.capacity());
+                for (&vertex, &edge) in ring.vertices.iter().zip(ring.edges).step_by(stride) {
+                    corners.push(corner(hull.vertex::<D>(vertex as usize), vertex, edge));
+                }
+                (face, thickness) = (Some((index, ring.normal.resized())), ring.thickness);
             }
             (Self::Hull(hull), Feature::Edge(edge)) => {
-                let vertices = match D {
-                    2 => [edge, if edge + 1 == hull.vertex_count as u32 { 0 } else { edge + 1 }],
-                    _ => hull.edges[edge as usize].vertices.map(u32::from),
-                };
-                (vertices.map(|vertex| hull.vertex(vertex as usize)), vertices, edge)
+                for vertex in hull.ends_of::<D>(edge) {
+                    corners.push(corner(hull.vertex::<D>(vertex as usize), vertex, edge));
+                }
             }
             (Self::Cuboid(half), Feature::Edge(side) | Feature::Face(side)) => {
-                let ring = &Self::BOX_SIDES[side as usize % 6];
-                for (corner, &[x, y, z, ids]) in spare.iter_mut().zip(ring) {
-                    *corner = [x * half[0], y * half[1], z * half[D - 1], ids];
+                for &[x, y, z, ids] in &Self::BOX_SIDES[side as usize % 6][..2 * (D - 1)] {
+                    corners.push([x * half[0], y * half[1], z * half[D - 1], ids]);
                 }
                 let mut outward = Vector::ZERO;
                 outward[side as usize / 2 % D] = if side % 2 == 1 { 1.0 } else { -1.0 };
-                let face = (D == 3).then_some((side, outward));
-                return Footprint { corners: &spare[..2 * (D - 1)], face };
+                face = (D == 3).then_some((side, outward));
             }
-            _ => return Footprint { corners: &[], face: None },
-        };
-        (0..2).for_each(|end| spare[end] = corner(ends[end], vertices[end], edge));
-        Footprint { corners: &spare[..2], face: None }
+            _ => {}
+        }
+        Footprint { corners, face, thickness }
     }
 
     /// The corners of each side of a box whose half extents are one.
@@ -133,31 +136,4 @@ impl<'a, const D: usize> Core<'a, D> {
         }
         sides
     };
-}
-
-/// Of the two sides of a polygon at a vertex, that which faces a plane more, and the cosine.
-#[inline(always)]
-fn flatter_side<const D: usize>(polygon: &Polytope, vertex: u32, normal: Vector<D>) -> (u32, f32) {
-    let before = vertex.checked_sub(1).unwrap_or(polygon.vertex_count as u32 - 1);
-    let facing = |side: u32| {
-        let [_, _, x, y] = polygon.rows[side as usize];
-        -(x * normal[0] + y * normal[1])
-    };
-    let side = if facing(before) > facing(vertex) { before } else { vertex };
-    (side, facing(side))
-}
-
-/// The flattest edge at a vertex of a hull, the face on it that faces a plane more, and the cosine.
-#[inline(always)]
-fn flatter_face(hull: &Polytope, vertex: u32, normal: Vector<3>) -> (u32, u32, f32) {
-    let (mut edge, mut least) = (0, f32::INFINITY);
-    for outgoing in hull.outgoing_edges(vertex as usize) {
-        let slope = outgoing.direction.dot(normal);
-        edge = core::hint::select_unpredictable(slope < least, outgoing.edge, edge);
-        least = if slope < least { slope } else { least };
-    }
-    let faces = hull.edges[edge as usize].faces;
-    let facing = |face: u16| -hull.faces[usize::from(face)].normal.dot(normal);
-    let face = faces[usize::from(facing(faces[1]) > facing(faces[0]))];
-    (edge, face.into(), facing(face))
 }

@@ -22,6 +22,9 @@ use crate::narrow::composite::limits::MAX_ACCEPTED;
 
 pub const MAX_PATCHES: usize = Manifolds::<3>::MAX;
 
+/// The thickest base of a hull that is clipped here, as a share of the body's reach.
+const MAX_THICKNESS: f32 = 1.0 / 16384.0;
+
 /// Contacts with one normal and one material.
 pub struct Patch<const D: usize> {
     /// The index of the deepest among the accepted, and a bit for each.
@@ -114,7 +117,7 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
                     }
                 }
                 // Contacts with one footprint share a pass, each in the lanes of its own facets.
-                let spare = &mut [[0.0; 4]; 4];
+                let spare = &mut ArrayVec::new();
                 while let Some(first) = set_bits(pending).next() {
                     let (feature, mut clipped) = (resting[first].0, 0_u32);
                     let footprint = self.body.core.footprint(feature, spare);
@@ -127,6 +130,9 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
                         pending &= !(1 << index);
                         clipped |= u32::from(!rests) << index;
                     }
+                    // Clipping takes a base for flat.
+                    (clipped == 0 || footprint.thickness <= MAX_THICKNESS * self.body.reach)
+                        .then_some(())?;
                     for (index, block) in self.blocks.iter().enumerate().filter(|_| clipped != 0) {
                         let (mut wanted, mut normal, mut numbers) =
                             (0, Vectors::zero(), Ints::splat(0));

@@ -8,7 +8,7 @@ use collide8_geometry::internal::math::Vector;
 use super::geometry::Corners;
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
 use crate::narrow::composite::body_core::Core;
-use crate::narrow::polytope::{Polytope, load};
+use crate::narrow::polytope::Polytope;
 
 /// The planes that part eight facets from a core.
 pub struct Planes<L: Lanes, const D: usize> {
@@ -143,9 +143,9 @@ pub fn best_face<L: Lanes, const D: usize>(
     facet: &Corners<L, D>,
 ) -> (Vector<D>, f32) {
     let (mut best, mut normals) = (Floats::<L>::splat(f32::NEG_INFINITY), Vectors::zero());
-    for block in &hull.plane_blocks {
-        let normal = -load(&block.normal);
-        let separation = -facet.height(normal) - Floats::new(block.offset.to_array());
+    for block in 0..hull.plane_blocks::<D>() {
+        let (outward, offset) = hull.planes(block);
+        let (normal, separation) = (-outward, -facet.height(-outward) - offset);
         normals = Vectors::select(separation.gt(best), normal, normals);
         best = separation.greater(best);
     }
@@ -165,18 +165,22 @@ pub fn best_edges<L: Lanes, const D: usize>(
     for k in (0..D).filter(|&k| sides[k]) {
         let (corner, edge, to_third) = (facet.0[k], facet.edge(k), -facet.edge((k + 2) % D));
         let least_square = edge.length_squared() * 1e-8;
-        for block in &hull.edge_blocks {
-            // An edge supports the hull across another only if it is on the outline seen along that.
-            let slope = load(&block.face_normals[0]).dot(edge);
-            let is_on_outline = (slope * load(&block.face_normals[1]).dot(edge)).lt(0.0);
-            let axis = load(&block.direction).cross(edge).negated_where(slope.lt(0.0));
-            let square = axis.length_squared();
-            let is_sound = is_on_outline & axis.dot(to_third).ge(0.0) & square.gt(least_square);
-            let separation = axis.dot(corner - load(&block.point)) / square.sqrt();
-            let wins = is_sound & separation.gt(best);
-            normals = Vectors::select(wins, axis, normals);
-            best = wins.select(separation, best);
-        }
+        hull.visit_silhouette::<L, D>(
+            edge.lane(0),
+            #[inline(always)]
+            |block| {
+                // An edge supports the hull across another only if it is on the outline seen along that.
+                let slope = block.face_normals[0].dot(edge);
+                let is_on_outline = (slope * block.face_normals[1].dot(edge)).lt(0.0);
+                let axis = block.direction.cross(edge).negated_where(slope.lt(0.0));
+                let square = axis.length_squared();
+                let is_sound = is_on_outline & axis.dot(to_third).ge(0.0) & square.gt(least_square);
+                let separation = axis.dot(corner - block.point) / square.sqrt();
+                let wins = is_sound & separation.gt(best);
+                normals = Vectors::select(wins, axis, normals);
+                best = wins.select(separation, best);
+            },
+        );
     }
     let lane = best.lane_of_greatest();
     let normal = normals.lane(lane);

@@ -1,0 +1,9 @@
+//! Making shapes, measuring them and changing them.
+
+mod limits;
+mod mass;
+mod outlines;
+mod prepared;
+mod resting;
+mod scaling;
+mod simplifying;
