@@ -50,7 +50,7 @@ pub struct Stillness {
 pub fn watch<const D: usize>(layout: Layout, memory: Memory) -> Result<Stillness, WorldError>
 where
     Dim<D>: Dimension<D>,
-    Pose<D>: Moved,
+    Pose<D>: Moved<D>,
 {
     let poses = (0..BOXES).map(|level| lay(layout, level as f32));
     let reuse_distance = if memory == Memory::Manifolds { REUSE_DISTANCE } else { 0.0 };
@@ -76,7 +76,7 @@ where
 
 fn lay<const D: usize>(layout: Layout, level: f32) -> Pose<D>
 where
-    Pose<D>: Moved,
+    Pose<D>: Moved<D>,
 {
     let flush = Pose::at(Vec3::UP * (level + 0.5));
     let wobble = |rate: f32| 2.0 * (rate * level).fract() - 1.0;

@@ -1,6 +1,6 @@
-use collide8::{Ball, Cuboid, Pose};
+use collide8::{Ball, Compound, Cuboid, Cylinder, Pose, Shape};
 use collide8_examples::solver::stack::{Layout, Memory, REUSE_DISTANCE, STEPS, watch};
-use collide8_examples::solver::{Body, Moved, Simulation};
+use collide8_examples::solver::{Moved, Simulation};
 use collide8_examples::vector::{Vec3, vec3};
 
 fn stand_still(memory: Memory) {
@@ -48,9 +48,9 @@ fn a_box_dropped_on_its_corner_comes_to_rest_on_a_face() {
 #[test]
 fn a_ball_rolls_on_at_its_speed_with_reuse() {
     let mut simulation = Simulation::<3>::of_boxes([], REUSE_DISTANCE).unwrap();
-    let mut ball = Body::unit_box();
+    simulation.add(Ball::from_radius(0.5).into(), Pose::at([0.0, 0.5, 0.0]), 1.0).unwrap();
+    let ball = &mut simulation.bodies[1];
     (ball.velocity, ball.spin) = (vec3(0.3, 0.0, 0.0), vec3(0.0, 0.0, -0.6));
-    simulation.add(Ball::from_radius(0.5).into(), Pose::at([0.0, 0.5, 0.0]), ball).unwrap();
     (0..600).for_each(|_| _ = simulation.step().unwrap());
     let [x, y, _] = simulation.poses[1].position();
     assert!((x - 3.0).abs() < 0.03 && (y - 0.5).abs() < 1e-3, "{x}, {y}");
@@ -63,7 +63,7 @@ fn a_post_topples_as_soon_with_reuse_as_without() {
         // Its centre is just beyond the corner that it stands on.
         let (post, angle) = (Cuboid::new([0.1, 1.0]), 0.11f32);
         let pose = Pose::from_angle([0.0, angle.cos() + 0.1 * angle.sin()], angle);
-        simulation.add(post.into(), pose, Body::unit_box()).unwrap();
+        simulation.add(post.into(), pose, 1.0).unwrap();
         let has_fallen = |_: &usize| {
             simulation.step().unwrap();
             simulation.poses[1].position()[1] < 0.2
@@ -71,4 +71,38 @@ fn a_post_topples_as_soon_with_reuse_as_without() {
         (0..600).find(has_fallen).expect("it falls")
     });
     assert!(steps[0].abs_diff(steps[1]) <= 1, "{steps:?}");
+}
+
+/// Friction turns a slide into a roll at 1 / (1 + I / m r²) of the speed.
+#[test]
+fn a_ball_and_a_drum_roll_on_at_the_speed_that_their_inertia_gives() {
+    let on_its_side =
+        Pose::from_axis_angle([0.0, 0.5, 0.0], [1.0, 0.0, 0.0], std::f32::consts::FRAC_PI_2);
+    let shapes: [(Shape<3>, f32); 2] =
+        [(Ball::from_radius(0.5).into(), 5.0 / 7.0), (Cylinder::new(0.8, 0.5).into(), 2.0 / 3.0)];
+    for (shape, share) in shapes {
+        let mut simulation = Simulation::of_boxes([], 0.0).unwrap();
+        simulation.add(shape, on_its_side, 3.0).unwrap();
+        simulation.bodies[1].velocity.x = 0.5;
+        (0..6).for_each(|_| _ = simulation.step().unwrap());
+        let speed = simulation.bodies[1].velocity.x;
+        assert!((speed / 0.5 - share).abs() < 0.01, "{speed}");
+    }
+}
+
+/// A post is 1 wide and 3 high, with an arm at its top. Its foot is under the centre of mass until the
+/// arm reaches √3 beyond it.
+#[test]
+fn a_gallows_falls_only_if_its_centre_of_mass_is_beyond_its_foot() {
+    for (arm, stands) in [(1.6, true), (1.9, false)] {
+        let outline =
+            [[0.0, 0.0], [1.0, 0.0], [1.0, 2.0], [1.0 + arm, 2.0], [1.0 + arm, 3.0], [0.0, 3.0]];
+        let mut simulation = Simulation::of_boxes([], 0.0).unwrap();
+        simulation
+            .add(Compound::from_outline(outline).unwrap().into(), Pose::IDENTITY, 1.0)
+            .unwrap();
+        (0..120).for_each(|_| _ = simulation.step().unwrap());
+        let tilt = simulation.shape_pose(1).angle();
+        assert!(if stands { tilt.abs() < 0.01 } else { tilt < -0.3 }, "{arm}: {tilt}");
+    }
 }

@@ -5,6 +5,7 @@ mod circles;
 mod crowd;
 pub mod filters;
 mod frames;
+pub mod hulls;
 pub mod kernels;
 pub mod levels;
 pub mod narrow;
