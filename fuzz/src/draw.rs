@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Ball, Capsule, Chain, Child, Compound, Cuboid, Cylinder, HeightField, Hull, Pose, Shape,
+    Ball, Capsule, Chain, Child, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, Pose, Shape,
     Triangle, TriangleMesh,
 };
 
@@ -95,9 +95,11 @@ impl Space<3> for Dim<3> {
     }
 
     fn own_shape(draw: &mut Draw<'_>) -> Option<Shape<3>> {
-        Some(match draw.byte() % 3 {
+        Some(match draw.byte() % 5 {
             0 => Cylinder::new(draw.number(), draw.number()).into(),
             1 => HeightField::new(draw.points::<3>(), draw.vector::<2>()).ok()?.into(),
+            2 => Cone::truncated(draw.number(), draw.number(), draw.number()).into(),
+            3 => Ellipsoid::new(draw.vector::<3>()).into(),
             _ => {
                 let vertices = draw.points::<3>();
                 let strip = (2..vertices.len() as u32).map(|last| [last - 2, last - 1, last]);

@@ -43,7 +43,7 @@ pub use collide8_batch::{
     ResultElement, Results, Shape, SweepAndPrune,
 };
 pub use collide8_geometry::{
-    Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Contact, Cuboid, Cylinder,
+    Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Cone, Contact, Cuboid, Cylinder, Ellipsoid, FlatFace,
     Distance, DistanceOptions, Feature, FeatureId, Filter, HeightField, Hit, Hull, HullEdge,
     HullError, HullFace, Impact, ImpactOptions, ImpactStatus, MAX_LENGTH, Manifold, ManifoldPoint,
     MassError, MassProperties, Moving, OutlineEdge, OutlineError, Pair, PairCache, Part,

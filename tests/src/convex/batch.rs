@@ -21,6 +21,9 @@ pub struct Batch;
 /// The shapes must be dropped before the scene's borrow ends.
 unsafe fn prepare<const D: usize>(scene: &Scene<'_, D>) -> Vec<Shape<D>> {
     let (mut hulls, mut clouds) = (HashMap::new(), HashMap::new());
+    let spatial = |shape: Shape<3>| {
+        (&shape as &dyn std::any::Any).downcast_ref::<Shape<D>>().expect("the shape is 3D").clone()
+    };
     let prepare = |shape: &ShapeRef<'_, D>| match ShapeView::of(*shape) {
         ShapeView::Ball(&ball) => ball.into(),
         ShapeView::Capsule(&capsule) => capsule.into(),
@@ -37,10 +40,9 @@ unsafe fn prepare<const D: usize>(scene: &Scene<'_, D>) -> Vec<Shape<D>> {
                 Err(_) => Shape::from(Ball::from_radius(f32::NAN)),
             })
             .clone(),
-        ShapeView::Cylinder(&cylinder) => {
-            let solid: &dyn std::any::Any = &Shape::from(cylinder);
-            solid.downcast_ref::<Shape<D>>().expect("cylinders are 3D").clone()
-        }
+        ShapeView::Cylinder(&cylinder) => spatial(cylinder.into()),
+        ShapeView::Cone(&cone) => spatial(cone.into()),
+        ShapeView::Ellipsoid(&ellipsoid) => ellipsoid.into(),
         // SAFETY: the caller drops the shape in time.
         ShapeView::Custom(custom) => Shape::custom(Lent(unsafe {
             std::mem::transmute::<&dyn Support<D>, &'static dyn Support<D>>(custom)

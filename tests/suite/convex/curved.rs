@@ -12,7 +12,7 @@ use collide8_tests::convex::space::Space;
 
 const UP: Point = Point([0.0, 1.0, 0.0]);
 
-/// An ellipse or ellipsoid, by its half axes.
+/// An ellipse or ellipsoid as a user would write it, by its half axes.
 #[derive(Debug)]
 struct Ellipsoid(Point);
 

@@ -4,6 +4,8 @@ mod cases;
 mod contracts;
 mod curved;
 mod hulls;
+mod curved_examples;
+mod curved_pairs;
 mod oracle;
 mod properties;
 mod rare;

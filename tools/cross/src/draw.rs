@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::fmt::Debug;
 
 use collide8::scalar::Dim;
-use collide8::{Aabb, Ball, Chain, Cylinder, HeightField, Pose, Ray, Shape, TriangleMesh};
+use collide8::{Aabb, Ball, Chain, Cone, Cylinder, Ellipsoid, HeightField, Pose, Ray, Shape, TriangleMesh};
 use collide8_benches::Random;
 
 use crate::report;
@@ -88,7 +88,8 @@ impl Space<2> for Dim<2> {
 
     fn own_shapes(draw: &mut Draw<2>) -> Vec<Shape<2>> {
         let ground = (-20..=20).map(|i| [0.5 * i as f32, draw.number(-0.2, 0.2)]);
-        vec![Chain::open(ground).expect("the points are finite").into()]
+        let chain = Chain::open(ground).expect("the points are finite");
+        vec![chain.into(), Ellipsoid::new([draw.size(), draw.size()]).into()]
     }
 }
 
@@ -105,6 +106,9 @@ impl Space<3> for Dim<3> {
         let centred = corners.map(|[x, y, z]| [x - 2.0, y, z - 2.0]);
         let mesh = TriangleMesh::new(centred, (0..count).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]));
         let cylinder = Cylinder::new(draw.size(), draw.size());
-        vec![mesh.expect("each index has a corner").into(), field.into(), cylinder.into()]
+        let cone = Cone::truncated(draw.size(), draw.size(), draw.size());
+        let ellipsoid = Ellipsoid::new([draw.size(), draw.size(), draw.size()]);
+        let mesh = mesh.expect("each index has a corner");
+        vec![mesh.into(), field.into(), cylinder.into(), cone.into(), ellipsoid.into()]
     }
 }

@@ -9,7 +9,7 @@ use core::fmt;
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::{OwnedShape, SharedSupport, leaves_of};
 use collide8_geometry::{
-    Aabb, Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, MassError,
+    Aabb, Ball, Capsule, Chain, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, MassError,
     MassProperties, Pose, ShapeError, ShapeKind, ShapeRef, Support, Triangle, TriangleMesh,
 };
 
@@ -185,6 +185,8 @@ impl<const D: usize> Shape<D> {
             OwnedShape::Triangle(triangle) => Some(triangle.into()),
             OwnedShape::Hull(hull) => Some(Self::of_hull(hull)),
             OwnedShape::Cylinder(cylinder) => Self::in_dimension(cylinder.into()),
+            OwnedShape::Cone(cone) => Self::in_dimension(cone.into()),
+            OwnedShape::Ellipsoid(ellipsoid) => Some(ellipsoid.into()),
             OwnedShape::Custom(_) => Some(Self::other(shape)),
             OwnedShape::Mesh(mesh) => Self::in_dimension(Arc::unwrap_or_clone(mesh).into()),
             OwnedShape::HeightField(field) => {
@@ -352,6 +354,18 @@ impl<const D: usize> From<Hull<D>> for Shape<D> {
 impl From<Cylinder> for Shape<3> {
     fn from(cylinder: Cylinder) -> Self {
         Self::other(OwnedShape::Cylinder(cylinder))
+    }
+}
+
+impl From<Cone> for Shape<3> {
+    fn from(cone: Cone) -> Self {
+        Self::other(OwnedShape::Cone(cone))
+    }
+}
+
+impl<const D: usize> From<Ellipsoid<D>> for Shape<D> {
+    fn from(ellipsoid: Ellipsoid<D>) -> Self {
+        Self::other(OwnedShape::Ellipsoid(ellipsoid))
     }
 }
 

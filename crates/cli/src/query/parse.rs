@@ -1,12 +1,14 @@
 //! From a line of text to a query.
 
 use collide8::{
-    Ball, Capsule, Cuboid, HeightField, Hull, Pose, Ray, ShapeError, ShapeRef, Triangle,
+    Ball, Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, Pose, Ray, ShapeError, ShapeRef, Triangle,
     TriangleMesh,
 };
 
 use super::json::{Field, Object, Problem};
 use super::lines::Line;
+
+const TYPES: &str = "ball, box, capsule, triangle, hull, ellipsoid, cylinder, cone, mesh or heightfield";
 
 /// A query in either dimension.
 pub enum AnyQuery {
@@ -36,7 +38,7 @@ enum Shape<const D: usize> {
     Capsule(Capsule<D>),
     Triangle(Triangle<D>),
     Hull(Box<Hull<D>>),
-    Surface(collide8::Shape<D>),
+    Prepared(collide8::Shape<D>),
 }
 
 impl<const D: usize> Posed<D> {
@@ -48,7 +50,7 @@ impl<const D: usize> Posed<D> {
             Shape::Capsule(capsule) => (*capsule).into(),
             Shape::Triangle(triangle) => (*triangle).into(),
             Shape::Hull(hull) => Hull::clone(hull).into(),
-            Shape::Surface(surface) => surface.clone(),
+            Shape::Prepared(shape) => shape.clone(),
         }
     }
 
@@ -59,7 +61,7 @@ impl<const D: usize> Posed<D> {
             Shape::Capsule(capsule) => capsule.into(),
             Shape::Triangle(triangle) => triangle.into(),
             Shape::Hull(hull) => hull.as_ref().into(),
-            Shape::Surface(surface) => surface.into(),
+            Shape::Prepared(shape) => shape.into(),
         }
     }
 }
@@ -71,8 +73,8 @@ type Keyed<const D: usize> = (Shape<D>, &'static [&'static str]);
 #[derive(Clone, Copy)]
 struct Reader<const D: usize> {
     rotation: fn(Field<'_, '_>) -> Result<Pose<D>, Problem>,
-    /// Takes the name of the type too.
-    surface: fn(&Object<'_, '_>, &str) -> Result<Keyed<D>, Problem>,
+    /// Reads a type that only 3D has, given its name.
+    spatial: fn(&Object<'_, '_>, &str) -> Result<Keyed<D>, Problem>,
 }
 
 /// The id as it was written, or `null` if there is none to read, and the query.
@@ -88,9 +90,9 @@ fn any_query(object: &Object<'_, '_>) -> Result<AnyQuery, Problem> {
     let dimension = object.required("dim")?;
     match dimension.number() {
         Ok(2.0) => {
-            query(object, Reader { rotation: angle, surface: no_surface }).map(AnyQuery::Flat)
+            query(object, Reader { rotation: angle, spatial: needs_3d }).map(AnyQuery::Flat)
         }
-        Ok(3.0) => query(object, Reader { rotation: quaternion, surface }).map(AnyQuery::Solid),
+        Ok(3.0) => query(object, Reader { rotation: quaternion, spatial }).map(AnyQuery::Solid),
         _ => Err(dimension.is_not("2 or 3")),
     }
 }
@@ -163,21 +165,47 @@ fn shape<const D: usize>(object: &Object<'_, '_>, reader: Reader<D>) -> Result<K
                 .map_err(|error| points.problem(format_args!("has no hull: {error}")))?;
             (Shape::Hull(Box::new(hull.with_radius(rounding()?))), &["points"])
         }
-        surface @ ("mesh" | "heightfield") => (reader.surface)(object, surface)?,
-        _ => return Err(name.is_not("ball, box, capsule, triangle, hull, mesh or heightfield")),
+        "ellipsoid" => {
+            refuse_rounding(object, "an ellipsoid")?;
+            let radii: [f32; D] = object.required("radii")?.array("numbers", |it| it.length())?;
+            (Shape::Prepared(Ellipsoid::new(radii).into()), &["radii"])
+        }
+        name @ ("cylinder" | "cone" | "mesh" | "heightfield") => (reader.spatial)(object, name)?,
+        _ => return Err(name.is_not(TYPES)),
     })
 }
 
-fn no_surface(object: &Object<'_, '_>, name: &str) -> Result<Keyed<2>, Problem> {
+fn needs_3d(object: &Object<'_, '_>, name: &str) -> Result<Keyed<2>, Problem> {
     Err(object.required("type")?.problem(format_args!("is {name}, which needs dim 3")))
 }
 
-fn surface(object: &Object<'_, '_>, name: &str) -> Result<Keyed<3>, Problem> {
-    if let Some(radius) = object.optional("radius")
-        && radius.length()? > 0.0
-    {
-        return Err(radius.problem(format_args!("is not 0, but a {name} cannot be rounded")));
+fn refuse_rounding(object: &Object<'_, '_>, what: &str) -> Result<(), Problem> {
+    match object.optional("radius") {
+        Some(radius) if radius.length()? > 0.0 => {
+            Err(radius.problem(format_args!("is not 0, but {what} cannot be rounded")))
+        }
+        _ => Ok(()),
     }
+}
+
+fn spatial(object: &Object<'_, '_>, name: &str) -> Result<Keyed<3>, Problem> {
+    let length = |key| object.required(key)?.length();
+    match name {
+        "cylinder" => {
+            let cylinder = Cylinder::new(length("half_height")?, length("radius")?);
+            Ok((Shape::Prepared(cylinder.into()), &["half_height"]))
+        }
+        "cone" => {
+            let top = object.optional("top_radius").map_or(Ok(0.0), Field::length)?;
+            let cone = Cone::truncated(length("half_height")?, length("radius")?, top);
+            Ok((Shape::Prepared(cone.into()), &["half_height", "top_radius"]))
+        }
+        _ => surface(object, name),
+    }
+}
+
+fn surface(object: &Object<'_, '_>, name: &str) -> Result<Keyed<3>, Problem> {
+    refuse_rounding(object, &format!("a {name}"))?;
     if name == "mesh" {
         let vertices = object.required("vertices")?.list(|vertex| vertex.vector::<3>())?;
         let triangles = object.required("triangles")?;
@@ -185,7 +213,7 @@ fn surface(object: &Object<'_, '_>, name: &str) -> Result<Keyed<3>, Problem> {
             triangles.list(|triangle| triangle.array("indices", |index| index.index()))?;
         let mesh = TriangleMesh::new(vertices, indices)
             .map_err(|error| triangles.problem(format_args!("makes no mesh: {error}")))?;
-        return Ok((Shape::Surface(mesh.into()), &["vertices", "triangles"]));
+        return Ok((Shape::Prepared(mesh.into()), &["vertices", "triangles"]));
     }
     let (heights, cell) = (object.required("heights")?, object.required("cell")?);
     let rows = heights.list(|row| row.list(|height| height.number()))?;
@@ -194,5 +222,5 @@ fn surface(object: &Object<'_, '_>, name: &str) -> Result<Keyed<3>, Problem> {
             if matches!(error, ShapeError::InvalidCellSize { .. }) { cell } else { heights };
         culprit.problem(format_args!("makes no height field: {error}"))
     })?;
-    Ok((Shape::Surface(field.into()), &["heights", "cell"]))
+    Ok((Shape::Prepared(field.into()), &["heights", "cell"]))
 }

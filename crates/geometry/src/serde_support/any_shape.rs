@@ -29,13 +29,15 @@ const ANY: Form = Form {
         "HeightField",
         "Chain",
         "Compound",
+        "Cone",
+        "Ellipsoid",
     ],
 };
 
 /// The piece of a compound. As it cannot be a compound, no input can make reading recurse.
 const CONVEX: Form = Form {
     name: "Convex",
-    variants: &["Ball", "Capsule", "Cuboid", "Triangle", "Hull", "Cylinder"],
+    variants: &["Ball", "Capsule", "Cuboid", "Triangle", "Hull", "Cylinder", "Cone", "Ellipsoid"],
 };
 
 impl Form {
@@ -51,6 +53,8 @@ impl Form {
             ShapeView::Triangle(triangle) => self.write_variant("Triangle", triangle, to),
             ShapeView::Hull(hull) => self.write_variant("Hull", hull, to),
             ShapeView::Cylinder(cylinder) => self.write_variant("Cylinder", cylinder, to),
+            ShapeView::Cone(cone) => self.write_variant("Cone", cone, to),
+            ShapeView::Ellipsoid(ellipsoid) => self.write_variant("Ellipsoid", ellipsoid, to),
             ShapeView::Mesh(mesh) => self.write_variant("TriangleMesh", mesh, to),
             ShapeView::HeightField(field) => self.write_variant("HeightField", field, to),
             ShapeView::Chain(chain) => self.write_variant("Chain", chain, to),
@@ -99,6 +103,8 @@ impl<'de, const D: usize> Visitor<'de> for ShapeVisitor<D> {
             "Triangle" => OwnedShape::Triangle(data.newtype_variant()?),
             "Hull" => OwnedShape::Hull(Arc::new(data.newtype_variant()?)),
             "Cylinder" => OwnedShape::Cylinder(data.newtype_variant()?),
+            "Cone" => OwnedShape::Cone(data.newtype_variant()?),
+            "Ellipsoid" => OwnedShape::Ellipsoid(data.newtype_variant()?),
             "TriangleMesh" => OwnedShape::Mesh(Arc::new(data.newtype_variant()?)),
             "HeightField" => OwnedShape::HeightField(Arc::new(data.newtype_variant()?)),
             "Chain" => OwnedShape::Chain(Arc::new(data.newtype_variant()?)),

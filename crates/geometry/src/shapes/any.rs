@@ -13,6 +13,8 @@ use super::composite::height_field::HeightField;
 use super::composite::mesh::TriangleMesh;
 use super::cuboid::Cuboid;
 use super::cylinder::Cylinder;
+use super::cone::Cone;
+use super::ellipsoid::Ellipsoid;
 use super::hull::Hull;
 use super::point_cloud::PointCloud;
 use super::shape_ref::ShapeRef;
@@ -32,6 +34,8 @@ pub enum ShapeView<'a, const D: usize> {
     Triangle(&'a Triangle<D>),
     Hull(&'a Hull<D>),
     Cylinder(&'a Cylinder),
+    Cone(&'a Cone),
+    Ellipsoid(&'a Ellipsoid<D>),
     Points(PointCloud<'a, D>),
     Custom(&'a dyn Support<D>),
     Mesh(&'a TriangleMesh),
@@ -50,6 +54,8 @@ pub enum OwnedShape<const D: usize> {
     Triangle(Triangle<D>),
     Hull(Arc<Hull<D>>),
     Cylinder(Cylinder),
+    Cone(Cone),
+    Ellipsoid(Ellipsoid<D>),
     Custom(SharedSupport<D>),
     Mesh(Arc<TriangleMesh>),
     HeightField(Arc<HeightField>),
@@ -68,6 +74,8 @@ macro_rules! dispatch {
             ShapeView::Triangle($convex) => $if_convex,
             ShapeView::Hull($convex) => $if_convex,
             ShapeView::Cylinder($convex) => $if_convex,
+            ShapeView::Cone($convex) => $if_convex,
+            ShapeView::Ellipsoid($convex) => $if_convex,
             ShapeView::Points(ref cloud) => {
                 let $convex = cloud;
                 $if_convex
@@ -98,6 +106,8 @@ pub mod tag {
     pub const COMPOUND: u32 = 11;
     /// Within a compound, the hull of an earlier piece.
     pub const SAME_HULL: u32 = 12;
+    pub const CONE: u32 = 13;
+    pub const ELLIPSOID: u32 = 14;
 }
 
 impl<'a, const D: usize> ShapeView<'a, D> {
@@ -111,6 +121,8 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             Self::Triangle(triangle) => (Core::Points(triangle.vertices()), triangle.radius()),
             Self::Hull(hull) => (Core::Hull(hull), hull.radius()),
             Self::Cylinder(cylinder) => (Core::Curved(CurvedCore::Cylinder(cylinder)), 0.0),
+            Self::Cone(cone) => (Core::Curved(CurvedCore::Cone(cone)), 0.0),
+            Self::Ellipsoid(ellipsoid) => (Core::Curved(CurvedCore::Ellipsoid(ellipsoid)), 0.0),
             Self::Points(cloud) => (Core::Points(cloud.points()), cloud.radius()),
             Self::Custom(custom) => (Core::Custom(custom), custom.radius()),
             Self::Mesh(_) | Self::HeightField(_) | Self::Chain(_) | Self::Compound(_) => {
@@ -124,12 +136,13 @@ impl<'a, const D: usize> ShapeView<'a, D> {
     pub fn exists_in_dimension(self) -> bool {
         match self {
             Self::Chain(_) => D == 2,
-            Self::Cylinder(_) | Self::Mesh(_) | Self::HeightField(_) => D == 3,
+            Self::Cylinder(_) | Self::Cone(_) | Self::Mesh(_) | Self::HeightField(_) => D == 3,
             Self::Ball(_)
             | Self::Capsule(_)
             | Self::Cuboid(_)
             | Self::Triangle(_)
             | Self::Hull(_)
+            | Self::Ellipsoid(_)
             | Self::Points(_)
             | Self::Custom(_)
             | Self::Compound(_) => true,
@@ -150,6 +163,8 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             | Self::Cuboid(_)
             | Self::Triangle(_)
             | Self::Cylinder(_)
+            | Self::Cone(_)
+            | Self::Ellipsoid(_)
             | Self::Points(_) => None,
         }
     }
@@ -163,6 +178,8 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             Self::Triangle(_) => tag::TRIANGLE,
             Self::Hull(_) => tag::HULL,
             Self::Cylinder(_) => tag::CYLINDER,
+            Self::Cone(_) => tag::CONE,
+            Self::Ellipsoid(_) => tag::ELLIPSOID,
             Self::Points(_) => unreachable!("only owned shapes are saved"),
             Self::Custom(_) => tag::CUSTOM,
             Self::Mesh(_) => tag::MESH,
@@ -192,6 +209,8 @@ impl<const D: usize> OwnedShape<D> {
             Self::Triangle(triangle) => ShapeView::Triangle(triangle),
             Self::Hull(hull) => ShapeView::Hull(hull),
             Self::Cylinder(cylinder) => ShapeView::Cylinder(cylinder),
+            Self::Cone(cone) => ShapeView::Cone(cone),
+            Self::Ellipsoid(ellipsoid) => ShapeView::Ellipsoid(ellipsoid),
             Self::Custom(custom) => ShapeView::Custom(&*custom.0),
             Self::Mesh(mesh) => ShapeView::Mesh(mesh),
             Self::HeightField(field) => ShapeView::HeightField(field),
@@ -221,6 +240,8 @@ impl<const D: usize> OwnedShape<D> {
             tag::TRIANGLE => Self::Triangle(Triangle::decode(source)?),
             tag::HULL => Self::Hull(Hull::decode(source)?.into()),
             tag::CYLINDER => Self::Cylinder(Cylinder::decode(source)?),
+            tag::CONE => Self::Cone(Cone::decode(source)?),
+            tag::ELLIPSOID => Self::Ellipsoid(Ellipsoid::decode(source)?),
             _ => return Err("a shape is of no known kind"),
         })
     }
@@ -258,6 +279,8 @@ also_own_as_child! {
     [const D: usize] D, Triangle(Triangle<D>);
     [const D: usize] D, Hull(Hull<D>);
     [] 3, Cylinder(Cylinder);
+    [] 3, Cone(Cone);
+    [const D: usize] D, Ellipsoid(Ellipsoid<D>);
     [const D: usize] D, Compound(Compound<D>);
 }
 

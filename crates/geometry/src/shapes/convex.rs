@@ -1,6 +1,6 @@
 //! What the file of a convex shape provides, beside its data and its `is_valid`.
 
-use super::feature::{Disc, SupportFace};
+use super::feature::Disc;
 use crate::codec::Sink;
 use crate::lines::DrawLine;
 use crate::mass::{MassError, MassProperties};
@@ -29,16 +29,11 @@ pub trait Curved<const D: usize> {
     /// The ends of the straight edge that best faces `direction`, or a support point twice.
     fn support_edge(&self, direction: Wide<D>) -> [Wide<D>; 2];
 
-    /// Fills the empty `face` with a polygon that stands in for the flat face towards the unit
-    /// vector `direction`, if there is one. Its vertices are numbered from 2 and its edges from 1 or
-    /// more, as the support edge has the numbers below.
-    fn support_face(&self, direction: Wide<3>, face: &mut SupportFace);
-
     /// The round, flat face towards the unit vector `direction`, if there is one.
     fn support_disc(&self, direction: Wide<3>) -> Option<Disc>;
 
-    /// How far the support edge is from the axis that it runs around.
-    fn side_radius(&self) -> f64;
+    /// The radius of curvature across the support edge, at a point of it. Zero if there is no such edge.
+    fn side_radius(&self, point: Wide<D>) -> f64;
 
     /// The ends and the radius of a capsule that holds the core, and whose middle the core holds.
     fn bounding_capsule(&self) -> ([Wide<D>; 2], f64);

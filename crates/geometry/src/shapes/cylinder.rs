@@ -2,16 +2,17 @@
 
 use core::f64::consts::{FRAC_1_SQRT_2, PI};
 
+use super::cap::{self, Cap};
 use super::convex::{ConvexShape, Curved};
-use super::feature::{Corner, Disc, SupportFace};
+use super::feature::Disc;
 use crate::codec::{Fault, Sink, Source};
-use crate::lines::{self, DrawLine};
+use crate::lines::DrawLine;
 use crate::mass::moments::Tensor;
 use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
 use crate::math::real::Real;
-use crate::math::vector::{Vector, resized};
-use crate::math::wide::{Wide, unit_or_x};
+use crate::math::vector::Vector;
+use crate::math::wide::Wide;
 
 /// A solid cylinder about the local y axis, centred on the origin. It exists in 3D only.
 ///
@@ -55,16 +56,17 @@ impl Cylinder {
         let radius = source.float()?;
         Ok(Self::new(source.float()?, radius))
     }
+
+    /// The cap on the side of this height.
+    #[inline]
+    fn cap(&self, height: f64) -> Cap {
+        Cap { sign: 1.0f64.copysign(height), half_height: self.half_height, radius: self.radius }
+    }
 }
 
 impl<const D: usize> ConvexShape<D> for Cylinder {
     fn outline(&self, draw: &mut DrawLine<'_, D>) {
-        let Self { half_height, radius } = *self;
-        let cap = |y: f32| lines::circle().map(move |[x, z]| resized([radius * x, y, radius * z]));
-        let (bottom, top) = (cap(-half_height), cap(half_height));
-        lines::ring(bottom.clone(), draw);
-        lines::ring(top.clone(), draw);
-        bottom.zip(top).step_by(8).for_each(|(start, end)| draw(start, end));
+        cap::outline(self.half_height, [self.radius; 2], draw);
     }
 
     fn mass(&self) -> Result<MassProperties<D>, MassError> {
@@ -84,11 +86,7 @@ impl<const D: usize> Curved<D> for Cylinder {
     /// It is on the circle of a cap.
     #[inline]
     fn support(&self, direction: Wide<D>) -> Wide<D> {
-        let mut across = direction;
-        across[1] = 0.0;
-        let mut point = unit_or_x(across) * f64::from(self.radius);
-        point[1] = f64::from(self.half_height).copysign(direction[1]);
-        point
+        self.cap(direction[1]).support(direction)
     }
 
     #[inline]
@@ -99,39 +97,14 @@ impl<const D: usize> Curved<D> for Cylinder {
 
     /// It runs along the side, from cap to cap.
     fn support_edge(&self, direction: Wide<D>) -> [Wide<D>; 2] {
-        let (mut down, mut up) = (direction, direction);
-        (down[1], up[1]) = (-1.0, 1.0);
-        [self.support(down), self.support(up)]
-    }
-
-    /// An octagon stands in for a cap.
-    fn support_face(&self, direction: Wide<3>, face: &mut SupportFace) {
-        const SINES: [f64; 8] =
-            [0.0, FRAC_1_SQRT_2, 1.0, FRAC_1_SQRT_2, 0.0, -FRAC_1_SQRT_2, -1.0, -FRAC_1_SQRT_2];
-        let (half_height, radius) = (f64::from(self.half_height), f64::from(self.radius));
-        if direction[1].abs() < FRAC_1_SQRT_2 || radius == 0.0 {
-            return;
-        }
-        let (side, sign) = (u32::from(direction[1] > 0.0), 1.0f64.copysign(direction[1]));
-        (face.index, face.normal) = (Some(side), Vector::along(1, sign));
-        for i in 0..8 {
-            let point =
-                Vector([sign * radius * SINES[i], sign * half_height, radius * SINES[(i + 2) % 8]]);
-            let number = 2 + 8 * side + i as u32;
-            face.corners.push(Corner { point, vertex: number, edge: number });
-        }
+        [-1.0, 1.0].map(|height| self.cap(height).support(direction))
     }
 
     fn support_disc(&self, direction: Wide<3>) -> Option<Disc> {
-        let (radius, sign) = (f64::from(self.radius), 1.0f64.copysign(direction[1]));
-        (direction[1].abs() >= FRAC_1_SQRT_2 && radius > 0.0).then(|| Disc {
-            index: u32::from(direction[1] > 0.0),
-            center: Vector::along(1, sign * f64::from(self.half_height)),
-            radii: [Vector::along(2, radius), Vector::along(0, sign * radius)],
-        })
+        self.cap(direction[1]).disc().filter(|_| direction[1].abs() >= FRAC_1_SQRT_2)
     }
 
-    fn side_radius(&self) -> f64 {
+    fn side_radius(&self, _: Wide<D>) -> f64 {
         self.radius.into()
     }
 

@@ -9,6 +9,8 @@ use super::composite::height_field::HeightField;
 use super::composite::mesh::TriangleMesh;
 use super::cuboid::Cuboid;
 use super::cylinder::Cylinder;
+use super::cone::Cone;
+use super::ellipsoid::Ellipsoid;
 use super::hull::Hull;
 use super::point_cloud::PointCloud;
 use super::support::Support;
@@ -41,6 +43,10 @@ pub enum ShapeKind<'a, const D: usize> {
     Hull(&'a Hull<D>),
     /// A cylinder, in 3D.
     Cylinder(&'a Cylinder),
+    /// A cone, in 3D.
+    Cone(&'a Cone),
+    /// An ellipse or an ellipsoid.
+    Ellipsoid(&'a Ellipsoid<D>),
     /// Borrowed points, which only a [`ShapeRef`](crate::ShapeRef) can be.
     PointCloud(PointCloud<'a, D>),
     /// A shape of your own.
@@ -66,6 +72,8 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             Self::Triangle(triangle) => ShapeKind::Triangle(triangle),
             Self::Hull(hull) => ShapeKind::Hull(hull),
             Self::Cylinder(cylinder) => ShapeKind::Cylinder(cylinder),
+            Self::Cone(cone) => ShapeKind::Cone(cone),
+            Self::Ellipsoid(ellipsoid) => ShapeKind::Ellipsoid(ellipsoid),
             Self::Points(cloud) => ShapeKind::PointCloud(cloud),
             Self::Custom(custom) => ShapeKind::Custom(custom),
             Self::Mesh(mesh) => ShapeKind::Mesh(mesh),

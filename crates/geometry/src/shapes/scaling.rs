@@ -14,7 +14,10 @@ use super::capsule::Capsule;
 use super::composite::compound::{Compound, Piece, compound_of_pieces, depth_of, leaves_of};
 use super::composite::input::ShapeError;
 use super::cuboid::Cuboid;
+use super::cone::Cone;
 use super::cylinder::Cylinder;
+use super::ellipsoid::Ellipsoid;
+use super::flat_face::FlatFace;
 use super::hull::Hull;
 use super::solid::{Core, Solid};
 use super::support::{SharedSupport, Support};
@@ -109,6 +112,15 @@ impl<const D: usize> Scale<D> {
                 self.of_radius(cylinder.half_height(), 1..2)?,
                 self.of_radius(cylinder.radius(), all().step_by(2))?,
             )),
+            OwnedShape::Cone(cone) => {
+                let radius = |radius| self.of_radius(radius, all().step_by(2));
+                let radii = [radius(cone.bottom_radius())?, radius(cone.top_radius())?];
+                let [bottom, top] = if self.0[1] < 0.0 { [radii[1], radii[0]] } else { radii };
+                OwnedShape::Cone(Cone::truncated(self.of_radius(cone.half_height(), 1..2)?, bottom, top))
+            }
+            OwnedShape::Ellipsoid(ellipsoid) => {
+                OwnedShape::Ellipsoid(Ellipsoid::new(self.of_point(ellipsoid.radii()).map(f32::abs)))
+            }
             OwnedShape::Custom(SharedSupport(inner)) => {
                 let radius = self.of_radius(inner.radius(), all())?;
                 let scaled = ScaledSupport { inner: inner.clone(), scale: self, radius };
@@ -231,10 +243,20 @@ struct ScaledSupport<const D: usize> {
     radius: f32,
 }
 
+impl<const D: usize> ScaledSupport<D> {
+    fn inner_direction(&self, direction: [f32; D]) -> [f32; D] {
+        unit_or_x(wide(direction).zip(self.scale.0, |x, factor| x * factor)).narrowed().0
+    }
+}
+
 impl<const D: usize> Support<D> for ScaledSupport<D> {
     fn support(&self, direction: [f32; D]) -> [f32; D] {
-        let direction = unit_or_x(wide(direction).zip(self.scale.0, |x, factor| x * factor));
-        self.scale.of_point(self.inner.support(direction.narrowed().0))
+        self.scale.of_point(self.inner.support(self.inner_direction(direction)))
+    }
+
+    fn flat_face(&self, direction: [f32; D]) -> Option<FlatFace<D>> {
+        let face = self.inner.flat_face(self.inner_direction(direction))?;
+        Some(face.mapped(|corner| self.scale.of_point(corner)))
     }
 
     fn radius(&self) -> f32 {

@@ -2,8 +2,11 @@
 
 use core::any::Any;
 
+use super::cap::inscribe_octagon;
+use super::cone::Cone;
 use super::convex::Curved;
 use super::cylinder::Cylinder;
+use super::ellipsoid::Ellipsoid;
 use super::feature::{Disc, SupportEdge, SupportFace};
 use super::hull::Hull;
 use super::hull::bases::Base;
@@ -33,16 +36,20 @@ pub enum Core<'a, const D: usize> {
     /// A box about the origin, by its half extents.
     Cuboid(Wide<D>),
     /// One of the library's curved shapes.
-    Curved(CurvedCore<'a>),
+    Curved(CurvedCore<'a, D>),
     /// A user's shape, whose points must be checked.
     Custom(&'a dyn Support<D>),
 }
 
 /// A core that implements [`Curved`]. Behind a `dyn`, a cylinder's searches take a tenth longer.
 #[derive(Clone, Copy)]
-pub enum CurvedCore<'a> {
+pub enum CurvedCore<'a, const D: usize> {
     /// A cylinder.
     Cylinder(&'a Cylinder),
+    /// A cone.
+    Cone(&'a Cone),
+    /// An ellipsoid.
+    Ellipsoid(&'a Ellipsoid<D>),
 }
 
 /// Evaluates an expression with the pattern bound to the shape of a [`CurvedCore`].
@@ -50,14 +57,16 @@ macro_rules! with_shape {
     ($core:expr, $shape:pat => $body:expr) => {
         match $core {
             CurvedCore::Cylinder($shape) => $body,
+            CurvedCore::Cone($shape) => $body,
+            CurvedCore::Ellipsoid($shape) => $body,
         }
     };
 }
 
-impl CurvedCore<'_> {
+impl<const D: usize> CurvedCore<'_, D> {
     /// As [`Curved::bounding_capsule`].
     #[inline]
-    pub fn bounding_capsule<const D: usize>(self) -> ([Wide<D>; 2], f64) {
+    pub fn bounding_capsule(self) -> ([Wide<D>; 2], f64) {
         with_shape!(self, shape => shape.bounding_capsule())
     }
 }
@@ -116,7 +125,7 @@ impl<'a, const D: usize> Core<'a, D> {
             Self::Curved(curved) => {
                 only_edge(with_shape!(curved, shape => shape.support_edge(direction)))
             }
-            Self::Custom(custom) => only_edge([custom_support(custom, direction)?; 2]),
+            Self::Custom(custom) => custom_support_edge(custom, direction)?,
         })
     }
 
@@ -159,10 +168,14 @@ impl<'a, const D: usize> Core<'a, D> {
                 }
             }
             Self::Cuboid(half) => cuboid::support_face(half.resized(), direction, face),
-            Self::Curved(curved) => {
-                with_shape!(curved, shape => Curved::<3>::support_face(shape, direction, face))
+            Self::Curved(_) => {
+                self.support_disc(direction).inspect(|disc| inscribe_octagon(disc, face));
             }
-            Self::Point(_) | Self::Points(_) | Self::Custom(_) => {}
+            Self::Custom(custom) => {
+                let flat = custom.flat_face(direction.resized().narrowed().0);
+                flat.inspect(|flat| flat.support_face(direction, face));
+            }
+            Self::Point(_) | Self::Points(_) => {}
         }
     }
 
@@ -196,14 +209,20 @@ impl<'a, const D: usize> Core<'a, D> {
     #[inline(always)]
     pub fn support_disc(&self, direction: Wide<3>) -> Option<Disc> {
         let Self::Curved(curved) = *self else { return None };
-        with_shape!(curved, shape => Curved::<3>::support_disc(shape, direction))
+        with_shape!(curved, shape => Curved::<D>::support_disc(shape, direction))
+    }
+
+    /// Whether it has a curved side with straight lines on it.
+    #[inline(always)]
+    pub fn has_ruled_side(&self) -> bool {
+        matches!(self, Self::Curved(CurvedCore::Cylinder(_) | CurvedCore::Cone(_)))
     }
 
     /// As [`Curved::side_radius`]; zero for a core that is not one of the library's curved ones.
     #[inline(always)]
-    pub fn side_radius(&self) -> f64 {
+    pub fn side_radius(&self, point: Wide<D>) -> f64 {
         let Self::Curved(curved) = *self else { return 0.0 };
-        with_shape!(curved, shape => Curved::<3>::side_radius(shape))
+        with_shape!(curved, shape => shape.side_radius(point))
     }
 }
 
@@ -211,4 +230,19 @@ impl<'a, const D: usize> Core<'a, D> {
 #[inline(never)]
 fn custom_support<const D: usize>(shape: &dyn Support<D>, direction: Wide<D>) -> Option<Wide<D>> {
     shape.checked_support(unit_or_x(direction))
+}
+
+/// An edge of the shape's flat face, or else its support point twice.
+#[inline(never)]
+fn custom_support_edge<const D: usize>(
+    shape: &dyn Support<D>,
+    direction: Wide<D>,
+) -> Option<SupportEdge<D>> {
+    match shape.flat_face(unit_or_x(direction).narrowed().0) {
+        Some(face) => face.support_edge(direction),
+        None => {
+            let ends = [custom_support(shape, direction)?; 2];
+            Some(SupportEdge { ends, vertices: [0, 1], edge: 0 })
+        }
+    }
 }

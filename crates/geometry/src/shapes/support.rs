@@ -4,6 +4,7 @@ use alloc::sync::Arc;
 use core::fmt;
 
 use super::convex::ConvexShape;
+use super::flat_face::FlatFace;
 use super::hull::Hull;
 use crate::codec::Sink;
 use crate::lines::{self, DrawLine};
@@ -34,6 +35,14 @@ pub trait Support<const D: usize>: Send + Sync {
     /// A point of the core that is farthest along the unit vector `direction`, both in the shape's
     /// frame. A point that is NaN or beyond [`MAX_LENGTH`](crate::MAX_LENGTH) makes the query fail.
     fn support(&self, direction: [f32; D]) -> [f32; D];
+
+    /// The flat face or straight edge of the core that best faces the unit vector `direction`, if there
+    /// is one. With it, a manifold has a point at each end of what the shape rests on; without, only one.
+    /// A face of under two corners, or with one that is NaN or out of range, makes the query fail.
+    fn flat_face(&self, direction: [f32; D]) -> Option<FlatFace<D>> {
+        let _ = direction;
+        None
+    }
 
     /// How far the shape reaches beyond its core.
     fn radius(&self) -> f32 {

@@ -5,7 +5,7 @@
 
 pub mod cast;
 pub mod cuboid;
-pub mod cylinder;
+pub mod curved;
 pub mod hull;
 pub mod nearest;
 pub mod polygon;

@@ -8,7 +8,7 @@ use super::vector::{Wide, cross, square_to, unit};
 
 /// A slanted distance is not exact even in `f64`. Letting a squared radius grow by this share, a
 /// 32nd of what an `f32` can resolve, keeps an exact touch from being rounded into a miss.
-const ROUNDING: f64 = f32::EPSILON as f64 / 32.0;
+pub const ROUNDING: f64 = f32::EPSILON as f64 / 32.0;
 
 /// Where the whole line of a path enters and leaves a ball about the origin, with outward normals.
 /// A path that stands still has no line.

@@ -48,8 +48,8 @@ pub struct Collector<'a, const D: usize, const N: usize> {
     pub bias: f64,
     /// For A and B, the base that a face stands in for.
     pub bases: [Option<Base<'a>>; 2],
-    /// Where two edges lie along curved sides, the radius of each side.
-    pub side_radii: Option<[f64; 2]>,
+    /// Whether the patches are edges, of which one or both lie along a curved side.
+    pub is_on_sides: bool,
     /// The size of the smaller patch.
     span: f64,
     /// The size of the numbers that the patches are made of.
@@ -70,7 +70,7 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
             request,
             bias: BIAS * span + PRECISION * size,
             bases: [None; 2],
-            side_radii: None,
+            is_on_sides: false,
             span,
             size,
             contacts: ArrayVec::new(),
@@ -94,7 +94,7 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         // Two edges that are not quite parallel drift apart sideways, which round ones can bear.
         let drift = if D == 2 { Wide::ZERO } else { on_b - on_a - normal * along };
         let mut allowed_drift = 0.0;
-        if let Some([of_a, of_b]) = self.side_radii {
+        if let Some([of_a, of_b]) = self.is_on_sides.then(|| self.side_radii(on_a, on_b)).flatten() {
             // The sides curve away from their support edges, and meet between them.
             let sag = 0.5 * drift.length_squared() / (of_a + of_b);
             let share = of_a / (of_a + of_b);
@@ -113,6 +113,14 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
             let separation = along.clamped(self.request.separation, cutoff);
             self.merge(ContactPoint { middle: on_a + normal * (0.5 * along), separation, id });
         }
+    }
+
+    /// How the sides curve at a point of each core, unless both are sharp there.
+    fn side_radii(&self, on_a: Wide<D>, on_b: Wide<D>) -> Option<[f64; 2]> {
+        let pair = self.request.pair;
+        let of_a = pair.a.core.side_radius(on_a) + pair.a.radius;
+        let of_b = pair.b.core.side_radius(pair.unplace(on_b)) + pair.b.radius;
+        (of_a + of_b > 0.0).then_some([of_a, of_b])
     }
 
     /// Moves points along the normal, from the planes of bases to the faces under them.

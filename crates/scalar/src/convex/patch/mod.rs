@@ -32,7 +32,7 @@ pub fn contacts_in_plane(
         request,
         &support_edges(request)?,
         |_, _| Some(request.normal.perpendicular()),
-        None,
+        false,
         contacts,
     );
     Ok(())
@@ -48,17 +48,16 @@ pub fn contacts_in_space(
     let are_segments = pair.a.core.as_segment().is_some() && pair.b.core.as_segment().is_some();
     let shared_axis = |a: &_, b: &_| intersect::shared_axis(a, b, request.normal);
     let has_faces = !are_segments && with_faces(request, &edges, contacts);
-    if pair.a.core.side_radius() + pair.b.core.side_radius() > 0.0 && contacts.len() < 2 {
+    if (pair.a.core.has_ruled_side() || pair.b.core.has_ruled_side()) && contacts.len() < 2 {
         // A search leaves the normal on a curved side a little off, so the side's support edge can
         // miss an edge that it lies along.
-        let radii = [&pair.a, &pair.b].map(|solid| solid.core.side_radius() + solid.radius);
         let mut on_sides = ContactPoints::new();
-        between_edges(request, &edges, shared_axis, Some(radii), &mut on_sides);
+        between_edges(request, &edges, shared_axis, true, &mut on_sides);
         if on_sides.len() > contacts.len() {
             *contacts = on_sides;
         }
     } else if !has_faces {
-        between_edges(request, &edges, shared_axis, None, contacts);
+        between_edges(request, &edges, shared_axis, false, contacts);
     }
     Ok(())
 }
@@ -69,12 +68,12 @@ fn between_edges<const D: usize>(
     request: &Request<D>,
     edges: &[SupportEdge<D>; 2],
     shared_axis: impl FnOnce(&SupportEdge<D>, &SupportEdge<D>) -> Option<Wide<D>>,
-    side_radii: Option<[f64; 2]>,
+    is_on_sides: bool,
     contacts: &mut ContactPoints<D>,
 ) {
     let [a, b] = edges;
     let mut collector = Collector::<D, 3>::new(request, [a.span(), b.span()], a.ends[0]);
-    collector.side_radii = side_radii;
+    collector.is_on_sides = is_on_sides;
     if let Some(axis) = shared_axis(a, b)
         && a.is_facing(request.normal) & b.is_facing(request.normal)
     {

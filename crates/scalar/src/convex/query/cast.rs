@@ -12,7 +12,7 @@ use crate::convex::pair::{EPSILON, Gap, ShapePair};
 use crate::convex::proximity::gjk_then_epa;
 use crate::convex::raycast::{Stop, first_touch};
 use crate::precise::cast::{Entry, Path};
-use crate::precise::cylinder;
+use crate::precise::curved::{cast_cone, cast_cylinder, cast_ellipsoid};
 use crate::precise::vector::{Wide, unit_or_x};
 
 /// Where a ray first touches a convex shape.
@@ -28,24 +28,38 @@ where
     let point = Ball::from_radius(0.0);
     let pair = ShapePair::new(shape, pose, (&point).into(), &Pose::at(ray.origin()))?;
     let translation = pair.frame.unrotate(Vector(ray.translation()).widened());
-    let stop = match shape.kind() {
-        // A search finds the place, but on a curved side not the normal.
-        ShapeKind::Cylinder(cylinder) if cylinder.radius() > 0.0 => {
-            let path = Path { start: pair.translation, step: translation };
-            let entry = cylinder::cast(cylinder, path.resized()).map(Entry::resized);
-            entry.filter(|entry| entry.is_within(ray.max_fraction())).map(|entry| Stop {
-                fraction: (!entry.is_start()).then_some(entry.fraction),
-                normal: entry.normal,
-                point: path.at(entry.fraction),
-                iterations: 0,
-            })
-        }
-        _ => first_touch(&pair, translation, ray.max_fraction(), pair.radii())?,
+    let path = Path { start: pair.translation, step: translation };
+    let stop = match enter_curved(shape, path) {
+        Some(entry) => entry.filter(|entry| entry.is_within(ray.max_fraction())).map(|entry| Stop {
+            fraction: (!entry.is_start()).then_some(entry.fraction),
+            normal: entry.normal,
+            point: path.at(entry.fraction),
+            iterations: 0,
+        }),
+        None => first_touch(&pair, translation, ray.max_fraction(), pair.radii())?,
     };
     Ok(stop.map(|stop| {
         let (normal, offset) = (pair.to_world(stop.normal), pair.to_world(stop.point));
         results::hit(normal, stop.fraction.unwrap_or(0.0) as f32, Vector(pose.position()), offset)
     }))
+}
+
+/// The closed form for a curved shape that has one. A search would find the place, but not the normal.
+fn enter_curved<const D: usize>(shape: ShapeRef<'_, D>, path: Path<D>) -> Option<Option<Entry<D>>> {
+    Some(match shape.kind() {
+        ShapeKind::Cylinder(cylinder) if cylinder.radius() > 0.0 => {
+            cast_cylinder(cylinder, path.resized()).map(Entry::resized)
+        }
+        ShapeKind::Cone(cone)
+            if cone.half_height() > 0.0 && cone.bottom_radius() + cone.top_radius() > 0.0 =>
+        {
+            cast_cone(cone, path.resized()).map(Entry::resized)
+        }
+        ShapeKind::Ellipsoid(ellipsoid) if !ellipsoid.radii().contains(&0.0) => {
+            cast_ellipsoid(ellipsoid, path)
+        }
+        _ => return None,
+    })
 }
 
 /// [`cast_shape`](crate::cast_shape) for shapes that are known to be convex.
