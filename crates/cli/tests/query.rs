@@ -81,7 +81,7 @@ fn a_bad_line_names_its_number_and_cause_and_spoils_no_other() {
         (with_b(r#""type":"hull","points":[]"#), "a hull needs at least one point"),
         (with_b(r#""type":"triangle","points":[[0,0]]"#), "b.points must have 3 points, not 1"),
         (with_b(r#""type":"mesh""#), "b.type is mesh, which needs dim 3"),
-        (with_b(r#""type":"cone""#), "b.type must be ball, box"),
+        (with_b(r#""type":"torus""#), "b.type must be ball, box"),
         (
             solid.replace(r#""radius":1"#, r#""radius":1,"rotation":[0,0,0,0]"#),
             "b.rotation is not a rotation",
@@ -188,5 +188,20 @@ fn a_bad_surface_is_an_error_that_names_the_element() {
         let output = query(json!({"dim": 3, "query": "ray", "a": a, "ray": ray}).to_string());
         let error = answers(&output)[0]["error"].to_string();
         assert!(!output.status.success() && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn curved_shapes_are_read_with_their_sizes() {
+    let ball = json!({"type": "ball", "radius": 1, "at": [4, -1, 0]});
+    for (mut a, right) in [
+        (json!({"type": "cylinder", "half_height": 1, "radius": 2}), 1.0),
+        (json!({"type": "cone", "half_height": 1, "radius": 2.5, "top_radius": 1}), 0.5),
+        (json!({"type": "ellipsoid", "radii": [1.5, 1, 1], "at": [0, -1, 0]}), 1.5),
+    ] {
+        a.as_object_mut().unwrap().entry("at").or_insert(json!([0, 0, 0]));
+        let output = query(json!({"dim": 3, "query": "distance", "a": a, "b": ball}).to_string());
+        let found = answers(&output)[0]["distance"].as_f64().unwrap();
+        assert!((found - right).abs() < 1e-5, "{a}: {found}");
     }
 }

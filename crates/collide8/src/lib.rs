@@ -43,13 +43,13 @@ pub use collide8_batch::{
     ResultElement, Results, Shape, SweepAndPrune,
 };
 pub use collide8_geometry::{
-    Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Cone, Contact, Cuboid, Cylinder, Ellipsoid, FlatFace,
-    Distance, DistanceOptions, Feature, FeatureId, Filter, HeightField, Hit, Hull, HullEdge,
-    HullError, HullFace, Impact, ImpactOptions, ImpactStatus, MAX_LENGTH, Manifold, ManifoldPoint,
-    MassError, MassProperties, Moving, OutlineEdge, OutlineError, Pair, PairCache, Part,
-    Penetration, Plane, PointCloud, Polygon, Pose, QueryError, Ray, SegmentPoint,
-    ShallowPenetration, ShapeError, ShapeHit, ShapeKind, ShapeRef, Sides, Simplex, StartPolicy,
-    Support, Sweep, Triangle, TriangleMesh,
+    Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Cone, Contact, Cuboid,
+    Cylinder, Distance, DistanceOptions, Ellipsoid, Feature, FeatureId, Filter, FlatFace,
+    HeightField, Hit, Hull, HullEdge, HullError, HullFace, Impact, ImpactOptions, ImpactStatus,
+    MAX_LENGTH, Manifold, ManifoldPoint, MassError, MassProperties, Moving, OutlineEdge,
+    OutlineError, Pair, PairCache, Part, Penetration, Plane, PointCloud, Polygon, Pose, QueryError,
+    Ray, SegmentPoint, ShallowPenetration, ShapeError, ShapeHit, ShapeKind, ShapeRef, Sides,
+    Simplex, StartPolicy, Support, Sweep, Triangle, TriangleMesh,
 };
 pub use collide8_scalar::{Dim, Dimension};
 pub use world::{

@@ -40,7 +40,8 @@ fn rays_get_the_exact_normals_of_cones_and_ellipsoids() {
 
     // The ellipse passes through (3, 1.6).
     let ray = Ray::between([3.0, 3.2], [3.0, 0.0]);
-    let hit = scalar::cast_ray(&Ellipsoid::new([5.0, 2.0]), &Pose::IDENTITY, &ray).unwrap().unwrap();
+    let hit =
+        scalar::cast_ray(&Ellipsoid::new([5.0, 2.0]), &Pose::IDENTITY, &ray).unwrap().unwrap();
     assert_near(hit.normal().unwrap(), [0.3, 1.0].map(|x| x / 1.09f32.sqrt()));
     assert_near([hit.fraction()], [0.5]);
 }
@@ -66,7 +67,8 @@ fn a_cone_rests_on_its_rim_its_side_or_its_tip() {
 /// A pyramid of height 1 on a base of 2 by 2, with corners that a test may spoil.
 struct Pyramid(Vec<[f32; 3]>);
 
-const BASE: [[f32; 3]; 4] = [[1.0, 0.0, 1.0], [1.0, 0.0, -1.0], [-1.0, 0.0, -1.0], [-1.0, 0.0, 1.0]];
+const BASE: [[f32; 3]; 4] =
+    [[1.0, 0.0, 1.0], [1.0, 0.0, -1.0], [-1.0, 0.0, -1.0], [-1.0, 0.0, 1.0]];
 
 impl Support<3> for Pyramid {
     fn support(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
@@ -105,7 +107,10 @@ fn cones_and_ellipsoids_have_the_textbook_masses() {
     };
     let across = 3.0 / 20.0 * 0.25 + 3.0 / 80.0 * 4.0;
     assert_near(summary(Cone::new(1.0, 0.5).into()), [1.0 / 6.0, -0.5, across, 0.075, across]);
-    assert_near(summary(Cone::truncated(1.0, 0.5, 0.5).into()), summary(Cylinder::new(1.0, 0.5).into()));
+    assert_near(
+        summary(Cone::truncated(1.0, 0.5, 0.5).into()),
+        summary(Cylinder::new(1.0, 0.5).into()),
+    );
     assert_near(summary(Ellipsoid::new([0.5, 1.0, 1.5]).into()), [1.0, 0.0, 0.65, 0.5, 0.25]);
     let ellipse = Shape::from(Ellipsoid::new([0.5, 1.0])).mass_properties(1.0).unwrap();
     assert_near([ellipse.volume() / PI, ellipse.inertia() / ellipse.mass()], [0.5, 1.25 / 4.0]);
@@ -113,14 +118,19 @@ fn cones_and_ellipsoids_have_the_textbook_masses() {
     // A truncated cone and the tip that it lacks make the whole.
     let tip = Child::from(Cone::new(0.25, 0.125)).at(Pose::at([0.0, 0.75, 0.0]));
     let rest = Child::from(Cone::truncated(0.75, 0.5, 0.125)).at(Pose::at([0.0, -0.25, 0.0]));
-    assert_near(summary(Compound::new([tip, rest]).unwrap().into()), summary(Cone::new(1.0, 0.5).into()));
+    assert_near(
+        summary(Compound::new([tip, rest]).unwrap().into()),
+        summary(Cone::new(1.0, 0.5).into()),
+    );
 }
 
 #[test]
 fn cones_and_ellipsoids_are_scaled_and_mirrored() {
     let (cone, egg) = (Shape::from(Cone::new(1.0, 0.5)), Shape::from(Ellipsoid::new([1.0, 2.0])));
     let mirrored = cone.scaled([2.0, -3.0, -2.0]).unwrap();
-    assert!(matches!(mirrored.kind(), ShapeKind::Cone(it) if *it == Cone::truncated(3.0, 0.0, 1.0)));
+    assert!(
+        matches!(mirrored.kind(), ShapeKind::Cone(it) if *it == Cone::truncated(3.0, 0.0, 1.0))
+    );
     assert!(cone.scaled([1.0, 1.0, 2.0]).is_err());
     let stretched = egg.scaled([-3.0, 0.5]).unwrap();
     assert!(matches!(stretched.kind(), ShapeKind::Ellipsoid(it) if it.radii() == [3.0, 1.0]));

@@ -9,7 +9,7 @@ use collide8_tests::convex::backend::Scene;
 use collide8_tests::convex::backends::backends;
 use collide8_tests::convex::findings::{Findings, scaled};
 use collide8_tests::convex::generate::many;
-use collide8_tests::convex::oracle::{Point, Solid, distance_to_point, segment_to_point};
+use collide8_tests::convex::oracle::{Point, Solid, distance_to_point};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
@@ -87,7 +87,11 @@ impl Body {
                 let profile = [[-bottom, -h], [bottom, -h], [top, h], [-top, h]];
                 let corner = |i: usize| Point([profile[i % 4][0], profile[i % 4][1], 0.0]);
                 let point = Point([x.hypot(z), y, 0.0]);
-                let gap = |i| segment_to_point([corner(i), corner(i + 1)], point).length();
+                let gap = |i| {
+                    let (side, offset) = (corner(i + 1) - corner(i), point - corner(i));
+                    let share = offset.dot(side) / side.dot(side).max(f64::MIN_POSITIVE);
+                    (offset - side * share.clamp(0.0, 1.0)).length()
+                };
                 let is_inside =
                     y.abs() < h && x.hypot(z) < bottom + (top - bottom) * (y + h) / (2.0 * h);
                 (0..4).map(gap).fold(f64::MAX, f64::min) * if is_inside { -1.0 } else { 1.0 }
@@ -156,15 +160,25 @@ fn distances_and_depths_are_proven_by_their_points_and_normals() {
             };
             let (on_a, on_b) = (Point::from(gap.point_a()), Point::from(gap.point_b()));
             let distance = f64::from(gap.distance());
-            judge.at_most("its points are on the shapes", a.beyond(on_a).max(b.beyond(on_b)), error);
+            judge.at_most(
+                "its points are on the shapes",
+                a.beyond(on_a).max(b.beyond(on_b)),
+                error,
+            );
             judge.at_most("and that far apart", ((on_b - on_a).length() - distance).abs(), error);
             if let Some(normal) = gap.normal() {
-                judge.at_most("the gap is that wide", distance - gap_along(pair, normal.into()), error);
+                judge.at_most(
+                    "the gap is that wide",
+                    distance - gap_along(pair, normal.into()),
+                    error,
+                );
             }
             judge.holds("overlap", distance < error || !overlap && depth.is_none());
-            judge.holds("depth", distance > 0.0 || widest[i] > -error || overlap && depth.is_some());
+            judge
+                .holds("depth", distance > 0.0 || widest[i] > -error || overlap && depth.is_some());
             if let Some(found) = depth {
-                let (depth, along) = (f64::from(found.depth()), gap_along(pair, found.normal().into()));
+                let (depth, along) =
+                    (f64::from(found.depth()), gap_along(pair, found.normal().into()));
                 judge.at_most("the depth parts them", (depth + along).abs(), error);
                 judge.at_most("no way is shorter", depth + widest[i], DEPTH_ERROR * size);
             }
@@ -176,7 +190,7 @@ fn distances_and_depths_are_proven_by_their_points_and_normals() {
 #[test]
 fn the_points_of_a_manifold_are_on_both_shapes() {
     let (mut pairs, mut findings) = (pairs(2, 1500), Findings::default());
-    let random = &mut Random::new(2);
+    let random = &mut Random::<3>::new(2);
     // Manifolds are for shallow contacts, so B is moved until it is nearly resting.
     for (pair, size) in &mut pairs {
         let [a, b] = &*pair;
@@ -228,11 +242,15 @@ fn rays_stop_where_they_first_reach_the_surface() {
         for (case @ (body, ray, size), hit) in cases.iter().zip(backend.cast_ray(&scene, &rays)) {
             let (subject, hit) = ((case, hit), hit.unwrap());
             let mut judge = findings.judge(backend.name(), 4.0 * size, &subject);
-            let at = |share: f64| Point::from(ray.origin()) + Point::from(ray.translation()) * share;
+            let at =
+                |share: f64| Point::from(ray.origin()) + Point::from(ray.translation()) * share;
             let end = hit.map_or(1.0, |hit| hit.fraction().into());
             if let Some(normal) = hit.and_then(|hit| Point::from(hit.normal()?).unit()) {
                 judge.is_zero("on the surface", body.beyond(at(end)));
-                judge.is_zero("the normal is tangent there", body.extent(normal) - at(end).dot(normal));
+                judge.is_zero(
+                    "the normal is tangent there",
+                    body.extent(normal) - at(end).dot(normal),
+                );
             }
             let before = (0..100).map(|step| body.beyond(at(end * f64::from(step) / 100.0)));
             let deepest = before.fold(f64::MAX, f64::min);

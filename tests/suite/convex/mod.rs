@@ -3,9 +3,9 @@
 mod cases;
 mod contracts;
 mod curved;
-mod hulls;
 mod curved_examples;
 mod curved_pairs;
+mod hulls;
 mod oracle;
 mod properties;
 mod rare;

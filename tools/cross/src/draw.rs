@@ -4,7 +4,9 @@ use std::array::from_fn;
 use std::fmt::Debug;
 
 use collide8::scalar::Dim;
-use collide8::{Aabb, Ball, Chain, Cone, Cylinder, Ellipsoid, HeightField, Pose, Ray, Shape, TriangleMesh};
+use collide8::{
+    Aabb, Ball, Chain, Cone, Cylinder, Ellipsoid, HeightField, Pose, Ray, Shape, TriangleMesh,
+};
 use collide8_benches::Random;
 
 use crate::report;

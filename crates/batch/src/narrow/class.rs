@@ -11,6 +11,8 @@ pub enum Class {
     Polygon,
     /// Any other polytope. Its vertices are searched within each pair, eight at a time.
     Hull,
+    /// In 3D. A cylinder is one whose caps are alike.
+    Cone,
 }
 
 impl Class {
@@ -19,7 +21,7 @@ impl Class {
     pub const fn is_linear(self) -> bool {
         match self {
             Self::Point | Self::Segment => true,
-            Self::Triangle | Self::Box | Self::Polygon | Self::Hull => false,
+            Self::Triangle | Self::Box | Self::Polygon | Self::Hull | Self::Cone => false,
         }
     }
 }
@@ -36,54 +38,45 @@ pub enum Family {
 }
 
 impl Family {
-    /// Each family, at its [`index`](Self::index).
-    const ALL: [Self; 8] = [
-        Self::Lanes(Class::Point),
-        Self::Lanes(Class::Segment),
-        Self::Lanes(Class::Triangle),
-        Self::Lanes(Class::Box),
-        Self::Lanes(Class::Polygon),
-        Self::Lanes(Class::Hull),
-        Self::Scalar,
-        Self::Composite,
-    ];
-
-    #[inline(always)]
-    const fn index(self) -> usize {
-        match self {
-            Self::Lanes(class) => class as usize,
-            Self::Scalar => Self::ALL.len() - 2,
-            Self::Composite => Self::ALL.len() - 1,
+    /// The family of each [`Kind`]. Only lanes care whether a shape has a radius.
+    const OF_KINDS: [Self; Kind::COUNT] = {
+        use Class::{Box, Cone, Hull, Point, Polygon, Segment, Triangle};
+        let classes = [Point, Segment, Triangle, Box, Polygon, Hull, Cone];
+        let (mut families, mut kind) = ([Self::Composite; Kind::COUNT], 0);
+        while kind < Kind::OF_LANES as usize {
+            assert!(classes[kind / 2] as usize == kind / 2, "list every class, in order");
+            families[kind] = Self::Lanes(classes[kind / 2]);
+            kind += 1;
         }
-    }
+        families[kind] = Self::Scalar;
+        families
+    };
 }
-
-const _: () = {
-    let mut index = 0;
-    while index < Family::ALL.len() {
-        assert!(Family::ALL[index].index() == index, "list every class, in order");
-        index += 1;
-    }
-};
 
 /// A family, and whether the shape has a radius, as one number that orders by family.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kind(pub u8);
 
 impl Kind {
+    const OF_LANES: u8 = 2 * (Class::Cone as u8 + 1);
     /// How many there are. The buckets of a job are sized from this, up to 256.
-    pub const COUNT: usize = 2 * Family::ALL.len();
+    pub const COUNT: usize = Self::OF_LANES as usize + 2;
 
     #[inline(always)]
     pub const fn new(family: Family, is_rounded: bool) -> Self {
-        Self((family.index() as u8) << 1 | is_rounded as u8)
+        Self(match family {
+            Family::Lanes(class) => (class as u8) << 1 | is_rounded as u8,
+            Family::Scalar => Self::OF_LANES,
+            Family::Composite => Self::OF_LANES + 1,
+        })
     }
 
     #[inline(always)]
     pub fn family(self) -> Family {
-        Family::ALL[usize::from(self.0 >> 1)]
+        Family::OF_KINDS[usize::from(self.0)]
     }
 
+    /// Whether a shape that lanes take has a radius.
     #[inline(always)]
     pub fn is_rounded(self) -> bool {
         self.0 & 1 == 1

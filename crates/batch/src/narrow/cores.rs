@@ -2,6 +2,7 @@
 
 use super::class::Class;
 use super::polytope::{Polytope, SMALL_HULL, SMALL_POLYGON, first_at};
+use super::rims;
 use super::shape::Shape;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, Vectors, set_bits};
 
@@ -12,7 +13,7 @@ pub struct Cores<'a, L: Lanes, const D: usize> {
     /// How far each core reaches from its origin.
     pub reach: Floats<L>,
     pub center: Vectors<L, D>,
-    /// Of a box.
+    /// The half extents of a box, or the [sizes](rims::Sizes) of a cone.
     pub half: Vectors<L, D>,
     /// The vertices of a point, segment, triangle or polygon. Past a lane's own, up to and
     /// including slot `len`, each is the first again.
@@ -84,9 +85,10 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 (self.points[0], self.points[1], self.points[2]) = (first, second, first);
                 (self.center, self.len, self.last) = ((first + second) * 0.5, 2, Ints::splat(1));
             }
-            Class::Box => {
+            Class::Box | Class::Cone => {
                 (self.center, self.half) = (Vectors::zero(), first);
-                self.last = Ints::splat((1 << D) - 1);
+                self.last =
+                    Ints::splat(if self.class == Class::Box { (1 << D) - 1 } else { rims::LAST });
             }
             Class::Triangle => {
                 let second = Vectors::read(&rows.four(4)[D - 2..]);
@@ -176,7 +178,11 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             }
             Class::Hull if self.are_small => self.support_of_small_hulls(&direction),
             Class::Hull => self.support_of_hulls(&direction, live),
-            Class::Point => SupportPoints { point: self.points[0], index: self.last },
+            Class::Cone if D == 3 => {
+                let (point, index) = rims::support(&self.half.resized(), &direction.resized());
+                SupportPoints { point: point.resized(), index }
+            }
+            Class::Point | Class::Cone => SupportPoints { point: self.points[0], index: self.last },
             Class::Segment => self.support_of::<2>(direction),
             Class::Polygon if D == 2 && self.len > 4 => self.support_of::<SMALL_POLYGON>(direction),
             Class::Triangle | Class::Polygon => self.support_of::<4>(direction),
@@ -244,7 +250,8 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     #[inline(always)]
     pub fn vertex(&self, index: Ints<L>) -> Vectors<L, D> {
         match self.class {
-            Class::Point | Class::Segment => {
+            Class::Cone if D == 3 => rims::vertex(&self.half.resized(), &index).resized(),
+            Class::Point | Class::Segment | Class::Cone => {
                 Vectors::select(index.eq(0), self.points[0], self.points[1])
             }
             Class::Polygon if D == 2 => {
@@ -285,7 +292,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         Vectors::read(&rows.four(0))
     }
 
-    /// The least and the greatest height of a core along `axis`. Hulls are not measured this way.
+    /// The least and the greatest height of a core along `axis`. Hulls and cones are not measured this way.
     #[inline(always)]
     pub fn extent(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
         match self.class {
@@ -297,7 +304,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Polygon if D == 2 && self.len > 4 => self.extent_of::<SMALL_POLYGON>(axis),
             Class::Triangle | Class::Polygon if D == 2 => self.extent_of::<4>(axis),
             Class::Triangle | Class::Polygon => self.extent_of::<3>(axis),
-            Class::Hull => not_for_hulls(),
+            Class::Hull | Class::Cone => has_no_axes(),
         }
     }
 
@@ -311,7 +318,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         [low, high]
     }
 
-    /// How many directions the edges of a core that is not a hull run in.
+    /// How many directions the edges of a small polytope run in.
     #[inline(always)]
     pub fn direction_count(&self) -> usize {
         match self.class {
@@ -319,7 +326,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Segment => 1,
             Class::Triangle | Class::Box => 3,
             Class::Polygon => self.len,
-            Class::Hull => not_for_hulls(),
+            Class::Hull | Class::Cone => has_no_axes(),
         }
     }
 
@@ -331,7 +338,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Point | Class::Segment | Class::Triangle | Class::Polygon => {
                 (self.points[index + 1] - self.points[index]).normalized()
             }
-            Class::Hull => not_for_hulls(),
+            Class::Hull | Class::Cone => has_no_axes(),
         }
     }
 
@@ -340,11 +347,11 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     pub fn has_edge_normals(&self) -> bool {
         match self.class {
             Class::Triangle | Class::Polygon => D == 2,
-            Class::Point | Class::Segment | Class::Box | Class::Hull => false,
+            Class::Point | Class::Segment | Class::Box | Class::Hull | Class::Cone => false,
         }
     }
 
-    /// How many directions the faces of a core that is not a hull look in, counting opposites once.
+    /// How many directions the faces of a small polytope look in, counting opposites once.
     #[inline(always)]
     pub fn normal_count(&self) -> usize {
         match self.class {
@@ -353,7 +360,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Box => D,
             Class::Triangle if D == 3 => 1,
             Class::Triangle | Class::Polygon => self.len,
-            Class::Hull => not_for_hulls(),
+            Class::Hull | Class::Cone => has_no_axes(),
         }
     }
 
@@ -364,14 +371,14 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Segment => self.direction(0).perpendicular(),
             Class::Box => Vectors::unit(index),
             Class::Point | Class::Triangle | Class::Polygon => self.normals[index],
-            Class::Hull => not_for_hulls(),
+            Class::Hull | Class::Cone => has_no_axes(),
         }
     }
 }
 
 #[cold]
-fn not_for_hulls() -> ! {
-    unreachable!("the route of a hull measures it through its polytope")
+fn has_no_axes() -> ! {
+    unreachable!("the routes of hulls and cones list no axes across pairs")
 }
 
 /// One bit for each axis, set where `direction` is not negative: the farthest vertex of a box.

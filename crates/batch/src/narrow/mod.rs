@@ -32,6 +32,7 @@ mod pairs;
 mod polytope;
 mod queries;
 mod query;
+mod rims;
 mod route;
 mod sat;
 mod shape;

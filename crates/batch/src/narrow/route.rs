@@ -52,6 +52,8 @@ pub enum Sat {
     AcrossPairs(Axes),
     /// One pair at a time, with the features of A, a hull, in the lanes. A large one takes EPA.
     WithinPairs,
+    /// None: the scalar crate finds the depth and the contact points of curved cores.
+    Scalar,
 }
 
 /// How the axes of a pair in a lane are listed.
@@ -87,7 +89,7 @@ pub fn route<const D: usize>(a: Kind, b: Kind) -> Route {
 
 impl LaneRoute {
     pub const fn new<const D: usize>(a: Class, b: Class, is_rounded: bool) -> Self {
-        use Class::{Box, Hull, Point, Polygon, Segment, Triangle};
+        use Class::{Box, Cone, Hull, Point, Polygon, Segment, Triangle};
         use Nearest::{Closed, Gjk};
         const GENERAL: Sat = Sat::AcrossPairs(Axes::General);
 
@@ -106,12 +108,16 @@ impl LaneRoute {
             (Hull, Point | Segment | Triangle | Box | Polygon | Hull) => {
                 (Gjk, Sat::WithinPairs, false)
             }
+            (Cone, Point | Segment | Triangle | Box | Polygon | Hull | Cone) => {
+                (Gjk, Sat::Scalar, false)
+            }
 
             (Point, Segment)
             | (Point | Segment, Triangle)
             | (Point | Segment | Triangle, Box)
             | (Point | Segment | Triangle | Box, Polygon)
-            | (Point | Segment | Triangle | Box | Polygon, Hull) => {
+            | (Point | Segment | Triangle | Box | Polygon, Hull)
+            | (Point | Segment | Triangle | Box | Polygon | Hull, Cone) => {
                 return Self::new::<D>(b, a, is_rounded);
             }
         };
@@ -130,11 +136,18 @@ impl LaneRoute {
         self.classes[1] == Class::Point
     }
 
+    /// Whether a core is curved. Lanes then neither clip contacts nor cast rays, whose normals the scalar
+    /// crate has in closed form.
+    #[inline(always)]
+    pub fn is_curved(&self) -> bool {
+        self.sat == Sat::Scalar
+    }
+
     /// The axes that settle an overlap or a cast by themselves, if there are such.
     pub fn deciding_axes(&self) -> Option<Axes> {
         match self.sat {
             Sat::AcrossPairs(axes) => (self.sat_decides && !self.is_rounded).then_some(axes),
-            Sat::WithinPairs => None,
+            Sat::WithinPairs | Sat::Scalar => None,
         }
     }
 
@@ -176,7 +189,9 @@ impl LaneRoute {
             Class::Segment if self.is_rounded => CastStart::Capsules,
             Class::Segment => CastStart::None,
             Class::Triangle | Class::Box | Class::Polygon if has_few_axes => CastStart::None,
-            Class::Triangle | Class::Box | Class::Polygon | Class::Hull => CastStart::BoundingBalls,
+            Class::Triangle | Class::Box | Class::Polygon | Class::Hull | Class::Cone => {
+                CastStart::BoundingBalls
+            }
         }
     }
 }

@@ -9,8 +9,9 @@ use core::fmt;
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::{OwnedShape, SharedSupport, leaves_of};
 use collide8_geometry::{
-    Aabb, Ball, Capsule, Chain, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, MassError,
-    MassProperties, Pose, ShapeError, ShapeKind, ShapeRef, Support, Triangle, TriangleMesh,
+    Aabb, Ball, Capsule, Chain, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull,
+    MassError, MassProperties, Pose, ShapeError, ShapeKind, ShapeRef, Support, Triangle,
+    TriangleMesh,
 };
 
 use super::class::{Class, Family, Kind};
@@ -303,6 +304,17 @@ impl<const D: usize> CoreSummary<D> {
     }
 }
 
+impl CoreSummary<3> {
+    /// From the radius at the bottom, the half height, and the radius at the top.
+    fn of_cone(sizes: [f32; 3]) -> Self {
+        let [bottom, half_height, top] = sizes.map(f64::from);
+        let reach = Vector([bottom.greater(top), half_height]).length() as f32;
+        let side = Vector([top - bottom, 2.0 * half_height]).length();
+        let depth = ((bottom + top) * half_height / side).lesser(half_height) as f32;
+        Self { class: Class::Cone, vectors: [Vector(sizes), Vector::ZERO], reach, depth }
+    }
+}
+
 impl<const D: usize> From<Ball<D>> for Shape<D> {
     fn from(ball: Ball<D>) -> Self {
         Self::new(
@@ -353,13 +365,19 @@ impl<const D: usize> From<Hull<D>> for Shape<D> {
 
 impl From<Cylinder> for Shape<3> {
     fn from(cylinder: Cylinder) -> Self {
-        Self::other(OwnedShape::Cylinder(cylinder))
+        let (half_height, radius) = (cylinder.half_height(), cylinder.radius());
+        Self::new(
+            OwnedShape::Cylinder(cylinder),
+            CoreSummary::of_cone([radius, half_height, radius]),
+            0.0,
+        )
     }
 }
 
 impl From<Cone> for Shape<3> {
     fn from(cone: Cone) -> Self {
-        Self::other(OwnedShape::Cone(cone))
+        let sizes = [cone.bottom_radius(), cone.half_height(), cone.top_radius()];
+        Self::new(OwnedShape::Cone(cone), CoreSummary::of_cone(sizes), 0.0)
     }
 }
 

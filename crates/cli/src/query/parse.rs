@@ -1,14 +1,15 @@
 //! From a line of text to a query.
 
 use collide8::{
-    Ball, Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, Pose, Ray, ShapeError, ShapeRef, Triangle,
-    TriangleMesh,
+    Ball, Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, Pose, Ray, ShapeError,
+    ShapeRef, Triangle, TriangleMesh,
 };
 
 use super::json::{Field, Object, Problem};
 use super::lines::Line;
 
-const TYPES: &str = "ball, box, capsule, triangle, hull, ellipsoid, cylinder, cone, mesh or heightfield";
+const TYPES: &str =
+    "ball, box, capsule, triangle, hull, ellipsoid, cylinder, cone, mesh or heightfield";
 
 /// A query in either dimension.
 pub enum AnyQuery {
@@ -89,9 +90,7 @@ pub fn line(line: &Line) -> (&str, Result<AnyQuery, Problem>) {
 fn any_query(object: &Object<'_, '_>) -> Result<AnyQuery, Problem> {
     let dimension = object.required("dim")?;
     match dimension.number() {
-        Ok(2.0) => {
-            query(object, Reader { rotation: angle, spatial: needs_3d }).map(AnyQuery::Flat)
-        }
+        Ok(2.0) => query(object, Reader { rotation: angle, spatial: needs_3d }).map(AnyQuery::Flat),
         Ok(3.0) => query(object, Reader { rotation: quaternion, spatial }).map(AnyQuery::Solid),
         _ => Err(dimension.is_not("2 or 3")),
     }

@@ -71,7 +71,8 @@ impl Cone {
 
     #[inline]
     fn cap(&self, is_top: bool) -> Cap {
-        let (sign, radius) = if is_top { (1.0, self.top_radius) } else { (-1.0, self.bottom_radius) };
+        let (sign, radius) =
+            if is_top { (1.0, self.top_radius) } else { (-1.0, self.bottom_radius) };
         Cap { sign, half_height: self.half_height, radius }
     }
 

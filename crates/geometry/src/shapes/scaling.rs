@@ -13,8 +13,8 @@ use super::ball::Ball;
 use super::capsule::Capsule;
 use super::composite::compound::{Compound, Piece, compound_of_pieces, depth_of, leaves_of};
 use super::composite::input::ShapeError;
-use super::cuboid::Cuboid;
 use super::cone::Cone;
+use super::cuboid::Cuboid;
 use super::cylinder::Cylinder;
 use super::ellipsoid::Ellipsoid;
 use super::flat_face::FlatFace;
@@ -116,11 +116,15 @@ impl<const D: usize> Scale<D> {
                 let radius = |radius| self.of_radius(radius, all().step_by(2));
                 let radii = [radius(cone.bottom_radius())?, radius(cone.top_radius())?];
                 let [bottom, top] = if self.0[1] < 0.0 { [radii[1], radii[0]] } else { radii };
-                OwnedShape::Cone(Cone::truncated(self.of_radius(cone.half_height(), 1..2)?, bottom, top))
+                OwnedShape::Cone(Cone::truncated(
+                    self.of_radius(cone.half_height(), 1..2)?,
+                    bottom,
+                    top,
+                ))
             }
-            OwnedShape::Ellipsoid(ellipsoid) => {
-                OwnedShape::Ellipsoid(Ellipsoid::new(self.of_point(ellipsoid.radii()).map(f32::abs)))
-            }
+            OwnedShape::Ellipsoid(ellipsoid) => OwnedShape::Ellipsoid(Ellipsoid::new(
+                self.of_point(ellipsoid.radii()).map(f32::abs),
+            )),
             OwnedShape::Custom(SharedSupport(inner)) => {
                 let radius = self.of_radius(inner.radius(), all())?;
                 let scaled = ScaledSupport { inner: inner.clone(), scale: self, radius };

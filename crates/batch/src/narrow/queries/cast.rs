@@ -131,7 +131,9 @@ where
         queue: &mut Queue,
         answers: &mut [Self::Answer],
     ) {
-        cast(&mut Casting { query: self, answers }, job, queue);
+        if !job.route().is_curved() {
+            cast(&mut Casting { query: self, answers }, job, queue);
+        }
     }
 
     fn in_scalar(

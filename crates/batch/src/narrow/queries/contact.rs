@@ -264,6 +264,8 @@ fn find_contacts<L: Lanes, const D: usize>(
     let route = job.route();
     let ways: &[Way] = if route.contacts_start_with_sat() {
         &[Way::Sat, Way::Distance]
+    } else if route.is_curved() {
+        &[Way::Distance]
     } else if job.has_caches() && route.resumes_contacts::<D>() {
         &[Way::Resumed, Way::Sat, Way::Distance]
     } else {
@@ -348,6 +350,7 @@ fn find_normals_by_sat<L: Lanes, const D: usize>(
             let Axis { normal, gap } = match route.sat {
                 Sat::AcrossPairs(axes) => widest_axis(block, axes),
                 Sat::WithinPairs => hull_sat.get_or_insert_with(HullSat::new).widest_axis(block),
+                Sat::Scalar => unreachable!("curved cores have no separating axes to list"),
             };
             notes.write(block, normal, gap);
             let cutoff = block.radii + request.margin;
@@ -420,6 +423,7 @@ fn find_normals_by_distance<L: Lanes, const D: usize>(
                 (request.write)(block, &axis.normal, &witness, 1);
             }
             let passed = (near & !witness.is_found) | (resting.is_proven & is_near);
+            let passed = if block.route.is_curved() { Mask::none() } else { passed };
             if passed.any() {
                 notes.write(block, axis.normal, axis.gap);
             }

@@ -94,7 +94,8 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         // Two edges that are not quite parallel drift apart sideways, which round ones can bear.
         let drift = if D == 2 { Wide::ZERO } else { on_b - on_a - normal * along };
         let mut allowed_drift = 0.0;
-        if let Some([of_a, of_b]) = self.is_on_sides.then(|| self.side_radii(on_a, on_b)).flatten() {
+        if let Some([of_a, of_b]) = self.is_on_sides.then(|| self.side_radii(on_a, on_b)).flatten()
+        {
             // The sides curve away from their support edges, and meet between them.
             let sag = 0.5 * drift.length_squared() / (of_a + of_b);
             let share = of_a / (of_a + of_b);

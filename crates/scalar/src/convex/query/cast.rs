@@ -30,12 +30,14 @@ where
     let translation = pair.frame.unrotate(Vector(ray.translation()).widened());
     let path = Path { start: pair.translation, step: translation };
     let stop = match enter_curved(shape, path) {
-        Some(entry) => entry.filter(|entry| entry.is_within(ray.max_fraction())).map(|entry| Stop {
-            fraction: (!entry.is_start()).then_some(entry.fraction),
-            normal: entry.normal,
-            point: path.at(entry.fraction),
-            iterations: 0,
-        }),
+        Some(entry) => {
+            entry.filter(|entry| entry.is_within(ray.max_fraction())).map(|entry| Stop {
+                fraction: (!entry.is_start()).then_some(entry.fraction),
+                normal: entry.normal,
+                point: path.at(entry.fraction),
+                iterations: 0,
+            })
+        }
         None => first_touch(&pair, translation, ray.max_fraction(), pair.radii())?,
     };
     Ok(stop.map(|stop| {
