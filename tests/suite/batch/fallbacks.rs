@@ -4,8 +4,8 @@
 use std::array::from_fn;
 
 use collide8::{
-    Ball, Capsule, CastOptions, Colliders, Cuboid, Dim, Dimension, Hull, ImpactOptions, Pair, Pose,
-    Ray, Shape, Sweep, Triangle,
+    Ball, Capsule, CastOptions, Colliders, Cone, Cuboid, Dim, Dimension, Hull, ImpactOptions, Pair,
+    Pose, Ray, Shape, Sweep, Triangle,
 };
 use collide8_batch::internal::fallbacks_on_this_thread;
 use collide8_benches::Random;
@@ -27,6 +27,8 @@ enum Core {
     Hull,
     /// It has a support map, and its depths come from EPA.
     LargeHull,
+    /// In 3D. Its contacts and rays are the scalar crate's.
+    Cone,
 }
 
 const CORES: [Core; 7] = [
@@ -49,6 +51,11 @@ fn shape<const D: usize>(core: Core, radius: f32, random: &mut Random) -> Shape<
             Triangle::new(corners[0], corners[1], corners[2]).with_radius(radius).into()
         }
         Core::Box => Cuboid::new(from_fn(|_| random.range(0.3, 0.6))).with_radius(radius).into(),
+        Core::Cone => {
+            let [half_height, bottom, top] = from_fn(|_| random.range(0.3, 0.6));
+            let cone = Shape::from(Cone::truncated(half_height, bottom, top));
+            (&cone as &dyn std::any::Any).downcast_ref().cloned().unwrap()
+        }
         Core::Polygon => Hull::new(points(7)).unwrap().with_radius(radius).into(),
         Core::Hull => Hull::new(points(18)).unwrap().with_radius(radius).into(),
         Core::LargeHull => Hull::new(points(200)).unwrap().with_radius(radius).into(),
@@ -124,6 +131,17 @@ fn lanes_answer_nearly_every_pair_in_2d() {
 #[test]
 fn lanes_answer_nearly_every_pair_in_3d() {
     check_every_route::<3>();
+}
+
+/// A search on a rim ends in a sliver, which cannot always prove its answer.
+#[test]
+fn lanes_answer_most_searches_on_cones() {
+    for other in CORES.into_iter().chain([Core::Cone]) {
+        for (query, share) in on_threads(1, || shares::<3>([Core::Cone, other], 0.15)) {
+            let is_search = matches!(query, "overlap" | "distance" | "cast" | "impact");
+            assert!(!is_search || share < 0.08, "{query} with {other:?}: {share}");
+        }
+    }
 }
 
 #[test]

@@ -3,8 +3,11 @@
 //! Two points of the shapes bound their distance from above, and the gap along any direction bounds it
 //! from below. So an answer proves itself, given each shape's extent and surface, which are written here.
 
-use collide8::scalar::Dim;
-use collide8::{Ball, Capsule, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Pose, Ray, Shape};
+use collide8::scalar::{self, Dim};
+use collide8::{
+    Ball, Capsule, CastOptions, Cone, Cuboid, Cylinder, Ellipsoid, Hull, ImpactOptions,
+    ImpactStatus, Pose, Ray, Shape, Sweep,
+};
 use collide8_tests::convex::backend::Scene;
 use collide8_tests::convex::backends::backends;
 use collide8_tests::convex::findings::{Findings, scaled};
@@ -13,9 +16,9 @@ use collide8_tests::convex::oracle::{Point, Solid, distance_to_point};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
-/// What the manual promises for curved shapes, as shares of the size.
-const LENGTH_ERROR: f64 = 1e-5;
-const DEPTH_ERROR: f64 = 1e-3;
+/// What the manual promises for curved shapes, in epsilons of the size.
+const LENGTH_ERROR: f64 = 1e-5 / f32::EPSILON as f64;
+const DEPTH_ERROR: f64 = 1e-3 / f32::EPSILON as f64;
 
 #[derive(Debug)]
 enum Form {
@@ -152,8 +155,7 @@ fn distances_and_depths_are_proven_by_their_points_and_normals() {
             (backend.overlap(&scene), backend.distance(&scene), backend.penetration(&scene));
         for (i, (pair @ [a, b], size)) in pairs.iter().enumerate() {
             let subject = (pair, overlaps[i], gaps[i], depths[i]);
-            let (mut judge, error) =
-                (findings.judge(backend.name(), *size, &subject), LENGTH_ERROR * size);
+            let (mut judge, slack) = (findings.judge(backend.name(), *size, &subject), 1e-5 * size);
             let (Ok(overlap), Ok(gap), Ok(depth)) = (overlaps[i], gaps[i], depths[i]) else {
                 judge.holds("every query is answered", false);
                 continue;
@@ -163,24 +165,28 @@ fn distances_and_depths_are_proven_by_their_points_and_normals() {
             judge.at_most(
                 "its points are on the shapes",
                 a.beyond(on_a).max(b.beyond(on_b)),
-                error,
+                LENGTH_ERROR,
             );
-            judge.at_most("and that far apart", ((on_b - on_a).length() - distance).abs(), error);
+            judge.at_most(
+                "and that far apart",
+                ((on_b - on_a).length() - distance).abs(),
+                LENGTH_ERROR,
+            );
             if let Some(normal) = gap.normal() {
                 judge.at_most(
                     "the gap is that wide",
                     distance - gap_along(pair, normal.into()),
-                    error,
+                    LENGTH_ERROR,
                 );
             }
-            judge.holds("overlap", distance < error || !overlap && depth.is_none());
+            judge.holds("overlap", distance < slack || !overlap && depth.is_none());
             judge
-                .holds("depth", distance > 0.0 || widest[i] > -error || overlap && depth.is_some());
+                .holds("depth", distance > 0.0 || widest[i] > -slack || overlap && depth.is_some());
             if let Some(found) = depth {
                 let (depth, along) =
                     (f64::from(found.depth()), gap_along(pair, found.normal().into()));
-                judge.at_most("the depth parts them", (depth + along).abs(), error);
-                judge.at_most("no way is shorter", depth + widest[i], DEPTH_ERROR * size);
+                judge.at_most("the depth parts them", (depth + along).abs(), LENGTH_ERROR);
+                judge.at_most("no way is shorter", depth + widest[i], DEPTH_ERROR);
             }
         }
     }
@@ -194,7 +200,7 @@ fn the_points_of_a_manifold_are_on_both_shapes() {
     // Manifolds are for shallow contacts, so B is moved until it is nearly resting.
     for (pair, size) in &mut pairs {
         let [a, b] = &*pair;
-        let found = collide8::scalar::manifold(&a.shape, &a.pose, &b.shape, &b.pose, 1e5);
+        let found = scalar::manifold(&a.shape, &a.pose, &b.shape, &b.pose, 1e5);
         let Ok(Some(found)) = found else { continue };
         let step = *size * random.between(-0.005, 0.005) - f64::from(found.separation());
         let position = b.position() + Point::from(found.normal()) * step;
@@ -211,12 +217,12 @@ fn the_points_of_a_manifold_are_on_both_shapes() {
             };
             let normal = Point::from(manifold.normal());
             let excess = f64::from(manifold.separation()) - gap_along(pair, normal);
-            judge.at_most("separation", excess.abs(), LENGTH_ERROR * size);
+            judge.at_most("separation", excess.abs(), LENGTH_ERROR);
             for point in manifold.points() {
                 let (middle, step) =
                     (Point::from(point.point()), normal * f64::from(0.5 * point.separation()));
                 let beyond = a.beyond(middle - step).max(b.beyond(middle + step));
-                judge.at_most("points", beyond, DEPTH_ERROR * size);
+                judge.at_most("points", beyond, DEPTH_ERROR);
             }
         }
     }
@@ -255,6 +261,57 @@ fn rays_stop_where_they_first_reach_the_surface() {
             let before = (0..100).map(|step| body.beyond(at(end * f64::from(step) / 100.0)));
             let deepest = before.fold(f64::MAX, f64::min);
             judge.at_most_zero("free until then", if end == 0.0 { deepest } else { -deepest });
+        }
+    }
+    findings.assert_passed();
+}
+
+/// The distances that judge these are proven above.
+#[test]
+fn casts_and_impacts_stop_at_the_first_touch() {
+    let (pairs, mut findings, random) =
+        (pairs(4, 400), Findings::default(), &mut Random::<3>::new(4));
+    let scene = scene_of(&pairs);
+    let steps: Vec<[f32; 3]> = pairs
+        .iter()
+        .map(|([_, b], size)| (random.point() * (0.5 * size) - b.position()).narrowed())
+        .collect();
+    let moved = |pose: &Pose<3>, step: [f32; 3], share: f32| {
+        (Point::from(pose.position()) + Point::from(step) * f64::from(share)).narrowed::<3>()
+    };
+    let mut sweeps = Vec::new();
+    for (([a, b], _), &step) in pairs.iter().zip(&steps) {
+        let turn = random.turn_by(1.0) * Dim::turn(&b.pose);
+        let end = Dim::pose(moved(&b.pose, step, 1.0).into(), turn);
+        sweeps.extend([Sweep::still(a.pose), Sweep::new(b.pose, end)]);
+    }
+    for mut backend in backends::<3>() {
+        let casts = backend.cast_shape(&scene, &steps, &CastOptions::default());
+        let impacts = backend.time_of_impact(&scene, &sweeps, &ImpactOptions::default());
+        for (i, (pair @ [a, b], size)) in pairs.iter().enumerate() {
+            let (cast, impact) = (casts[i].unwrap(), impacts[i].unwrap());
+            let subject = (pair, steps[i], cast, impact);
+            let mut judge = findings.judge(backend.name(), 2.0 * size, &subject);
+            judge.holds("an impact is found", impact.status() != ImpactStatus::Failed);
+            let cast_at = |share| b.pose.with_position(moved(&b.pose, steps[i], share));
+            let swept_at = |share| sweeps[2 * i + 1].pose_at(share);
+            let impact = (impact.status() != ImpactStatus::Separated).then(|| impact.fraction());
+            let ways: [(&dyn Fn(f32) -> Pose<3>, _); 2] =
+                [(&cast_at, cast.map(|hit| hit.fraction())), (&swept_at, impact)];
+            for (pose_at, stop) in ways {
+                if let Some(stop) = stop {
+                    let gap =
+                        scalar::distance(&a.shape, &a.pose, &b.shape, &pose_at(stop)).unwrap();
+                    judge.at_most("they touch", gap.distance().into(), LENGTH_ERROR);
+                }
+                for share in
+                    (1..=8).map(|k| stop.unwrap_or(1.0) * k as f32 / 8.0).filter(|&it| it > 0.0)
+                {
+                    let depth = scalar::penetration(&a.shape, &a.pose, &b.shape, &pose_at(share));
+                    let depth = depth.unwrap().map_or(0.0, |found| found.depth());
+                    judge.at_most("and not before", depth.into(), LENGTH_ERROR);
+                }
+            }
         }
     }
     findings.assert_passed();

@@ -4,7 +4,7 @@ use collide8::scalar::{self, Dim};
 use collide8::{Chain, Child, Compound, Cuboid, Hull, Pose, Shape};
 use collide8_tests::convex::space::Space;
 use collide8_tests::levels::landings::grounds::{self, Ground};
-use collide8_tests::levels::landings::{Route, faults};
+use collide8_tests::levels::landings::{Route, faults, survey};
 
 use super::both::is_near;
 use super::routes::{assert_all, casts, level, manifolds, sliding};
@@ -34,6 +34,15 @@ fn batch_landings_keep_the_laws() {
 fn landings_in_a_world_keep_the_laws() {
     assert_laws(&grounds::planar(3), Route::World);
     assert_laws(&grounds::spatial(3), Route::World);
+}
+
+#[test]
+fn cones_and_ellipsoids_keep_the_laws() {
+    let flat: Vec<_> = grounds::planar(4).iter().map(Ground::with_curved_bodies).collect();
+    let solid: Vec<_> = grounds::spatial(4).iter().map(Ground::with_curved_bodies).collect();
+    for found in [survey(&flat, 500), survey(&solid, 500)] {
+        assert!(found.passed(), "{found}");
+    }
 }
 
 fn named<const D: usize>(grounds: Vec<Ground<D>>, name: &str) -> Ground<D> {

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::f64::consts::TAU;
 
 use collide8::scalar::Dim;
-use collide8::{Ball, Capsule, Child, Compound, Cuboid, Cylinder, Hull, Shape};
+use collide8::{Ball, Capsule, Child, Compound, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Shape};
 
 use crate::convex::oracle::{Point, Turn};
 use crate::convex::random::Random;
@@ -67,6 +67,18 @@ where
             _ => convex("rock", hull((0..20).map(|_| random.direction() * x).collect()).into()),
         };
         Self { name, shape, whole, turn: turn(random) }
+    }
+
+    /// The same for a cone or an ellipsoid.
+    pub fn curved(random: &mut Random<D>, size: f64) -> Self {
+        let sizes = Point([(); 3].map(|()| size * random.between(0.15, 0.45)));
+        let [x, y, z] = sizes.narrowed();
+        let (name, shape) = match random.below(3) {
+            0 if D == 3 => ("cone", Dim::<D>::spatial(Cone::new(y, x))),
+            1 if D == 3 => ("truncated cone", Dim::<D>::spatial(Cone::truncated(y, x, z))),
+            _ => ("ellipsoid", Ellipsoid::new(sizes.narrowed::<D>()).into()),
+        };
+        Self { name, shape: shape.clone(), whole: Some(shape), turn: turn(random) }
     }
 }
 

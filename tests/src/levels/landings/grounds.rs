@@ -28,13 +28,30 @@ pub struct Ground<const D: usize> {
     pub scale: f64,
     /// The length that the rounding of its coordinates can hide.
     pub tolerance: f64,
+    /// Whether the bodies that land on it are all cones and ellipsoids.
+    pub has_curved_bodies: bool,
 }
 
 impl<const D: usize> Ground<D> {
     fn new(name: &str, shape: impl Into<Shape<D>>, targets: Vec<Point>) -> Self {
         let reach = targets.iter().map(|target| target.length()).fold(0.0, f64::max);
         let (parts, tolerance) = (vec![(shape.into(), Pose::IDENTITY)], 5e-5 + 1e-6 * reach);
-        Self { name: name.into(), parts, whole: None, targets, flat: None, scale: 1.0, tolerance }
+        Self {
+            name: name.into(),
+            parts,
+            whole: None,
+            targets,
+            flat: None,
+            scale: 1.0,
+            tolerance,
+            has_curved_bodies: false,
+        }
+    }
+
+    /// The same, with cones and ellipsoids to land on it.
+    #[must_use]
+    pub fn with_curved_bodies(&self) -> Self {
+        Self { has_curved_bodies: true, ..self.clone() }
     }
 
     /// The same, known to be the slab.

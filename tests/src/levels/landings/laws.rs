@@ -37,7 +37,8 @@ where
         path: &'l mut Path<D>,
         random: &mut Random<D>,
     ) -> Option<Self> {
-        let (body, scale) = (Body::random(random, ground.scale), ground.scale);
+        let draw = if ground.has_curved_bodies { Body::curved } else { Body::random };
+        let (body, scale) = (draw(random, ground.scale), ground.scale);
         let way = if random.one_in(2) { DOWN } else { random.direction() };
         let target = ground.targets[random.below(ground.targets.len())];
         let target = target + random.direction() * random.between(0.0, 0.4 * scale);

@@ -389,9 +389,11 @@ fn find_normals_by_distance<L: Lanes, const D: usize>(
         #[inline(always)]
         |block, notes| {
             let cutoff = block.radii + request.margin;
+            // The scalar crate clips a curved core, so here it is enough to see that it is near.
+            let only_culls = block.route.is_curved() && request.max_points > 1;
             let termination = Termination {
                 beyond: cutoff + block.tolerance,
-                within: block.tolerance,
+                within: if only_culls { cutoff } else { block.tolerance },
                 slack: 0.0,
             };
             solver.start(block, notes);
