@@ -72,7 +72,12 @@ where
     }
 
     /// Adds a body of any solid shape, which is at `pose`.
-    pub fn add(&mut self, shape: Shape<D>, pose: Pose<D>, density: f32) -> Result<(), Box<dyn Error>> {
+    pub fn add(
+        &mut self,
+        shape: Shape<D>,
+        pose: Pose<D>,
+        density: f32,
+    ) -> Result<(), Box<dyn Error>> {
         let mass = shape.mass_properties(density)?;
         if mass.mass() == 0.0 {
             return Err("a body needs a volume and a density".into());
@@ -80,7 +85,12 @@ where
         Ok(self.push(shape, pose, Body::new(&mass))?)
     }
 
-    fn push(&mut self, shape: Shape<D>, pose: Pose<D>, (body, frame): (Body, Pose<D>)) -> Result<(), WorldError> {
+    fn push(
+        &mut self,
+        shape: Shape<D>,
+        pose: Pose<D>,
+        (body, frame): (Body, Pose<D>),
+    ) -> Result<(), WorldError> {
         let collider = Collider::new(shape).at(pose).with_user_data(self.bodies.len() as u64);
         let collider = if body.inverse_mass > 0.0 { collider } else { collider.fixed() };
         self.handles.push(self.world.insert(collider)?);
@@ -101,7 +111,8 @@ where
         self.world.set_poses(&self.handles, &shape_poses)?;
         self.world.update()?;
         let (mut contacts, mut points) = (BTreeMap::new(), Points::default());
-        let all = self.world.contacts().flat_map(|found| found.manifolds().map(move |it| (found, it)));
+        let all =
+            self.world.contacts().flat_map(|found| found.manifolds().map(move |it| (found, it)));
         for (found, manifold) in all {
             let pair = Pair::new(found.a().user_data() as u32, found.b().user_data() as u32);
             let poses = [pair.a, pair.b].map(|i| &self.poses[i as usize]);

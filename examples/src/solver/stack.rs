@@ -1,7 +1,9 @@
 //! Stacks of 20 boxes, and a measure of how still they stand.
 
+use std::error::Error;
+
+use collide8::Pose;
 use collide8::scalar::{Dim, Dimension};
-use collide8::{Pose, WorldError};
 
 use super::{Moved, Simulation};
 use crate::vector::{Vec3, vec3};
@@ -47,7 +49,7 @@ pub struct Stillness {
 }
 
 /// Lays a stack, lets it settle and watches it.
-pub fn watch<const D: usize>(layout: Layout, memory: Memory) -> Result<Stillness, WorldError>
+pub fn watch<const D: usize>(layout: Layout, memory: Memory) -> Result<Stillness, Box<dyn Error>>
 where
     Dim<D>: Dimension<D>,
     Pose<D>: Moved<D>,

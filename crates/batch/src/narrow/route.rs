@@ -174,7 +174,7 @@ impl LaneRoute {
 
     /// Whether a contact's last normal and simplex spare a costly SAT.
     pub fn resumes_contacts<const D: usize>(&self) -> bool {
-        D == 3 && matches!(self.sat, Sat::HullAndSmall | Sat::Hulls)
+        D == 3 && self.sat == Sat::WithinPairs
     }
 
     /// The most points that a manifold can have.
