@@ -252,7 +252,7 @@ impl<const D: usize> World<D> {
     /// Lets a pair keep its manifolds until it has drifted by `distance` from where they were found.
     /// Their normals and points move with the colliders meanwhile, and their separations are brought
     /// up to date. That is much quicker for stacks and heaps, but a separation may be off by up to
-    /// `distance`. A tenth of a typical collider's radius suits most games.
+    /// twice `distance`. A tenth of a typical collider's radius suits most games.
     ///
     /// The next update tests every pair again.
     ///
