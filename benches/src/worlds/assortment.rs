@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use collide8::{
-    Ball, Capsule, Chain, Child, Compound, Cuboid, Cylinder, HeightField, Hull, Pose, Shape,
-    Support, Triangle, TriangleMesh,
+    Ball, Capsule, Chain, Child, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull,
+    Pose, Shape, Support, Triangle, TriangleMesh,
 };
 
 use crate::pairs::RandomPose;
@@ -67,6 +67,7 @@ pub trait Assortment<const D: usize>: RandomPose<D> {
             Triangle::new(corners[0], corners[1], corners[2]).into(),
             hull.clone().with_radius(0.05).into(),
             hull.into(),
+            Ellipsoid::new(from_fn(|k| [0.35, 0.6, 0.45][k])).into(),
             Shape::custom(Egg),
         ]);
         large.push(Compound::new(twins).expect("the children are valid").into());
@@ -93,7 +94,7 @@ impl Assortment<3> for Pose<3> {
             .and_then(|mesh| mesh.with_scale([-1.5, 1.0, 1.0])?.with_materials([7, 8, 9]));
         let tent = tent.expect("the mesh is valid");
         [
-            vec![Cylinder::new(0.4, 0.4).into()],
+            vec![Cylinder::new(0.4, 0.4).into(), Cone::truncated(0.4, 0.5, 0.2).into()],
             vec![field.expect("the field is valid").into(), tent.into()],
         ]
     }

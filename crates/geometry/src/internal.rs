@@ -5,7 +5,7 @@ pub mod codec {
     pub use crate::codec::{Fault, Sink, Source, ensure};
     pub use crate::part::{part_of_words, part_words};
     pub use crate::results::feature::{feature_id, feature_word};
-    pub use crate::shapes::any::SavedShape;
+    pub use crate::shapes::any::{SavedShape, tag};
 }
 
 /// Vectors, rotations and poses, in arithmetic that gives the same bits on every machine.

@@ -108,6 +108,8 @@ pub mod tag {
     pub const SAME_HULL: u32 = 12;
     pub const CONE: u32 = 13;
     pub const ELLIPSOID: u32 = 14;
+    /// Within a world, an earlier mesh with other sides or another scale.
+    pub const MESH_COPY: u32 = 15;
 }
 
 impl<'a, const D: usize> ShapeView<'a, D> {

@@ -3,17 +3,14 @@
 use core::any::Any;
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::codec::{Fault, Sink, Source};
+use collide8_geometry::internal::codec::{Fault, Sink, Source, tag};
 use collide8_geometry::{Sides, TriangleMesh};
 
 use crate::world::digest::write_variation;
 
-/// The kind of such a shape. It follows the kinds of the geometry crate, and came with version 2.
-pub const MESH_COPY: u32 = 13;
-
 /// Writes `mesh` as a copy of the shape with the number `original`.
 pub fn write_copy(sink: &mut impl Sink, original: u32, mesh: &TriangleMesh) {
-    sink.words(&[MESH_COPY, original]);
+    sink.words(&[tag::MESH_COPY, original]);
     write_variation(sink, mesh);
 }
 

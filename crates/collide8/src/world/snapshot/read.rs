@@ -5,12 +5,12 @@ use core::num::NonZeroU32;
 
 use collide8_batch::Shape;
 use collide8_batch::internal::saved::prepare_saved;
-use collide8_geometry::internal::codec::{Fault, SavedShape, Source, ensure, part_of_words};
+use collide8_geometry::internal::codec::{Fault, SavedShape, Source, ensure, part_of_words, tag};
 use collide8_geometry::internal::math::is_length;
 use collide8_geometry::internal::shapes::OwnedShape;
 use collide8_geometry::{Aabb, Ball, Filter};
 
-use super::meshes::{MESH_COPY, read_copy};
+use super::meshes::read_copy;
 use super::write::{
     CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, ONLY_MOVED, REUSE_DISTANCE, SWEPT_HITS, WELDED,
 };
@@ -145,7 +145,7 @@ fn shared_shape<const D: usize>(
         return Ok(shape_id);
     }
     ensure(number == shape_ids.len(), "a collider names a later shape")?;
-    if takes(source, MESH_COPY) {
+    if takes(source, tag::MESH_COPY) {
         let earlier = |number: usize| shape_ids.get(number).filter(|id| id.radius().is_none());
         let copy = read_copy(source, |number| earlier(number).map(|&id| slots.shapes.shared(id)))?;
         let shape_id = slots.shapes.add(&copy, is_welded).ok_or("a shape is not valid")?;
