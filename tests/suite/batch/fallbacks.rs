@@ -138,8 +138,13 @@ fn lanes_answer_nearly_every_pair_in_3d() {
 fn lanes_answer_most_searches_on_cones() {
     for other in CORES.into_iter().chain([Core::Cone]) {
         for (query, share) in on_threads(1, || shares::<3>([Core::Cone, other], 0.15)) {
-            let is_search = matches!(query, "overlap" | "distance" | "cast" | "impact");
-            assert!(!is_search || share < 0.08, "{query} with {other:?}: {share}");
+            let ceiling = match (query, other) {
+                ("cast", _) => 0.08,
+                ("distance" | "impact", Core::Cone) => 0.04,
+                ("overlap" | "distance" | "impact", _) => 0.005,
+                _ => continue,
+            };
+            assert!(share <= ceiling, "{query} with {other:?}: {share}");
         }
     }
 }

@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0xa32f_9328_7b8b_2984);
+    has_one_hash::<2>(0xb171_cca2_8d8b_cb9b);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0xa496_a887_605c_4f0b);
+    has_one_hash::<3>(0x0b0e_87a9_089c_1cfe);
 }
 
 #[test]

@@ -92,6 +92,7 @@ macro_rules! dispatch {
 pub(super) use dispatch;
 
 /// The first word of each kind of shape in a snapshot.
+#[allow(missing_docs)]
 pub mod tag {
     pub const BALL: u32 = 1;
     pub const CAPSULE: u32 = 2;
