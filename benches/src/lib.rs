@@ -6,7 +6,7 @@ pub mod kernels;
 pub mod levels;
 pub mod narrow;
 pub mod pairs;
-mod props;
+pub mod props;
 mod random;
 pub mod rays;
 mod reference;

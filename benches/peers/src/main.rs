@@ -63,6 +63,12 @@ enum Group {
     /// The same queries on hulls of 8 to 2,000 vertices, and the time and memory to prepare them.
     #[cfg(feature = "hulls")]
     Hulls,
+    /// Distances and manifolds of cylinders, cones and ellipsoids.
+    #[cfg(feature = "shapes")]
+    Curved,
+    /// Manifolds and rays on voxel grids, and the cost of editing grids and height fields.
+    #[cfg(feature = "shapes")]
+    Voxels,
     /// Manifolds on meshes with the peers' caches warm, and preparing a mesh for contacts.
     #[cfg(feature = "levels")]
     Levels,
@@ -130,6 +136,10 @@ fn main() {
                 Group::Narrow => groups::narrow::run(&mut board),
                 #[cfg(feature = "hulls")]
                 Group::Hulls => groups::hulls::run(&mut board, &clouds),
+                #[cfg(feature = "shapes")]
+                Group::Curved => groups::curved::run(&mut board),
+                #[cfg(feature = "shapes")]
+                Group::Voxels => groups::voxels::run(&mut board),
                 #[cfg(feature = "levels")]
                 Group::Levels => groups::levels::run(&mut board, part.as_ref()),
                 #[cfg(feature = "rays")]

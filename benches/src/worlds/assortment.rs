@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use collide8::{
     Ball, Capsule, Chain, Child, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull,
-    Pose, Shape, Support, Triangle, TriangleMesh,
+    Pose, Shape, Support, Triangle, TriangleMesh, VoxelGrid,
 };
 
 use crate::pairs::RandomPose;
@@ -42,7 +42,7 @@ pub trait Assortment<const D: usize>: RandomPose<D> {
     /// The kinds that only this dimension has: convex ones, and surfaces about 6 across.
     fn special_shapes(random: &mut Random) -> [Vec<Shape<D>>; 2];
 
-    /// Convex shapes of every kind about one unit across, and then a compound and the surfaces.
+    /// Convex shapes of every kind about one unit across, and then the surfaces, a compound and a grid.
     fn shapes(random: &mut Random) -> [Vec<Shape<D>>; 2] {
         let mut points =
             |count| (0..count).map(|_| random.offset(0.4, 0.7)).collect::<Vec<[f32; D]>>();
@@ -71,6 +71,9 @@ pub trait Assortment<const D: usize>: RandomPose<D> {
             Shape::custom(Egg),
         ]);
         large.push(Compound::new(twins).expect("the children are valid").into());
+        let rubble = |_| Some(random.below(8) as u16).filter(|&material| material < 3);
+        let rubble = VoxelGrid::from_fn(from_fn(|k| [6, 2, 4][k]), [0.625; D], rubble);
+        large.push(rubble.expect("the sizes are valid").into());
         [convex, large]
     }
 }

@@ -2,7 +2,7 @@
 
 #[cfg(all(feature = "check-invariants", feature = "std"))]
 pub use crate::narrow::fallbacks::fallbacks_on_this_thread;
-pub use crate::narrow::{dispatch, kept};
+pub use crate::narrow::{dispatch, edit_shape, kept};
 
 /// Lists and bit sets that are reused from frame to frame.
 pub mod buffer {

@@ -192,12 +192,17 @@ fn a_bad_surface_is_an_error_that_names_the_element() {
 }
 
 #[test]
-fn curved_shapes_are_read_with_their_sizes() {
+fn curved_shapes_half_spaces_and_grids_are_read_with_their_sizes() {
     let ball = json!({"type": "ball", "radius": 1, "at": [4, -1, 0]});
     for (mut a, right) in [
         (json!({"type": "cylinder", "half_height": 1, "radius": 2}), 1.0),
         (json!({"type": "cone", "half_height": 1, "radius": 2.5, "top_radius": 1}), 0.5),
         (json!({"type": "ellipsoid", "radii": [1.5, 1, 1], "at": [0, -1, 0]}), 1.5),
+        (json!({"type": "halfspace", "normal": [3, 4, 0]}), 0.6),
+        (
+            json!({"type": "voxels", "cell": [2, 1, 1], "filled": [[0, 0, 0], [2, 3, 0]]}),
+            5f64.sqrt() - 1.0,
+        ),
     ] {
         a.as_object_mut().unwrap().entry("at").or_insert(json!([0, 0, 0]));
         let output = query(json!({"dim": 3, "query": "distance", "a": a, "b": ball}).to_string());

@@ -45,11 +45,11 @@ pub use collide8_batch::{
 pub use collide8_geometry::{
     Aabb, Ball, Capsule, CastOptions, Chain, Child, Closest, Compound, Cone, Contact, Cuboid,
     Cylinder, Distance, DistanceOptions, Ellipsoid, Feature, FeatureId, Filter, FlatFace,
-    HeightField, Hit, Hull, HullEdge, HullError, HullFace, Impact, ImpactOptions, ImpactStatus,
-    MAX_LENGTH, Manifold, ManifoldPoint, MassError, MassProperties, Moving, OutlineEdge,
-    OutlineError, Pair, PairCache, Part, Penetration, Plane, PointCloud, Polygon, Pose, QueryError,
-    Ray, SegmentPoint, ShallowPenetration, ShapeError, ShapeHit, ShapeKind, ShapeRef, Sides,
-    Simplex, StartPolicy, Support, Sweep, Triangle, TriangleMesh,
+    HalfSpace, HeightField, Hit, Hull, HullEdge, HullError, HullFace, Impact, ImpactOptions,
+    ImpactStatus, MAX_LENGTH, Manifold, ManifoldPoint, MassError, MassProperties, Moving,
+    OutlineEdge, OutlineError, Pair, PairCache, Part, Penetration, Plane, PointCloud, Polygon,
+    Pose, QueryError, Ray, SegmentPoint, ShallowPenetration, ShapeError, ShapeHit, ShapeKind,
+    ShapeRef, Sides, Simplex, StartPolicy, Support, Sweep, Triangle, TriangleMesh, VoxelGrid,
 };
 pub use collide8_scalar::{Dim, Dimension};
 pub use world::{

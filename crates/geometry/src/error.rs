@@ -47,15 +47,19 @@ pub enum QueryError {
     /// The radius of the inner ball is not a length.
     #[error("the radius of the inner ball is negative, NaN or too large")]
     InvalidInnerBall,
-    /// Both shapes are meshes, height fields or chains. Neither has an inside to be pushed out of.
+    /// Both shapes are meshes, height fields or chains, or both are half-spaces. Neither can be pushed
+    /// out of the other.
     #[error("two surfaces answer only overlap and distance")]
     TwoSurfaces,
-    /// The query shows a step of the convex algorithms, and a shape has many pieces.
+    /// The query shows a step of the convex algorithms, and a shape has many pieces or no end.
     #[error("this query takes only convex shapes")]
     NotConvex,
     /// The search ended short of its stated tolerance. The shapes may or may not touch.
     #[error("the query did not converge")]
     NotConverged,
+    /// A voxel grid has no filled cell to measure a distance to.
+    #[error("a voxel grid is empty, so there is no distance to it")]
+    EmptyGrid,
 }
 
 /// `error`, unless `condition` holds.

@@ -46,8 +46,14 @@ pub mod shapes {
     pub use crate::shapes::composite::interior::{Interior, is_under};
     pub use crate::shapes::composite::leaf::Leaf;
     pub use crate::shapes::composite::pieces::LocalPiece;
+    pub use crate::shapes::composite::voxels::cells::Cells;
+    pub use crate::shapes::composite::voxels::chunk::Chunk;
+    pub use crate::shapes::composite::voxels::range::CellRange;
+    pub use crate::shapes::composite::voxels::{Cell, Voxels};
     pub use crate::shapes::cuboid::{corner, edge_index as box_edge_index};
+    pub use crate::shapes::edit::{Edit, Footprint};
     pub use crate::shapes::feature::{Corner, Disc, MIN_FACING, SupportEdge, SupportFace};
+    pub use crate::shapes::half_space::axes_of;
     pub use crate::shapes::hull::bases::Base;
     pub use crate::shapes::hull::support_map::SupportMap;
     pub use crate::shapes::hull::topology::{plane_row, short_indices};

@@ -48,7 +48,8 @@ impl Part {
         ((self.bits() >> MATERIAL_BITS) as u32 & MAX_CHILDREN as u32).checked_sub(1)
     }
 
-    /// The triangle of a mesh or a height field, or the segment of a chain.
+    /// The triangle of a mesh or a height field, or the segment of a chain. For a grid it is a number
+    /// that [`VoxelGrid::cell_of`](crate::VoxelGrid::cell_of) turns into a cell.
     #[inline]
     pub fn triangle(self) -> Option<u32> {
         self.piece().filter(|_| self.child().is_none())

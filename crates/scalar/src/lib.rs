@@ -17,6 +17,7 @@ pub mod broad;
 pub mod closest;
 mod composite;
 mod convex;
+mod half_space;
 pub mod moving;
 pub mod planar;
 mod precise;
@@ -42,14 +43,15 @@ pub mod internal {
     };
     pub use crate::composite::piece::{Form, Piece};
     pub use crate::composite::push::least_push;
-    pub use crate::composite::ray::{LocalRay, earlier, ray_at_facet, ray_at_piece};
+    pub use crate::composite::ray::{LocalRay, earlier, ray_at_cell, ray_at_facet, ray_at_piece};
     pub use crate::composite::reduce::{CROWDED, Heading, Output, PARALLEL, Reducer, SKEW};
     pub use crate::composite::scene::{Placed, Scene};
     pub use crate::composite::wedge::Wedge;
     pub use crate::convex::ContactPoint;
-    pub use crate::convex::ball_manifold;
+    pub use crate::convex::{KnownContact, ball_manifold, manifold_about};
     pub use crate::convex::{
         find_distance_with, find_impact, find_manifold, find_overlap, find_penetration,
         find_ray_hit, find_shape_hit,
     };
+    pub use crate::half_space::{HalfSpacePair, impact_on_half_space};
 }

@@ -50,7 +50,9 @@ unsafe fn prepare<const D: usize>(scene: &Scene<'_, D>) -> Vec<Shape<D>> {
         ShapeView::Mesh(_)
         | ShapeView::HeightField(_)
         | ShapeView::Chain(_)
-        | ShapeView::Compound(_) => unreachable!("the shape is convex"),
+        | ShapeView::Compound(_)
+        | ShapeView::Voxels(_)
+        | ShapeView::HalfSpace(_) => unreachable!("the shape is convex"),
     };
     scene.shapes.iter().map(prepare).collect()
 }

@@ -4,8 +4,8 @@
 use std::array::from_fn;
 
 use collide8::{
-    Ball, Capsule, CastOptions, Colliders, Cone, Cuboid, Dim, Dimension, Hull, ImpactOptions, Pair,
-    Pose, Ray, Shape, Sweep, Triangle,
+    Ball, Capsule, CastOptions, Colliders, Cone, Cuboid, Dim, Dimension, Ellipsoid, Hull,
+    ImpactOptions, Pair, Pose, Ray, Shape, Sweep, Triangle,
 };
 use collide8_batch::internal::fallbacks_on_this_thread;
 use collide8_benches::Random;
@@ -27,8 +27,9 @@ enum Core {
     Hull,
     /// It has a support map, and its depths come from EPA.
     LargeHull,
-    /// In 3D. Its contacts and rays are the scalar crate's.
+    /// In 3D. Rays at it are the scalar crate's, as they are for the next.
     Cone,
+    Ellipsoid,
 }
 
 const CORES: [Core; 7] = [
@@ -56,6 +57,7 @@ fn shape<const D: usize>(core: Core, radius: f32, random: &mut Random) -> Shape<
             let cone = Shape::from(Cone::truncated(half_height, bottom, top));
             (&cone as &dyn std::any::Any).downcast_ref().cloned().unwrap()
         }
+        Core::Ellipsoid => Ellipsoid::new(from_fn(|_| random.range(0.3, 0.6))).into(),
         Core::Polygon => Hull::new(points(7)).unwrap().with_radius(radius).into(),
         Core::Hull => Hull::new(points(18)).unwrap().with_radius(radius).into(),
         Core::LargeHull => Hull::new(points(200)).unwrap().with_radius(radius).into(),
@@ -135,16 +137,19 @@ fn lanes_answer_nearly_every_pair_in_3d() {
 
 /// A search on a rim ends in a sliver, which cannot always prove its answer.
 #[test]
-fn lanes_answer_most_searches_on_cones() {
-    for other in CORES.into_iter().chain([Core::Cone]) {
-        for (query, share) in on_threads(1, || shares::<3>([Core::Cone, other], 0.15)) {
-            let ceiling = match (query, other) {
-                ("cast", _) => 0.08,
-                ("distance" | "impact", Core::Cone) => 0.04,
-                ("overlap" | "distance" | "impact", _) => 0.005,
-                _ => continue,
+fn lanes_answer_most_searches_on_curved_shapes() {
+    let cones = CORES.into_iter().chain([Core::Cone]).map(|other| [Core::Cone, other]);
+    for [a, b] in cones.flat_map(|[a, b]| [[a, b], [Core::Ellipsoid, b]]) {
+        for (query, share) in on_threads(1, || shares::<3>([a, b], 0.15)) {
+            let ceiling = match (query, a, b) {
+                ("ray", ..) => continue,
+                ("cast", Core::Cone, _) => 0.08,
+                ("cast", ..) => 0.12,
+                ("distance" | "impact", Core::Cone, Core::Cone) => 0.04,
+                ("penetration" | "manifold", ..) => 0.02,
+                _ => 0.005,
             };
-            assert!(share <= ceiling, "{query} with {other:?}: {share}");
+            assert!(share <= ceiling, "{query} of {a:?} and {b:?}: {share}");
         }
     }
 }

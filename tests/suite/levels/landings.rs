@@ -119,41 +119,64 @@ fn a_slim_tip_beside_an_edge_leaves_as_it_would_from_the_uncut_solid() {
 #[test]
 fn an_edge_that_meets_a_body_at_its_seam_pushes_as_on_the_uncut_body() {
     let [x, y, z] = [0.16085231, 0.22077471, 0.15509556];
-    let half = |x: f32| Child::from(Cuboid::new([x.abs(), y, z])).at(Pose::at([x, 0.0, 0.0]));
-    let halves = Compound::new([half(-x), half(x)]).unwrap().into();
     let turn = [-0.50526845, -0.025281621, 0.2917197, 0.81176615];
     let pose = Pose::from_quaternion([-2.1487677, 1.1902763, -1.2721303], turn);
     let ground = named(grounds::spatial(0), "slab, mirrored");
-    assert_as_uncut(&ground, [&halves, &Cuboid::new([2.0 * x, y, z]).into()], pose);
+    assert_as_uncut(&ground, [&halves([x, y, z]), &Cuboid::new([2.0 * x, y, z]).into()], pose);
+}
+
+fn halves([x, y, z]: [f32; 3]) -> Shape<3> {
+    let half = |x: f32| Child::from(Cuboid::new([x.abs(), y, z])).at(Pose::at([x, 0.0, 0.0]));
+    Compound::new([half(-x), half(x)]).unwrap().into()
 }
 
 #[test]
-fn a_slim_tip_that_slides_ends_no_deeper_than_it_began() {
-    for ((seed, name), top, position, turn, by) in [
+fn a_slim_tip_or_a_body_with_a_seam_that_slides_ends_no_deeper_than_it_began() {
+    for ((seed, name), body, position, turn, by) in [
         (
             (0, "hills"),
-            0.26057234,
+            spike(0.26057234),
             [4.4987044, 0.2612561, 2.4989328],
             [5.7261717e-5, 0.70088243, 2.9072708e-5, -0.7132768],
             [-0.18968637, 0.081936896, -0.4296423],
         ),
         (
             (5, "rubble, field"),
-            0.22784409,
+            spike(0.22784409),
             [1.5137627, 0.29869118, 4.7016873],
             [-0.11961707, 0.7735039, -0.52602583, 0.33268642],
             [-0.48591775, -0.013808875, -0.07322724],
+        ),
+        (
+            (0, "hills, field"),
+            spike(0.41882667),
+            [3.5217679, 0.27408943, 1.4394974],
+            [0.3675576, 0.6870643, 0.1975971, 0.5948105],
+            [-0.49640945, -0.0333666, 0.00443886],
+        ),
+        (
+            (0, "stairs, compound"),
+            halves([0.16068763, 0.4396747, 0.33172724]),
+            [3.079316, 0.035899162, 1.0909594],
+            [-0.00039132842, 0.96362704, 0.0034316408, 0.26722836],
+            [-0.47954765, 0.0009313924, -0.11701124],
+        ),
+        (
+            (0, "stairs, compound"),
+            halves([0.10228069, 0.2731528, 0.15883523]),
+            [4.322063, -0.9439931, 1.1018509],
+            [0.06511899, -0.036737327, -0.00069451175, 0.9972008],
+            [-0.28484392, 0.04040018, -0.30771646],
         ),
     ] {
         let (level, pose) =
             (named(grounds::spatial(seed), name).parts, Pose::from_quaternion(position, turn));
         let depth_at = |fraction: f32| {
             let pose = pose.with_position([0, 1, 2].map(|k| position[k] + by[k] * fraction));
-            let found =
-                scalar::manifold(&level[0].0, &level[0].1, &spike(top), &pose, 0.0).unwrap();
-            found.map_or(0.0, |found| -found.separation())
+            let found = manifolds(&level, &(body.clone(), pose), 0.0);
+            found.iter().flat_map(|it| &it.1).fold(0.0, |most, it| f32::max(most, -it.separation()))
         };
-        assert_all(name, casts(&level, &(spike(top), pose), by, &sliding()), |stop| {
+        assert_all(name, casts(&level, &(body.clone(), pose), by, &sliding()), |stop| {
             depth_at(stop.map_or(1.0, |stop| stop.fraction)) <= 1.1 * depth_at(0.0)
         });
     }

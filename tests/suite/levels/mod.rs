@@ -1,4 +1,4 @@
-//! Meshes, height fields, chains and compounds.
+//! Meshes, height fields, chains, compounds and voxel grids.
 
 mod agreement;
 mod bad_input;
@@ -13,4 +13,5 @@ pub mod routes;
 pub mod situations;
 pub mod solid;
 mod support;
+mod voxels;
 mod welded;

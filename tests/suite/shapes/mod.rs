@@ -1,5 +1,6 @@
 //! Making shapes, measuring them and changing them.
 
+mod half_spaces;
 mod limits;
 mod mass;
 mod outlines;

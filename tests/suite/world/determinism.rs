@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0xb171_cca2_8d8b_cb9b);
+    has_one_hash::<2>(0x2c03_b9d5_b946_7e1a);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0x0b0e_87a9_089c_1cfe);
+    has_one_hash::<3>(0x4aa9_508d_8ee9_e639);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod determinism;
+mod edits;
 mod events;
 mod limits;
 mod memory;

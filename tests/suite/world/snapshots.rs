@@ -98,7 +98,7 @@ where
 #[test]
 fn a_version_1_snapshot_loads_and_goes_on() {
     loads_version_1::<2>(14, 0xa0cc_0990_777c_a6ad);
-    loads_version_1::<3>(15, 0x2d40_15bc_5f8e_5dd6);
+    loads_version_1::<3>(15, 0xc524_d32d_854b_adb7);
 }
 
 /// Along x: welded tiles with a box on their border (user data 1), a welded ball, solids with a ball
@@ -157,7 +157,7 @@ where
 #[test]
 fn a_version_2_snapshot_loads_and_goes_on() {
     loads_version_2::<2>(solid::planar(), 0xa3bf_344f_21d5_27fb);
-    loads_version_2::<3>(solid::spatial(), 0x73db_e6ac_49ec_663f);
+    loads_version_2::<3>(solid::spatial(), 0x5a2b_5927_2673_a2d8);
 }
 
 fn keeps_every_shape<const D: usize>()

@@ -5,7 +5,8 @@ use std::fmt::Debug;
 
 use collide8::scalar::Dim;
 use collide8::{
-    Aabb, Ball, Chain, Cone, Cylinder, Ellipsoid, HeightField, Pose, Ray, Shape, TriangleMesh,
+    Aabb, Ball, Chain, Cone, Cylinder, Ellipsoid, HalfSpace, HeightField, Pose, Ray, Shape,
+    TriangleMesh, VoxelGrid,
 };
 use collide8_benches::Random;
 
@@ -66,6 +67,13 @@ impl<const D: usize> Draw<D> {
         Ray::between(self.place(reach), self.vector(0.5 * reach))
     }
 
+    /// A grid of rubble and a half-space.
+    fn solid_levels(&mut self) -> [Shape<D>; 2] {
+        let rubble = |_| Some(self.random.below(4) as u16).filter(|&material| material < 2);
+        let grid = VoxelGrid::from_fn([6; D], [0.25; D], rubble).expect("the sizes are valid");
+        [grid.into(), HalfSpace::new(self.vector(1.0)).into()]
+    }
+
     pub fn pose(&mut self, reach: f32) -> Pose<D>
     where
         Dim<D>: Space<D>,
@@ -79,7 +87,7 @@ impl<const D: usize> Draw<D> {
 pub trait Space<const D: usize> {
     fn turned(position: [f32; D], random: &mut Random) -> Pose<D>;
 
-    /// The shapes that only this dimension has.
+    /// The shapes that are drawn otherwise in each dimension.
     fn own_shapes(draw: &mut Draw<D>) -> Vec<Shape<D>>;
 }
 
@@ -91,7 +99,8 @@ impl Space<2> for Dim<2> {
     fn own_shapes(draw: &mut Draw<2>) -> Vec<Shape<2>> {
         let ground = (-20..=20).map(|i| [0.5 * i as f32, draw.number(-0.2, 0.2)]);
         let chain = Chain::open(ground).expect("the points are finite");
-        vec![chain.into(), Ellipsoid::new([draw.size(), draw.size()]).into()]
+        let ellipse = Ellipsoid::new([draw.size(), draw.size()]);
+        [chain.into(), ellipse.into()].into_iter().chain(draw.solid_levels()).collect()
     }
 }
 
@@ -111,6 +120,7 @@ impl Space<3> for Dim<3> {
         let cone = Cone::truncated(draw.size(), draw.size(), draw.size());
         let ellipsoid = Ellipsoid::new([draw.size(), draw.size(), draw.size()]);
         let mesh = mesh.expect("each index has a corner");
-        vec![mesh.into(), field.into(), cylinder.into(), cone.into(), ellipsoid.into()]
+        let own = [mesh.into(), field.into(), cylinder.into(), cone.into(), ellipsoid.into()];
+        own.into_iter().chain(draw.solid_levels()).collect()
     }
 }

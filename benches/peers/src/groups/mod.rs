@@ -3,6 +3,8 @@
 pub mod broad;
 mod circles;
 mod crowd;
+pub mod curved;
+mod edits;
 pub mod filters;
 mod frames;
 pub mod hulls;
@@ -18,6 +20,7 @@ pub mod scaling;
 #[cfg(feature = "world")]
 pub mod stages;
 pub mod threads;
+pub mod voxels;
 #[cfg(feature = "world")]
 pub mod world;
 

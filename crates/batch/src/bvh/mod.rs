@@ -16,6 +16,7 @@ mod packed;
 mod pairs;
 mod probe;
 mod rays;
+mod refit;
 mod search;
 mod short_stack;
 mod split;

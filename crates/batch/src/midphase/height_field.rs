@@ -17,6 +17,7 @@ use crate::lanes::InstructionSet;
 const TILE: u32 = 4;
 
 /// A height field, ready for searches.
+#[derive(Clone)]
 pub struct Field {
     pub geometry: HeightField,
     tiles: Bvh<3>,
@@ -27,7 +28,17 @@ impl Field {
         let [columns, rows] = cell_counts(&geometry).map(|cells| cells.div_ceil(TILE));
         let bounds = |tile| bounds_of(&geometry, &window_of(&geometry, tile));
         let tiles: Vec<Aabb<3>> = (0..columns * rows).map(bounds).collect();
-        Self { tiles: Bvh::of(&tiles), geometry }
+        // The tree is laid out with no heights, so that an edited field has the tree of a new one.
+        let flat = |tile: &Aabb<3>| with_heights(tile, 0.0);
+        let mut tree = Bvh::of(&tiles.iter().map(flat).collect::<Vec<_>>());
+        tree.tree.fit(|tile| tiles[tile]);
+        Self { tiles: tree, geometry }
+    }
+
+    /// Fits the tree to heights that have changed over a region.
+    pub fn refit(&mut self, region: &Aabb<3>) {
+        let bounds = |tile| bounds_of(&self.geometry, &window_of(&self.geometry, tile as u32));
+        self.tiles.tree.fit_within(&with_heights(region, f32::INFINITY), &bounds);
     }
 
     pub fn search(
@@ -108,6 +119,12 @@ impl Field {
         }
         Continue(limit)
     }
+}
+
+/// The box over the same ground that reaches this far up and down.
+fn with_heights(aabb: &Aabb<3>, reach: f32) -> Aabb<3> {
+    let ([x, _, z], [far_x, _, far_z]) = (aabb.min(), aabb.max());
+    Aabb::new([x, -reach, z], [far_x, reach, far_z])
 }
 
 #[inline]

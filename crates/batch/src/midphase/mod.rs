@@ -1,4 +1,4 @@
-//! The midphase: meshes, height fields, chains and compounds, with the trees that find their pieces.
+//! The midphase: meshes, height fields, chains, compounds and voxel grids, with what finds their pieces.
 //!
 //! Everything here is in the shape's own frame.
 
@@ -11,6 +11,8 @@ mod packet;
 mod prepared;
 mod sheared_ray;
 mod triangles;
+mod voxel_ray;
+mod voxel_search;
 
 pub use child_boxes::{ChildBoxes, RoundedBox};
 pub use prepared::{Prepared, Surface};

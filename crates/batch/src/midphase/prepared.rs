@@ -5,16 +5,19 @@ use core::ops::ControlFlow::{self, Continue};
 
 use collide8_geometry::internal::math::{Vector, resized, resized_box};
 use collide8_geometry::internal::results;
-use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
-use collide8_geometry::{
-    Aabb, Chain, Compound, HeightField, Moving, Part, Ray, Sides, TriangleMesh,
+use collide8_geometry::internal::shapes::{
+    Edit, Footprint, LocalPiece, OwnedShape, ShapeView, Voxels,
 };
+use collide8_geometry::{
+    Aabb, Chain, Compound, HeightField, Moving, Part, Ray, Sides, TriangleMesh, VoxelGrid,
+};
+use collide8_scalar::aabb;
 
 use super::child_boxes::ChildBoxes;
-use super::facet;
 use super::height_field::Field;
 use super::mesh::Mesh;
 use super::triangles::Triangles;
+use super::{facet, voxel_ray, voxel_search};
 use crate::bvh::{Best, Bvh, CastGoal, Found, Link, Region, Target, Visit};
 use crate::lanes::{InstructionSet, Lanes, prefetch_item};
 
@@ -29,6 +32,7 @@ enum Form<const D: usize> {
     /// `D` is 2.
     Chain(Chain, Bvh<D>),
     Compound(Compound<D>, Bvh<D>, Option<ChildBoxes<D>>),
+    Voxels(VoxelGrid<D>),
 }
 
 /// What contacts need to know of a surface that is not solid.
@@ -65,6 +69,12 @@ impl<const D: usize> From<Compound<D>> for Prepared<D> {
     }
 }
 
+impl<const D: usize> From<VoxelGrid<D>> for Prepared<D> {
+    fn from(grid: VoxelGrid<D>) -> Self {
+        Self(Form::Voxels(grid))
+    }
+}
+
 fn tree_of<const D: usize>(shape: ShapeView<'_, D>) -> Bvh<D> {
     let bounds = |index| shape.piece(index).map_or(Aabb::EMPTY, |piece| piece.bounds());
     Bvh::of(&(0..shape.piece_count()).map(bounds).collect::<Vec<_>>())
@@ -88,6 +98,41 @@ impl<const D: usize> Prepared<D> {
             Form::Field(field) => ShapeView::HeightField(&field.geometry),
             Form::Chain(chain, _) => ShapeView::Chain(chain),
             Form::Compound(compound, ..) => ShapeView::Compound(compound),
+            Form::Voxels(grid) => ShapeView::Voxels(grid),
+        }
+    }
+
+    /// A copy, if it is of a kind that takes edits.
+    pub fn copy_to_edit(&self) -> Option<Self> {
+        match &self.0 {
+            Form::Field(field) => Some(Self(Form::Field(field.clone()))),
+            Form::Voxels(grid) => Some(Self(Form::Voxels(grid.clone()))),
+            Form::Mesh(_) | Form::Chain(..) | Form::Compound(..) => None,
+        }
+    }
+
+    /// Makes an edit that has been checked, and gives the plain shape after it.
+    pub fn edited(&mut self, edit: Edit<'_, D>, footprints: &[Footprint<D>]) -> OwnedShape<D> {
+        const CHECKED: &str = "the edit has been checked";
+        match (&mut self.0, edit) {
+            (Form::Voxels(grid), Edit::Cells(edits)) => {
+                grid.set_cells(edits).expect(CHECKED);
+                OwnedShape::Voxels(grid.clone().into())
+            }
+            (Form::Field(field), Edit::Heights(edits)) => {
+                field.geometry.set_heights(edits).expect(CHECKED);
+                // Samples that come together are mostly near each other, and share their tiles.
+                for run in footprints.chunk_by(|a, b| aabb::overlap(&a.region, &b.region)) {
+                    let region = run.iter().fold(Aabb::EMPTY, |all, it| all.union(&it.region));
+                    field.refit(&resized_box(&region));
+                }
+                OwnedShape::HeightField(field.geometry.clone().into())
+            }
+            (Form::Field(field), Edit::Holes(edits)) => {
+                field.geometry.set_holes(edits).expect(CHECKED);
+                OwnedShape::HeightField(field.geometry.clone().into())
+            }
+            _ => unreachable!("{CHECKED}"),
         }
     }
 
@@ -134,7 +179,7 @@ impl<const D: usize> Prepared<D> {
                 }
                 link
             }
-            Form::Field(_) | Form::Compound(..) => Link::NONE,
+            Form::Field(_) | Form::Compound(..) | Form::Voxels(_) => Link::NONE,
         }
     }
 
@@ -190,11 +235,12 @@ impl<const D: usize> Prepared<D> {
             Form::Mesh(mesh) => mesh.search(set, target.resized(), visit),
             Form::Field(field) => field.search(set, target.resized(), visit),
             Form::Chain(_, tree) | Form::Compound(_, tree, _) => tree.search(set, target, visit),
+            Form::Voxels(grid) => voxel_search::search(Voxels(grid), target, visit),
         }
     }
 
-    /// The piece of a surface that a valid ray hits, and the hit, whose offset is its point.
-    /// A compound is no surface: search along the ray for its pieces.
+    /// The piece of a surface or a grid that a valid ray hits, and the hit, whose offset is its point.
+    /// A compound has none: search along the ray for its pieces.
     #[inline]
     pub fn cast_ray(&self, set: InstructionSet, ray: &Ray<D>, goal: CastGoal) -> Found<D> {
         match &self.0 {
@@ -203,6 +249,7 @@ impl<const D: usize> Prepared<D> {
             Form::Chain(chain, tree) if D == 2 => {
                 self.cast_ray_at_chain(set, tree, chain.sides(), ray, goal)
             }
+            Form::Voxels(grid) => voxel_ray::cast_ray(Voxels(grid), ray),
             _ => None,
         }
     }

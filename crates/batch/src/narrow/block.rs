@@ -86,7 +86,7 @@ pub struct Block<'a, L: Lanes, const D: usize> {
     pub radii: Floats<L>,
     /// The largest of the shapes' reaches and the distance between them.
     pub size: Floats<L>,
-    /// The length that rounding can hide at that size: two epsilons of it.
+    /// The length that rounding can hide at that size: two epsilons of it, as a rule.
     pub tolerance: Floats<L>,
     /// The lanes that hold a pair that lanes can answer.
     pub live: Mask<L>,
@@ -207,7 +207,7 @@ impl<'a, L: Lanes, const D: usize> Block<'a, L, D> {
     #[inline(always)]
     pub fn grow_to(&mut self, length: Floats<L>) {
         self.size = self.size.greater(length);
-        self.tolerance = self.size * (2.0 * f32::EPSILON);
+        self.tolerance = self.size * self.route.relative_tolerance();
         self.live = self.live & self.size.ge(SIZES[0]) & self.size.le(SIZES[1]);
     }
 

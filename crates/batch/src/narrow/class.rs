@@ -13,6 +13,8 @@ pub enum Class {
     Hull,
     /// In 3D. A cylinder is one whose caps are alike.
     Cone,
+    /// Its support points have no numbers, so GJK keeps the points themselves.
+    Ellipsoid,
 }
 
 impl Class {
@@ -21,7 +23,12 @@ impl Class {
     pub const fn is_linear(self) -> bool {
         match self {
             Self::Point | Self::Segment => true,
-            Self::Triangle | Self::Box | Self::Polygon | Self::Hull | Self::Cone => false,
+            Self::Triangle
+            | Self::Box
+            | Self::Polygon
+            | Self::Hull
+            | Self::Cone
+            | Self::Ellipsoid => false,
         }
     }
 }
@@ -33,15 +40,15 @@ pub enum Family {
     Lanes(Class),
     /// By the scalar crate.
     Scalar,
-    /// Through its pieces.
+    /// Through its pieces. A half-space has none, but it too may give several manifolds.
     Composite,
 }
 
 impl Family {
     /// The family of each [`Kind`]. Only lanes care whether a shape has a radius.
     const OF_KINDS: [Self; Kind::COUNT] = {
-        use Class::{Box, Cone, Hull, Point, Polygon, Segment, Triangle};
-        let classes = [Point, Segment, Triangle, Box, Polygon, Hull, Cone];
+        use Class::{Box, Cone, Ellipsoid, Hull, Point, Polygon, Segment, Triangle};
+        let classes = [Point, Segment, Triangle, Box, Polygon, Hull, Cone, Ellipsoid];
         let (mut families, mut kind) = ([Self::Composite; Kind::COUNT], 0);
         while kind < Kind::OF_LANES as usize {
             assert!(classes[kind / 2] as usize == kind / 2, "list every class, in order");
@@ -58,7 +65,7 @@ impl Family {
 pub struct Kind(pub u8);
 
 impl Kind {
-    const OF_LANES: u8 = 2 * (Class::Cone as u8 + 1);
+    const OF_LANES: u8 = 2 * (Class::Ellipsoid as u8 + 1);
     /// How many there are. The buckets of a job are sized from this, up to 256.
     pub const COUNT: usize = Self::OF_LANES as usize + 2;
 

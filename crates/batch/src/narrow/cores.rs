@@ -13,7 +13,7 @@ pub struct Cores<'a, L: Lanes, const D: usize> {
     /// How far each core reaches from its origin.
     pub reach: Floats<L>,
     pub center: Vectors<L, D>,
-    /// The half extents of a box, or the [sizes](rims::Sizes) of a cone.
+    /// The half extents of a box, the radii of an ellipsoid, or the [sizes](rims::Sizes) of a cone.
     pub half: Vectors<L, D>,
     /// The vertices of a point, segment, triangle or polygon. Past a lane's own, up to and
     /// including slot `len`, each is the first again.
@@ -85,10 +85,10 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 (self.points[0], self.points[1], self.points[2]) = (first, second, first);
                 (self.center, self.len, self.last) = ((first + second) * 0.5, 2, Ints::splat(1));
             }
-            Class::Box | Class::Cone => {
+            Class::Box | Class::Cone | Class::Ellipsoid => {
                 (self.center, self.half) = (Vectors::zero(), first);
                 self.last =
-                    Ints::splat(if self.class == Class::Box { (1 << D) - 1 } else { rims::LAST });
+                    Ints::splat(if self.class == Class::Cone { rims::LAST } else { (1 << D) - 1 });
             }
             Class::Triangle => {
                 let second = Vectors::read(&rows.four(4)[D - 2..]);
@@ -182,11 +182,24 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 let (point, index) = rims::support(&self.half.resized(), &direction.resized());
                 SupportPoints { point: point.resized(), index }
             }
+            Class::Ellipsoid => {
+                let point = self.stretched(self.stretched(direction).surely_normalized());
+                SupportPoints { point, index: Ints::splat(0) }
+            }
             Class::Point | Class::Cone => SupportPoints { point: self.points[0], index: self.last },
             Class::Segment => self.support_of::<2>(direction),
             Class::Polygon if D == 2 && self.len > 4 => self.support_of::<SMALL_POLYGON>(direction),
             Class::Triangle | Class::Polygon => self.support_of::<4>(direction),
         }
+    }
+
+    /// The map that makes an ellipsoid of the unit ball.
+    #[inline(always)]
+    fn stretched(&self, vector: Vectors<L, D>) -> Vectors<L, D> {
+        Vectors::from_fn(
+            #[inline(always)]
+            |k| vector[k] * self.half[k],
+        )
     }
 
     /// A function of its own, so that its loop has the registers to itself.
@@ -246,7 +259,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         best
     }
 
-    /// The vertex at `index`, which is at most `last`.
+    /// The vertex at `index`, which is at most `last`. An ellipsoid has none, and gives its centre.
     #[inline(always)]
     pub fn vertex(&self, index: Ints<L>) -> Vectors<L, D> {
         match self.class {
@@ -271,6 +284,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 Vectors::select(index.eq(0), self.points[0], later)
             }
             Class::Box => self.box_vertex(index),
+            Class::Ellipsoid => self.center,
             Class::Polygon | Class::Hull => self.stored_vertex(&index.to_array()),
         }
     }
@@ -292,7 +306,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         Vectors::read(&rows.four(0))
     }
 
-    /// The least and the greatest height of a core along `axis`. Hulls and cones are not measured this way.
+    /// The least and the greatest height of a core along `axis`. Hulls and curved cores are not measured this way.
     #[inline(always)]
     pub fn extent(&self, axis: Vectors<L, D>) -> [Floats<L>; 2] {
         match self.class {
@@ -304,7 +318,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Polygon if D == 2 && self.len > 4 => self.extent_of::<SMALL_POLYGON>(axis),
             Class::Triangle | Class::Polygon if D == 2 => self.extent_of::<4>(axis),
             Class::Triangle | Class::Polygon => self.extent_of::<3>(axis),
-            Class::Hull | Class::Cone => has_no_axes(),
+            Class::Hull | Class::Cone | Class::Ellipsoid => has_no_axes(),
         }
     }
 
@@ -326,7 +340,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Segment => 1,
             Class::Triangle | Class::Box => 3,
             Class::Polygon => self.len,
-            Class::Hull | Class::Cone => has_no_axes(),
+            Class::Hull | Class::Cone | Class::Ellipsoid => has_no_axes(),
         }
     }
 
@@ -338,7 +352,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Point | Class::Segment | Class::Triangle | Class::Polygon => {
                 (self.points[index + 1] - self.points[index]).normalized()
             }
-            Class::Hull | Class::Cone => has_no_axes(),
+            Class::Hull | Class::Cone | Class::Ellipsoid => has_no_axes(),
         }
     }
 
@@ -347,7 +361,12 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     pub fn has_edge_normals(&self) -> bool {
         match self.class {
             Class::Triangle | Class::Polygon => D == 2,
-            Class::Point | Class::Segment | Class::Box | Class::Hull | Class::Cone => false,
+            Class::Point
+            | Class::Segment
+            | Class::Box
+            | Class::Hull
+            | Class::Cone
+            | Class::Ellipsoid => false,
         }
     }
 
@@ -360,7 +379,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Box => D,
             Class::Triangle if D == 3 => 1,
             Class::Triangle | Class::Polygon => self.len,
-            Class::Hull | Class::Cone => has_no_axes(),
+            Class::Hull | Class::Cone | Class::Ellipsoid => has_no_axes(),
         }
     }
 
@@ -371,14 +390,14 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             Class::Segment => self.direction(0).perpendicular(),
             Class::Box => Vectors::unit(index),
             Class::Point | Class::Triangle | Class::Polygon => self.normals[index],
-            Class::Hull | Class::Cone => has_no_axes(),
+            Class::Hull | Class::Cone | Class::Ellipsoid => has_no_axes(),
         }
     }
 }
 
 #[cold]
 fn has_no_axes() -> ! {
-    unreachable!("the routes of hulls and cones list no axes across pairs")
+    unreachable!("the routes of hulls and curved cores list no axes across pairs")
 }
 
 /// One bit for each axis, set where `direction` is not negative: the farthest vertex of a box.

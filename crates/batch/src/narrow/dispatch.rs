@@ -10,7 +10,7 @@ use collide8_geometry::{
     Sweep,
 };
 
-use super::composite::{self, CompositeQuery, all_manifolds, ray_at_composite};
+use super::composite::{self, CompositeQuery, all_manifolds, has_half_space, ray_at_composite};
 pub use super::composite::{ReportWelded, Slide, Welded};
 use super::convex::answer_convex;
 pub use super::pairs::{Collider, JOB_SIZE, LoadedPairs, PairSource, Placed};
@@ -35,7 +35,17 @@ pub(super) fn answer<const D: usize, Q: CompositeQuery<D>>(
 ) -> Option<()> {
     let composite = answer_convex(set, query, source, caches, answers)?;
     if !composite.is_empty() {
-        query.on_composite(set, &mut composite.pairs_of(source), answers);
+        let pairs = || composite.pairs_of(source);
+        let mut has_any = false;
+        let mut others = pairs().filter(|&(_, pair)| {
+            has_any |= has_half_space(pair);
+            !has_half_space(pair)
+        });
+        query.on_composite(set, &mut others, answers);
+        drop(others);
+        for (position, pair) in pairs().take_while(|_| has_any).filter(|it| has_half_space(it.1)) {
+            answers[position] = query.on_half_space(position, pair);
+        }
     }
     Some(())
 }
@@ -46,7 +56,9 @@ fn answer_one<const D: usize, Q: CompositeQuery<D>>(
     query: &Q,
     pair: Placed<'_, D, Q::Placement>,
 ) -> Q::Answer {
-    if pair.iter().all(|(shape, _)| shape.prepared().is_none()) {
+    if has_half_space(pair) {
+        return query.on_half_space(0, pair);
+    } else if pair.iter().all(|(shape, _)| shape.prepared().is_none()) {
         return query.in_scalar(0, pair, &mut PairCache::default());
     }
     let mut answers = [Q::BLANK];

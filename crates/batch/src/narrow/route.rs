@@ -41,6 +41,7 @@ pub enum ClosedForm {
     TriangleAndPoint,
     BoxAndPoint,
     PolygonAndPoint,
+    ConeAndPoint,
     /// In 2D. It cannot prove its answer for the few that cross with no corner inside.
     Rectangles,
 }
@@ -52,8 +53,8 @@ pub enum Sat {
     AcrossPairs(Axes),
     /// One pair at a time, with the features of A, a hull, in the lanes. A large one takes EPA.
     WithinPairs,
-    /// None: the scalar crate finds the depth and the contact points of curved cores.
-    Scalar,
+    /// A curved core has no axes to list. Its depth takes EPA, and the scalar crate clips its points.
+    Curved,
 }
 
 /// How the axes of a pair in a lane are listed.
@@ -89,7 +90,7 @@ pub fn route<const D: usize>(a: Kind, b: Kind) -> Route {
 
 impl LaneRoute {
     pub const fn new<const D: usize>(a: Class, b: Class, is_rounded: bool) -> Self {
-        use Class::{Box, Cone, Hull, Point, Polygon, Segment, Triangle};
+        use Class::{Box, Cone, Ellipsoid, Hull, Point, Polygon, Segment, Triangle};
         use Nearest::{Closed, Gjk};
         const GENERAL: Sat = Sat::AcrossPairs(Axes::General);
 
@@ -108,8 +109,10 @@ impl LaneRoute {
             (Hull, Point | Segment | Triangle | Box | Polygon | Hull) => {
                 (Gjk, Sat::WithinPairs, false)
             }
-            (Cone, Point | Segment | Triangle | Box | Polygon | Hull | Cone) => {
-                (Gjk, Sat::Scalar, false)
+            (Cone, Point) => (Closed(ClosedForm::ConeAndPoint), Sat::Curved, false),
+            (Cone, Segment | Triangle | Box | Polygon | Hull | Cone)
+            | (Ellipsoid, Point | Segment | Triangle | Box | Polygon | Hull | Cone | Ellipsoid) => {
+                (Gjk, Sat::Curved, false)
             }
 
             (Point, Segment)
@@ -117,7 +120,8 @@ impl LaneRoute {
             | (Point | Segment | Triangle, Box)
             | (Point | Segment | Triangle | Box, Polygon)
             | (Point | Segment | Triangle | Box | Polygon, Hull)
-            | (Point | Segment | Triangle | Box | Polygon | Hull, Cone) => {
+            | (Point | Segment | Triangle | Box | Polygon | Hull, Cone)
+            | (Point | Segment | Triangle | Box | Polygon | Hull | Cone, Ellipsoid) => {
                 return Self::new::<D>(b, a, is_rounded);
             }
         };
@@ -140,14 +144,21 @@ impl LaneRoute {
     /// crate has in closed form.
     #[inline(always)]
     pub fn is_curved(&self) -> bool {
-        self.sat == Sat::Scalar
+        self.sat == Sat::Curved
+    }
+
+    /// The length that rounding can hide, as a share of a pair's size. A search on an ellipsoid only
+    /// approaches its answer, and its last steps would be lost in rounding.
+    #[inline(always)]
+    pub fn relative_tolerance(&self) -> f32 {
+        f32::EPSILON * if self.classes[0] == Class::Ellipsoid { 16.0 } else { 2.0 }
     }
 
     /// The axes that settle an overlap or a cast by themselves, if there are such.
     pub fn deciding_axes(&self) -> Option<Axes> {
         match self.sat {
             Sat::AcrossPairs(axes) => (self.sat_decides && !self.is_rounded).then_some(axes),
-            Sat::WithinPairs | Sat::Scalar => None,
+            Sat::WithinPairs | Sat::Curved => None,
         }
     }
 
@@ -189,9 +200,12 @@ impl LaneRoute {
             Class::Segment if self.is_rounded => CastStart::Capsules,
             Class::Segment => CastStart::None,
             Class::Triangle | Class::Box | Class::Polygon if has_few_axes => CastStart::None,
-            Class::Triangle | Class::Box | Class::Polygon | Class::Hull | Class::Cone => {
-                CastStart::BoundingBalls
-            }
+            Class::Triangle
+            | Class::Box
+            | Class::Polygon
+            | Class::Hull
+            | Class::Cone
+            | Class::Ellipsoid => CastStart::BoundingBalls,
         }
     }
 }

@@ -7,11 +7,11 @@ use core::any::Any;
 use core::fmt;
 
 use collide8_geometry::internal::math::{Real, Vector};
-use collide8_geometry::internal::shapes::{OwnedShape, SharedSupport, leaves_of};
+use collide8_geometry::internal::shapes::{OwnedShape, SharedSupport, Voxels, leaves_of};
 use collide8_geometry::{
-    Aabb, Ball, Capsule, Chain, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull,
-    MassError, MassProperties, Pose, ShapeError, ShapeKind, ShapeRef, Support, Triangle,
-    TriangleMesh,
+    Aabb, Ball, Capsule, Chain, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HalfSpace,
+    HeightField, Hull, MassError, MassProperties, Pose, ShapeError, ShapeKind, ShapeRef, Support,
+    Triangle, TriangleMesh, VoxelGrid,
 };
 
 use super::class::{Class, Family, Kind};
@@ -48,7 +48,7 @@ pub struct Shape<const D: usize> {
 #[allow(clippy::large_enum_variant, reason = "it is always behind a pointer")]
 enum Tables<const D: usize> {
     Polytope(Polytope),
-    /// The tree, and the prepared pieces of a compound.
+    /// The tree, and the prepared pieces of a compound or the one that the cells of a grid share.
     Composite(Prepared<D>, Vec<Shape<D>>),
 }
 
@@ -86,7 +86,7 @@ impl<const D: usize> Shape<D> {
     /// # Errors
     ///
     /// If a scale is zero or takes the shape out of range, if it would stretch a radius more along one
-    /// axis than another, or if the shape is not valid or is a height field or a chain.
+    /// axis than another, or if the shape is not valid or is a height field, chain or grid.
     ///
     /// ```
     /// # use {collide8_batch::Shape, collide8_geometry::{Ball, Cuboid, ShapeError}};
@@ -154,11 +154,11 @@ impl<const D: usize> Shape<D> {
         }
     }
 
-    /// A piece of a compound, which must exist, or all of a convex shape.
+    /// A piece of a compound or a grid, which must exist, or all of a convex shape.
     #[inline(always)]
     pub(super) fn solid_piece(&self, index: u32) -> &Self {
         match self.tables.as_deref() {
-            Some(Tables::Composite(_, pieces)) => &pieces[index as usize],
+            Some(Tables::Composite(_, pieces)) => &pieces[(index as usize).min(pieces.len() - 1)],
             _ => self,
         }
     }
@@ -195,7 +195,32 @@ impl<const D: usize> Shape<D> {
             }
             OwnedShape::Chain(chain) => Self::in_dimension(Arc::unwrap_or_clone(chain).into()),
             OwnedShape::Compound(compound) => Some(Arc::unwrap_or_clone(compound).into()),
+            OwnedShape::Voxels(grid) => Some(Arc::unwrap_or_clone(grid).into()),
+            OwnedShape::HalfSpace(half_space) => Some(half_space.into()),
         }
+    }
+
+    /// Has `change` edit the tree of a height field or a grid, and give its geometry. What no clone shares
+    /// is not copied.
+    pub(super) fn change_prepared(
+        &mut self,
+        change: impl FnOnce(&mut Prepared<D>) -> OwnedShape<D>,
+    ) {
+        // The geometry goes first, as it shares its data with the tree.
+        let Self { geometry, tables, .. } = core::mem::replace(self, Self::of_radius(0.0));
+        drop(geometry);
+        let own = tables.and_then(|tables| match Arc::try_unwrap(tables) {
+            Ok(Tables::Composite(prepared, pieces)) => Some((prepared, pieces)),
+            Ok(Tables::Polytope(_)) => None,
+            Err(shared) => match &*shared {
+                Tables::Composite(prepared, pieces) => {
+                    Some((prepared.copy_to_edit()?, pieces.clone()))
+                }
+                Tables::Polytope(_) => None,
+            },
+        });
+        let (mut prepared, pieces) = own.expect("the shape takes edits");
+        *self = Self::composite(change(&mut prepared), prepared, pieces);
     }
 
     /// The same shape, if `N` is `D`.
@@ -383,7 +408,15 @@ impl From<Cone> for Shape<3> {
 
 impl<const D: usize> From<Ellipsoid<D>> for Shape<D> {
     fn from(ellipsoid: Ellipsoid<D>) -> Self {
-        Self::other(OwnedShape::Ellipsoid(ellipsoid))
+        let (geometry, radii) = (OwnedShape::Ellipsoid(ellipsoid), ellipsoid.radii());
+        let depth = radii.into_iter().fold(f32::INFINITY, f32::lesser);
+        let reach = radii.into_iter().fold(0.0, f32::greater);
+        // In `f32`, a flat one would have no support point along its normal.
+        if depth <= 1e-3 * reach {
+            return Self::other(geometry);
+        }
+        let vectors = [Vector(radii), Vector::ZERO];
+        Self::new(geometry, CoreSummary { class: Class::Ellipsoid, vectors, reach, depth }, 0.0)
     }
 }
 
@@ -427,6 +460,20 @@ impl From<Chain> for Shape<2> {
 impl<const D: usize> From<Compound<D>> for Shape<D> {
     fn from(compound: Compound<D>) -> Self {
         precompiled!(|compound: Compound<D>| -> Shape<D> { Shape::of_compound(compound) })(compound)
+    }
+}
+
+impl<const D: usize> From<VoxelGrid<D>> for Shape<D> {
+    fn from(grid: VoxelGrid<D>) -> Self {
+        let cell = Voxels(&grid).cuboid().into();
+        Self::composite(OwnedShape::Voxels(grid.clone().into()), grid.into(), Vec::from([cell]))
+    }
+}
+
+impl<const D: usize> From<HalfSpace<D>> for Shape<D> {
+    fn from(half_space: HalfSpace<D>) -> Self {
+        let kind = Kind::new(Family::Composite, false);
+        Self { kind, ..Self::other(OwnedShape::HalfSpace(half_space)) }
     }
 }
 

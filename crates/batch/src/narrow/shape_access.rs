@@ -3,6 +3,7 @@
 use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{
     Ball, Capsule, Chain, Compound, Cuboid, Cylinder, HeightField, Hull, Triangle, TriangleMesh,
+    VoxelGrid,
 };
 
 use super::shape::Shape;
@@ -52,6 +53,14 @@ impl<const D: usize> Shape<D> {
     pub fn as_compound(&self) -> Option<&Compound<D>> {
         match ShapeView::of(self) {
             ShapeView::Compound(compound) => Some(compound),
+            _ => None,
+        }
+    }
+
+    /// The voxel grid or tile map, if it is one.
+    pub fn as_voxel_grid(&self) -> Option<&VoxelGrid<D>> {
+        match ShapeView::of(self) {
+            ShapeView::Voxels(grid) => Some(grid),
             _ => None,
         }
     }

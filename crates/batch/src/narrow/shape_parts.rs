@@ -4,7 +4,7 @@ use core::array::from_fn;
 use core::ops::ControlFlow::{self, Continue};
 
 use collide8_geometry::internal::math::{Real, Vector, rotation_of};
-use collide8_geometry::internal::shapes::LocalPiece;
+use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
 use collide8_geometry::{Aabb, Part, Pose};
 use collide8_scalar::aabb;
 
@@ -15,7 +15,7 @@ use crate::precompiled;
 type VisitPart<'a> = dyn FnMut(Part) -> ControlFlow<()> + 'a;
 
 impl<const D: usize> Shape<D> {
-    /// Visits the triangles, segments or children of the shape at `pose` that are in a box of the
+    /// Visits the triangles, segments, children or cells of the shape at `pose` that are in a box of the
     /// world, until `visit` breaks. A convex shape has one part, [`Part::WHOLE`].
     ///
     /// Each part that shares a point with the box comes once, in the same order on every machine.
@@ -96,6 +96,9 @@ fn extent<const D: usize>(piece: LocalPiece<'_, D>, direction: Vector<D, f64>) -
         LocalPiece::Leaf(leaf) => {
             let own = rotation_of(&leaf.pose).matrix::<f64>().unrotate(direction);
             height(leaf.pose.position()) + leaf.shape.view().extent(own)
+        }
+        LocalPiece::Cell(cell) => {
+            cell.center().dot(direction) + ShapeView::Cuboid(cell.cuboid()).extent(direction)
         }
     }
 }

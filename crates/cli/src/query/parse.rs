@@ -1,15 +1,16 @@
 //! From a line of text to a query.
 
+use std::array::from_fn;
+
 use collide8::{
-    Ball, Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, Pose, Ray, ShapeError,
-    ShapeRef, Triangle, TriangleMesh,
+    Ball, Capsule, Cone, Cuboid, Cylinder, Ellipsoid, HalfSpace, HeightField, Hull, Pose, Ray,
+    ShapeError, ShapeRef, Triangle, TriangleMesh, VoxelGrid,
 };
 
 use super::json::{Field, Object, Problem};
 use super::lines::Line;
 
-const TYPES: &str =
-    "ball, box, capsule, triangle, hull, ellipsoid, cylinder, cone, mesh or heightfield";
+const TYPES: &str = "ball, box, capsule, triangle, hull, ellipsoid, cylinder, cone, halfspace, voxels, mesh or heightfield";
 
 /// A query in either dimension.
 pub enum AnyQuery {
@@ -169,8 +170,34 @@ fn shape<const D: usize>(object: &Object<'_, '_>, reader: Reader<D>) -> Result<K
             let radii: [f32; D] = object.required("radii")?.array("numbers", |it| it.length())?;
             (Shape::Prepared(Ellipsoid::new(radii).into()), &["radii"])
         }
+        "halfspace" => {
+            refuse_rounding(object, "a half-space")?;
+            let normal = object.required("normal")?;
+            let half_space =
+                Some(HalfSpace::new(normal.vector::<D>()?)).filter(HalfSpace::is_valid);
+            (
+                Shape::Prepared(half_space.ok_or_else(|| normal.is_not("a direction"))?.into()),
+                &["normal"],
+            )
+        }
+        "voxels" => (Shape::Prepared(voxels(object)?.into()), &["cell", "filled"]),
         name @ ("cylinder" | "cone" | "mesh" | "heightfield") => (reader.spatial)(object, name)?,
         _ => return Err(name.is_not(TYPES)),
+    })
+}
+
+/// The smallest grid that has the cells.
+fn voxels<const D: usize>(object: &Object<'_, '_>) -> Result<VoxelGrid<D>, Problem> {
+    refuse_rounding(object, "a grid")?;
+    let (cell, filled) = (object.required("cell")?, object.required("filled")?);
+    let cells: Vec<[u32; D]> = filled.list(|at| at.array("indices", |index| index.index()))?;
+    let size = from_fn(|k| cells.iter().map(|at| at[k].saturating_add(1)).max().unwrap_or(0));
+    let edits: Vec<_> = cells.into_iter().map(|at| (at, Some(0))).collect();
+    let grid = VoxelGrid::new(size, cell.vector::<D>()?);
+    grid.and_then(|mut grid| grid.set_cells(&edits).map(|()| grid)).map_err(|error| {
+        let culprit =
+            if matches!(error, ShapeError::InvalidCellSize { .. }) { cell } else { filled };
+        culprit.problem(format_args!("makes no grid: {error}"))
     })
 }
 

@@ -172,7 +172,7 @@ impl<const D: usize> World<D> {
                 });
             }
             if options.bounds && options.shows(&bounds) {
-                box_edges(&bounds, &mut |start, end| {
+                box_edges(&finite(&bounds), &mut |start, end| {
                     line(Line { start, end, kind: LineKind::Bounds, collider })
                 });
             }

@@ -1,6 +1,6 @@
 //! Why a world refused a call.
 
-use collide8_geometry::QueryError;
+use collide8_geometry::{QueryError, ShapeError};
 
 use super::handle::Handle;
 
@@ -84,4 +84,7 @@ pub enum WorldError {
         /// How much memory was asked for.
         bytes: usize,
     },
+    /// The shape of a collider cannot take an edit.
+    #[error("the shape of collider {0} cannot be edited: {1}")]
+    InvalidEdit(Handle, ShapeError),
 }

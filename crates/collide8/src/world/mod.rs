@@ -10,6 +10,7 @@ mod contact;
 mod contacts;
 mod digest;
 mod draw;
+mod edits;
 mod error;
 mod event;
 mod handle;

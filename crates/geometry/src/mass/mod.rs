@@ -50,6 +50,9 @@ pub enum MassError {
     /// A [`PointCloud`](crate::PointCloud) has more than [`Hull::MAX_POINTS`](crate::Hull::MAX_POINTS).
     #[error("the point cloud has more points than a hull takes")]
     TooManyPoints,
+    /// The shape is a half-space.
+    #[error("a half-space has no end, and so no mass")]
+    Unbounded,
 }
 
 impl<const D: usize> MassProperties<D> {

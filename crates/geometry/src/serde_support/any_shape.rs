@@ -31,6 +31,8 @@ const ANY: Form = Form {
         "Compound",
         "Cone",
         "Ellipsoid",
+        "VoxelGrid",
+        "HalfSpace",
     ],
 };
 
@@ -59,6 +61,8 @@ impl Form {
             ShapeView::HeightField(field) => self.write_variant("HeightField", field, to),
             ShapeView::Chain(chain) => self.write_variant("Chain", chain, to),
             ShapeView::Compound(compound) => self.write_variant("Compound", compound, to),
+            ShapeView::Voxels(grid) => self.write_variant("VoxelGrid", grid, to),
+            ShapeView::HalfSpace(half_space) => self.write_variant("HalfSpace", half_space, to),
             ShapeView::Points(_) | ShapeView::Custom(_) => {
                 Err(ser::Error::custom("a custom shape or a point cloud cannot be serialized"))
             }
@@ -109,6 +113,8 @@ impl<'de, const D: usize> Visitor<'de> for ShapeVisitor<D> {
             "HeightField" => OwnedShape::HeightField(Arc::new(data.newtype_variant()?)),
             "Chain" => OwnedShape::Chain(Arc::new(data.newtype_variant()?)),
             "Compound" => OwnedShape::Compound(Arc::new(data.newtype_variant()?)),
+            "VoxelGrid" => OwnedShape::Voxels(Arc::new(data.newtype_variant()?)),
+            "HalfSpace" => OwnedShape::HalfSpace(data.newtype_variant()?),
             _ => return Err(de::Error::unknown_variant(variant, self.0.variants)),
         })
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::any_shape::PieceShape;
-use super::through;
+use super::{Numbers, through};
 use crate::part::Part;
 use crate::pose::Pose;
 use crate::shapes::composite::chain::Chain;
@@ -16,6 +16,7 @@ use crate::shapes::composite::height_field::HeightField;
 use crate::shapes::composite::input::ShapeError;
 use crate::shapes::composite::interior::Solidity;
 use crate::shapes::composite::mesh::TriangleMesh;
+use crate::shapes::composite::voxels::VoxelGrid;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "TriangleMesh", deny_unknown_fields)]
@@ -141,6 +142,56 @@ through!(
             material: piece.material,
         });
         Ok(compound_of_pieces(pieces.collect(), it.depth.unwrap_or(1))?)
+    }
+);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "VoxelGrid", deny_unknown_fields)]
+struct PlainGrid<const D: usize> {
+    size: Numbers<D, u32>,
+    cell_size: Numbers<D>,
+    #[serde(default)]
+    runs: Vec<Run<D>>,
+}
+
+/// Filled cells in a row along x.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Run<const D: usize> {
+    first: Numbers<D, u32>,
+    len: u32,
+    #[serde(default)]
+    material: u16,
+}
+
+impl<const D: usize> Run<D> {
+    fn cell(&self, step: u32) -> [u32; D] {
+        let mut cell = self.first.0;
+        cell[0] = cell[0].saturating_add(step);
+        cell
+    }
+}
+
+through!(
+    VoxelGrid<D> as PlainGrid<D>,
+    |it| {
+        let mut runs = Vec::<Run<D>>::new();
+        for (cell, material) in it.cells() {
+            match runs.last_mut() {
+                Some(run) if (run.cell(run.len), run.material) == (cell, material) => run.len += 1,
+                _ => runs.push(Run { first: Numbers(cell), len: 1, material }),
+            }
+        }
+        PlainGrid { size: Numbers(it.size()), cell_size: Numbers(it.cell_size()), runs }
+    },
+    |it| {
+        let mut grid = VoxelGrid::new(it.size.0, it.cell_size)?;
+        let last = |run: &Run<D>| (run.cell(run.len.saturating_sub(1)), None);
+        grid.check_cells(&it.runs.iter().map(last).collect::<Vec<_>>())?;
+        for run in &it.runs {
+            (0..run.len).try_for_each(|step| grid.set(run.cell(step), Some(run.material)))?;
+        }
+        Ok(grid)
     }
 );
 

@@ -6,9 +6,9 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::ser::SerializeTuple;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A tuple of `N` floats.
+/// A tuple of `N` numbers.
 #[derive(Clone, Copy)]
-pub struct Numbers<const N: usize>(pub [f32; N]);
+pub struct Numbers<const N: usize, T = f32>(pub [T; N]);
 
 impl<const N: usize> From<Numbers<N>> for [f32; N] {
     fn from(numbers: Numbers<N>) -> Self {
@@ -16,13 +16,13 @@ impl<const N: usize> From<Numbers<N>> for [f32; N] {
     }
 }
 
-impl<const N: usize> Default for Numbers<N> {
+impl<const N: usize, T: Copy + Default> Default for Numbers<N, T> {
     fn default() -> Self {
-        Self([0.0; N])
+        Self([T::default(); N])
     }
 }
 
-impl<const N: usize> Serialize for Numbers<N> {
+impl<const N: usize, T: Serialize> Serialize for Numbers<N, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut tuple = serializer.serialize_tuple(N)?;
         self.0.iter().try_for_each(|number| tuple.serialize_element(number))?;
@@ -30,13 +30,13 @@ impl<const N: usize> Serialize for Numbers<N> {
     }
 }
 
-impl<'de, const N: usize> Deserialize<'de> for Numbers<N> {
+impl<'de, const N: usize, T: Copy + Default + Deserialize<'de>> Deserialize<'de> for Numbers<N, T> {
     fn deserialize<S: Deserializer<'de>>(deserializer: S) -> Result<Self, S::Error> {
         deserializer.deserialize_tuple(N, Self::default())
     }
 }
 
-impl<'de, const N: usize> Visitor<'de> for Numbers<N> {
+impl<'de, const N: usize, T: Deserialize<'de>> Visitor<'de> for Numbers<N, T> {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

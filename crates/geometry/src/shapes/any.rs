@@ -11,10 +11,12 @@ use super::composite::chain::Chain;
 use super::composite::compound::{Child, Compound};
 use super::composite::height_field::HeightField;
 use super::composite::mesh::TriangleMesh;
+use super::composite::voxels::VoxelGrid;
 use super::cone::Cone;
 use super::cuboid::Cuboid;
 use super::cylinder::Cylinder;
 use super::ellipsoid::Ellipsoid;
+use super::half_space::HalfSpace;
 use super::hull::Hull;
 use super::point_cloud::PointCloud;
 use super::shape_ref::ShapeRef;
@@ -42,6 +44,8 @@ pub enum ShapeView<'a, const D: usize> {
     HeightField(&'a HeightField),
     Chain(&'a Chain),
     Compound(&'a Compound<D>),
+    Voxels(&'a VoxelGrid<D>),
+    HalfSpace(&'a HalfSpace<D>),
 }
 
 /// Any shape, owned. Large ones are shared, so that it is small and cheap to clone.
@@ -61,6 +65,8 @@ pub enum OwnedShape<const D: usize> {
     HeightField(Arc<HeightField>),
     Chain(Arc<Chain>),
     Compound(Arc<Compound<D>>),
+    Voxels(Arc<VoxelGrid<D>>),
+    HalfSpace(HalfSpace<D>),
 }
 
 /// Evaluates the first expression for a convex shape and the second for a composite one, with the
@@ -85,6 +91,8 @@ macro_rules! dispatch {
             ShapeView::HeightField($composite) => $if_composite,
             ShapeView::Chain($composite) => $if_composite,
             ShapeView::Compound($composite) => $if_composite,
+            ShapeView::Voxels($composite) => $if_composite,
+            ShapeView::HalfSpace($convex) => $if_convex,
         }
     };
 }
@@ -111,10 +119,12 @@ pub mod tag {
     pub const ELLIPSOID: u32 = 14;
     /// Within a world, an earlier mesh with other sides or another scale.
     pub const MESH_COPY: u32 = 15;
+    pub const VOXELS: u32 = 16;
+    pub const HALF_SPACE: u32 = 17;
 }
 
 impl<'a, const D: usize> ShapeView<'a, D> {
-    /// The core and the radius of a convex shape.
+    /// The core and the radius of a bounded convex shape.
     #[inline(always)]
     pub fn solid(self) -> Option<Solid<'a, D>> {
         let (core, radius) = match self {
@@ -128,7 +138,12 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             Self::Ellipsoid(ellipsoid) => (Core::Curved(CurvedCore::Ellipsoid(ellipsoid)), 0.0),
             Self::Points(cloud) => (Core::Points(cloud.points()), cloud.radius()),
             Self::Custom(custom) => (Core::Custom(custom), custom.radius()),
-            Self::Mesh(_) | Self::HeightField(_) | Self::Chain(_) | Self::Compound(_) => {
+            Self::Mesh(_)
+            | Self::HeightField(_)
+            | Self::Chain(_)
+            | Self::Compound(_)
+            | Self::Voxels(_)
+            | Self::HalfSpace(_) => {
                 return None;
             }
         };
@@ -148,7 +163,9 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             | Self::Ellipsoid(_)
             | Self::Points(_)
             | Self::Custom(_)
-            | Self::Compound(_) => true,
+            | Self::Compound(_)
+            | Self::Voxels(_)
+            | Self::HalfSpace(_) => true,
         }
     }
 
@@ -161,6 +178,7 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             Self::HeightField(field) => Some(ptr::from_ref(field).addr()),
             Self::Chain(chain) => Some(ptr::from_ref(chain).addr()),
             Self::Compound(compound) => Some(ptr::from_ref(compound).addr()),
+            Self::Voxels(grid) => Some(ptr::from_ref(grid).addr()),
             Self::Ball(_)
             | Self::Capsule(_)
             | Self::Cuboid(_)
@@ -168,6 +186,7 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             | Self::Cylinder(_)
             | Self::Cone(_)
             | Self::Ellipsoid(_)
+            | Self::HalfSpace(_)
             | Self::Points(_) => None,
         }
     }
@@ -189,6 +208,8 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             Self::HeightField(_) => tag::HEIGHT_FIELD,
             Self::Chain(_) => tag::CHAIN,
             Self::Compound(_) => tag::COMPOUND,
+            Self::Voxels(_) => tag::VOXELS,
+            Self::HalfSpace(_) => tag::HALF_SPACE,
         }
     }
 }
@@ -219,6 +240,8 @@ impl<const D: usize> OwnedShape<D> {
             Self::HeightField(field) => ShapeView::HeightField(field),
             Self::Chain(chain) => ShapeView::Chain(chain),
             Self::Compound(compound) => ShapeView::Compound(compound),
+            Self::Voxels(grid) => ShapeView::Voxels(grid),
+            Self::HalfSpace(half_space) => ShapeView::HalfSpace(half_space),
         }
     }
 
@@ -230,6 +253,8 @@ impl<const D: usize> OwnedShape<D> {
             tag::HEIGHT_FIELD => Self::HeightField(HeightField::decode(source)?.into()),
             tag::CHAIN => Self::Chain(Chain::decode(source)?.into()),
             tag::COMPOUND => Self::Compound(Compound::decode(source)?.into()),
+            tag::VOXELS => Self::Voxels(VoxelGrid::decode(source)?.into()),
+            tag::HALF_SPACE => Self::HalfSpace(HalfSpace::decode(source)?),
             tag => Self::decode_convex(tag, source)?,
         }))
     }
@@ -291,4 +316,6 @@ borrow_as_shape_ref! {
     [] 3, Mesh(TriangleMesh);
     [] 3, HeightField(HeightField);
     [] 2, Chain(Chain);
+    [const D: usize] D, Voxels(VoxelGrid<D>);
+    [const D: usize] D, HalfSpace(HalfSpace<D>);
 }

@@ -7,10 +7,12 @@ use super::composite::chain::Chain;
 use super::composite::compound::Compound;
 use super::composite::height_field::HeightField;
 use super::composite::mesh::TriangleMesh;
+use super::composite::voxels::VoxelGrid;
 use super::cone::Cone;
 use super::cuboid::Cuboid;
 use super::cylinder::Cylinder;
 use super::ellipsoid::Ellipsoid;
+use super::half_space::HalfSpace;
 use super::hull::Hull;
 use super::point_cloud::PointCloud;
 use super::support::Support;
@@ -59,6 +61,10 @@ pub enum ShapeKind<'a, const D: usize> {
     Chain(&'a Chain),
     /// A compound.
     Compound(&'a Compound<D>),
+    /// A voxel grid or a tile map.
+    VoxelGrid(&'a VoxelGrid<D>),
+    /// A half-space.
+    HalfSpace(&'a HalfSpace<D>),
 }
 
 impl<'a, const D: usize> ShapeView<'a, D> {
@@ -80,6 +86,8 @@ impl<'a, const D: usize> ShapeView<'a, D> {
             Self::HeightField(field) => ShapeKind::HeightField(field),
             Self::Chain(chain) => ShapeKind::Chain(chain),
             Self::Compound(compound) => ShapeKind::Compound(compound),
+            Self::Voxels(grid) => ShapeKind::VoxelGrid(grid),
+            Self::HalfSpace(half_space) => ShapeKind::HalfSpace(half_space),
         }
     }
 }

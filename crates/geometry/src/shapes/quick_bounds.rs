@@ -45,13 +45,16 @@ enum Proxy<const D: usize> {
     /// Four at a time, by axis.
     Points(Box<[[[f32; 4]; D]]>),
     /// The shape itself must be asked.
-    Curved,
+    Asked,
 }
 
 impl<const D: usize> QuickBounds<D> {
     /// There is none for an invalid shape.
     pub fn of(shape: ShapeRef<'_, D>) -> Option<Self> {
         let bounds = Some(shape.bounds(&Pose::IDENTITY)).filter(Aabb::is_valid)?;
+        if ShapeView::of(shape).is_half_space() {
+            return Some(Self { proxy: Proxy::Asked, padding: 0.0, reach: f32::INFINITY });
+        }
         let block = |center, half| Proxy::Block { center: Vector(center), half: Vector(half) };
         let whole = (block(bounds.center(), bounds.half_extents()), 0.0);
         let corner =
@@ -72,7 +75,7 @@ impl<const D: usize> QuickBounds<D> {
                     Core::Hull(hull) if hull.vertices().len() > MOST_POINTS => whole,
                     Core::Hull(hull) => of_points(hull.vertices(), radius),
                     Core::Cuboid(half) => (block([0.0; D], half.narrowed().0), radius),
-                    Core::Curved(_) | Core::Custom(_) => (Proxy::Curved, 0.0),
+                    Core::Curved(_) | Core::Custom(_) => (Proxy::Asked, 0.0),
                 }
             }
         };
@@ -96,7 +99,7 @@ impl<const D: usize> QuickBounds<D> {
             }
             &Proxy::Segment { center, half } => about(center, turn.rotate(half).map(f32::abs)),
             Proxy::Points(points) => span_of_points(points, &turn),
-            Proxy::Curved => return shape.into().bounds(pose).grown(padding),
+            Proxy::Asked => return shape.into().bounds(pose).grown(padding),
         };
         // The position comes last. Rounding that sum keeps order, so it cannot part two bounds.
         let position = Vector(pose.position());

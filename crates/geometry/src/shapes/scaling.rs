@@ -18,6 +18,7 @@ use super::cuboid::Cuboid;
 use super::cylinder::Cylinder;
 use super::ellipsoid::Ellipsoid;
 use super::flat_face::FlatFace;
+use super::half_space::HalfSpace;
 use super::hull::Hull;
 use super::solid::{Core, Solid};
 use super::support::{SharedSupport, Support};
@@ -134,7 +135,11 @@ impl<const D: usize> Scale<D> {
                 let scale = wide(mesh.scale()).zip(self.0.resized(), |own, factor| own * factor);
                 OwnedShape::Mesh(mesh.as_ref().clone().with_scale(scale.narrowed().0)?.into())
             }
-            OwnedShape::HeightField(_) | OwnedShape::Chain(_) => {
+            OwnedShape::HalfSpace(half_space) => {
+                let normal = wide(half_space.normal()).zip(self.0, |x, factor| x / factor);
+                OwnedShape::HalfSpace(HalfSpace::new(unit_or_x(normal).narrowed().0))
+            }
+            OwnedShape::HeightField(_) | OwnedShape::Chain(_) | OwnedShape::Voxels(_) => {
                 return Err(ShapeError::NotScalable);
             }
             OwnedShape::Compound(compound) => {

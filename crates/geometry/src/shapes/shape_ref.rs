@@ -52,7 +52,7 @@ impl<'a, const D: usize> ShapeRef<'a, D> {
     ///
     /// # Errors
     ///
-    /// If the shape or the density is not valid, or the shape is a surface that is not solid.
+    /// If the shape or the density is not valid, or the shape is a half-space or a surface that is not solid.
     pub fn mass_properties(&self, density: f32) -> Result<MassProperties<D>, MassError> {
         if !self.is_valid() {
             return Err(MassError::InvalidShape);

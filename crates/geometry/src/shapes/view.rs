@@ -5,6 +5,7 @@ use super::any::{ShapeView, dispatch};
 use super::bounds::bounds_by_extent;
 use super::composite::interior::Interior;
 use super::composite::pieces::{CompositeShape, LocalPiece};
+use super::composite::voxels::Voxels;
 use super::convex::ConvexShape;
 use super::sides::Sides;
 use crate::codec::Sink;
@@ -16,10 +17,34 @@ use crate::part::Part;
 use crate::pose::{Pose, compose};
 
 impl<'a, const D: usize> ShapeView<'a, D> {
-    /// Whether it is one convex set, and not a composite of pieces.
+    /// Whether it is one bounded convex set, and not a composite of pieces or a half-space.
     #[inline(always)]
     pub fn is_convex(self) -> bool {
-        dispatch!(self, _ => true, _ => false)
+        dispatch!(self, _ => !self.is_half_space(), _ => false)
+    }
+
+    /// Whether it is a half-space.
+    #[inline(always)]
+    pub fn is_half_space(self) -> bool {
+        matches!(self, Self::HalfSpace(_))
+    }
+
+    /// The numbers of its pieces, from the least. Some may be of holes.
+    #[inline]
+    pub fn numbers(self) -> impl Iterator<Item = u32> {
+        self.numbers_near(&Aabb::new([f32::NEG_INFINITY; D], [f32::INFINITY; D]))
+    }
+
+    /// The same, but a grid leaves out the cells that are outside a box.
+    #[inline]
+    pub fn numbers_near(self, region: &Aabb<D>) -> impl Iterator<Item = u32> + use<'a, D> {
+        let (grid, others) = match self {
+            Self::Voxels(grid) => (Some(Voxels(grid)), 0),
+            _ => (None, self.piece_count()),
+        };
+        let corners = [wide(region.min()), wide(region.max())];
+        let cells = grid.map(|it| it.cells().numbers_in(it.range_in(corners)));
+        (0..others).chain(cells.into_iter().flatten())
     }
 
     /// Whether queries accept the shape. A composite one was checked when it was made.
@@ -72,9 +97,10 @@ impl<'a, const D: usize> ShapeView<'a, D> {
 
     /// A box around the valid shape at a valid pose, wider by a rounding error.
     pub fn bounds(self, pose: &Pose<D>) -> Aabb<D> {
-        match self.solid() {
-            Some(solid) => bounds_by_extent(pose, |direction| solid.extent(direction)),
-            None => bounds_by_extent(pose, |direction| self.extent(direction)),
+        match (self.solid(), self) {
+            (Some(solid), _) => bounds_by_extent(pose, |direction| solid.extent(direction)),
+            (None, Self::HalfSpace(half_space)) => half_space.bounds(pose),
+            (None, _) => bounds_by_extent(pose, |direction| self.extent(direction)),
         }
     }
 
@@ -83,6 +109,8 @@ impl<'a, const D: usize> ShapeView<'a, D> {
     pub fn extent(self, direction: Wide<D>) -> f64 {
         if let Some(solid) = self.solid() {
             return solid.extent(direction);
+        } else if self.is_half_space() {
+            return f64::INFINITY;
         }
         let bounds = self.local_bounds();
         let (min, max) = (wide(bounds.min()), wide(bounds.max()));
@@ -104,7 +132,7 @@ impl<'a, const D: usize> ShapeView<'a, D> {
     }
 
     fn outline_pieces(self, pose: &Pose<D>, draw: &mut DrawLine<'_, D>) {
-        for piece in (0..self.piece_count()).filter_map(|index| self.piece(index)) {
+        for piece in self.numbers().filter_map(|index| self.piece(index)) {
             match piece {
                 LocalPiece::Facet(corners) => {
                     lines::ring(corners[..D].iter().copied(), &mut placed(pose, draw));
@@ -112,6 +140,7 @@ impl<'a, const D: usize> ShapeView<'a, D> {
                 LocalPiece::Leaf(leaf) => {
                     leaf.shape.view().outline(&compose(pose, &leaf.pose), draw)
                 }
+                LocalPiece::Cell(cell) => cell.outline(&mut placed(pose, draw)),
             }
         }
     }

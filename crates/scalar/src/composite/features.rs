@@ -20,6 +20,11 @@ impl<const D: usize> Piece<'_, D> {
         self.core().is_curved()
     }
 
+    /// Whether it has a round face towards a unit vector.
+    pub fn has_disc(&self, direction: Wide<D>) -> bool {
+        self.core().support_disc(self.frame().unrotate(direction).resized()).is_some()
+    }
+
     /// Whether it is a triangle or a segment of a surface.
     #[inline]
     pub fn is_facet(&self) -> bool {

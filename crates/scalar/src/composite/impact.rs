@@ -6,7 +6,7 @@ use collide8_geometry::internal::math::{Vector, compose, rotation_of};
 use collide8_geometry::internal::results::{self, ImpactFields, Moved, Placing, require};
 use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
 use collide8_geometry::{
-    Ball, Impact, ImpactOptions, ImpactStatus, Part, QueryError, ShapeRef, Sides, Sweep,
+    Ball, Impact, ImpactOptions, ImpactStatus, Part, Pose, QueryError, ShapeRef, Sides, Sweep,
 };
 
 use super::inside::Buried;
@@ -27,8 +27,8 @@ pub type FindBuried<'f, const D: usize> = dyn Fn(&Scene<'_, D>) -> Option<Buried
 
 /// Visits every pair.
 pub fn all_pairs<const D: usize>(scene: &Scene<'_, D>, visit: &mut VisitPair<'_>) {
-    let [count_a, count_b] = scene.shapes.each_ref().map(|body| body.piece_count());
-    let mut pairs = (0..count_a).flat_map(|a| (0..count_b).map(move |b| [a, b]));
+    let [of_a, of_b] = &scene.shapes;
+    let mut pairs = of_a.numbers().flat_map(|a| of_b.numbers().map(move |b| [a, b]));
     let _ = pairs.try_for_each(|pair| visit(pair).map_continue(drop));
 }
 
@@ -63,10 +63,7 @@ fn earliest<'a, const D: usize>(
         let impact = without_touch(ImpactStatus::Overlapped, 0.0, Vector::ZERO, center.narrowed());
         return Ok(scene.report(impact, [0.0; D], parts));
     }
-    let plain = ImpactOptions::default()
-        .with_max_fraction(options.max_fraction())
-        .with_separation(options.separation())
-        .with_tolerance(options.tolerance());
+    let plain = plain_options(options);
     let is_one_sided = scene.level().sides() == Some(Sides::Front);
     let ask = |[i, j]: [u32; 2]| {
         let (a, sweep_a, part_a) = swept_piece(shapes[0], sweeps[0], i)?;
@@ -114,8 +111,16 @@ fn earliest<'a, const D: usize>(
     Ok(first?.unwrap_or(without_touch(ImpactStatus::Separated, end, scene.origin(), Vector::ZERO)))
 }
 
+/// The same options with no inner ball.
+pub fn plain_options(options: &ImpactOptions) -> ImpactOptions {
+    ImpactOptions::default()
+        .with_max_fraction(options.max_fraction())
+        .with_separation(options.separation())
+        .with_tolerance(options.tolerance())
+}
+
 /// An outcome that no two pieces gave.
-fn without_touch<const D: usize>(
+pub fn without_touch<const D: usize>(
     status: ImpactStatus,
     fraction: f32,
     origin: Vector<D>,
@@ -144,14 +149,17 @@ fn swept_piece<'a, const D: usize>(
     if large.is_convex() {
         return Some((Form::Solid(large), *sweep, Part::WHOLE));
     }
-    Some(match large.piece(index)? {
-        LocalPiece::Facet(corners) => (Form::facet(corners), *sweep, large.part(index)),
-        LocalPiece::Leaf(leaf) => {
-            let arm = wide(sweep.local_center()) - wide(leaf.pose.position());
-            let center = rotation_of(&leaf.pose).matrix().unrotate(arm).narrowed();
-            let own =
-                Sweep::new(compose(sweep.start(), &leaf.pose), compose(sweep.end(), &leaf.pose));
-            (Form::Solid(leaf.shape.view()), own.with_local_center(center.0), leaf.part)
+    let (view, pose) = match large.piece(index)? {
+        LocalPiece::Facet(corners) => {
+            return Some((Form::facet(corners), *sweep, large.part(index)));
         }
-    })
+        LocalPiece::Leaf(leaf) => (leaf.shape.view(), leaf.pose),
+        LocalPiece::Cell(cell) => {
+            (ShapeView::Cuboid(cell.cuboid()), Pose::at(cell.center().narrowed().0))
+        }
+    };
+    let arm = wide(sweep.local_center()) - wide(pose.position());
+    let center = rotation_of(&pose).matrix().unrotate(arm).narrowed();
+    let own = Sweep::new(compose(sweep.start(), &pose), compose(sweep.end(), &pose));
+    Some((Form::Solid(view), own.with_local_center(center.0), large.part(index)))
 }

@@ -1,4 +1,4 @@
-//! Queries on meshes, height fields, chains and compounds.
+//! Queries on meshes, height fields, chains, compounds and voxel grids.
 //!
 //! A `scene` holds two shapes, and hands out each `piece` in a frame that they share. The larger
 //! shape is called the level, and the smaller the body. A convex query answers for a `pair` of

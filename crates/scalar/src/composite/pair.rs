@@ -224,7 +224,12 @@ where
             return None;
         } else if own.depth < 0.0 {
             let is_in_the_way = needed > 0.0 || self.moved(lift).penetration().is_some();
-            return is_in_the_way.then_some((own.normal, needed));
+            // A tip that is under the edge of the next facet leaves over that, if it has less far to go.
+            let over = self.level.face_along(lift).map(|face| (face, self.depth(face) + room));
+            let left = |(normal, depth): &(Wide<D>, f64)| depth - lift.dot(*normal);
+            let beside = (own.normal, needed);
+            return is_in_the_way
+                .then(|| over.filter(|it| left(it) < left(&beside)).unwrap_or(beside));
         }
         let (normal, depth) = self.moved(lift).penetration()?;
         Some((normal, lift.dot(normal) + depth + room))

@@ -3,9 +3,9 @@
 //! A ray is taken into the shape's frame once. Facets that share an edge then see the same ray and
 //! the same corners, so it cannot pass between them.
 
-use collide8_geometry::internal::math::{self, Matrix, Vector, rotation_of};
+use collide8_geometry::internal::math::{self, Matrix, Real, Vector, rotation_of};
 use collide8_geometry::internal::results::{self, require};
-use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
+use collide8_geometry::internal::shapes::{Cell, LocalPiece, ShapeView};
 use collide8_geometry::{Hit, Pose, QueryError, Ray, Sides, Triangle};
 
 use super::inside::encloses_by_all;
@@ -81,6 +81,7 @@ where
         Some(LocalPiece::Leaf(leaf)) => {
             find_ray_hit(leaf.shape.view().into_ref(), &leaf.pose, ray)?
         }
+        Some(LocalPiece::Cell(cell)) => ray_at_cell(&cell, ray),
         Some(LocalPiece::Facet(corners)) => {
             ray_at_facet(corners, large.sides().unwrap_or_default(), ray)
         }
@@ -104,6 +105,32 @@ pub fn ray_at_facet<const D: usize>(
     ray::triangle(&Triangle::new(a, b, c), ray).filter(|_| sides == Sides::Both || meets_front())
 }
 
+/// Where a ray first touches a cell, by the slab method. There is no hit on a face that a neighbour covers,
+/// as that neighbour is touched no later.
+pub fn ray_at_cell<const D: usize>(cell: &Cell<'_, D>, ray: &Ray<D>) -> Option<Hit<D>> {
+    let ([low, high], start, step) = (cell.corners(), wide(ray.origin()), wide(ray.translation()));
+    let (mut entries, mut exit) = ([f64::NEG_INFINITY; D], f64::INFINITY);
+    for k in 0..D {
+        if step[k] != 0.0 {
+            let [a, b] = [low[k], high[k]].map(|side| (side - start[k]) / step[k]);
+            (entries[k], exit) = (a.lesser(b), exit.lesser(a.greater(b)));
+        } else if !(low[k]..=high[k]).contains(&start[k]) {
+            return None;
+        }
+    }
+    let entry = entries.into_iter().fold(0.0, f64::greater);
+    if entry > exit || entry as f32 > ray.max_fraction().lesser(f32::MAX) {
+        return None;
+    } else if entry == 0.0 {
+        return Some(results::hit_at_start(Vector::ZERO, Vector(ray.origin())));
+    }
+    let axis = (0..D).find(|&k| entries[k] == entry && cell.is_open(k, step[k] < 0.0))?;
+    let mut point = start + step * entry;
+    point[axis] = if step[axis] < 0.0 { high[axis] } else { low[axis] };
+    let normal = Vector::along(axis, if step[axis] < 0.0 { 1.0 } else { -1.0 });
+    Some(results::hit(normal, entry as f32, Vector::ZERO, point.narrowed()))
+}
+
 /// The earlier of two hits; at a tie, that on the piece of the lower number.
 #[inline]
 pub fn earlier<const D: usize>(first: Option<Hit<D>>, hit: Option<Hit<D>>) -> Option<Hit<D>> {
@@ -124,7 +151,7 @@ where
     if encloses_by_all(large, wide(local.ray.origin())) {
         return Ok(Some(local.report(local.hit_at_start())));
     }
-    for index in 0..large.piece_count() {
+    for index in large.numbers() {
         first = earlier(first, ray_at_piece(large, index, &local.ray)?);
     }
     Ok(first.map(|hit| local.report(hit)))

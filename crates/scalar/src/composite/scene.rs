@@ -75,10 +75,10 @@ impl<'a, const D: usize> Placed<'a, D> {
         self.frame.unrotate(point - self.position)
     }
 
-    /// One more than the last number of a piece.
+    /// The numbers of its pieces. Some may be of holes.
     #[inline]
-    pub fn piece_count(&self) -> u32 {
-        self.view.piece_count()
+    pub fn numbers(&self) -> impl Iterator<Item = u32> + use<'a, D> {
+        self.view.numbers()
     }
 
     /// A piece, unless it is a hole.
@@ -93,7 +93,7 @@ impl<'a, const D: usize> Placed<'a, D> {
 
     /// All its pieces.
     pub fn pieces(self) -> impl Iterator<Item = Piece<'a, D>> {
-        (0..self.piece_count()).filter_map(move |index| self.piece(index))
+        self.numbers().filter_map(move |index| self.piece(index))
     }
 
     /// The pieces whose bounds meet a box of its own frame, or all of a convex shape.
@@ -102,7 +102,7 @@ impl<'a, const D: usize> Placed<'a, D> {
             let meets = |piece: LocalPiece<'_, D>| crate::aabb::overlap(&piece.bounds(), &region);
             self.composite().is_none_or(|large| large.piece(index).is_some_and(meets))
         };
-        (0..self.piece_count()).filter(is_near).filter_map(move |index| self.piece(index))
+        self.view.numbers_near(&region).filter(is_near).filter_map(move |index| self.piece(index))
     }
 
     /// A piece of a composite shape, from what it is in that shape's own frame.
@@ -125,6 +125,10 @@ impl<'a, const D: usize> Placed<'a, D> {
                 let position = place(wide(leaf.pose.position())).narrowed();
                 let pose = math::pose(position, rotation.after(rotation_of(&leaf.pose)));
                 Piece::solid(leaf.shape.view(), pose, leaf.part)
+            }
+            LocalPiece::Cell(cell) => {
+                let pose = math::pose(place(cell.center()).narrowed(), rotation);
+                Piece::solid(ShapeView::Cuboid(cell.cuboid()), pose, large.part(index))
             }
         })
     }
@@ -152,8 +156,8 @@ impl<'a, const D: usize> Placed<'a, D> {
 pub struct Scene<'a, const D: usize> {
     /// A and B.
     pub shapes: [Placed<'a, D>; 2],
-    /// Which is the smaller: a convex shape before a compound before a surface, or the one of
-    /// fewer pieces.
+    /// Which is the smaller: a convex shape before a compound or a grid before a surface before a
+    /// half-space, or the one of fewer pieces.
     pub smaller: usize,
     /// The size of the numbers that place the level's pieces near the body, before they were moved
     /// into this frame.
@@ -175,7 +179,7 @@ impl<'a, const D: usize> Scene<'a, D> {
         require(pose_b.is_valid(), QueryError::InvalidPoseB)?;
         let rank = |shape| {
             let view = ShapeView::of(shape);
-            (!view.is_convex(), view.sides().is_some(), view.piece_count())
+            (view.is_half_space(), !view.is_convex(), view.sides().is_some(), view.piece_count())
         };
         let smaller = usize::from(rank(b) <= rank(a));
         let origin = wide([pose_a, pose_b][smaller].position());
@@ -202,10 +206,11 @@ impl<'a, const D: usize> Scene<'a, D> {
         moved
     }
 
-    /// Checks that one of the shapes has an inside.
+    /// Checks that the body has an inside, and an end.
     #[inline]
     pub fn require_a_solid(&self) -> Result<(), QueryError> {
-        require(self.shapes[self.smaller].sides().is_none(), QueryError::TwoSurfaces)
+        let body = self.body();
+        require(body.sides().is_none() && !body.view.is_half_space(), QueryError::TwoSurfaces)
     }
 
     /// Whether a piece of the level can push a body whose centre is at `center`: not if it has only

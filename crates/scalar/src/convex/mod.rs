@@ -29,5 +29,5 @@ pub use patch::{ContactPoint, ContactPoints, reduce_points};
 pub use query::cast::{find_ray_hit, find_shape_hit};
 pub use query::distance::{distance_traced, find_distance, find_distance_with, find_overlap};
 pub use query::impact::find_impact;
-pub use query::manifold::find_manifold;
+pub use query::manifold::{KnownContact, find_manifold, manifold_about};
 pub use query::penetration::{deep_penetration, find_penetration, shallow_penetration};

@@ -6,6 +6,7 @@ use crate::composite::filter::level_manifolds;
 use crate::composite::manifolds::{Manifolds, deepest_overlap};
 use crate::composite::scene::Scene;
 use crate::convex::{Dim, Dimension, are_convex, find_manifold, find_penetration};
+use crate::half_space::{HalfSpacePair, has_half_space};
 
 /// The shortest translation of B that leaves two shapes just touching; `None` if they are apart.
 ///
@@ -36,8 +37,7 @@ where
     if are_convex(a, b) {
         return find_penetration(a, pose_a, b, pose_b);
     }
-    let manifolds = level_manifolds(&Scene::new(a, pose_a, b, pose_b)?, 0.0)?;
-    Ok(deepest_overlap(&manifolds))
+    Ok(deepest_overlap(&manifolds(a, pose_a, b, pose_b, 0.0)?))
 }
 
 /// The contact of two shapes, for a solver; `None` if they are more than `margin` apart.
@@ -72,7 +72,7 @@ where
     if are_convex(a, b) {
         return find_manifold(a, pose_a, b, pose_b, margin);
     }
-    Ok(level_manifolds(&Scene::new(a, pose_a, b, pose_b)?, margin)?.first().copied())
+    Ok(manifolds(a, pose_a, b, pose_b, margin)?.first().copied())
 }
 
 /// All the contact of two shapes that are within `margin`: one [`manifold`] of convex shapes, and a
@@ -106,6 +106,8 @@ where
     let (a, b) = (a.into(), b.into());
     if are_convex(a, b) {
         return find_manifold(a, pose_a, b, pose_b, margin).map(Manifolds::of);
+    } else if has_half_space(a, b) {
+        return HalfSpacePair::new(a, pose_a, b, pose_b)?.manifolds(margin);
     }
     level_manifolds(&Scene::new(a, pose_a, b, pose_b)?, margin)
 }

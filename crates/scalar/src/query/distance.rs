@@ -5,6 +5,7 @@ use collide8_geometry::{Distance, DistanceOptions, PairCache, Pose, QueryError, 
 use crate::composite::gap::{any_overlap, least_gap};
 use crate::composite::scene::Scene;
 use crate::convex::{Dim, Dimension, are_convex, find_distance, find_distance_with, find_overlap};
+use crate::half_space::{HalfSpacePair, has_half_space};
 
 /// Whether two shapes share a point. Touching counts, and a shape may be flat or a point.
 ///
@@ -30,6 +31,8 @@ where
     let (a, b) = (a.into(), b.into());
     if are_convex(a, b) {
         return find_overlap(a, pose_a, b, pose_b);
+    } else if has_half_space(a, b) {
+        return HalfSpacePair::new(a, pose_a, b, pose_b)?.overlap();
     }
     any_overlap(&Scene::new(a, pose_a, b, pose_b)?)
 }
@@ -39,7 +42,7 @@ where
 /// Shapes that touch or overlap have distance 0, no normal, and a point that they share. Where many
 /// points are equally near, as on parallel faces, any of them may be given.
 ///
-/// For composite shapes it is the gap of the nearest pieces, which it names.
+/// For composite shapes it is the gap of the nearest pieces, which it names. An empty grid is an error.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
@@ -63,8 +66,8 @@ where
     if are_convex(a, b) {
         return find_distance(a, pose_a, b, pose_b);
     }
-    least_gap(&Scene::new(a, pose_a, b, pose_b)?, &DistanceOptions::default())?
-        .ok_or(QueryError::NotConverged)
+    let (options, cache) = (&DistanceOptions::default(), &mut PairCache::default());
+    distance_with(a, pose_a, b, pose_b, options, cache)?.ok_or(QueryError::EmptyGrid)
 }
 
 /// As [`distance`], with options and a warm start. `None` if the gap is wider than the cutoff; one
@@ -98,6 +101,8 @@ where
     let (a, b) = (a.into(), b.into());
     if are_convex(a, b) {
         return find_distance_with(a, pose_a, b, pose_b, options, cache);
+    } else if has_half_space(a, b) {
+        return HalfSpacePair::new(a, pose_a, b, pose_b)?.distance(options);
     }
     least_gap(&Scene::new(a, pose_a, b, pose_b)?, options)
 }

@@ -10,6 +10,7 @@ use crate::composite::impact::{all_pairs, earliest_impact};
 use crate::composite::ray::ray_at_every_piece;
 use crate::composite::scene::Scene;
 use crate::convex::{Dim, Dimension, are_convex, find_impact, find_ray_hit, find_shape_hit};
+use crate::half_space::{HalfSpacePair, has_half_space, impact_on_half_space, ray_at_half_space};
 
 /// Where a ray first touches a shape.
 ///
@@ -36,11 +37,10 @@ where
     Dim<D>: Dimension<D>,
 {
     let shape = shape.into();
-    let view = ShapeView::of(shape);
-    if view.is_convex() {
-        find_ray_hit(shape, pose, ray)
-    } else {
-        ray_at_every_piece(view, pose, ray)
+    match ShapeView::of(shape) {
+        ShapeView::HalfSpace(half_space) => ray_at_half_space(half_space, pose, ray),
+        view if view.is_convex() => find_ray_hit(shape, pose, ray),
+        large => ray_at_every_piece(large, pose, ray),
     }
 }
 
@@ -76,6 +76,8 @@ where
     let (a, b) = (a.into(), b.into());
     if are_convex(a, b) {
         return find_shape_hit(a, pose_a, b, pose_b, translation.into(), options);
+    } else if has_half_space(a, b) {
+        return HalfSpacePair::new(a, pose_a, b, pose_b)?.cast(translation.into(), options);
     }
     first_hit(&Scene::new(a, pose_a, b, pose_b)?, translation.into(), options)
 }
@@ -113,6 +115,8 @@ where
     let (a, b) = (a.into(), b.into());
     if are_convex(a, b) {
         return find_impact(a, sweep_a, b, sweep_b, options);
+    } else if has_half_space(a, b) {
+        return impact_on_half_space([a, b], [sweep_a, sweep_b], options);
     }
     earliest_impact(
         [a, b],

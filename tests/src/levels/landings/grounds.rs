@@ -3,7 +3,9 @@
 use std::array::from_fn;
 
 use collide8::scalar::Dim;
-use collide8::{Chain, Child, Compound, Cuboid, HeightField, Hull, Pose, Shape, TriangleMesh};
+use collide8::{
+    Chain, Child, Compound, Cuboid, HeightField, Hull, Pose, Shape, TriangleMesh, VoxelGrid,
+};
 
 use crate::convex::oracle::{Point, Turn};
 use crate::convex::random::Random;
@@ -166,6 +168,33 @@ where
     .concat()
 }
 
+/// The slab as a grid, in one material and in patches, and rough ground of large and of small cells.
+fn grids<const D: usize>(random: &mut Random<D>) -> [Ground<D>; 4] {
+    let mut grid = |name: &str, side: f32, roughness: usize, materials: usize| {
+        let size: [u32; D] = from_fn(|k| (2.0 * SLAB[k] / side) as u32);
+        let columns: Vec<_> =
+            (0..64 * 64).map(|_| (random.below(roughness), random.below(materials))).collect();
+        let cell = |at: [u32; D]| {
+            let (lack, material) =
+                columns[(at[0] + if D == 3 { 64 * at[D - 1] } else { 0 }) as usize];
+            (at[1] + (lack as u32) < size[1]).then_some(material as u16)
+        };
+        let grid = VoxelGrid::from_fn(size, [side; D], cell).unwrap();
+        let corner =
+            |at: [u32; D]| Point::from(from_fn::<_, D, _>(|k| (at[k] + 1) as f32 * side - SLAB[k]));
+        let targets = grid.cells().map(|(at, _)| corner(at)).collect();
+        let mut ground = Ground::new(name, grid, targets);
+        ground.parts[0].1 = Pose::at(from_fn(|k| -SLAB[k]));
+        ground
+    };
+    [
+        grid("slab, grid", 0.25, 1, 1).into_slab(),
+        grid("slab, grid of patches", 0.5, 1, 3).into_slab(),
+        grid("rough grid", 0.5, 4, 2),
+        grid("fine rough grid", 0.125, 3, 1),
+    ]
+}
+
 /// Every level in 3D.
 pub fn spatial(seed: u64) -> Vec<Ground<3>> {
     let random = &mut Random::<3>::new(seed);
@@ -206,6 +235,7 @@ pub fn spatial(seed: u64) -> Vec<Ground<3>> {
         field("rubble, field", rubble),
     ];
     grounds.extend(blocks(random));
+    grounds.extend(grids(random));
     grounds
 }
 
@@ -234,5 +264,6 @@ pub fn planar(seed: u64) -> Vec<Ground<2>> {
         chain("rubble", Chain::open(rubble).unwrap()),
     ];
     grounds.extend(blocks(random));
+    grounds.extend(grids(random));
     grounds
 }

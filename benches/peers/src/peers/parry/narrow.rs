@@ -54,15 +54,20 @@ pub fn testers(pool: &[Source<D>], input: &Rc<Input>, query: Query) -> Testers {
             details::contact_manifold_pfm_pfm(pose, a, 0.0, None, b, 0.0, None, margin, out);
         }));
     } else {
-        testers.extend(by_dispatcher(shapes, input, query));
-        testers.extend(by_manifold(input, query, move |[a, b], pose, margin, out| {
-            let (a, b) = (&*shapes[a], &*shapes[b]);
-            let outcome =
-                Dispatcher.contact_manifold_convex_convex(pose, a, b, None, None, margin, out);
-            outcome.expect("the shapes are convex");
-        }));
+        testers.extend(of_any_kinds(shapes, input, query));
     }
     testers
+}
+
+/// The ways that take shapes of mixed kinds.
+pub fn of_any_kinds(shapes: &'static [SharedShape], input: &Rc<Input>, query: Query) -> Testers {
+    let manifolds = by_manifold(input, query, move |[a, b], pose, margin, out| {
+        let (a, b) = (&*shapes[a], &*shapes[b]);
+        let outcome =
+            Dispatcher.contact_manifold_convex_convex(pose, a, b, None, None, margin, out);
+        outcome.expect("the shapes are convex");
+    });
+    by_dispatcher(shapes, input, query).into_iter().chain(manifolds).collect()
 }
 
 pub fn convert(shape: &Source<D>) -> SharedShape {
@@ -81,7 +86,7 @@ pub fn convert(shape: &Source<D>) -> SharedShape {
 }
 
 /// The shapes as their own type, if they are all of it, so that no call goes through a vtable.
-fn all_of<S: Shape + Clone>(shapes: &[SharedShape]) -> Option<&'static [S]> {
+pub fn all_of<S: Shape + Clone>(shapes: &[SharedShape]) -> Option<&'static [S]> {
     let typed: Option<Vec<S>> = shapes.iter().map(|shape| shape.as_shape().cloned()).collect();
     Some(typed?.leak())
 }
@@ -145,7 +150,7 @@ fn by_segments(
     })
 }
 
-fn by_support_map<S: SupportMap>(
+pub fn by_support_map<S: SupportMap>(
     shapes: &'static [S],
     input: &Rc<Input>,
     query: Query,

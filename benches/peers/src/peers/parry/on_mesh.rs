@@ -6,7 +6,7 @@ use parry3d::math::Pose;
 use parry3d::query::{
     ContactManifold, ContactManifoldsWorkspace, DefaultQueryDispatcher, PersistentQueryDispatcher,
 };
-use parry3d::shape::{SharedShape, TriMesh, TriMeshFlags};
+use parry3d::shape::{Shape, SharedShape, TriMesh, TriMeshFlags};
 
 use super::d3::convert_pose;
 use super::d3::narrow::convert;
@@ -29,9 +29,31 @@ pub struct Warm<'a> {
 }
 
 #[derive(Default)]
-struct Kept {
+pub struct Kept {
     manifolds: Vec<ContactManifold<(), ()>>,
     workspace: Option<ContactManifoldsWorkspace>,
+}
+
+impl Kept {
+    /// Brings the manifolds of a body on a level at the origin up to date.
+    #[inline]
+    pub fn update(&mut self, level: &dyn Shape, body: &SharedShape, pose: &Pose, margin: f32) {
+        DefaultQueryDispatcher
+            .contact_manifolds(
+                pose,
+                level,
+                &**body,
+                margin,
+                &mut self.manifolds,
+                &mut self.workspace,
+            )
+            .expect("the pair is supported");
+    }
+
+    pub fn verdict(&self, margin: f32) -> Verdict {
+        let gaps = self.manifolds.iter().flat_map(|it| &it.points).map(|point| point.dist);
+        gaps.filter(|&gap| gap <= margin).reduce(f32::min)
+    }
 }
 
 impl<'a> Warm<'a> {
@@ -54,26 +76,13 @@ impl MeshTester for Warm<'_> {
         let poses: Vec<Pose> = self.scene.poses(frame).iter().map(convert_pose).collect();
         let bodies = poses.iter().zip(self.pool.iter().cycle());
         timed(|| {
-            for ((pose, shape), Kept { manifolds, workspace }) in bodies.zip(&mut self.pairs) {
-                DefaultQueryDispatcher
-                    .contact_manifolds(
-                        pose,
-                        &self.mesh,
-                        &**shape,
-                        self.scene.margin,
-                        manifolds,
-                        workspace,
-                    )
-                    .expect("the pair is supported");
+            for ((pose, shape), kept) in bodies.zip(&mut self.pairs) {
+                kept.update(&self.mesh, shape, pose, self.scene.margin);
             }
         })
     }
 
     fn verdicts(&self) -> Vec<Verdict> {
-        let least = |kept: &Kept| {
-            let gaps = kept.manifolds.iter().flat_map(|it| &it.points).map(|point| point.dist);
-            gaps.filter(|&gap| gap <= self.scene.margin).reduce(f32::min)
-        };
-        self.pairs.iter().map(least).collect()
+        self.pairs.iter().map(|kept| kept.verdict(self.scene.margin)).collect()
     }
 }

@@ -33,7 +33,7 @@ impl<'a, const D: usize> Core<'a, D> {
                 .then_some((Self::Cuboid(first), Vector::ZERO)),
             Class::Polygon | Class::Hull => (D == 2 || shape.polytope().face_count::<D>() > 3)
                 .then_some((Self::Hull(shape.polytope()), first)),
-            Class::Triangle | Class::Cone => None,
+            Class::Triangle | Class::Cone | Class::Ellipsoid => None,
         }
     }
 

@@ -6,6 +6,7 @@ use collide8_scalar::{Dim, Dimension, Manifolds};
 
 use super::facets::{Found, manifolds_on_facets};
 use super::filter::{Level, Queue, Selection, Welded, for_each_selection};
+use super::half_space::{half_space_pair, has_half_space};
 use super::prefetch::{CompositePairs, prefetched};
 use crate::lanes::InstructionSet;
 use crate::narrow::pairs::Placed;
@@ -72,7 +73,12 @@ where
         let Self { set, margin, ref mut queue, ref mut output } = *self;
         let (scratch, mut on_facets) =
             ((&mut queue.triangles, &mut queue.scratch.facets), Found::new());
+        let mut error = None;
         let found = known.or_else(|| {
+            if has_half_space(pair) {
+                error = on_half_space(pair, margin, &mut on_facets).err();
+                return error.is_none().then_some(&on_facets[..]);
+            }
             manifolds_on_facets(set, pair, margin, scratch, &mut on_facets).map(|()| &on_facets[..])
         });
         match found {
@@ -80,7 +86,7 @@ where
             Some(found) if queue.is_empty() => return (output.report)(position, Ok(found)),
             Some(found) => output.hold(position, found),
             None => {
-                let level = Level::of_pair(set, pair);
+                let level = error.map_or_else(|| Level::of_pair(set, pair), Err);
                 queue.push(position, level, margin, &mut |position, it| output.take(position, it));
             }
         }
@@ -91,6 +97,16 @@ where
             output.release(usize::MAX);
         }
     }
+}
+
+#[inline(never)]
+fn on_half_space<const D: usize>(
+    pair: Placed<'_, D, Pose<D>>,
+    margin: f32,
+    found: &mut Found<D>,
+) -> Answer<()> {
+    found.extend(half_space_pair(pair)?.manifolds(margin)?);
+    Ok(())
 }
 
 /// Holds the answers of the fast filters until the general one has answered the earlier pairs.

@@ -45,7 +45,7 @@ fn search<const D: usize>(
     let goal = Goal::Along { translation: motions[1].velocity - motions[0].velocity, stops: false };
 
     let (body, mut limit) = (&trees.scene.shapes[smaller], options.max_fraction());
-    let _ = (0..body.piece_count()).try_for_each(|own| {
+    let _ = body.numbers().try_for_each(|own| {
         let Some(piece) = body.piece(own) else { return Continue(()) };
         let pair = |other| if smaller == 0 { [own, other] } else { [other, own] };
         let height = |axis| piece.extent(axis) - small.center.dot(axis);
@@ -54,7 +54,7 @@ fn search<const D: usize>(
         let reach = Vector::<D, f64>(half).length();
         if reach.is_nan() {
             // The convex query names the fault of a user's shape.
-            let mut others = 0..trees.scene.shapes[1 - smaller].piece_count();
+            let mut others = trees.scene.shapes[1 - smaller].numbers();
             return others.try_for_each(|other| visit(pair(other)).map_continue(drop));
         }
         let extent =

@@ -12,3 +12,5 @@ pub const CLEARANCE: f32 = 2.0;
 pub const SHALLOW: f32 = 0.05;
 /// Lengths up to this can be raised to the fourth power in `f32`, and so can their inverses.
 pub const LONGEST: f32 = 1e6;
+/// The most pairs of children or blocks that go through the lanes in one call.
+pub const MAX_PIECE_PAIRS: usize = 256;

@@ -2,18 +2,20 @@
 
 use arrayvec::ArrayVec;
 use collide8_geometry::{Distance, DistanceOptions, Manifold, Pose, QueryError};
-use collide8_scalar::internal::deepest_overlap;
+use collide8_scalar::internal::{deepest_overlap, impact_on_half_space};
 use collide8_scalar::{Dim, Dimension};
 
 use super::casts::cast_shapes;
 use super::collectors::{AnyOverlap, LeastGap};
 use super::contacts::all_manifolds;
 use super::expand::expand;
+use super::half_space::half_space_pair;
 use super::impact::impact_of_composite;
 use super::prefetch::{CompositePairs, prefetched};
 use super::rays::rays_at_composite;
 use super::trees::Trees;
 use crate::lanes::InstructionSet;
+use crate::narrow::pairs::Placed;
 use crate::narrow::queries::{
     CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
 };
@@ -31,6 +33,9 @@ pub trait CompositeQuery<const D: usize>: Query<D> {
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     );
+
+    /// The answer of a pair with a half-space, which [`on_composite`](Self::on_composite) is not given.
+    fn on_half_space(&self, position: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer;
 }
 
 /// Reports the gap of each pair, if it is within the cutoff.
@@ -69,6 +74,10 @@ where
             answers[position] = found.map(|(touches, trees)| touches || trees.buried().is_some());
         });
     }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        half_space_pair(pair)?.overlap()
+    }
 }
 
 impl<const D: usize> CompositeQuery<D> for Distances
@@ -82,8 +91,12 @@ where
         answers: &mut [Self::Answer],
     ) {
         least_gaps(set, pairs, DistanceOptions::default(), &mut |position, found| {
-            answers[position] = found.and_then(|gap| gap.ok_or(QueryError::NotConverged));
+            answers[position] = found.and_then(|gap| gap.ok_or(QueryError::EmptyGrid));
         });
+    }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        half_space_pair(pair)?.distance(&DistanceOptions::default())?.ok_or(QueryError::EmptyGrid)
     }
 }
 
@@ -98,6 +111,10 @@ where
         answers: &mut [Self::Answer],
     ) {
         least_gaps(set, pairs, self.0, &mut |position, found| answers[position] = found);
+    }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        half_space_pair(pair)?.distance(&self.0)
     }
 }
 
@@ -115,6 +132,10 @@ where
             answers[position] = found.map(deepest_overlap);
         });
     }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        Ok(deepest_overlap(&half_space_pair(pair)?.manifolds(0.0)?))
+    }
 }
 
 impl<const D: usize> CompositeQuery<D> for Manifolds<Answer<Option<Manifold<D>>>>
@@ -131,6 +152,10 @@ where
             answers[position] = found.map(|found| found.first().copied());
         });
     }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        Ok(half_space_pair(pair)?.manifolds(self.margin)?.first().copied())
+    }
 }
 
 impl<const D: usize> CompositeQuery<D> for CastShapes<'_, D>
@@ -144,6 +169,10 @@ where
         answers: &mut [Self::Answer],
     ) {
         cast_shapes(set, self, pairs, answers);
+    }
+
+    fn on_half_space(&self, position: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        half_space_pair(pair)?.cast(self.translations[position], &self.options)
     }
 }
 
@@ -181,6 +210,10 @@ where
             }
         }
     }
+
+    fn on_half_space(&self, position: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        collide8_scalar::cast_ray(pair[0].0, pair[0].1, &self.rays[self.pairs[position].b as usize])
+    }
 }
 
 impl<const D: usize> CompositeQuery<D> for Impacts
@@ -196,5 +229,9 @@ where
         for (position, colliders) in pairs {
             answers[position] = impact_of_composite(set, colliders, &self.0);
         }
+    }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        impact_on_half_space(pair.map(|it| it.0.into()), pair.map(|it| it.1), &self.0)
     }
 }

@@ -152,6 +152,15 @@ impl<L: Lanes> Candidates<L> {
         self.list.push(Candidate { middle, gap, id });
     }
 
+    /// Drops the points of some lanes that have an id.
+    #[inline(always)]
+    pub fn withdraw(&mut self, lanes: Mask<L>, id: Ints<L>) {
+        for Candidate { middle, gap, id: own } in &mut self.list {
+            let is_out = lanes & own.eq(id);
+            (middle[0], *gap) = (middle[0].nan_where(is_out), gap.nan_where(is_out));
+        }
+    }
+
     /// Moves the points of some lanes, all of which were offered as proven. For the middle, gap and id
     /// of each, `rises` gives how much nearer to the other core the surfaces of A and B really are.
     #[inline(always)]

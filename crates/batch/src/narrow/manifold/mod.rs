@@ -6,11 +6,13 @@
 
 mod candidates;
 mod clip;
+mod curved;
 mod rough;
 mod support_edge;
 mod support_face;
 
 pub use candidates::ContactPoints;
+pub use curved::clip_curved;
 
 use self::candidates::{Candidates, View};
 use self::clip::Clipper;
@@ -285,5 +287,7 @@ fn offer_witness<L: Lanes, const D: usize>(
         nearest_of_segments(a.ends[0], a.along(), b.ends[0] - across, b.along());
     let id = feature_id(a.feature_at(on_a, tolerance).0, b.feature_at(on_a + across, tolerance).0);
     let meet = miss.length_squared().le(tolerance * tolerance);
+    // A point that clipping put beside it has the same features, and gives way.
+    candidates.withdraw(lanes & meet, id);
     candidates.offer(lanes & meet, view.project(on_a + (across + miss) * 0.5), axis.gap, id);
 }

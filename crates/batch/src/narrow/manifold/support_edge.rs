@@ -45,7 +45,9 @@ impl<L: Lanes, const D: usize> SupportEdges<L, D> {
             #[inline(always)]
             || {
                 let (vertices, edge) = match cores.class {
-                    Class::Cone => unreachable!("the scalar crate clips curved cores"),
+                    Class::Cone | Class::Ellipsoid => {
+                        unreachable!("the scalar crate clips curved cores")
+                    }
                     Class::Box => of_boxes(direction),
                     Class::Hull => of_hulls(cores, direction),
                     Class::Point | Class::Segment | Class::Triangle | Class::Polygon => {

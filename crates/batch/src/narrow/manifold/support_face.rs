@@ -99,7 +99,11 @@ impl<L: Lanes, const D: usize> SupportFaces<L, D> {
                     Class::Triangle => self.find_on_triangles(cores, direction),
                     Class::Box => self.find_on_boxes(cores, direction),
                     Class::Hull => self.find_on_hulls(cores, edges, direction),
-                    Class::Point | Class::Segment | Class::Polygon | Class::Cone => {}
+                    Class::Point
+                    | Class::Segment
+                    | Class::Polygon
+                    | Class::Cone
+                    | Class::Ellipsoid => {}
                 }
                 if (!self.exists).any() {
                     self.use_edges_without_faces(edges, direction);

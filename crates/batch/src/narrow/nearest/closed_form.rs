@@ -47,6 +47,7 @@ pub fn measure<L: Lanes, const D: usize>(
                 ClosedForm::PolygonAndPoint | ClosedForm::Rectangles => {
                     unreachable!("these are 2D")
                 }
+                ClosedForm::ConeAndPoint => point_and_cone(block, b),
                 ClosedForm::BoxAndPoint => {
                     let on_a = b.clamped(-a.half, a.half);
                     let step = b - on_a;
@@ -57,7 +58,11 @@ pub fn measure<L: Lanes, const D: usize>(
             let is_steady = is_face_normal | DistanceBounds::<L, D>::is_wide(block, distance);
             let normal = step / distance;
             // Next to the end of an edge, rounding can tilt a short step so that the far end is nearer.
-            let gap = (block.extent_of_b(step)[0] - a.extent(step)[1]) / distance;
+            let height = match form {
+                ClosedForm::ConeAndPoint => a.support(step, u8::MAX).point.dot(step),
+                _ => a.extent(step)[1],
+            };
+            let gap = (block.extent_of_b(step)[0] - height) / distance;
             let lower = gap.greater(f32::NEG_INFINITY).lesser(distance);
             *bounds = DistanceBounds {
                 normal,
@@ -70,6 +75,37 @@ pub fn measure<L: Lanes, const D: usize>(
             };
         },
     );
+}
+
+/// In the plane through the axis and the point, a cone is a trapezium. Its nearest point is on the side,
+/// unless the point is over a cap.
+#[inline(always)]
+fn point_and_cone<L: Lanes, const D: usize>(
+    block: &Block<'_, L, D>,
+    point: Vectors<L, D>,
+) -> (Vectors<L, D>, Vectors<L, D>, Mask<L>) {
+    let ([bottom, half_height, top], [x, y, z]) = (block.a.half.resized().0, point.resized().0);
+    let across = (x * x + z * z).sqrt();
+    let (offset, slant) =
+        (Vectors([across - bottom, y + half_height]), Vectors([top - bottom, half_height * 2.0]));
+    let share = offset.dot(slant) / slant.length_squared();
+    let is_between_rims = share.gt(0.0) & share.lt(1.0);
+    // Taken along the side's normal, a short step keeps its direction.
+    let off_side = slant.perpendicular() * (slant.wedge(offset) / slant.length_squared());
+    let from_side =
+        Vectors::select(is_between_rims, off_side, offset - slant * share.clamped(0.0, 1.0));
+    let beyond_cap = y - y.clamped(-half_height, half_height);
+    let is_inside = beyond_cap.eq(0.0) & slant.wedge(offset).ge(0.0);
+    let is_over_cap = y.abs().ge(half_height) & across.le(y.gt(0.0).select(top, bottom));
+    let is_over_cap = is_over_cap & (beyond_cap * beyond_cap).le(from_side.length_squared());
+    let outward = (from_side[0] / across).only(across.gt(0.0));
+    let step = Vectors::select(
+        is_over_cap,
+        Vectors::along(1, beyond_cap),
+        Vectors([x * outward, from_side[1], z * outward]),
+    );
+    let step = step.only(!is_inside).resized();
+    (point - step, step, is_over_cap | is_between_rims)
 }
 
 /// The nearest of the corners of each rectangle to the other. That is their gap unless they cross

@@ -17,12 +17,16 @@ use collide8_geometry::PairCache;
 use collide8_geometry::internal::results::{CacheFields, cache_fields, pair_cache};
 
 use super::bounds::{DistanceBounds, Termination};
+use super::kept_points::KeptPoints;
 use super::simplex::Simplex;
 use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors, set_bits};
 use crate::narrow::block::Block;
+use crate::narrow::class::Class;
 
 /// Few pairs take ten. One that has not converged after this many falls back to the scalar crate.
 const MAX_ITERATIONS: usize = 20;
+/// On an ellipsoid, an iteration only about halves the error.
+const MAX_SMOOTH_ITERATIONS: usize = 32;
 
 /// The state of GJK for eight pairs.
 pub struct Gjk<L: Lanes, const D: usize> {
@@ -38,6 +42,8 @@ pub struct Gjk<L: Lanes, const D: usize> {
     /// Whether that is still the support point along the normal.
     is_support_current: bool,
     weights: [Floats<L>; D],
+    /// For A and B, if they are ellipsoids.
+    kept: [KeptPoints<L, D>; 2],
 }
 
 impl<L: Lanes, const D: usize> Gjk<L, D> {
@@ -63,6 +69,7 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
             enclosed: none,
             is_support_current: false,
             weights: [Floats::zero(); D],
+            kept: [KeptPoints::new(); 2],
         }
     }
 
@@ -104,6 +111,9 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                 );
                 self.aim(direction);
                 self.is_warm = direction.length_squared().gt(0.0);
+                if block.a.class == Class::Ellipsoid {
+                    return;
+                }
                 let count = Ints::<L>::from_fn(
                     #[inline(always)]
                     |lane| cache(lane).count,
@@ -131,8 +141,8 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
 
     /// The point of A in a point of the simplex. An empty slot gives some vertex.
     #[inline(always)]
-    pub fn vertex_of_a(block: &Block<'_, L, D>, id: Ints<L>) -> Vectors<L, D> {
-        block.a.vertex((id >> 16).lesser(block.a.last))
+    pub fn vertex_of_a(&self, block: &Block<'_, L, D>, id: Ints<L>) -> Vectors<L, D> {
+        self.kept[0].vertex(&block.a, id >> 16)
     }
 
     /// Moves the simplex to where its vertices now are.
@@ -142,10 +152,8 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
             || {
                 for slot in 0..D {
                     let id = self.simplex.ids[slot];
-                    let (of_a, of_b) = (
-                        Self::vertex_of_a(block, id),
-                        block.b.vertex((id & 0xFFFF).lesser(block.b.last)),
-                    );
+                    let (of_a, of_b) =
+                        (self.vertex_of_a(block, id), self.kept[1].vertex(&block.b, id & 0xFFFF));
                     self.simplex.points[slot] =
                         (block.place_point(of_b) - of_a).nan_where(!self.simplex.is_filled(slot));
                 }
@@ -182,7 +190,9 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                 self.enclosed = self.enclosed & !live;
                 // Of any length, so that finding a support point need not wait for a square root.
                 let mut direction = self.bounds.normal;
-                for iteration in 0..MAX_ITERATIONS {
+                let is_smooth = block.a.class == Class::Ellipsoid;
+                let most = if is_smooth { MAX_SMOOTH_ITERATIONS } else { MAX_ITERATIONS };
+                for iteration in 0..most {
                     if !core::mem::take(&mut self.is_support_current) {
                         self.find_support_point(block, direction, live);
                     }
@@ -193,7 +203,7 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
                     if iteration > 0 {
                         live = live & !self.simplex.holds(self.support_id);
                     }
-                    if !live.any() || iteration + 1 == MAX_ITERATIONS {
+                    if !live.any() || iteration + 1 == most {
                         break;
                     }
 
@@ -217,8 +227,14 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
         direction: Vectors<L, D>,
         live: Mask<L>,
     ) {
-        let of_a = block.a.support(direction, live.bits());
-        let of_b = block.b.support(block.rotation.unrotate(-direction), live.bits());
+        let mut of_a = block.a.support(direction, live.bits());
+        let mut of_b = block.b.support(block.rotation.unrotate(-direction), live.bits());
+        if block.a.class == Class::Ellipsoid {
+            of_a.index = self.kept[0].keep(&of_a.point, &self.simplex, live);
+            if block.b.class == Class::Ellipsoid {
+                of_b.index = self.kept[1].keep(&of_b.point, &self.simplex, live);
+            }
+        }
         let point = block.place_point(of_b.point) - of_a.point;
         self.support = Vectors::select(live, point, self.support);
         self.support_id = live.select_ints(of_a.index << 16 | of_b.index, self.support_id);
@@ -300,12 +316,12 @@ impl<L: Lanes, const D: usize> Gjk<L, D> {
         L::enter(
             #[inline(always)]
             || {
-                let first = Self::vertex_of_a(block, self.simplex.ids[0]);
+                let first = self.vertex_of_a(block, self.simplex.ids[0]);
                 self.bounds.on_a = first;
                 for i in 0..D {
                     let id = if i + 1 < D { self.simplex.ids[i + 1] } else { self.support_id };
                     self.bounds.on_a =
-                        self.bounds.on_a + (Self::vertex_of_a(block, id) - first) * self.weights[i];
+                        self.bounds.on_a + (self.vertex_of_a(block, id) - first) * self.weights[i];
                 }
             },
         );

@@ -1,12 +1,13 @@
 //! The nearest points of two cores.
 //!
 //! The solver keeps an upper and a lower bound on the distance, and stops each lane as soon as they
-//! answer the query. Points and segments, and a point against a box, triangle or polygon, have a
+//! answer the query. Points and segments, and a point against a box, triangle, polygon or cone, have a
 //! `closed_form`. The rest go by `gjk`.
 
 mod bounds;
 mod closed_form;
 mod gjk;
+mod kept_points;
 mod resting;
 mod segments;
 mod simplex;
@@ -68,9 +69,9 @@ impl<L: Lanes, const D: usize> NearestSolver<L, D> {
             return Features { points: [on_a, on_a + step], spans };
         }
         let simplex = &self.gjk.simplex;
-        let (first, mut spans) = (Gjk::vertex_of_a(block, simplex.ids[0]), [[zero; 2]; 2]);
+        let (first, mut spans) = (self.gjk.vertex_of_a(block, simplex.ids[0]), [[zero; 2]; 2]);
         for slot in 1..D {
-            let of_a = Gjk::vertex_of_a(block, simplex.ids[slot]) - first;
+            let of_a = self.gjk.vertex_of_a(block, simplex.ids[slot]) - first;
             let of_b = of_a + (simplex.points[slot] - simplex.points[0]);
             spans[slot - 1] =
                 [of_a.only(simplex.is_filled(slot)), of_b.only(simplex.is_filled(slot))];

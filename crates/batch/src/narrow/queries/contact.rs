@@ -3,6 +3,7 @@
 //! There are two ways to the contact's normal: the nearest points, if the cores are apart, and the
 //! SAT, if they overlap. A pair tries the likelier first. Either way, its contact points must then
 //! confirm the normal. With a cache, a hull goes on from its last contact, even if the cores overlap.
+//! A curved core takes EPA in place of the SAT, and proves its normal by a witness.
 
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -17,13 +18,12 @@ use crate::lanes::{
 };
 use crate::narrow::block::Block;
 use crate::narrow::job::{Job, Queue, Verdict, write_results};
-use crate::narrow::manifold::{ContactPoints, ManifoldBuilder, contact_of_segments};
+use crate::narrow::manifold::{ContactPoints, ManifoldBuilder, clip_curved, contact_of_segments};
 use crate::narrow::nearest::{NearestSolver, Resting, Termination};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
 use crate::narrow::route::Sat;
-use crate::narrow::sat::HullSat;
-use crate::narrow::sat::{Axis, widest_axis};
+use crate::narrow::sat::{Axis, CurvedContacts, HullSat, curved_tolerance, widest_axis};
 
 pub struct Penetrations;
 
@@ -208,8 +208,15 @@ fn find_manifolds<L: Lanes, const D: usize, A: ManifoldAnswer<D>>(
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
     answers: &mut [A],
-) {
+) where
+    Dim<D>: Dimension<D>,
+{
+    let entries = job.entries;
     let write: &mut Write<'_, L, D> = &mut |block, normal, points, most| {
+        if block.route.is_curved() {
+            let mut keep = |position: usize, found| answers[position] = A::of(found);
+            return clip_curved(block, entries, (normal, points), margin, &mut keep);
+        }
         L::enter(
             #[inline(always)]
             || match most {
@@ -218,7 +225,8 @@ fn find_manifolds<L: Lanes, const D: usize, A: ManifoldAnswer<D>>(
             },
         );
     };
-    find_contacts(&mut Request { margin, max_points: 2 * (D - 1), clearances, write }, job, queue);
+    let max_points = if job.route().is_curved() { 1 } else { 2 * (D - 1) };
+    find_contacts(&mut Request { margin, max_points, clearances, write }, job, queue);
 }
 
 #[inline(always)]
@@ -262,10 +270,12 @@ fn find_contacts<L: Lanes, const D: usize>(
     queue: &mut Queue,
 ) {
     let route = job.route();
+    if route.is_curved() {
+        find_normals_by_distance(request, job, queue, false);
+        return find_curved_depths(request, job, queue);
+    }
     let ways: &[Way] = if route.contacts_start_with_sat() {
         &[Way::Sat, Way::Distance]
-    } else if route.is_curved() {
-        &[Way::Distance]
     } else if job.has_caches() && route.resumes_contacts::<D>() {
         &[Way::Resumed, Way::Sat, Way::Distance]
     } else {
@@ -350,7 +360,7 @@ fn find_normals_by_sat<L: Lanes, const D: usize>(
             let Axis { normal, gap } = match route.sat {
                 Sat::AcrossPairs(axes) => widest_axis(block, axes),
                 Sat::WithinPairs => hull_sat.get_or_insert_with(HullSat::new).widest_axis(block),
-                Sat::Scalar => unreachable!("curved cores have no separating axes to list"),
+                Sat::Curved => unreachable!("curved cores have no separating axes to list"),
             };
             notes.write(block, normal, gap);
             let cutoff = block.radii + request.margin;
@@ -374,6 +384,30 @@ fn find_normals_by_sat<L: Lanes, const D: usize>(
     );
 }
 
+/// Settles the pairs with a curved core that overlaps the other, or nearly does.
+#[inline(never)]
+fn find_curved_depths<L: Lanes, const D: usize>(
+    request: &mut Request<'_, L, D>,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+) {
+    let mut witness = ContactPoints::new();
+    job.run(
+        queue,
+        #[inline(always)]
+        |block, _| {
+            let CurvedContacts { normal, gap, on_a } = CurvedContacts::of(block);
+            let (cutoff, slack) = (block.radii + request.margin, curved_tolerance(block));
+            // Whether shapes that are this close touch is left to the scalar crate, which rounds less.
+            let is_clear = (gap - block.radii).abs().gt(slack * 2.0);
+            witness.is_found = block.live & is_clear & gap.lt(cutoff - slack * 2.0);
+            (witness.gaps[0], witness.middles[0]) = (gap, on_a + normal * (gap * 0.5));
+            (request.write)(block, &normal, &witness, 1);
+            Verdict::answered(witness.is_found | (block.live & gap.gt(cutoff + slack)))
+        },
+    );
+}
+
 /// Settles the pairs that are farther apart than the margin, and passes on the normal of those
 /// whose cores are apart by less.
 #[inline(never)]
@@ -389,11 +423,9 @@ fn find_normals_by_distance<L: Lanes, const D: usize>(
         #[inline(always)]
         |block, notes| {
             let cutoff = block.radii + request.margin;
-            // The scalar crate clips a curved core, so here it is enough to see that it is near.
-            let only_culls = block.route.is_curved() && request.max_points > 1;
             let termination = Termination {
                 beyond: cutoff + block.tolerance,
-                within: if only_culls { cutoff } else { block.tolerance },
+                within: block.tolerance,
                 slack: 0.0,
             };
             solver.start(block, notes);
@@ -425,7 +457,6 @@ fn find_normals_by_distance<L: Lanes, const D: usize>(
                 (request.write)(block, &axis.normal, &witness, 1);
             }
             let passed = (near & !witness.is_found) | (resting.is_proven & is_near);
-            let passed = if block.route.is_curved() { Mask::none() } else { passed };
             if passed.any() {
                 notes.write(block, axis.normal, axis.gap);
             }

@@ -9,11 +9,14 @@
 //! turned, such as the cross product of two parallel edges, gives a true lower bound on the gap.
 
 mod axis;
+mod curved;
 mod epa;
 mod hull;
 mod pair;
 mod small;
+mod surface;
 
 pub use axis::Axis;
+pub use curved::{CurvedContacts, curved_tolerance};
 pub use hull::HullSat;
 pub use small::{for_each_axis, widest_axis};

@@ -183,6 +183,14 @@ impl<'w, const D: usize> Query<'w, D> {
         Ok(Visits { nodes: nodes.get(), leaves })
     }
 
+    /// Visits the slots whose bounds meet a box.
+    pub(in crate::world) fn for_each_near(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32)) {
+        let _ = self.search((Moving::new(*region, [0.0; D]), 0.0), |slot| {
+            visit(slot);
+            Continue(0.0)
+        });
+    }
+
     pub(super) fn sees(&self, slot: u32) -> bool {
         let slots = &self.world.state.slots;
         self.filter.is_none_or(|filter| filter.matches(&slots.filter(slot as usize)))

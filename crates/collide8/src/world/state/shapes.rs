@@ -6,12 +6,12 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use collide8_batch::Shape;
-use collide8_batch::internal::dispatch;
-use collide8_geometry::internal::shapes::{QuickBounds, ShapeView, padded};
+use collide8_batch::internal::{dispatch, edit_shape};
+use collide8_geometry::internal::shapes::{Edit, Footprint, QuickBounds, ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 
 use super::versions::Stamp;
-use crate::world::digest::{Digests, key_of};
+use crate::world::digest::{Digests, key_of, sum_of_blocks};
 
 /// A collider's shape in one word: the radius of a ball about its position, or with the sign bit the
 /// number of any other shape.
@@ -75,11 +75,34 @@ impl<const D: usize> Shapes<D> {
         let known = address_of(shape).and_then(|address| self.by_address.get(&address));
         let number = match known {
             Some(&number) => number,
-            None => self.find_or_insert(shape)?,
+            None => self.find_or_insert(shape, Digests::of(shape))?,
         };
         let shape_id = ShapeId(number | ShapeId::SHARED);
         self.retain(shape_id);
         Some(shape_id)
+    }
+
+    /// Trades a reference to a shape for one to what an edit makes of it. That has been checked.
+    pub fn edit(
+        &mut self,
+        old: ShapeId,
+        edit: Edit<'_, D>,
+        footprints: &[Footprint<D>],
+    ) -> ShapeId {
+        let mut blocks: Vec<u32> = footprints.iter().map(|it| it.block).collect();
+        blocks.sort_unstable();
+        blocks.dedup();
+        let touched = |shape: &Shape<D>| sum_of_blocks(shape, blocks.iter().copied());
+        let mut shape = self.shared(old).clone();
+        let rest = self.digests(old).whole.wrapping_sub(touched(&shape));
+        // With the last reference gone, the data is no longer shared and need not be copied.
+        self.release(old);
+        edit_shape(&mut shape, edit, footprints);
+        let digests = Digests::plain(rest.wrapping_add(touched(&shape)));
+        let number = self.find_or_insert(&shape, digests).expect("an edit leaves a shape valid");
+        let shape_id = ShapeId(number | ShapeId::SHARED);
+        self.retain(shape_id);
+        shape_id
     }
 
     /// Adds a reference to a shape that already has one.
@@ -192,8 +215,8 @@ impl<const D: usize> Shapes<D> {
         Aabb::from_center(pose.position(), [padded(self.reach(shape_id) + 0.5 * margin); D])
     }
 
-    fn find_or_insert(&mut self, shape: &Shape<D>) -> Option<u32> {
-        let (digests, is_custom) = (Digests::of(shape), key_of(shape).is_some());
+    fn find_or_insert(&mut self, shape: &Shape<D>, digests: Digests) -> Option<u32> {
+        let is_custom = key_of(shape).is_some();
         if let Some(&number) = self.by_digest.get(&digests.whole) {
             return Some(number);
         }

@@ -296,10 +296,16 @@ impl<const D: usize> Slots<D> {
         self.shapes.bounds(*shape_id, pose, margin)
     }
 
+    /// Whether a collider is welded, and can be joined to others. A half-space has no border to join.
+    #[inline]
+    pub fn is_joined(&self, slot: u32) -> bool {
+        self.welds.has(slot) && self.shapes.reach(self.bodies[slot as usize].shape_id).is_finite()
+    }
+
     /// Whether a collider is part of the level that the welded ones make.
     #[inline]
     pub fn is_in_level(&self, slot: u32) -> bool {
-        self.welds.has(slot)
+        self.is_joined(slot)
             && self.tags[slot as usize].flags & (Tag::ENABLED | Tag::SENSOR) == Tag::ENABLED
     }
 

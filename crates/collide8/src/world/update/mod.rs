@@ -7,6 +7,7 @@
 //! An update is whole or nothing. All that can refuse it or panic comes before the commit.
 
 mod balls;
+mod buried;
 mod candidates;
 mod events;
 mod memory;
@@ -33,6 +34,7 @@ use collide8_batch::internal::jobs::side_by_side;
 use collide8_batch::internal::sort::Buckets;
 use collide8_scalar::{Dim, Dimension};
 
+pub use self::buried::buried_in;
 use self::candidates::Finder;
 use self::memory::Demand;
 use self::options::PairFilter;

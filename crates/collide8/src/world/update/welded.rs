@@ -11,16 +11,15 @@ use collide8_batch::internal::buffer::clear_and_reserve;
 use collide8_batch::internal::dispatch::{self, Collider, Welded};
 use collide8_batch::internal::kept::Verdicts;
 use collide8_batch::{InstructionSet, Shape};
-use collide8_geometry::internal::math::Real;
 use collide8_geometry::internal::shapes::{ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 use collide8_scalar::aabb;
 
+use super::buried::for_each_buried;
 use super::outcomes::Outcomes;
 use super::setting::Setting;
 use crate::world::index::{Forest, Index};
-use crate::world::state::record::Record;
-use crate::world::state::{Entry, Page, Slots, State, Tag};
+use crate::world::state::{Entry, Slots, State, Tag};
 
 /// The welded colliders that have changed since the last update.
 #[derive(Default)]
@@ -65,8 +64,11 @@ impl<const D: usize> ChangedWelds<D> {
             }
         }
         if !self.slots.is_empty() {
-            let pages = pages.pages.iter_mut().filter(|page| !page.summary.has_none_buried);
-            pages.for_each(|page| wake_buried(slots, page));
+            for_each_buried(slots, pages, |slots, body, level| {
+                if slots.welds.has(level) {
+                    slots.changes.add(body);
+                }
+            });
         }
     }
 
@@ -74,27 +76,6 @@ impl<const D: usize> ChangedWelds<D> {
     pub fn settle(&self, slots: &mut Slots<D>) {
         self.slots.iter().zip(&self.bounds).for_each(|(&slot, &now)| slots.welds.set(slot, now));
     }
-}
-
-/// The way out of a body that is deep in the level ends beyond its bounds, so a change at any distance
-/// may block it or open a shorter one.
-fn wake_buried<const D: usize>(slots: &mut Slots<D>, page: &mut Page) {
-    let mut has_buried = false;
-    for entry in &page.entries {
-        if !slots.welds.has(entry.a) || slots.changes.has(entry.b) {
-            continue;
-        }
-        let manifolds = Record::<D>::new(&page.words, entry).manifolds();
-        let Some(depth) = manifolds.map(|it| -it.separation()).reduce(f32::greater) else {
-            continue;
-        };
-        let half_extents = slots.bounds(entry.b as usize, 0.0).half_extents();
-        if half_extents.iter().any(|&half| depth > half) {
-            slots.changes.add(entry.b);
-            has_buried = true;
-        }
-    }
-    page.summary.has_none_buried = !has_buried;
 }
 
 /// Has each body keep all its contacts with the level, or none. It keeps them if it has manifolds, all
@@ -123,14 +104,14 @@ pub fn reuse_by_body<const D: usize>(
     }
 }
 
-/// Whether a pair's B meets its A as a part of the level. A surface has no such contacts.
+/// Whether a pair's B meets its A as a part of the level. A surface or a half-space has no such contacts.
 #[inline]
 pub fn is_with_level<const D: usize>(slots: &Slots<D>, entry: &Entry) -> bool {
     let shape_id = slots.bodies[entry.b as usize].shape_id;
-    slots.welds.has(entry.a)
+    let is_body = |view: ShapeView<'_, D>| view.sides().is_none() && !view.is_half_space();
+    slots.is_joined(entry.a)
         && !entry.has(Entry::SENSOR)
-        && (shape_id.radius().is_some()
-            || ShapeView::of(slots.shapes.shared(shape_id)).sides().is_none())
+        && (shape_id.radius().is_some() || is_body(ShapeView::of(slots.shapes.shared(shape_id))))
 }
 
 impl<const D: usize> Setting<'_, D> {

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use crate::math::vector::Vector;
 use crate::part::MAX_PIECES;
 
-/// Why some data makes no mesh, height field, chain or compound, or why a shape cannot be scaled. Each
-/// names the first element at fault, counted from 0.
+/// Why some data makes no mesh, height field, chain, compound or grid, or why a shape cannot be scaled
+/// or edited. Each names the first element at fault, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
@@ -39,7 +39,7 @@ pub enum ShapeError {
     #[error("row {row} has {len} heights, but row 0 has {expected}")]
     #[non_exhaustive]
     RaggedRow { row: usize, len: usize, expected: usize },
-    /// The size of a cell along x (0) or z (1) is not positive, or takes the field out of range.
+    /// A size of a cell is not positive, or takes the shape out of range. Those of a field are x and z.
     #[error("entry {index} of the cell size is zero, negative, NaN, too small or too large")]
     #[non_exhaustive]
     InvalidCellSize { index: usize },
@@ -94,9 +94,25 @@ pub enum ShapeError {
     )]
     #[non_exhaustive]
     UnevenChildScale { child: usize },
-    /// The shape is a height field or a chain.
-    #[error("a height field or a chain cannot be scaled; make it again from scaled numbers")]
+    /// The shape is a height field, a chain or a voxel grid.
+    #[error(
+        "a height field, chain or voxel grid cannot be scaled; make it again from scaled numbers"
+    )]
     NotScalable,
+    /// An edit names a cell that is outside its grid.
+    #[error("edit {edit} names cell {at} along axis {axis}, but the grid has {len}")]
+    #[non_exhaustive]
+    CellOutOfRange { edit: usize, axis: usize, at: u32, len: u32 },
+    /// An edit names a sample that does not exist.
+    #[error("there is no sample in row {row}, column {column}")]
+    #[non_exhaustive]
+    SampleOutOfRange { row: u32, column: u32 },
+    /// The shape whose cells are to be set has none.
+    #[error("the shape is not a voxel grid")]
+    NotAVoxelGrid,
+    /// The shape whose heights or holes are to be set has none.
+    #[error("the shape is not a height field")]
+    NotAHeightField,
 }
 
 /// Checks that there are from one to `limit` pieces.

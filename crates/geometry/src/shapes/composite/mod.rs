@@ -1,4 +1,4 @@
-//! Shapes of many convex pieces: three kinds of surface, and compounds.
+//! Shapes of many convex pieces: three kinds of surface, compounds, and voxel grids.
 //!
 //! They are checked when they are made, so they are always valid.
 
@@ -11,3 +11,4 @@ pub mod interior;
 pub mod leaf;
 pub mod mesh;
 pub mod pieces;
+pub mod voxels;

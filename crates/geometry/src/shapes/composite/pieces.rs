@@ -2,6 +2,7 @@
 
 use super::interior::Interior;
 use super::leaf::Leaf;
+use super::voxels::Cell;
 use crate::codec::Sink;
 use crate::mass::{MassError, MassProperties};
 use crate::math::vector::resized;
@@ -47,6 +48,8 @@ pub enum LocalPiece<'a, const D: usize> {
     Facet([[f32; D]; 3]),
     /// A piece of a compound.
     Leaf(&'a Leaf<D>),
+    /// A filled cell of a grid.
+    Cell(Cell<'a, D>),
 }
 
 impl<const D: usize> LocalPiece<'_, D> {
@@ -65,6 +68,10 @@ impl<const D: usize> LocalPiece<'_, D> {
                 Aabb::new(a, a).union(&Aabb::new(b, b)).union(&Aabb::new(c, c))
             }
             Self::Leaf(leaf) => leaf.bounds,
+            Self::Cell(cell) => {
+                let [low, high] = cell.corners().map(|corner| corner.narrowed());
+                Aabb::new(low.map(f32::next_down).0, high.map(f32::next_up).0)
+            }
         }
     }
 }

@@ -217,13 +217,6 @@ where
             }
         }
         slide.lift = least_push(&slide.clearances);
-        for &index in &contacts.ghosts_apart {
-            let Candidate { pair, own, .. } = &contacts.candidates[index];
-            slide.tolerance = slide.tolerance.greater(pair.tolerance);
-            if !self.approaches(pair, own) {
-                slide.planes.push((*own, pair.slope_tolerance()));
-            }
-        }
         // A piece that the lifted body starts in would never stop it, though it has no contact.
         let is_bare = |&index: &usize| {
             contacts.candidates[index].own.depth >= 0.0 && !contacts.is_covered(index)
@@ -236,6 +229,14 @@ where
             if let Some(clearance) = pair.clearance_after(own, slide.lift) {
                 slide.clearances.insert(0, clearance);
                 slide.lift = least_push(&slide.clearances);
+            }
+        }
+        for &index in &contacts.ghosts_apart {
+            let Candidate { pair, own, .. } = &contacts.candidates[index];
+            slide.tolerance = slide.tolerance.greater(pair.tolerance);
+            // A plane that the lift crosses says nothing of the lifted body.
+            if !self.approaches(pair, own) && slide.lift.dot(own.normal) >= own.depth {
+                slide.planes.push((*own, pair.slope_tolerance()));
             }
         }
         slide

@@ -104,7 +104,7 @@ where
             .min_by(|a, b| a.depth.total_cmp(&b.depth))
     }
 
-    /// Whether a push that is shorter than `limit` is found to free the body, starting from these
+    /// The length of a push that is found to free the body, if that is below `limit`. It starts from these
     /// half-spaces and that of `first`. Each round adds that of the piece which the push leaves the
     /// body deepest in.
     pub fn lead_out(
@@ -113,13 +113,13 @@ where
         first: &Contact<D>,
         limit: f64,
         tolerance: f64,
-    ) -> bool {
+    ) -> Option<f64> {
         let clearance = CLEARANCE * tolerance;
         half_spaces.push((first.normal, first.depth + clearance));
         for _ in 0..MAX_PUSHES {
             let push = least_push(&half_spaces);
             if push.length() >= limit {
-                return false;
+                return None;
             }
             let pairs = Surroundings::new(&self.scene.moved(push), 0.0).pairs(0.0);
             let overlaps = pairs.iter().filter_map(PiecePair::penetration);
@@ -127,10 +127,10 @@ where
                 Some((normal, depth)) if depth > 0.25 * tolerance => {
                     half_spaces.push((normal, depth + push.dot(normal) + clearance));
                 }
-                _ => return true,
+                _ => return Some(push.length()),
             }
         }
-        false
+        None
     }
 
     /// The shortest way out for a body in a piece that has no open face: along the normal of one of

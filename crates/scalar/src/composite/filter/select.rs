@@ -180,9 +180,15 @@ where
             let nearby = (shorter < SHALLOW * pair.body.span)
                 .then(|| surroundings.corrected_nearby(&pair, own.witness, shorter))
                 .flatten();
-            let correction = nearby.filter(|contact| leads_out(contact, shorter)).or(correction);
+            let correction =
+                nearby.filter(|contact| leads_out(contact, shorter).is_some()).or(correction);
+            // A seam of the body can hide one side of a corner while the level hides the other. Neither
+            // contact then leads out alone, so the whole ways out are compared.
+            let has_seams = surroundings.scene.body().composite().is_some();
+            let whole_way = correction.filter(|_| has_seams).and_then(|it| leads_out(&it, near));
+            let to_beat = 0.9 * whole_way.unwrap_or(depth(&correction));
             let is_real = surroundings.can_push(&pair, plain.normal)
-                && leads_out(&plain, near.lesser(0.9 * depth(&correction)));
+                && leads_out(&plain, near.lesser(to_beat)).is_some();
             if let Some(contact) = if is_real { Some(plain) } else { correction } {
                 // A facet that the body is behind is admissible too, until the way out covers it.
                 self.accepted.retain(|&(old, _)| !self.candidates[old].is_covered_by(&contact));

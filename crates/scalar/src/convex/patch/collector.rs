@@ -25,6 +25,8 @@ pub struct Request<'a, const D: usize> {
     pub witness: Option<Wide<D>>,
     /// The widest separation of the cores at which a point is kept.
     pub cutoff: f64,
+    /// How much too deep the separation may be, beyond this crate's own rounding.
+    pub slack: f64,
 }
 
 /// A point of a manifold, on the cores.
@@ -159,8 +161,8 @@ impl<'a, const D: usize, const N: usize> Collector<'a, D, N> {
         faces: [Option<u32>; 2],
         chosen: &mut ContactPoints<D>,
     ) {
-        let Request { normal, separation, witness, .. } = *self.request;
-        let tolerance = 4.0 * EPSILON * self.size;
+        let Request { normal, separation, witness, slack, .. } = *self.request;
+        let tolerance = 4.0 * EPSILON * self.size + slack;
         // A round shape can rest exactly on a corner or an edge of a patch, where rounding would pick
         // among the names that clipping gives. The witness has the true one.
         if self.contacts.len() == 1 && witness.is_some() && self.request.pair.radii() > 0.0 {

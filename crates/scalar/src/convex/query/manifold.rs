@@ -1,6 +1,6 @@
 //! The points where two shapes rest on each other.
 
-use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector, unit_or_x, wide};
 use collide8_geometry::internal::results::{self, require};
 use collide8_geometry::{Manifold, Pose, QueryError, ShapeRef};
 
@@ -33,6 +33,7 @@ where
                 separation: axis.separation,
                 witness: None,
                 cutoff,
+                slack: 0.0,
             };
             if let Some(manifold) = build(&request, pose_a, margin)? {
                 return Ok(Some(manifold));
@@ -42,7 +43,44 @@ where
     let Some(Gap { normal, separation, witness }) = signed_gap(pair, cutoff)? else {
         return Ok(None);
     };
-    build(&Request { pair, normal, separation, witness: Some(witness), cutoff }, pose_a, margin)
+    build(
+        &Request { pair, normal, separation, witness: Some(witness), cutoff, slack: 0.0 },
+        pose_a,
+        margin,
+    )
+}
+
+/// The contact of two cores that another search has found, in the world's axes.
+pub struct KnownContact<const D: usize> {
+    /// From A to B.
+    pub normal: [f32; D],
+    /// The gap along that.
+    pub separation: f32,
+    /// The point of A's core, from A's position.
+    pub witness: [f32; D],
+    /// How much too deep the separation may be.
+    pub slack: f32,
+}
+
+/// The manifold about such a contact, which is within the margin.
+pub fn manifold_about<'a, const D: usize>(
+    [(a, pose_a), (b, pose_b)]: [(ShapeRef<'a, D>, &Pose<D>); 2],
+    known: &KnownContact<D>,
+    margin: f32,
+) -> Result<Option<Manifold<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = &ShapePair::new(a, pose_a, b, pose_b)?;
+    let request = Request {
+        pair,
+        normal: unit_or_x(pair.frame.unrotate(wide(known.normal))),
+        separation: known.separation.into(),
+        witness: Some(pair.frame.unrotate(wide(known.witness))),
+        cutoff: pair.core_cutoff(margin.into()),
+        slack: known.slack.into(),
+    };
+    build(&request, pose_a, margin)
 }
 
 /// `None` if the patches do not hold the deepest point, and the request has no witness.

@@ -1,4 +1,5 @@
-//! Taking the pieces of many pairs through the convex lanes together.
+//! Taking the pieces of many pairs through the convex lanes together. The blocks of grids wait here too,
+//! so that all are reported in order.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -11,16 +12,15 @@ use super::select::{PiecePair, Select};
 use super::side::Sides;
 use crate::lanes::{InstructionSet, Lanes, Task, set_bits};
 use crate::midphase::RoundedBox;
+use crate::narrow::composite::blocks::{BlockQueue, OnGrid};
+use crate::narrow::composite::limits::MAX_PIECE_PAIRS;
 use crate::narrow::convex::answer_convex;
-use crate::narrow::pairs::{JOB_SIZE, PairSource, Placed};
+use crate::narrow::pairs::{PairSource, Placed};
 use crate::narrow::queries;
 use crate::narrow::query::Answer;
 
 /// Enough pairs of pieces to fill the lanes of several routes, and few enough to stay in cache.
 const ENOUGH: usize = 192;
-/// The most that go through the lanes in one call.
-const MAX_PAIRS: usize = 256;
-const _: () = assert!(MAX_PAIRS <= JOB_SIZE);
 
 /// Takes a position, the pair there, and its manifolds unless it needs another filter.
 pub type Report<'r, 'a, const D: usize> =
@@ -29,8 +29,16 @@ pub type Report<'r, 'a, const D: usize> =
 struct Waiting<'a, const D: usize> {
     position: usize,
     pair: Placed<'a, D, Pose<D>>,
-    /// With the places of their pieces. A pair of other shapes only keeps its turn here.
-    sides: Option<(Sides<'a, D>, Range<usize>)>,
+    pieces: Pieces<'a, D>,
+}
+
+/// What a waiting pair has in the queue.
+enum Pieces<'a, const D: usize> {
+    /// With their places.
+    Children(Sides<'a, D>, Range<usize>),
+    Blocks(OnGrid<'a, D>),
+    /// A pair of other shapes only keeps its turn here.
+    None,
 }
 
 /// Pairs that wait until their pieces fill the lanes.
@@ -39,6 +47,7 @@ pub struct ChildQueue<'a, const D: usize> {
     waiting: Vec<Waiting<'a, D>>,
     pieces: Vec<PiecePair<'a, D>>,
     answers: Vec<Answer<Option<Manifold<D>>>>,
+    blocks: BlockQueue<'a, D>,
 }
 
 impl<'a, const D: usize> ChildQueue<'a, D> {
@@ -46,13 +55,14 @@ impl<'a, const D: usize> ChildQueue<'a, D> {
     #[cfg(feature = "std")]
     pub fn recycled<'b>(self) -> ChildQueue<'b, D> {
         use crate::buffer::recycled;
-        let Self { waiting, pieces, answers } = self;
-        ChildQueue { waiting: recycled(waiting), pieces: recycled(pieces), answers }
+        let Self { waiting, pieces, answers, blocks } = self;
+        let blocks = blocks.recycled();
+        ChildQueue { waiting: recycled(waiting), pieces: recycled(pieces), answers, blocks }
     }
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.waiting.len().max(self.pieces.len()) >= ENOUGH
+        self.waiting.len().max(self.pieces.len() + self.blocks.len()) >= ENOUGH
     }
 
     /// Says whether it has taken care of a pair, which is so for one that misses too.
@@ -71,10 +81,15 @@ impl<'a, const D: usize> ChildQueue<'a, D> {
             && set.run(Gather { queue: self, position, pair, margin }).is_some()
         {
             return true;
+        } else if let Some(on_grid) = self.blocks.push(set, pair, margin) {
+            if !on_grid.places.is_empty() {
+                self.waiting.push(Waiting { position, pair, pieces: Pieces::Blocks(on_grid) });
+            }
+            return true;
         }
         let must_wait = !self.waiting.is_empty();
         if must_wait {
-            self.waiting.push(Waiting { position, pair, sides: None });
+            self.waiting.push(Waiting { position, pair, pieces: Pieces::None });
         }
         must_wait
     }
@@ -85,29 +100,37 @@ impl<'a, const D: usize> ChildQueue<'a, D> {
     where
         Dim<D>: Dimension<D>,
     {
-        let Self { waiting, pieces, answers } = self;
+        let Self { waiting, pieces, answers, blocks } = self;
+        blocks.answer(set, margin);
         answers.resize(pieces.len(), Ok(None));
-        for (run, answers) in pieces.chunks(MAX_PAIRS).zip(answers.chunks_mut(MAX_PAIRS)) {
+        for (run, answers) in
+            pieces.chunks(MAX_PIECE_PAIRS).zip(answers.chunks_mut(MAX_PIECE_PAIRS))
+        {
             answer_convex(set, &queries::Manifolds::new(margin), &Run(run), None, answers);
         }
-        for Waiting { position, pair, sides } in &*waiting {
+        for Waiting { position, pair, pieces: own } in &*waiting {
             let mut found = Manifolds::default();
-            let is_found = sides.as_ref().and_then(|(sides, places)| {
-                let (pieces, answers) = (&pieces[places.clone()], &answers[places.clone()]);
-                let origin = Vector(pair[0].1.position());
-                set.run(Select { sides, origin, pieces, answers, found: &mut found })
-            });
+            let is_found = match own {
+                Pieces::Children(sides, places) => {
+                    let (pieces, answers) = (&pieces[places.clone()], &answers[places.clone()]);
+                    let origin = Vector(pair[0].1.position());
+                    set.run(Select { sides, origin, pieces, answers, found: &mut found })
+                }
+                Pieces::Blocks(on_grid) => blocks.select(on_grid, &mut found),
+                Pieces::None => None,
+            };
             report(*position, *pair, is_found.map(|()| &found[..]));
         }
         waiting.clear();
         pieces.clear();
+        blocks.clear();
     }
 }
 
 /// Some of the queued pairs, with the level as A.
 struct Run<'r, 'a, const D: usize>(&'r [PiecePair<'a, D>]);
 
-impl<const D: usize> PairSource<D, Pose<D>, MAX_PAIRS> for Run<'_, '_, D> {
+impl<const D: usize> PairSource<D, Pose<D>, MAX_PIECE_PAIRS> for Run<'_, '_, D> {
     fn count(&self) -> usize {
         self.0.len()
     }
@@ -166,7 +189,7 @@ impl<const D: usize> Task for Gather<'_, '_, D> {
                     waiting.push(Waiting {
                         position,
                         pair,
-                        sides: Some((*sides, first..pieces.len())),
+                        pieces: Pieces::Children(*sides, first..pieces.len()),
                     });
                 }
                 Some(())

@@ -2,15 +2,13 @@
 
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::math::{Real, Vector, wide};
-use collide8_geometry::internal::results;
 use collide8_geometry::{Manifold, Pose};
 use collide8_scalar::Manifolds;
-use collide8_scalar::internal::{
-    ContactPoint, Heading, Output, PARALLEL, Reducer, contact_id, push_manifold,
-};
+use collide8_scalar::internal::{ContactPoint, Heading, Output, PARALLEL, Reducer, contact_id};
 
 use super::side::Sides;
 use crate::lanes::{Lanes, Task};
+use crate::narrow::composite::single::{insert_by_depth, write_single};
 use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
 
@@ -57,15 +55,8 @@ impl<const D: usize> Task for Select<'_, '_, D> {
                 for (pair, answer) in self.pieces.iter().zip(self.answers) {
                     let Some(manifold) = answer.as_ref().ok()? else { continue };
                     let (depth, leader, is_covered) = (-manifold.separation(), None, false);
-                    candidates
-                        .try_push(Candidate { pair, manifold, depth, leader, is_covered })
-                        .ok()?;
-                    // An insertion sort keeps the order of ties.
-                    let mut place = candidates.len() - 1;
-                    while place > 0 && candidates[place - 1].depth < depth {
-                        candidates.swap(place - 1, place);
-                        place -= 1;
-                    }
+                    let candidate = Candidate { pair, manifold, depth, leader, is_covered };
+                    insert_by_depth(&mut candidates, candidate, |it| it.depth)?;
                 }
                 for index in 0..candidates.len() {
                     if !candidates[index].is_covered {
@@ -135,21 +126,15 @@ impl<const D: usize> Select<'_, '_, D> {
             Vector(pair.poses[0].position()) - if *is_flipped { body } else { level }.position;
         let points = manifold.points().map(|point| {
             let id = contact_id::<D>(point.id(), pair.numbers);
-            let id = if *is_flipped { id.flipped() } else { id };
             (Vector(point.offset()) + shift, point.separation(), id)
         });
-        let mut parts = [level.part(pair.numbers[0]), body.part(pair.numbers[1])];
-        let mut normal = Vector(manifold.normal());
-        if *is_flipped {
-            (parts, normal) = ([parts[1], parts[0]], Vector::ZERO - normal);
-        }
-        let manifold = results::with_parts(results::manifold(normal, self.origin, points), parts);
-        let ids = || manifold.points().map(|point| point.id());
-        let are_distinct = ids().enumerate().all(|(i, id)| ids().take(i).all(|other| other != id));
-        if are_distinct {
-            push_manifold(self.found, manifold);
-        }
-        are_distinct
+        let parts = [level.part(pair.numbers[0]), body.part(pair.numbers[1])];
+        write_single(
+            (Vector(manifold.normal()), self.origin, parts),
+            points,
+            *is_flipped,
+            self.found,
+        )
     }
 
     #[inline(never)]

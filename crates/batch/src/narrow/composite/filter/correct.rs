@@ -112,7 +112,7 @@ where
         best
     }
 
-    /// Whether a push that is shorter than `limit` is found to free the body, starting from these
+    /// The length of a push that is found to free the body, if that is below `limit`. It starts from these
     /// half-spaces and that of `first`. Each round adds that of the piece which the push leaves the
     /// body deepest in.
     pub fn leads_out(
@@ -120,22 +120,22 @@ where
         mut half_spaces: HalfSpaces<D>,
         first: &Contact<D>,
         limit: f64,
-    ) -> bool {
+    ) -> Option<f64> {
         let clearance = f64::from(CLEARANCE) * self.pair.tolerance;
         half_spaces.push((first.normal, first.depth + clearance));
         for _ in 0..MAX_PUSHES {
             let push = least_push(&half_spaces);
             if push.length() >= limit {
-                return false;
+                return None;
             }
             match deepest_overlap(&self.level.moved(push)) {
                 Some((normal, depth)) if depth > 0.25 * self.pair.tolerance => {
                     half_spaces.push((normal, depth + push.dot(normal) + clearance));
                 }
-                _ => return true,
+                _ => return Some(push.length()),
             }
         }
-        false
+        None
     }
 
     /// The shortest way out for a body in a piece that has no open face: along the normal of one of

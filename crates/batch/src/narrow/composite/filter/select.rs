@@ -320,10 +320,17 @@ where
             let nearby = (shorter < f64::from(SHALLOW) * pair.body.span)
                 .then(|| corrector.least_nearby(own.witness, shorter))
                 .flatten()
-                .filter(|contact| corrector.leads_out(self.half_spaces(), contact, shorter));
+                .filter(|contact| {
+                    corrector.leads_out(self.half_spaces(), contact, shorter).is_some()
+                });
             let correction = nearby.or(correction);
+            // With seams in the body too, both sides of a corner can be hidden, and neither leads out alone.
+            let with_seams = correction.filter(|_| corrector.scene.body().composite().is_some());
+            let whole_way =
+                with_seams.and_then(|it| corrector.leads_out(self.half_spaces(), &it, near));
+            let limit = near.lesser(0.9 * whole_way.unwrap_or(depth(&correction)));
             let is_real = can_push(corrector.scene, &pair.level, plain.normal)
-                && corrector.leads_out(half_spaces, &plain, near.lesser(0.9 * depth(&correction)));
+                && corrector.leads_out(half_spaces, &plain, limit).is_some();
             if let Some(contact) = if is_real { Some(plain) } else { correction } {
                 let mark =
                     self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });

@@ -135,6 +135,9 @@ where
                 slide.lift = least_push(&clearances);
             }
         }
+        // A plane that the lift crosses says nothing of the lifted body.
+        let lift = slide.lift;
+        slide.planes.retain(|plane| plane.depth >= 0.0 || lift.dot(plane.normal) >= plane.depth);
         if slide.lift != Wide::ZERO {
             slide.is_slight = slide.lift.length() <= 4.0 * tolerance;
             let leaves_at =

@@ -1,8 +1,11 @@
 //! Terrain as a grid of heights.
 
+pub mod edit;
+
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use self::edit::{RUN, extremes_of};
 use super::encoding::{read_materials, read_solidity, write_materials, write_solidity};
 use super::input::{Materials, ShapeError, check_count};
 use super::interior::{Interior, Solidity};
@@ -38,8 +41,11 @@ use crate::shapes::triangle::Triangle;
 #[derive(Clone, Debug, PartialEq)]
 pub struct HeightField {
     heights: Arc<[f32]>,
+    /// The lowest and the highest of each run of them.
+    extremes: Arc<[[f32; 2]]>,
     /// A bit for each cell, or none at all.
     holes: Arc<[u64]>,
+    hole_count: usize,
     materials: Materials,
     rows: u32,
     columns: u32,
@@ -93,11 +99,13 @@ impl HeightField {
         if let Some(index) = (0..2).find(|&k| !fits(k)) {
             return Err(ShapeError::InvalidCellSize { index });
         }
-        let low = heights.iter().copied().fold(f32::INFINITY, f32::lesser);
-        let high = heights.iter().copied().fold(f32::NEG_INFINITY, f32::greater);
+        let extremes: Arc<[_]> = heights.chunks(RUN).map(extremes_of).collect();
+        let [low, high] = extremes_of(extremes.as_flattened());
         Ok(Self {
             heights: heights.into(),
+            extremes,
             holes: Arc::default(),
+            hole_count: 0,
             materials: Materials::default(),
             rows: count as u32,
             columns: columns as u32,
@@ -120,7 +128,8 @@ impl HeightField {
         let count: usize = holes.iter().map(|bits| bits.count_ones() as usize).sum();
         check_count(total - count, Self::MAX_CELLS)?;
         // Without holes it must equal a field that never had any.
-        Ok(Self { holes: if count == 0 { Arc::default() } else { holes.into() }, ..self })
+        let holes = if count == 0 { Arc::default() } else { holes.into() };
+        Ok(Self { holes, hole_count: count, ..self })
     }
 
     /// The same field with a material for each cell. Any other number of them is an error.
@@ -257,6 +266,13 @@ impl HeightField {
         [column as f32 * self.cell_size[0], height, row as f32 * self.cell_size[1]]
     }
 
+    /// Writes what no edit changes.
+    pub(crate) fn encode_frame(&self, sink: &mut impl Sink) {
+        write_solidity(sink, self.solidity());
+        sink.words(&[self.rows, self.columns]);
+        sink.floats(&self.cell_size);
+    }
+
     pub(crate) fn decode(source: &mut Source<'_>) -> Result<Self, Fault> {
         const FAULT: Fault = "a height field is not valid";
         let (solidity, rows, columns) = (read_solidity(source)?, source.count()?, source.count()?);
@@ -324,9 +340,7 @@ impl<const D: usize> CompositeShape<D> for HeightField {
     }
 
     fn encode(&self, sink: &mut impl Sink) {
-        write_solidity(sink, self.solidity());
-        sink.words(&[self.rows, self.columns]);
-        sink.floats(&self.cell_size);
+        self.encode_frame(sink);
         sink.floats(&self.heights);
         let cells = 0..self.triangle_count() / 2;
         let holes = cells.clone().filter(|&cell| self.is_open(cell));
