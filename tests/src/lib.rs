@@ -15,6 +15,7 @@ pub mod levels;
 #[doc = include_str!("../../docs/batches.md")]
 #[doc = include_str!("../../docs/bvh.md")]
 #[doc = include_str!("../../docs/determinism.md")]
+#[doc = include_str!("../../docs/grids.md")]
 #[doc = include_str!("../../docs/levels.md")]
 #[doc = include_str!("../../docs/queries.md")]
 #[doc = include_str!("../../docs/shapes.md")]

@@ -106,3 +106,21 @@ fn a_gallows_falls_only_if_its_centre_of_mass_is_beyond_its_foot() {
         assert!(if stands { tilt.abs() < 0.01 } else { tilt < -0.3 }, "{arm}: {tilt}");
     }
 }
+
+#[test]
+fn drums_stand_on_each_other() {
+    for reuse_distance in [0.0, REUSE_DISTANCE] {
+        let mut simulation = Simulation::of_boxes([], reuse_distance).unwrap();
+        let places = [[0.0, 0.6, 0.0], [0.1, 1.8, 0.05], [-0.05, 3.0, 0.1], [0.05, 4.2, -0.05]];
+        for (place, turn) in places.into_iter().zip([0.0, 0.4, 1.3, 2.9]) {
+            let pose = Pose::from_axis_angle(place, [0.0, 1.0, 0.0], turn);
+            simulation.add(Cylinder::new(0.6, 0.45).into(), pose, 1.0).unwrap();
+        }
+        (0..400).for_each(|_| _ = simulation.step().unwrap());
+        for (drum, place) in (1..).zip(places) {
+            let at = simulation.shape_pose(drum).position();
+            assert!((0..3).all(|k| (at[k] - place[k]).abs() < 0.01), "{drum} is at {at:?}");
+            assert!(simulation.bodies[drum].velocity.length() < 2e-3);
+        }
+    }
+}
