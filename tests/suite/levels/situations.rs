@@ -11,7 +11,7 @@ use collide8_tests::convex::space::Space;
 
 use super::both::{self, is_near};
 use super::floors::{block, loose_block};
-use super::routes::{Posed, assert_all, casts, level, manifolds, pushes, sliding};
+use super::routes::{Posed, assert_all, casts, level, manifolds, pushes, sliding, stops, vector};
 
 const UP: Point = Point([0.0, 1.0, 0.0]);
 const TRENCH_DEPTH: f32 = 2.0;
@@ -274,4 +274,23 @@ fn a_capsule_sunk_through_the_edge_of_a_shelf_leaves_by_the_shortest_way() {
     let solid = Capsule::new([-0.116, 0.027, 0.0], [0.764, -0.078, 0.0], 0.211);
     let found = manifolds(&extrusion(&outline, 1, 8.0), &(solid.into(), Pose::IDENTITY), 0.0);
     assert_all("in 3D", found, |found| pushes(found, [0.0, 1.0, 0.0], 0.289));
+}
+
+#[test]
+fn a_body_that_is_too_tall_for_its_gap_does_not_jump_through_the_ceiling() {
+    // It is 0.1 deep in the floor and 0.05 under the ceiling, so no lift frees it.
+    let outline = [[-4.0, 0.0], [4.0, 0.0], [4.0, 0.95], [-4.0, 0.95]];
+    let (start, jump) = ([0.3, 0.4, 0.2], [0.0, 2.0, 0.0]);
+    let tunnel = level(Chain::open(outline).unwrap());
+    for body in [Shape::from(Ball::from_radius(0.5)), Cuboid::new([0.5; 2]).into()] {
+        let found = casts(&tunnel, &(body, Pose::at(vector(start))), vector(jump), &sliding());
+        assert_all("in 2D", found, |stop| stops(stop, 0.025, [0.0, -1.0]));
+    }
+    let slab = |y: f32| (Cuboid::new([4.0, 0.1, 4.0]).into(), Pose::at([0.0, y, 0.0]));
+    for tunnel in [extrusion(&outline, 1, 8.0), vec![slab(-0.1), slab(1.05)]] {
+        for body in [Shape::from(Ball::from_radius(0.5)), Cuboid::new([0.5; 3]).into()] {
+            let found = casts(&tunnel, &(body, Pose::at(start)), jump, &sliding());
+            assert_all("in 3D", found, |stop| stops(stop, 0.025, [0.0, -1.0, 0.0]));
+        }
+    }
 }

@@ -96,6 +96,27 @@ where
         let [a, b] = self.ordered(pair);
         find_shape_hit(a.form.shape(), &a.pose, b.form.shape(), &b.pose, translation, options)
     }
+
+    /// The hit on a piece that the body is clear of, if `lift` takes it into that. In a gap that is too low no
+    /// lift frees the body, and a piece that the lifted body starts in would never stop it.
+    pub fn hit_if_squeezed(
+        &self,
+        (pair, own): (&PiecePair<'_, D>, &Contact<D>),
+        lift: Wide<D>,
+        (translation, options): ([f32; D], &CastOptions),
+    ) -> Result<Option<ShapeHit<D>>, QueryError> {
+        if own.depth >= 0.0 || pair.moved(lift).penetration().is_none() {
+            return Ok(None);
+        }
+        let plain = CastOptions::default().with_max_fraction(options.max_fraction());
+        let motion = self.body_motion(translation);
+        let is_met = |hit: &ShapeHit<D>| {
+            let center = pair.body.center + motion * f64::from(hit.fraction());
+            !hit.started_in_overlap() && self.faces(&pair.level, center)
+        };
+        let hit = self.cast(pair, translation, &plain)?.filter(is_met);
+        Ok(hit.map(|hit| self.report_hit(pair, hit, motion)))
+    }
 }
 
 /// Whether two hits of one cast are on the same feature, as their normals are within 8 degrees.

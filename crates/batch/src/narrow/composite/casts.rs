@@ -251,7 +251,7 @@ where
         let exact = first_touch(level, &slide.without_lift(), cast)?;
         touch = exact.filter(|hit| is_same_touch(hit, &lifted)).or(touch);
     }
-    let early = slide.stopped.or(slide.encroached).filter(|it| it.0 == number).map(|it| it.1);
+    let early = slide.stopped.or(slide.unlifted).filter(|it| it.0 == number).map(|it| it.1);
     Ok([early, touch].into_iter().flatten().min_by(|a, b| a.fraction().total_cmp(&b.fraction())))
 }
 

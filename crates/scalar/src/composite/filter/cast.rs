@@ -42,7 +42,7 @@ where
         return Ok(Some(buried.hit(scene)));
     }
     let margin = scene.start_margin();
-    let contacts = Selection::new(scene, margin)?;
+    let mut contacts = Selection::new(scene, margin)?;
     let mut encroached = None;
     let touching = cast.still_touching(&contacts, &mut encroached)?;
     if let (Some((pair, hit)), StartPolicy::Report) = (touching, options.start_policy()) {
@@ -56,7 +56,8 @@ where
     let mut slide = cast.slide(&contacts);
     if slide.lift.length() > f64::from(margin) {
         // The lift must not press the body into a piece that was too far away to be seen.
-        slide = cast.slide(&Selection::new(scene, 2.0 * slide.lift.length() as f32)?);
+        contacts = Selection::new(scene, 2.0 * slide.lift.length() as f32)?;
+        slide = cast.slide(&contacts);
     }
     let mut first = cast.first_touch(&slide, slide.lift)?;
     if first.is_some_and(|hit| slide.has_left(cast.motion * f64::from(hit.fraction()))) {
@@ -68,10 +69,13 @@ where
             .or(first);
     }
     let encroached = encroached.map(|(pair, hit)| scene.report_hit(&pair, hit, cast.motion));
-    Ok([encroached, first]
-        .into_iter()
-        .flatten()
-        .min_by(|a, b| a.fraction().total_cmp(&b.fraction())))
+    let mut hits = Vec::from([encroached, first]);
+    for Candidate { pair, own, .. } in &contacts.candidates {
+        if slide.lift.dot(own.normal) < own.depth && !slide.covers(pair, Wide::ZERO) {
+            hits.push(scene.hit_if_squeezed((pair, own), slide.lift, (translation, options))?);
+        }
+    }
+    Ok(hits.into_iter().flatten().min_by(|a, b| a.fraction().total_cmp(&b.fraction())))
 }
 
 fn earlier<'a, const D: usize>(

@@ -34,8 +34,8 @@ struct Plane<const D: usize> {
 pub struct Slide<const D: usize> {
     /// The hit at the start, which ends the cast.
     pub stopped: Option<(u32, ShapeHit<D>)>,
-    /// Where the first of the pieces that it starts in is encroached on in full.
-    pub encroached: Option<(u32, ShapeHit<D>)>,
+    /// The first hit that the lifted body cannot find: on a piece that it encroaches on, or is lifted into.
+    pub unlifted: Option<(u32, ShapeHit<D>)>,
     /// The least push that takes the body clear of its contacts.
     pub lift: Wide<D>,
     /// The fraction from which the body is clear of its contacts without the lift.
@@ -49,7 +49,7 @@ impl<const D: usize> Slide<D> {
     /// That of a body that starts on nothing.
     pub const NONE: Self = Self {
         stopped: None,
-        encroached: None,
+        unlifted: None,
         lift: Wide::ZERO,
         leaves_at: f64::INFINITY,
         is_slight: false,
@@ -73,6 +73,12 @@ impl<const D: usize> Slide<D> {
                 self.planes.remove(0);
             }
             self.planes.push(Plane { normal, depth, slope: pair.slope_tolerance() });
+        }
+    }
+
+    fn note_unlifted(&mut self, (member, hit): (u32, ShapeHit<D>)) {
+        if self.unlifted.is_none_or(|(_, old)| hit.fraction() < old.fraction()) {
+            self.unlifted = Some((member, hit));
         }
     }
 
@@ -138,6 +144,20 @@ where
         // A plane that the lift crosses says nothing of the lifted body.
         let lift = slide.lift;
         slide.planes.retain(|plane| plane.depth >= 0.0 || lift.dot(plane.normal) >= plane.depth);
+        for candidate in list.iter().filter(|it| lift.dot(it.own.normal) < it.own.depth.lesser(0.0))
+        {
+            let (pair, (member, trees)) =
+                (self.pieces.pair(candidate.place), self.pieces.member(candidate.place));
+            if !slide.without_lift().covers(&pair)
+                && let Some(hit) = trees.scene.hit_if_squeezed(
+                    (&pair, &candidate.own),
+                    lift,
+                    (translation, options),
+                )?
+            {
+                slide.note_unlifted((*member, hit));
+            }
+        }
         if slide.lift != Wide::ZERO {
             slide.is_slight = slide.lift.length() <= 4.0 * tolerance;
             let leaves_at =
@@ -170,18 +190,14 @@ where
                 continue;
             }
             let Some(hit) = trees.scene.cast(&pair, translation, &plain)? else { continue };
-            let found = Some((
-                *member,
-                trees.scene.report_hit(&pair, hit, trees.scene.body_motion(translation)),
-            ));
+            let motion = trees.scene.body_motion(translation);
+            let found = (*member, trees.scene.report_hit(&pair, hit, motion));
             touches |= hit.started_in_overlap();
             if hit.started_in_overlap() && reports {
-                slide.stopped = found;
+                slide.stopped = Some(found);
                 break;
-            } else if !hit.started_in_overlap()
-                && slide.encroached.is_none_or(|(_, old)| hit.fraction() < old.fraction())
-            {
-                slide.encroached = found;
+            } else if !hit.started_in_overlap() {
+                slide.note_unlifted(found);
             }
         }
         Ok(touches)
