@@ -88,3 +88,29 @@ fn grow_ahead<T>(list: &mut Vec<T>, more: usize) {
 pub fn recycled<T, U>(list: Vec<T>) -> Vec<U> {
     list.into_iter().filter_map(|_| None).collect()
 }
+
+/// Lends `work` memory that this thread keeps, as its last user left it. Calls may nest.
+#[cfg(feature = "std")]
+pub fn with_scratch<T: Default + 'static, R>(work: impl FnOnce(&mut T) -> R) -> R {
+    use alloc::boxed::Box;
+    use core::any::Any;
+    use core::cell::RefCell;
+
+    std::thread_local! {
+        static KEPT: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+    }
+    let take = |kept: &RefCell<Vec<Box<dyn Any>>>| {
+        let place = kept.borrow().iter().rposition(|it| it.is::<T>())?;
+        kept.borrow_mut().swap_remove(place).downcast::<T>().ok()
+    };
+    let mut scratch = KEPT.try_with(take).ok().flatten().unwrap_or_default();
+    let output = work(&mut scratch);
+    let _ = KEPT.try_with(|kept| kept.borrow_mut().push(scratch));
+    output
+}
+
+/// Lends `work` new memory, since there is no thread to keep any.
+#[cfg(not(feature = "std"))]
+pub fn with_scratch<T: Default + 'static, R>(work: impl FnOnce(&mut T) -> R) -> R {
+    work(&mut T::default())
+}

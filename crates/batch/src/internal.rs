@@ -2,16 +2,18 @@
 
 #[cfg(all(feature = "check-invariants", feature = "std"))]
 pub use crate::narrow::fallbacks::fallbacks_on_this_thread;
-pub use crate::narrow::{dispatch, kept};
+pub use crate::narrow::{dispatch, kept, short_lists, single};
 
 /// Lists and bit sets that are reused from frame to frame.
 pub mod buffer {
-    pub use crate::buffer::{at_least, clear_and_reserve, reserve_ahead, reserved};
+    pub use crate::buffer::{at_least, clear_and_reserve, reserve_ahead, reserved, with_scratch};
     pub use crate::lanes::set_bits;
 }
 
 /// Work on the caller's thread pool, with results that do not depend on the pool.
 pub mod jobs {
+    #[cfg(feature = "std")]
+    pub use crate::jobs::on_this_thread;
     pub use crate::jobs::{Joiner, concatenate, plain_workers, share, side_by_side, threads_for};
 }
 
@@ -27,5 +29,5 @@ pub mod sort {
 
 /// The tree for boxes that move.
 pub mod trees {
-    pub use crate::bvh::{HilbertSorter, PackedTree, Target};
+    pub use crate::bvh::{BuildScratch, Candidate, DynamicTree, Seeker, Target};
 }

@@ -19,9 +19,28 @@ pub fn plain_workers(work: usize, worth_a_thread: usize) -> Vec<()> {
     alloc::vec![(); threads_for(work, worth_a_thread)]
 }
 
+#[cfg(feature = "std")]
+std::thread_local! {
+    static STAYS_ON_THIS_THREAD: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+}
+
+/// Does `work` without the pool. Work under a lock must: a thread that waits for the pool takes on
+/// other jobs meanwhile, and one of those may want the same lock.
+#[cfg(feature = "std")]
+pub fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            STAYS_ON_THIS_THREAD.set(self.0);
+        }
+    }
+    let _restore = Restore(STAYS_ON_THIS_THREAD.replace(true));
+    work()
+}
+
 fn pool_size() -> usize {
     #[cfg(feature = "parallel")]
-    return rayon::current_num_threads();
+    return if STAYS_ON_THIS_THREAD.get() { 1 } else { rayon::current_num_threads() };
     #[cfg(not(feature = "parallel"))]
     return 1;
 }

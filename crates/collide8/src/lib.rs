@@ -16,7 +16,7 @@
 //! | Ask any query of a list of pairs or rays | [`Colliders`], with [`Shape`]s and [`Pose`]s |
 //! | Test boxes, balls and rays in your own arrays | [`Batch`], with [`Columns`] |
 //! | Search boxes that stay still | [`Bvh`] |
-//! | Ask about one pair | [`scalar`] |
+//! | Ask about one pair | [`scalar`], or [`prepared`] if a shape is large |
 //!
 //! Shapes are closed sets, so touching counts. Normals point from A to B. The same calls give the
 //! same bits on every instruction set and thread count.
@@ -31,9 +31,12 @@
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 pub mod d2;
 pub mod d3;
+pub mod prepared;
 pub mod scalar;
 mod world;
 
@@ -49,11 +52,11 @@ pub use collide8_geometry::{
     MAX_LENGTH, Manifold, ManifoldPoint, MassError, MassProperties, Moving, OutlineEdge,
     OutlineError, Pair, PairCache, Part, Penetration, Plane, PointCloud, Polygon, Pose, QueryError,
     Ray, SegmentPoint, ShallowPenetration, ShapeError, ShapeHit, ShapeKind, ShapeRef, Sides,
-    Simplex, StartPolicy, Support, Sweep, Triangle, TriangleMesh,
+    SignedDistance, Simplex, StartPolicy, Support, Sweep, Triangle, TriangleMesh,
 };
 pub use collide8_scalar::{Dim, Dimension};
 pub use world::{
     Collider, ContactPair, DrawOptions, Event, EventKind, Handle, Identity, Line, LineKind, Query,
-    QueryOverlap, QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions, UpdateStats,
-    Visits, World, WorldError, WorldHit,
+    QueryItem, QueryOverlap, QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions,
+    UpdateStats, Visits, World, WorldDistance, WorldError, WorldHit, WorldManifold, WorldPart,
 };

@@ -53,6 +53,7 @@ pub use results::impact::{Impact, ImpactStatus};
 pub use results::manifold::{Manifold, ManifoldPoint};
 pub use results::penetration::{Penetration, ShallowPenetration};
 pub use results::shape_hit::ShapeHit;
+pub use results::signed_distance::SignedDistance;
 pub use results::simplex::Simplex;
 pub use shapes::aabb::Aabb;
 pub use shapes::ball::Ball;

@@ -1,7 +1,8 @@
 //! The reference queries of collide8: one pair at a time, written to be read.
 //!
 //! This crate says what is right, and the batch crate is tested against it. It is also the quickest
-//! way to ask a single question. `collide8` re-exports it as `collide8::scalar`.
+//! way to ask a single question about convex shapes. `collide8` re-exports it as `collide8::scalar`.
+//! It tries every piece of a mesh or another large shape, so ask `collide8::prepared` about those.
 //!
 //! Shapes are closed sets, so touching counts. The first argument is A and the second is B; normals
 //! point from A to B, and in a cast A is what gets hit.
@@ -29,12 +30,13 @@ pub use convex::{Dim, Dimension, deep_penetration, distance_traced, shallow_pene
 pub use query::contact::{manifold, manifolds, penetration};
 pub use query::distance::{distance, distance_with, overlap};
 pub use query::motion::{cast_ray, cast_shape, time_of_impact};
+pub use query::signed_distance::signed_distance;
 
 /// What the sibling crates need and users do not. Nothing here is part of the API promise.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::composite::hit::{is_same_touch, stops_at_any_touch};
-    pub use crate::composite::impact::{VisitPair, earliest_impact};
+    pub use crate::composite::impact::{ImpactSearch, SweptPiece, earliest_impact};
     pub use crate::composite::inside::{Buried, encloses};
     pub use crate::composite::manifolds::{deepest_overlap, push_manifold};
     pub use crate::composite::pair::{
@@ -42,7 +44,7 @@ pub mod internal {
     };
     pub use crate::composite::piece::{Form, Piece};
     pub use crate::composite::push::least_push;
-    pub use crate::composite::ray::{LocalRay, earlier, ray_at_facet, ray_at_piece};
+    pub use crate::composite::ray::{LocalRay, ray_at_facet};
     pub use crate::composite::reduce::{CROWDED, Heading, Output, PARALLEL, Reducer, SKEW};
     pub use crate::composite::scene::{Placed, Scene};
     pub use crate::composite::wedge::Wedge;
@@ -50,6 +52,9 @@ pub mod internal {
     pub use crate::convex::ball_manifold;
     pub use crate::convex::{
         find_distance_with, find_impact, find_manifold, find_overlap, find_penetration,
-        find_ray_hit, find_shape_hit,
+        find_ray_hit, find_shape_hit, find_signed_distance,
     };
+    pub use crate::precise::nearest::on_triangle as nearest_on_triangle;
+    pub use crate::query::signed_distance::signed_distance_of_parts;
+    pub use crate::ray::posed::ray_in_closed_form;
 }

@@ -20,7 +20,7 @@ const MOST_IN_A_CELL: usize = 24;
 /// Enough for boxes whose distances span all of `f32`.
 const MOST_REFINEMENTS: usize = 64;
 
-/// Scratch memory for putting boxes in the order that a [`PackedTree`](super::PackedTree) is built in.
+/// Scratch memory for putting boxes in the order that a [`DynamicTree`](super::DynamicTree) is built in.
 #[derive(Default)]
 pub struct HilbertSorter {
     sorters: Vec<Sorter>,

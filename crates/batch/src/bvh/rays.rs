@@ -55,6 +55,9 @@ pub struct Best<const D: usize> {
 }
 
 impl<const D: usize> Best<D> {
+    /// A search for the closest hit, whose fraction has yet to be set.
+    pub const NONE: Self = Self { goal: CastGoal::Closest, fraction: 0.0, found: None };
+
     #[inline(always)]
     pub fn new(goal: CastGoal, max_fraction: f32) -> Self {
         Self { goal, fraction: f32::MAX.lesser(max_fraction), found: None }
@@ -115,8 +118,8 @@ pub trait RayTarget<const D: usize> {
             &Path::of_ray(ray, scale),
             ray.max_fraction(),
             #[inline(always)]
-            |leaf, slot, limit| {
-                let leaf = if Self::BY_SLOT { slot.0 } else { leaf };
+            |leaf, limit| {
+                let leaf = if Self::BY_SLOT { leaf.slot.0 } else { leaf.number };
                 let candidates = self.cull_leaf::<L>(&leaf_ray, leaf, limit);
                 if candidates != 0 {
                     self.intersect_leaf(&leaf_ray, leaf, candidates, &mut best);

@@ -1,15 +1,15 @@
 //! The front end to every tree: what to look for, and the search that calls back with what it finds.
 
-use core::cell::Cell;
 use core::ops::ControlFlow::{self, Continue};
 
 use collide8_geometry::internal::math::{Real, resized, resized_box};
 use collide8_geometry::{Aabb, Moving, Ray};
 
-use super::node::{Node, Planes};
+use super::node::Node;
 use super::probe::{Path, Probe, Region};
 use super::tree::Tree;
-use crate::lanes::{Floats, LANES, Lanes, Mask, Task, set_bits};
+use super::walk::Reached;
+use crate::lanes::{LANES, Lanes, Mask, Task, set_bits};
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -72,14 +72,12 @@ pub struct Search<'a, 'v, T, const D: usize> {
     pub scale: Option<[f32; D]>,
     pub target: Target<D>,
     pub visit: &'a mut Visit<'v>,
-    /// Counts the nodes that are tested for a [`Target::Near`] or a [`Target::Along`].
-    pub tested_nodes: Option<&'a Cell<u32>>,
 }
 
 impl<'a, 'v, const D: usize> Search<'a, 'v, Single, D> {
     /// A search of an unscaled tree of boxes.
     pub fn of_boxes(tree: &'a Tree<D>, target: Target<D>, visit: &'a mut Visit<'v>) -> Self {
-        Self { tree, leaves: &Single, scale: None, target, visit, tested_nodes: None }
+        Self { tree, leaves: &Single, scale: None, target, visit }
     }
 }
 
@@ -129,12 +127,11 @@ impl<T: Leaves<D>, const D: usize> Search<'_, '_, T, D> {
 
     #[inline(always)]
     fn nearest<L: Lanes>(self, probe: &impl Probe<L, D>, limit: f32) -> ControlFlow<()> {
-        let counting = Counting { probe, count: Cell::new(0) };
-        let flow = self.tree.walk_nearest(
-            &counting,
+        self.tree.walk_nearest(
+            probe,
             limit,
             #[inline(always)]
-            |leaf, _, mut limit| {
+            |Reached { number: leaf, .. }, mut limit| {
                 let Some((node, used)) = self.leaves.open::<L>(leaf) else {
                     return (self.visit)(leaf, limit);
                 };
@@ -148,24 +145,6 @@ impl<T: Leaves<D>, const D: usize> Search<'_, '_, T, D> {
                 }
                 Continue(limit)
             },
-        );
-        if let Some(total) = self.tested_nodes {
-            total.set(total.get() + counting.count.get());
-        }
-        flow
-    }
-}
-
-/// A probe that counts the nodes that it measures.
-struct Counting<'a, P> {
-    probe: &'a P,
-    count: Cell<u32>,
-}
-
-impl<L: Lanes, const D: usize, P: Probe<L, D>> Probe<L, D> for Counting<'_, P> {
-    #[inline(always)]
-    fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, Mask<L>) {
-        self.count.set(self.count.get().wrapping_add(1));
-        self.probe.measure(planes, limit)
+        )
     }
 }

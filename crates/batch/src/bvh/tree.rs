@@ -8,7 +8,8 @@ use super::build_tree::BuildTree;
 use super::node::{Link, Node, Slot};
 use super::split::Item;
 
-/// Nodes over numbered leaves. The root is first, and every node comes before its children.
+/// Nodes over numbered leaves. The root is first. In a tree that is built from [`Groups`], every
+/// node comes before its children.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree<const D: usize> {
     pub(super) nodes: Vec<Node<D>>,

@@ -14,6 +14,15 @@ use crate::lanes::{LANES, Lanes, prefetch_item, set_bits};
 /// Each node on the way down leaves at most seven children on the stack.
 pub const STACK_SIZE: usize = (LANES - 1) * MAX_DEPTH + 1;
 
+/// A leaf that a walk has reached.
+#[derive(Clone, Copy)]
+pub struct Reached {
+    pub number: u32,
+    pub slot: Slot,
+    /// That of its box, and never negative.
+    pub measure: f32,
+}
+
 /// A slot under its measure, so that comparing two as integers orders them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct RankedSlot(u64);
@@ -83,13 +92,13 @@ impl<const D: usize> Tree<D> {
     }
 
     /// Visits each leaf that `probe` puts within `limit`, taking the nearer children of each node
-    /// first. `visit` gets the leaf, its slot and the limit, and may return a lower one.
+    /// first. `visit` gets the leaf and the limit, and may return a lower one.
     #[inline(always)]
     pub fn walk_nearest<L: Lanes>(
         &self,
         probe: &impl Probe<L, D>,
         limit: f32,
-        mut visit: impl FnMut(u32, Slot, f32) -> ControlFlow<(), f32>,
+        mut visit: impl FnMut(Reached, f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
         let mut stack = ArrayVec::<RankedSlot, STACK_SIZE>::new();
         let (mut index, mut limit) = (0, f32::MAX.lesser(limit));
@@ -99,29 +108,33 @@ impl<const D: usize> Tree<D> {
             let (bits, mut next) = (found.bits(), None);
             if bits != 0 {
                 let (lane, others) = (bits.trailing_zeros() as usize, bits & (bits - 1));
-                let mut slot = Slot::new(index, lane);
+                let mut nearest = RankedSlot::new(measures.lane(lane), Slot::new(index, lane));
+                let mut link = node.links[lane % LANES];
                 if others != 0 {
-                    let (mut nearest, base) =
-                        (RankedSlot::new(measures.lane(lane), slot), stack.len());
+                    let base = stack.len();
                     for lane in set_bits(others) {
                         let other = RankedSlot::new(measures.lane(lane), Slot::new(index, lane));
                         push_in_order(&mut stack, base, nearest.max(other));
                         nearest = nearest.min(other);
                     }
-                    slot = nearest.slot();
+                    link = node.links[nearest.slot().lane()];
                 }
-                next = Some((slot, node.links[slot.lane()]));
+                next = Some((nearest, link));
             }
             index = loop {
                 match next.take() {
                     Some((_, link)) if link.is_node() => break link.index(),
-                    Some((slot, link)) => limit = visit(link.index(), slot, limit)?.lesser(limit),
+                    Some((ranked, link)) => {
+                        let (number, slot, measure) =
+                            (link.index(), ranked.slot(), ranked.measure());
+                        limit = visit(Reached { number, slot, measure }, limit)?.lesser(limit);
+                    }
                     None => {}
                 }
                 next = loop {
                     let Some(top) = stack.pop() else { return Continue(()) };
                     if top.measure() <= limit {
-                        break Some((top.slot(), self.link(top.slot())));
+                        break Some((top, self.link(top.slot())));
                     }
                 };
             };

@@ -6,15 +6,12 @@ use core::ops::ControlFlow::{self, Continue};
 
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::shapes::LocalPiece;
-use collide8_geometry::{Aabb, Ray, TriangleMesh};
+use collide8_geometry::{Aabb, TriangleMesh};
 
 use super::packet::Packet;
-use super::sheared_ray::ShearedRay;
+
 use super::triangles::Triangles;
-use crate::bvh::{
-    Best, CastGoal, Found, Groups, Leaves, Link, Node, RayTarget, Region, Search, Target, Tree,
-    Visit, cast_many,
-};
+use crate::bvh::{Groups, Leaves, Link, Node, Region, Search, Target, Tree, Visit};
 use crate::lanes::{InstructionSet, Lanes, Task, prefetch_item};
 
 /// A mesh, ready for searches.
@@ -69,7 +66,7 @@ impl Mesh {
     ) -> ControlFlow<()> {
         let leaves = &*self.unscaled;
         let (tree, scale) = (&leaves.tree, self.scale);
-        set.run(Search { tree, leaves, scale, target, visit, tested_nodes: None })
+        set.run(Search { tree, leaves, scale, target, visit })
     }
 
     /// As [`Prepared::step_towards`](super::Prepared::step_towards).
@@ -78,7 +75,7 @@ impl Mesh {
         let region = Region::<L, 3>::new(aabb, self.geometry.scale());
         let link = self.unscaled.tree.step_towards(&region, from);
         if link.is_leaf() {
-            self.prefetch(link.index());
+            prefetch_item(&self.unscaled.packets, link.index() as usize);
         }
         link
     }
@@ -94,21 +91,10 @@ impl Mesh {
         set.run(TrianglesIn { mesh: self, aabb, list, drain })
     }
 
-    /// The triangle that a valid ray hits, and the hit.
-    pub fn cast_ray(&self, set: InstructionSet, ray: &Ray<3>, goal: CastGoal) -> Found<3> {
-        set.run(CastRay { mesh: self, ray, goal })
-    }
-
-    /// As [`Prepared::cast_rays`](super::Prepared::cast_rays).
-    pub fn cast_rays(
-        &self,
-        set: InstructionSet,
-        goal: CastGoal,
-        count: usize,
-        ray: impl Fn(usize) -> Option<Ray<3>>,
-        answer: impl FnMut(usize, Found<3>),
-    ) {
-        set.run(CastRays { mesh: self, goal, count, ray, answer });
+    /// The tree, whose leaves number the packets, and the scale through which to see both.
+    #[inline(always)]
+    pub(super) fn parts(&self) -> (&Tree<3>, &[Packet], Option<[f32; 3]>) {
+        (&self.unscaled.tree, &self.unscaled.packets, self.scale)
     }
 
     fn collect_triangles<L: Lanes>(
@@ -155,36 +141,6 @@ impl Mesh {
     }
 }
 
-impl RayTarget<3> for Mesh {
-    type LeafRay = ShearedRay;
-    const BY_SLOT: bool = false;
-
-    #[inline(always)]
-    fn tree(&self) -> (&Tree<3>, Option<[f32; 3]>) {
-        (&self.unscaled.tree, self.scale)
-    }
-
-    #[inline(always)]
-    fn leaf_ray(&self, ray: &Ray<3>) -> ShearedRay {
-        ShearedRay::new(ray, self.geometry.scale())
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, leaf: u32) {
-        prefetch_item(&self.unscaled.packets, leaf as usize);
-    }
-
-    #[inline(always)]
-    fn cull_leaf<L: Lanes>(&self, ray: &ShearedRay, leaf: u32, limit: f32) -> u16 {
-        ray.cull::<L>(&self.unscaled.packets[leaf as usize], limit)
-    }
-
-    #[inline(always)]
-    fn intersect_leaf(&self, ray: &ShearedRay, leaf: u32, candidates: u16, best: &mut Best<3>) {
-        ray.intersect(&self.geometry, &self.unscaled.packets[leaf as usize], candidates, best);
-    }
-}
-
 impl Leaves<3> for Unscaled {
     #[inline(always)]
     fn open<L: Lanes>(&self, leaf: u32) -> Option<(Node<3>, u8)> {
@@ -204,43 +160,6 @@ impl Task for TrianglesIn<'_> {
 
     fn run<L: Lanes>(self) -> ControlFlow<()> {
         self.mesh.collect_triangles::<L>(self.aabb, self.list, self.drain)
-    }
-}
-
-struct CastRay<'a> {
-    mesh: &'a Mesh,
-    ray: &'a Ray<3>,
-    goal: CastGoal,
-}
-
-impl Task for CastRay<'_> {
-    type Output = Found<3>;
-
-    fn run<L: Lanes>(self) -> Found<3> {
-        L::enter(
-            #[inline(always)]
-            || self.mesh.cast_one::<L>(self.ray, self.goal),
-        )
-    }
-}
-
-struct CastRays<'a, R, A> {
-    mesh: &'a Mesh,
-    goal: CastGoal,
-    count: usize,
-    ray: R,
-    answer: A,
-}
-
-impl<R: Fn(usize) -> Option<Ray<3>>, A: FnMut(usize, Found<3>)> Task for CastRays<'_, R, A> {
-    type Output = ();
-
-    fn run<L: Lanes>(self) {
-        let Self { mesh, goal, count, ray, answer } = self;
-        L::enter(
-            #[inline(always)]
-            || cast_many::<L, _, 3>(mesh, goal, count, ray, answer),
-        );
     }
 }
 

@@ -7,9 +7,14 @@ mod child_boxes;
 mod facet;
 mod height_field;
 mod mesh;
+mod mesh_nearest;
+mod mesh_pair;
+mod mesh_rays;
 mod packet;
 mod prepared;
+mod ray_packet;
 mod sheared_ray;
+mod triangle_hit;
 mod triangles;
 
 pub use child_boxes::{ChildBoxes, RoundedBox};

@@ -53,6 +53,30 @@ impl Packet {
         list.extend(numbers, corners, bits);
     }
 
+    /// The corners in the order that they are stored in, which a mirror does not change.
+    #[inline(always)]
+    pub fn corners<L: Lanes>(&self, scale: [f32; 3]) -> [Vectors<L, 3>; 3] {
+        let mut corners = [Vectors::zero(); 3];
+        for corner in 0..3 {
+            for k in 0..3 {
+                corners[corner][k] = Floats::new(self.coordinates[k][corner]) * scale[k];
+            }
+        }
+        corners
+    }
+
+    /// A bit for each triangle.
+    #[inline(always)]
+    pub fn used<L: Lanes>(&self) -> u8 {
+        Floats::<L>::new(self.coordinates[0][0]).le(f32::MAX).bits()
+    }
+
+    /// The number of a triangle.
+    #[inline(always)]
+    pub fn number(&self, lane: usize) -> u32 {
+        self.triangles[lane % LANES].index()
+    }
+
     /// The bounds of the triangles, and a bit for each.
     #[inline(always)]
     pub fn bounds<L: Lanes>(&self) -> (Node<3>, u8) {

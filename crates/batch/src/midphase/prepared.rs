@@ -15,7 +15,7 @@ use super::facet;
 use super::height_field::Field;
 use super::mesh::Mesh;
 use super::triangles::Triangles;
-use crate::bvh::{Best, Bvh, CastGoal, Found, Link, Region, Target, Visit};
+use crate::bvh::{Best, Bvh, CastGoal, Found, Link, Region, Target, Tree, Visit};
 use crate::lanes::{InstructionSet, Lanes, prefetch_item};
 
 /// A composite shape with its tree. Pieces have the numbers of [`ShapeView::piece`].
@@ -106,6 +106,19 @@ impl<const D: usize> Prepared<D> {
         Some((compound, boxes))
     }
 
+    /// A compound, with the tree of its pieces.
+    #[inline(always)]
+    pub fn compound(&self) -> Option<(&Compound<D>, &Tree<D>)> {
+        let Form::Compound(compound, bvh, _) = &self.0 else { return None };
+        Some((compound, &bvh.tree))
+    }
+
+    /// A mesh, with its tree.
+    #[inline(always)]
+    pub fn mesh(&self) -> Option<&Mesh> {
+        if let Form::Mesh(mesh) = &self.0 { Some(mesh) } else { None }
+    }
+
     /// How results name a piece.
     #[inline(always)]
     pub fn part(&self, piece: u32) -> Part {
@@ -180,7 +193,8 @@ impl<const D: usize> Prepared<D> {
         self.search(set, Target::Near(*aabb, max_distance), &mut visit)
     }
 
-    fn search(
+    /// Visits the pieces that a target may find.
+    pub fn search(
         &self,
         set: InstructionSet,
         target: Target<D>,
@@ -207,13 +221,13 @@ impl<const D: usize> Prepared<D> {
         }
     }
 
-    /// As [`cast_ray`](Self::cast_ray) for each of rays `0..count` that `ray` gives, in any order.
-    /// On a mesh that is much faster.
+    /// As [`cast_ray`](Self::cast_ray) for each ray that `ray` gives, in any order. On a mesh that is
+    /// much faster. `given` has the rays in any other frame, to tell which of them share an origin.
     pub fn cast_rays(
         &self,
         set: InstructionSet,
         goal: CastGoal,
-        count: usize,
+        given: &[Ray<D>],
         ray: impl Fn(usize) -> Option<Ray<D>>,
         mut answer: impl FnMut(usize, Found<D>),
     ) {
@@ -224,14 +238,14 @@ impl<const D: usize> Prepared<D> {
             return mesh.cast_rays(
                 set,
                 goal,
-                count,
+                given,
                 #[inline(always)]
                 |number| Some(spatial(&ray(number)?)),
                 #[inline(always)]
                 |number, found| answer(number, found_in(found)),
             );
         }
-        for number in 0..count {
+        for number in 0..given.len() {
             if let Some(ray) = ray(number) {
                 answer(number, self.cast_ray(set, &ray, goal));
             }

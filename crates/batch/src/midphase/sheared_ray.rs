@@ -5,14 +5,11 @@
 //! the 2D cross products of each two corners. The line crosses the triangle if all three have one
 //! sign, and they are then in proportion to its barycentric coordinates.
 
-use collide8_geometry::internal::math::{Real, Vector};
-use collide8_geometry::internal::results;
-use collide8_geometry::{Ray, Sides, TriangleMesh};
+use collide8_geometry::Ray;
+use collide8_geometry::internal::math::Real;
 
-use super::facet;
 use super::packet::Packet;
-use crate::bvh::Best;
-use crate::lanes::{Floats, LANES, Lanes, Vectors, set_bits};
+use crate::lanes::{Floats, Lanes, Vectors};
 
 /// A ray, with the shear that takes it to an axis.
 pub struct ShearedRay {
@@ -21,7 +18,7 @@ pub struct ShearedRay {
     slopes: [f32; 2],
     /// The translation along that axis.
     run: f32,
-    ray: Ray<3>,
+    pub ray: Ray<3>,
 }
 
 #[derive(Clone, Copy)]
@@ -97,55 +94,6 @@ impl ShearedRay {
         let is_off_ray = crosses & (ahead.lt(-distance_error) | ahead.gt(distance_error + end));
         let possible = agreement.ge(-error) & !is_off_ray;
         u16::from_le_bytes([possible.bits(), (possible & crosses).bits()])
-    }
-
-    /// Offers `best` the hits on the triangles that `cull` has left.
-    #[inline(always)]
-    pub fn intersect(
-        &self,
-        mesh: &TriangleMesh,
-        packet: &Packet,
-        candidates: u16,
-        best: &mut Best<3>,
-    ) {
-        let [possible, certain] = candidates.to_le_bytes();
-        for lane in set_bits(possible) {
-            let (index, corners) = packet.get(lane % LANES, mesh.scale());
-            if certain >> lane & 1 == 0 || !self.cross_face(index, corners, mesh.sides(), best) {
-                facet::cast(index, corners, mesh.sides(), &self.ray, best);
-            }
-        }
-    }
-
-    /// Offers `best` the hit on a triangle that the line is known to cross. Returns `false` for a
-    /// ray that starts too near the triangle to tell.
-    #[inline(always)]
-    fn cross_face(
-        &self,
-        index: u32,
-        [a, b, c]: [[f32; 3]; 3],
-        sides: Sides,
-        best: &mut Best<3>,
-    ) -> bool {
-        let start = Vector(self.ray.origin()).widened();
-        let step = Vector(self.ray.translation()).widened();
-        let a = Vector(a).widened();
-        let (to_a, to_b, to_c) = (a - start, Vector(b).widened() - a, Vector(c).widened() - a);
-        let front = to_b.cross(to_c);
-        let approach = front.dot(step);
-        let fraction = front.dot(to_a) / approach;
-        let reach = to_a.length_squared() + to_b.length_squared() + to_c.length_squared();
-        let is_clear = fraction * fraction * step.length_squared() > reach * f64::EPSILON;
-        if is_clear && fraction > 0.0 && (sides == Sides::Both || approach < 0.0) {
-            // Adding to zero leaves no -0 in the normal.
-            let normal = Vector::ZERO + front * (1.0f64.copysign(-approach) / front.length());
-            let point = (start + step * fraction).narrowed();
-            best.offer(
-                index,
-                results::hit(normal.narrowed(), fraction as f32, Vector::ZERO, point),
-            );
-        }
-        is_clear
     }
 }
 

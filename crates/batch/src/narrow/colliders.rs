@@ -5,7 +5,7 @@ use core::sync::atomic::{AtomicBool, Ordering};
 
 use collide8_geometry::{
     Aabb, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold,
-    Penetration, Pose, QueryError, Ray, ShapeHit, Sweep,
+    Penetration, Pose, QueryError, Ray, ShapeHit, SignedDistance, Sweep,
 };
 use collide8_scalar::{Dim, Dimension};
 
@@ -13,10 +13,12 @@ use super::composite::CompositeQuery;
 use super::dispatch::answer;
 use super::manifold_list::{PairManifold, append_manifolds};
 use super::pair_list::PairList;
+use super::pairs::MAX_SHORT;
 use super::queries::{
     CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
 };
 use super::shape::Shape;
+use super::signed::signed_gaps;
 use super::table::{ColliderPairs, Others, POINTS_IN_A_JOB, PointPairs, Table};
 use crate::buffer::leave_headroom;
 use crate::bvh::CastGoal;
@@ -220,6 +222,34 @@ where
          -> Outcome {
             colliders.answer_pairs(list, answers, |_| DistancesWith(options))
         })(self, pairs.into(), *options, answers)
+    }
+
+    /// The gap of each pair, or its depth as a negative one; `None` if it is more than `cutoff` apart.
+    pub fn signed_distance<'p>(
+        &self,
+        pairs: impl Into<PairList<'p, D>>,
+        cutoff: f32,
+        answers: &mut Answers<Option<SignedDistance<D>>>,
+    ) -> Result<(), BatchError> {
+        precompiled!(|colliders: &Colliders<'_, D>,
+                      list: PairList<'_, D>,
+                      cutoff: f32,
+                      answers: &mut Answers<Option<SignedDistance<D>>>|
+         -> Outcome {
+            colliders.for_each_job(
+                list,
+                Others::Colliders,
+                (answers, Ok(None)),
+                &|_, job, answers| {
+                    for (run, answers) in job.chunks(MAX_SHORT).zip(answers.chunks_mut(MAX_SHORT)) {
+                        let mut pairs = StackList::<_, MAX_SHORT>::new();
+                        pairs.fill(run.pairs.len(), |at| colliders.table.both(run.pairs[at]))?;
+                        signed_gaps(colliders.instruction_set, &pairs, run.caches, cutoff, answers);
+                    }
+                    Some(())
+                },
+            )
+        })(self, pairs.into(), cutoff, answers)
     }
 
     /// The depth of each pair; `None` if it is apart.

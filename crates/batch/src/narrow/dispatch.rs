@@ -6,13 +6,13 @@
 use core::cell::Cell;
 
 use collide8_geometry::{
-    CastOptions, Distance, Hit, Impact, ImpactOptions, Manifold, PairCache, Pose, Ray, ShapeHit,
-    Sweep,
+    CastOptions, Distance, Impact, ImpactOptions, Manifold, PairCache, Pose, ShapeHit, Sweep,
 };
 
-use super::composite::{self, CompositeQuery, all_manifolds, ray_at_composite};
+use super::composite::{self, CompositeQuery, all_manifolds};
 pub use super::composite::{ReportWelded, Slide, Welded};
 use super::convex::answer_convex;
+use super::pairs::ShortList;
 pub use super::pairs::{Collider, JOB_SIZE, LoadedPairs, PairSource, Placed};
 use super::queries::{CastShapes, Distances, Impacts, ManifoldsOrClearances, Overlaps};
 use super::query::Answer;
@@ -26,10 +26,10 @@ pub type ReportManifolds<'r, const D: usize> = dyn FnMut(usize, Answer<&[Manifol
 
 /// Writes the answer of each pair at its position. It returns `None` if a pair names a collider that
 /// does not exist.
-pub(super) fn answer<const D: usize, Q: CompositeQuery<D>>(
+pub(super) fn answer<const D: usize, const N: usize, Q: CompositeQuery<D>>(
     set: InstructionSet,
     query: &Q,
-    source: &dyn PairSource<D, Q::Placement>,
+    source: &dyn PairSource<D, Q::Placement, N>,
     caches: Option<&mut [PairCache<D>]>,
     answers: &mut [Q::Answer],
 ) -> Option<()> {
@@ -40,8 +40,23 @@ pub(super) fn answer<const D: usize, Q: CompositeQuery<D>>(
     Some(())
 }
 
+/// As [`answer`], for the pairs of a [`ShortList`].
+pub(super) fn answer_short<const D: usize, Q: CompositeQuery<D>>(
+    set: InstructionSet,
+    query: &Q,
+    pairs: &[Placed<'_, D, Q::Placement>],
+    caches: Option<&mut [PairCache<D>]>,
+    answers: &mut [Q::Answer],
+) {
+    if pairs.iter().all(|[a, b]| a.0.is_composite() || b.0.is_composite()) {
+        answers.fill(Q::BLANK);
+        return query.on_composite(set, &mut pairs.iter().copied().enumerate(), answers);
+    }
+    answer(set, query, &ShortList(pairs), caches, answers).expect(COLLIDERS_EXIST);
+}
+
 /// Answers one pair. A convex one would fill one lane of eight, so the scalar crate is quicker.
-fn answer_one<const D: usize, Q: CompositeQuery<D>>(
+pub(super) fn answer_one<const D: usize, Q: CompositeQuery<D>>(
     set: InstructionSet,
     query: &Q,
     pair: Placed<'_, D, Q::Placement>,
@@ -187,13 +202,6 @@ pub fn cast_at_welded<const D: usize>(
     })(set, start, &cast, member)
 }
 
-/// Whether one pair shares a point.
-pub fn overlap<const D: usize>(set: InstructionSet, pair: Placed<'_, D, Pose<D>>) -> Answer<bool> {
-    precompiled!(|set: InstructionSet, pair: Placed<'_, D, Pose<D>>| -> Answer<bool> {
-        answer_one(set, &Overlaps, pair)
-    })(set, pair)
-}
-
 /// Where the B of one pair first touches its A.
 pub fn cast_shape<const D: usize>(
     set: InstructionSet,
@@ -207,24 +215,4 @@ pub fn cast_shape<const D: usize>(
                   query: &CastShapes<'_, D>,
                   pair: Placed<'_, D, Pose<D>>|
      -> Answer<Option<ShapeHit<D>>> { answer_one(set, query, pair) })(set, &query, pair)
-}
-
-/// Where a ray first touches one shape.
-pub fn cast_ray<const D: usize>(
-    set: InstructionSet,
-    target: Collider<'_, D, Pose<D>>,
-    ray: &Ray<D>,
-    goal: CastGoal,
-) -> Answer<Option<Hit<D>>> {
-    precompiled!(|set: InstructionSet,
-                  target: Collider<'_, D, Pose<D>>,
-                  ray: &Ray<D>,
-                  goal: CastGoal|
-     -> Answer<Option<Hit<D>>> {
-        let (shape, pose) = target;
-        match shape.prepared() {
-            Some(composite) => ray_at_composite(set, composite, pose, ray, goal),
-            None => collide8_scalar::cast_ray(shape, pose, ray),
-        }
-    })(set, target, ray, goal)
 }

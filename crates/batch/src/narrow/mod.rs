@@ -10,7 +10,8 @@
 //! own answers: a lane that cannot prove its result to the tolerance falls back to the scalar crate.
 //!
 //! A `composite` pair becomes pairs of convex pieces, which take the same way. Pairs that a
-//! world has `kept` may need no query at all.
+//! world has `kept` may need no query at all. The candidates of its queries come in `short_lists`, and
+//! `single` answers one pair.
 
 mod block;
 mod buckets;
@@ -32,6 +33,7 @@ mod pairs;
 mod polytope;
 mod queries;
 mod query;
+mod rays;
 mod rims;
 mod route;
 mod sat;
@@ -39,6 +41,9 @@ mod shape;
 mod shape_access;
 mod shape_parts;
 mod shape_rays;
+pub mod short_lists;
+mod signed;
+pub mod single;
 mod table;
 
 pub use colliders::{Answers, Colliders};

@@ -33,6 +33,23 @@ pub trait PairSource<const D: usize, P, const N: usize = JOB_SIZE> {
     }
 }
 
+/// The most pairs in a [`ShortList`].
+pub const MAX_SHORT: usize = 128;
+
+/// A few pairs that are at hand.
+pub struct ShortList<'p, 'a, const D: usize, P>(pub &'p [Placed<'a, D, P>]);
+
+impl<const D: usize, P> PairSource<D, P, MAX_SHORT> for ShortList<'_, '_, D, P> {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn get(&self, position: usize) -> Option<Placed<'_, D, P>> {
+        Some(self.0[position])
+    }
+}
+
 /// Pairs that have been looked up.
 pub struct LoadedPairs<'a, const D: usize, P, const N: usize = JOB_SIZE> {
     pub(super) pairs: StackList<Placed<'a, D, P>, N>,

@@ -154,6 +154,17 @@ impl<const D: usize> Shape<D> {
         }
     }
 
+    /// Whether it has a tree of pieces.
+    #[inline(always)]
+    pub(super) fn is_composite(&self) -> bool {
+        self.kind == Kind::new(Family::Composite, false)
+    }
+
+    /// The points within `growth` of a convex shape or a compound.
+    pub(super) fn grown(&self, growth: f32) -> Option<Self> {
+        Self::of_owned(self.geometry.grown(growth)?)
+    }
+
     /// A piece of a compound, which must exist, or all of a convex shape.
     #[inline(always)]
     pub(super) fn solid_piece(&self, index: u32) -> &Self {

@@ -40,15 +40,8 @@ where
                       rays: &[Ray<D>],
                       goal: CastGoal,
                       hits: &mut Answers<Option<Hit<D>>>| {
-            share_rays(rays, hits, Ok(None), |rays, answers| match shape.prepared() {
-                Some(composite) => {
-                    rays_at_composite(InstructionSet::best(), composite, pose, rays, goal, answers)
-                }
-                None => {
-                    for (ray, answer) in rays.iter().zip(answers) {
-                        *answer = collide8_scalar::cast_ray(shape, pose, ray);
-                    }
-                }
+            share_rays(rays, hits, Ok(None), |rays, answers| {
+                rays_at_composite(InstructionSet::best(), shape, pose, rays, goal, answers);
             });
         })(self, pose, rays, goal, hits);
     }

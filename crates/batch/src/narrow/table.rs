@@ -36,7 +36,7 @@ impl<'a, const D: usize, P> Table<'a, D, P> {
     }
 
     #[inline(always)]
-    fn both(&self, pair: Pair) -> Option<Placed<'a, D, P>> {
+    pub fn both(&self, pair: Pair) -> Option<Placed<'a, D, P>> {
         Some([self.get(pair.a)?, self.get(pair.b)?])
     }
 

@@ -54,7 +54,7 @@ impl<const D: usize> World<D> {
     fn owners(&self, slot: u32) -> Vec<u32> {
         let mut owners = Vec::new();
         let seeker = [(slot, u64::MAX)].into_iter();
-        self.index.forest.for_each_owner_near(self.instruction_set, seeker, |b| owners.push(b));
+        self.index.trees.for_each_owner_near(self.instruction_set, seeker, |b| owners.push(b));
         // The trees do not lead to every contact of these pages.
         for page in self
             .state

@@ -218,7 +218,7 @@ impl<const D: usize> QueryRecord<D> {
     }
 
     fn draw_to(&self, line: &mut dyn FnMut(Line<D>)) {
-        let Ok((path, max_fraction)) = self.subject.path() else { return };
+        let (path, max_fraction) = self.subject.path();
         let last_hit = self.hits().last().map_or(1.0, |hit| hit.fraction());
         let end = if max_fraction.is_finite() { max_fraction } else { last_hit };
         let (bounds, way) = (finite(path.shape()), path.translation());

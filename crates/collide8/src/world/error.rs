@@ -73,6 +73,11 @@ pub enum WorldError {
     /// The reuse distance is not a length.
     #[error("the reuse distance is negative, NaN or too large")]
     InvalidReuseDistance,
+    /// The skin of a cast is not a length, or its shape is a surface.
+    #[error(
+        "the skin is negative, NaN or too large, or is on a shape that is neither convex nor a compound"
+    )]
+    InvalidSkin,
     /// The allocator has no room for the contacts of all the pairs that an update found.
     #[error(
         "the bounds of {pairs} pairs overlap, and the {bytes} bytes that they may need cannot be had"

@@ -26,6 +26,9 @@ pub use draw::{DrawOptions, Line, LineKind};
 pub use error::WorldError;
 pub use event::{Event, EventKind, SweptHit};
 pub use handle::{Handle, Identity};
-pub use query::{Query, QueryOverlap, QueryRecord, ShapeCast, Visits, WorldHit};
+pub use query::{
+    Query, QueryItem, QueryOverlap, QueryRecord, ShapeCast, Visits, WorldDistance, WorldHit,
+    WorldManifold, WorldPart,
+};
 pub use snapshot::SnapshotError;
 pub use update::{UpdateOptions, UpdateStats};

@@ -13,4 +13,5 @@ pub mod manifold;
 pub mod moved;
 pub mod penetration;
 pub mod shape_hit;
+pub mod signed_distance;
 pub mod simplex;

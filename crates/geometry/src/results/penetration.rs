@@ -102,3 +102,9 @@ pub fn penetration<const D: usize>(
     let [offset_a, offset_b] = offsets;
     Penetration { normal, depth, origin, offset_a, offset_b, parts: [Part::WHOLE; 2] }
 }
+
+/// The position of A, which the offsets are from.
+#[inline]
+pub(super) fn origin_of<const D: usize>(penetration: &Penetration<D>) -> Vector<D> {
+    penetration.origin
+}

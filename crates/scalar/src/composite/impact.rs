@@ -6,7 +6,7 @@ use collide8_geometry::internal::math::{Vector, compose, rotation_of};
 use collide8_geometry::internal::results::{self, ImpactFields, Moved, Placing, require};
 use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
 use collide8_geometry::{
-    Ball, Impact, ImpactOptions, ImpactStatus, Part, QueryError, ShapeRef, Sides, Sweep,
+    Ball, Impact, ImpactOptions, ImpactStatus, QueryError, ShapeRef, Sides, Sweep,
 };
 
 use super::inside::Buried;
@@ -15,21 +15,103 @@ use super::scene::Scene;
 use crate::convex::find_impact;
 use crate::precise::vector::wide;
 
-/// Takes the numbers of a piece of A and one of B, and gives the fraction past which none matter.
-pub type VisitPair<'v> = dyn FnMut([u32; 2]) -> ControlFlow<(), f32> + 'v;
-
-/// Visits at least the pairs of pieces that meet, until the visitor breaks. B may be a ball that
+/// Gives the search at least the pairs of pieces that meet, until it breaks. Its B may be a ball that
 /// stands in for the caller's.
-pub type FindPairs<'f, const D: usize> = dyn Fn(&Scene<'_, D>, &mut VisitPair<'_>) + 'f;
+pub type FindPairs<'f, const D: usize> = dyn Fn(&mut ImpactSearch<'_, D>) + 'f;
 
 /// Gives a piece of one shape that is inside the other.
 pub type FindBuried<'f, const D: usize> = dyn Fn(&Scene<'_, D>) -> Option<Buried<D>> + 'f;
 
-/// Visits every pair.
-pub fn all_pairs<const D: usize>(scene: &Scene<'_, D>, visit: &mut VisitPair<'_>) {
-    let [count_a, count_b] = scene.shapes.each_ref().map(|body| body.piece_count());
+/// A piece, with the sweep on which it moves as its shape does.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct SweptPiece<'a, const D: usize> {
+    pub form: Form<'a, D>,
+    pub sweep: Sweep<D>,
+    pub index: u32,
+}
+
+/// The earliest impact so far, among the pairs of pieces of two shapes.
+pub struct ImpactSearch<'a, const D: usize> {
+    /// The shapes at their starts.
+    pub scene: Scene<'a, D>,
+    /// Those to ask two pieces with.
+    pub options: ImpactOptions,
+    shapes: [ShapeRef<'a, D>; 2],
+    sweeps: [&'a Sweep<D>; 2],
+    first: Result<Option<Impact<D>>, QueryError>,
+}
+
+impl<'a, const D: usize> ImpactSearch<'a, D> {
+    /// The piece of A and the piece of B with these numbers, unless one is a hole.
+    pub fn pieces(&self, [a, b]: [u32; 2]) -> Option<[SweptPiece<'a, D>; 2]> {
+        let piece = |side: usize, index| {
+            let (form, sweep) = swept_piece(self.shapes[side], self.sweeps[side], index)?;
+            Some(SweptPiece { form, sweep, index })
+        };
+        Some([piece(0, a)?, piece(1, b)?])
+    }
+
+    /// Finds the impact of two pieces, and takes it.
+    pub fn ask(&mut self, pieces: &[SweptPiece<'_, D>; 2]) {
+        let [a, b] = pieces;
+        self.take(
+            pieces,
+            find_impact(a.form.shape(), &a.sweep, b.form.shape(), &b.sweep, &self.options),
+        );
+    }
+
+    /// Keeps the impact of two pieces, if it is the earliest.
+    pub fn take(&mut self, pieces: &[SweptPiece<'_, D>; 2], impact: Result<Impact<D>, QueryError>) {
+        self.first = self.first.and_then(|old| {
+            let (impact, origin) = (impact?, self.scene.origin());
+            let shift = wide(pieces[0].sweep.start().position()) - origin.widened();
+            let parts =
+                [0, 1].map(|side| ShapeView::of(self.shapes[side]).part(pieces[side].index));
+            let impact = impact.moved(Placing { origin, shift, parts });
+            let is_first = old.is_none_or(|old| rank(&impact) < rank(&old))
+                && self.is_in_front(pieces, impact.fraction()) == Some(true);
+            Ok(if is_first { Some(impact) } else { old })
+        });
+    }
+
+    /// The fraction past which no pieces matter, unless the search is over.
+    pub fn limit(&self) -> ControlFlow<(), f32> {
+        match &self.first {
+            Ok(None) => ControlFlow::Continue(self.options.max_fraction()),
+            Ok(Some(impact)) if impact.status() != ImpactStatus::Overlapped => {
+                ControlFlow::Continue(impact.fraction())
+            }
+            _ => ControlFlow::Break(()),
+        }
+    }
+
+    /// The body must be in front of a one-sided level when it touches, wherever it started.
+    fn is_in_front(&self, pieces: &[SweptPiece<'_, D>; 2], fraction: f32) -> Option<bool> {
+        if self.scene.level().sides() != Some(Sides::Front) {
+            return Some(true);
+        }
+        let poses = self.sweeps.map(|sweep| sweep.pose_at(fraction));
+        let then = Scene::new(self.shapes[0], &poses[0], self.shapes[1], &poses[1]).ok()?;
+        let (level, body) = (pieces[1 - then.smaller].index, pieces[then.smaller].index);
+        Some(then.faces(&then.level().piece(level)?, then.body().piece(body)?.center))
+    }
+}
+
+fn rank<const D: usize>(impact: &Impact<D>) -> impl PartialOrd + use<D> {
+    let (status, parts) = (impact.status(), [impact.part_a(), impact.part_b()]);
+    let is_free = status == ImpactStatus::Separated;
+    (impact.fraction(), is_free, status != ImpactStatus::Overlapped, impact.distance(), parts)
+}
+
+/// Asks every pair.
+pub fn all_pairs<const D: usize>(search: &mut ImpactSearch<'_, D>) {
+    let [count_a, count_b] = search.scene.shapes.each_ref().map(|body| body.piece_count());
     let mut pairs = (0..count_a).flat_map(|a| (0..count_b).map(move |b| [a, b]));
-    let _ = pairs.try_for_each(|pair| visit(pair).map_continue(drop));
+    let _ = pairs.try_for_each(|pair| {
+        search.pieces(pair).inspect(|pieces| search.ask(pieces));
+        search.limit().map_continue(drop)
+    });
 }
 
 /// The earliest impact of the pieces that `find_pairs` names.
@@ -67,50 +149,9 @@ fn earliest<'a, const D: usize>(
         .with_max_fraction(options.max_fraction())
         .with_separation(options.separation())
         .with_tolerance(options.tolerance());
-    let is_one_sided = scene.level().sides() == Some(Sides::Front);
-    let ask = |[i, j]: [u32; 2]| {
-        let (a, sweep_a, part_a) = swept_piece(shapes[0], sweeps[0], i)?;
-        let (b, sweep_b, part_b) = swept_piece(shapes[1], sweeps[1], j)?;
-        let origin = scene.origin();
-        let shift = wide(sweep_a.start().position()) - origin.widened();
-        let impact = find_impact(a.shape(), &sweep_a, b.shape(), &sweep_b, &plain);
-        if let Ok(impact) = &impact
-            && is_one_sided
-        {
-            // The body must be in front when it touches, wherever it started.
-            let poses = sweeps.map(|sweep| sweep.pose_at(impact.fraction()));
-            let then = Scene::new(shapes[0], &poses[0], shapes[1], &poses[1]).ok()?;
-            let (level, body) = if then.smaller == 1 { (i, j) } else { (j, i) };
-            if !then.faces(&then.level().piece(level)?, then.body().piece(body)?.center) {
-                return None;
-            }
-        }
-        Some(impact.map(|impact| impact.moved(Placing { origin, shift, parts: [part_a, part_b] })))
-    };
-    let rank = |impact: &Impact<D>| {
-        let (status, parts) = (impact.status(), [impact.part_a(), impact.part_b()]);
-        let is_free = status == ImpactStatus::Separated;
-        (impact.fraction(), is_free, status != ImpactStatus::Overlapped, impact.distance(), parts)
-    };
-
-    let mut first = Ok(None::<Impact<D>>);
-    find_pairs(&scene, &mut |pair| {
-        match (ask(pair), first) {
-            (Some(Err(error)), _) => first = Err(error),
-            (Some(Ok(impact)), Ok(old)) if old.is_none_or(|old| rank(&impact) < rank(&old)) => {
-                first = Ok(Some(impact));
-            }
-            _ => {}
-        }
-        match first {
-            Ok(None) => ControlFlow::Continue(options.max_fraction()),
-            Ok(Some(impact)) if impact.status() != ImpactStatus::Overlapped => {
-                ControlFlow::Continue(impact.fraction())
-            }
-            _ => ControlFlow::Break(()),
-        }
-    });
-    let end = options.max_fraction();
+    let mut search = ImpactSearch { scene, options: plain, shapes, sweeps, first: Ok(None) };
+    find_pairs(&mut search);
+    let (first, end) = (search.first, options.max_fraction());
     Ok(first?.unwrap_or(without_touch(ImpactStatus::Separated, end, scene.origin(), Vector::ZERO)))
 }
 
@@ -134,24 +175,23 @@ fn without_touch<const D: usize>(
     })
 }
 
-/// A piece, with the sweep on which it moves as its shape does.
 fn swept_piece<'a, const D: usize>(
     shape: ShapeRef<'a, D>,
     sweep: &Sweep<D>,
     index: u32,
-) -> Option<(Form<'a, D>, Sweep<D>, Part)> {
+) -> Option<(Form<'a, D>, Sweep<D>)> {
     let large = ShapeView::of(shape);
     if large.is_convex() {
-        return Some((Form::Solid(large), *sweep, Part::WHOLE));
+        return Some((Form::Solid(large), *sweep));
     }
     Some(match large.piece(index)? {
-        LocalPiece::Facet(corners) => (Form::facet(corners), *sweep, large.part(index)),
+        LocalPiece::Facet(corners) => (Form::facet(corners), *sweep),
         LocalPiece::Leaf(leaf) => {
             let arm = wide(sweep.local_center()) - wide(leaf.pose.position());
             let center = rotation_of(&leaf.pose).matrix().unrotate(arm).narrowed();
             let own =
                 Sweep::new(compose(sweep.start(), &leaf.pose), compose(sweep.end(), &leaf.pose));
-            (Form::Solid(leaf.shape.view()), own.with_local_center(center.0), leaf.part)
+            (Form::Solid(leaf.shape.view()), own.with_local_center(center.0))
         }
     })
 }

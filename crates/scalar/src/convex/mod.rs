@@ -30,4 +30,6 @@ pub use query::cast::{find_ray_hit, find_shape_hit};
 pub use query::distance::{distance_traced, find_distance, find_distance_with, find_overlap};
 pub use query::impact::find_impact;
 pub use query::manifold::find_manifold;
-pub use query::penetration::{deep_penetration, find_penetration, shallow_penetration};
+pub use query::penetration::{
+    deep_penetration, find_penetration, find_signed_distance, shallow_penetration,
+};

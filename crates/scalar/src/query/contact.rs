@@ -15,6 +15,8 @@ use crate::convex::{Dim, Dimension, are_convex, find_manifold, find_penetration}
 /// With a composite shape it is the deepest point of the [`manifolds`], and moving by it may leave other
 /// pieces in overlap.
 ///
+/// This tries every piece of a large shape. `collide8::prepared::penetration` uses its tree.
+///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
 /// let block = Cuboid::new([1.0, 1.0, 1.0]);
@@ -82,6 +84,8 @@ where
 /// to 1.8 degrees share a manifold, which names the deepest of them. Past [`Manifolds::MAX`], the two
 /// with the nearest normals are merged, or if those differ by over 18 degrees the shallower is left
 /// out. Two surfaces give [`QueryError::TwoSurfaces`].
+///
+/// This tries every piece of a large shape. `collide8::prepared::manifolds` uses its tree.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};

@@ -10,6 +10,8 @@ use crate::convex::{Dim, Dimension, are_convex, find_distance, find_distance_wit
 ///
 /// A surface counts from both sides, and has no inside unless it was made solid.
 ///
+/// This tries every piece of a large shape. `collide8::prepared::overlap` uses its tree.
+///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
 /// let tile = Cuboid::new([1.0, 1.0]);
@@ -41,6 +43,8 @@ where
 ///
 /// For composite shapes it is the gap of the nearest pieces, which it names.
 ///
+/// This tries every piece of a large shape. `collide8::prepared::distance` uses its tree.
+///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
 /// let (block, ball) = (Cuboid::new([1.0, 1.0, 1.0]), Ball::from_radius(0.5));
@@ -71,6 +75,8 @@ where
 /// that equals it is reported.
 ///
 /// Large shapes leave the cache as it is.
+///
+/// This tries every piece of a large shape. `collide8::prepared::distance_with` uses its tree.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};

@@ -3,3 +3,4 @@
 pub mod contact;
 pub mod distance;
 pub mod motion;
+pub mod signed_distance;

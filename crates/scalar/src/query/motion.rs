@@ -19,6 +19,8 @@ use crate::convex::{Dim, Dimension, are_convex, find_impact, find_ray_hit, find_
 /// On a surface the normal is the face's own, turned towards the ray, and no ray passes between
 /// facets that share an edge or a vertex.
 ///
+/// This tries every piece of a large shape. `collide8::prepared::cast_ray` uses its tree.
+///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
 /// let ray = Ray::new([0.0, 0.5, 0.0], [8.0, 0.0, 0.0]);
@@ -51,6 +53,8 @@ where
 /// start, which is the only way to hit with no translation.
 ///
 /// A shape that the policy lets slide along a large one is not stopped by the seams between pieces.
+///
+/// This tries every piece of a large shape. `collide8::prepared::cast_shape` uses its tree.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
@@ -87,6 +91,8 @@ where
 /// start are [`Overlapped`](collide8_geometry::ImpactStatus::Overlapped).
 ///
 /// For composite shapes it is the earliest impact of any pieces.
+///
+/// This tries every piece of a large shape. `collide8::prepared::time_of_impact` uses its tree.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};

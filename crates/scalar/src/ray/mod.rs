@@ -11,6 +11,7 @@
 mod flat;
 mod frame;
 mod polytope;
+pub(crate) mod posed;
 mod round;
 
 pub use flat::{line_triangle, polygon, triangle};

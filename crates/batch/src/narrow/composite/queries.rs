@@ -1,5 +1,7 @@
 //! What each query does with composite pairs.
 
+use core::cell::Cell;
+
 use arrayvec::ArrayVec;
 use collide8_geometry::{Distance, DistanceOptions, Manifold, Pose, QueryError};
 use collide8_scalar::internal::deepest_overlap;
@@ -10,6 +12,7 @@ use super::collectors::{AnyOverlap, LeastGap};
 use super::contacts::all_manifolds;
 use super::expand::expand;
 use super::impact::impact_of_composite;
+use super::meshes::{gap_of_mesh_and_ball, overlap_of_meshes};
 use super::prefetch::{CompositePairs, prefetched};
 use super::rays::rays_at_composite;
 use super::trees::Trees;
@@ -38,13 +41,17 @@ fn least_gaps<const D: usize>(
     set: InstructionSet,
     pairs: &mut CompositePairs<'_, '_, D, Pose<D>>,
     options: DistanceOptions,
-    report: &mut dyn FnMut(usize, Answer<Option<Distance<D>>>),
+    report: &dyn Fn(usize, Answer<Option<Distance<D>>>),
 ) where
     Dim<D>: Dimension<D>,
 {
     let check =
         |pair| Trees::of_pair(set, pair).and_then(|trees| options.validate().map(|()| trees));
-    let checked = &mut prefetched(set, pairs).map(|(position, pair)| (position, check(pair)));
+    let is_open = |&(position, pair): &(usize, _)| {
+        gap_of_mesh_and_ball(set, pair, &options).map(|gap| report(position, Ok(gap))).is_none()
+    };
+    let checked =
+        &mut prefetched(set, pairs).filter(is_open).map(|(position, pair)| (position, check(pair)));
     expand(set, &mut LeastGap { options, least: None }, checked, &mut |position, found| {
         report(
             position,
@@ -63,10 +70,23 @@ where
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     ) {
-        let checked = &mut prefetched(set, pairs)
-            .map(|(position, pair)| (position, Trees::of_pair(set, pair)));
+        let answers = Cell::from_mut(answers).as_slice_of_cells();
+        let report = |position: usize, found: Answer<(bool, &Trees<'_, D>)>| {
+            answers[position]
+                .set(found.map(|(touches, trees)| touches || trees.buried().is_some()));
+        };
+        let checked = &mut prefetched(set, pairs).filter_map(|(position, pair)| {
+            let trees = Trees::of_pair(set, pair);
+            if let Ok(trees) = &trees
+                && let Some(found) = overlap_of_meshes(trees)
+            {
+                report(position, found.map(|touches| (touches, trees)));
+                return None;
+            }
+            Some((position, trees))
+        });
         expand(set, &mut AnyOverlap::default(), checked, &mut |position, found| {
-            answers[position] = found.map(|(touches, trees)| touches || trees.buried().is_some());
+            report(position, found)
         });
     }
 }
@@ -81,8 +101,9 @@ where
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     ) {
-        least_gaps(set, pairs, DistanceOptions::default(), &mut |position, found| {
-            answers[position] = found.and_then(|gap| gap.ok_or(QueryError::NotConverged));
+        let answers = Cell::from_mut(answers).as_slice_of_cells();
+        least_gaps(set, pairs, DistanceOptions::default(), &|position, found| {
+            answers[position].set(found.and_then(|gap| gap.ok_or(QueryError::NotConverged)));
         });
     }
 }
@@ -97,7 +118,8 @@ where
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     ) {
-        least_gaps(set, pairs, self.0, &mut |position, found| answers[position] = found);
+        let answers = Cell::from_mut(answers).as_slice_of_cells();
+        least_gaps(set, pairs, self.0, &|position, found| answers[position].set(found));
     }
 }
 
@@ -169,7 +191,7 @@ where
             sorted.sort_unstable_by_key(|&(position, _)| (collider(position), position));
             for run in sorted.chunk_by(|one, next| collider(one.0) == collider(next.0)) {
                 let (shape, pose) = run[0].1;
-                let Some(shape) = shape.prepared() else { continue };
+
                 let mut rays = ArrayVec::<_, RAYS_IN_A_RUN>::new();
                 let mut hits = ArrayVec::<_, RAYS_IN_A_RUN>::new();
                 for &(position, _) in run {

@@ -101,7 +101,17 @@ pub fn lane_shape<'a, const D: usize>(
     shape: &'a Shape<D>,
     index: u32,
 ) -> Cow<'a, Shape<D>> {
-    match piece.form {
+    shape_of_form(&piece.form, shape, index)
+}
+
+/// The same, given the piece's form.
+#[inline(always)]
+pub fn shape_of_form<'a, const D: usize>(
+    form: &Form<'_, D>,
+    shape: &'a Shape<D>,
+    index: u32,
+) -> Cow<'a, Shape<D>> {
+    match *form {
         Form::Triangle(triangle) => Cow::Owned(triangle.into()),
         Form::Segment(segment) => Cow::Owned(segment.into()),
         Form::Solid(_) => Cow::Borrowed(shape.solid_piece(index)),

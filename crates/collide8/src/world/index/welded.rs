@@ -1,27 +1,26 @@
 //! Finding the welded colliders in a region.
 
-use core::cell::Cell;
 use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 use collide8_batch::InstructionSet;
-use collide8_batch::internal::trees::Target;
+
 use collide8_geometry::Aabb;
 use collide8_scalar::aabb;
 
-use super::forest::Forest;
+use super::trees::Trees;
 use crate::world::state::Slots;
 
 /// How many are put in order for each search of the trees.
 const RUN: usize = 256;
 
-impl<const D: usize> Forest<D> {
+impl<const D: usize> Trees<D> {
     /// Visits the colliders of the level whose bounds meet `region`, in the order of their slots, so
-    /// that nothing depends on the trees. `changed` must give all of them that have changed.
+    /// that nothing depends on the trees. `changed` must visit those of them that have changed.
     pub fn for_each_welded(
         &self,
         (set, slots): (InstructionSet, &Slots<D>),
-        changed: impl Iterator<Item = u32> + Clone,
+        changed: &dyn Fn(&mut dyn FnMut(u32)),
         region: &Aabb<D>,
         mut visit: impl FnMut(u32),
     ) {
@@ -41,16 +40,13 @@ impl<const D: usize> Forest<D> {
                     found.truncate(RUN);
                 }
             };
-            changed.clone().for_each(&mut offer);
-            for (_, stand) in self.trees().filter(|&(tree, _)| Self::is_fixed(tree)) {
-                let _ =
-                    stand.tree.search(set, Target::In(*region), &Cell::new(0), &mut |slot, _| {
-                        if !slots.changes.has(slot) {
-                            offer(slot);
-                        }
-                        Continue(0.0)
-                    });
-            }
+            changed(&mut offer);
+            let _ = self.fixed().meet(set, [(0, *region, u64::MAX)].into_iter(), |_, slot| {
+                if !slots.changes.has(slot) {
+                    offer(slot);
+                }
+                Continue(())
+            });
             found.sort_unstable();
             found.into_iter().for_each(&mut visit);
             first = end;

@@ -1,101 +1,61 @@
-//! Rays, shape casts, and casts of a box at bounds.
+//! Shape casts, and casts of a box at bounds.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow::{Break, Continue};
 
-use collide8_batch::internal::dispatch::{self, Collider, Welded};
-use collide8_batch::internal::jobs::{plain_workers, share};
+use arrayvec::ArrayVec;
+use collide8_batch::internal::dispatch::{self, Slide};
+use collide8_batch::internal::short_lists;
+use collide8_batch::internal::trees::{Candidate, Target};
 use collide8_batch::{CastGoal, precompiled};
-use collide8_geometry::{Aabb, Moving, Pose, QueryError, Ray};
+use collide8_geometry::internal::results::require;
+use collide8_geometry::internal::shapes::ShapeView;
+use collide8_geometry::{Aabb, Moving, QueryError, ShapeHit, StartPolicy};
 use collide8_scalar::{Dim, Dimension, aabb};
 
+use super::found::with_list;
 use super::hit::{Touch, Visits, WorldHit};
-use super::scope::{Failure, QUERIES_IN_A_JOB, Query, with_slack};
-use super::subject::{ShapeCast, Subject};
+use super::hits::{Hits, OneHit, Wanted};
+use super::level::Level;
+use super::pairs::with_pairs;
+use super::question::{Ended, Question, Run, keep_if};
+use super::scope::Query;
+use super::subject::{ShapeCast, Subject, checked_path};
 use crate::world::error::WorldError;
-use crate::world::state::Body;
-
-/// One way to test a collider. It stays apart from the search, so that a program that casts only rays
-/// is not built with the code of shape casts.
-trait Caster<const D: usize>: Fn(usize, CastGoal) -> Result<Option<Touch<D>>, QueryError> {}
-
-impl<const D: usize, F: Fn(usize, CastGoal) -> Result<Option<Touch<D>>, QueryError>> Caster<D>
-    for F
-{
-}
+use crate::world::state::{Body, Slots};
 
 impl<const D: usize> Query<'_, D>
 where
     Dim<D>: Dimension<D>,
 {
-    /// The closest hit of a ray. Of equally close ones it is that of the lowest index.
-    pub fn cast_ray(&self, ray: &Ray<D>) -> Result<Option<WorldHit<D>>, WorldError> {
-        precompiled!(|query: &Query<'_, D>,
-                      ray: &Ray<D>|
-         -> Result<Option<WorldHit<D>>, WorldError> {
-            query.closest(&Subject::Ray(*ray), &query.ray_caster(ray))
-        })(self, ray)
-    }
-
-    /// Whether a ray hits anything. It stops at the first hit that it finds, and does not name it, as
-    /// that would differ between a world and its snapshot.
-    pub fn cast_ray_any(&self, ray: &Ray<D>) -> Result<bool, WorldError> {
-        precompiled!(|query: &Query<'_, D>, ray: &Ray<D>| -> Result<bool, WorldError> {
-            query.any(&Subject::Ray(*ray), &query.ray_caster(ray))
-        })(self, ray)
-    }
-
-    /// Replaces `hits` with the first hit of a ray on each collider, the closest first.
-    pub fn cast_ray_all(
-        &self,
-        ray: &Ray<D>,
-        hits: &mut Vec<WorldHit<D>>,
-    ) -> Result<Visits, WorldError> {
-        precompiled!(|query: &Query<'_, D>,
-                      ray: &Ray<D>,
-                      hits: &mut Vec<WorldHit<D>>|
-         -> Result<Visits, WorldError> {
-            query.all(&Subject::Ray(*ray), &query.ray_caster(ray), hits)
-        })(self, ray, hits)
-    }
-
-    /// Replaces `answers` with what [`cast_ray`](Self::cast_ray) gives for each ray.
-    pub fn cast_rays(
-        &self,
-        rays: &[Ray<D>],
-        answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>,
-    ) {
-        precompiled!(
-            |query: &Query<'_, D>,
-             rays: &[Ray<D>],
-             answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>| {
-                query.each(rays, answers, Query::cast_ray);
-            }
-        )(self, rays, answers);
-    }
-
-    /// Replaces `answers` with what [`cast_ray_any`](Self::cast_ray_any) gives for each ray.
-    pub fn cast_rays_any(&self, rays: &[Ray<D>], answers: &mut Vec<Result<bool, WorldError>>) {
-        precompiled!(|query: &Query<'_, D>,
-                      rays: &[Ray<D>],
-                      answers: &mut Vec<Result<bool, WorldError>>| {
-            query.each(rays, answers, Query::cast_ray_any);
-        })(self, rays, answers);
-    }
-
     /// As [`cast_ray`](Self::cast_ray), for a shape.
     pub fn cast_shape(&self, cast: &ShapeCast<D>) -> Result<Option<WorldHit<D>>, WorldError> {
         precompiled!(|query: &Query<'_, D>,
                       cast: &ShapeCast<D>|
          -> Result<Option<WorldHit<D>>, WorldError> {
-            query.with_shape_caster(cast, |query, subject, test| query.closest(subject, test))
+            let found = query.ask(&Casts::one(cast, Wanted::Closest), 0, &mut Default::default());
+            Ok(found?.0)
         })(self, cast)
     }
 
     /// As [`cast_ray_any`](Self::cast_ray_any), for a shape.
     pub fn cast_shape_any(&self, cast: &ShapeCast<D>) -> Result<bool, WorldError> {
         precompiled!(|query: &Query<'_, D>, cast: &ShapeCast<D>| -> Result<bool, WorldError> {
-            query.with_shape_caster(cast, |query, subject, test| query.any(subject, test))
+            let found = query.ask(&Casts::one(cast, Wanted::Any), 0, &mut Default::default());
+            Ok(found?.0.is_some())
+        })(self, cast)
+    }
+
+    /// As [`cast_ray_any_hit`](Self::cast_ray_any_hit), for a shape.
+    pub fn cast_shape_any_hit(
+        &self,
+        cast: &ShapeCast<D>,
+    ) -> Result<Option<WorldHit<D>>, WorldError> {
+        precompiled!(|query: &Query<'_, D>,
+                      cast: &ShapeCast<D>|
+         -> Result<Option<WorldHit<D>>, WorldError> {
+            let found =
+                query.ask(&Casts::one(cast, Wanted::FirstBounds), 0, &mut Default::default());
+            Ok(found?.0)
         })(self, cast)
     }
 
@@ -109,7 +69,8 @@ where
                       cast: &ShapeCast<D>,
                       hits: &mut Vec<WorldHit<D>>|
          -> Result<Visits, WorldError> {
-            query.with_shape_caster(cast, |query, subject, test| query.all(subject, test, hits))
+            let ask = |state: &mut _| query.ask(&Casts::one(cast, Wanted::All), 0, state);
+            Ok(with_list(hits, |state: &mut CastState<D>| &mut state.hits.all, ask)?.1)
         })(self, cast, hits)
     }
 
@@ -119,13 +80,12 @@ where
         casts: &[ShapeCast<D>],
         answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>,
     ) {
-        precompiled!(
-            |query: &Query<'_, D>,
-             casts: &[ShapeCast<D>],
-             answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>| {
-                query.each(casts, answers, Query::cast_shape);
-            }
-        )(self, casts, answers);
+        precompiled!(|query: &Query<'_, D>,
+                      casts: &[ShapeCast<D>],
+                      answers: &mut Vec<OneHit<D>>| {
+            let question = &Casts { casts, wanted: Wanted::Closest };
+            query.ask_each((question, casts.len()), answers, |(hit, _)| hit);
+        })(self, casts, answers);
     }
 
     /// Replaces `answers` with what [`cast_shape_any`](Self::cast_shape_any) gives for each cast.
@@ -137,7 +97,22 @@ where
         precompiled!(|query: &Query<'_, D>,
                       casts: &[ShapeCast<D>],
                       answers: &mut Vec<Result<bool, WorldError>>| {
-            query.each(casts, answers, Query::cast_shape_any);
+            let question = &Casts { casts, wanted: Wanted::Any };
+            query.ask_each((question, casts.len()), answers, |(hit, _)| hit.is_some());
+        })(self, casts, answers);
+    }
+
+    /// Replaces `answers` with what [`cast_shape_any_hit`](Self::cast_shape_any_hit) gives for each cast.
+    pub fn cast_shapes_any_hit(
+        &self,
+        casts: &[ShapeCast<D>],
+        answers: &mut Vec<Result<Option<WorldHit<D>>, WorldError>>,
+    ) {
+        precompiled!(|query: &Query<'_, D>,
+                      casts: &[ShapeCast<D>],
+                      answers: &mut Vec<OneHit<D>>| {
+            let question = &Casts { casts, wanted: Wanted::FirstBounds };
+            query.ask_each((question, casts.len()), answers, |(hit, _)| hit);
         })(self, casts, answers);
     }
 
@@ -155,204 +130,211 @@ where
                       max_fraction: f32,
                       hits: &mut Vec<WorldHit<D>>|
          -> Result<Visits, WorldError> {
-            let slots = &query.world.state.slots;
-            let test = |slot: usize, _| {
-                let hit = aabb::cast(&Moving::still(slots.bounds(slot, 0.0)), moving, max_fraction);
-                Ok(hit.map(|hit| Touch::on_bounds(hit, slots.bodies[slot].pose.position())))
-            };
-            query.all(&Subject::BoxCast(*moving, max_fraction), &test, hits)
+            let ask = |state: &mut _| query.ask(&BoxCast(*moving, max_fraction), 0, state);
+            Ok(with_list(hits, |state: &mut Hits<D>| &mut state.all, ask)?.1)
         })(self, moving, max_fraction, hits)
     }
+}
 
-    fn ray_caster(&self, ray: &Ray<D>) -> impl Caster<D> {
-        move |slot: usize, goal| {
-            let Body { pose, shape_id } = &self.world.state.slots.bodies[slot];
-            let shape = self.world.state.slots.shapes.get(*shape_id);
-            Ok(dispatch::cast_ray(self.world.instruction_set, (&shape, pose), ray, goal)?
-                .map(Touch::from))
+struct Casts<'a, const D: usize> {
+    casts: &'a [ShapeCast<D>],
+    wanted: Wanted,
+}
+
+#[derive(Default)]
+struct CastState<const D: usize> {
+    hits: Hits<D>,
+    /// How it begins among the welded colliders, which is found once for all of them.
+    slide: Option<Slide<D>>,
+}
+
+impl<'a, const D: usize> Casts<'a, D> {
+    fn one(cast: &'a ShapeCast<D>, wanted: Wanted) -> Self {
+        Self { casts: core::slice::from_ref(cast), wanted }
+    }
+
+    fn goal(&self) -> CastGoal {
+        if matches!(self.wanted, Wanted::Any | Wanted::FirstBounds) {
+            CastGoal::Any
+        } else {
+            CastGoal::Closest
         }
     }
 
-    /// Runs a search for a shape cast. Among welded colliders, how that begins is found once for all.
-    fn with_shape_caster<R>(
+    #[inline(always)]
+    fn take(
         &self,
-        cast: &ShapeCast<D>,
-        search: impl FnOnce(&Self, &Subject<D>, &dyn Caster<D>) -> R,
-    ) -> R {
-        let (set, slots, level) =
-            (self.world.instruction_set, &self.world.state.slots, &Level { query: self, cast });
-        let ShapeCast { shape, pose, translation, options } = cast;
-        // If the cast is not valid, the test of each collider says why.
-        let slide = (!slots.welds.is_empty())
-            .then(|| dispatch::slide_on_welded(set, level, *translation, options).ok())
-            .flatten();
-        let test = |slot: usize, goal| {
-            let hit = match slide.as_ref().filter(|_| slots.is_in_level(slot as u32)) {
-                Some(slide) => {
-                    let member = (slot as u32, slots.welded(slot as u32));
-                    dispatch::cast_at_welded(
-                        set,
-                        (level, slide),
-                        member,
-                        *translation,
-                        options,
-                        goal,
-                    )
-                }
-                None => {
-                    let Body { pose: place, shape_id } = &slots.bodies[slot];
-                    dispatch::cast_shape(
-                        set,
-                        [(&slots.shapes.get(*shape_id), place), (shape, pose)],
-                        *translation,
-                        options,
-                        goal,
-                    )
-                }
-            };
-            Ok(hit?.map(Touch::from))
+        run: &mut Run<'_, D, CastState<D>>,
+        candidate: &Candidate,
+        answer: &Result<Option<ShapeHit<D>>, QueryError>,
+    ) {
+        let (query, (seeker, state)) = (run.query, run.own(candidate));
+        state.hits.take((query, self.wanted), (candidate, seeker), answer);
+    }
+
+    /// Tests a candidate if it is a part of the level, and says whether it is.
+    fn test_welded(&self, run: &mut Run<'_, D, CastState<D>>, candidate: &Candidate) -> bool {
+        let (query, cast, slot) =
+            (run.query, &self.casts[run.position(candidate)], candidate.number);
+        let (set, slots) = (query.world.instruction_set, &query.world.state.slots);
+        let Some(slide) = run.own(candidate).1.slide.as_ref().filter(|_| slots.is_in_level(slot))
+        else {
+            return false;
         };
-        let lift = slide.as_ref().map_or(0.0, |slide| 2.0 * slide.lift.length() as f32);
-        search(&self.reaching(lift), &Subject::Cast(cast.clone()), &test)
+        let (level, member) =
+            (&Level { query, body: (cast.body(), &cast.pose) }, (slot, slots.welded(slot)));
+        let answer = dispatch::cast_at_welded(
+            set,
+            (level, slide),
+            member,
+            cast.translation,
+            &cast.options,
+            self.goal(),
+        );
+        self.take(run, candidate, &answer);
+        true
+    }
+
+    /// Tests candidates whose casts have the same options.
+    #[inline(never)]
+    fn test_alike<const N: usize>(
+        &self,
+        run: &mut Run<'_, D, CastState<D>>,
+        candidates: &[Candidate],
+    ) {
+        let (world, cast) =
+            (run.query.world, |place: usize| &self.casts[run.position(&candidates[place])]);
+        let mut translations = ArrayVec::<_, N>::new();
+        let mut answers = ArrayVec::<_, N>::new();
+        translations.extend((0..candidates.len()).map(|place| cast(place).translation));
+        answers.extend(candidates.iter().map(|_| Ok(None)));
+        let body = |place: usize| (cast(place).body(), cast(place).pose);
+        with_pairs::<D, N>(&world.state.slots, candidates, body, |pairs| {
+            let motion = (&translations[..], cast(0).options, self.goal());
+            short_lists::cast_shapes(world.instruction_set, pairs, motion, &mut answers);
+        });
+        candidates
+            .iter()
+            .zip(&answers)
+            .for_each(|(candidate, answer)| self.take(run, candidate, answer));
     }
 }
 
-/// The welded colliders that a query sees, with the shape that is cast at them.
-struct Level<'l, 'w, const D: usize> {
-    query: &'l Query<'w, D>,
-    cast: &'l ShapeCast<D>,
-}
+impl<const D: usize> Question<D> for Casts<'_, D> {
+    type State = CastState<D>;
+    type Output = (Option<WorldHit<D>>, Visits);
 
-impl<const D: usize> Welded<D> for Level<'_, '_, D> {
-    fn body(&self, _: usize) -> Collider<'_, D, Pose<D>> {
-        (&self.cast.shape, &self.cast.pose)
+    fn start(
+        &self,
+        query: &Query<'_, D>,
+        position: usize,
+        state: &mut CastState<D>,
+    ) -> Result<Target<D>, WorldError> {
+        let (cast, world) = (&self.casts[position], query.world);
+        let mut path = cast.path()?;
+        state.slide = None;
+        if !world.state.slots.welds.is_empty() {
+            // If the cast cannot meet a level, the test of each collider says why.
+            let level = &Level { query, body: (cast.body(), &cast.pose) };
+            state.slide = dispatch::slide_on_welded(
+                world.instruction_set,
+                level,
+                cast.translation,
+                &cast.options,
+            )
+            .ok();
+            let lift = state.slide.as_ref().map_or(0.0, |slide| 2.0 * slide.lift.length() as f32);
+            path = Moving::new(path.shape().grown(lift), cast.translation);
+        }
+        Ok(state.hits.start(path, cast.options.max_fraction()))
     }
 
-    fn for_each_in<'w>(
-        &'w self,
+    #[inline]
+    fn is_composite(&self, slots: &Slots<D>, position: usize, slot: u32) -> bool {
+        let cast = &self.casts[position];
+        short_lists::is_composite(cast.body()) || slots.is_in_level(slot)
+    }
+
+    fn may_cull(&self, position: usize) -> bool {
+        // A cast that starts in contact may be lifted off its path.
+        let options = &self.casts[position].options;
+        options.start_policy() == StartPolicy::Report && options.encroachment() == 0.0
+    }
+
+    fn test<const N: usize>(
+        &self,
+        run: &mut Run<'_, D, CastState<D>>,
+        candidates: &mut [Candidate],
+    ) {
+        let candidates = keep_if(candidates, |it| run.wants(it) && !self.test_welded(run, it));
+        // The pairs of one call share their options.
+        let first = run.first;
+        let options = |it: &Candidate| {
+            let options = &self.casts[first + it.seeker as usize].options;
+            (
+                options.start_policy() as u8,
+                options.max_fraction().to_bits(),
+                options.encroachment().to_bits(),
+            )
+        };
+        candidates.sort_unstable_by_key(options);
+        for alike in candidates.chunk_by(|one, next| options(one) == options(next)) {
+            self.test_alike::<N>(run, alike);
+        }
+    }
+
+    fn finish(
+        &self,
+        query: &Query<'_, D>,
+        ended: Ended,
+        state: &mut CastState<D>,
+    ) -> Result<Self::Output, WorldError> {
+        let (slots, subject) =
+            (&query.world.state.slots, || Subject::Cast(self.casts[ended.position].clone()));
+        state.hits.finish((query, ended), subject, |touch, slot| {
+            let Body { pose, shape_id } = &slots.bodies[slot as usize];
+            touch.with_face_of(ShapeView::of(&*slots.shapes.get(*shape_id)), pose)
+        })
+    }
+}
+
+/// A moving box, with its maximum fraction.
+struct BoxCast<const D: usize>(Moving<Aabb<D>, D>, f32);
+
+impl<const D: usize> Question<D> for BoxCast<D> {
+    type State = Hits<D>;
+    type Output = (Option<WorldHit<D>>, Visits);
+
+    fn start(
+        &self,
+        _: &Query<'_, D>,
         _: usize,
-        region: &Aabb<D>,
-        visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
-    ) {
-        let (world, slots) = (self.query.world, &self.query.world.state.slots);
-        world.index.forest.for_each_welded(
-            (world.instruction_set, slots),
-            slots.changes.iter(),
-            region,
-            |slot| {
-                if self.query.sees(slot) {
-                    visit(slot, slots.welded(slot));
-                }
-            },
-        );
+        hits: &mut Hits<D>,
+    ) -> Result<Target<D>, WorldError> {
+        require(self.1 >= 0.0, QueryError::InvalidMaxFraction).map_err(WorldError::InvalidQuery)?;
+        Ok(hits.start(checked_path(self.0)?, self.1))
     }
-}
 
-impl<const D: usize> Query<'_, D> {
-    fn closest(
-        &self,
-        subject: &Subject<D>,
-        test: &dyn Caster<D>,
-    ) -> Result<Option<WorldHit<D>>, WorldError> {
-        let (mut best, mut has_failed) = (None::<(Touch<D>, u32)>, false);
-        let visits = self.search(subject.path()?, |slot| {
-            match test(slot as usize, CastGoal::Closest) {
-                Ok(Some(touch))
-                    if best.is_none_or(|(old, by)| (touch.fraction, slot) < (old.fraction, by)) =>
-                {
-                    best = Some((touch, slot));
-                }
-                Ok(_) => {}
-                Err(_) => has_failed = true,
-            }
-            Continue(best.map_or(f32::INFINITY, |(touch, _)| with_slack(touch.fraction)))
-        })?;
-        if has_failed {
-            // Only a failure before the hit counts, as the order of the search decides which others it meets.
-            self.collect(subject, test, best.map(|(touch, _)| touch.fraction), &mut |_| {})?;
+    fn may_cull(&self, _: usize) -> bool {
+        false
+    }
+
+    fn test<const N: usize>(&self, run: &mut Run<'_, D, Hits<D>>, candidates: &mut [Candidate]) {
+        let (query, slots) = (run.query, &run.query.world.state.slots);
+        for candidate in &*candidates {
+            let (slot, (seeker, hits)) = (candidate.number as usize, run.own(candidate));
+            let hit = aabb::cast(&Moving::still(slots.bounds(slot, 0.0)), &self.0, self.1);
+            let touch = hit.map(|hit| Touch::on_bounds(hit, slots.bodies[slot].pose.position()));
+            hits.take((query, Wanted::All), (candidate, seeker), &Ok(touch));
         }
-        let hit = best.map(|(touch, slot)| self.hit(touch, slot, visits));
-        self.record(subject, hit.as_slice(), &[], visits);
-        Ok(hit)
     }
 
-    fn any(&self, subject: &Subject<D>, test: &dyn Caster<D>) -> Result<bool, WorldError> {
-        let (mut found, mut failure) = (None, Failure::default());
-        let visits = self.search(subject.path()?, |slot| {
-            match test(slot as usize, CastGoal::Any) {
-                Ok(touch) => found = touch.map(|touch| (touch, slot)),
-                Err(cause) => failure.note(slot, cause),
-            }
-            if found.is_some() { Break(()) } else { Continue(f32::INFINITY) }
-        })?;
-        if found.is_none() {
-            failure.check(self.world)?;
-        }
-        self.record(
-            subject,
-            found.map(|(touch, slot)| self.hit(touch, slot, visits)).as_slice(),
-            &[],
-            visits,
-        );
-        Ok(found.is_some())
-    }
-
-    fn all(
+    fn finish(
         &self,
-        subject: &Subject<D>,
-        test: &dyn Caster<D>,
-        hits: &mut Vec<WorldHit<D>>,
-    ) -> Result<Visits, WorldError> {
-        hits.clear();
-        let visits = self
-            .collect(subject, test, None, &mut |hit| hits.push(hit))
-            .inspect_err(|_| hits.clear())?;
-        hits.iter_mut().for_each(|hit| hit.visits = visits);
-        hits.sort_unstable_by(|a, b| {
-            let by_fraction = a.fraction().partial_cmp(&b.fraction());
-            by_fraction.unwrap_or(core::cmp::Ordering::Equal).then(a.collider.cmp(&b.collider))
-        });
-        self.record(subject, hits, &[], visits);
-        Ok(visits)
-    }
-
-    /// Tests every collider on the way, up to `limit` if there is one.
-    fn collect(
-        &self,
-        subject: &Subject<D>,
-        test: &dyn Caster<D>,
-        limit: Option<f32>,
-        keep: &mut dyn FnMut(WorldHit<D>),
-    ) -> Result<Visits, WorldError> {
-        let ((path, max_fraction), mut failure) = (subject.path()?, Failure::default());
-        let visits = self.search((path, limit.unwrap_or(max_fraction)), |slot| {
-            match test(slot as usize, CastGoal::Closest) {
-                Ok(touch) => touch
-                    .into_iter()
-                    .for_each(|touch| keep(self.hit(touch, slot, Visits::default()))),
-                Err(cause) => failure.note(slot, cause),
-            }
-            Continue(f32::INFINITY)
-        })?;
-        failure.check(self.world).map(|()| visits)
-    }
-
-    fn each<T: Sync, R: Default + Clone + Send>(
-        &self,
-        inputs: &[T],
-        answers: &mut Vec<Result<R, WorldError>>,
-        ask: impl Fn(&Self, &T) -> Result<R, WorldError> + Sync,
-    ) {
-        answers.resize(inputs.len(), Ok(R::default()));
-        let jobs = answers.chunks_mut(QUERIES_IN_A_JOB).zip((0..).step_by(QUERIES_IN_A_JOB));
-        share(&mut plain_workers(inputs.len(), QUERIES_IN_A_JOB), jobs, |(), (answers, first)| {
-            for (answer, position) in answers.iter_mut().zip(first..) {
-                *answer = ask(&self.numbered(position), &inputs[position]);
-            }
-        });
-    }
-
-    fn hit(&self, touch: Touch<D>, slot: u32, visits: Visits) -> WorldHit<D> {
-        WorldHit { touch, collider: self.world.state.slots.identity(slot), visits }
+        query: &Query<'_, D>,
+        ended: Ended,
+        hits: &mut Hits<D>,
+    ) -> Result<Self::Output, WorldError> {
+        hits.finish((query, ended), || Subject::BoxCast(self.0, self.1), |touch, _| touch)
     }
 }

@@ -1,7 +1,8 @@
-//! What a query finds.
+//! What a cast or a test for overlap finds.
 
-use collide8_geometry::internal::math::Vector;
-use collide8_geometry::{Hit, Part, ShapeHit};
+use collide8_geometry::internal::math::{Vector, rotation_of, wide};
+use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
+use collide8_geometry::{Hit, Part, Pose, ShapeHit};
 
 use crate::world::handle::{Handle, Identity};
 
@@ -113,7 +114,9 @@ impl<const D: usize> WorldHit<D> {
         self.touch.normal
     }
 
-    /// The normal of the triangle or segment that was touched, if the collider is a surface.
+    /// The unit normal of the triangle, segment or face that was touched, if there is a
+    /// [`normal`](Self::normal). Where a shape hits an edge or a corner, it is that of a face there. On a
+    /// smooth shape, and for a ray, the two are the same.
     #[inline]
     pub fn face_normal(&self) -> Option<[f32; D]> {
         self.touch.face_normal
@@ -151,9 +154,28 @@ impl<const D: usize> PartialEq for WorldHit<D> {
 }
 
 impl<const D: usize> Touch<D> {
+    /// The same hit with the normal of the face of a convex collider or child, if it has none of a surface.
+    #[inline]
+    pub fn with_face_of(mut self, shape: ShapeView<'_, D>, pose: &Pose<D>) -> Self {
+        let (Some(normal), None) = (self.normal, self.face_normal) else { return self };
+        let (shape, rotation) = match self.part.piece().and_then(|index| shape.piece(index)) {
+            Some(LocalPiece::Leaf(leaf)) => {
+                (leaf.shape.view(), rotation_of(pose).after(rotation_of(&leaf.pose)))
+            }
+            _ if shape.is_convex() => (shape, rotation_of(pose)),
+            _ => return self,
+        };
+        let frame = rotation.matrix();
+        let local = frame.unrotate(wide(normal));
+        let face = shape.face_normal(local);
+        self.face_normal =
+            Some(if face == local { normal } else { frame.rotate(face).narrowed().0 });
+        self
+    }
+
     /// A hit on the bounds of the collider at `position`, which a box knows nothing of.
     pub fn on_bounds(hit: Hit<D>, position: [f32; D]) -> Self {
-        Self { offset: (Vector(hit.point()) - Vector(position)).0, ..hit.into() }
+        Self { offset: (Vector(hit.point()) - Vector(position)).0, face_normal: None, ..hit.into() }
     }
 }
 
@@ -164,7 +186,7 @@ impl<const D: usize> From<Hit<D>> for Touch<D> {
             point: hit.point(),
             offset: hit.offset(),
             normal: hit.normal(),
-            face_normal: hit.part().triangle().and(hit.normal()),
+            face_normal: hit.normal(),
             depth: 0.0,
             started_in_overlap: hit.started_in_overlap(),
             part: hit.part(),

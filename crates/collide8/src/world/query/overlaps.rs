@@ -1,21 +1,25 @@
 //! What overlaps a point, a box or a shape.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow::Continue;
+use core::cell::RefCell;
 
-use collide8_batch::internal::dispatch;
-use collide8_batch::internal::jobs::{Joiner, threads_for};
+use arrayvec::ArrayVec;
+use collide8_batch::internal::trees::{Candidate, Target};
+use collide8_batch::internal::{dispatch, short_lists};
 use collide8_batch::{Shape, precompiled};
 use collide8_geometry::internal::math::{Real, Vector};
-use collide8_geometry::{Aabb, Ball, Cuboid, MAX_LENGTH, Pose, QueryError};
+use collide8_geometry::{Aabb, Cuboid, MAX_LENGTH, Part, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
 
+use super::found::{QueryItem, WorldPart, list_items, with_list};
 use super::hit::{QueryOverlap, Visits};
-use super::scope::{Failure, QUERIES_IN_A_JOB, Query};
+use super::pairs::{Bodies, with_pairs};
+use super::question::{Ended, Failure, Question, Run};
+use super::scope::Query;
 use super::subject::Subject;
 use crate::world::error::WorldError;
 use crate::world::handle::Identity;
-use crate::world::state::Body;
+use crate::world::state::Slots;
 
 impl<const D: usize> Query<'_, D>
 where
@@ -41,23 +45,7 @@ where
                       aabb: &Aabb<D>,
                       found: &mut Vec<Identity>|
          -> Result<Visits, WorldError> {
-            query.overlaps(&Subject::Region(*aabb), found, &|slot| {
-                // Only the part within the collider's bounds matters, and that keeps its accuracy.
-                let bounds = query.world.state.slots.bounds(slot, 0.0);
-                let min = Vector(aabb.min()).zip(Vector(bounds.min()), f32::greater);
-                let max = Vector(aabb.max()).zip(Vector(bounds.max()), f32::lesser);
-                match Aabb::new(min.0, max.0) {
-                    part if !part.is_valid() => Ok(false),
-                    part if part == bounds => Ok(true),
-                    _ if min == max => {
-                        query.touches(slot, &Ball::from_radius(0.0).into(), &Pose::at(min.0))
-                    }
-                    _ => {
-                        let (center, half) = enclose(min, max);
-                        query.touches(slot, &Cuboid::new(half).into(), &Pose::at(center))
-                    }
-                }
-            })
+            query.overlap_one(Regions::Boxes(&[*aabb]), found)
         })(self, aabb, found)
     }
 
@@ -69,7 +57,47 @@ where
         pose: &Pose<D>,
         found: &mut Vec<Identity>,
     ) -> Result<Visits, WorldError> {
-        self.overlap_prepared(&shape.into(), pose, found)
+        precompiled!(|query: &Query<'_, D>,
+                      shape: &Shape<D>,
+                      pose: &Pose<D>,
+                      found: &mut Vec<Identity>|
+         -> Result<Visits, WorldError> {
+            query.overlap_one(Regions::Bodies(Bodies::one(shape, pose)), found)
+        })(self, &shape.into(), pose, found)
+    }
+
+    /// Whether a shape overlaps any collider. It stops at the first that it finds.
+    pub fn overlap_shape_any(
+        &self,
+        shape: impl Into<Shape<D>>,
+        pose: &Pose<D>,
+    ) -> Result<bool, WorldError> {
+        precompiled!(|query: &Query<'_, D>,
+                      shape: &Shape<D>,
+                      pose: &Pose<D>|
+         -> Result<bool, WorldError> {
+            let question = &Overlaps::of(Bodies::one(shape, pose), Wanted::Any);
+            Ok(query.ask(question, 0, &mut Found::default())?.0)
+        })(self, &shape.into(), pose)
+    }
+
+    /// Replaces `found` with each triangle, segment and child that a shape overlaps, and each convex
+    /// collider, in the order of their colliders and then of their numbers.
+    pub fn overlap_parts(
+        &self,
+        shape: impl Into<Shape<D>>,
+        pose: &Pose<D>,
+        found: &mut Vec<WorldPart>,
+    ) -> Result<Visits, WorldError> {
+        precompiled!(|query: &Query<'_, D>,
+                      shape: &Shape<D>,
+                      pose: &Pose<D>,
+                      found: &mut Vec<WorldPart>|
+         -> Result<Visits, WorldError> {
+            let question = &Overlaps::of(Bodies::one(shape, pose), Wanted::Parts);
+            let ask = |state: &mut _| query.ask(question, 0, state);
+            Ok(with_list(found, |state: &mut Found| &mut state.parts, ask)?.1)
+        })(self, &shape.into(), pose, found)
     }
 
     /// Replaces `found` with what [`overlap_point`](Self::overlap_point) finds for each point in turn,
@@ -83,9 +111,7 @@ where
                       points: &[[f32; D]],
                       found: &mut Vec<QueryOverlap>|
          -> Result<(), WorldError> {
-            query.overlap_each(points.len(), found, |each, i, found| {
-                each.overlap_point(points[i], found)
-            })
+            query.overlap_each(Regions::Points(points), points.len(), found)
         })(self, points, found)
     }
 
@@ -99,14 +125,12 @@ where
                       boxes: &[Aabb<D>],
                       found: &mut Vec<QueryOverlap>|
          -> Result<(), WorldError> {
-            query.overlap_each(boxes.len(), found, |each, i, found| {
-                each.overlap_box(&boxes[i], found)
-            })
+            query.overlap_each(Regions::Boxes(boxes), boxes.len(), found)
         })(self, boxes, found)
     }
 
     /// The same for [`overlap_shape`](Self::overlap_shape), with `shapes[i]` at `poses[i]`.
-    /// Unequal lengths are an error.
+    /// Unequal lengths are an error, here and in each batch of shapes.
     pub fn overlap_shapes(
         &self,
         shapes: &[Shape<D>],
@@ -118,96 +142,264 @@ where
                       poses: &[Pose<D>],
                       found: &mut Vec<QueryOverlap>|
          -> Result<(), WorldError> {
-            if shapes.len() != poses.len() {
-                found.clear();
-                return Err(WorldError::UnequalShapesAndPoses {
-                    shapes: shapes.len(),
-                    poses: poses.len(),
-                });
-            }
-            query.overlap_each(shapes.len(), found, |each, i, found| {
-                each.overlap_prepared(&shapes[i], &poses[i], found)
-            })
+            let bodies = Bodies::shapes(shapes, poses).inspect_err(|_| found.clear())?;
+            query.overlap_each(Regions::Bodies(bodies), shapes.len(), found)
         })(self, shapes, poses, found)
     }
 
-    fn overlap_prepared(
+    /// The same for [`overlap_parts`](Self::overlap_parts).
+    pub fn overlap_parts_of_shapes(
         &self,
-        shape: &Shape<D>,
-        pose: &Pose<D>,
-        found: &mut Vec<Identity>,
-    ) -> Result<Visits, WorldError> {
+        shapes: &[Shape<D>],
+        poses: &[Pose<D>],
+        found: &mut Vec<QueryItem<WorldPart>>,
+    ) -> Result<(), WorldError> {
         precompiled!(|query: &Query<'_, D>,
-                      shape: &Shape<D>,
-                      pose: &Pose<D>,
-                      found: &mut Vec<Identity>|
-         -> Result<Visits, WorldError> {
-            query.overlaps(&Subject::Shape(shape.clone(), *pose), found, &|slot| {
-                query.touches(slot, shape, pose)
-            })
-        })(self, shape, pose, found)
+                      shapes: &[Shape<D>],
+                      poses: &[Pose<D>],
+                      found: &mut Vec<QueryItem<WorldPart>>|
+         -> Result<(), WorldError> {
+            let bodies = Bodies::shapes(shapes, poses).inspect_err(|_| found.clear())?;
+            let all = (&Overlaps::of(bodies, Wanted::Parts), shapes.len());
+            query.list_each(all, found, |at, own, found| list_items(at, &own.parts, found))
+        })(self, shapes, poses, found)
     }
 
-    fn touches(&self, slot: usize, shape: &Shape<D>, pose: &Pose<D>) -> Result<bool, QueryError> {
-        let slots = &self.world.state.slots;
-        let Body { pose: own_pose, shape_id } = &slots.bodies[slot];
-        dispatch::overlap(
-            self.world.instruction_set,
-            [(&slots.shapes.get(*shape_id), own_pose), (shape, pose)],
-        )
-    }
-
-    fn overlaps(
+    /// Replaces `answers` with what [`overlap_shape_any`](Self::overlap_shape_any) gives for each shape.
+    pub fn overlap_shapes_any(
         &self,
-        subject: &Subject<D>,
+        shapes: &[Shape<D>],
+        poses: &[Pose<D>],
+        answers: &mut Vec<Result<bool, WorldError>>,
+    ) -> Result<(), WorldError> {
+        precompiled!(|query: &Query<'_, D>,
+                      shapes: &[Shape<D>],
+                      poses: &[Pose<D>],
+                      answers: &mut Vec<Result<bool, WorldError>>|
+         -> Result<(), WorldError> {
+            let bodies = Bodies::shapes(shapes, poses).inspect_err(|_| answers.clear())?;
+            let all = (&Overlaps::of(bodies, Wanted::Any), shapes.len());
+            query.ask_each(all, answers, |(overlaps, _)| overlaps);
+            Ok(())
+        })(self, shapes, poses, answers)
+    }
+
+    fn overlap_one(
+        &self,
+        regions: Regions<'_, D>,
         found: &mut Vec<Identity>,
-        test: &dyn Fn(usize) -> Result<bool, QueryError>,
     ) -> Result<Visits, WorldError> {
-        found.clear();
-        let mut failure = Failure::default();
-        let visits = self.search(subject.path()?, |slot| {
-            match test(slot as usize) {
-                Ok(touches) => found.extend(touches.then(|| self.world.state.slots.identity(slot))),
-                Err(cause) => failure.note(slot, cause),
-            }
-            Continue(0.0)
-        })?;
-        failure.check(self.world).inspect_err(|_| found.clear())?;
-        found.sort_unstable();
-        self.record(subject, &[], found, visits);
-        Ok(visits)
+        let ask =
+            |state: &mut _| self.ask(&Overlaps { regions, wanted: Wanted::Colliders }, 0, state);
+        Ok(with_list(found, |state: &mut Found| &mut state.colliders, ask)?.1)
     }
 
     fn overlap_each(
         &self,
+        regions: Regions<'_, D>,
         count: usize,
         found: &mut Vec<QueryOverlap>,
-        ask: impl Fn(&Self, usize, &mut Vec<Identity>) -> Result<Visits, WorldError> + Sync,
     ) -> Result<(), WorldError> {
-        found.clear();
-        let mut workers = alloc::vec![(Vec::new(), None); threads_for(count, QUERIES_IN_A_JOB)];
-        let jobs = count.div_ceil(QUERIES_IN_A_JOB);
-        Joiner::default().share(&mut workers, jobs, found, |(own, failure), job, found| {
-            for position in (job * QUERIES_IN_A_JOB..count).take(QUERIES_IN_A_JOB) {
-                match ask(&self.numbered(position), position, own) {
-                    Ok(_) => found.extend(
-                        own.iter().map(|&collider| QueryOverlap { query: position, collider }),
-                    ),
-                    Err(error) => *failure = failure.or(Some((position, error))),
-                }
-            }
-        });
-        let failures = workers.into_iter().filter_map(|(_, failure)| failure);
-        let Some((_, error)) = failures.min_by_key(|&(position, _)| position) else {
-            return Ok(());
-        };
-        found.clear();
-        Err(error)
+        let question = &Overlaps { regions, wanted: Wanted::Colliders };
+        self.list_each((question, count), found, |query, own, found| {
+            found.extend(own.colliders.iter().map(|&collider| QueryOverlap { query, collider }));
+        })
     }
 }
 
-/// The centre and half extents of a cuboid that holds a box, however its centre was rounded.
-fn enclose<const D: usize>(min: Vector<D>, max: Vector<D>) -> ([f32; D], [f32; D]) {
+#[derive(Clone, Copy)]
+enum Regions<'a, const D: usize> {
+    Points(&'a [[f32; D]]),
+    Boxes(&'a [Aabb<D>]),
+    Bodies(Bodies<'a, D>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    Colliders,
+    Parts,
+    Any,
+}
+
+struct Overlaps<'a, const D: usize> {
+    regions: Regions<'a, D>,
+    wanted: Wanted,
+}
+
+/// What one query has found. Only what is wanted is filled in.
+#[derive(Default)]
+struct Found {
+    colliders: Vec<Identity>,
+    parts: Vec<WorldPart>,
+    any: Option<Identity>,
+    failure: Failure,
+}
+
+impl<'a, const D: usize> Overlaps<'a, D> {
+    fn of(bodies: Bodies<'a, D>, wanted: Wanted) -> Self {
+        Self { regions: Regions::Bodies(bodies), wanted }
+    }
+
+    #[inline]
+    fn region(&self, position: usize) -> Result<Aabb<D>, WorldError> {
+        let region = match self.regions {
+            Regions::Points(points) => Aabb::new(points[position], points[position]),
+            Regions::Boxes(boxes) => boxes[position],
+            Regions::Bodies(bodies) => return bodies.bounds(position),
+        };
+        region.is_valid().then_some(region).ok_or(WorldError::InvalidRegion)
+    }
+
+    #[inline(always)]
+    fn take(
+        &self,
+        run: &mut Run<'_, D, Found>,
+        candidate: &Candidate,
+        part: Result<Part, QueryError>,
+    ) {
+        let collider = run.query.world.state.slots.identity(candidate.number);
+        let (seeker, found) = run.own(candidate);
+        match (part, self.wanted) {
+            (Err(cause), _) => found.failure.note(candidate, cause),
+            (Ok(_), Wanted::Colliders) => found.colliders.push(collider),
+            (Ok(part), Wanted::Parts) => found.parts.push(WorldPart { collider, part }),
+            (Ok(_), Wanted::Any) => {
+                found.any = Some(collider);
+                seeker.finish();
+            }
+        }
+    }
+
+    /// Tests candidates against what `body` gives for each one's place in the list.
+    #[inline(always)]
+    fn test_bodies<'b, const N: usize>(
+        &self,
+        run: &mut Run<'_, D, Found>,
+        candidates: &[Candidate],
+        body: impl Fn(usize) -> (&'b Shape<D>, Pose<D>),
+    ) {
+        let (set, slots) = (run.query.world.instruction_set, &run.query.world.state.slots);
+        let mut answers = ArrayVec::<_, N>::new();
+        with_pairs::<D, N>(slots, candidates, body, |pairs| {
+            // The candidates of one test are all composite or all convex.
+            let are_composite =
+                pairs.first().is_some_and(|it| it.iter().any(|it| short_lists::is_composite(it.0)));
+            if self.wanted == Wanted::Parts && are_composite {
+                let run = RefCell::new(&mut *run);
+                short_lists::touched_parts(set, pairs, &|place, part| {
+                    self.take(&mut run.borrow_mut(), &candidates[place], part)
+                });
+            } else {
+                answers.extend(pairs.iter().map(|_| Ok(false)));
+                short_lists::overlaps(set, pairs, &mut answers);
+            }
+        });
+        for (candidate, answer) in candidates.iter().zip(&answers).filter(|it| *it.1 != Ok(false)) {
+            self.take(run, candidate, answer.map(|_| Part::WHOLE));
+        }
+    }
+
+    #[inline(never)]
+    fn test_shapes<const N: usize>(
+        &self,
+        run: &mut Run<'_, D, Found>,
+        candidates: &[Candidate],
+        bodies: Bodies<'_, D>,
+    ) {
+        let first = run.first;
+        self.test_bodies::<N>(run, candidates, |place| {
+            bodies.get(first + candidates[place].seeker as usize)
+        });
+    }
+
+    #[inline(never)]
+    fn test_boxes<const N: usize>(&self, run: &mut Run<'_, D, Found>, candidates: &[Candidate]) {
+        let mut open = ArrayVec::<_, N>::new();
+        let mut bodies = ArrayVec::<(Shape<D>, Pose<D>), N>::new();
+        for candidate in candidates {
+            // Only the part within the collider's bounds matters, and that keeps its accuracy.
+            let bounds = run.query.world.state.slots.bounds(candidate.number as usize, 0.0);
+            let region = *run.own(candidate).0.start();
+            let min = Vector(region.min()).zip(Vector(bounds.min()), f32::greater);
+            let max = Vector(region.max()).zip(Vector(bounds.max()), f32::lesser);
+            match Aabb::new(min.0, max.0) {
+                part if !part.is_valid() => {}
+                part if part == bounds => self.take(run, candidate, Ok(Part::WHOLE)),
+                _ => {
+                    open.push(*candidate);
+                    bodies.push(enclose(min, max));
+                }
+            }
+        }
+        self.test_bodies::<N>(run, &open, |place| (&bodies[place].0, bodies[place].1));
+    }
+}
+
+impl<const D: usize> Question<D> for Overlaps<'_, D> {
+    type State = Found;
+    /// With whether there is any, if that is wanted.
+    type Output = (bool, Visits);
+
+    #[inline]
+    fn start(
+        &self,
+        _: &Query<'_, D>,
+        position: usize,
+        found: &mut Found,
+    ) -> Result<Target<D>, WorldError> {
+        found.colliders.clear();
+        found.parts.clear();
+        (found.any, found.failure) = (None, Failure::default());
+        self.region(position).map(Target::In)
+    }
+
+    fn gathers(&self) -> bool {
+        self.wanted != Wanted::Any
+    }
+
+    #[inline]
+    fn is_composite(&self, _: &Slots<D>, position: usize, _: u32) -> bool {
+        matches!(self.regions, Regions::Bodies(it) if short_lists::is_composite(it.get(position).0))
+    }
+
+    fn test<const N: usize>(&self, run: &mut Run<'_, D, Found>, candidates: &mut [Candidate]) {
+        let candidates = run.still_wanted(candidates);
+        match self.regions {
+            _ if candidates.is_empty() => {}
+            Regions::Bodies(bodies) => self.test_shapes::<N>(run, candidates, bodies),
+            Regions::Points(_) | Regions::Boxes(_) => self.test_boxes::<N>(run, candidates),
+        }
+    }
+
+    #[inline]
+    fn finish(
+        &self,
+        query: &Query<'_, D>,
+        ended: Ended,
+        found: &mut Found,
+    ) -> Result<Self::Output, WorldError> {
+        found.failure.check(query, &ended)?;
+        found.colliders.sort_unstable();
+        found.parts.sort_unstable();
+        found.parts.dedup();
+        let subject = || match self.regions {
+            Regions::Bodies(bodies) => bodies.subject(ended.position),
+            _ => Subject::Region(self.region(ended.position).unwrap_or(Aabb::EMPTY)),
+        };
+        let of_parts =
+            found.parts.chunk_by(|a, b| a.collider == b.collider).map(|it| it[0].collider);
+        let colliders = found.colliders.iter().copied().chain(of_parts).chain(found.any);
+        query.record((ended.position, subject), &[], colliders, ended.visits);
+        Ok((found.any.is_some(), ended.visits))
+    }
+}
+
+/// A point, or a cuboid that holds a box however its centre was rounded.
+fn enclose<const D: usize>(min: Vector<D>, max: Vector<D>) -> (Shape<D>, Pose<D>) {
+    if min == max {
+        return (dispatch::ball(0.0), Pose::at(min.0));
+    }
     let center = (min * 0.5 + max * 0.5).map(|x| x.clamped(-MAX_LENGTH, MAX_LENGTH));
-    (center.0, (max - center).zip(center - min, f32::greater).map(|half| half.lesser(MAX_LENGTH)).0)
+    let half = (max - center).zip(center - min, f32::greater).map(|half| half.lesser(MAX_LENGTH));
+    (Cuboid::new(half.0).into(), Pose::at(center.0))
 }

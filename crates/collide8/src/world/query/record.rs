@@ -35,7 +35,7 @@ impl<const D: usize> QueryRecord<D> {
         &self.hits
     }
 
-    /// What a test for overlap found.
+    /// The colliders that any other query found.
     pub fn overlaps(&self) -> &[Identity] {
         &self.overlaps
     }

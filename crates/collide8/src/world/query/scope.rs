@@ -1,23 +1,16 @@
-//! Which colliders a query sees, and finding those near it.
+//! Which colliders a query sees.
 
-use core::cell::Cell;
 use core::fmt;
-use core::ops::ControlFlow::{self, Continue};
 
-use collide8_batch::internal::trees::Target;
-use collide8_geometry::internal::math::Real;
-use collide8_geometry::{Aabb, Filter, Moving, QueryError};
-use collide8_scalar::aabb;
+use collide8_geometry::Filter;
 
 use super::hit::{Visits, WorldHit};
 use super::record::{QueryRecord, Recorder};
 use super::subject::Subject;
 use crate::world::api::World;
-use crate::world::error::WorldError;
+
 use crate::world::handle::{Handle, Identity};
 use crate::world::state::Tag;
-
-pub const QUERIES_IN_A_JOB: usize = 64;
 
 /// The colliders of a [`World`] that a query sees, with the queries as its methods.
 ///
@@ -32,12 +25,11 @@ pub const QUERIES_IN_A_JOB: usize = 64;
 /// # Ok::<(), collide8::WorldError>(())
 /// ```
 ///
-/// Queries see the world as it is now, with every change since the last update. Changed colliders are
-/// in no tree until the next, so each query tests their bounds one by one: update before you ask much
-/// of a world in which much has moved.
+/// Queries see the world as it is now, with every change since the last update. The first query after
+/// a change takes it into a tree, so it is quick to move a collider, ask, and move the next.
 ///
-/// Any number of threads may ask at once. The batch forms use the caller's current rayon pool, and
-/// give what the single forms give.
+/// Any number of threads may ask at once. The batch forms search the trees together, test eight pairs at a
+/// time and use the caller's current rayon pool. They give the same bits as the single forms.
 ///
 /// # Errors
 ///
@@ -48,10 +40,9 @@ pub struct Query<'w, const D: usize> {
     pub(super) world: &'w World<D>,
     filter: Option<Filter>,
     excluded: Option<Handle>,
-    only: Option<Handle>,
+    pub(super) only: Option<Handle>,
     sees_sensors: bool,
-    /// How far from its path a search looks.
-    reach: f32,
+
     predicate: Option<&'w (dyn Fn(Identity) -> bool + Sync)>,
     tag: Option<(&'static str, u64, &'w Recorder<'w, D>)>,
 }
@@ -60,16 +51,7 @@ impl<const D: usize> World<D> {
     /// Starts a query that sees every enabled collider, whatever its filter.
     pub fn query(&self) -> Query<'_, D> {
         let (filter, excluded, only, predicate, tag) = Default::default();
-        Query {
-            world: self,
-            filter,
-            excluded,
-            only,
-            sees_sensors: true,
-            reach: 0.0,
-            predicate,
-            tag,
-        }
+        Query { world: self, filter, excluded, only, sees_sensors: true, predicate, tag }
     }
 }
 
@@ -112,77 +94,23 @@ impl<'w, const D: usize> Query<'w, D> {
         Self { tag: Some((name, id, recorder)), ..self }
     }
 
-    /// The same query, for one of a batch.
-    pub(super) fn numbered(self, position: usize) -> Self {
-        let tag =
-            self.tag.map(|(name, id, recorder)| (name, id.wrapping_add(position as u64), recorder));
-        Self { tag, ..self }
-    }
-
-    /// The same query, whose searches look this far from their paths.
-    pub(super) fn reaching(self, reach: f32) -> Self {
-        Self { reach, ..self }
-    }
-
+    /// Hands the recorder, if there is one, the query at a position of its batch.
+    #[inline]
     pub(super) fn record(
         &self,
-        subject: &Subject<D>,
+        (position, subject): (usize, impl FnOnce() -> Subject<D>),
         hits: &[WorldHit<D>],
-        overlaps: &[Identity],
+        colliders: impl Iterator<Item = Identity>,
         visits: Visits,
     ) {
         if let Some((name, id, recorder)) = self.tag {
-            let (subject, hits, overlaps) = (subject.clone(), hits.into(), overlaps.into());
+            let (id, subject) = (id.wrapping_add(position as u64), subject());
+            let (hits, overlaps) = (hits.into(), colliders.collect());
             recorder(QueryRecord { name, id, subject, hits, overlaps, visits });
         }
     }
 
-    /// Visits the slots that the query sees and `path` may touch by `limit`. `visit` may lower that.
-    pub(super) fn search(
-        &self,
-        (path, mut limit): (Moving<Aabb<D>, D>, f32),
-        mut visit: impl FnMut(u32) -> ControlFlow<(), f32>,
-    ) -> Result<Visits, WorldError> {
-        let World { state, index, instruction_set, .. } = self.world;
-        let (slots, path) =
-            (&state.slots, Moving::new(path.shape().grown(self.reach), path.translation()));
-        let (nodes, mut leaves) = (Cell::new(0), 0);
-        let mut offer = |slot: u32| {
-            leaves += 1;
-            if self.sees(slot) { visit(slot) } else { Continue(f32::INFINITY) }
-        };
-        let only = self.only.map(|handle| slots.find(handle)).transpose()?;
-        let is_still = path.translation() == [0.0; D];
-        let mut search = || {
-            let in_no_tree = only.map(|slot| slot as u32).into_iter();
-            for slot in in_no_tree.chain(slots.changes.iter().take_while(|_| only.is_none())) {
-                if slots.tags[slot as usize].has(Tag::ENABLED)
-                    && is_on_path(&slots.bounds(slot as usize, state.margin), &path, limit)
-                {
-                    limit = offer(slot)?.lesser(limit);
-                }
-            }
-            for (_, stand) in index.forest.trees().take_while(|_| only.is_none()) {
-                let target =
-                    if is_still { Target::In(*path.shape()) } else { Target::Along(path, limit) };
-                stand.tree.search(*instruction_set, target, &nodes, &mut |slot, _| {
-                    // The trees hold fat AABBs, which no answer may depend on.
-                    let is_near = || {
-                        !index.bounds.is_enlarged(slot)
-                            || is_on_path(&index.bounds.tight[slot as usize], &path, limit)
-                    };
-                    if !slots.changes.has(slot) && is_near() {
-                        limit = offer(slot)?.lesser(limit);
-                    }
-                    Continue(limit)
-                })?;
-            }
-            Continue(())
-        };
-        let _: ControlFlow<()> = search();
-        Ok(Visits { nodes: nodes.get(), leaves })
-    }
-
+    #[inline]
     pub(super) fn sees(&self, slot: u32) -> bool {
         let slots = &self.world.state.slots;
         self.filter.is_none_or(|filter| filter.matches(&slots.filter(slot as usize)))
@@ -191,43 +119,6 @@ impl<'w, const D: usize> Query<'w, D> {
             && self.only.is_none_or(|handle| handle == slots.handle(slot))
             && self.predicate.is_none_or(|sees| sees(slots.identity(slot)))
     }
-}
-
-/// Of the colliders that had no answer, the one in the lowest slot.
-#[derive(Default)]
-pub struct Failure(Option<(u32, QueryError)>);
-
-impl Failure {
-    pub fn note(&mut self, slot: u32, cause: QueryError) {
-        self.0 = self.0.filter(|&(earlier, _)| earlier < slot).or(Some((slot, cause)));
-    }
-
-    pub fn check<const D: usize>(self, world: &World<D>) -> Result<(), WorldError> {
-        let Some((slot, cause)) = self.0 else { return Ok(()) };
-        Err(WorldError::QueryFailed(world.state.slots.handle(slot), cause))
-    }
-}
-
-/// A fraction, and as much more as rounding could put between a hit and the entry into its bounds.
-pub fn with_slack(fraction: f32) -> f32 {
-    fraction * (1.0 + 64.0 * f32::EPSILON) + f32::MIN_POSITIVE
-}
-
-/// Whether a moving box may touch `bounds` by a fraction.
-fn is_on_path<const D: usize>(bounds: &Aabb<D>, path: &Moving<Aabb<D>, D>, limit: f32) -> bool {
-    let (start, translation) = (path.shape(), path.translation());
-    if translation == [0.0; D] {
-        return aabb::overlap(bounds, start);
-    }
-    let (mut entry, mut exit) = (0.0, limit);
-    for k in 0..D {
-        let gaps = [bounds.min()[k] - start.max()[k], bounds.max()[k] - start.min()[k]];
-        let back = usize::from(translation[k].is_sign_negative());
-        // A path in a plane of the bounds gives NaN, which in this order limits nothing.
-        entry = (gaps[back] / translation[k]).greater(entry);
-        exit = (gaps[1 - back] / translation[k]).lesser(exit);
-    }
-    entry <= with_slack(exit)
 }
 
 impl<const D: usize> fmt::Debug for Query<'_, D> {

@@ -1,8 +1,10 @@
 //! What a query sends into the world.
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::math::Vector;
+use collide8_batch::internal::short_lists;
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::results::require;
+use collide8_geometry::internal::shapes::{ShapeView, padded};
 use collide8_geometry::{Aabb, CastOptions, Moving, Pose, QueryError, Ray};
 
 use crate::world::error::WorldError::{self, InvalidQuery};
@@ -22,6 +24,9 @@ pub struct ShapeCast<const D: usize> {
     pub(in crate::world) pose: Pose<D>,
     pub(in crate::world) translation: [f32; D],
     pub(super) options: CastOptions,
+    skin: f32,
+    /// The shape with its skin, if it has one that is valid.
+    grown: Option<Shape<D>>,
 }
 
 impl<const D: usize> ShapeCast<D> {
@@ -37,6 +42,8 @@ impl<const D: usize> ShapeCast<D> {
             pose,
             translation: translation.into(),
             options: CastOptions::default(),
+            skin: 0.0,
+            grown: None,
         }
     }
 
@@ -44,6 +51,47 @@ impl<const D: usize> ShapeCast<D> {
     #[must_use]
     pub fn with_options(self, options: CastOptions) -> Self {
         Self { options, ..self }
+    }
+
+    /// The same cast, which stops when the gap has closed to `skin`. The shape acts as if it were that much
+    /// larger all round, at the start too, and a hit's point is still on the collider.
+    ///
+    /// The shape must be convex or a compound. A hull or a compound is prepared again here.
+    ///
+    /// ```
+    /// # use collide8::{Ball, Collider, Cuboid, Pose, ShapeCast, d2};
+    /// let mut world = d2::World::new();
+    /// world.insert(Collider::new(Cuboid::new([9.0, 1.0])).fixed())?;
+    /// let fall = ShapeCast::new(Ball::from_radius(0.5), Pose::at([0.0, 3.75]), [0.0, -4.0]);
+    /// let hit = world.query().cast_shape(&fall.with_skin(0.25))?.unwrap();
+    /// assert!((hit.fraction() - 0.5).abs() < 1e-6 && (hit.point()[1] - 1.0).abs() < 1e-6);
+    /// # Ok::<(), collide8::WorldError>(())
+    /// ```
+    #[must_use]
+    pub fn with_skin(self, skin: f32) -> Self {
+        let grows = skin > 0.0 && self.shape.is_valid();
+        let grown = grows.then(|| short_lists::grown(&self.shape, skin)).flatten();
+        Self { skin, grown: grown.filter(Shape::is_valid), ..self }
+    }
+
+    /// The gap that it keeps.
+    pub fn skin(&self) -> f32 {
+        self.skin
+    }
+
+    /// The shape that is really cast.
+    #[inline]
+    pub(super) fn body(&self) -> &Shape<D> {
+        self.grown.as_ref().unwrap_or(&self.shape)
+    }
+
+    /// Its bounds at the start with their translation, if it is valid.
+    #[inline]
+    pub(super) fn path(&self) -> Result<Moving<Aabb<D>, D>, WorldError> {
+        self.options.validate().map_err(InvalidQuery)?;
+        let bounds = bounds_of(self.body(), &self.pose)?;
+        (self.skin == 0.0 || self.grown.is_some()).then_some(()).ok_or(WorldError::InvalidSkin)?;
+        checked_path(Moving::new(bounds, self.translation))
     }
 
     /// The shape that moves.
@@ -79,36 +127,52 @@ pub enum Subject<const D: usize> {
 }
 
 impl<const D: usize> Subject<D> {
-    /// Its bounds at the start with their translation, and its maximum fraction, if it is valid.
-    pub fn path(&self) -> Result<(Moving<Aabb<D>, D>, f32), WorldError> {
-        let (bounds, translation, max_fraction) = match self {
+    /// Its bounds at the start with their translation, and its maximum fraction.
+    pub fn path(&self) -> (Moving<Aabb<D>, D>, f32) {
+        match self {
             Self::Ray(ray) => {
-                require(ray.is_valid(), QueryError::InvalidRay).map_err(InvalidQuery)?;
-                (Aabb::new(ray.origin(), ray.origin()), ray.translation(), ray.max_fraction())
+                let start = Aabb::new(ray.origin(), ray.origin());
+                (Moving::new(start, ray.translation()), ray.max_fraction())
             }
             Self::Cast(cast) => {
-                cast.options.validate().map_err(InvalidQuery)?;
-                (bounds_of(&cast.shape, &cast.pose)?, cast.translation, cast.options.max_fraction())
+                let start = cast.body().bounds(&cast.pose);
+                (Moving::new(start, cast.translation), cast.options.max_fraction())
             }
-            Self::BoxCast(moving, max_fraction) => {
-                require(*max_fraction >= 0.0, QueryError::InvalidMaxFraction)
-                    .map_err(InvalidQuery)?;
-                (*moving.shape(), moving.translation(), *max_fraction)
-            }
-            Self::Region(aabb) => (*aabb, [0.0; D], 0.0),
-            Self::Shape(shape, pose) => (bounds_of(shape, pose)?, [0.0; D], 0.0),
-        };
-        require(Vector(translation).is_in_range(), QueryError::InvalidTranslation)
-            .map_err(InvalidQuery)?;
-        let path = (Moving::new(bounds, translation), max_fraction);
-        bounds.is_valid().then_some(path).ok_or(WorldError::InvalidRegion)
+            Self::BoxCast(moving, max_fraction) => (*moving, *max_fraction),
+            Self::Region(aabb) => (Moving::still(*aabb), 0.0),
+            Self::Shape(shape, pose) => (Moving::still(shape.bounds(pose)), 0.0),
+        }
     }
 }
 
-fn bounds_of<const D: usize>(shape: &Shape<D>, pose: &Pose<D>) -> Result<Aabb<D>, WorldError> {
-    match shape.bounds(pose) {
-        bounds if bounds.is_valid() => Ok(bounds),
-        _ if pose.is_valid() => Err(WorldError::InvalidNewShape),
-        _ => Err(WorldError::InvalidNewPose),
-    }
+/// The same moving box, if it is valid.
+#[inline]
+pub fn checked_path<const D: usize>(
+    path: Moving<Aabb<D>, D>,
+) -> Result<Moving<Aabb<D>, D>, WorldError> {
+    require(Vector(path.translation()).is_in_range(), QueryError::InvalidTranslation)
+        .map_err(InvalidQuery)?;
+    path.shape().is_valid().then_some(path).ok_or(WorldError::InvalidRegion)
+}
+
+/// A box around a shape, if that and its pose are valid.
+#[inline]
+pub fn bounds_of<const D: usize>(shape: &Shape<D>, pose: &Pose<D>) -> Result<Aabb<D>, WorldError> {
+    pose.is_valid().then_some(()).ok_or(WorldError::InvalidNewPose)?;
+    let bounds = match ShapeView::of(shape) {
+        ShapeView::Ball(ball) if ball.center() == [0.0; D] && ball.is_valid() => {
+            Aabb::from_center(pose.position(), [padded(ball.radius()); D])
+        }
+        _ => shape.bounds(pose),
+    };
+    bounds.is_valid().then_some(bounds).ok_or(WorldError::InvalidNewShape)
+}
+
+/// A box grown by what its coordinates and those of a collider's bounds may have been rounded by, so
+/// that no hit comes before the entry into those bounds, and no gap is narrower than theirs.
+#[inline]
+pub fn rounded_outward<const D: usize>(aabb: &Aabb<D>) -> Aabb<D> {
+    let spacing = |x: f32| x.abs() * (2.0 * f32::EPSILON);
+    let min = Vector(aabb.min()).map(|x| (x - spacing(x)).lesser(x));
+    Aabb::new(min.0, Vector(aabb.max()).map(|x| (x + spacing(x)).greater(x)).0)
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod layers;
+mod moved;
 mod moves;
 mod pages;
 mod shapes;
@@ -14,6 +15,7 @@ use alloc::vec::Vec;
 
 pub use collide8_batch::internal::kept::{Entry, record};
 pub use layers::FilterGroups;
+pub use moved::{MovedTree, Source};
 pub use pages::{PAGE_BITS, PAGE_SIZE, Page, Pages, Summary};
 pub use shapes::ShapeId;
 pub use slot_set::SlotSet;

@@ -53,6 +53,7 @@ impl<const D: usize> Slots<D> {
             added.fetch_add(columns.move_own(handles, poses), Ordering::Relaxed);
         });
         self.changes.count_in(added.into_inner());
+        self.moved.note(handles.iter().map(|handle| handle.index));
         Ok(())
     }
 
@@ -61,6 +62,7 @@ impl<const D: usize> Slots<D> {
         self.check_move(handle, &pose)?;
         let added = self.all().move_own(&[handle], &[pose]);
         self.changes.count_in(added);
+        self.moved.note([handle.index].into_iter());
         Ok(())
     }
 

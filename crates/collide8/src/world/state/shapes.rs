@@ -7,6 +7,7 @@ use core::hint::select_unpredictable;
 
 use collide8_batch::Shape;
 use collide8_batch::internal::dispatch;
+use collide8_batch::internal::short_lists::is_composite;
 use collide8_geometry::internal::shapes::{QuickBounds, ShapeView, padded};
 use collide8_geometry::{Aabb, Pose};
 
@@ -142,6 +143,14 @@ impl<const D: usize> Shapes<D> {
     #[inline]
     pub fn shared(&self, shape_id: ShapeId) -> &Shape<D> {
         &self.shapes[shape_id.number()]
+    }
+
+    /// Whether the shape of any id has a tree of pieces.
+    #[inline(always)]
+    pub fn is_composite(&self, shape_id: ShapeId) -> bool {
+        // A radius is no number, and is not looked up.
+        let number = select_unpredictable(shape_id.radius().is_some(), 0, shape_id.number());
+        self.shapes.get(number).is_some_and(is_composite) & shape_id.radius().is_none()
     }
 
     /// Those shapes, by their numbers.

@@ -8,6 +8,7 @@ use collide8_geometry::internal::math::rotation_of;
 use collide8_geometry::{Aabb, Filter, Pose, Sweep};
 
 use super::layers::Layers;
+use super::moved::Moved;
 use super::shapes::{ShapeId, Shapes};
 use super::slot_set::SlotSet;
 use super::versions::{Chunks, Differences, Stamp};
@@ -72,6 +73,8 @@ pub struct Slots<const D: usize> {
     pub changes: SlotSet,
     /// Those of them of which more than the pose has changed.
     pub edits: SlotSet,
+    /// Where the changed ones are, for queries.
+    pub moved: Moved<D>,
     pub chunks: Chunks,
     /// The last is used first.
     pub vacant: Vec<u32>,
@@ -160,6 +163,7 @@ impl<const D: usize> Slots<D> {
     pub fn edit(&mut self, slot: u32) {
         self.changes.add(slot);
         self.edits.add(slot);
+        self.moved.note([slot].into_iter());
     }
 
     /// The same for every collider that is enabled.
@@ -234,6 +238,7 @@ impl<const D: usize> Slots<D> {
         }
         changes.clear();
         edits.clear();
+        self.moved.forget();
         while let Some(slot) = self.retired.pop() {
             self.vacate(slot);
         }
@@ -253,6 +258,7 @@ impl<const D: usize> Slots<D> {
             welds,
             changes,
             edits,
+            moved: _,
             chunks,
             vacant,
             retired,
@@ -270,6 +276,7 @@ impl<const D: usize> Slots<D> {
         self.layers.roll_back(layers);
         self.changes.roll_back(changes);
         self.edits.roll_back(edits);
+        self.moved.forget();
         self.vacant.clone_from(vacant);
         self.retired.clone_from(retired);
         self.live = *live;

@@ -13,13 +13,13 @@ use arrayvec::ArrayVec;
 use collide8_batch::internal::buffer::{at_least, reserve_ahead};
 use collide8_batch::internal::jobs::{plain_workers, share, threads_for};
 use collide8_batch::internal::sort::Buckets;
-use collide8_batch::internal::trees::PackedTree;
+use collide8_batch::internal::trees::{BuildScratch, DynamicTree};
 use collide8_batch::{InstructionSet, SweepAndPrune};
 use collide8_geometry::{Aabb, Filter, Pair};
 
 use super::sets::{Rank, Set};
 use super::survey::Survey;
-use crate::world::index::{Forest, Index, TREES};
+use crate::world::index::Index;
 use crate::world::state::{FilterGroups, PAGE_BITS, PAGE_SIZE, SlotSet, Slots};
 
 const SEEKERS_IN_A_JOB: usize = 128;
@@ -72,7 +72,7 @@ pub struct Finder<const D: usize> {
     partners: Vec<Rank>,
     found: Vec<Vec<u64>>,
     resting: Vec<u32>,
-    spare_lists: Vec<Vec<u32>>,
+    listing: BuildScratch,
 }
 
 /// One input of a sweep.
@@ -94,19 +94,18 @@ impl<const D: usize> Finder<D> {
     ) -> Result<(), LimitReached> {
         let Setting { slots, filter_groups, index, escaped, .. } = *setting;
         pairs.reset(slots.len().div_ceil(PAGE_SIZE), Packing::new(slots.len()).0 + PAGE_BITS);
-        let mut searched = ArrayVec::<_, TREES>::new();
-        for (tree, stand) in index.forest.trees() {
-            let is_fixed = Forest::<D>::is_fixed(tree);
+        let mut searched = ArrayVec::<_, 2>::new();
+        for (tree, is_fixed) in index.trees.0.iter().zip([false, true]) {
             let seekers: usize = seekers(setting, survey, is_fixed).map(<[_]>::len).sum();
-            let resting = stand.members - survey.tally.in_trees[tree];
+            let resting = tree.len() - survey.tally.in_trees[usize::from(is_fixed)];
             if resting == 0 || seekers == 0 {
                 continue;
-            } else if stand.members <= SHALLOW_TREE || resting > SWEPT_FOR_A_SEARCH * seekers {
-                searched.push((&stand.tree, is_fixed));
+            } else if tree.len() <= SHALLOW_TREE || resting > SWEPT_FOR_A_SEARCH * seekers {
+                searched.push((tree, is_fixed));
                 continue;
             }
             let is_resting = |slot| !escaped.has(slot);
-            stand.tree.list_numbers(is_resting, &mut self.resting, &mut self.spare_lists);
+            tree.list_numbers(is_resting, &mut self.resting, &mut self.listing);
             for slot in self.resting.drain(..) {
                 let set = Set::of(filter_groups, slots.tags[slot as usize], true);
                 survey.sets[set.0].push(Rank::new(slot, is_fixed));
@@ -172,7 +171,7 @@ impl<const D: usize> Finder<D> {
         &mut self,
         setting: &Setting<'_, D>,
         survey: &Survey,
-        tree: &PackedTree<D>,
+        tree: &DynamicTree<D>,
         is_fixed: bool,
         pairs: &mut Buckets,
     ) -> Result<(), LimitReached> {

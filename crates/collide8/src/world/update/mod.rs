@@ -42,7 +42,7 @@ use self::setting::Setting;
 use self::survey::{Motions, Survey, Tally, bound_arrivals, survey};
 use self::welded::ChangedWelds;
 use super::error::WorldError;
-use super::index::{Index, Planting};
+use super::index::{Index, TreeScratch};
 use super::state::{Differences, Stamp, State, Tag};
 
 /// Where fewer than one slot in this many has escaped, one thread takes them all into the trees.
@@ -62,7 +62,7 @@ pub struct Scratch<const D: usize> {
     found: Buckets,
     renewal: Renewal<D>,
     changed_welds: ChangedWelds<D>,
-    planting: Planting,
+    tree_scratch: TreeScratch,
     demand: Demand,
     /// For rollbacks.
     pub differences: Differences,
@@ -97,6 +97,7 @@ impl<const D: usize> Drop for Update<'_, D> {
         state.events.clear();
         state.swept_hits.clear();
         index.bounds.forget(&state.slots.changes);
+        state.slots.moved.forget();
         let demand = scratch.demand.without_scratch();
         scratch.release();
         scratch.demand = demand;
@@ -164,7 +165,7 @@ where
     #[inline(never)]
     fn find_pairs(&mut self, after_bounds: &mut dyn FnMut()) -> Result<Tally, WorldError> {
         let Self { set, state, index, scratch, .. } = self;
-        let Scratch { surveys, motions, finder, found, planting, .. } = scratch;
+        let Scratch { surveys, motions, finder, found, tree_scratch, .. } = scratch;
         let (limit, filter_groups) =
             (state.pair_limit as usize, &state.slots.layers.filter_groups());
         loop {
@@ -181,7 +182,7 @@ where
             // The limit is on the candidates, which are the pairs found only if no bounds are enlarged.
             let is_exact = !index.bounds.may_be_enlarged();
             if is_found && (is_exact || found.len() + state.pages.kept <= limit) {
-                let lists = planting.homeless.iter_mut().zip(&mut survey.homeless);
+                let lists = tree_scratch.pending.iter_mut().zip(&mut survey.pending);
                 lists.for_each(|(all, new)| all.append(new));
                 return Ok(survey.tally);
             } else if is_exact {
@@ -202,14 +203,14 @@ where
         tally: &Tally,
         stamp: Stamp,
     ) -> bool {
-        let Scratch { motions, found, renewal, changed_welds, planting, .. } = self.scratch;
+        let Scratch { motions, found, renewal, changed_welds, tree_scratch, .. } = self.scratch;
         let threads = renewal.plan(self.set, self.state, self.index, found);
         let State { ref slots, ref mut pages, margin, reuse_distance, .. } = *self.state;
-        let (set, Index { bounds, forest, .. }) = (self.set, &mut *self.index);
+        let (set, Index { bounds, trees, .. }) = (self.set, &mut *self.index);
         let (bounds, motions, changed_welds) = (&*bounds, &*motions, &changed_welds.slots[..]);
         let may_panic = pair_filter.is_some() || slots.shapes.has_custom();
         let has_sweeps = tally.flags.has(Tag::UNDER_WAY);
-        let mut renew = |forest| {
+        let mut renew = |trees| {
             let setting = Setting {
                 set,
                 slots,
@@ -219,7 +220,7 @@ where
                 reuse_distance,
                 has_sweeps,
                 pair_filter,
-                forest,
+                trees,
                 changed_welds,
                 stamp,
             };
@@ -229,14 +230,14 @@ where
         let must_wait = has_sweeps || may_panic || !slots.welds.is_empty();
         let are_few = (1..slots.len() / SLOTS_FOR_A_CHANGE).contains(&tally.escaped);
         if threads == 1 || must_wait || !are_few {
-            renew(Some(&*forest));
+            renew(Some(&*trees));
             return false;
         }
-        let escapes = (&motions.escaped, &tally.in_trees, !tally.has_disabled);
+        let escapes = (&motions.escaped, tally.in_trees);
         side_by_side(
             threads,
             || renew(None),
-            || forest.follow((set, slots), &bounds.fat, escapes, planting),
+            || trees.follow((set, slots), &bounds.fat, escapes, tree_scratch),
         );
         true
     }
@@ -244,14 +245,14 @@ where
     /// Brings the trees up to date, and leaves no collider changed.
     #[inline(never)]
     fn settle(&mut self, tally: &Tally, stamp: Stamp, are_trees_done: bool) {
-        let Scratch { motions, found, changed_welds, planting, demand, .. } = self.scratch;
-        let (slots, Index { bounds, forest, is_partial }) =
+        let Scratch { motions, found, changed_welds, tree_scratch, demand, .. } = self.scratch;
+        let (slots, Index { bounds, trees, is_partial }) =
             (&mut self.state.slots, &mut *self.index);
         if !are_trees_done {
-            let escapes = (&motions.escaped, &tally.in_trees, !tally.has_disabled);
-            forest.follow((self.set, slots), &bounds.fat, escapes, planting);
+            let escapes = (&motions.escaped, tally.in_trees);
+            trees.follow((self.set, slots), &bounds.fat, escapes, tree_scratch);
         }
-        forest.plant((self.set, slots), &bounds.fat, planting, found);
+        trees.insert_pending((self.set, slots), &bounds.fat, tree_scratch, found);
         *is_partial = false;
         changed_welds.settle(slots);
         motions.clear(&slots.changes);

@@ -4,7 +4,7 @@ use collide8_batch::InstructionSet;
 
 use super::options::PairFilter;
 use super::survey::Motions;
-use crate::world::index::{Bounds, Forest};
+use crate::world::index::{Bounds, Trees};
 use crate::world::state::{Slots, Stamp};
 
 pub struct Setting<'a, const D: usize> {
@@ -18,7 +18,7 @@ pub struct Setting<'a, const D: usize> {
     pub has_sweeps: bool,
     pub pair_filter: Option<&'a PairFilter<'a>>,
     /// The trees, unless another thread is changing them, which it does only without welded colliders.
-    pub forest: Option<&'a Forest<D>>,
+    pub trees: Option<&'a Trees<D>>,
     pub changed_welds: &'a [u32],
     /// That of all that this update changes.
     pub stamp: Stamp,

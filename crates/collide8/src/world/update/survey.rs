@@ -11,7 +11,7 @@ use collide8_geometry::internal::math::{Real, Vector, rotation_of};
 use collide8_geometry::{Aabb, Pose};
 
 use super::sets::{Rank, Set};
-use crate::world::index::{Bounds, Forest, Index, TREES};
+use crate::world::index::{Bounds, Index, Trees};
 use crate::world::state::{Body, FilterGroups, SlotSet, Slots, Tag};
 
 const SLOTS_IN_A_JOB: usize = 2048;
@@ -57,17 +57,17 @@ pub struct Survey {
     /// The enabled ones that have escaped, in no fixed order.
     pub sets: [Vec<Rank>; Set::COUNT],
     /// The enabled ones without a tree, with the fixed second.
-    pub homeless: [Vec<u32>; 2],
+    pub pending: [Vec<u32>; 2],
     pub tally: Tally,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     /// How many of those that have escaped each tree holds.
-    pub in_trees: [usize; TREES],
+    pub in_trees: [usize; 2],
     /// The flags that any of those has.
     pub flags: Tag,
-    pub has_disabled: bool,
+
     pub escaped: usize,
     /// How many of all that have changed are slow.
     pub slow: usize,
@@ -95,7 +95,7 @@ struct Columns<'a, const D: usize> {
 /// Bounds the changed slots. The first of `surveys` gets all that is found.
 pub fn survey<'s, const D: usize>(
     setting: &Setting<'_, D>,
-    Index { bounds, forest, .. }: &mut Index<D>,
+    Index { bounds, trees, .. }: &mut Index<D>,
     Motions { travels, escaped }: &mut Motions,
     surveys: &'s mut Vec<Survey>,
 ) -> &'s mut Survey {
@@ -128,7 +128,7 @@ pub fn survey<'s, const D: usize>(
                 false => columns.bound_within_fat(setting, word, enlarges),
             };
         }
-        survey.add_escaped(setting, forest, &columns);
+        survey.add_escaped(setting, trees, &columns);
     });
     let (whole, parts) = surveys.split_first_mut().expect("there is at least one thread");
     parts.iter_mut().for_each(|part| whole.join(part));
@@ -291,7 +291,7 @@ impl Default for Survey {
     fn default() -> Self {
         Self {
             sets: [const { Vec::new() }; _],
-            homeless: Default::default(),
+            pending: Default::default(),
             tally: Tally::default(),
         }
     }
@@ -301,7 +301,7 @@ impl Survey {
     fn add_escaped<const D: usize>(
         &mut self,
         setting: &Setting<'_, D>,
-        forest: &Forest<D>,
+        trees: &Trees<D>,
         columns: &Columns<'_, D>,
     ) {
         let (mut numbers, mut count) = ([0; SLOTS_IN_A_JOB], 0);
@@ -312,7 +312,10 @@ impl Survey {
             }
         }
         self.tally.escaped += count;
-        let kind = |slot: u32| (setting.slots.tags[slot as usize], forest.tree_of(slot));
+        let kind = |slot: u32| {
+            let tag = setting.slots.tags[slot as usize];
+            (tag, trees.contains(slot, tag))
+        };
         let mut rest = &numbers[..count];
         while let Some(own) = rest.first().map(|&slot| kind(slot)) {
             let alike;
@@ -322,23 +325,16 @@ impl Survey {
         }
     }
 
-    /// Takes in escaped slots with the same tag and tree.
+    /// Takes in escaped slots with the same tag, which are all in their tree or all not.
     #[inline]
-    fn add(
-        &mut self,
-        slots: &[u32],
-        (tag, tree): (Tag, Option<usize>),
-        filter_groups: &FilterGroups,
-    ) {
+    fn add(&mut self, slots: &[u32], (tag, is_in_tree): (Tag, bool), filter_groups: &FilterGroups) {
         self.tally.flags.set(tag.flags, true);
-        self.tally.has_disabled |= !tag.has(Tag::ENABLED);
+
         let is_fixed = tag.has(Tag::FIXED);
-        match tree {
-            Some(tree) => self.tally.in_trees[tree] += slots.len(),
-            None if tag.has(Tag::ENABLED) => {
-                self.homeless[usize::from(is_fixed)].extend_from_slice(slots)
-            }
-            None => {}
+        if is_in_tree {
+            self.tally.in_trees[usize::from(is_fixed)] += slots.len();
+        } else if tag.has(Tag::ENABLED) {
+            self.pending[usize::from(is_fixed)].extend_from_slice(slots);
         }
         if tag.has(Tag::ENABLED) {
             let set = &mut self.sets[Set::of(filter_groups, tag, false).0];
@@ -349,17 +345,17 @@ impl Survey {
 
     fn clear(&mut self) {
         self.sets.iter_mut().for_each(Vec::clear);
-        self.homeless.iter_mut().for_each(Vec::clear);
+        self.pending.iter_mut().for_each(Vec::clear);
         self.tally = Tally::default();
     }
 
     fn join(&mut self, part: &mut Self) {
         self.sets.iter_mut().zip(&mut part.sets).for_each(|(all, some)| all.append(some));
-        self.homeless.iter_mut().zip(&mut part.homeless).for_each(|(all, some)| all.append(some));
+        self.pending.iter_mut().zip(&mut part.pending).for_each(|(all, some)| all.append(some));
         let (all, some) = (&mut self.tally, part.tally);
         all.in_trees.iter_mut().zip(some.in_trees).for_each(|(all, some)| *all += some);
         all.flags.set(some.flags.flags, true);
-        all.has_disabled |= some.has_disabled;
+
         (all.escaped, all.slow) = (all.escaped + some.escaped, all.slow + some.slow);
     }
 }

@@ -18,7 +18,7 @@ use collide8_scalar::aabb;
 
 use super::outcomes::Outcomes;
 use super::setting::Setting;
-use crate::world::index::{Forest, Index};
+use crate::world::index::Index;
 use crate::world::state::record::Record;
 use crate::world::state::{Entry, Page, Slots, State, Tag};
 
@@ -51,18 +51,12 @@ impl<const D: usize> ChangedWelds<D> {
             let regions =
                 places.map(|it| if it.is_valid() { it.grown(padded(0.5 * *margin)) } else { it });
             let seekers = (0..).zip(regions).map(|(number, region)| (number, region, u64::MAX));
-            for (_, stand) in index.forest.trees().filter(|&(tree, _)| !Forest::<D>::is_fixed(tree))
-            {
-                let _ = stand.tree.meet(set, seekers.clone(), |region, body| {
-                    if aabb::overlap(
-                        &regions[region as usize],
-                        &index.bounds.exact()[body as usize],
-                    ) {
-                        slots.changes.add(body);
-                    }
-                    Continue(())
-                });
-            }
+            let _ = index.trees.movable().meet(set, seekers, |region, body| {
+                if aabb::overlap(&regions[region as usize], &index.bounds.exact()[body as usize]) {
+                    slots.changes.add(body);
+                }
+                Continue(())
+            });
         }
         if !self.slots.is_empty() {
             let pages = pages.pages.iter_mut().filter(|page| !page.summary.has_none_buried);
@@ -141,10 +135,10 @@ impl<const D: usize> Setting<'_, D> {
         region: &Aabb<D>,
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
-        let (slots, Some(forest)) = (self.slots, self.forest) else { return };
-        forest.for_each_welded(
+        let (slots, Some(trees)) = (self.slots, self.trees) else { return };
+        trees.for_each_welded(
             (self.set, slots),
-            self.changed_welds.iter().copied(),
+            &|visit| self.changed_welds.iter().copied().for_each(visit),
             region,
             |slot| {
                 let is_kept = || {

@@ -2,12 +2,14 @@
 
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::results;
-use collide8_geometry::{PairCache, Penetration, Pose, QueryError, ShallowPenetration, ShapeRef};
+use collide8_geometry::{
+    PairCache, Penetration, Pose, QueryError, ShallowPenetration, ShapeRef, SignedDistance,
+};
 
 use crate::convex::dimension::{Dim, Dimension};
 use crate::convex::gjk::{Gjk, Proximity};
 use crate::convex::pair::{Gap, ShapePair};
-use crate::convex::proximity::{gjk_then_epa, signed_gap};
+use crate::convex::proximity::{closed_form, gjk_then_epa, signed_gap};
 
 /// [`penetration`](crate::penetration) for shapes that are known to be convex.
 pub fn find_penetration<'a, const D: usize>(
@@ -21,6 +23,35 @@ where
 {
     let pair = ShapePair::new(a, pose_a, b, pose_b)?;
     Ok(signed_gap(&pair, pair.core_cutoff(0.0))?.and_then(|gap| report(&pair, pose_a, &gap)))
+}
+
+/// [`signed_distance`](crate::signed_distance) for shapes that are known to be convex.
+pub fn find_signed_distance<'a, const D: usize>(
+    a: ShapeRef<'a, D>,
+    pose_a: &Pose<D>,
+    b: ShapeRef<'a, D>,
+    pose_b: &Pose<D>,
+    cutoff: f32,
+) -> Result<Option<SignedDistance<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    let pair = ShapePair::new(a, pose_a, b, pose_b)?;
+    results::require(cutoff >= 0.0, QueryError::InvalidCutoff)?;
+    // A gap that rounds down to the cutoff is within it.
+    let reach = pair.core_cutoff(cutoff.next_up().into());
+    let gap = match closed_form(&pair, reach) {
+        Some(Proximity::Beyond) => None,
+        Some(Proximity::Apart(gap)) => Some(gap),
+        Some(Proximity::Touching(..)) | None => gjk_then_epa(&pair, &mut Gjk::new(&pair), reach)?,
+    };
+    Ok(gap.and_then(|gap| {
+        let separation = pair.surface_separation(gap.separation) as f32;
+        let offsets = pair.surface_points(&gap).map(|point| pair.to_world(point));
+        let (normal, origin) = (pair.to_world(gap.normal), Vector(pose_a.position()));
+        (separation <= cutoff)
+            .then(|| results::signed_distance(normal, separation, origin, offsets))
+    }))
 }
 
 /// The first, cheap step of [`penetration`](crate::penetration): GJK on the cores. It settles all

@@ -1,0 +1,391 @@
+//! What a kind of query supplies, and how one of it or many are taken from search to answer.
+//!
+//! Convex pairs are tested as they are found. Composite ones cost ten times as much, so they wait: by the
+//! end of the search, a convex hit has often ruled them out.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+use arrayvec::ArrayVec;
+use collide8_batch::internal::buffer::{at_least, with_scratch};
+use collide8_batch::internal::jobs::{Joiner, plain_workers, share};
+use collide8_batch::internal::short_lists::{self, MAX_SHORT};
+use collide8_batch::internal::trees::{Candidate, Seeker, Target};
+use collide8_geometry::QueryError;
+
+use super::hit::Visits;
+use super::scope::Query;
+use super::search::{FEWEST_TOGETHER, Search};
+use crate::world::error::WorldError;
+use crate::world::state::Slots;
+
+/// The most candidates in a test of one query, or of composite pairs, which need much stack.
+pub const FEW: usize = 16;
+const QUERIES_WORTH_A_THREAD: usize = 64;
+const QUERIES_IN_A_JOB: usize = 256;
+/// How many composite candidates of a query may wait.
+const MOST_WAITING: usize = 4;
+
+/// One kind of query, with its list of inputs. Each input is known by its position.
+pub trait Question<const D: usize>: Sync {
+    /// What one query has found so far.
+    type State: Default + 'static;
+    type Output;
+
+    /// Checks an input, clears its state, and says what to search for.
+    fn start(
+        &self,
+        query: &Query<'_, D>,
+        position: usize,
+        state: &mut Self::State,
+    ) -> Result<Target<D>, WorldError>;
+
+    /// Whether the convex candidates of a single query are better tested at once than as they come.
+    fn gathers(&self) -> bool {
+        false
+    }
+
+    /// Whether an input with a convex collider takes the way of a composite pair.
+    fn is_composite(&self, _: &Slots<D>, _position: usize, _slot: u32) -> bool {
+        false
+    }
+
+    /// Whether an input finds nothing of a composite collider that has no piece within its target.
+    fn may_cull(&self, _position: usize) -> bool {
+        true
+    }
+
+    /// Tests up to `N` candidates.
+    fn test<const N: usize>(&self, run: &mut Run<'_, D, Self::State>, candidates: &mut [Candidate]);
+
+    /// Tests any number of composite ones, in the order of their colliders.
+    fn test_composite(&self, run: &mut Run<'_, D, Self::State>, candidates: &mut [Candidate]) {
+        test_in_fews(self, run, candidates);
+    }
+
+    fn finish(
+        &self,
+        query: &Query<'_, D>,
+        ended: Ended,
+        state: &mut Self::State,
+    ) -> Result<Self::Output, WorldError>;
+}
+
+/// The queries that search together. A candidate's seeker is its place among them.
+pub struct Run<'r, const D: usize, S> {
+    pub query: &'r Query<'r, D>,
+    /// The position of the first.
+    pub first: usize,
+    pub seekers: &'r mut [Seeker<D>],
+    pub states: &'r mut [S],
+}
+
+impl<const D: usize, S> Run<'_, D, S> {
+    #[inline(always)]
+    pub fn position(&self, candidate: &Candidate) -> usize {
+        self.first + candidate.seeker as usize
+    }
+
+    #[inline(always)]
+    pub fn own(&mut self, candidate: &Candidate) -> (&mut Seeker<D>, &mut S) {
+        (&mut self.seekers[candidate.seeker as usize], &mut self.states[candidate.seeker as usize])
+    }
+
+    /// The candidates that are still within their limits.
+    #[inline]
+    pub fn still_wanted<'c>(&self, candidates: &'c mut [Candidate]) -> &'c mut [Candidate] {
+        keep_if(candidates, |candidate| self.wants(candidate))
+    }
+
+    /// Whether a candidate is still within its seeker's limit.
+    #[inline(always)]
+    pub fn wants(&self, candidate: &Candidate) -> bool {
+        candidate.measure <= self.seekers[candidate.seeker as usize].limit()
+    }
+}
+
+/// Moves the candidates that pass a test to the front, and gives them.
+#[inline]
+pub fn keep_if(
+    candidates: &mut [Candidate],
+    mut test: impl FnMut(&Candidate) -> bool,
+) -> &mut [Candidate] {
+    let mut len = 0;
+    for place in 0..candidates.len() {
+        let candidate = candidates[place];
+        candidates[len] = candidate;
+        len += usize::from(test(&candidate));
+    }
+    &mut candidates[..len]
+}
+
+/// A search that is over.
+#[derive(Clone, Copy)]
+pub struct Ended {
+    pub position: usize,
+    pub limit: f32,
+    pub visits: Visits,
+}
+
+impl Ended {
+    #[inline]
+    fn of<const D: usize>(position: usize, seeker: &Seeker<D>) -> Self {
+        Self {
+            position,
+            limit: seeker.limit(),
+            visits: Visits { nodes: seeker.nodes, leaves: seeker.leaves },
+        }
+    }
+}
+
+/// Of the colliders that had no answer, the first by its measure and its slot.
+#[derive(Default)]
+pub struct Failure(Option<((f32, u32), QueryError)>);
+
+impl Failure {
+    #[cold]
+    pub fn note(&mut self, candidate: &Candidate, cause: QueryError) {
+        let rank = (candidate.measure, candidate.number);
+        self.0 = self.0.filter(|&(earlier, _)| earlier < rank).or(Some((rank, cause)));
+    }
+
+    /// Only a failure within the last limit counts, as the order of a search decides which others it meets.
+    #[inline]
+    pub fn check<const D: usize>(
+        &self,
+        query: &Query<'_, D>,
+        ended: &Ended,
+    ) -> Result<(), WorldError> {
+        match self.0 {
+            Some(((measure, slot), cause)) if measure <= ended.limit => {
+                Err(WorldError::QueryFailed(query.world.state.slots.handle(slot), cause))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Tests composite candidates a few at a time, but for those whose colliders have no piece near.
+pub fn test_in_fews<const D: usize, Q: Question<D> + ?Sized>(
+    question: &Q,
+    run: &mut Run<'_, D, Q::State>,
+    candidates: &[Candidate],
+) {
+    let (world, mut few) = (run.query.world, ArrayVec::<_, FEW>::new());
+    let slots = &world.state.slots;
+    for candidate in candidates {
+        let may_find = || {
+            let (body, target) = (
+                &slots.bodies[candidate.number as usize],
+                run.seekers[candidate.seeker as usize].target(),
+            );
+            question.is_composite(slots, run.position(candidate), candidate.number)
+                || !question.may_cull(run.position(candidate))
+                || short_lists::may_find(
+                    world.instruction_set,
+                    (slots.shapes.shared(body.shape_id), &body.pose),
+                    target,
+                )
+        };
+        if run.wants(candidate) && may_find() {
+            few.push(*candidate);
+        }
+        if few.is_full() {
+            question.test::<FEW>(run, &mut few.take());
+        }
+    }
+    if !few.is_empty() {
+        question.test::<FEW>(run, &mut few);
+    }
+}
+
+#[inline(always)]
+fn is_composite<const D: usize, Q: Question<D>>(
+    question: &Q,
+    slots: &Slots<D>,
+    position: usize,
+    slot: u32,
+) -> bool {
+    slots.shapes.is_composite(slots.bodies[slot as usize].shape_id)
+        || question.is_composite(slots, position, slot)
+}
+
+/// The memory of a job.
+struct Scratch<const D: usize, S> {
+    seekers: Vec<Seeker<D>>,
+    states: Vec<S>,
+    faults: Vec<Option<WorldError>>,
+    waiting: Vec<Candidate>,
+}
+
+impl<const D: usize, S> Default for Scratch<D, S> {
+    fn default() -> Self {
+        Self { seekers: Vec::new(), states: Vec::new(), faults: Vec::new(), waiting: Vec::new() }
+    }
+}
+
+impl<const D: usize> Query<'_, D> {
+    /// Answers the input at a position.
+    pub(super) fn ask<Q: Question<D>>(
+        &self,
+        question: &Q,
+        position: usize,
+        state: &mut Q::State,
+    ) -> Result<Q::Output, WorldError> {
+        let mut seeker = Seeker::new(question.start(self, position, state)?);
+        let (search, slots) = (Search::of(self)?, &self.world.state.slots);
+        let (mut convex, mut waiting) =
+            (ArrayVec::<_, FEW>::new(), ArrayVec::<_, MOST_WAITING>::new());
+        let mut test =
+            |seeker: &mut Seeker<D>, candidates: &mut [Candidate], are_composite: bool| {
+                let (seekers, states) =
+                    (core::slice::from_mut(seeker), core::slice::from_mut(&mut *state));
+                let run = &mut Run { query: self, first: position, seekers, states };
+                if are_composite {
+                    candidates.chunks_mut(1).for_each(|one| question.test_composite(run, one));
+                } else if !candidates.is_empty() {
+                    question.test::<FEW>(run, candidates);
+                }
+            };
+        search.alone(&mut seeker, &mut |candidate, seeker| {
+            if is_composite(question, slots, position, candidate.number) {
+                waiting.push(candidate);
+                if waiting.is_full() {
+                    test(seeker, &mut waiting.take(), true);
+                }
+            } else if question.gathers() {
+                convex.push(candidate);
+                if convex.is_full() {
+                    test(seeker, &mut convex.take(), false);
+                }
+            } else {
+                test(seeker, &mut [candidate], false);
+            }
+        });
+        test(&mut seeker, &mut convex, false);
+        test(&mut seeker, &mut waiting, true);
+        question.finish(self, Ended::of(position, &seeker), state)
+    }
+
+    /// Replaces `answers` with one for each of so many inputs.
+    pub(super) fn ask_each<Q: Question<D>, A: Default + Clone + Send>(
+        &self,
+        (question, count): (&Q, usize),
+        answers: &mut Vec<Result<A, WorldError>>,
+        answer: impl Fn(Q::Output) -> A + Sync,
+    ) {
+        answers.resize(count, Ok(A::default()));
+        let workers = &mut plain_workers(count, QUERIES_WORTH_A_THREAD);
+        let size = job_size(count, workers.len());
+        let jobs = answers.chunks_mut(size).zip((0..).step_by(size));
+        share(workers, jobs, |(), (answers, first)| {
+            self.ask_together(
+                question,
+                first..first + answers.len(),
+                &mut |position, output, _| {
+                    answers[position - first] = output.map(&answer);
+                },
+            );
+        });
+    }
+
+    /// Replaces `found` with what `list` adds for each of so many inputs in turn. The first that fails
+    /// leaves it empty.
+    pub(super) fn list_each<Q: Question<D>, T: Send>(
+        &self,
+        (question, count): (&Q, usize),
+        found: &mut Vec<T>,
+        list: impl Fn(usize, &Q::State, &mut Vec<T>) + Sync,
+    ) -> Result<(), WorldError> {
+        found.clear();
+        let (workers, failed) =
+            (&mut plain_workers(count, QUERIES_WORTH_A_THREAD), AtomicUsize::new(count));
+        let size = job_size(count, workers.len());
+        Joiner::default().share(workers, count.div_ceil(size), found, |(), job, found| {
+            let positions = job * size..count.min((job + 1) * size);
+            self.ask_together(question, positions, &mut |position, output, state| match output {
+                Ok(_) => list(position, state, found),
+                Err(_) => _ = failed.fetch_min(position, Ordering::Relaxed),
+            });
+        });
+        match failed.into_inner() {
+            position if position == count => Ok(()),
+            position => {
+                found.clear();
+                self.ask(question, position, &mut Q::State::default()).map(drop)
+            }
+        }
+    }
+
+    fn ask_together<Q: Question<D>>(
+        &self,
+        question: &Q,
+        positions: Range<usize>,
+        report: &mut Report<'_, Q::Output, Q::State>,
+    ) {
+        with_scratch(|Scratch { seekers, states, faults, waiting }: &mut Scratch<D, Q::State>| {
+            let states = at_least(states, positions.len());
+            let (Ok(search), FEWEST_TOGETHER..) = (Search::of(self), positions.len()) else {
+                for (position, state) in positions.zip(states) {
+                    report(position, self.ask(question, position, state), state);
+                }
+                return;
+            };
+            seekers.clear();
+            faults.clear();
+            for (position, state) in positions.clone().zip(&mut *states) {
+                let target = question.start(self, position, state);
+                seekers.push(target.map_or_else(|_| Seeker::idle(), Seeker::new));
+                faults.push(target.err());
+            }
+            self.test_together(question, &search, (positions.start, seekers, states), waiting);
+            for ((position, state), (seeker, fault)) in
+                positions.zip(states).zip(seekers.iter().zip(faults))
+            {
+                let finish = || question.finish(self, Ended::of(position, seeker), state);
+                report(position, fault.map_or_else(finish, Err), state);
+            }
+        });
+    }
+
+    fn test_together<Q: Question<D>>(
+        &self,
+        question: &Q,
+        search: &Search<'_, D>,
+        (first, seekers, states): (usize, &mut [Seeker<D>], &mut [Q::State]),
+        waiting: &mut Vec<Candidate>,
+    ) {
+        let slots = &self.world.state.slots;
+        let test_waiting = |run: &mut Run<'_, D, Q::State>, waiting: &mut Vec<Candidate>| {
+            waiting.retain(|candidate| run.wants(candidate));
+            waiting.sort_unstable_by_key(|it| u64::from(it.number) << 32 | u64::from(it.seeker));
+            question.test_composite(run, waiting);
+            waiting.clear();
+        };
+        waiting.clear();
+        search.together(seekers, &mut |candidates, seekers| {
+            let run = &mut Run { query: self, first, seekers, states };
+            candidates.retain(|it| {
+                let waits = is_composite(question, slots, run.position(it), it.number);
+                waiting.extend(waits.then_some(*it));
+                !waits
+            });
+            // Even runs leave no few pairs to a block of their own.
+            let size =
+                candidates.len().div_ceil(candidates.len().div_ceil(MAX_SHORT).max(1)).max(1);
+            candidates.chunks_mut(size).for_each(|some| question.test::<MAX_SHORT>(run, some));
+            if waiting.len() >= MOST_WAITING * run.seekers.len() {
+                test_waiting(run, waiting);
+            }
+        });
+        test_waiting(&mut Run { query: self, first, seekers, states }, waiting);
+    }
+}
+
+/// Takes a query's position, its outcome and its last state.
+type Report<'r, O, S> = dyn FnMut(usize, Result<O, WorldError>, &S) + 'r;
+
+fn job_size(count: usize, threads: usize) -> usize {
+    count.div_ceil(threads).clamp(1, QUERIES_IN_A_JOB)
+}
