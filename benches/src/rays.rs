@@ -166,12 +166,25 @@ pub fn camera(bounds: &Aabb<3>, side: usize, random: &mut Random) -> Vec<Ray<3>>
 pub fn lidar(bounds: &Aabb<3>, turns: usize, random: &mut Random) -> Vec<Ray<3>> {
     let turn = |_| {
         let [x, _, z] = point_in(bounds, random);
-        (0..16 * 256).map(move |shot| {
-            let (yaw, pitch) =
-                (TAU * (shot / 16) as f32 / 256.0, ((shot % 16) as f32 - 7.5) / 28.0);
-            let direction = [pitch.cos() * yaw.cos(), pitch.sin(), pitch.cos() * yaw.sin()];
-            Ray::new([x, 1.7, z], direction).with_max_fraction(100.0)
-        })
+        lidar_turn([x, 1.7, z])
     };
     (0..turns).flat_map(turn).collect()
+}
+
+/// The same, each at head height over a vertex of `surface`, wherever its ground is.
+pub fn lidar_on(surface: &Surface, turns: usize, random: &mut Random) -> Vec<Ray<3>> {
+    let turn = |_| {
+        let [x, y, z] = surface.vertices[random.below(surface.vertices.len())];
+        let [across, along] = random.vector(-0.5, 0.5);
+        lidar_turn([x + across, y + 1.7, z + along])
+    };
+    (0..turns).flat_map(turn).collect()
+}
+
+fn lidar_turn(origin: [f32; 3]) -> impl Iterator<Item = Ray<3>> {
+    (0..16 * 256).map(move |shot| {
+        let (yaw, pitch) = (TAU * (shot / 16) as f32 / 256.0, ((shot % 16) as f32 - 7.5) / 28.0);
+        let direction = [pitch.cos() * yaw.cos(), pitch.sin(), pitch.cos() * yaw.sin()];
+        Ray::new(origin, direction).with_max_fraction(100.0)
+    })
 }

@@ -2,6 +2,7 @@
 
 pub mod obj;
 pub mod particles;
+pub mod robot;
 pub mod solver;
 pub mod vector;
 pub mod walker;

@@ -11,11 +11,14 @@ mod report;
 mod sides;
 mod timing;
 
-use std::path::PathBuf;
+use std::error::Error;
+use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 use collide8::InstructionSet;
 
+use collide8_benches::rays::Surface;
+use collide8_examples::{obj, robot::stl};
 use report::Board;
 
 /// Times collide8 beside other collision libraries, and says which targets it meets.
@@ -38,6 +41,16 @@ struct Arguments {
     /// many f32 triples. It can be given more than once.
     #[arg(long, value_name = "FILE")]
     hulls: Vec<PathBuf>,
+    /// An OBJ level for the tracing and queries groups, beside their own. It can be given more than once.
+    #[arg(long, value_name = "FILE")]
+    level: Vec<PathBuf>,
+    /// A URDF file, whose clearances the robot group finds.
+    #[arg(long, value_name = "FILE")]
+    robot: Option<PathBuf>,
+    /// An OBJ or STL mesh for the robot group to test against the others, in place of its own link. It can
+    /// be given more than once.
+    #[arg(long, value_name = "FILE")]
+    link: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -69,6 +82,15 @@ enum Group {
     /// Closest hits of rays on meshes and among boxes, and preparing a mesh.
     #[cfg(feature = "rays")]
     Rays,
+    /// Random, camera and lidar rays on meshes beside Embree, if that is installed.
+    #[cfg(feature = "rays")]
+    Tracing,
+    /// The world's queries beside those of Box3D and Rapier, and between a move and an update.
+    #[cfg(feature = "queries")]
+    Queries,
+    /// Meshes against meshes, and the clearances of a robot, beside parry.
+    #[cfg(feature = "robot")]
+    Robot,
     /// The scalar crate's convex queries, one pair at a time.
     #[cfg(feature = "scalar")]
     Scalar,
@@ -94,17 +116,21 @@ fn main() {
     let chosen =
         if arguments.group.is_empty() { Group::value_variants() } else { &arguments.group };
     #[cfg(feature = "levels")]
-    let part = arguments.part.as_ref().map(|path| {
-        groups::levels::read_part(path).unwrap_or_else(|error| {
-            eprintln!("error: {}: {error}", path.display());
-            std::process::exit(2);
-        })
-    });
+    let part = arguments.part.as_ref().map(|path| or_exit(path, groups::levels::read_part(path)));
     #[cfg(feature = "hulls")]
     let clouds = groups::hulls::read_files(&arguments.hulls).unwrap_or_else(|error| {
         eprintln!("error: {error}");
         std::process::exit(2);
     });
+    #[cfg(any(feature = "rays", feature = "queries"))]
+    let levels = read_meshes(&arguments.level);
+    #[cfg(feature = "robot")]
+    let links = read_meshes(&arguments.link);
+    #[cfg(feature = "robot")]
+    let robot = arguments
+        .robot
+        .as_ref()
+        .map(|path| or_exit(path, collide8_examples::robot::urdf::read(path)));
     let build = if cfg!(target_feature = "avx2") { "built for AVX2" } else { "default build" };
     let mut board = Board::new(arguments.json, arguments.case);
     board.remark(&format!("collide8 on {}, {build}", InstructionSet::best()));
@@ -134,6 +160,12 @@ fn main() {
                 Group::Levels => groups::levels::run(&mut board, part.as_ref()),
                 #[cfg(feature = "rays")]
                 Group::Rays => groups::rays::run(&mut board),
+                #[cfg(feature = "rays")]
+                Group::Tracing => groups::tracing::run(&mut board, &levels),
+                #[cfg(feature = "queries")]
+                Group::Queries => groups::queries::run(&mut board, &levels),
+                #[cfg(feature = "robot")]
+                Group::Robot => groups::robot::run(&mut board, &links, robot.as_ref()),
                 #[cfg(feature = "scalar")]
                 Group::Scalar => groups::scalar::run(&mut board),
                 #[cfg(feature = "world")]
@@ -153,4 +185,22 @@ fn main() {
         eprintln!("error: no case matches --case");
         std::process::exit(2);
     }
+}
+
+fn or_exit<T>(path: &Path, read: Result<T, Box<dyn Error>>) -> T {
+    read.unwrap_or_else(|error| {
+        eprintln!("error: {}: {error}", path.display());
+        std::process::exit(2);
+    })
+}
+
+/// The meshes of OBJ and STL files, each with its file's name.
+fn read_meshes(paths: &[PathBuf]) -> Vec<(String, Surface)> {
+    let read = |path: &PathBuf| {
+        let is_stl = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("stl"));
+        let mesh = or_exit(path, if is_stl { stl::read(path) } else { obj::read(path) });
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        (name, Surface { vertices: mesh.vertices().to_vec(), triangles: mesh.indices().to_vec() })
+    };
+    paths.iter().map(read).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use collide8::{Aabb, Pair, Pose, SweepAndPrune};
+use collide8::{Aabb, Pair, Pose, Ray, SweepAndPrune};
 use collide8_benches::replay::{Body, Figure};
 use collide8_benches::worlds::WorldScene;
 
@@ -58,6 +58,24 @@ pub trait Engine<const D: usize> {
     /// compounds may come more than once.
     fn contacts(&self) -> Vec<Pair>;
 }
+
+/// A world that answers one query at a time. Each gives what is compared: a fraction or a distance,
+/// which is infinite for a miss, or a count.
+pub trait Scenery {
+    fn name(&self) -> &'static str;
+
+    fn cast_ray(&self, ray: &Ray<3>) -> f32;
+
+    /// The ray is the way of the centre of an upright capsule of the size [`CAPSULE`].
+    fn cast_capsule(&self, way: &Ray<3>) -> f32;
+
+    /// Lists the colliders that a ball of the radius [`BLAST`] overlaps.
+    fn overlap_ball(&self, center: [f32; 3], found: &mut Vec<u32>);
+}
+
+/// The half height and the radius of a character.
+pub const CAPSULE: [f32; 2] = [0.5, 0.3];
+pub const BLAST: f32 = 1.5;
 
 /// The length of an engine's step in seconds, and the substeps that its makers advise.
 pub const STEP: (f32, i32) = (1.0 / 60.0, 4);

@@ -15,6 +15,13 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> f64 {
     start.elapsed().as_nanos() as f64
 }
 
+/// The same in this thread's processor time, which leaves out the waits of a busy machine.
+pub fn timed_on_thread<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = cpu_time::ThreadTime::now();
+    black_box(work());
+    start.elapsed().as_nanos() as f64
+}
+
 /// The median time of each of `count` sides, which take turns for about `seconds`.
 ///
 /// Before each round `advance` changes `input`, so that the branch predictor cannot learn it.

@@ -22,7 +22,8 @@ impl<const D: usize> From<Shape<D>> for Figure<D> {
 }
 
 impl<const D: usize> Figure<D> {
-    pub(super) fn prepared(&self) -> collide8::Shape<D> {
+    /// This form as a world takes it.
+    pub fn prepared(&self) -> collide8::Shape<D> {
         let child = |(shape, offset): &(Shape<D>, [f32; D])| {
             let child = match shape.clone() {
                 Shape::Ball(ball) => Child::from(ball),

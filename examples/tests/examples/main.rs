@@ -1,5 +1,6 @@
 //! The examples, held to what they claim.
 mod obj;
 mod particles;
+mod robot;
 mod stack;
 mod walker;

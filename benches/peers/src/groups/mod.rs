@@ -10,14 +10,18 @@ pub mod kernels;
 pub mod levels;
 pub mod narrow;
 mod pair_cases;
+#[cfg(feature = "queries")]
+pub mod queries;
 pub mod rays;
 pub mod replay;
+pub mod robot;
 pub mod rollback;
 pub mod scalar;
 pub mod scaling;
 #[cfg(feature = "world")]
 pub mod stages;
 pub mod threads;
+pub mod tracing;
 #[cfg(feature = "world")]
 pub mod world;
 

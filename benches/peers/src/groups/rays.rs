@@ -124,7 +124,7 @@ impl<A> Contest<'_, A> {
     }
 }
 
-fn agree(found: f32, expected: f32, tolerance: f32) -> bool {
+pub fn agree(found: f32, expected: f32, tolerance: f32) -> bool {
     found == expected || (found - expected).abs() <= tolerance * found.min(expected)
 }
 

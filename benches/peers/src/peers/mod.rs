@@ -4,6 +4,7 @@ pub mod box2d;
 pub mod box3d;
 mod broccoli;
 pub mod casters;
+pub mod embree;
 pub mod grid;
 mod obvhs;
 pub mod parry;

@@ -2,6 +2,7 @@
 
 pub mod on_mesh;
 mod pairs;
+mod queries;
 mod warm;
 mod world;
 

@@ -14,7 +14,7 @@ use crate::sides::{Engine, STEP};
 
 /// Every id in here is live until the world is dropped. A body's user data is its index.
 pub struct World {
-    id: b3WorldId,
+    pub(super) id: b3WorldId,
     forms: Vec<Form>,
     bodies: Vec<b3BodyId>,
     /// Free bodies of one negative group ignore each other.

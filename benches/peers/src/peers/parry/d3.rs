@@ -24,7 +24,7 @@ pub fn convert_pose(pose: &collide8::Pose<D>) -> Pose {
     Pose::from_parts(pose.position().into(), Rotation::from_array(pose.quaternion()))
 }
 
-fn ground_shape(ground: &Surface) -> SharedShape {
+pub fn ground_shape(ground: &Surface) -> SharedShape {
     let vertices = ground.vertices.iter().map(|&vertex| vertex.into()).collect();
     SharedShape::trimesh(vertices, ground.triangles.clone()).expect("the ground has triangles")
 }

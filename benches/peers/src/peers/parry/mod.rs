@@ -7,3 +7,5 @@ pub mod d2;
 pub mod d3;
 pub mod on_mesh;
 pub mod parallel;
+#[cfg(feature = "queries")]
+pub mod queries;
