@@ -27,11 +27,11 @@ mod wavefront;
 
 pub use api::Bvh;
 pub use dynamic::{BuildScratch, DynamicTree};
-pub use node::{Link, Node, Slot};
+pub use node::{Link, Node, Planes, Slot};
 pub use seeker::{Candidate, Seeker, search_alone};
 pub use wavefront::search_together;
 
-pub use probe::{Path, Region, SLACK};
+pub use probe::{Path, Probe, Region, SLACK};
 pub use rays::{Best, BvhHit, CastGoal, Found, RayTarget};
 pub use search::{Leaves, Search, Target, Visit};
 pub use stream::{cast_many, share_rays};

@@ -25,6 +25,16 @@ pub struct Candidate {
     pub number: u32,
     /// Never negative, and zero in a search for overlaps.
     pub measure: f32,
+    /// The measure, until the caller has a higher one that nothing in the box is below.
+    pub bound: f32,
+}
+
+impl Candidate {
+    /// One whose bound is its measure.
+    #[inline(always)]
+    pub fn new(seeker: u32, number: u32, measure: f32) -> Self {
+        Self { seeker, number, measure, bound: measure }
+    }
 }
 
 /// Takes a candidate, and may lower its seeker's limit.
@@ -53,7 +63,7 @@ pub struct Seeker<const D: usize> {
 
 impl<const D: usize> Seeker<D> {
     /// A search for a valid target.
-    #[inline]
+    #[inline(always)]
     pub fn new(target: Target<D>) -> Self {
         let (kind, start, limit) = match target {
             Target::In(aabb) => (Kind::In, Moving::still(aabb), 0.0),
@@ -182,7 +192,7 @@ impl<const D: usize> Alone<'_, '_, D> {
             },
             #[inline(always)]
             |number| {
-                test(Candidate { seeker: 0, number, measure: 0.0 }, seeker);
+                test(Candidate::new(0, number, 0.0), seeker);
                 if seeker.is_finished() { Break(()) } else { Continue(()) }
             },
         );
@@ -197,7 +207,7 @@ impl<const D: usize> Alone<'_, '_, D> {
             seeker.limit,
             #[inline(always)]
             |leaf, _| {
-                test(Candidate { seeker: 0, number: leaf.number, measure: leaf.measure }, seeker);
+                test(Candidate::new(0, leaf.number, leaf.measure), seeker);
                 Continue(seeker.limit)
             },
         );

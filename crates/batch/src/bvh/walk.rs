@@ -98,6 +98,18 @@ impl<const D: usize> Tree<D> {
         &self,
         probe: &impl Probe<L, D>,
         limit: f32,
+        visit: impl FnMut(Reached, f32) -> ControlFlow<(), f32>,
+    ) -> ControlFlow<()> {
+        self.walk_some_nearest(probe, limit, |_| true, visit)
+    }
+
+    /// The same, but enters only the nodes whose slots are `wanted`, and the root.
+    #[inline(always)]
+    pub fn walk_some_nearest<L: Lanes>(
+        &self,
+        probe: &impl Probe<L, D>,
+        limit: f32,
+        wanted: impl Fn(Slot) -> bool,
         mut visit: impl FnMut(Reached, f32) -> ControlFlow<(), f32>,
     ) -> ControlFlow<()> {
         let mut stack = ArrayVec::<RankedSlot, STACK_SIZE>::new();
@@ -123,7 +135,11 @@ impl<const D: usize> Tree<D> {
             }
             index = loop {
                 match next.take() {
-                    Some((_, link)) if link.is_node() => break link.index(),
+                    Some((ranked, link)) if link.is_node() => {
+                        if wanted(ranked.slot()) {
+                            break link.index();
+                        }
+                    }
                     Some((ranked, link)) => {
                         let (number, slot, measure) =
                             (link.index(), ranked.slot(), ranked.measure());

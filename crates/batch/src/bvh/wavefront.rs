@@ -25,8 +25,10 @@ const NODES_IN_A_PASS: usize = 128;
 const ENOUGH_CANDIDATES: usize = 512;
 /// After this many rounds there is no horizon.
 const MAX_ROUNDS: u32 = 20;
-/// The first horizon, in sizes of a typical leaf.
-const FIRST_HORIZON: f32 = 0.5;
+/// The first horizon along a path, in sizes of a typical leaf.
+const FIRST_HORIZON: f32 = 0.75;
+/// And all round a box, where it takes in many more leaves.
+const FIRST_RADIUS: f32 = 0.2;
 
 /// Takes candidates, which it may reorder or drop, and may lower the limits of their seekers.
 pub type TestMany<'a, const D: usize> = dyn FnMut(&mut Vec<Candidate>, &mut [Seeker<D>]) + 'a;
@@ -47,7 +49,7 @@ pub fn search_together<const D: usize>(
         for (number, aabb) in others {
             lists.candidates.clear();
             lists.candidates.extend((0..).zip(&*seekers).filter_map(|(seeker, own)| {
-                Some(Candidate { seeker, number: *number, measure: own.measure(aabb)? })
+                Some(Candidate::new(seeker, *number, own.measure(aabb)?))
             }));
             test(&mut lists.candidates, seekers);
         }
@@ -165,7 +167,8 @@ impl<const D: usize> Wavefront<'_, '_, D> {
         (unsorted.len, nodes.len, leaves.len, waiting.len) = (0, 0, 0, 0);
         // A root without branches has nothing to put in order.
         let is_flat = self.kind == Kind::In || self.tree.nodes().len() == 1;
-        let size = if is_flat { f32::INFINITY } else { FIRST_HORIZON * typical_leaf(self.tree) };
+        let leaves = if self.kind == Kind::Near { FIRST_RADIUS } else { FIRST_HORIZON };
+        let size = if is_flat { f32::INFINITY } else { leaves * typical_leaf(self.tree) };
         windows.clear();
         windows.extend(self.seekers.iter().map(|seeker| {
             let depth =
@@ -242,10 +245,8 @@ impl<const D: usize> Wavefront<'_, '_, D> {
         }
         let steps = leaves.seekers[..len].iter().zip(&leaves.links).zip(&leaves.measures);
         candidates.clear();
-        candidates.extend(steps.map(|((&seeker, &link), &measure)| Candidate {
-            seeker,
-            number: Link(link).index(),
-            measure,
+        candidates.extend(steps.map(|((&seeker, &link), &measure)| {
+            Candidate::new(seeker, Link(link).index(), measure)
         }));
         (self.test)(candidates, self.seekers);
         windows.iter_mut().zip(&*self.seekers).for_each(|(window, it)| window.limit = it.limit);

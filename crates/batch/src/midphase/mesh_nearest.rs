@@ -4,14 +4,14 @@
 //! bound, whatever rounding has done to it. Only the triangles whose bounds beat the best so far are
 //! measured in `f64`, so the answer is the least of all by that measure, in any order of search.
 
-use core::ops::ControlFlow::Continue;
+use core::ops::ControlFlow::{self, Break, Continue};
 
-use collide8_geometry::Aabb;
-use collide8_geometry::internal::math::{Real, Wide, magnitude, wide};
+use collide8_geometry::internal::math::{Real, Vector, Wide, magnitude, wide};
 use collide8_scalar::internal::nearest_on_triangle;
 
 use super::mesh::Mesh;
-use crate::bvh::Region;
+use super::packet::Packet;
+use crate::bvh::{Planes, Probe};
 use crate::lanes::{Floats, InstructionSet, Lanes, Mask, Task, Vectors};
 
 /// The share of a length that rounding may hide.
@@ -27,68 +27,120 @@ pub struct NearestPoint {
 
 impl Mesh {
     /// The nearest point, if it is within `limit`. One a little beyond may be given too. Of equally near
-    /// triangles it is on that of the lowest number.
+    /// triangles it is on that of the lowest number. Any point that is within `enough` ends the search.
     pub fn nearest_point(
         &self,
         set: InstructionSet,
         point: Wide<3>,
         limit: f32,
+        enough: f64,
     ) -> Option<NearestPoint> {
-        set.run(Search { mesh: self, point, limit })
+        // The lanes measure from the point as `f32` holds it.
+        let rounded = point.narrowed();
+        let drift = 2.0 * magnitude(rounded.widened() - point) as f32;
+        set.run(Search { mesh: self, point, rounded, drift, limit, enough, best: None })
     }
 }
 
 struct Search<'a> {
     mesh: &'a Mesh,
     point: Wide<3>,
+    rounded: Vector<3>,
+    drift: f32,
     limit: f32,
+    enough: f64,
+    best: Option<NearestPoint>,
 }
 
 impl Task for Search<'_> {
     type Output = Option<NearestPoint>;
 
-    fn run<L: Lanes>(self) -> Self::Output {
-        let Self { mesh, point, limit } = self;
-        let ((tree, packets, _), scale) = (mesh.parts(), mesh.geometry.scale());
-        // The lanes measure from the point as `f32` holds it.
-        let rounded = point.narrowed();
-        let drift = 2.0 * magnitude(rounded.widened() - point) as f32 + f32::MIN_POSITIVE;
-        let widened = |distance: f32| (distance + drift) * (1.0 + ROUNDING);
-        let mut best = None::<NearestPoint>;
+    fn run<L: Lanes>(mut self) -> Self::Output {
+        let (tree, packets, _) = self.mesh.parts();
         let _ = L::enter(
             #[inline(always)]
             || {
+                let probe = SquaredDistance::<L>::new(self.rounded, self.mesh.geometry.scale());
                 tree.walk_nearest(
-                    &Region::<L, 3>::new(&Aabb::new(rounded.0, rounded.0), scale),
-                    widened(limit),
+                    &probe,
+                    self.squared_limit(self.limit),
                     #[inline(always)]
-                    |leaf, mut limit| {
-                        let packet = &packets[leaf.number as usize];
-                        let ([a, b, c], own) =
-                            (packet.corners::<L>(scale), Vectors::splat(rounded.0));
-                        let bounds = lower_bounds([a - own, b - own, c - own]);
-                        let mut left = packet.used::<L>() & bounds.le(limit).bits();
-                        while left != 0 {
-                            let lane = Mask::from_bits(left)
-                                .select(-bounds, f32::NEG_INFINITY)
-                                .lane_of_greatest();
-                            let (triangle, corners) = packet.get(lane, scale);
-                            let on_it = nearest_on_triangle(corners.map(wide), point);
-                            let distance = (on_it - point).length();
-                            if best
-                                .is_none_or(|it| (distance, triangle) < (it.distance, it.triangle))
-                            {
-                                best = Some(NearestPoint { triangle, point: on_it, distance });
-                                limit = widened(distance as f32).lesser(limit);
-                            }
-                            left &= !(1 << lane) & bounds.le(limit).bits();
-                        }
-                        Continue(limit)
-                    },
+                    |leaf, limit| self.test_leaf::<L>(&packets[leaf.number as usize], limit),
                 )
             },
         );
-        best
+        self.best
+    }
+}
+
+impl Search<'_> {
+    /// No less than the lanes make of the square of a distance.
+    #[inline(always)]
+    fn squared_limit(&self, distance: f32) -> f32 {
+        let widened = (distance + self.drift) * (1.0 + ROUNDING);
+        widened * widened + f32::MIN_POSITIVE
+    }
+
+    #[inline(always)]
+    fn test_leaf<L: Lanes>(&mut self, packet: &Packet, mut limit: f32) -> ControlFlow<(), f32> {
+        let (scale, own) = (self.mesh.geometry.scale(), Vectors::splat(self.rounded.0));
+        let [a, b, c] = packet.corners::<L>(scale);
+        let [a, b, c] = [a - own, b - own, c - own];
+        let to_boxes =
+            a.lesser(b).lesser(c).greater(-a.greater(b).greater(c)).greater(Vectors::zero());
+        let mut left = packet.used::<L>() & to_boxes.length_squared().le(limit).bits();
+        if left == 0 {
+            return Continue(limit);
+        }
+        let bounds = lower_bounds([a, b, c]);
+        let squares = bounds * bounds;
+        loop {
+            left &= squares.le(limit).bits();
+            if left == 0 {
+                return Continue(limit);
+            }
+            let lane = Mask::from_bits(left).select(-bounds, f32::NEG_INFINITY).lane_of_greatest();
+            let (triangle, [a, b, c]) = packet.get(lane, scale);
+            let point = nearest_on_triangle([wide(a), wide(b), wide(c)], self.point);
+            let distance = (point - self.point).length();
+            if self.best.is_none_or(|it| (distance, triangle) < (it.distance, it.triangle)) {
+                self.best = Some(NearestPoint { triangle, point, distance });
+                limit = self.squared_limit(distance as f32).lesser(limit);
+            }
+            if distance <= self.enough {
+                return Break(());
+            }
+            left &= !(1 << lane);
+        }
+    }
+}
+
+/// A point, whose measure is its squared distance. That of any two valid points is finite.
+struct SquaredDistance<L: Lanes> {
+    point: Vectors<L, 3>,
+    scale: [f32; 3],
+}
+
+impl<L: Lanes> SquaredDistance<L> {
+    #[inline(always)]
+    fn new(point: Vector<3>, scale: [f32; 3]) -> Self {
+        Self { point: Vectors::splat(point.0), scale }
+    }
+}
+
+impl<L: Lanes> Probe<L, 3> for SquaredDistance<L> {
+    #[inline(always)]
+    fn measure(&self, planes: &Planes<3>, limit: f32) -> (Floats<L>, Mask<L>) {
+        let mut gaps = Vectors::<L, 3>::zero();
+        for k in 0..3 {
+            let low = usize::from(self.scale[k] < 0.0);
+            let below = Floats::new(planes[k][low]) * self.scale[k] - self.point[k];
+            gaps[k] = below
+                .greater(self.point[k] - Floats::new(planes[k][low ^ 1]) * self.scale[k])
+                .greater(0.0);
+        }
+        let squares = gaps.length_squared();
+        (squares, squares.le(limit))
     }
 }
 

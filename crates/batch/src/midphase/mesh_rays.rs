@@ -1,7 +1,10 @@
 //! Rays at a mesh: alone, as a stream, or in packets where neighbours in a list share an origin.
 
+use core::ops::Range;
+
 use arrayvec::ArrayVec;
 use collide8_geometry::Ray;
+use collide8_geometry::internal::math::resized;
 
 use super::mesh::Mesh;
 use super::ray_packet::{self, RayPacket};
@@ -24,13 +27,11 @@ impl Mesh {
         &self,
         set: InstructionSet,
         goal: CastGoal,
-        given: &[Ray<D>],
-        ray: impl Fn(usize) -> Option<Ray<3>>,
-        mut answer: impl FnMut(usize, Found<3>),
+        rays: &[Ray<D>],
+        answer: impl Fn(usize, Found<3>),
     ) {
-        for (given, first) in given.chunks(RAYS_IN_A_RUN).zip((0..).step_by(RAYS_IN_A_RUN)) {
-            let (ray, answer) = (&ray, &mut answer);
-            set.run(CastRays { mesh: self, goal, given, first, ray, answer });
+        for (rays, first) in rays.chunks(RAYS_IN_A_RUN).zip((0..).step_by(RAYS_IN_A_RUN)) {
+            set.run(CastRays { mesh: self, goal, rays, first, answer: &answer });
         }
     }
 }
@@ -84,87 +85,102 @@ impl Task for CastRay<'_> {
 }
 
 /// A run of rays, whose numbers start at `first`.
-struct CastRays<'a, R, A, const D: usize> {
+struct CastRays<'a, A, const D: usize> {
     mesh: &'a Mesh,
     goal: CastGoal,
-    given: &'a [Ray<D>],
+    rays: &'a [Ray<D>],
     first: usize,
-    ray: &'a R,
-    answer: &'a mut A,
+    answer: &'a A,
 }
 
 /// The places in their run of the rays that go in no packet.
 type Incoherent = ArrayVec<u16, RAYS_IN_A_RUN>;
 
-impl<R, A, const D: usize> Task for CastRays<'_, R, A, D>
-where
-    R: Fn(usize) -> Option<Ray<3>>,
-    A: FnMut(usize, Found<3>),
-{
+impl<A: Fn(usize, Found<3>), const D: usize> Task for CastRays<'_, A, D> {
     type Output = ();
 
-    fn run<L: Lanes>(mut self) {
+    fn run<L: Lanes>(self) {
         let (mut incoherent, mut start) = (Incoherent::new(), 0);
-        let origin = |ray: &Ray<D>| ray.origin().map(f32::to_bits);
-        for fan in self.given.chunk_by(|one, next| origin(one) == origin(next)) {
+        let is_alike = |one: &Ray<D>, next: &Ray<D>| {
+            (0..D).fold(0, |bits, k| bits | one.origin()[k].to_bits() ^ next.origin()[k].to_bits())
+                == 0
+        };
+        for fan in self.rays.chunk_by(is_alike) {
             let places = start..start + fan.len() as u16;
             start = places.end;
             // Which hit comes first depends on the order of a search, and in a packet that is shared.
             if fan.len() >= ray_packet::FEWEST_RAYS && self.goal == CastGoal::Closest {
                 self.cast_fan::<L>(places, &mut incoherent);
             } else {
-                incoherent.extend(places);
+                places.for_each(|place| incoherent.push(place));
             }
         }
-        let Self { mesh, goal, first, ray, answer, .. } = self;
-        let number = |at: usize| first + usize::from(incoherent[at]);
         L::enter(
             #[inline(always)]
             || {
                 cast_many::<L, _, 3>(
-                    mesh,
-                    goal,
+                    self.mesh,
+                    self.goal,
                     incoherent.len(),
                     #[inline(always)]
-                    |at| ray(number(at)),
+                    |at| self.ray(incoherent[at]),
                     #[inline(always)]
-                    |at, found| answer(number(at), found),
+                    |at, found| (*self.answer)(self.first + usize::from(incoherent[at]), found),
                 );
             },
         );
     }
 }
 
-impl<R, A, const D: usize> CastRays<'_, R, A, D>
-where
-    R: Fn(usize) -> Option<Ray<3>>,
-    A: FnMut(usize, Found<3>),
-{
+impl<A: Fn(usize, Found<3>), const D: usize> CastRays<'_, A, D> {
+    #[inline(always)]
+    fn ray(&self, place: u16) -> Option<Ray<3>> {
+        let ray = &self.rays[usize::from(place)];
+        let spatial = Ray::new(resized(ray.origin()), resized(ray.translation()));
+        (ray.max_fraction() >= 0.0).then_some(spatial.with_max_fraction(ray.max_fraction()))
+    }
+
     /// Casts rays from one origin, in a packet for each octant of their directions.
     #[inline(never)]
-    fn cast_fan<L: Lanes>(&mut self, places: core::ops::Range<u16>, incoherent: &mut Incoherent) {
+    fn cast_fan<L: Lanes>(&self, places: Range<u16>, incoherent: &mut Incoherent) {
         let mut packets = [RayPacket::EMPTY; 8];
-        for place in places {
-            let Some(ray) = (self.ray)(self.first + usize::from(place)) else { continue };
-            let [x, y, z] = ray.translation().map(|step| usize::from(step.is_sign_negative()));
-            let packet = &mut packets[x | y << 1 | z << 2];
-            packet.push(place, &ray);
-            if packet.is_full() {
-                self.cast_packet::<L>(packet, incoherent);
-            }
+        let (mut rest, origin) =
+            (places.clone(), resized(self.rays[usize::from(places.start)].origin()));
+        while let Some(full) = self.fill(&mut packets, &mut rest) {
+            self.cast_packet::<L>(&mut packets[full], origin, incoherent);
         }
         for packet in packets.iter_mut().filter(|packet| !packet.places().is_empty()) {
-            self.cast_packet::<L>(packet, incoherent);
+            self.cast_packet::<L>(packet, origin, incoherent);
         }
     }
 
+    /// Deals rays out until a packet is full, and says which.
+    #[inline(always)]
+    fn fill(&self, packets: &mut [RayPacket; 8], places: &mut Range<u16>) -> Option<usize> {
+        for place in places {
+            let Some(ray) = self.ray(place) else { continue };
+            let sign = |k: usize| usize::from(ray.translation()[k].is_sign_negative()) << k;
+            let octant = sign(0) | sign(1) | sign(2);
+            packets[octant].push(place, &ray);
+            if packets[octant].is_full() {
+                return Some(octant);
+            }
+        }
+        None
+    }
+
     #[inline(never)]
-    fn cast_packet<L: Lanes>(&mut self, packet: &mut RayPacket, incoherent: &mut Incoherent) {
-        let Self { mesh, first, ref mut answer, .. } = *self;
+    fn cast_packet<L: Lanes>(
+        &self,
+        packet: &mut RayPacket,
+        origin: [f32; 3],
+        incoherent: &mut Incoherent,
+    ) {
         let is_cast = packet.cast::<L>(
-            mesh,
+            self.mesh,
+            origin,
             #[inline(always)]
-            |place, found| answer(first + usize::from(place), found),
+            |place, found| (*self.answer)(self.first + usize::from(place), found),
         );
         if !is_cast {
             incoherent.extend(packet.places().iter().copied());

@@ -18,5 +18,6 @@ mod triangle_hit;
 mod triangles;
 
 pub use child_boxes::{ChildBoxes, RoundedBox};
+pub use mesh::Mesh;
 pub use prepared::{Prepared, Surface};
 pub use triangles::Triangles;

@@ -221,15 +221,14 @@ impl<const D: usize> Prepared<D> {
         }
     }
 
-    /// As [`cast_ray`](Self::cast_ray) for each ray that `ray` gives, in any order. On a mesh that is
-    /// much faster. `given` has the rays in any other frame, to tell which of them share an origin.
+    /// As [`cast_ray`](Self::cast_ray) for each ray, in any order. On a mesh that is much faster.
+    /// A ray with a negative maximum fraction is left out, and the others must be valid.
     pub fn cast_rays(
         &self,
         set: InstructionSet,
         goal: CastGoal,
-        given: &[Ray<D>],
-        ray: impl Fn(usize) -> Option<Ray<D>>,
-        mut answer: impl FnMut(usize, Found<D>),
+        rays: &[Ray<D>],
+        answer: impl Fn(usize, Found<D>),
     ) {
         // As a constant, the test keeps the stream from being compiled for 2D.
         if const { D == 3 }
@@ -238,17 +237,13 @@ impl<const D: usize> Prepared<D> {
             return mesh.cast_rays(
                 set,
                 goal,
-                given,
-                #[inline(always)]
-                |number| Some(spatial(&ray(number)?)),
+                rays,
                 #[inline(always)]
                 |number, found| answer(number, found_in(found)),
             );
         }
-        for number in 0..given.len() {
-            if let Some(ray) = ray(number) {
-                answer(number, self.cast_ray(set, &ray, goal));
-            }
+        for (number, ray) in rays.iter().enumerate().filter(|(_, ray)| ray.max_fraction() >= 0.0) {
+            answer(number, self.cast_ray(set, ray, goal));
         }
     }
 

@@ -1,12 +1,13 @@
 //! A packet of rays from one origin into one octant, which go down a mesh's tree together.
 //!
-//! Their frustum is tested against each node, which costs what one ray does. At a leaf the slab test
-//! picks out the rays that meet its box, eight at a time.
+//! Their frustum is tested against each node, which costs what one ray does. For each child that it meets,
+//! the slab test picks out the rays that do, eight at a time.
 //!
 //! With the origin at zero, an edge from a to b spans a plane with the normal a x (b - a). A ray goes
 //! through a triangle if its step is on one side of all three such planes. They are the same for all the
 //! rays, so each takes three dot products for eight triangles.
 
+use core::cell::RefCell;
 use core::ops::ControlFlow::Continue;
 
 use collide8_geometry::internal::math::{Real, Vector};
@@ -57,7 +58,7 @@ impl RayPacket {
             self.steps[k].as_flattened_mut()[at] = ray.translation()[k];
         }
         self.limits.as_flattened_mut()[at] = f32::MAX.lesser(ray.max_fraction());
-        (self.places[at], self.origin, self.len) = (place, ray.origin(), at + 1);
+        (self.places[at], self.len) = (place, at + 1);
     }
 
     #[inline(always)]
@@ -77,10 +78,16 @@ impl RayPacket {
 
     /// Tells `answer` the closest hit of each ray, unless they are too few or too far apart. The
     /// result is then false.
-    pub fn cast<L: Lanes>(&mut self, mesh: &Mesh, mut answer: impl FnMut(u16, Found<3>)) -> bool {
+    pub fn cast<L: Lanes>(
+        &mut self,
+        mesh: &Mesh,
+        origin: [f32; 3],
+        mut answer: impl FnMut(u16, Found<3>),
+    ) -> bool {
         if self.len < FEWEST_RAYS {
             return false;
         }
+        self.origin = origin;
         // The spare lanes repeat a step, which leaves the frustum as it is.
         for column in self.steps.iter_mut().map(|column| column.as_flattened_mut()) {
             let first = column[0];
@@ -132,24 +139,24 @@ impl RayPacket {
         let signs = Vector(self.ray(0).translation());
         let range = [shortest.zip(signs, f32::copysign).0, longest.zip(signs, f32::copysign).0];
         let slabs = Slabs::<L>::of(self, mesh.geometry.scale());
-        let _ = tree.walk_nearest::<L>(
-            &Path::of_frustum(self.origin, range, scale),
-            self.greatest_limit::<L>(),
+        let (frustum, limit) =
+            (Path::of_frustum(self.origin, range, scale), self.greatest_limit::<L>());
+        let own = RefCell::new(self);
+        let _ = tree.walk_some_nearest::<L>(
+            &frustum,
+            limit,
+            #[inline(always)]
+            |slot| slabs.rays_in(&tree.aabb(slot), &own.borrow().limits) != 0,
             #[inline(always)]
             |leaf, limit| {
                 prefetch_item(packets, leaf.number as usize);
-                let rays = slabs.rays_in(&tree.aabb(leaf.slot), &self.limits);
+                let own = &mut *own.borrow_mut();
+                let rays = slabs.rays_in(&tree.aabb(leaf.slot), &own.limits);
                 if rays == 0 {
                     return Continue(limit);
                 }
-                self.test_leaf::<L>(
-                    mesh,
-                    &packets[leaf.number as usize],
-                    rays,
-                    longest_step,
-                    bests,
-                );
-                Continue(self.greatest_limit::<L>())
+                own.test_leaf::<L>(mesh, &packets[leaf.number as usize], rays, longest_step, bests);
+                Continue(own.greatest_limit::<L>())
             },
         );
     }

@@ -10,6 +10,8 @@ use crate::lanes::{Ints, LANES, Lanes};
 const BUCKETS: usize = Kind::COUNT * Kind::COUNT;
 
 const LOW_HALF: u32 = (1 << HALF) - 1;
+/// Up to this many pairs are sorted sooner than all the buckets are counted.
+const FEW: usize = 2 * LANES;
 
 /// The runs of pairs that have the same two kinds, in either order.
 pub struct Buckets {
@@ -32,6 +34,7 @@ impl Buckets {
         padded[len..].fill(last);
         match tag_pairs::<L>(padded.as_chunks_mut().0) {
             Some(bucket) => self.runs.push((bucket as u16, len as u16)),
+            None if len <= FEW => self.sort_few(&mut keys[..len]),
             None => self.count_and_place(&mut keys[..len]),
         }
     }
@@ -56,6 +59,18 @@ impl Buckets {
             *place += 1;
         }
         words.iter_mut().zip(&tags).for_each(|(word, &tag)| *word = tag.into());
+    }
+
+    /// The same by insertion.
+    #[inline(never)]
+    fn sort_few(&mut self, words: &mut [u32]) {
+        words.sort_unstable();
+        let mut end = 0;
+        for run in words.chunk_by(|one, next| one >> HALF == next >> HALF) {
+            end += run.len() as u16;
+            self.runs.push(((run[0] >> HALF) as u16, end));
+        }
+        words.iter_mut().for_each(|word| *word &= LOW_HALF);
     }
 
     /// The kinds of each run, the later first, and its part of the sorted `tags`.

@@ -38,8 +38,10 @@ impl Queue {
 
     /// Moves all of `other` to the end.
     pub fn take_from(&mut self, other: &mut Self) {
-        self.append(&other.tags);
-        other.tags.clear();
+        if !other.is_empty() {
+            self.append(&other.tags);
+            other.tags.clear();
+        }
     }
 
     /// Moves all the pairs to a set of positions.

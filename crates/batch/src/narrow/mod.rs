@@ -31,6 +31,7 @@ mod nearest;
 mod pair_list;
 mod pairs;
 mod polytope;
+mod proxies;
 mod queries;
 mod query;
 mod rays;

@@ -225,6 +225,9 @@ impl<const D: usize> Shape<D> {
         if !core.class.is_linear() {
             let polytope = Polytope::new(&hull);
             core.depth = polytope.depth_of_origin::<D>();
+            let farthest =
+                |all: Vector<D>, &it: &[f32; D]| all.zip(Vector(it), |a, x| a.greater(x.abs()));
+            core.vectors[1] = hull.vertices().iter().fold(Vector::ZERO, farthest);
             tables = Some(Arc::new(Tables::Polytope(polytope)));
         }
         Self { tables, ..Self::new(OwnedShape::Hull(hull), core, radius) }
@@ -282,6 +285,7 @@ struct CoreSummary<const D: usize> {
     class: Class,
     /// The ends of a point or a segment. For other cores the first is a point inside, or a box's half
     /// extents. The second is a triangle's normal in 3D, and starts with the sign of its winding in 2D.
+    /// For a hull it is the half extents of a box about the origin that holds it.
     vectors: [Vector<D>; 2],
     /// How far the core reaches from the origin.
     reach: f32,

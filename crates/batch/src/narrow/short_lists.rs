@@ -16,6 +16,7 @@ use super::convex::answer_convex;
 use super::dispatch::{ReportManifolds, answer_short};
 pub use super::pairs::MAX_SHORT;
 use super::pairs::{Collider, Placed, ShortList};
+use super::proxies::LowerBounds;
 use super::queries::{CastShapes, DistancesWith, Manifolds, Overlaps};
 use super::query::Answer;
 use super::rays;
@@ -41,6 +42,19 @@ pub fn grown<const D: usize>(shape: &Shape<D>, growth: f32) -> Option<Shape<D>> 
     )
 }
 
+/// A lower bound for each convex pair: on its gap, or given a translation for each B, on the fraction
+/// of its first touch. No query answers with less. `bounds` has eight for each eight pairs or fewer.
+pub fn lower_bounds<const D: usize>(
+    set: InstructionSet,
+    pairs: Pairs<'_, '_, D>,
+    translations: Option<&[[f32; D]]>,
+    bounds: &mut [[f32; 8]],
+) {
+    precompiled!(|set: InstructionSet, task: LowerBounds<'_, '_, D>| {
+        set.run(task);
+    })(set, LowerBounds { pairs, translations, bounds });
+}
+
 /// Whether each pair shares a point.
 pub fn overlaps<const D: usize>(
     set: InstructionSet,
@@ -50,6 +64,16 @@ pub fn overlaps<const D: usize>(
     precompiled!(|set: InstructionSet, pairs: Pairs<'_, '_, D>, answers: &mut [Answer<bool>]| {
         answer_short(set, &Overlaps, pairs, None, answers);
     })(set, pairs, answers);
+}
+
+/// The same for a mesh and a ball; `None` for another pair.
+pub fn overlap_with_ball<const D: usize>(
+    set: InstructionSet,
+    pair: Placed<'_, D, Pose<D>>,
+) -> Option<bool> {
+    precompiled!(|set: InstructionSet, pair: Placed<'_, D, Pose<D>>| -> Option<bool> {
+        composite::overlap_of_mesh_and_ball(set, pair)
+    })(set, pair)
 }
 
 /// The parts of each composite pair's A that its B touches. One may come more than once.

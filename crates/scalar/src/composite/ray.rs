@@ -34,7 +34,7 @@ impl<const D: usize> LocalRay<D> {
     }
 
     /// Another ray in the same frame.
-    #[inline]
+    #[inline(always)]
     pub fn with_ray(&self, ray: &Ray<D>) -> Result<Self, QueryError> {
         let Self { frame, origin, .. } = *self;
         let local = match &frame {
@@ -55,13 +55,16 @@ impl<const D: usize> LocalRay<D> {
     }
 
     /// A hit of this ray, in world axes.
-    #[inline]
+    #[inline(always)]
     pub fn report(&self, hit: Hit<D>) -> Hit<D> {
-        let turned = |v: [f32; D]| match &self.frame {
-            Some(frame) => frame.rotate(wide(v)).narrowed(),
-            None => Vector(v),
-        };
-        let (normal, offset) = (hit.normal().map_or(Vector::ZERO, turned), turned(hit.point()));
+        let (mut normal, mut offset) =
+            (Vector(hit.normal().unwrap_or([0.0; D])), Vector(hit.point()));
+        if let Some(frame) = &self.frame {
+            offset = frame.rotate(offset.widened()).narrowed();
+            if !hit.started_in_overlap() {
+                normal = frame.rotate(normal.widened()).narrowed();
+            }
+        }
         results::hit_on(results::hit(normal, hit.fraction(), self.origin, offset), hit.part())
     }
 }

@@ -46,17 +46,23 @@ pub fn on_triangle<const D: usize>(vertices: [Wide<D>; 3], point: Wide<D>) -> Wi
     let [a, b, c] = vertices;
     let (normal, is_thin) = (cross(b - a, c - a), is_sliver(vertices));
     // Only an edge that has the point on its outer side can be nearest. In a sliver, any can.
-    let is_outside =
-        |&[from, to]: &[Wide<D>; 2]| is_thin || cross(to - from, point - from).dot(normal) < 0.0;
-    let edges = edges_of(vertices).into_iter().filter(is_outside);
-    let distance = |to: Wide<D>| (to - point).length_squared();
-    let nearer = |a, b| if distance(b) < distance(a) { b } else { a };
-    edges.map(|edge| on_segment(edge, point)).reduce(nearer).unwrap_or_else(|| {
-        // A point in the plane must stay exactly where it is, as every point does in 2D.
-        let normal: Wide<D> = normal.resized();
-        let is_in_plane = normal.dot(point - a) == 0.0;
-        unit(normal).filter(|_| !is_in_plane).map_or(point, |up| point - up * up.dot(point - a))
-    })
+    let mut nearest = None::<(Wide<D>, f64)>;
+    for [from, to] in edges_of(vertices) {
+        if is_thin || cross(to - from, point - from).dot(normal) < 0.0 {
+            let on_edge = on_segment([from, to], point);
+            let squared = (on_edge - point).length_squared();
+            if nearest.is_none_or(|(_, least)| squared < least) {
+                nearest = Some((on_edge, squared));
+            }
+        }
+    }
+    if let Some((on_edge, _)) = nearest {
+        return on_edge;
+    }
+    // A point in the plane must stay exactly where it is, as every point does in 2D.
+    let normal: Wide<D> = normal.resized();
+    let is_in_plane = normal.dot(point - a) == 0.0;
+    unit(normal).filter(|_| !is_in_plane).map_or(point, |up| point - up * up.dot(point - a))
 }
 
 /// The unit normal of a triangle's front, unless it is a sliver.

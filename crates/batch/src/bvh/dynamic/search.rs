@@ -40,7 +40,7 @@ impl<const D: usize> DynamicTree<D> {
             }
             for (number, aabb) in &own.unbounded {
                 if let Some(measure) = seeker.measure(aabb) {
-                    test(Candidate { seeker: 0, number: *number, measure }, seeker);
+                    test(Candidate::new(0, *number, measure), seeker);
                 }
             }
         })(self, set, seeker, test);

@@ -31,7 +31,6 @@ type First<const D: usize> = Option<((f32, u32), Answer<Hit<D>>)>;
 
 #[derive(Default)]
 struct Scratch<const D: usize> {
-    rays: Vec<(usize, Ray<D>)>,
     seekers: Vec<Seeker<D>>,
     firsts: Vec<First<D>>,
 }
@@ -55,23 +54,21 @@ where
         first.map(|(_, hit)| hit).transpose()
     }
 
-    /// The same for each of some numbered rays.
+    /// The same for each ray whose maximum fraction is not negative.
     pub fn cast_rays(
         &self,
-        rays: &mut dyn Iterator<Item = (usize, Ray<D>)>,
+        rays: &[Ray<D>],
         answer: &mut dyn FnMut(usize, Answer<Option<Hit<D>>>),
     ) {
-        with_scratch(|Scratch { rays: listed, seekers, firsts }: &mut Scratch<D>| {
-            listed.clear();
-            listed.extend(rays);
+        with_scratch(|Scratch { seekers, firsts }: &mut Scratch<D>| {
             seekers.clear();
-            seekers.extend(listed.iter().map(|(_, ray)| Seeker::new(Target::of_ray(ray))));
+            seekers.extend(rays.iter().map(|ray| Seeker::new(Target::of_ray(ray))));
             firsts.clear();
-            firsts.resize(listed.len(), None);
+            firsts.resize(rays.len(), None);
             search_together(self.set, (self.tree, &[]), seekers, &mut |candidates, seekers| {
                 const RUN: usize = u64::BITS as usize;
                 for run in candidates.chunks(RUN) {
-                    let pair = |it: &Candidate| self.pair(it.number, &listed[it.seeker as usize].1);
+                    let pair = |it: &Candidate| self.pair(it.number, &rays[it.seeker as usize]);
                     let pairs: ArrayVec<_, RUN> = run.iter().map(pair).collect();
                     for place in set_bits(cull_rays(self.set, &pairs) as u64) {
                         let own = run[place].seeker as usize;
@@ -84,7 +81,9 @@ where
                     }
                 }
             });
-            for (&(number, _), first) in listed.iter().zip(firsts) {
+            for (number, first) in
+                firsts.iter().enumerate().filter(|it| rays[it.0].max_fraction() >= 0.0)
+            {
                 answer(number, first.map(|(_, hit)| hit).transpose());
             }
         });

@@ -33,7 +33,7 @@ mod trees;
 pub use casts::{cast_at_welded, slide_on_welded};
 pub use contacts::{ReportWelded, all_manifolds, welded_manifolds};
 pub use filter::{Slide, Welded};
-pub use meshes::gap_of_mesh_and_ball;
+pub use meshes::{gap_of_mesh_and_ball, overlap_of_mesh_and_ball};
 pub use queries::CompositeQuery;
 pub use rays::{ray_at_composite, rays_at_composite};
 pub use touched_parts::{ReportPart, touched_parts};

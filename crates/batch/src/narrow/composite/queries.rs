@@ -12,7 +12,7 @@ use super::collectors::{AnyOverlap, LeastGap};
 use super::contacts::all_manifolds;
 use super::expand::expand;
 use super::impact::impact_of_composite;
-use super::meshes::{gap_of_mesh_and_ball, overlap_of_meshes};
+use super::meshes::{gap_of_mesh_and_ball, overlap_of_mesh_and_ball, overlap_of_meshes};
 use super::prefetch::{CompositePairs, prefetched};
 use super::rays::rays_at_composite;
 use super::trees::Trees;
@@ -76,6 +76,10 @@ where
                 .set(found.map(|(touches, trees)| touches || trees.buried().is_some()));
         };
         let checked = &mut prefetched(set, pairs).filter_map(|(position, pair)| {
+            if let Some(touches) = overlap_of_mesh_and_ball(set, pair) {
+                answers[position].set(Ok(touches));
+                return None;
+            }
             let trees = Trees::of_pair(set, pair);
             if let Ok(trees) = &trees
                 && let Some(found) = overlap_of_meshes(trees)

@@ -1,17 +1,20 @@
 //! Rays at composite shapes.
 
+use alloc::vec::Vec;
 use core::cell::Cell;
 
 use collide8_geometry::internal::math::wide;
 use collide8_geometry::internal::results::hit_on;
-use collide8_geometry::{Hit, Pose, Ray};
+use collide8_geometry::{Hit, MAX_LENGTH, Pose, Ray};
 use collide8_scalar::internal::LocalRay;
 use collide8_scalar::{Dim, Dimension};
 
 use super::compound_rays::CompoundTarget;
 use super::inside::is_inside;
+use crate::buffer::with_scratch;
 use crate::bvh::CastGoal;
-use crate::lanes::InstructionSet;
+use crate::lanes::{InstructionSet, fields_of};
+use crate::midphase::Prepared;
 use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
 
@@ -38,35 +41,70 @@ pub fn rays_at_composite<const D: usize>(
         }
         return;
     };
-    let (answers, large) = (Cell::from_mut(answers).as_slice_of_cells(), prepared.view());
-    let is_solid = large.interior().is_some();
-    let in_frame = {
-        #[inline(always)]
-        |number: usize| {
-            let local = frame.with_ray(&rays[number]);
-            let local = local.inspect_err(|&error| answers[number].set(Err(error))).ok()?;
-            if is_solid && is_inside(set, prepared, wide(local.ray.origin())) {
-                answers[number].set(Ok(Some(local.report(local.hit_at_start()))));
-                return None;
-            }
-            Some(local.ray)
-        }
-    };
+    let answers = Cell::from_mut(answers).as_slice_of_cells();
+    let is_solid = prepared.view().interior().is_some();
+    // Most levels stand at the origin, and take the rays as they are.
+    if !is_solid && is_identity(pose) && are_valid(rays) {
+        return cast_local_rays(set, (shape, prepared), &frame, rays, goal, answers);
+    }
+    with_scratch(|local_rays: &mut Vec<Ray<D>>| {
+        local_rays.clear();
+        local_rays.extend(rays.iter().zip(answers).map(|(ray, answer)| {
+            answer.set(match frame.with_ray(ray) {
+                Ok(local) if is_solid && is_inside(set, prepared, wide(local.ray.origin())) => {
+                    Ok(Some(local.report(local.hit_at_start())))
+                }
+                Ok(local) => return local.ray,
+                Err(error) => Err(error),
+            });
+            ray.with_max_fraction(-1.0)
+        }));
+        cast_local_rays(set, (shape, prepared), &frame, local_rays, goal, answers);
+    });
+}
+
+/// Whether taking a ray into the frame of a pose leaves its very bits.
+fn is_identity<const D: usize>(pose: &Pose<D>) -> bool {
+    *pose == Pose::IDENTITY && pose.position().iter().all(|x| x.is_sign_positive())
+}
+
+/// As [`Ray::is_valid`] for all. Without an early exit it takes no branches.
+fn are_valid<const D: usize>(rays: &[Ray<D>]) -> bool {
+    rays.iter().fold(true, |all, ray| {
+        let in_range =
+            fields_of(ray)[..2 * D].iter().fold(true, |all, x| all & (x.abs() <= MAX_LENGTH));
+        all & in_range & (ray.max_fraction() >= 0.0)
+    })
+}
+
+/// Answers the rays of the shape's own frame whose maximum fractions are not negative.
+#[inline(never)]
+fn cast_local_rays<const D: usize>(
+    set: InstructionSet,
+    (shape, prepared): (&Shape<D>, &Prepared<D>),
+    frame: &LocalRay<D>,
+    rays: &[Ray<D>],
+    goal: CastGoal,
+    answers: &[Cell<Answer<Option<Hit<D>>>>],
+) where
+    Dim<D>: Dimension<D>,
+{
     if let Some(compound) = CompoundTarget::of(set, shape, goal) {
-        let rays = &mut (0..rays.len()).filter_map(|number| Some((number, in_frame(number)?)));
         return compound.cast_rays(rays, &mut |number, found| {
             answers[number].set(found.map(|hit| hit.map(|hit| frame.report(hit))));
         });
     }
+    let large = prepared.view();
     prepared.cast_rays(
         set,
         goal,
         rays,
-        in_frame,
         #[inline(always)]
-        |number, found| {
-            let hit = found.map(|(piece, hit)| frame.report(hit_on(hit, large.part(piece))));
-            answers[number].set(Ok(hit));
+        |number, found| match found {
+            Some((piece, hit)) => {
+                answers[number].set(Ok(Some(frame.report(hit_on(hit, large.part(piece))))))
+            }
+            None => answers[number].set(Ok(None)),
         },
     );
 }

@@ -6,11 +6,9 @@ use collide8_geometry::Pose;
 
 use super::RayPair;
 use crate::buffer::first_lanes;
-use crate::lanes::{
-    Floats, InstructionSet, Ints, LANES, Lanes, Mask, Rows, Task, Vectors, fields_of,
-};
+use crate::lanes::{Floats, InstructionSet, LANES, Lanes, Mask, Rows, Task, Vectors, fields_of};
 use crate::narrow::block::Poses;
-use crate::narrow::class::{Class, Family, Kind};
+use crate::narrow::proxies::Proxies;
 
 /// The share of a pair's size that rounding may hide.
 const ROUNDING: f32 = 32.0 * f32::EPSILON;
@@ -56,28 +54,15 @@ fn misses<L: Lanes, const D: usize>(pairs: &[RayPair<'_, D>; LANES]) -> Mask<L> 
     let start = frame.unrotate(Vectors::read(&rays) - poses.position);
     let heading = frame.unrotate(Vectors::read(&rays[D..])).surely_normalized();
 
-    let summaries = Rows::from_fn(
+    let proxies = Proxies::<L, D>::load(
         #[inline(always)]
-        |lane| &pairs[lane].shape.summary,
-    )
-    .fields::<L>();
-    let (first, second) = (Vectors::read(&summaries), Vectors::read(&summaries[D + 2..]));
-    let (radius, reach) = (summaries[D], summaries[D + 1]);
-    let kinds = Ints::<L>::from_fn(
-        #[inline(always)]
-        |lane| pairs[lane].shape.kind.0.into(),
-    )
-    .to_floats();
-    let kind_of = |family| f32::from(Kind::new(family, false).0);
-    let is_linear = kinds.lt(kind_of(Family::Lanes(Class::Triangle)));
-    let is_box = (kinds - kind_of(Family::Lanes(Class::Box)) - 0.5).abs().lt(1.0);
-    // A shape that lanes cannot load has no summary.
-    let is_known = kinds.lt(kind_of(Family::Scalar));
-
+        |lane| pairs[lane].shape,
+    );
+    let Proxies { center, segment, half, reach, radius, is_linear, is_known } = proxies;
     let rounded = radius + (start.length() + reach + radius) * ROUNDING;
-    let ends = [first.only(is_linear) - start, second.only(is_linear) - start];
+    let ends = [center - segment - start, center + segment - start];
     let misses_capsule = passes_capsule(ends, rounded + reach.only(!is_linear), heading);
-    is_known & (misses_capsule | (is_box & passes_box(first, rounded, [start, heading])))
+    is_known & (misses_capsule | (!is_linear & passes_box(half, rounded, [start, heading])))
 }
 
 /// Whether a line through the origin stays further than `radius` from a segment.

@@ -7,6 +7,7 @@ use collide8_batch::internal::dispatch::{self, Slide};
 use collide8_batch::internal::short_lists;
 use collide8_batch::internal::trees::{Candidate, Target};
 use collide8_batch::{CastGoal, precompiled};
+use collide8_geometry::internal::math::Real;
 use collide8_geometry::internal::results::require;
 use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{Aabb, Moving, QueryError, ShapeHit, StartPolicy};
@@ -17,7 +18,7 @@ use super::hit::{Touch, Visits, WorldHit};
 use super::hits::{Hits, OneHit, Wanted};
 use super::level::Level;
 use super::pairs::with_pairs;
-use super::question::{Ended, Question, Run, keep_if};
+use super::question::{Ended, Pace, Question, Run, keep_if};
 use super::scope::Query;
 use super::subject::{ShapeCast, Subject, checked_path};
 use crate::world::error::WorldError;
@@ -208,7 +209,7 @@ impl<'a, const D: usize> Casts<'a, D> {
         let mut answers = ArrayVec::<_, N>::new();
         translations.extend((0..candidates.len()).map(|place| cast(place).translation));
         answers.extend(candidates.iter().map(|_| Ok(None)));
-        let body = |place: usize| (cast(place).body(), cast(place).pose);
+        let body = |place: usize| (cast(place).body(), &cast(place).pose);
         with_pairs::<D, N>(&world.state.slots, candidates, body, |pairs| {
             let motion = (&translations[..], cast(0).options, self.goal());
             short_lists::cast_shapes(world.instruction_set, pairs, motion, &mut answers);
@@ -253,6 +254,32 @@ impl<const D: usize> Question<D> for Casts<'_, D> {
     fn is_composite(&self, slots: &Slots<D>, position: usize, slot: u32) -> bool {
         let cast = &self.casts[position];
         short_lists::is_composite(cast.body()) || slots.is_in_level(slot)
+    }
+
+    fn pace(&self) -> Pace {
+        if self.wanted == Wanted::All { Pace::Gathered } else { Pace::Ordered }
+    }
+
+    #[inline(never)]
+    fn raise_bounds<const N: usize>(
+        &self,
+        run: &Run<'_, D, CastState<D>>,
+        candidates: &mut [Candidate],
+    ) {
+        let (world, cast) = (run.query.world, |it: &Candidate| &self.casts[run.position(it)]);
+        let (mut translations, mut bounds) = ([[0.0; D]; N], [0.0; N]);
+        translations.iter_mut().zip(&*candidates).for_each(|(own, it)| *own = cast(it).translation);
+        let body = |place: usize| (cast(&candidates[place]).body(), &cast(&candidates[place]).pose);
+        with_pairs::<D, N>(&world.state.slots, candidates, body, |pairs| {
+            let bounds = bounds.as_chunks_mut().0;
+            short_lists::lower_bounds(world.instruction_set, pairs, Some(&translations), bounds);
+        });
+        for (it, bound) in candidates.iter_mut().zip(bounds) {
+            // Where hits are ranked by their colliders' bounds, only a sure miss tells anything.
+            if self.wanted != Wanted::FirstBounds || bound > cast(it).options.max_fraction() {
+                it.bound = bound.greater(it.bound);
+            }
+        }
     }
 
     fn may_cull(&self, position: usize) -> bool {
@@ -313,6 +340,10 @@ impl<const D: usize> Question<D> for BoxCast<D> {
     ) -> Result<Target<D>, WorldError> {
         require(self.1 >= 0.0, QueryError::InvalidMaxFraction).map_err(WorldError::InvalidQuery)?;
         Ok(hits.start(checked_path(self.0)?, self.1))
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::AsFound
     }
 
     fn may_cull(&self, _: usize) -> bool {

@@ -13,8 +13,8 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::found::{QueryItem, WorldDistance, list_items, with_list};
 use super::hit::Visits;
-use super::pairs::{Bodies, with_pairs};
-use super::question::{Ended, Failure, Question, Run, keep_if, test_in_fews};
+use super::pairs::Bodies;
+use super::question::{Ended, Failure, Pace, Question, Run, keep_if, test_in_fews};
 use super::scope::Query;
 use super::subject::rounded_outward;
 use crate::world::error::WorldError;
@@ -296,8 +296,7 @@ impl<const D: usize> Distances<'_, D> {
     fn test_gaps<const N: usize>(&self, run: &mut Run<'_, D, Found<D>>, candidates: &[Candidate]) {
         let (world, mut answers) = (run.query.world, ArrayVec::<_, N>::new());
         answers.extend(candidates.iter().map(|_| Ok(None)));
-        let body = |place: usize| self.bodies.get(run.position(&candidates[place]));
-        with_pairs::<D, N>(&world.state.slots, candidates, body, |pairs| {
+        self.bodies.with_pairs::<N>((&world.state.slots, run.first), candidates, |pairs| {
             short_lists::distances(world.instruction_set, pairs, self.range, &mut answers);
         });
         candidates
@@ -314,8 +313,7 @@ impl<const D: usize> Distances<'_, D> {
     ) {
         let (world, mut answers) = (run.query.world, ArrayVec::<_, N>::new());
         answers.extend(candidates.iter().map(|_| Ok(None)));
-        let body = |place: usize| self.bodies.get(run.position(&candidates[place]));
-        with_pairs::<D, N>(&world.state.slots, candidates, body, |pairs| {
+        self.bodies.with_pairs::<N>((&world.state.slots, run.first), candidates, |pairs| {
             short_lists::signed_distances(world.instruction_set, pairs, self.range, &mut answers);
         });
         for (candidate, signed) in candidates.iter().zip(&answers) {
@@ -325,12 +323,10 @@ impl<const D: usize> Distances<'_, D> {
 
     /// Tests a candidate if it is a mesh and its query a ball, and says whether that settles it.
     fn test_ball(&self, run: &mut Run<'_, D, Found<D>>, candidate: &Candidate) -> bool {
-        let (world, (shape, pose)) = (run.query.world, self.bodies.get(run.position(candidate)));
-        let body = &world.state.slots.bodies[candidate.number as usize];
-        let collider = world.state.slots.shapes.get(body.shape_id);
-        let pair = [(&*collider, &body.pose), (shape, &pose)];
-        let limit = run.own(candidate).0.limit();
-        let gap = short_lists::distance_to_ball(world.instruction_set, pair, limit);
+        let (world, limit, mut gap) = (run.query.world, run.own(candidate).0.limit(), None);
+        self.bodies.with_pairs::<1>((&world.state.slots, run.first), &[*candidate], |pairs| {
+            gap = short_lists::distance_to_ball(world.instruction_set, pairs[0], limit);
+        });
         let needs_depth =
             |gap: &Distance<D>| self.wanted == Wanted::Signed && gap.normal().is_none();
         let known = gap.filter(|gap| !gap.as_ref().is_some_and(needs_depth));
@@ -356,9 +352,29 @@ impl<const D: usize> Question<D> for Distances<'_, D> {
         Ok(Target::Near(rounded_outward(&self.bodies.bounds(position)?), limit))
     }
 
+    fn pace(&self) -> Pace {
+        if matches!(self.wanted, Wanted::Nearest(2..)) { Pace::Gathered } else { Pace::Ordered }
+    }
+
+    #[inline(never)]
+    fn raise_bounds<const N: usize>(
+        &self,
+        run: &Run<'_, D, Found<D>>,
+        candidates: &mut [Candidate],
+    ) {
+        let (world, mut bounds) = (run.query.world, [0.0; N]);
+        self.bodies.with_pairs::<N>((&world.state.slots, run.first), candidates, |pairs| {
+            short_lists::lower_bounds(world.instruction_set, pairs, None, bounds.as_chunks_mut().0);
+        });
+        candidates
+            .iter_mut()
+            .zip(bounds)
+            .for_each(|(it, bound)| it.bound = bound.greater(it.bound));
+    }
+
     #[inline]
     fn is_composite(&self, _: &Slots<D>, position: usize, _: u32) -> bool {
-        short_lists::is_composite(self.bodies.get(position).0)
+        self.bodies.is_composite(position)
     }
 
     fn test<const N: usize>(&self, run: &mut Run<'_, D, Found<D>>, candidates: &mut [Candidate]) {

@@ -35,7 +35,7 @@ pub struct Hits<const D: usize> {
 
 impl<const D: usize> Hits<D> {
     /// Clears them, and gives the search along a valid path.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, path: Moving<Aabb<D>, D>, max_fraction: f32) -> Target<D> {
         (self.best, self.failure) = (None, Failure::default());
         self.all.clear();
@@ -71,7 +71,7 @@ impl<const D: usize> Hits<D> {
     }
 
     /// The best hit, with all of them in order if those were wanted. `complete` gets each with its slot.
-    #[inline]
+    #[inline(always)]
     pub fn finish(
         &mut self,
         (query, ended): (&Query<'_, D>, Ended),
@@ -80,11 +80,26 @@ impl<const D: usize> Hits<D> {
     ) -> Result<(Option<WorldHit<D>>, Visits), WorldError> {
         let (Ended { position, visits, .. }, slots) = (ended, &query.world.state.slots);
         self.failure.check(query, &ended)?;
-        let best = self.best.map(|((_, slot), touch)| WorldHit {
-            touch: complete(touch, slot),
-            collider: slots.identity(slot),
-            visits,
-        });
+        if !self.all.is_empty() {
+            self.sort(visits, &complete);
+        }
+        let best = || {
+            self.best.as_ref().map(|&((_, slot), touch)| WorldHit {
+                touch: complete(touch, slot),
+                collider: slots.identity(slot),
+                visits,
+            })
+        };
+        if query.is_recorded() {
+            let best = best();
+            let hits = if best.is_some() { best.as_slice() } else { &self.all };
+            query.record((position, subject), hits, core::iter::empty(), visits);
+        }
+        Ok((best(), visits))
+    }
+
+    #[inline(never)]
+    fn sort(&mut self, visits: Visits, complete: &dyn Fn(Touch<D>, u32) -> Touch<D>) {
         for hit in &mut self.all {
             (hit.touch, hit.visits) = (complete(hit.touch, hit.handle().index), visits);
         }
@@ -92,9 +107,6 @@ impl<const D: usize> Hits<D> {
             let by_fraction = a.fraction().partial_cmp(&b.fraction());
             by_fraction.unwrap_or(Ordering::Equal).then(a.collider.cmp(&b.collider))
         });
-        let hits = if best.is_some() { best.as_slice() } else { &self.all };
-        query.record((position, subject), hits, core::iter::empty(), visits);
-        Ok((best, visits))
     }
 }
 

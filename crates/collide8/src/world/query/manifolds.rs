@@ -14,8 +14,8 @@ use collide8_scalar::{Dim, Dimension};
 use super::found::{QueryItem, WorldManifold, list_items, with_list};
 use super::hit::Visits;
 use super::level::Level;
-use super::pairs::{Bodies, with_pairs};
-use super::question::{Ended, Failure, Question, Run, keep_if};
+use super::pairs::Bodies;
+use super::question::{Ended, Failure, Pace, Question, Run, keep_if};
 use super::scope::Query;
 use super::subject::rounded_outward;
 use crate::world::error::WorldError;
@@ -120,12 +120,12 @@ impl<const D: usize> Question<D> for Manifolds<'_, D> {
         Ok(Target::In(rounded_outward(&self.bodies.bounds(position)?.grown(padded(self.margin)))))
     }
 
-    fn gathers(&self) -> bool {
-        true
+    fn pace(&self) -> Pace {
+        Pace::Gathered
     }
 
     fn is_composite(&self, _: &Slots<D>, position: usize, _: u32) -> bool {
-        short_lists::is_composite(self.bodies.get(position).0)
+        self.bodies.is_composite(position)
     }
 
     #[inline(never)]
@@ -144,27 +144,21 @@ impl<const D: usize> Question<D> for Manifolds<'_, D> {
         });
         let mut scratch = ArrayVec::<_, N>::new();
         scratch.extend(candidates.iter().map(|_| Ok(None)));
-        with_pairs::<D, N>(
-            slots,
-            candidates,
-            |place| body_of(&candidates[place]),
-            |pairs| {
-                short_lists::manifolds(
-                    world.instruction_set,
-                    pairs,
-                    self.margin,
-                    &mut scratch,
-                    &mut |place, answer| {
-                        let (candidate, found) =
-                            (&candidates[place], run.own(&candidates[place]).1);
-                        match answer {
-                            Ok(manifolds) => found.add(slots, candidate.number, manifolds),
-                            Err(cause) => found.failure.note(candidate, cause),
-                        }
-                    },
-                );
-            },
-        );
+        self.bodies.with_pairs::<N>((slots, first), candidates, |pairs| {
+            short_lists::manifolds(
+                world.instruction_set,
+                pairs,
+                self.margin,
+                &mut scratch,
+                &mut |place, answer| {
+                    let (candidate, found) = (&candidates[place], run.own(&candidates[place]).1);
+                    match answer {
+                        Ok(manifolds) => found.add(slots, candidate.number, manifolds),
+                        Err(cause) => found.failure.note(candidate, cause),
+                    }
+                },
+            );
+        });
     }
 
     fn finish(
@@ -179,9 +173,7 @@ impl<const D: usize> Question<D> for Manifolds<'_, D> {
             let level = &Level { query, body: (shape, &pose) };
             dispatch::welded_manifolds(set, level, 1, self.margin, &mut |_, answer| match answer {
                 Ok((slot, _, manifolds)) => found.add(slots, slot, manifolds),
-                Err(cause) => {
-                    found.failure.note(&Candidate { seeker: 0, number, measure: 0.0 }, cause)
-                }
+                Err(cause) => found.failure.note(&Candidate::new(0, number, 0.0), cause),
             });
         }
         found.failure.check(query, &ended)?;

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use arrayvec::ArrayVec;
+use collide8_batch::internal::dispatch::Placed;
 use collide8_batch::internal::trees::{Candidate, Target};
 use collide8_batch::internal::{dispatch, short_lists};
 use collide8_batch::{Shape, precompiled};
@@ -14,7 +15,7 @@ use collide8_scalar::{Dim, Dimension};
 use super::found::{QueryItem, WorldPart, list_items, with_list};
 use super::hit::{QueryOverlap, Visits};
 use super::pairs::{Bodies, with_pairs};
-use super::question::{Ended, Failure, Question, Run};
+use super::question::{Ended, Failure, Pace, Question, Run, keep_if, test_in_fews};
 use super::scope::Query;
 use super::subject::Subject;
 use crate::world::error::WorldError;
@@ -270,32 +271,33 @@ impl<'a, const D: usize> Overlaps<'a, D> {
         }
     }
 
-    /// Tests candidates against what `body` gives for each one's place in the list.
-    #[inline(always)]
-    fn test_bodies<'b, const N: usize>(
+    /// Tests up to `N` candidates, which are all composite or all convex, given their pairs.
+    #[inline(never)]
+    fn test_pairs<const N: usize>(
         &self,
         run: &mut Run<'_, D, Found>,
         candidates: &[Candidate],
-        body: impl Fn(usize) -> (&'b Shape<D>, Pose<D>),
+        pairs: &[Placed<'_, D, Pose<D>>],
     ) {
-        let (set, slots) = (run.query.world.instruction_set, &run.query.world.state.slots);
-        let mut answers = ArrayVec::<_, N>::new();
-        with_pairs::<D, N>(slots, candidates, body, |pairs| {
-            // The candidates of one test are all composite or all convex.
-            let are_composite =
-                pairs.first().is_some_and(|it| it.iter().any(|it| short_lists::is_composite(it.0)));
-            if self.wanted == Wanted::Parts && are_composite {
-                let run = RefCell::new(&mut *run);
-                short_lists::touched_parts(set, pairs, &|place, part| {
-                    self.take(&mut run.borrow_mut(), &candidates[place], part)
-                });
-            } else {
-                answers.extend(pairs.iter().map(|_| Ok(false)));
-                short_lists::overlaps(set, pairs, &mut answers);
-            }
-        });
-        for (candidate, answer) in candidates.iter().zip(&answers).filter(|it| *it.1 != Ok(false)) {
-            self.take(run, candidate, answer.map(|_| Part::WHOLE));
+        let set = run.query.world.instruction_set;
+        let is_composite =
+            |pair: &Placed<'_, D, _>| pair.iter().any(|it| short_lists::is_composite(it.0));
+        if self.wanted == Wanted::Parts && pairs.first().is_some_and(is_composite) {
+            let run = RefCell::new(run);
+            return short_lists::touched_parts(set, pairs, &|place, part| {
+                self.take(&mut run.borrow_mut(), &candidates[place], part)
+            });
+        }
+        let answers = &mut [Ok(false); N][..pairs.len()];
+        short_lists::overlaps(set, pairs, answers);
+        // Which pairs touch cannot be predicted, so they are listed without a branch.
+        let (mut places, mut count) = ([0; N], 0);
+        for (place, answer) in answers.iter().enumerate() {
+            places[count % N] = place as u8;
+            count += usize::from(*answer != Ok(false));
+        }
+        for place in places[..count].iter().map(|&place| usize::from(place)) {
+            self.take(run, &candidates[place], answers[place].map(|_| Part::WHOLE));
         }
     }
 
@@ -306,10 +308,27 @@ impl<'a, const D: usize> Overlaps<'a, D> {
         candidates: &[Candidate],
         bodies: Bodies<'_, D>,
     ) {
-        let first = run.first;
-        self.test_bodies::<N>(run, candidates, |place| {
-            bodies.get(first + candidates[place].seeker as usize)
+        let source = (&run.query.world.state.slots, run.first);
+        bodies.with_pairs::<N>(source, candidates, |pairs| {
+            self.test_pairs::<N>(run, candidates, pairs)
         });
+    }
+
+    /// Tests a candidate if it is a mesh and its query a ball, and says whether it is.
+    fn test_ball(&self, run: &mut Run<'_, D, Found>, candidate: &Candidate) -> bool {
+        let (Regions::Bodies(bodies), Wanted::Colliders | Wanted::Any) =
+            (self.regions, self.wanted)
+        else {
+            return false;
+        };
+        let (world, mut touches) = (run.query.world, None);
+        bodies.with_pairs::<1>((&world.state.slots, run.first), &[*candidate], |pairs| {
+            touches = short_lists::overlap_with_ball(world.instruction_set, pairs[0]);
+        });
+        if touches == Some(true) {
+            self.take(run, candidate, Ok(Part::WHOLE));
+        }
+        touches.is_some()
     }
 
     #[inline(never)]
@@ -331,7 +350,9 @@ impl<'a, const D: usize> Overlaps<'a, D> {
                 }
             }
         }
-        self.test_bodies::<N>(run, &open, |place| (&bodies[place].0, bodies[place].1));
+        let (slots, body) =
+            (&run.query.world.state.slots, |place: usize| (&bodies[place].0, &bodies[place].1));
+        with_pairs::<D, N>(slots, &open, body, |pairs| self.test_pairs::<N>(run, &open, pairs));
     }
 }
 
@@ -353,13 +374,13 @@ impl<const D: usize> Question<D> for Overlaps<'_, D> {
         self.region(position).map(Target::In)
     }
 
-    fn gathers(&self) -> bool {
-        self.wanted != Wanted::Any
+    fn pace(&self) -> Pace {
+        if self.wanted == Wanted::Any { Pace::AsFound } else { Pace::Gathered }
     }
 
     #[inline]
     fn is_composite(&self, _: &Slots<D>, position: usize, _: u32) -> bool {
-        matches!(self.regions, Regions::Bodies(it) if short_lists::is_composite(it.get(position).0))
+        matches!(self.regions, Regions::Bodies(it) if it.is_composite(position))
     }
 
     fn test<const N: usize>(&self, run: &mut Run<'_, D, Found>, candidates: &mut [Candidate]) {
@@ -371,6 +392,13 @@ impl<const D: usize> Question<D> for Overlaps<'_, D> {
         }
     }
 
+    fn test_composite(&self, run: &mut Run<'_, D, Found>, candidates: &mut [Candidate]) {
+        let open = keep_if(candidates, |candidate| {
+            run.wants(candidate) && !self.test_ball(run, candidate)
+        });
+        test_in_fews(self, run, open);
+    }
+
     #[inline]
     fn finish(
         &self,
@@ -379,7 +407,7 @@ impl<const D: usize> Question<D> for Overlaps<'_, D> {
         found: &mut Found,
     ) -> Result<Self::Output, WorldError> {
         found.failure.check(query, &ended)?;
-        found.colliders.sort_unstable();
+        found.colliders.sort_unstable_by_key(|it| it.handle.index);
         found.parts.sort_unstable();
         found.parts.dedup();
         let subject = || match self.regions {

@@ -5,6 +5,7 @@ use core::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use collide8_batch::Shape;
 use collide8_batch::internal::dispatch::{self, Placed};
+use collide8_batch::internal::short_lists;
 use collide8_batch::internal::trees::Candidate;
 use collide8_geometry::{Aabb, Pose};
 
@@ -50,6 +51,34 @@ impl<'a, const D: usize> Bodies<'a, D> {
         }
     }
 
+    /// As [`with_pairs`], for the candidates of the queries from the position `first` on.
+    #[inline(always)]
+    pub fn with_pairs<const N: usize>(
+        &self,
+        (slots, first): (&Slots<D>, usize),
+        candidates: &[Candidate],
+        work: impl FnOnce(&[Placed<'_, D, Pose<D>>]),
+    ) {
+        let position = |candidate: &Candidate| first + candidate.seeker as usize;
+        let mut places = ArrayVec::<_, N>::new();
+        if let Self::Points(_, points) = self {
+            places.extend(candidates.iter().map(|it| Pose::at(points[position(it)])));
+        }
+        let body = |place: usize| match *self {
+            Self::Shapes(shapes, poses) => {
+                (&shapes[position(&candidates[place])], &poses[position(&candidates[place])])
+            }
+            Self::Points(ball, _) => (ball, &places[place]),
+        };
+        with_pairs::<D, N>(slots, candidates, body, work);
+    }
+
+    /// Whether one has a tree of pieces.
+    #[inline(always)]
+    pub fn is_composite(&self, position: usize) -> bool {
+        matches!(self, Self::Shapes(shapes, _) if short_lists::is_composite(&shapes[position]))
+    }
+
     /// The bounds of one, if it is valid.
     #[inline]
     pub fn bounds(&self, position: usize) -> Result<Aabb<D>, WorldError> {
@@ -93,7 +122,7 @@ impl<const D: usize, const N: usize> Balls<D, N> {
             radii[count % N] = shape_id.as_radius();
             count += usize::from(shape_id.radius().is_some());
         }
-        self.0.extend(radii[..count].iter().map(|&radius| dispatch::ball(radius)));
+        radii[..count].iter().for_each(|&radius| self.0.push(dispatch::ball(radius)));
         let (balls, shared, mut next) = (&self.0[..], slots.shapes.all_shared(), 0);
         bodies.map(move |Body { pose, shape_id }| {
             let is_ball = shape_id.radius().is_some();
@@ -113,17 +142,14 @@ impl<const D: usize, const N: usize> Balls<D, N> {
 pub fn with_pairs<'b, const D: usize, const N: usize>(
     slots: &Slots<D>,
     candidates: &[Candidate],
-    body: impl Fn(usize) -> (&'b Shape<D>, Pose<D>),
+    body: impl Fn(usize) -> (&'b Shape<D>, &'b Pose<D>),
     work: impl FnOnce(&[Placed<'_, D, Pose<D>>]),
 ) {
     // Large lists get a statement each: made in one, they would be on the stack twice.
     let mut balls = Balls::<D, N>::new();
-    let mut bodies = ArrayVec::<_, N>::new();
-
-    bodies.extend((0..candidates.len()).map(body));
-    let colliders = balls.colliders(slots, candidates);
     let mut pairs = ArrayVec::<_, N>::new();
-    pairs
-        .extend(colliders.zip(&bodies).map(|(collider, (shape, pose))| [collider, (*shape, pose)]));
+    for (place, collider) in balls.colliders(slots, candidates).enumerate() {
+        pairs.push([collider, body(place)]);
+    }
     work(&pairs);
 }

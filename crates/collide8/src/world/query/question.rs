@@ -13,6 +13,7 @@ use collide8_batch::internal::jobs::{Joiner, plain_workers, share};
 use collide8_batch::internal::short_lists::{self, MAX_SHORT};
 use collide8_batch::internal::trees::{Candidate, Seeker, Target};
 use collide8_geometry::QueryError;
+use collide8_geometry::internal::math::Real;
 
 use super::hit::Visits;
 use super::scope::Query;
@@ -22,6 +23,8 @@ use crate::world::state::Slots;
 
 /// The most candidates in a test of one query, or of composite pairs, which need much stack.
 pub const FEW: usize = 16;
+/// A single query puts this many in order at a time, which fill the lanes once.
+const ORDERED_AT_ONCE: usize = 8;
 const QUERIES_WORTH_A_THREAD: usize = 64;
 const QUERIES_IN_A_JOB: usize = 256;
 /// How many composite candidates of a query may wait.
@@ -41,10 +44,11 @@ pub trait Question<const D: usize>: Sync {
         state: &mut Self::State,
     ) -> Result<Target<D>, WorldError>;
 
-    /// Whether the convex candidates of a single query are better tested at once than as they come.
-    fn gathers(&self) -> bool {
-        false
-    }
+    /// How its convex candidates are best tested.
+    fn pace(&self) -> Pace;
+
+    /// Raises the bounds of up to `N` convex candidates, if the pace is [`Pace::Ordered`].
+    fn raise_bounds<const N: usize>(&self, _: &Run<'_, D, Self::State>, _: &mut [Candidate]) {}
 
     /// Whether an input with a convex collider takes the way of a composite pair.
     fn is_composite(&self, _: &Slots<D>, _position: usize, _slot: u32) -> bool {
@@ -70,6 +74,16 @@ pub trait Question<const D: usize>: Sync {
         ended: Ended,
         state: &mut Self::State,
     ) -> Result<Self::Output, WorldError>;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// Each as soon as it is found, since a test is cheap or may end the search.
+    AsFound,
+    /// Many at once, since all must be.
+    Gathered,
+    /// The most promising first, since a test is costly and its answer rules others out.
+    Ordered,
 }
 
 /// The queries that search together. A candidate's seeker is its place among them.
@@ -101,7 +115,7 @@ impl<const D: usize, S> Run<'_, D, S> {
     /// Whether a candidate is still within its seeker's limit.
     #[inline(always)]
     pub fn wants(&self, candidate: &Candidate) -> bool {
-        candidate.measure <= self.seekers[candidate.seeker as usize].limit()
+        candidate.bound <= self.seekers[candidate.seeker as usize].limit()
     }
 }
 
@@ -118,6 +132,21 @@ pub fn keep_if(
         len += usize::from(test(&candidate));
     }
     &mut candidates[..len]
+}
+
+/// The candidates that pass a test, and the others, without a branch to mispredict.
+#[inline]
+fn partition(
+    candidates: &mut [Candidate],
+    test: impl Fn(&Candidate) -> bool,
+) -> (&mut [Candidate], &mut [Candidate]) {
+    let mut len = 0;
+    for place in 0..candidates.len() {
+        let passes = test(&candidates[place]);
+        candidates.swap(len, place);
+        len += usize::from(passes);
+    }
+    candidates.split_at_mut(len)
 }
 
 /// A search that is over.
@@ -211,22 +240,67 @@ fn is_composite<const D: usize, Q: Question<D>>(
         || question.is_composite(slots, position, slot)
 }
 
+/// Tests the convex candidates of one query, the least bound first.
+fn test_in_order<const D: usize, Q: Question<D>>(
+    question: &Q,
+    run: &mut Run<'_, D, Q::State>,
+    candidates: &mut [Candidate],
+) {
+    if !candidates.is_empty() {
+        question.raise_bounds::<FEW>(run, candidates);
+    }
+    let candidates = run.still_wanted(candidates);
+    candidates.sort_unstable_by_key(|it| it.bound.to_bits());
+    for one in candidates.chunks_mut(1) {
+        if run.wants(&one[0]) {
+            question.test::<FEW>(run, one);
+        }
+    }
+}
+
+/// Tests the convex candidates of many queries. In order, that of each one's least bound comes first.
+fn test_in_bulk<const D: usize, Q: Question<D>>(
+    question: &Q,
+    run: &mut Run<'_, D, Q::State>,
+    mut candidates: &mut [Candidate],
+) {
+    let test = |run: &mut Run<'_, D, Q::State>, all: &mut [Candidate]| {
+        // Even runs leave no few pairs to a block of their own.
+        let size = all.len().div_ceil(all.len().div_ceil(MAX_SHORT).max(1)).max(1);
+        all.chunks_mut(size).for_each(|some| question.test::<MAX_SHORT>(run, some));
+    };
+    if question.pace() == Pace::Ordered {
+        candidates
+            .chunks_mut(MAX_SHORT)
+            .for_each(|some| question.raise_bounds::<MAX_SHORT>(run, some));
+        let (all, mut least) = (run.still_wanted(candidates), [f32::INFINITY; QUERIES_IN_A_JOB]);
+        for &Candidate { seeker, bound, .. } in &*all {
+            least[seeker as usize] = bound.lesser(least[seeker as usize]);
+        }
+        let (first, rest) = partition(all, |it| it.bound == least[it.seeker as usize]);
+        test(run, first);
+        candidates = run.still_wanted(rest);
+    }
+    test(run, candidates);
+}
+
 /// The memory of a job.
 struct Scratch<const D: usize, S> {
     seekers: Vec<Seeker<D>>,
     states: Vec<S>,
-    faults: Vec<Option<WorldError>>,
+
     waiting: Vec<Candidate>,
 }
 
 impl<const D: usize, S> Default for Scratch<D, S> {
     fn default() -> Self {
-        Self { seekers: Vec::new(), states: Vec::new(), faults: Vec::new(), waiting: Vec::new() }
+        Self { seekers: Vec::new(), states: Vec::new(), waiting: Vec::new() }
     }
 }
 
 impl<const D: usize> Query<'_, D> {
     /// Answers the input at a position.
+    #[inline(never)]
     pub(super) fn ask<Q: Question<D>>(
         &self,
         question: &Q,
@@ -235,6 +309,8 @@ impl<const D: usize> Query<'_, D> {
     ) -> Result<Q::Output, WorldError> {
         let mut seeker = Seeker::new(question.start(self, position, state)?);
         let (search, slots) = (Search::of(self)?, &self.world.state.slots);
+        let pace = question.pace();
+        let enough = if pace == Pace::Ordered { ORDERED_AT_ONCE } else { FEW };
         let (mut convex, mut waiting) =
             (ArrayVec::<_, FEW>::new(), ArrayVec::<_, MOST_WAITING>::new());
         let mut test =
@@ -244,6 +320,8 @@ impl<const D: usize> Query<'_, D> {
                 let run = &mut Run { query: self, first: position, seekers, states };
                 if are_composite {
                     candidates.chunks_mut(1).for_each(|one| question.test_composite(run, one));
+                } else if pace == Pace::Ordered {
+                    test_in_order(question, run, candidates);
                 } else if !candidates.is_empty() {
                     question.test::<FEW>(run, candidates);
                 }
@@ -254,9 +332,9 @@ impl<const D: usize> Query<'_, D> {
                 if waiting.is_full() {
                     test(seeker, &mut waiting.take(), true);
                 }
-            } else if question.gathers() {
+            } else if pace != Pace::AsFound {
                 convex.push(candidate);
-                if convex.is_full() {
+                if convex.len() == enough {
                     test(seeker, &mut convex.take(), false);
                 }
             } else {
@@ -283,7 +361,8 @@ impl<const D: usize> Query<'_, D> {
             self.ask_together(
                 question,
                 first..first + answers.len(),
-                &mut |position, output, _| {
+                #[inline(always)]
+                |position, output, _| {
                     answers[position - first] = output.map(&answer);
                 },
             );
@@ -304,7 +383,7 @@ impl<const D: usize> Query<'_, D> {
         let size = job_size(count, workers.len());
         Joiner::default().share(workers, count.div_ceil(size), found, |(), job, found| {
             let positions = job * size..count.min((job + 1) * size);
-            self.ask_together(question, positions, &mut |position, output, state| match output {
+            self.ask_together(question, positions, |position, output, state| match output {
                 Ok(_) => list(position, state, found),
                 Err(_) => _ = failed.fetch_min(position, Ordering::Relaxed),
             });
@@ -318,13 +397,14 @@ impl<const D: usize> Query<'_, D> {
         }
     }
 
+    /// `report` takes each position with its outcome and its last state.
     fn ask_together<Q: Question<D>>(
         &self,
         question: &Q,
         positions: Range<usize>,
-        report: &mut Report<'_, Q::Output, Q::State>,
+        mut report: impl FnMut(usize, Result<Q::Output, WorldError>, &Q::State),
     ) {
-        with_scratch(|Scratch { seekers, states, faults, waiting }: &mut Scratch<D, Q::State>| {
+        with_scratch(|Scratch { seekers, states, waiting }: &mut Scratch<D, Q::State>| {
             let states = at_least(states, positions.len());
             let (Ok(search), FEWEST_TOGETHER..) = (Search::of(self), positions.len()) else {
                 for (position, state) in positions.zip(states) {
@@ -333,22 +413,30 @@ impl<const D: usize> Query<'_, D> {
                 return;
             };
             seekers.clear();
-            faults.clear();
+
             for (position, state) in positions.clone().zip(&mut *states) {
-                let target = question.start(self, position, state);
-                seekers.push(target.map_or_else(|_| Seeker::idle(), Seeker::new));
-                faults.push(target.err());
+                match question.start(self, position, state) {
+                    Ok(target) => seekers.push(Seeker::new(target)),
+                    Err(_) => seekers.push(Seeker::idle()),
+                }
             }
             self.test_together(question, &search, (positions.start, seekers, states), waiting);
-            for ((position, state), (seeker, fault)) in
-                positions.zip(states).zip(seekers.iter().zip(faults))
-            {
-                let finish = || question.finish(self, Ended::of(position, seeker), state);
-                report(position, fault.map_or_else(finish, Err), state);
+            for ((position, state), seeker) in positions.zip(states).zip(&*seekers) {
+                // An invalid input has an idle seeker, and names its fault when it is asked alone.
+                if seeker.start().is_valid() {
+                    report(
+                        position,
+                        question.finish(self, Ended::of(position, seeker), state),
+                        state,
+                    );
+                } else {
+                    report(position, self.ask(question, position, state), state);
+                }
             }
         });
     }
 
+    #[inline(never)]
     fn test_together<Q: Question<D>>(
         &self,
         question: &Q,
@@ -366,15 +454,11 @@ impl<const D: usize> Query<'_, D> {
         waiting.clear();
         search.together(seekers, &mut |candidates, seekers| {
             let run = &mut Run { query: self, first, seekers, states };
-            candidates.retain(|it| {
-                let waits = is_composite(question, slots, run.position(it), it.number);
-                waiting.extend(waits.then_some(*it));
-                !waits
+            let (convex, composite) = partition(candidates, |it| {
+                !is_composite(question, slots, run.position(it), it.number)
             });
-            // Even runs leave no few pairs to a block of their own.
-            let size =
-                candidates.len().div_ceil(candidates.len().div_ceil(MAX_SHORT).max(1)).max(1);
-            candidates.chunks_mut(size).for_each(|some| question.test::<MAX_SHORT>(run, some));
+            waiting.extend_from_slice(composite);
+            test_in_bulk(question, run, convex);
             if waiting.len() >= MOST_WAITING * run.seekers.len() {
                 test_waiting(run, waiting);
             }
@@ -382,9 +466,6 @@ impl<const D: usize> Query<'_, D> {
         test_waiting(&mut Run { query: self, first, seekers, states }, waiting);
     }
 }
-
-/// Takes a query's position, its outcome and its last state.
-type Report<'r, O, S> = dyn FnMut(usize, Result<O, WorldError>, &S) + 'r;
 
 fn job_size(count: usize, threads: usize) -> usize {
     count.div_ceil(threads).clamp(1, QUERIES_IN_A_JOB)

@@ -14,7 +14,7 @@ use super::found::with_list;
 use super::hit::{Visits, WorldHit};
 use super::hits::{Hits, OneHit, Wanted};
 use super::pairs::Balls;
-use super::question::{Ended, Question, Run};
+use super::question::{Ended, Pace, Question, Run};
 use super::scope::Query;
 use super::subject::Subject;
 use crate::world::error::WorldError;
@@ -146,10 +146,9 @@ impl<'a, const D: usize> Rays<'a, D> {
         // A hit on a surface is the same wherever its ray ends. That on a child may differ in its last bits.
         let is_shortened = self.wanted == Wanted::Closest && shape.as_compound().is_none();
         for (ray, candidate) in rays.iter_mut().zip(candidates) {
-            *ray = self.rays[run.position(candidate)];
-            if is_shortened {
-                *ray = ray.with_max_fraction(run.own(candidate).0.limit());
-            }
+            let own = &self.rays[run.position(candidate)];
+            let end = if is_shortened { run.own(candidate).0.limit() } else { own.max_fraction() };
+            *ray = Ray::new(own.origin(), own.translation()).with_max_fraction(end);
         }
         let goal = if self.wanted == Wanted::Any { CastGoal::Any } else { CastGoal::Closest };
         short_lists::rays_at_composite(
@@ -167,7 +166,7 @@ impl<const D: usize> Question<D> for Rays<'_, D> {
     type State = Hits<D>;
     type Output = (Option<WorldHit<D>>, Visits);
 
-    #[inline]
+    #[inline(always)]
     fn start(
         &self,
         _: &Query<'_, D>,
@@ -180,17 +179,19 @@ impl<const D: usize> Question<D> for Rays<'_, D> {
         Ok(hits.start(Moving::new(start, ray.translation()), ray.max_fraction()))
     }
 
+    fn pace(&self) -> Pace {
+        Pace::AsFound
+    }
+
     #[inline(never)]
     fn test<const N: usize>(&self, run: &mut Run<'_, D, Hits<D>>, candidates: &mut [Candidate]) {
         let (set, slots) = (run.query.world.instruction_set, &run.query.world.state.slots);
         let mut balls = Balls::<D, N>::new();
         let mut pairs = ArrayVec::<_, N>::new();
         let colliders = balls.colliders(slots, candidates).zip(&*candidates);
-        pairs.extend(colliders.map(|((shape, pose), it)| RayPair {
-            shape,
-            pose,
-            ray: &self.rays[run.position(it)],
-        }));
+        for ((shape, pose), it) in colliders {
+            pairs.push(RayPair { shape, pose, ray: &self.rays[run.position(it)] });
+        }
         let kept = match pairs.len() {
             len @ ..FEWEST_CULLED => (1 << len) - 1,
             _ => short_lists::cull_rays(set, &pairs),
@@ -225,7 +226,7 @@ impl<const D: usize> Question<D> for Rays<'_, D> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(
         &self,
         query: &Query<'_, D>,

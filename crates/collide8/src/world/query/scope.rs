@@ -94,6 +94,11 @@ impl<'w, const D: usize> Query<'w, D> {
         Self { tag: Some((name, id, recorder)), ..self }
     }
 
+    #[inline]
+    pub(super) fn is_recorded(&self) -> bool {
+        self.tag.is_some()
+    }
+
     /// Hands the recorder, if there is one, the query at a position of its batch.
     #[inline]
     pub(super) fn record(

@@ -141,7 +141,7 @@ impl<'q, const D: usize> Search<'q, D> {
         bounds: &Aabb<D>,
         (seeker, own): (u32, &mut Seeker<D>),
     ) -> Option<Candidate> {
-        let mut candidate = Candidate { seeker, number, measure: own.measure(bounds)? };
+        let mut candidate = Candidate::new(seeker, number, own.measure(bounds)?);
         self.admits(&mut candidate, own, false).then_some(candidate)
     }
 

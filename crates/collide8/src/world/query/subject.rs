@@ -2,7 +2,7 @@
 
 use collide8_batch::Shape;
 use collide8_batch::internal::short_lists;
-use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector, rotation_of};
 use collide8_geometry::internal::results::require;
 use collide8_geometry::internal::shapes::{ShapeView, padded};
 use collide8_geometry::{Aabb, CastOptions, Moving, Pose, QueryError, Ray};
@@ -162,6 +162,17 @@ pub fn bounds_of<const D: usize>(shape: &Shape<D>, pose: &Pose<D>) -> Result<Aab
     let bounds = match ShapeView::of(shape) {
         ShapeView::Ball(ball) if ball.center() == [0.0; D] && ball.is_valid() => {
             Aabb::from_center(pose.position(), [padded(ball.radius()); D])
+        }
+        ShapeView::Capsule(capsule) if capsule.is_valid() => {
+            let turn = rotation_of(pose).matrix::<f32>();
+            let [start, end] =
+                [turn.rotate(Vector(capsule.ends()[0])), turn.rotate(Vector(capsule.ends()[1]))];
+            let reach = start.zip(end, |a, b| a.abs() + b.abs()).dot(Vector([1.0; D]));
+            let padding = Vector([padded(capsule.radius()) + (padded(reach) - reach); D]);
+            // The position comes last. Rounding that sum keeps order, so it cannot part two bounds.
+            let (low, high) =
+                (start.zip(end, f32::lesser) - padding, start.zip(end, f32::greater) + padding);
+            Aabb::new((Vector(pose.position()) + low).0, (Vector(pose.position()) + high).0)
         }
         _ => shape.bounds(pose),
     };
