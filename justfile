@@ -29,7 +29,7 @@ soak MILLIONS="100":
 fuzz SECONDS="600" *targets:
     bash fuzz/run.sh "$@"
 
-# Run an example: stack, walk, particles or depth_image.
+# Run an example: stack, walk, particles, depth_image or robot.
 [no-cd]
 [positional-arguments]
 example NAME *arguments:

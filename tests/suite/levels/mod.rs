@@ -9,6 +9,7 @@ mod ghosts;
 mod inside;
 mod landings;
 mod one_sided;
+mod prepared;
 pub mod routes;
 pub mod situations;
 pub mod solid;

@@ -1,12 +1,15 @@
 //! The world, against a brute-force model and case by case.
 
 mod bad_input;
+mod batches;
 mod determinism;
 mod events;
 mod limits;
 mod memory;
 mod model;
+mod model_distances;
 mod model_queries;
+mod nearness;
 mod panics;
 mod properties;
 mod queries;

@@ -8,6 +8,7 @@ use collide8::{
 use collide8_benches::Random;
 
 use super::model::{Item, Model, TOLERANCE, assert_near};
+use super::model_distances::check_distances;
 
 /// Asks every kind of query once, with a convex `shape` at `pose`.
 pub fn check_queries<const D: usize>(
@@ -44,6 +45,8 @@ pub fn check_queries<const D: usize>(
     );
     assert_eq!(query.cast_ray(&ray), Ok(hits.first().copied()));
     assert_eq!(query.cast_ray_any(&ray), Ok(!hits.is_empty()));
+    let any = query.cast_ray_any_hit(&ray).unwrap();
+    assert!(any.map_or(hits.is_empty(), |any| hits.contains(&any)));
     for hit in &hits {
         assert_eq!(hit.user_data(), model.items[&hit.handle()].user_data);
         assert_eq!(world.query().only(hit.handle()).cast_ray(&ray), Ok(Some(*hit)));
@@ -66,6 +69,12 @@ pub fn check_queries<const D: usize>(
     );
     assert_eq!(query.cast_shape(&cast), Ok(hits.first().copied()));
     assert_eq!(query.cast_shape_any(&cast), Ok(!hits.is_empty()));
+    let any = query.cast_shape_any_hit(&cast).unwrap();
+    assert!(any.map_or(hits.is_empty(), |any| {
+        hits.iter().any(|first| {
+            first.handle() == any.handle() && first.fraction() <= any.fraction() + TOLERANCE
+        })
+    }));
 
     let mut by_bounds = Vec::new();
     query.cast_bounds_all(&Moving::new(shape.bounds(&pose), way), 1.0, &mut by_bounds).unwrap();
@@ -87,10 +96,22 @@ pub fn check_queries<const D: usize>(
     let (mut found, half, place) = (Vec::new(), random.vector(0.1, 3.0), Pose::at(pose.position()));
     query.overlap_shape(shape, &pose, &mut found).unwrap();
     check_overlaps(&found, shape, &pose);
+    assert_eq!(query.overlap_shape_any(shape, &pose), Ok(!found.is_empty()));
+    let mut parts = Vec::new();
+    query.overlap_parts(shape, &pose, &mut parts).unwrap();
+    parts.dedup_by_key(|it| it.collider());
+    assert!(parts.iter().map(|it| it.collider()).eq(found.iter().copied()));
     query.overlap_box(&Aabb::from_center(pose.position(), half), &mut found).unwrap();
     check_overlaps(&found, &Cuboid::new(half).into(), &place);
     query.overlap_point(pose.position(), &mut found).unwrap();
     check_overlaps(&found, &Ball::from_radius(0.0).into(), &place);
+
+    // The loops for distances cost far more than the others.
+    let random = &mut Random::new(u64::from(half[0].to_bits()));
+    if random.below(8) == 0 {
+        let seen: Vec<_> = seen.map(|(&handle, item)| (handle, item)).collect();
+        check_distances((&query, &seen), random, (shape, &pose));
+    }
 }
 
 /// `expected` is in the order of its handles.

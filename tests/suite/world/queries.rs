@@ -4,13 +4,13 @@ use std::sync::Mutex;
 
 use collide8::{
     Aabb, Ball, Child, Collider, Compound, Cuboid, DrawOptions, Filter, Hull, Identity, LineKind,
-    Moving, Pose, QueryOverlap, QueryRecord, Ray, Shape, ShapeCast, TriangleMesh, World,
+    Moving, Pose, QueryRecord, Ray, Shape, ShapeCast, TriangleMesh, World,
 };
 use collide8_benches::Random;
 use collide8_benches::worlds::Assortment;
 use collide8_tests::allocations::allocations_in;
 
-use super::setup::{ball, pool, touching_balls};
+use super::setup::{ball, touching_balls};
 
 #[test]
 fn queries_see_each_change_at_once() {
@@ -58,7 +58,7 @@ fn hits_name_their_triangle_child_and_material() {
                 (hit.fraction() - (4.0 - y - radius) / 8.0).abs() < 1e-6
                     && (hit.point()[1] - y).abs() < 1e-5
             );
-            assert!(hit.normal().unwrap()[1] > 0.9999 && hit.face_normal().is_some() == (y == 0.0));
+            assert!(hit.normal().unwrap()[1] > 0.9999 && hit.face_normal().unwrap()[1] > 0.9999);
             assert_eq!((hit.visits(), visits.nodes(), visits.leaves()), (visits, 2, 2));
         }
     }
@@ -119,62 +119,6 @@ fn a_query_among_far_outliers_visits_few_nodes() {
         world.query().overlap_point(random.vector::<3>(0.0, 30.0), &mut Vec::new()).unwrap().nodes()
     });
     assert!(nodes.sum::<u32>() < 100 * 20);
-}
-
-#[test]
-fn batches_give_what_single_queries_give_on_any_thread() {
-    let (mut world, mut random) = (World::<2>::new(), Random::new(2));
-    let shapes = Pose::shapes(&mut random).concat();
-    for shape in shapes.iter().cycle().take(300) {
-        world.insert(Collider::new(shape.clone()).at(Pose::at(random.vector(0.0, 40.0)))).unwrap();
-    }
-    world.update().unwrap();
-    let points: Vec<[f32; 2]> = (0..500).map(|_| random.vector(0.0, 40.0)).collect();
-    let rays: Vec<_> =
-        points.iter().map(|&point| Ray::new(point, random.offset(0.0, 3.0))).collect();
-    let probes = vec![shapes[4].clone(); points.len()];
-    let poses: Vec<_> = points.iter().map(|&point| Pose::at(point)).collect();
-    let casts: Vec<_> =
-        poses.iter().map(|&pose| ShapeCast::new(&shapes[4], pose, [1.0, 2.0])).collect();
-    let boxes: Vec<_> = points.iter().map(|&point| Aabb::from_center(point, [0.5; 2])).collect();
-
-    let query = world.query();
-    let one_by_one = |ask: &dyn Fn(usize, &mut Vec<Identity>) -> bool| {
-        let own = |position| {
-            let mut found = Vec::new();
-            assert!(ask(position, &mut found));
-            found.into_iter().map(move |it| (position, it))
-        };
-        (0..points.len()).flat_map(own).collect::<Vec<_>>()
-    };
-    let overlaps = [
-        one_by_one(&|i, found| query.overlap_point(points[i], found).is_ok()),
-        one_by_one(&|i, found| query.overlap_box(&boxes[i], found).is_ok()),
-        one_by_one(&|i, found| query.overlap_shape(&probes[i], &poses[i], found).is_ok()),
-    ];
-    assert!(overlaps.iter().all(|found| found.len() > 50));
-    for threads in [1, 4] {
-        pool(threads).install(|| {
-            let (mut hits, mut any, mut found) =
-                (Vec::new(), Vec::new(), [const { Vec::new() }; 3]);
-            query.cast_rays(&rays, &mut hits);
-            query.cast_rays_any(&rays, &mut any);
-            assert!(rays.iter().map(|ray| query.cast_ray(ray)).eq(hits.iter().copied()));
-            assert!(hits.iter().map(|hit| hit.map(|it| it.is_some())).eq(any.iter().copied()));
-            query.cast_shapes(&casts, &mut hits);
-            query.cast_shapes_any(&casts, &mut any);
-            assert!(casts.iter().map(|cast| query.cast_shape(cast)).eq(hits.iter().copied()));
-            assert!(hits.iter().map(|hit| hit.map(|it| it.is_some())).eq(any.iter().copied()));
-            query.overlap_points(&points, &mut found[0]).unwrap();
-            query.overlap_boxes(&boxes, &mut found[1]).unwrap();
-            query.overlap_shapes(&probes, &poses, &mut found[2]).unwrap();
-            let opened = |it: QueryOverlap| (it.query(), it.collider());
-            assert_eq!(
-                found.map(|list| list.into_iter().map(opened).collect::<Vec<_>>()),
-                overlaps
-            );
-        });
-    }
 }
 
 #[test]

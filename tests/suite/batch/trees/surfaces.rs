@@ -5,9 +5,10 @@ use std::array::from_fn;
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
     CastGoal, Chain, Colliders, HeightField, InstructionSet, Pair, Pose, Ray, Shape, Sides,
-    TriangleMesh,
+    TriangleMesh, prepared,
 };
 use collide8_benches::Random;
+use collide8_benches::pairs::RandomPose;
 use collide8_benches::rays::{self, Surface};
 use collide8_tests::leaks::escapes;
 
@@ -72,6 +73,71 @@ fn a_soup_agrees_at_every_scale_and_from_each_side() {
             let shape = first.with_mesh(mesh.clone().with_scale(scale).unwrap().with_sides(sides));
             check(&shape, &Pose::IDENTITY, &awkward_rays(random));
         }
+    }
+}
+
+/// Rays from one point through a grid, row by row, as those of a camera.
+fn fan(origin: [f32; 3], toward: [f32; 3], spacing: f32) -> Vec<Ray<3>> {
+    let ray = |i: usize| {
+        let aside = [i % 16, i / 16 % 4, i / 64].map(|k| (k as f32 - 2.0) * spacing);
+        Ray::new(origin, from_fn::<_, 3, _>(|k| toward[k] + aside[k]))
+            .with_max_fraction([1.0, f32::INFINITY, 0.5, 4.0][i % 7 % 4])
+    };
+    (0..200).map(ray).collect()
+}
+
+#[test]
+fn fans_of_rays_agree_through_edges_and_along_axes() {
+    let random = &mut Random::new(6);
+    let mesh = soup(random);
+    for (scale, sides) in [
+        ([1.0; 3], Sides::Both),
+        ([-1.0, 2.0, 0.5], Sides::Front),
+        ([0.7, -1.3, -1.1], Sides::Both),
+    ] {
+        let shape = Shape::from(mesh.clone().with_scale(scale).unwrap().with_sides(sides));
+        let fans = (0..16).flat_map(|i| {
+            let ray = awkward_ray::<3>(random);
+            fan(ray.origin(), ray.translation(), [0.0, 1.0 / 256.0, 0.125, 1.0][i % 4])
+        });
+        check(&shape, &Pose::IDENTITY, &fans.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_camera_and_a_lidar_see_what_single_rays_see() {
+    let (random, mut hits) = (&mut Random::new(7), Vec::new());
+    let level = Surface::level(3, random);
+    let rays = [rays::camera(&level.bounds(), 48, random), rays::lidar_on(&level, 128, random)];
+    let (shape, rays) = (Shape::from(level.to_mesh()), rays.concat());
+    for pose in [Pose::IDENTITY, Pose::at([0.5, -0.25, 3.0]).spun(random)] {
+        shape.cast_rays(&pose, &rays, CastGoal::Closest, &mut hits);
+        assert!(
+            rays.iter().map(|it| prepared::cast_ray(&shape, &pose, it)).eq(hits.iter().copied())
+        );
+        assert!(hits.iter().filter(|it| matches!(it, Ok(Some(_)))).count() > rays.len() / 20);
+    }
+}
+
+#[test]
+fn no_ray_of_a_fan_gets_out_of_a_closed_mesh() {
+    let (random, mut boulder, mut hits) = (&mut Random::new(8), Surface::default(), Vec::new());
+    boulder.add_boulder([0.0; 3], 1.0, 24, random);
+    for (scale, origin) in [([1.0; 3], [0.0; 3]), ([-3.0, 0.7, 11.0], [0.5, -0.125, 2.0])] {
+        let mesh = boulder.to_mesh().with_scale(scale).unwrap();
+        // Each triangle gets a narrow fan, aimed at its corners and along its edges.
+        let seams = (0..mesh.triangle_count()).flat_map(|index| {
+            let corners = *mesh.triangle(index).unwrap().vertices();
+            (0..24).map(move |i| {
+                let (from, to, share) =
+                    (corners[i / 8], corners[(i / 8 + 1) % 3], (i % 8) as f32 / 8.0);
+                let step: [f32; 3] = from_fn(|k| from[k] + (to[k] - from[k]) * share - origin[k]);
+                Ray::new(origin, step).with_max_fraction(f32::INFINITY)
+            })
+        });
+        let rays: Vec<_> = seams.collect();
+        Shape::from(mesh).cast_rays(&Pose::IDENTITY, &rays, CastGoal::Closest, &mut hits);
+        assert!(hits.len() == rays.len() && hits.iter().all(|it| matches!(it, Ok(Some(_)))));
     }
 }
 
