@@ -7,7 +7,7 @@ pub use crate::narrow::{dispatch, kept, short_lists, single};
 /// Lists and bit sets that are reused from frame to frame.
 pub mod buffer {
     pub use crate::buffer::{at_least, clear_and_reserve, reserve_ahead, reserved, with_scratch};
-    pub use crate::lanes::set_bits;
+    pub use crate::lanes::{prefetch_item, set_bits};
 }
 
 /// Work on the caller's thread pool, with results that do not depend on the pool.

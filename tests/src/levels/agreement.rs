@@ -144,7 +144,15 @@ where
             scalar::time_of_impact(&shapes[a], &sweeps[a], &shapes[b], &sweeps[b], &options);
         let (expected, mut judge) = (expected.unwrap(), findings.judge("impacts", trial.reach, &i));
         judge.holds("status", found[i].status() == expected.status());
-        judge.holds("fraction", found[i].fraction() == expected.fraction());
+        // Lanes and the loop may stop at different steps, but nothing must happen between the two.
+        let gap_at = |fraction: f32| {
+            let [at_a, at_b] = [a, b].map(|k| sweeps[k].pose_at(fraction));
+            let gap = scalar::signed_distance(&shapes[a], &at_a, &shapes[b], &at_b, f32::INFINITY);
+            f64::from(gap.unwrap().expect("there is no cutoff").distance())
+        };
+        let (own, other) = (found[i].fraction(), expected.fraction());
+        judge.is_zero("the gap at the fraction", gap_at(own) - gap_at(other));
+        judge.is_zero("the gap between the fractions", gap_at(own.midpoint(other)) - gap_at(other));
         judge.holds("no failure", expected.status() != ImpactStatus::Failed);
     }
 }

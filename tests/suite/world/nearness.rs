@@ -198,7 +198,8 @@ fn an_enormous_collider_is_found_by_queries_and_updates() {
         let hit = world.query().cast_ray(&Ray::new([1.0, 4.0], [0.0, -8.0])).unwrap();
         assert_eq!(hit.map(|it| (it.handle(), it.fraction())), Some((floor, 0.5)));
         world.set_pose(balls[frame], Pose::at([-4.0 - 2.0 * frame as f32, 0.0])).unwrap();
-        assert_eq!(world.update().unwrap().candidates(), frame + 1);
+        world.update().unwrap();
+        assert!(world.contact(floor, balls[frame]).unwrap().is_some_and(|it| it.is_touching()));
     }
 }
 

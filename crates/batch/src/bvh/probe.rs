@@ -22,6 +22,10 @@ pub trait Probe<L: Lanes, const D: usize> {
     /// For each box a measure that nothing in it is below; and the boxes
     /// that are not empty and may hold something within `limit`, which is finite.
     fn measure(&self, planes: &Planes<D>, limit: f32) -> (Floats<L>, Mask<L>);
+
+    /// Asks for a leaf that may soon be visited to be brought into cache.
+    #[inline(always)]
+    fn prefetch(&self, _leaf: u32) {}
 }
 
 /// A box at rest, whose measure is distance.

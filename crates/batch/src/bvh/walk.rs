@@ -130,6 +130,13 @@ impl<const D: usize> Tree<D> {
                         nearest = nearest.min(other);
                     }
                     link = node.links[nearest.slot().lane()];
+                    // The second nearest is likely to be wanted too.
+                    let second = node.links[stack[stack.len() - 1].slot().lane()];
+                    if second.is_node() {
+                        prefetch_item(self.nodes(), second.index() as usize);
+                    } else {
+                        probe.prefetch(second.index());
+                    }
                 }
                 next = Some((nearest, link));
             }

@@ -176,9 +176,12 @@ impl<const D: usize> Wavefront<'_, '_, D> {
             Window { limit: seeker.limit, horizon: depth, depth }
         }));
         let mut roots = nodes.with_room_for(self.seekers.len());
-        for (number, seeker) in (0..).zip(&*self.seekers) {
-            (roots.seekers[roots.len], roots.links[roots.len]) = (number, 0);
-            roots.len += usize::from(!seeker.is_finished());
+        // Passes take from the end of the list, so this finds the first seekers' leaves first.
+        for (pass, seekers) in self.seekers.chunks(NODES_IN_A_PASS).enumerate().rev() {
+            for (number, seeker) in ((pass * NODES_IN_A_PASS) as u32..).zip(seekers) {
+                (roots.seekers[roots.len], roots.links[roots.len]) = (number, 0);
+                roots.len += usize::from(!seeker.is_finished());
+            }
         }
         nodes.len = roots.len;
     }

@@ -12,7 +12,7 @@ use collide8_scalar::internal::nearest_on_triangle;
 use super::mesh::Mesh;
 use super::packet::Packet;
 use crate::bvh::{Planes, Probe};
-use crate::lanes::{Floats, InstructionSet, Lanes, Mask, Task, Vectors};
+use crate::lanes::{Floats, InstructionSet, Lanes, Mask, Task, Vectors, prefetch_item};
 
 /// The share of a length that rounding may hide.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
@@ -60,7 +60,11 @@ impl Task for Search<'_> {
         let _ = L::enter(
             #[inline(always)]
             || {
-                let probe = SquaredDistance::<L>::new(self.rounded, self.mesh.geometry.scale());
+                let probe = SquaredDistance::<L> {
+                    point: Vectors::splat(self.rounded.0),
+                    scale: self.mesh.geometry.scale(),
+                    packets,
+                };
                 tree.walk_nearest(
                     &probe,
                     self.squared_limit(self.limit),
@@ -116,19 +120,18 @@ impl Search<'_> {
 }
 
 /// A point, whose measure is its squared distance. That of any two valid points is finite.
-struct SquaredDistance<L: Lanes> {
+struct SquaredDistance<'a, L: Lanes> {
     point: Vectors<L, 3>,
     scale: [f32; 3],
+    packets: &'a [Packet],
 }
 
-impl<L: Lanes> SquaredDistance<L> {
+impl<L: Lanes> Probe<L, 3> for SquaredDistance<'_, L> {
     #[inline(always)]
-    fn new(point: Vector<3>, scale: [f32; 3]) -> Self {
-        Self { point: Vectors::splat(point.0), scale }
+    fn prefetch(&self, leaf: u32) {
+        prefetch_item(self.packets, leaf as usize);
     }
-}
 
-impl<L: Lanes> Probe<L, 3> for SquaredDistance<L> {
     #[inline(always)]
     fn measure(&self, planes: &Planes<3>, limit: f32) -> (Floats<L>, Mask<L>) {
         let mut gaps = Vectors::<L, 3>::zero();

@@ -283,9 +283,12 @@ impl<const D: usize> Question<D> for Casts<'_, D> {
     }
 
     fn may_cull(&self, position: usize) -> bool {
-        // A cast that starts in contact may be lifted off its path.
+        // A cast that starts in contact may be lifted off its path, and a limit on the entry into bounds
+        // is none on the hit.
         let options = &self.casts[position].options;
-        options.start_policy() == StartPolicy::Report && options.encroachment() == 0.0
+        self.wanted != Wanted::FirstBounds
+            && options.start_policy() == StartPolicy::Report
+            && options.encroachment() == 0.0
     }
 
     fn test<const N: usize>(

@@ -8,7 +8,7 @@ use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use arrayvec::ArrayVec;
-use collide8_batch::internal::buffer::{at_least, with_scratch};
+use collide8_batch::internal::buffer::{at_least, prefetch_item, with_scratch};
 use collide8_batch::internal::jobs::{Joiner, plain_workers, share};
 use collide8_batch::internal::short_lists::{self, MAX_SHORT};
 use collide8_batch::internal::trees::{Candidate, Seeker, Target};
@@ -246,9 +246,7 @@ fn test_in_order<const D: usize, Q: Question<D>>(
     run: &mut Run<'_, D, Q::State>,
     candidates: &mut [Candidate],
 ) {
-    if !candidates.is_empty() {
-        question.raise_bounds::<FEW>(run, candidates);
-    }
+    question.raise_bounds::<FEW>(run, candidates);
     let candidates = run.still_wanted(candidates);
     candidates.sort_unstable_by_key(|it| it.bound.to_bits());
     for one in candidates.chunks_mut(1) {
@@ -310,39 +308,40 @@ impl<const D: usize> Query<'_, D> {
         let mut seeker = Seeker::new(question.start(self, position, state)?);
         let (search, slots) = (Search::of(self)?, &self.world.state.slots);
         let pace = question.pace();
-        let enough = if pace == Pace::Ordered { ORDERED_AT_ONCE } else { FEW };
-        let (mut convex, mut waiting) =
-            (ArrayVec::<_, FEW>::new(), ArrayVec::<_, MOST_WAITING>::new());
-        let mut test =
-            |seeker: &mut Seeker<D>, candidates: &mut [Candidate], are_composite: bool| {
-                let (seekers, states) =
-                    (core::slice::from_mut(seeker), core::slice::from_mut(&mut *state));
-                let run = &mut Run { query: self, first: position, seekers, states };
-                if are_composite {
-                    candidates.chunks_mut(1).for_each(|one| question.test_composite(run, one));
-                } else if pace == Pace::Ordered {
-                    test_in_order(question, run, candidates);
-                } else if !candidates.is_empty() {
-                    question.test::<FEW>(run, candidates);
-                }
-            };
+
+        let enough = match pace {
+            Pace::AsFound => 1,
+            Pace::Ordered => ORDERED_AT_ONCE,
+            Pace::Gathered => FEW,
+        };
+        let (mut found, mut waiting) =
+            (ArrayVec::<_, FEW>::new(), ArrayVec::<_, { FEW + MOST_WAITING }>::new());
+        let mut test = |seeker: &mut Seeker<D>, found: &mut [Candidate], is_last: bool| {
+            let (seekers, states) =
+                (core::slice::from_mut(seeker), core::slice::from_mut(&mut *state));
+            let run = &mut Run { query: self, first: position, seekers, states };
+            let (convex, composite) =
+                partition(found, |it| !is_composite(question, slots, position, it.number));
+            composite.iter().for_each(|it| waiting.push(*it));
+            match convex {
+                [] => {}
+                _ if pace == Pace::Ordered => test_in_order(question, run, convex),
+                _ => question.test::<FEW>(run, convex),
+            }
+            if is_last || waiting.len() >= MOST_WAITING {
+                waiting.chunks_mut(1).for_each(|one| question.test_composite(run, one));
+                waiting.clear();
+            }
+        };
         search.alone(&mut seeker, &mut |candidate, seeker| {
-            if is_composite(question, slots, position, candidate.number) {
-                waiting.push(candidate);
-                if waiting.is_full() {
-                    test(seeker, &mut waiting.take(), true);
-                }
-            } else if pace != Pace::AsFound {
-                convex.push(candidate);
-                if convex.len() == enough {
-                    test(seeker, &mut convex.take(), false);
-                }
-            } else {
-                test(seeker, &mut [candidate], false);
+            prefetch_item(&slots.bodies, candidate.number as usize);
+            found.push(candidate);
+            if found.len() == enough {
+                test(seeker, &mut found, false);
+                found.clear();
             }
         });
-        test(&mut seeker, &mut convex, false);
-        test(&mut seeker, &mut waiting, true);
+        test(&mut seeker, &mut found, true);
         question.finish(self, Ended::of(position, &seeker), state)
     }
 
@@ -454,10 +453,14 @@ impl<const D: usize> Query<'_, D> {
         waiting.clear();
         search.together(seekers, &mut |candidates, seekers| {
             let run = &mut Run { query: self, first, seekers, states };
-            let (convex, composite) = partition(candidates, |it| {
-                !is_composite(question, slots, run.position(it), it.number)
+            // Those that wait keep their order, which spares a sort where all rays meet one level.
+            let convex = keep_if(candidates, |it| {
+                let waits = is_composite(question, slots, run.position(it), it.number);
+                if waits {
+                    waiting.push(*it);
+                }
+                !waits
             });
-            waiting.extend_from_slice(composite);
             test_in_bulk(question, run, convex);
             if waiting.len() >= MOST_WAITING * run.seekers.len() {
                 test_waiting(run, waiting);
