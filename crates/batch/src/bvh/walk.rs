@@ -142,17 +142,13 @@ impl<const D: usize> Tree<D> {
             }
             index = loop {
                 match next.take() {
-                    Some((ranked, link)) if link.is_node() => {
-                        if wanted(ranked.slot()) {
-                            break link.index();
-                        }
-                    }
-                    Some((ranked, link)) => {
+                    Some((ranked, link)) if !link.is_node() => {
                         let (number, slot, measure) =
                             (link.index(), ranked.slot(), ranked.measure());
                         limit = visit(Reached { number, slot, measure }, limit)?.lesser(limit);
                     }
-                    None => {}
+                    Some((ranked, link)) if wanted(ranked.slot()) => break link.index(),
+                    _ => {}
                 }
                 next = loop {
                     let Some(top) = stack.pop() else { return Continue(()) };

@@ -26,9 +26,9 @@ const ENOUGH_CANDIDATES: usize = 512;
 /// After this many rounds there is no horizon.
 const MAX_ROUNDS: u32 = 20;
 /// The first horizon along a path, in sizes of a typical leaf.
-const FIRST_HORIZON: f32 = 0.75;
+const FIRST_HORIZON: f32 = 0.4;
 /// And all round a box, where it takes in many more leaves.
-const FIRST_RADIUS: f32 = 0.2;
+const FIRST_RADIUS: f32 = 0.1;
 
 /// Takes candidates, which it may reorder or drop, and may lower the limits of their seekers.
 pub type TestMany<'a, const D: usize> = dyn FnMut(&mut Vec<Candidate>, &mut [Seeker<D>]) + 'a;

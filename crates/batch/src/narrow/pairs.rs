@@ -33,7 +33,7 @@ pub trait PairSource<const D: usize, P, const N: usize = JOB_SIZE> {
     }
 }
 
-/// The most pairs in a [`ShortList`].
+/// The most pairs in a short list.
 pub const MAX_SHORT: usize = 128;
 
 /// A few pairs that are at hand.

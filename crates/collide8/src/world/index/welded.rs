@@ -4,7 +4,6 @@ use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 use collide8_batch::InstructionSet;
-
 use collide8_geometry::Aabb;
 use collide8_scalar::aabb;
 
@@ -14,13 +13,16 @@ use crate::world::state::Slots;
 /// How many are put in order for each search of the trees.
 const RUN: usize = 256;
 
+/// Has a visitor take each of some slots.
+type ForEachSlot<'a> = dyn Fn(&mut dyn FnMut(u32)) + 'a;
+
 impl<const D: usize> Trees<D> {
     /// Visits the colliders of the level whose bounds meet `region`, in the order of their slots, so
     /// that nothing depends on the trees. `changed` must visit those of them that have changed.
     pub fn for_each_welded(
         &self,
         (set, slots): (InstructionSet, &Slots<D>),
-        changed: &dyn Fn(&mut dyn FnMut(u32)),
+        changed: &ForEachSlot<'_>,
         region: &Aabb<D>,
         mut visit: impl FnMut(u32),
     ) {
