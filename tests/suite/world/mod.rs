@@ -3,6 +3,7 @@
 mod bad_input;
 mod batches;
 mod determinism;
+mod edits;
 mod events;
 mod limits;
 mod memory;

@@ -3,6 +3,8 @@
 pub mod broad;
 mod circles;
 mod crowd;
+pub mod curved;
+mod edits;
 pub mod filters;
 mod frames;
 pub mod hulls;
@@ -22,6 +24,7 @@ pub mod scaling;
 pub mod stages;
 pub mod threads;
 pub mod tracing;
+pub mod voxels;
 #[cfg(feature = "world")]
 pub mod world;
 

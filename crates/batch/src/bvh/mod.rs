@@ -16,6 +16,7 @@ mod node;
 mod pairs;
 mod probe;
 mod rays;
+mod refit;
 mod search;
 mod seeker;
 mod short_stack;

@@ -9,7 +9,7 @@ use collide8_geometry::{
     CastOptions, Distance, Impact, ImpactOptions, Manifold, PairCache, Pose, ShapeHit, Sweep,
 };
 
-use super::composite::{self, CompositeQuery, all_manifolds};
+use super::composite::{self, CompositeQuery, all_manifolds, has_half_space};
 pub use super::composite::{ReportWelded, Slide, Welded};
 use super::convex::answer_convex;
 use super::pairs::ShortList;
@@ -35,7 +35,17 @@ pub(super) fn answer<const D: usize, const N: usize, Q: CompositeQuery<D>>(
 ) -> Option<()> {
     let composite = answer_convex(set, query, source, caches, answers)?;
     if !composite.is_empty() {
-        query.on_composite(set, &mut composite.pairs_of(source), answers);
+        let pairs = || composite.pairs_of(source);
+        let mut has_any = false;
+        let mut others = pairs().filter(|&(_, pair)| {
+            has_any |= has_half_space(pair);
+            !has_half_space(pair)
+        });
+        query.on_composite(set, &mut others, answers);
+        drop(others);
+        for (position, pair) in pairs().take_while(|_| has_any).filter(|it| has_half_space(it.1)) {
+            answers[position] = query.on_half_space(position, pair);
+        }
     }
     Some(())
 }
@@ -48,7 +58,8 @@ pub(super) fn answer_short<const D: usize, Q: CompositeQuery<D>>(
     caches: Option<&mut [PairCache<D>]>,
     answers: &mut [Q::Answer],
 ) {
-    if pairs.iter().all(|[a, b]| a.0.is_composite() || b.0.is_composite()) {
+    if pairs.iter().all(|&pair| pair.iter().any(|it| it.0.is_composite()) && !has_half_space(pair))
+    {
         answers.fill(Q::BLANK);
         return query.on_composite(set, &mut pairs.iter().copied().enumerate(), answers);
     }
@@ -61,7 +72,9 @@ pub(super) fn answer_one<const D: usize, Q: CompositeQuery<D>>(
     query: &Q,
     pair: Placed<'_, D, Q::Placement>,
 ) -> Q::Answer {
-    if pair.iter().all(|(shape, _)| shape.prepared().is_none()) {
+    if has_half_space(pair) {
+        return query.on_half_space(0, pair);
+    } else if pair.iter().all(|(shape, _)| shape.prepared().is_none()) {
         return query.in_scalar(0, pair, &mut PairCache::default());
     }
     let mut answers = [Q::BLANK];

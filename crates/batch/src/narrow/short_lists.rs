@@ -29,7 +29,7 @@ use crate::precompiled;
 
 type Pairs<'p, 'a, const D: usize> = &'p [Placed<'a, D, Pose<D>>];
 
-/// Whether a shape has a tree of pieces.
+/// Whether a shape has pieces, or is a half-space.
 #[inline(always)]
 pub fn is_composite<const D: usize>(shape: &Shape<D>) -> bool {
     shape.is_composite()

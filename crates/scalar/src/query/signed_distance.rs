@@ -1,10 +1,12 @@
 //! The gap or the overlap of two shapes, as one number.
 
 use collide8_geometry::internal::results::{of_gap, of_overlap};
-use collide8_geometry::{Distance, DistanceOptions, Pose, QueryError, ShapeRef, SignedDistance};
+use collide8_geometry::{
+    Distance, DistanceOptions, PairCache, Pose, QueryError, ShapeRef, SignedDistance,
+};
 
 use super::contact::penetration;
-use crate::composite::gap::least_gap;
+use super::distance::distance_with;
 use crate::composite::scene::Scene;
 use crate::convex::{Dim, Dimension, are_convex, find_signed_distance};
 
@@ -42,7 +44,8 @@ where
         return find_signed_distance(a, pose_a, b, pose_b, cutoff);
     }
     let options = DistanceOptions::default().with_cutoff(cutoff);
-    let Some(gap) = least_gap(&Scene::new(a, pose_a, b, pose_b)?, &options)? else {
+    let Some(gap) = distance_with(a, pose_a, b, pose_b, &options, &mut PairCache::default())?
+    else {
         return Ok(None);
     };
     if let Some(apart) = of_gap(gap) {

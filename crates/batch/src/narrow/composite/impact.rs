@@ -59,7 +59,7 @@ where
         let origin = Vector(self.sweeps[self.trees.scene.smaller].start().position());
         let motions = self.sweeps.map(|sweep| Motion::new(sweep, origin));
         let mut untested = Triangles::new();
-        for own in 0..self.trees.scene.body().piece_count() {
+        for own in self.trees.scene.body().numbers() {
             self.gather_for(own, &motions, &mut untested)?;
         }
         self.answer()
@@ -82,7 +82,7 @@ where
         let reach = Vector::<D, f64>(half).length();
         if reach.is_nan() {
             // The convex query names the fault of a user's shape.
-            return (0..scene.level().piece_count()).try_for_each(|other| self.keep([own, other]));
+            return scene.level().numbers().try_for_each(|other| self.keep([own, other]));
         }
 
         // A turn moves a point by at most this much of its distance from the centre.

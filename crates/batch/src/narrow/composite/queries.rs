@@ -4,19 +4,21 @@ use core::cell::Cell;
 
 use arrayvec::ArrayVec;
 use collide8_geometry::{Distance, DistanceOptions, Manifold, Pose, QueryError};
-use collide8_scalar::internal::deepest_overlap;
+use collide8_scalar::internal::{deepest_overlap, impact_on_half_space};
 use collide8_scalar::{Dim, Dimension};
 
 use super::casts::cast_shapes;
 use super::collectors::{AnyOverlap, LeastGap};
 use super::contacts::all_manifolds;
 use super::expand::expand;
+use super::half_space::half_space_pair;
 use super::impact::impact_of_composite;
 use super::meshes::{gap_of_mesh_and_ball, overlap_of_mesh_and_ball, overlap_of_meshes};
 use super::prefetch::{CompositePairs, prefetched};
 use super::rays::rays_at_composite;
 use super::trees::Trees;
 use crate::lanes::InstructionSet;
+use crate::narrow::pairs::Placed;
 use crate::narrow::queries::{
     CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
 };
@@ -34,6 +36,9 @@ pub trait CompositeQuery<const D: usize>: Query<D> {
         pairs: &mut CompositePairs<'_, '_, D, Self::Placement>,
         answers: &mut [Self::Answer],
     );
+
+    /// The answer of a pair with a half-space, which [`on_composite`](Self::on_composite) is not given.
+    fn on_half_space(&self, position: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer;
 }
 
 /// Reports the gap of each pair, if it is within the cutoff.
@@ -93,6 +98,10 @@ where
             report(position, found)
         });
     }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        half_space_pair(pair)?.overlap()
+    }
 }
 
 impl<const D: usize> CompositeQuery<D> for Distances
@@ -107,8 +116,12 @@ where
     ) {
         let answers = Cell::from_mut(answers).as_slice_of_cells();
         least_gaps(set, pairs, DistanceOptions::default(), &|position, found| {
-            answers[position].set(found.and_then(|gap| gap.ok_or(QueryError::NotConverged)));
+            answers[position].set(found.and_then(|gap| gap.ok_or(QueryError::EmptyGrid)));
         });
+    }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        half_space_pair(pair)?.distance(&DistanceOptions::default())?.ok_or(QueryError::EmptyGrid)
     }
 }
 
@@ -124,6 +137,10 @@ where
     ) {
         let answers = Cell::from_mut(answers).as_slice_of_cells();
         least_gaps(set, pairs, self.0, &|position, found| answers[position].set(found));
+    }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        half_space_pair(pair)?.distance(&self.0)
     }
 }
 
@@ -141,6 +158,10 @@ where
             answers[position] = found.map(deepest_overlap);
         });
     }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        Ok(deepest_overlap(&half_space_pair(pair)?.manifolds(0.0)?))
+    }
 }
 
 impl<const D: usize> CompositeQuery<D> for Manifolds<Answer<Option<Manifold<D>>>>
@@ -157,6 +178,10 @@ where
             answers[position] = found.map(|found| found.first().copied());
         });
     }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        Ok(half_space_pair(pair)?.manifolds(self.margin)?.first().copied())
+    }
 }
 
 impl<const D: usize> CompositeQuery<D> for CastShapes<'_, D>
@@ -170,6 +195,10 @@ where
         answers: &mut [Self::Answer],
     ) {
         cast_shapes(set, self, pairs, answers);
+    }
+
+    fn on_half_space(&self, position: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        half_space_pair(pair)?.cast(self.translations[position], &self.options)
     }
 }
 
@@ -207,6 +236,10 @@ where
             }
         }
     }
+
+    fn on_half_space(&self, position: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        collide8_scalar::cast_ray(pair[0].0, pair[0].1, &self.rays[self.pairs[position].b as usize])
+    }
 }
 
 impl<const D: usize> CompositeQuery<D> for Impacts
@@ -222,5 +255,9 @@ where
         for (position, colliders) in pairs {
             answers[position] = impact_of_composite(set, colliders, &self.0);
         }
+    }
+
+    fn on_half_space(&self, _: usize, pair: Placed<'_, D, Self::Placement>) -> Self::Answer {
+        impact_on_half_space(pair.map(|it| it.0.into()), pair.map(|it| it.1), &self.0)
     }
 }

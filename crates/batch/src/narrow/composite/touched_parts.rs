@@ -1,15 +1,17 @@
 //! All the parts of a shape that another touches.
 
 use collide8_geometry::{Part, Pose};
-use collide8_scalar::internal::{PiecePair, Scene};
+use collide8_scalar::internal::{HalfSpacePair, PiecePair, Scene};
 use collide8_scalar::{Dim, Dimension};
 
 use super::collectors::Collector;
 use super::expand::expand;
+use super::half_space::{half_space_pair, has_half_space};
 use super::inside::is_inside;
 use super::prefetch::{CompositePairs, prefetched};
 use super::trees::{Goal, Trees};
 use crate::lanes::InstructionSet;
+use crate::narrow::pairs::Placed;
 use crate::narrow::queries::Overlaps;
 use crate::narrow::query::{Answer, Query};
 
@@ -25,12 +27,43 @@ pub fn touched_parts<const D: usize>(
 ) where
     Dim<D>: Dimension<D>,
 {
-    let checked =
-        &mut prefetched(set, pairs).map(|(position, pair)| (position, Trees::of_pair(set, pair)));
+    let has_pieces = |&(position, pair): &(usize, _)| {
+        if has_half_space(pair) {
+            let outcome = parts_at_half_space(pair, &|part| report(position, Ok(part)));
+            outcome.unwrap_or_else(|error| report(position, Err(error)));
+        }
+        !has_half_space(pair)
+    };
+    let checked = &mut prefetched(set, pairs)
+        .filter(has_pieces)
+        .map(|(position, pair)| (position, Trees::of_pair(set, pair)));
     expand(set, &mut EveryOverlap(report), checked, &mut |position, found| match found {
         Ok(((), trees)) => buried_parts(trees, &|part| report(position, Ok(part))),
         Err(error) => report(position, Err(error)),
     });
+}
+
+/// A half-space has no bounds to search a tree with, so it is tested against each piece.
+fn parts_at_half_space<const D: usize>(
+    pair: Placed<'_, D, Pose<D>>,
+    report: &dyn Fn(Part),
+) -> Answer<()> {
+    let [a, b] = pair;
+    if a.0.prepared().is_none() {
+        return half_space_pair(pair)?.overlap().map(|touches| {
+            if touches {
+                report(Part::WHOLE)
+            }
+        });
+    }
+    let [own, other] = Scene::new(a.0.into(), a.1, b.0.into(), b.1)?.shapes;
+    let pose = b.1.with_position(other.position.narrowed().0);
+    for piece in own.pieces() {
+        if HalfSpacePair::new(piece.form.shape(), &piece.pose, b.0.into(), &pose)?.overlap()? {
+            report(piece.part);
+        }
+    }
+    Ok(())
 }
 
 fn buried_parts<const D: usize>(trees: &Trees<'_, D>, report: &dyn Fn(Part)) {

@@ -132,10 +132,11 @@ impl<const D: usize> Question<D> for Manifolds<'_, D> {
     fn test<const N: usize>(&self, run: &mut Run<'_, D, Found<D>>, candidates: &mut [Candidate]) {
         let (world, slots, first) = (run.query.world, &run.query.world.state.slots, run.first);
         let body_of = |candidate: &Candidate| self.bodies.get(first + candidate.seeker as usize);
-        // The contacts with the level are found together, at the end. A surface has no such contacts.
+        // The contacts with the level are found together, at the end. A surface or a half-space has none.
         let candidates = &*keep_if(candidates, |it| {
+            let body = ShapeView::of(body_of(it).0);
             let is_with_level =
-                slots.is_in_level(it.number) && ShapeView::of(body_of(it).0).sides().is_none();
+                slots.is_in_level(it.number) && body.sides().is_none() && !body.is_half_space();
             if is_with_level {
                 let lowest = run.own(it).1.in_level.get_or_insert(it.number);
                 *lowest = it.number.min(*lowest);

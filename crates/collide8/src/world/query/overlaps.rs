@@ -9,6 +9,7 @@ use collide8_batch::internal::trees::{Candidate, Target};
 use collide8_batch::internal::{dispatch, short_lists};
 use collide8_batch::{Shape, precompiled};
 use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{Aabb, Cuboid, MAX_LENGTH, Part, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
 
@@ -337,13 +338,22 @@ impl<'a, const D: usize> Overlaps<'a, D> {
         let mut bodies = ArrayVec::<(Shape<D>, Pose<D>), N>::new();
         for candidate in candidates {
             // Only the part within the collider's bounds matters, and that keeps its accuracy.
-            let bounds = run.query.world.state.slots.bounds(candidate.number as usize, 0.0);
+            let (slots, slot) = (&run.query.world.state.slots, candidate.number as usize);
+            let bounds = slots.bounds(slot, 0.0);
+            let may_be_empty = || {
+                matches!(
+                    ShapeView::of(&*slots.shapes.get(slots.bodies[slot].shape_id)),
+                    ShapeView::Voxels(_) | ShapeView::HeightField(_)
+                )
+            };
             let region = *run.own(candidate).0.start();
             let min = Vector(region.min()).zip(Vector(bounds.min()), f32::greater);
             let max = Vector(region.max()).zip(Vector(bounds.max()), f32::lesser);
             match Aabb::new(min.0, max.0) {
                 part if !part.is_valid() => {}
-                part if part == bounds => self.take(run, candidate, Ok(Part::WHOLE)),
+                part if part == bounds && !may_be_empty() => {
+                    self.take(run, candidate, Ok(Part::WHOLE))
+                }
                 _ => {
                     open.push(*candidate);
                     bodies.push(enclose(min, max));
@@ -427,7 +437,8 @@ fn enclose<const D: usize>(min: Vector<D>, max: Vector<D>) -> (Shape<D>, Pose<D>
     if min == max {
         return (dispatch::ball(0.0), Pose::at(min.0));
     }
-    let center = (min * 0.5 + max * 0.5).map(|x| x.clamped(-MAX_LENGTH, MAX_LENGTH));
+    let [min, max] = [min, max].map(|corner| corner.map(|x| x.clamped(-MAX_LENGTH, MAX_LENGTH)));
+    let center = min * 0.5 + max * 0.5;
     let half = (max - center).zip(center - min, f32::greater).map(|half| half.lesser(MAX_LENGTH));
     (Cuboid::new(half.0).into(), Pose::at(center.0))
 }

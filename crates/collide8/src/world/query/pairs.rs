@@ -73,7 +73,7 @@ impl<'a, const D: usize> Bodies<'a, D> {
         with_pairs::<D, N>(slots, candidates, body, work);
     }
 
-    /// Whether one has a tree of pieces.
+    /// Whether one has pieces, or is a half-space.
     #[inline(always)]
     pub fn is_composite(&self, position: usize) -> bool {
         matches!(self, Self::Shapes(shapes, _) if short_lists::is_composite(&shapes[position]))

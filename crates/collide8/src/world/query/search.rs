@@ -8,7 +8,7 @@ use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 use collide8_batch::internal::buffer::with_scratch;
-use collide8_batch::internal::trees::{Candidate, DynamicTree, Seeker};
+use collide8_batch::internal::trees::{Candidate, DynamicTree, Seeker, Target};
 use collide8_geometry::Aabb;
 
 use super::scope::Query;
@@ -38,6 +38,13 @@ impl<const D: usize> World<D> {
             bounds: &|slot| self.current_bounds(slot),
             old_tree: &|slot| trees.iter().position(|tree| tree.contains(slot)),
         })
+    }
+
+    /// Visits the enabled colliders whose bounds meet a region.
+    pub(in crate::world) fn for_each_near(&self, region: &Aabb<D>, visit: &mut dyn FnMut(u32)) {
+        let (query, seeker) = (self.query(), &mut Seeker::new(Target::In(*region)));
+        let search = Search::of(&query).expect("the query names no collider");
+        search.alone(seeker, &mut |candidate, _| visit(candidate.number));
     }
 
     /// Visits at least the changed colliders whose bounds meet a region.
