@@ -82,6 +82,8 @@ where
         on_small_stacks("overlap", || near.overlap(pairs, &mut vec![])).unwrap();
         on_small_stacks("points", || near.overlap_point(pairs, &moves, &mut vec![])).unwrap();
         on_small_stacks("distance", || apart.distance(pairs, &mut vec![])).unwrap();
+
+        on_small_stacks("signed", || near.signed_distance(pairs, 1.0, &mut vec![])).unwrap();
         on_small_stacks("rays", || near.cast_ray(pairs, &rays, &mut vec![])).unwrap();
         for colliders in [near, apart] {
             let cast = || colliders.cast_shape(pairs, &moves, &options, &mut vec![]);
@@ -135,12 +137,43 @@ where
                 world.query().overlap_shape(shape, &Pose::IDENTITY, &mut vec![]).unwrap();
             }
         });
+        on_small_stacks("batches of queries", || batches_of_queries(&mut world, &shapes, &rays));
         on_small_stacks("snapshots and drawing", || {
             let copy = World::<D>::from_snapshot_with(&world.snapshot().unwrap(), Egg::resolve);
             assert_eq!(copy.unwrap().checksum(), world.clone().checksum());
             world.draw(&DrawOptions::default(), |_| {});
         });
     }
+}
+
+/// The first of them builds a tree of the moved colliders.
+fn batches_of_queries<const D: usize>(world: &mut World<D>, shapes: &[Shape<D>], rays: &[Ray<D>])
+where
+    Dim<D>: Dimension<D>,
+{
+    let handles: Vec<_> = world.handles().skip(shapes.len()).collect();
+    handles
+        .iter()
+        .for_each(|&it| world.set_pose(it, Pose::at([20.0 + it.index() as f32; D])).unwrap());
+    let (query, poses) = (world.query(), vec![Pose::IDENTITY; shapes.len()]);
+    let points: Vec<_> = rays.iter().map(Ray::origin).collect();
+    query.closest_points(&points, f32::INFINITY, &mut vec![]);
+    query.overlap_points(&points, &mut vec![]).unwrap();
+    let fan: Vec<_> = points.iter().map(|it| Ray::between([4.0; D], it.map(|x| 0.1 * x))).collect();
+    query.cast_rays(&fan, &mut vec![]);
+    let sliding = CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching);
+    for options in [CastOptions::default(), sliding] {
+        let cast = |(shape, ray): (&Shape<D>, &Ray<D>)| {
+            ShapeCast::new(shape, Pose::at(ray.origin()), ray.translation()).with_options(options)
+        };
+        query.cast_shapes(&Vec::from_iter(shapes.iter().zip(rays).map(cast)), &mut vec![]);
+    }
+    query.overlap_shapes(shapes, &poses, &mut vec![]).unwrap();
+    query.overlap_parts_of_shapes(shapes, &poses, &mut vec![]).unwrap();
+    query.nearest_to_shapes(shapes, &poses, 3, 9.0, &mut vec![]).unwrap();
+    query.signed_distances(shapes, &poses, 1.0, &mut vec![]).unwrap();
+    // Two surfaces have no manifolds.
+    let _ = query.manifolds_of_shapes(shapes, &poses, 0.1, &mut vec![]);
 }
 
 fn boxes_and_balls<const D: usize>() {

@@ -3,9 +3,9 @@
 
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
-    Ball, CastGoal, CastOptions, Child, Collider, Colliders, Compound, ImpactOptions,
-    InstructionSet, Pair, Pose, QueryError, Ray, Shape, Sides, Sweep, TriangleMesh, World,
-    prepared,
+    Ball, Capsule, CastGoal, CastOptions, Child, Collider, Colliders, Compound, Cuboid, HalfSpace,
+    Hull, ImpactOptions, InstructionSet, Pair, Pose, QueryError, Ray, Shape, Sides, Sweep,
+    TriangleMesh, World, prepared,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
@@ -39,7 +39,8 @@ where
     Pose<D>: Assortment<D>,
 {
     let random = &mut Random::new(1);
-    let [convex, large] = Pose::shapes(random);
+    let [convex, mut large] = Pose::shapes(random);
+    large.push(HalfSpace::new([1.0; D]).into());
     let (all, mut touching) = ([&convex[..], &large].concat(), 0);
     for round in 0..600 {
         let (a, b) = (&large[round % large.len()], &all[random.below(all.len())]);
@@ -164,9 +165,9 @@ where
     let random = &mut Random::new(4);
     let kinds: [Child<D>; 4] = [
         Ball::from_radius(0.4).into(),
-        collide8::Capsule::upright(0.4, 0.2).into(),
-        collide8::Cuboid::new([0.3; D]).into(),
-        collide8::Hull::new([(); 10].map(|()| random.offset(0.3, 0.6))).unwrap().into(),
+        Capsule::upright(0.4, 0.2).into(),
+        Cuboid::new([0.3; D]).into(),
+        Hull::new([(); 10].map(|()| random.offset(0.3, 0.6))).unwrap().into(),
     ];
     let children =
         kinds.iter().cycle().take(120).map(|it| it.clone().at(pose_within(random, reach)));

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Aabb, CastOptions, Collider, Handle, InstructionSet, Pose, Query, QueryItem, QueryOverlap, Ray,
-    Shape, ShapeCast, StartPolicy, World, WorldError, WorldHit,
+    Aabb, CastOptions, Collider, HalfSpace, Handle, InstructionSet, Pose, Query, QueryItem,
+    QueryOverlap, Ray, Shape, ShapeCast, StartPolicy, World, WorldError, WorldHit,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
@@ -74,9 +74,8 @@ where
     Pose<D>: Assortment<D>,
 {
     fn new(random: &mut Random, side: f32) -> Self {
-        // The last of the large shapes is a compound.
-        let [mut kinds, mut large] = Pose::shapes(random);
-        kinds.extend(large.pop());
+        let [mut kinds, large] = Pose::shapes(random);
+        kinds.extend(large.into_iter().filter(|it| it.as_compound().is_some()));
         let points: Vec<[f32; D]> = (0..QUERIES).map(|_| random.vector(0.0, side)).collect();
         let shapes: Vec<_> = kinds.iter().cycle().take(QUERIES).cloned().collect();
         let poses: Vec<_> = points.iter().map(|&point| Pose::random(random, point)).collect();
@@ -170,6 +169,10 @@ where
     };
     let handles: Vec<Handle> =
         kinds.iter().cycle().take(COLLIDERS).enumerate().map(insert).collect();
+    for tilt in [0.0, 0.1] {
+        let normal = std::array::from_fn::<_, D, _>(|k| if k == 1 { 1.0 } else { tilt });
+        world.insert(Collider::new(HalfSpace::new(normal)).at(Pose::at([0.5; D])).fixed()).unwrap();
+    }
     world.update().unwrap();
     handles.iter().step_by(3).for_each(|&it| world.set_pose(it, anywhere()).unwrap());
     world

@@ -1,13 +1,16 @@
 //! Distances, contacts, parts, skins and faces, in cases whose answers follow from geometry.
 
 use collide8::{
-    Ball, Chain, Child, Collider, Compound, Cuboid, Cylinder, HeightField, Hull, Pose, QueryError,
-    Ray, Shape, ShapeCast, World, WorldError, scalar,
+    Aabb, Ball, Chain, Child, Collider, Compound, Cuboid, Cylinder, Filter, HalfSpace, HeightField,
+    Hull, Pose, QueryError, Ray, Shape, ShapeCast, VoxelGrid, World, WorldError, scalar,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
 use collide8_benches::rays::Surface;
+use collide8_benches::worlds::Assortment;
 
+use super::model::{Item, Model};
+use super::model_queries::check_queries;
 use super::setup::{ball, touching_balls};
 use crate::levels::both::is_near;
 use crate::levels::floors::loose_block;
@@ -201,6 +204,56 @@ fn an_enormous_collider_is_found_by_queries_and_updates() {
         world.update().unwrap();
         assert!(world.contact(floor, balls[frame]).unwrap().is_some_and(|it| it.is_touching()));
     }
+}
+
+#[test]
+fn queries_among_half_spaces_agree_with_brute_force() {
+    let (random, mut model, mut world) = (&mut Random::new(3), Model::<3>::default(), World::new());
+    let [convex, large] = Pose::shapes(random);
+    let walls = [[0.0, 1.0, 0.0], [2.0, 0.3, -0.2]]
+        .map(|normal| (HalfSpace::new(normal).into(), Pose::at([1.0; 3])));
+    let mut place = |shape: &Shape<3>| {
+        let position = random.vector(0.0, 9.0);
+        (shape.clone(), Pose::random(random, position))
+    };
+    let (others, probes): (Vec<_>, Vec<_>) = (
+        convex.iter().chain(&large).map(&mut place).collect(),
+        convex.iter().cycle().take(400).map(place).collect(),
+    );
+    for (shape, pose) in walls.into_iter().chain(others) {
+        let handle = world.insert(Collider::new(&shape).at(pose).fixed()).unwrap();
+        let item = Item {
+            shape,
+            pose,
+            start: None,
+            filter: Filter::ALL,
+            user_data: 0,
+            is_fixed: true,
+            is_sensor: false,
+            is_swept: false,
+            is_enabled: true,
+        };
+        model.items.insert(handle, item);
+    }
+    for half in probes.chunks(200) {
+        half.iter().for_each(|(shape, pose)| check_queries((&model, &world), random, shape, *pose));
+        world.update().unwrap();
+    }
+}
+
+#[test]
+fn a_half_space_finds_the_parts_behind_it_and_an_empty_grid_has_none() {
+    let (mut world, mut parts, mut found) = (World::<2>::new(), Vec::new(), Vec::new());
+    let beads = Compound::new((0..9).map(|i| Child::from(Ball::new([i as f32, 0.0], 0.25))));
+    let beads = world.insert(Collider::new(beads.unwrap()).at(Pose::at([10.0, 3.0]))).unwrap();
+    world.insert(Collider::new(VoxelGrid::from_fn([4; 2], [1.0; 2], |_| None).unwrap())).unwrap();
+    let query = world.query();
+    query.overlap_parts(HalfSpace::new([1.0, 0.0]), &Pose::at([12.5, 0.0]), &mut parts).unwrap();
+    assert!(parts.iter().map(|it| it.part().child()).eq([0, 1, 2].map(Some)));
+    query.overlap_box(&Aabb::new([-99.0; 2], [99.0; 2]), &mut found).unwrap();
+    assert!(found.iter().map(|it| it.handle()).eq([beads]));
+    let closest = query.closest_point([1.0; 2], f32::INFINITY).unwrap();
+    assert_eq!(closest.map(|it| it.collider().handle()), Some(beads));
 }
 
 #[test]

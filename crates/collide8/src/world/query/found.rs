@@ -117,7 +117,7 @@ impl WorldPart {
         self.collider
     }
 
-    /// The triangle, segment or child. A convex shape and the inside of a solid surface are [`Part::WHOLE`].
+    /// The triangle, segment, child or cell. A convex shape and the inside of a solid surface are [`Part::WHOLE`].
     #[inline]
     pub fn part(&self) -> Part {
         self.part

@@ -154,7 +154,7 @@ impl<const D: usize> PartialEq for WorldHit<D> {
 }
 
 impl<const D: usize> Touch<D> {
-    /// The same hit with the normal of the face of a convex collider or child, if it has none of a surface.
+    /// The same hit with the normal of the face of a convex collider, child or cell, if it has none of a surface.
     #[inline]
     pub fn with_face_of(mut self, shape: ShapeView<'_, D>, pose: &Pose<D>) -> Self {
         let (Some(normal), None) = (self.normal, self.face_normal) else { return self };
@@ -162,6 +162,7 @@ impl<const D: usize> Touch<D> {
             Some(LocalPiece::Leaf(leaf)) => {
                 (leaf.shape.view(), rotation_of(pose).after(rotation_of(&leaf.pose)))
             }
+            Some(LocalPiece::Cell(cell)) => (ShapeView::Cuboid(cell.cuboid()), rotation_of(pose)),
             _ if shape.is_convex() => (shape, rotation_of(pose)),
             _ => return self,
         };
