@@ -18,7 +18,7 @@ use super::height_field::Field;
 use super::mesh::Mesh;
 use super::triangles::Triangles;
 use super::{facet, voxel_ray, voxel_search};
-use crate::bvh::{Best, Bvh, CastGoal, Found, Link, Region, Target, Visit};
+use crate::bvh::{Best, Bvh, CastGoal, Found, Link, Region, Target, Tree, Visit};
 use crate::lanes::{InstructionSet, Lanes, prefetch_item};
 
 /// A composite shape with its tree. Pieces have the numbers of [`ShapeView::piece`].
@@ -151,6 +151,19 @@ impl<const D: usize> Prepared<D> {
         Some((compound, boxes))
     }
 
+    /// A compound, with the tree of its pieces.
+    #[inline(always)]
+    pub fn compound(&self) -> Option<(&Compound<D>, &Tree<D>)> {
+        let Form::Compound(compound, bvh, _) = &self.0 else { return None };
+        Some((compound, &bvh.tree))
+    }
+
+    /// A mesh, with its tree.
+    #[inline(always)]
+    pub fn mesh(&self) -> Option<&Mesh> {
+        if let Form::Mesh(mesh) = &self.0 { Some(mesh) } else { None }
+    }
+
     /// How results name a piece.
     #[inline(always)]
     pub fn part(&self, piece: u32) -> Part {
@@ -225,7 +238,8 @@ impl<const D: usize> Prepared<D> {
         self.search(set, Target::Near(*aabb, max_distance), &mut visit)
     }
 
-    fn search(
+    /// Visits the pieces that a target may find.
+    pub fn search(
         &self,
         set: InstructionSet,
         target: Target<D>,
@@ -254,15 +268,14 @@ impl<const D: usize> Prepared<D> {
         }
     }
 
-    /// As [`cast_ray`](Self::cast_ray) for each of rays `0..count` that `ray` gives, in any order.
-    /// On a mesh that is much faster.
+    /// As [`cast_ray`](Self::cast_ray) for each ray, in any order. On a mesh that is much faster.
+    /// A ray with a negative maximum fraction is left out, and the others must be valid.
     pub fn cast_rays(
         &self,
         set: InstructionSet,
         goal: CastGoal,
-        count: usize,
-        ray: impl Fn(usize) -> Option<Ray<D>>,
-        mut answer: impl FnMut(usize, Found<D>),
+        rays: &[Ray<D>],
+        answer: impl Fn(usize, Found<D>),
     ) {
         // As a constant, the test keeps the stream from being compiled for 2D.
         if const { D == 3 }
@@ -271,17 +284,13 @@ impl<const D: usize> Prepared<D> {
             return mesh.cast_rays(
                 set,
                 goal,
-                count,
-                #[inline(always)]
-                |number| Some(spatial(&ray(number)?)),
+                rays,
                 #[inline(always)]
                 |number, found| answer(number, found_in(found)),
             );
         }
-        for number in 0..count {
-            if let Some(ray) = ray(number) {
-                answer(number, self.cast_ray(set, &ray, goal));
-            }
+        for (number, ray) in rays.iter().enumerate().filter(|(_, ray)| ray.max_fraction() >= 0.0) {
+            answer(number, self.cast_ray(set, ray, goal));
         }
     }
 

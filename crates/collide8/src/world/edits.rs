@@ -86,8 +86,7 @@ where
             let rounding = padded(slots.shapes.reach(slots.bodies[level as usize].shape_id))
                 * 8.0
                 * f32::EPSILON;
-            self.query()
-                .for_each_near(&bounds.grown(reach + rounding), &mut |slot| near.push(slot));
+            self.for_each_near(&bounds.grown(reach + rounding), &mut |slot| near.push(slot));
         }
         buried_in(&mut self.state, level, &mut near);
         let slots = &mut self.state.slots;

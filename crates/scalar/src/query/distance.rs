@@ -11,6 +11,8 @@ use crate::half_space::{HalfSpacePair, has_half_space};
 ///
 /// A surface counts from both sides, and has no inside unless it was made solid.
 ///
+/// This tries every piece of a large shape. `collide8::prepared::overlap` uses its tree.
+///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
 /// let tile = Cuboid::new([1.0, 1.0]);
@@ -44,6 +46,8 @@ where
 ///
 /// For composite shapes it is the gap of the nearest pieces, which it names. An empty grid is an error.
 ///
+/// This tries every piece of a large shape. `collide8::prepared::distance` uses its tree.
+///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
 /// let (block, ball) = (Cuboid::new([1.0, 1.0, 1.0]), Ball::from_radius(0.5));
@@ -74,6 +78,8 @@ where
 /// that equals it is reported.
 ///
 /// Large shapes leave the cache as it is.
+///
+/// This tries every piece of a large shape. `collide8::prepared::distance_with` uses its tree.
 ///
 /// ```
 /// # use {collide8_geometry::*, collide8_scalar::*};
