@@ -11,6 +11,7 @@ mod model;
 mod model_distances;
 mod model_queries;
 mod nearness;
+mod one_way;
 mod panics;
 mod properties;
 mod queries;

@@ -13,6 +13,11 @@ pub fn ball<const D: usize>(radius: f32, position: [f32; D]) -> Collider<D> {
     Collider::new(Ball::from_radius(radius)).at(Pose::at(position))
 }
 
+/// A vector in the plane z = 0.
+pub fn xy<const D: usize>(x: f32, y: f32) -> [f32; D] {
+    from_fn(|k| [x, y, 0.0][k])
+}
+
 pub fn kinds_after_update<const D: usize>(world: &mut World<D>) -> Vec<EventKind>
 where
     Dim<D>: Dimension<D>,

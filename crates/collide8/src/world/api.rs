@@ -161,7 +161,7 @@ impl<const D: usize> World<D> {
     /// Moves a collider without sweeping it, even if it is swept.
     pub fn teleport(&mut self, handle: Handle, pose: Pose<D>) -> Result<(), WorldError> {
         self.set_pose(handle, pose)?;
-        self.state.slots.tags[handle.index as usize].set(Tag::UNDER_WAY, false);
+        self.state.slots.note_jump(handle.index as usize);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! The description of a collider.
 
 use collide8_batch::Shape;
+use collide8_geometry::internal::math::wide;
 use collide8_geometry::{Filter, Pose};
 
 /// A shape with all that a [`World`](crate::World) keeps about it.
@@ -17,6 +18,7 @@ pub struct Collider<const D: usize> {
     pub(super) pose: Pose<D>,
     pub(super) filter: Filter,
     pub(super) user_data: u64,
+    pub(super) one_way: Option<[f32; D]>,
     pub(super) is_fixed: bool,
     pub(super) is_welded: bool,
     pub(super) is_sensor: bool,
@@ -33,6 +35,7 @@ impl<const D: usize> Collider<D> {
             pose: Pose::IDENTITY,
             filter: Filter::ALL,
             user_data: 0,
+            one_way: None,
             is_fixed: false,
             is_welded: false,
             is_sensor: false,
@@ -97,6 +100,28 @@ impl<const D: usize> Collider<D> {
         Self { is_sensor: true, ..self }
     }
 
+    /// Lets other colliders pass through it along `direction`, which is in its own frame and may have
+    /// any length but zero. It holds up those that land on it from that side, and no others.
+    ///
+    /// Queries and sensors see it as any collider. It is no part of the level, even if it is welded.
+    ///
+    /// ```
+    /// # use collide8::{Collider, Cuboid, Pose, d2};
+    /// let mut world = d2::World::new();
+    /// world.insert(Collider::new(Cuboid::new([2.0, 0.25])).fixed().one_way([0.0, 1.0]))?;
+    /// let body = world.insert(Collider::new(Cuboid::new([0.5, 0.5])).at(Pose::at([0.0, -1.0])))?;
+    /// for (height, contacts) in [(-0.5, 0), (0.74, 0), (1.0, 0), (0.74, 1)] {
+    ///     world.set_pose(body, Pose::at([0.0, height]))?;
+    ///     assert_eq!(world.update()?.contacts(), contacts);
+    /// }
+    /// # Ok::<(), collide8::WorldError>(())
+    /// ```
+    #[must_use]
+    pub fn one_way(self, direction: impl Into<[f32; D]>) -> Self {
+        let direction = wide(direction.into());
+        Self { one_way: Some((direction / direction.length()).narrowed().0), ..self }
+    }
+
     /// Makes it meet what it passes on the way from one pose to the next.
     #[must_use]
     pub fn swept(self) -> Self {
@@ -127,6 +152,11 @@ impl<const D: usize> Collider<D> {
     /// Your number for it.
     pub fn user_data(&self) -> u64 {
         self.user_data
+    }
+
+    /// The unit direction, in its own frame, in which it is [`one_way`](Self::one_way).
+    pub fn one_way_direction(&self) -> Option<[f32; D]> {
+        self.one_way
     }
 
     /// Whether it is [`fixed`](Self::fixed).

@@ -92,4 +92,13 @@ pub enum WorldError {
     /// The shape of a collider cannot take an edit.
     #[error("the shape of collider {0} cannot be edited: {1}")]
     InvalidEdit(Handle, ShapeError),
+    /// The direction of a [one-way](crate::Collider::one_way) collider to insert is not one.
+    #[error("the one-way direction is zero, infinite or NaN")]
+    InvalidDirection,
+    /// The collider to drop through is not [one-way](crate::Collider::one_way).
+    #[error("collider {0} is not one-way")]
+    NotOneWay(Handle),
+    /// A call about a pair names one collider twice.
+    #[error("collider {0} makes no pair with itself")]
+    SameCollider(Handle),
 }

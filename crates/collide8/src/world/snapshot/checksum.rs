@@ -5,9 +5,9 @@ use collide8_batch::internal::buffer::set_bits;
 use collide8_geometry::internal::codec::Sink;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::write;
+use super::{rules, write};
 use crate::world::digest::Hasher;
-use crate::world::state::{Page, Slots, State};
+use crate::world::state::{Rule, Slots, State};
 
 /// The bytes of one slot.
 struct SlotBytes(ArrayVec<u8, 160>);
@@ -28,10 +28,23 @@ pub fn checksum<const D: usize>(state: &State<D>) -> u64 {
     write::free_slots(&mut hasher, slots);
     hasher.word(state.pages.count as u32);
     for page in state.pages.pages.iter().filter(|page| page.summary.contacts > 0) {
-        hasher.long(page.version.hash(|| of_page(page)));
+        hasher.long(page.version.hash(|| hash_of(|hasher| write::page(hasher, page))));
     }
     write::ending(&mut hasher, state);
+    // A world without rules hashes nothing for them, whether or not it once had some.
+    if let sum @ 1.. = slots.rules.of_slots.hash(of_rule) {
+        hasher.long(sum);
+    }
+    rules::write_motion(&mut hasher, slots);
     hasher.0.digest()
+}
+
+fn of_rule<const D: usize>(slot: u32, rule: &Rule<D>) -> u64 {
+    if *rule == Rule::default() {
+        0
+    } else {
+        hash_of(|hasher| rules::write_rule(hasher, slot, rule))
+    }
 }
 
 /// A sum does not depend on which slots are active, so neither does the checksum.
@@ -59,8 +72,8 @@ fn of_slots<const D: usize>(slots: &Slots<D>, chunk: usize, bits: u64) -> u64 {
     set_bits(bits).map(|bit| of_slot(64 * chunk + bit)).fold(0, u64::wrapping_add)
 }
 
-fn of_page(page: &Page) -> u64 {
+fn hash_of(write: impl FnOnce(&mut Hasher)) -> u64 {
     let mut hasher = Hasher::default();
-    write::page(&mut hasher, page);
+    write(&mut hasher);
     hasher.0.digest()
 }

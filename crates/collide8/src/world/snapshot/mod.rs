@@ -7,6 +7,7 @@ mod checksum;
 mod error;
 mod meshes;
 mod read;
+mod rules;
 mod write;
 
 use alloc::collections::BTreeMap;

@@ -11,6 +11,7 @@ use collide8_geometry::internal::shapes::OwnedShape;
 use collide8_geometry::{Aabb, Ball, Filter};
 
 use super::meshes::read_copy;
+use super::rules;
 use super::write::{
     CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, ONLY_MOVED, REUSE_DISTANCE, SWEPT_HITS, WELDED,
 };
@@ -63,13 +64,15 @@ pub fn state<const D: usize>(
         reuse_distance = source.float()?;
         ensure(is_length(reuse_distance) && reuse_distance > 0.0, "a setting is out of range")?;
     }
+    rules::read(source, &mut slots)?;
+    bound_welds(&mut slots);
     ensure(source.0.is_empty(), "more follows the events")?;
     slots.chunks.renew_all();
     Ok(State { slots, pages, events, swept_hits, margin, reuse_distance, pair_limit })
 }
 
 /// Reads the next word if it is this one.
-fn takes(source: &mut Source<'_>, word: u32) -> bool {
+pub fn takes(source: &mut Source<'_>, word: u32) -> bool {
     source.0.strip_prefix(&word.to_le_bytes()).map(|rest| source.0 = rest).is_some()
 }
 
@@ -112,11 +115,18 @@ fn slot<const D: usize>(
     if is_welded && flags & CHANGED != 0 {
         slots.welds.set(number, Aabb::new(source.floats()?, source.floats()?));
     } else if is_welded {
-        // Only a welded collider has bounds in the level.
         slots.welds.set(number, Aabb::EMPTY);
-        slots.welds.set(number, slots.bounds_in_level(number));
     }
     Ok(())
+}
+
+/// A welded collider that has not changed is where it was at the last update.
+fn bound_welds<const D: usize>(slots: &mut Slots<D>) {
+    for slot in 0..slots.len() as u32 {
+        if slots.welds.has(slot) && !slots.changes.has(slot) {
+            slots.welds.set(slot, slots.bounds_in_level(slot));
+        }
+    }
 }
 
 fn are_possible(flags: u32) -> bool {

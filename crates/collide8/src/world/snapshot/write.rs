@@ -2,6 +2,7 @@
 
 use collide8_geometry::internal::codec::{Sink, part_words};
 
+use super::rules;
 use crate::world::event::{Event, EventKind, SweptContact};
 use crate::world::handle::Identity;
 use crate::world::state::{Entry, Page, ShapeId, Slots, State, Tag};
@@ -20,6 +21,9 @@ pub const ONLY_MOVED: u32 = 1 << 11;
 /// is left out if it would be empty.
 pub const SWEPT_HITS: u32 = 1;
 pub const REUSE_DISTANCE: u32 = 2;
+pub const RULES: u32 = 3;
+pub const PASSAGES: u32 = 4;
+pub const HISTORY: u32 = 5;
 
 /// The bits of an event.
 pub const IS_END: u32 = 1;
@@ -39,6 +43,8 @@ pub fn state<S: Sink, const D: usize>(
     sink.word(state.pages.count as u32);
     state.pages.pages.iter().for_each(|own| page(sink, own));
     ending(sink, state);
+    rules::write_tables(sink, slots);
+    rules::write_motion(sink, slots);
 }
 
 pub fn settings<const D: usize>(sink: &mut impl Sink, state: &State<D>) {

@@ -1,25 +1,30 @@
 //! All that decides what a world does next. A snapshot holds this and nothing else.
 
 mod check;
+mod history;
 mod layers;
 mod moved;
 mod moves;
 mod pages;
+mod rules;
 mod shapes;
 mod slot_set;
 mod slots;
+mod table;
 mod versions;
 mod welds;
 
 use alloc::vec::Vec;
 
 pub use collide8_batch::internal::kept::{Entry, record};
+pub use history::Past;
 pub use layers::FilterGroups;
 pub use moved::{MovedTree, Source};
 pub use pages::{PAGE_BITS, PAGE_SIZE, Page, Pages, Summary};
+pub use rules::{Passage, Rule};
 pub use shapes::ShapeId;
 pub use slot_set::SlotSet;
-pub use slots::{Body, Slots, Tag};
+pub use slots::{Body, Slots, Tag, is_unit};
 pub use versions::{Differences, Stamp, Version};
 
 use super::event::{Event, SweptHit};

@@ -4,17 +4,20 @@ use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::math::rotation_of;
+use collide8_geometry::internal::math::{rotation_of, wide};
 use collide8_geometry::{Aabb, Filter, Pose, Sweep};
 
+use super::history::Past;
 use super::layers::Layers;
 use super::moved::Moved;
+use super::rules::Rules;
 use super::shapes::{ShapeId, Shapes};
 use super::slot_set::SlotSet;
 use super::versions::{Chunks, Differences, Stamp};
 use super::welds::Welds;
 use crate::world::collider::Collider;
 use crate::world::error::WorldError;
+use crate::world::far_pose::FarPose;
 use crate::world::handle::{Handle, Identity};
 
 /// What the narrow phase reads of a collider.
@@ -69,6 +72,8 @@ pub struct Slots<const D: usize> {
     pub shapes: Shapes<D>,
     pub layers: Layers,
     pub welds: Welds<D>,
+    pub rules: Rules<D>,
+    pub history: Option<Vec<Past<D>>>,
     /// The slots that have changed since the last update.
     pub changes: SlotSet,
     /// Those of them of which more than the pose has changed.
@@ -100,6 +105,12 @@ impl<const D: usize> Slots<D> {
         }
     }
 
+    /// The slots of two different colliders.
+    pub fn find_pair(&self, [one, other]: [Handle; 2]) -> Result<[u32; 2], WorldError> {
+        let pair = [self.find(one)? as u32, self.find(other)? as u32];
+        if one == other { Err(WorldError::SameCollider(one)) } else { Ok(pair) }
+    }
+
     #[inline]
     pub fn handle(&self, slot: u32) -> Handle {
         Handle { index: slot, generation: self.generations[slot as usize] }
@@ -122,6 +133,7 @@ impl<const D: usize> Slots<D> {
             pose,
             filter: self.filter(slot),
             user_data: self.user_data[slot],
+            one_way: self.rules.one_way(slot as u32),
             is_fixed: tag.has(Tag::FIXED),
             is_welded: self.welds.has(slot as u32),
             is_sensor: tag.has(Tag::SENSOR),
@@ -130,9 +142,16 @@ impl<const D: usize> Slots<D> {
         }
     }
 
+    #[inline(always)]
+    pub fn far_pose(&self, slot: usize) -> FarPose<D> {
+        FarPose::new([0.0; D], self.bodies[slot].pose)
+    }
+
     pub fn insert(&mut self, collider: &Collider<D>) -> Result<Handle, WorldError> {
         if !collider.pose.is_valid() {
             return Err(WorldError::InvalidNewPose);
+        } else if collider.one_way.is_some_and(|direction| !is_unit(direction)) {
+            return Err(WorldError::InvalidDirection);
         } else if self.vacant.is_empty() && self.len() == Self::MAX {
             return Err(WorldError::TooManyColliders { limit: Self::MAX });
         }
@@ -155,6 +174,11 @@ impl<const D: usize> Slots<D> {
         if collider.is_welded {
             self.welds.set(slot, Aabb::EMPTY);
         }
+        if collider.one_way.is_some() {
+            self.rules.of_slots.edit(slot).one_way = collider.one_way;
+            self.keep_history();
+        }
+        self.start_history(slot as usize);
         self.edit(slot);
         Ok(self.handle(slot))
     }
@@ -198,6 +222,7 @@ impl<const D: usize> Slots<D> {
     pub fn remove(&mut self, slot: usize) {
         self.shapes.release(core::mem::replace(&mut self.bodies[slot].shape_id, ShapeId::POINT));
         self.layers.leave(self.tags[slot].layer, self.tags[slot].has(Tag::FIXED));
+        self.rules.forget(slot as u32);
         self.live -= 1;
         self.edit(slot as u32);
         if self.tags[slot].has(Tag::NEW) {
@@ -229,6 +254,8 @@ impl<const D: usize> Slots<D> {
     /// ways of the swept ones end, the new ones become old, and the slots of the removed ones are freed.
     pub fn settle(&mut self, flags: Tag, stamp: Stamp) {
         const PASSING: u8 = Tag::UNDER_WAY | Tag::NEW;
+        self.settle_history();
+        self.rules.settle(stamp);
         let Self { tags, changes, edits, chunks, shapes, .. } = self;
         let will_move = |slot: usize| !(tags[slot].has(Tag::FIXED) && edits.has(slot as u32));
         chunks.follow(changes.words(), stamp, will_move);
@@ -256,6 +283,8 @@ impl<const D: usize> Slots<D> {
             shapes,
             layers,
             welds,
+            rules,
+            history,
             changes,
             edits,
             moved: _,
@@ -272,6 +301,11 @@ impl<const D: usize> Slots<D> {
         differences.copy(&mut self.overflow_filters, overflow_filters);
         differences.copy(&mut self.starts, starts);
         self.welds.roll_back(welds, differences);
+        self.rules.roll_back(rules);
+        match (&mut self.history, history) {
+            (Some(own), Some(history)) => differences.copy(own, history),
+            (own, _) => own.clone_from(history),
+        }
         self.shapes.roll_back(shapes);
         self.layers.roll_back(layers);
         self.changes.roll_back(changes);
@@ -303,10 +337,13 @@ impl<const D: usize> Slots<D> {
         self.shapes.bounds(*shape_id, pose, margin)
     }
 
-    /// Whether a collider is welded, and can be joined to others. A half-space has no border to join.
+    /// Whether a collider is welded, and can be joined to others. A half-space has no border to join,
+    /// and a one-way collider hides nothing.
     #[inline]
     pub fn is_joined(&self, slot: u32) -> bool {
-        self.welds.has(slot) && self.shapes.reach(self.bodies[slot as usize].shape_id).is_finite()
+        self.welds.has(slot)
+            && self.shapes.reach(self.bodies[slot as usize].shape_id).is_finite()
+            && self.rules.one_way(slot).is_none()
     }
 
     /// Whether a collider is part of the level that the welded ones make.
@@ -354,6 +391,11 @@ impl<const D: usize> Slots<D> {
             self.vacant.push(slot);
         }
     }
+}
+
+/// Whether a vector has unit length, to within rounding.
+pub fn is_unit<const D: usize>(vector: [f32; D]) -> bool {
+    (wide(vector).length_squared() - 1.0).abs() < 1e-5
 }
 
 /// Grows by an eighth at a time, as doubling would leave much of a large world's memory unused.

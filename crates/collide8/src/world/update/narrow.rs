@@ -16,7 +16,7 @@ use super::queues::Queues;
 use super::setting::Setting;
 use super::sides::{Resting, Sides, Swept};
 use super::welded::{WeldedPairs, is_with_level};
-use super::{balls, slides};
+use super::{balls, one_way, slides};
 use crate::world::event::{SweptContact, SweptHit};
 use crate::world::state::{Entry, record};
 
@@ -26,6 +26,7 @@ pub struct Narrow<const D: usize> {
     queues: Queues,
     /// The positions of the pairs of two surfaces, which have no manifolds.
     of_surfaces: Vec<u32>,
+    one_way: Vec<u32>,
     welded: WeldedPairs<D>,
     sides: Sides<D>,
     sweeps: Vec<[Sweep<D>; 2]>,
@@ -49,15 +50,57 @@ where
     ) {
         self.queues.fill(setting, &outcomes.olds, &mut outcomes.entries);
         outcomes.hits.clear();
+        let has_rules = !setting.slots.rules.are_unused();
+        if has_rules {
+            one_way::take_out(
+                setting.slots,
+                &mut self.queues,
+                &outcomes.entries,
+                &mut self.one_way,
+            );
+        }
         balls::settle(setting, self.queues.get(Queues::ROUND), pages, outcomes);
         if !setting.slots.welds.is_empty() {
             self.find_welded(setting, outcomes);
+        }
+        if has_rules {
+            self.find_landings(setting, pages, outcomes);
         }
         self.find_manifolds(setting, pages, outcomes);
         self.find_overlaps(setting, &mut outcomes.entries);
         self.find_impacts(setting, outcomes);
         outcomes.hits.sort_unstable_by_key(|(key, _)| *key);
+        if has_rules {
+            one_way::drop_touches(setting.slots, outcomes);
+        }
         list_swept_hits(setting, outcomes);
+    }
+
+    /// Answers the pairs with a one-way collider. Those that pass keep no clearance, so that they are due
+    /// whenever they move.
+    #[inline(never)]
+    fn find_landings(
+        &mut self,
+        setting: &Setting<'_, D>,
+        pages: &mut JobPages<'_>,
+        outcomes: &mut Outcomes<D>,
+    ) {
+        let slots = setting.slots;
+        for positions in self.one_way.chunks(JOB_SIZE) {
+            self.sides.look_up(slots, &outcomes.entries, positions);
+            let answers = first_answers(&mut self.manifolds, positions.len());
+            let clearances = reserved(&mut self.clearances, positions.len());
+            let mut settle = |index: usize, found: Result<&[Manifold<D>], _>| match found {
+                Err(QueryError::TwoSurfaces) => self.of_surfaces.push(positions[index]),
+                _ => one_way::settle((setting, pages), outcomes, positions[index], found.ok()),
+            };
+            let lists = ManifoldLists { caches: None, answers, clearances };
+            let pairs = Resting { slots, sides: &self.sides };
+            dispatch::manifolds(setting.set, &pairs, setting.margin, lists, &mut settle);
+            for (index, answer) in answers.iter().enumerate() {
+                settle(index, answer.as_ref().map(Option::as_slice).map_err(|cause| *cause));
+            }
+        }
     }
 
     /// Takes the pairs with the level out of their queue, and answers them by body.
@@ -182,11 +225,9 @@ fn list_swept_hits<const D: usize>(setting: &Setting<'_, D>, outcomes: &mut Outc
     for &(key, touch) in &*hits {
         let entry = &entries[entries.partition_point(|entry| entry.key() < key)];
         let [a, b] = [entry.a, entry.b].map(|slot| setting.slots.identity(slot));
-        swept_hits.extend(slides::swept_hit(setting, entry, touch).map(|contact| SweptHit {
-            a,
-            b,
-            contact,
-        }));
+        let hit = slides::swept_hit(setting, entry, touch);
+        let hit = hit.filter(|hit| one_way::counts(setting.slots, entry, hit));
+        swept_hits.extend(hit.map(|contact| SweptHit { a, b, contact }));
     }
 }
 

@@ -9,7 +9,7 @@ use collide8_geometry::{Manifold, PairCache};
 use super::setting::Setting;
 use crate::world::event::{SweptContact, SweptHit};
 use crate::world::state::record::{self, Memory};
-use crate::world::state::{Entry, PAGE_SIZE, Page, Slots};
+use crate::world::state::{Entry, PAGE_SIZE, Page, Passage, Slots};
 
 /// On an outcome, that its manifold has been written over the old one, in its page.
 pub const IN_PLACE: u8 = 1 << 6;
@@ -47,6 +47,8 @@ pub struct Outcomes<const D: usize> {
     pub hits: Vec<(u64, SweptContact<D>)>,
     /// The swept hits of all this thread's jobs so far.
     pub swept_hits: Vec<SweptHit<D>>,
+    /// And their passages through one-way colliders.
+    pub passages: Vec<Passage>,
 }
 
 impl<const D: usize> Outcomes<D> {

@@ -11,6 +11,7 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::events::publish;
 use super::narrow::Narrow;
+use super::one_way::renew_passages;
 use super::outcomes::{JobPages, Outcomes};
 use super::review::Reviewer;
 use super::setting::Setting;
@@ -141,6 +142,10 @@ impl<const D: usize> Renewal<D> {
             swept_hits,
             runs.map(|(worker, it)| &worker.outcomes.swept_hits[it.swept_hits.clone()]),
         );
+        renew_passages(
+            slots,
+            self.workers[..self.threads].iter().map(|it| &it.outcomes.passages[..]),
+        );
         pages.recount();
         self.counts = Counts::default();
         for Worker { undo, storer, counts, .. } in &mut self.workers[..self.threads] {
@@ -171,6 +176,7 @@ where
             (worker.number, worker.counts, worker.storer.failures) = (number, Counts::default(), 0);
             worker.storer.events.clear();
             worker.outcomes.swept_hits.clear();
+            worker.outcomes.passages.clear();
         }
         let (mut rest, mut first) = (pages, 0);
         let job_pages = jobs.iter().map_while(|job| {

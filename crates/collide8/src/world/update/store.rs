@@ -129,7 +129,7 @@ impl<const D: usize> Storer<D> {
 
 impl<const D: usize> Setting<'_, D> {
     #[inline]
-    fn has_changed(&self, entry: &Entry) -> bool {
+    pub fn has_changed(&self, entry: &Entry) -> bool {
         self.slots.changes.has(entry.a) | self.slots.changes.has(entry.b)
     }
 
