@@ -14,6 +14,7 @@ pub mod levels;
 #[doc = include_str!("../../docs/adding-a-shape.md")]
 #[doc = include_str!("../../docs/batches.md")]
 #[doc = include_str!("../../docs/bvh.md")]
+#[doc = include_str!("../../docs/characters.md")]
 #[doc = include_str!("../../docs/determinism.md")]
 #[doc = include_str!("../../docs/grids.md")]
 #[doc = include_str!("../../docs/levels.md")]

@@ -41,7 +41,7 @@ struct Arguments {
     /// many f32 triples. It can be given more than once.
     #[arg(long, value_name = "FILE")]
     hulls: Vec<PathBuf>,
-    /// An OBJ level for the tracing and queries groups, beside their own. It can be given more than once.
+    /// An OBJ level for the tracing, queries and characters groups, beside their own. It can be given more than once.
     #[arg(long, value_name = "FILE")]
     level: Vec<PathBuf>,
     /// A URDF file, whose clearances the robot group finds.
@@ -97,6 +97,9 @@ enum Group {
     /// Meshes against meshes, and the clearances of a robot, beside parry.
     #[cfg(feature = "robot")]
     Robot,
+    /// 500 characters on levels, terrain and a tile map, beside Rapier's controller.
+    #[cfg(feature = "characters")]
+    Characters,
     /// The scalar crate's convex queries, one pair at a time.
     #[cfg(feature = "scalar")]
     Scalar,
@@ -128,7 +131,7 @@ fn main() {
         eprintln!("error: {error}");
         std::process::exit(2);
     });
-    #[cfg(any(feature = "rays", feature = "queries"))]
+    #[cfg(any(feature = "rays", feature = "queries", feature = "characters"))]
     let levels = read_meshes(&arguments.level);
     #[cfg(feature = "robot")]
     let links = read_meshes(&arguments.link);
@@ -176,6 +179,8 @@ fn main() {
                 Group::Queries => groups::queries::run(&mut board, &levels),
                 #[cfg(feature = "robot")]
                 Group::Robot => groups::robot::run(&mut board, &links, robot.as_ref()),
+                #[cfg(feature = "characters")]
+                Group::Characters => groups::characters::run(&mut board, &levels),
                 #[cfg(feature = "scalar")]
                 Group::Scalar => groups::scalar::run(&mut board),
                 #[cfg(feature = "world")]

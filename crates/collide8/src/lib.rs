@@ -12,6 +12,7 @@
 //! | To | Use |
 //! | --- | --- |
 //! | Keep colliders, move them, and get contacts, events and queries | [`World`], as [`d2::World`] or [`d3::World`] |
+//! | Walk a player or a crowd through a world | [`Character`] |
 //! | Find what touches among many boxes, balls or posed shapes | [`SweepAndPrune`] |
 //! | Ask any query of a list of pairs or rays | [`Colliders`], with [`Shape`]s and [`Pose`]s |
 //! | Test boxes, balls and rays in your own arrays | [`Batch`], with [`Columns`] |
@@ -57,7 +58,8 @@ pub use collide8_geometry::{
 };
 pub use collide8_scalar::{Dim, Dimension};
 pub use world::{
-    Collider, ContactPair, DrawOptions, Event, EventKind, Handle, Identity, Line, LineKind, Query,
-    QueryItem, QueryOverlap, QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions,
-    UpdateStats, Visits, World, WorldDistance, WorldError, WorldHit, WorldManifold, WorldPart,
+    Character, CharacterError, CharacterHit, CharacterOptions, Collider, ContactPair, DrawOptions,
+    Event, EventKind, Ground, Handle, Identity, Line, LineKind, Movement, Query, QueryItem,
+    QueryOverlap, QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions, UpdateStats,
+    Visits, World, WorldDistance, WorldError, WorldHit, WorldManifold, WorldPart,
 };

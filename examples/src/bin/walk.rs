@@ -1,4 +1,4 @@
-//! Walks capsules over OBJ levels, or over a built-in one, and fails if any snags or falls through.
+//! Walks characters over OBJ levels, or over a built-in one, and fails if any sticks, sinks in or falls through.
 //!
 //! `just example walk [LEVEL.obj]...`
 
@@ -11,7 +11,7 @@ use collide8::TriangleMesh;
 use collide8_examples::obj;
 use collide8_examples::walker::{course::course, tour::tour};
 
-const WALKERS: usize = 100;
+const WALKERS: usize = 500;
 
 fn main() -> ExitCode {
     let paths: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
@@ -43,9 +43,9 @@ fn walk(mesh: TriangleMesh) -> Result<String, Box<dyn Error>> {
         tour.climbed,
     );
     match tour.faults.len() {
-        0 => Ok(format!("{summary}; no snag, and no fall through")),
+        0 => Ok(format!("{summary}; none stuck, sank in or fell through")),
         count => {
-            let first = tour.faults[..count.min(10)].join("\n  ");
+            let first = tour.faults[..count.min(20)].join("\n  ");
             Err(format!("{summary}; {count} faults, the first of them:\n  {first}").into())
         }
     }

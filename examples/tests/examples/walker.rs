@@ -1,21 +1,29 @@
-use collide8::Shape;
+use collide8::{Capsule, Character, Collider, World};
 use collide8_examples::vector::{Vec3, vec3};
 use collide8_examples::walker::course::{LANDING, course};
 use collide8_examples::walker::tour::tour;
-use collide8_examples::walker::{RADIUS, SKIN, Walker};
+use collide8_examples::walker::{Crowd, SKIN};
+
+const RADIUS: f32 = 0.3;
 
 /// A walker that lands at `[x, z]`, and then keeps to one velocity.
-fn after(seconds: f32, [x, z]: [f32; 2], velocity: Vec3) -> Walker {
-    let mut walker = Walker::new(&Shape::from(course()), vec3(x, 1.0, z));
-    (0..30).for_each(|_| walker.walk(Vec3::ZERO, 1.0 / 60.0).unwrap());
-    (0..(60.0 * seconds) as usize).for_each(|_| walker.walk(velocity, 1.0 / 60.0).unwrap());
-    walker
+fn after(seconds: f32, [x, z]: [f32; 2], velocity: Vec3) -> Character<3> {
+    let (mut world, mut crowd) = (World::new(), Crowd::default());
+    world.insert(Collider::new(course()).fixed()).unwrap();
+    crowd.add(Capsule::upright(0.6, RADIUS).into(), vec3(x, 1.0, z)).unwrap();
+    for (frames, velocity) in [(30, Vec3::ZERO), ((60.0 * seconds) as usize, velocity)] {
+        (0..frames).for_each(|_| crowd.walk(&world, &[velocity], 1.0 / 60.0).unwrap());
+    }
+    crowd.characters.remove(0)
+}
+
+fn feet(walker: &Character<3>) -> Vec3 {
+    Vec3::from(walker.pose().position()) - Vec3::UP * (0.6 + RADIUS)
 }
 
 #[track_caller]
-fn assert_stands_at(walker: &Walker, expected: Vec3) {
-    let feet = Vec3 { y: walker.feet(), ..walker.position };
-    assert!(walker.ground.is_some() && (feet - expected).length() < 0.03, "{feet:?}");
+fn assert_stands_at(walker: &Character<3>, expected: Vec3) {
+    assert!(walker.ground().is_some() && (feet(walker) - expected).length() < 0.03, "{walker:?}");
 }
 
 #[test]
@@ -39,8 +47,8 @@ fn stairs_and_ramps_lead_up_and_a_ledge_leads_down() {
 
 #[test]
 fn a_steep_bank_is_not_climbed() {
-    let walker = after(3.0, [11.0, 10.5], vec3(4.0, 0.0, 0.0));
-    assert!(walker.position.x < 13.0 && walker.feet() < 0.05, "{:?}", walker.position);
+    let feet = feet(&after(3.0, [11.0, 10.5], vec3(4.0, 0.0, 0.0)));
+    assert!(feet.x < 13.0 && feet.y < 0.05, "{feet:?}");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod batches;
+mod characters;
+mod course;
 mod determinism;
 mod edits;
 mod events;
@@ -13,6 +15,7 @@ mod model_queries;
 mod nearness;
 mod one_way;
 mod panics;
+mod platforms;
 mod properties;
 mod queries;
 mod reuse;

@@ -1,6 +1,8 @@
 //! The tables of the scoreboard, with their targets.
 
 pub mod broad;
+#[cfg(feature = "characters")]
+pub mod characters;
 mod circles;
 mod crowd;
 pub mod curved;

@@ -3,22 +3,38 @@
 //!
 //! In units of cells the ray is p + t d. It crosses a border of axis k every 1 / |d_k|, and always steps
 //! along the axis whose crossing is next. A ray that runs along a border or through an edge touches more
-//! cells than it steps into, so the walk gives those up to a search.
+//! cells than it steps into, so there the walk tests all the cells about a short stretch, and goes on after it.
 
 use core::array::from_fn;
+use core::ops::ControlFlow::{self, Break, Continue};
 
 use collide8_geometry::Ray;
 use collide8_geometry::internal::math::{Real, Vector, Wide, magnitude, wide};
 use collide8_geometry::internal::results;
-use collide8_geometry::internal::shapes::{Cells, Chunk, Voxels};
+use collide8_geometry::internal::shapes::{CellRange, Cells, Chunk, Voxels};
 use collide8_scalar::internal::ray_at_cell;
 
 use super::voxel_search::search;
 use crate::bvh::{Best, CastGoal, Found, Target};
 
+/// The first stretch, in cells. It is no simple ratio, so that it does not end on a border again.
+const FIRST_STRETCH: f64 = 0.38196;
+/// The most cells about a stretch. A ray that needs more is left to a search.
+const MAX_NEAR: u64 = 512;
+
 /// The first hit of a valid ray.
 pub fn cast_ray<const D: usize>(grid: Voxels<'_, D>, ray: &Ray<D>) -> Found<D> {
-    Walk::new(grid, ray).run().unwrap_or_else(|Grazes| cast_by_search(grid, ray))
+    let walk = Walk::new(grid, ray);
+    let mut next = walk.enter_grid();
+    loop {
+        match next.and_then(|entry| walk.run(entry)) {
+            Ok(found) => return found,
+            Err(Grazes(fraction)) => match walk.pass(fraction) {
+                Continue(entry) => next = Ok(Some(entry)),
+                Break(found) => return found,
+            },
+        }
+    }
 }
 
 #[inline(never)]
@@ -33,8 +49,8 @@ fn cast_by_search<const D: usize>(grid: Voxels<'_, D>, ray: &Ray<D>) -> Found<D>
     best.found
 }
 
-/// The ray comes within rounding of an edge or runs along a border.
-struct Grazes;
+/// At this fraction, the ray comes within rounding of an edge or is on a border.
+struct Grazes(f64);
 
 struct Walk<'w, const D: usize> {
     grid: Voxels<'w, D>,
@@ -71,8 +87,8 @@ impl<'w, const D: usize> Walk<'w, D> {
     }
 
     #[inline(always)]
-    fn run(&self) -> Result<Found<D>, Grazes> {
-        let (cells, mut next) = (self.grid.cells(), self.enter_grid()?);
+    fn run(&self, mut next: Option<Entry<D>>) -> Result<Found<D>, Grazes> {
+        let cells = self.grid.cells();
         while let Some(entry) =
             next.filter(|it| it.fraction <= self.limit && cells.range().holds(it.cell))
         {
@@ -85,6 +101,41 @@ impl<'w, const D: usize> Walk<'w, D> {
             });
         }
         Ok(None)
+    }
+
+    /// Tests the cells about the ray from a graze on, until it hits one or is clear of all borders.
+    #[inline(never)]
+    fn pass(&self, mut from: f64) -> ControlFlow<Found<D>, Entry<D>> {
+        let mut stretch = FIRST_STRETCH / magnitude(self.step);
+        loop {
+            let to = (from + stretch).lesser(self.limit);
+            // Hits whose fractions round alike must all be seen.
+            let beyond = to * (1.0 + 2.0 * f64::from(f32::EPSILON)) + self.tie;
+            let range = self.cells_between((from - self.tie).greater(0.0), beyond);
+            let count = (0..D).map(|k| u64::from(range.len(k))).product::<u64>();
+            if count > MAX_NEAR {
+                return Break(cast_by_search(self.grid, self.ray));
+            }
+            let mut best = Best::new(CastGoal::Closest, self.ray.max_fraction().lesser(to as f32));
+            for number in self.grid.cells().numbers_in(range) {
+                if let Some(hit) = ray_at_cell(&self.grid.cell(number), self.ray) {
+                    best.offer(number, hit);
+                }
+            }
+            if best.found.is_some() || to >= self.limit || count == 0 {
+                return Break(best.found);
+            } else if let Ok(entry) = self.entry_at(to, D, 0) {
+                return Continue(entry);
+            }
+            (from, stretch) = (to, 2.0 * stretch);
+        }
+    }
+
+    /// The cells that the box around a part of the ray touches.
+    fn cells_between(&self, from: f64, to: f64) -> CellRange<D> {
+        let (start, step) = (wide(self.ray.origin()), wide(self.ray.translation()));
+        let (first, last) = (start + step * from, start + step * to);
+        self.grid.range_in([first.zip(last, f64::lesser), first.zip(last, f64::greater)])
     }
 
     #[inline(always)]
@@ -120,7 +171,7 @@ impl<'w, const D: usize> Walk<'w, D> {
             is_clear &= is_inner | (k == axis);
             if k == axis { layer } else { whole as u32 }
         });
-        if is_clear { Ok(Entry { cell, fraction, axis }) } else { Err(Grazes) }
+        if is_clear { Ok(Entry { cell, fraction, axis }) } else { Err(Grazes(fraction)) }
     }
 
     /// The fraction at which the ray crosses the far border of a layer of cells.
@@ -169,7 +220,7 @@ impl<'w, const D: usize> Walk<'w, D> {
             (at.fraction, at.axis) = (fraction, crossed.trailing_zeros() as usize);
             if (fraction > self.limit) | !crossed.is_power_of_two() | (moved >= Cells::<D>::SIDE) {
                 let is_clear = fraction > self.limit || crossed.is_power_of_two();
-                return if is_clear { Ok((at, false)) } else { Err(Grazes) };
+                return if is_clear { Ok((at, false)) } else { Err(Grazes(fraction)) };
             }
         }
         Ok((at, true))

@@ -7,6 +7,30 @@ use super::handle::Handle;
 const BAD_POSE: &str = "has a NaN or too large position, or a rotation not of unit length";
 const BAD_SHAPE: &str = "has a negative, NaN or too large size";
 
+/// Why a [`Character`](crate::Character) was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CharacterError {
+    /// The shape is not valid, or is large or without end.
+    #[error("the shape of a character is not convex, has no end, or {BAD_SHAPE}")]
+    InvalidShape,
+    /// The up vector has no direction.
+    #[error("the up vector is zero, NaN or too large")]
+    InvalidUp,
+    /// The slope limit is not an acute angle.
+    #[error("the slope limit is not from 0 up to a right angle, in radians")]
+    InvalidMaxSlope,
+    /// The step height is not a length.
+    #[error("the step height is negative, NaN or too large")]
+    InvalidStepHeight,
+    /// The snap distance is not a length.
+    #[error("the snap distance is negative, NaN or too large")]
+    InvalidSnapDistance,
+    /// The skin is not a length.
+    #[error("the skin is negative, NaN or too large")]
+    InvalidSkin,
+}
+
 /// Why a [`World`](crate::World) refused a call. The call has changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -88,6 +112,18 @@ pub enum WorldError {
         pairs: usize,
         /// How much memory was asked for.
         bytes: usize,
+    },
+    /// The shape or an option of a [`Character`](crate::Character) is not valid.
+    #[error(transparent)]
+    InvalidCharacter(#[from] CharacterError),
+    /// There is not exactly one motion for each character.
+    #[error("there are {characters} characters, but {motions} motions")]
+    #[non_exhaustive]
+    UnequalCharactersAndMotions {
+        /// How many characters were given.
+        characters: usize,
+        /// How many motions were given.
+        motions: usize,
     },
     /// The shape of a collider cannot take an edit.
     #[error("the shape of collider {0} cannot be edited: {1}")]

@@ -2,9 +2,10 @@
 //!
 //! Its `state` is the colliders, their contacts and the last events. The `index` holds trees over the
 //! colliders, which speed things up and decide nothing. An `update` brings both up to date with what
-//! has changed, a `query` reads them, and a `snapshot` saves the state.
+//! has changed, a `query` reads them, a `character` moves by queries, and a `snapshot` saves the state.
 
 mod api;
+mod character;
 mod collider;
 mod contact;
 mod contacts;
@@ -23,10 +24,11 @@ mod state;
 mod update;
 
 pub use api::World;
+pub use character::{Character, CharacterHit, CharacterOptions, Ground, Movement};
 pub use collider::Collider;
 pub use contact::ContactPair;
 pub use draw::{DrawOptions, Line, LineKind};
-pub use error::WorldError;
+pub use error::{CharacterError, WorldError};
 pub use event::{Event, EventKind, SweptHit};
 pub use handle::{Handle, Identity};
 pub use query::{

@@ -84,7 +84,7 @@ where
         precompiled!(|query: &Query<'_, D>,
                       casts: &[ShapeCast<D>],
                       answers: &mut Vec<OneHit<D>>| {
-            let question = &Casts { casts, wanted: Wanted::Closest };
+            let question = &Casts::new(casts, Wanted::Closest);
             query.ask_each((question, casts.len()), answers, |(hit, _)| hit);
         })(self, casts, answers);
     }
@@ -98,7 +98,7 @@ where
         precompiled!(|query: &Query<'_, D>,
                       casts: &[ShapeCast<D>],
                       answers: &mut Vec<Result<bool, WorldError>>| {
-            let question = &Casts { casts, wanted: Wanted::Any };
+            let question = &Casts::new(casts, Wanted::Any);
             query.ask_each((question, casts.len()), answers, |(hit, _)| hit.is_some());
         })(self, casts, answers);
     }
@@ -112,7 +112,7 @@ where
         precompiled!(|query: &Query<'_, D>,
                       casts: &[ShapeCast<D>],
                       answers: &mut Vec<OneHit<D>>| {
-            let question = &Casts { casts, wanted: Wanted::FirstBounds };
+            let question = &Casts::new(casts, Wanted::FirstBounds);
             query.ask_each((question, casts.len()), answers, |(hit, _)| hit);
         })(self, casts, answers);
     }
@@ -135,11 +135,40 @@ where
             Ok(with_list(hits, |state: &mut Hits<D>| &mut state.all, ask)?.1)
         })(self, moving, max_fraction, hits)
     }
+
+    /// Reports the closest hit that a rule allows for each cast, on this thread.
+    pub(in crate::world) fn cast_by_rule(
+        &self,
+        (casts, rule): (&[ShapeCast<D>], &dyn CastRule<D>),
+        report: &mut dyn FnMut(usize, OneHit<D>),
+    ) {
+        let question = &Casts { rule: Some(rule), ..Casts::new(casts, Wanted::Closest) };
+        if let [_] = casts {
+            return report(0, self.ask(question, 0, &mut Default::default()).map(|(hit, _)| hit));
+        }
+        self.ask_together(question, 0..casts.len(), |position, found, _| {
+            report(position, found.map(|(hit, _)| hit));
+        });
+    }
+}
+
+/// What each of some casts, known by its position, makes of the colliders on its way.
+pub trait CastRule<const D: usize>: Sync {
+    fn sees(&self, position: usize, slot: u32) -> bool;
+
+    /// The hit that counts in place of the first, which comes no earlier.
+    fn revise(
+        &self,
+        position: usize,
+        slot: u32,
+        first: ShapeHit<D>,
+    ) -> Result<Option<ShapeHit<D>>, QueryError>;
 }
 
 struct Casts<'a, const D: usize> {
     casts: &'a [ShapeCast<D>],
     wanted: Wanted,
+    rule: Option<&'a dyn CastRule<D>>,
 }
 
 #[derive(Default)]
@@ -150,8 +179,12 @@ struct CastState<const D: usize> {
 }
 
 impl<'a, const D: usize> Casts<'a, D> {
+    fn new(casts: &'a [ShapeCast<D>], wanted: Wanted) -> Self {
+        Self { casts, wanted, rule: None }
+    }
+
     fn one(cast: &'a ShapeCast<D>, wanted: Wanted) -> Self {
-        Self { casts: core::slice::from_ref(cast), wanted }
+        Self::new(core::slice::from_ref(cast), wanted)
     }
 
     fn goal(&self) -> CastGoal {
@@ -169,6 +202,12 @@ impl<'a, const D: usize> Casts<'a, D> {
         candidate: &Candidate,
         answer: &Result<Option<ShapeHit<D>>, QueryError>,
     ) {
+        let answer = match (self.rule, answer) {
+            (Some(rule), &Ok(Some(hit))) => {
+                &rule.revise(run.position(candidate), candidate.number, hit)
+            }
+            _ => answer,
+        };
         let (query, (seeker, state)) = (run.query, run.own(candidate));
         state.hits.take((query, self.wanted), (candidate, seeker), answer);
     }
@@ -296,7 +335,10 @@ impl<const D: usize> Question<D> for Casts<'_, D> {
         run: &mut Run<'_, D, CastState<D>>,
         candidates: &mut [Candidate],
     ) {
-        let candidates = keep_if(candidates, |it| run.wants(it) && !self.test_welded(run, it));
+        let candidates = keep_if(candidates, |it| {
+            let is_seen = self.rule.is_none_or(|rule| rule.sees(run.position(it), it.number));
+            is_seen && run.wants(it) && !self.test_welded(run, it)
+        });
         // The pairs of one call share their options.
         let first = run.first;
         let options = |it: &Candidate| {

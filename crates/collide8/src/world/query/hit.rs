@@ -64,7 +64,7 @@ pub struct Touch<const D: usize> {
     point: [f32; D],
     offset: [f32; D],
     normal: Option<[f32; D]>,
-    face_normal: Option<[f32; D]>,
+    pub face_normal: Option<[f32; D]>,
     depth: f32,
     started_in_overlap: bool,
     part: Part,

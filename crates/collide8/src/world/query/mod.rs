@@ -20,8 +20,10 @@ mod scope;
 mod search;
 mod subject;
 
+pub use casts::CastRule;
 pub use found::{QueryItem, WorldDistance, WorldManifold, WorldPart};
-pub use hit::{QueryOverlap, Visits, WorldHit};
+pub use hit::{QueryOverlap, Touch, Visits, WorldHit};
+pub use hits::OneHit;
 pub use record::QueryRecord;
 pub use scope::Query;
 pub use subject::{ShapeCast, Subject};

@@ -397,7 +397,7 @@ impl<const D: usize> Query<'_, D> {
     }
 
     /// `report` takes each position with its outcome and its last state.
-    fn ask_together<Q: Question<D>>(
+    pub(super) fn ask_together<Q: Question<D>>(
         &self,
         question: &Q,
         positions: Range<usize>,

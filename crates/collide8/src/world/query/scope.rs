@@ -37,7 +37,7 @@ use crate::world::state::Tag;
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Query<'w, const D: usize> {
-    pub(super) world: &'w World<D>,
+    pub(in crate::world) world: &'w World<D>,
     filter: Option<Filter>,
     excluded: Option<Handle>,
     pub(super) only: Option<Handle>,

@@ -1,0 +1,18 @@
+//! A kinematic character controller.
+//!
+//! A `mover` takes one character through its move by a series of `sweep`s, each of which is a shape cast.
+//! It is `async` only so that it can pause at each: the `rounds` gather the casts of many movers, and send
+//! them through the lanes together. A `rule` says which hits count.
+
+mod body;
+mod movement;
+mod mover;
+mod options;
+mod planes;
+mod rounds;
+mod rule;
+mod sweep;
+
+pub use body::Character;
+pub use movement::{CharacterHit, Ground, Movement};
+pub use options::CharacterOptions;

@@ -1,0 +1,136 @@
+//! Characters on platforms that move, and on those that are one-way.
+
+use collide8::{Child, Collider, Compound, Pose};
+
+use super::characters::in_both;
+use super::course::{Course, FALL, HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK, block, surface, vector};
+
+fn shelf<const D: usize>(low: [f32; 2], high: [f32; 2]) -> Collider<D> {
+    block(low, high).one_way(vector([0.0, 1.0]))
+}
+
+in_both! {
+    fn a_platform_carries_a_character_whichever_way_it_moves() {
+        for platform in [block::<D>([-2.0, -0.2], [2.0, 0.0]), shelf([-2.0, -0.2], [2.0, 0.0])] {
+            for by in [[0.125, 0.0], [0.0, 0.5], [-0.25, -0.75]] {
+                for mut course in Course::standing(std::slice::from_ref(&platform), [0.0, 0.0], Default::default()) {
+                    for _ in 0..16 {
+                        course.shift(0, by);
+                        let carried = course.go([0.0625, FALL]).carried();
+                        assert!((0..2).all(|k| (carried[k] - by[k]).abs() < 1e-5), "{carried:?}");
+                    }
+                    course.assert_stands_at([1.0 + 16.0 * by[0], 16.0 * by[1]]);
+                }
+            }
+        }
+    }
+
+    fn a_wall_holds_back_a_character_that_is_carried() {
+        let level = [block([-9.0, -1.0], [9.0, 0.0]), block([1.0, 0.1], [1.1, 3.0])];
+        for mut course in Course::<D>::standing(&level, [0.0, 0.0], Default::default()) {
+            for _ in 0..8 {
+                course.shift(0, [0.5, 0.0]);
+                course.go([0.0, FALL]);
+            }
+            course.assert_stands_at([1.0 - HALF_WIDTH - SKIN, 0.0]);
+        }
+    }
+
+    fn a_character_falls_when_its_ground_is_removed() {
+        for mut course in Course::<D>::on(&[[-2.0, 0.0], [2.0, 0.0]], [0.0, 0.0]) {
+            course.world.remove(course.handles[0]).unwrap();
+            let fall = course.go([0.0, -0.25]);
+            assert!(fall.ground().is_none() && (fall.translation()[1] + 0.25).abs() < 1e-6);
+        }
+    }
+
+    fn a_one_way_platform_is_jumped_through_landed_on_and_dropped_through() {
+        let line = Collider::new(surface(&[[-2.0, 2.5], [2.0, 2.5]])).one_way(vector([0.0, 1.0]));
+        for platform in [shelf::<D>([-2.0, 2.4], [2.0, 2.5]), line] {
+            let level = [block([-6.0, -1.0], [6.0, 0.0]), platform];
+            for mut course in Course::standing(&level, [0.0, 0.0], Default::default()) {
+                // The first jump ends with its feet just short of the top, and must not pop up.
+                for (frames, ends_on) in [(39, 0.0), (42, 2.5)] {
+                    let up = course.repeat(frames, [0.0, 0.0625]);
+                    assert!(up.iter().all(|it| (it.translation()[1] - 0.0625).abs() < 1e-6));
+                    let down = course.repeat(50, [0.0, -0.0625]);
+                    assert!(down.iter().all(|it| it.translation()[1] <= 0.0));
+                    course.assert_stands_at([0.0, ends_on]);
+                }
+                course.character.set_dropping(true);
+                assert!(course.go([0.0, 0.0]).ground().is_none());
+                course.character.set_dropping(false);
+                course.repeat(50, [0.0, -0.0625]);
+                course.assert_stands_at([0.0, 0.0]);
+            }
+        }
+    }
+
+    fn the_ends_of_a_one_way_platform_are_no_walls() {
+        let level = [block([-6.0, -1.0], [6.0, 0.0]), shelf([-1.0, 0.5], [1.0, 1.5])];
+        for mut course in Course::<D>::standing(&level, [-2.0, 0.0], Default::default()) {
+            let walk = course.repeat(64, [0.0625, FALL]);
+            assert!(walk.iter().all(|it| it.translation() == vector([0.0625, 0.0])));
+        }
+    }
+
+    fn a_shelf_that_a_character_is_in_does_not_hide_the_one_under_its_feet() {
+        let child = |y: f32| {
+            let part = block::<D>([-2.0, y - 0.1], [2.0, y]);
+            Child::from(*part.shape().as_cuboid().unwrap()).at(part.pose())
+        };
+        let rack = Collider::new(Compound::new([child(0.0), child(1.5)]).unwrap());
+        for mut course in Course::each(&[rack.one_way(vector([0.0, 1.0]))], [-4.0, 0.3], Default::default()) {
+            course.go([4.0, 0.0]);
+            course.repeat(16, [0.0625, -0.1]);
+            course.assert_stands_at([1.0, 0.0]);
+        }
+    }
+
+    fn a_one_way_lift_catches_a_character_that_falls_to_meet_it() {
+        for gap in [0.4, 0.43, 0.46, 0.49] {
+            for mut course in Course::<D>::each(&[shelf([-2.0, -0.2], [2.0, 0.0])], [0.0, gap], Default::default()) {
+                for _ in 0..10 {
+                    course.shift(0, [0.0, 0.08]);
+                    course.go([0.0, -0.02]);
+                }
+                course.assert_stands_at([0.0, 0.8]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_turntable_takes_a_character_round_and_turns_it() {
+    let table = block::<3>([-4.0, -1.0], [4.0, 0.0]);
+    for mut course in Course::standing(&[table], [2.0, 0.0], Default::default()) {
+        for frame in 1..=90 {
+            let pose = Pose::from_axis_angle(
+                [0.0, -0.5, 0.0],
+                [0.0, 1.0, 0.0],
+                (frame as f32).to_radians(),
+            );
+            course.world.set_pose(course.handles[0], pose).unwrap();
+            course.go([0.0, FALL]);
+        }
+        course.assert_stands_at([0.0, 0.0]);
+        let pose = course.character.pose();
+        assert!((pose.position()[2] + 2.0).abs() < 1e-4);
+        assert!(pose.transform_vector([1.0, 0.0, 0.0])[2] < -0.99999);
+    }
+}
+
+#[test]
+fn a_character_stays_upright_and_in_its_place_on_a_seesaw() {
+    let plank = block::<2>([-4.0, -0.1], [4.0, 0.1]);
+    for mut course in Course::standing(&[plank], [2.0, 0.1], Default::default()) {
+        for frame in 1..=240 {
+            let angle = 0.3 * (std::f32::consts::TAU * frame as f32 / 120.0).sin();
+            course.world.set_pose(course.handles[0], Pose::from_angle([0.0; 2], angle)).unwrap();
+            assert!(course.go([0.0, FALL]).ground().is_some());
+        }
+        let pose = course.character.pose();
+        assert!((pose.position()[0] - 2.0).abs() < 0.02 && pose.angle() == 0.0, "{pose:?}");
+        assert!((pose.position()[1] - 0.1 - HALF_HEIGHT - SKIN).abs() < SLACK);
+    }
+}
