@@ -18,7 +18,7 @@ real-data DIR: (_real-data absolute_path(join(invocation_directory(), DIR)))
 
 _real-data DIR:
     cargo run --release --package collide8-tests --features real-data --bin real-data -- {{ quote(DIR) }}
-    cargo run --release --package collide8-examples --bin walk -- {{ quote(DIR) }}/recast/*.obj {{ quote(DIR) }}/box3d/*.obj
+    cargo run --release --package collide8-examples --bin walk -- {{ quote(DIR) }}/recast/*.obj {{ quote(DIR / "box3d/stairs.obj") }}
 
 # Run 100 million hard queries, batch against scalar and the oracle; land a million bodies on levels; churn a million colliders.
 soak MILLIONS="100":

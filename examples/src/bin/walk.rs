@@ -11,7 +11,7 @@ use collide8::TriangleMesh;
 use collide8_examples::obj;
 use collide8_examples::walker::{course::course, tour::tour};
 
-const WALKERS: usize = 500;
+const WALKERS: usize = 750;
 
 fn main() -> ExitCode {
     let paths: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();

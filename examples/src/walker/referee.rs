@@ -3,7 +3,9 @@
 use std::error::Error;
 use std::f32::consts::FRAC_PI_4;
 
-use collide8::{Aabb, Capsule, Cuboid, Cylinder, Pose, Ray, Shape, Triangle, TriangleMesh, scalar};
+use collide8::{
+    Aabb, Capsule, CastOptions, Cuboid, Cylinder, Pose, Ray, Shape, Triangle, TriangleMesh, scalar,
+};
 
 use super::{SKIN, STEP_HEIGHT};
 use crate::vector::{Vec3, vec3};
@@ -101,12 +103,7 @@ impl Referee {
     pub fn has_way_on(&self, build: Build, from: Vec3, heading: f32, stride: f32) -> Outcome<bool> {
         for turn in [0.0, -FRAC_PI_4, FRAC_PI_4] {
             let ahead = from + towards(heading + turn) * stride + Vec3::UP * (2.0 * SKIN);
-            // A flat side is held by the end of a wall, however little of it is left to pass.
-            let partway = |share: f32| from + (ahead - from) * share;
-            if !self.touches(build, ahead, 2.0 * SKIN)?
-                && !self.touches(build, partway(0.01), 0.9 * SKIN)?
-                && !self.touches(build, partway(0.04), 0.9 * SKIN)?
-            {
+            if !self.touches(build, ahead, 2.0 * SKIN)? && !self.blocks(build, from, ahead)? {
                 return Ok(true);
             }
         }
@@ -126,6 +123,20 @@ impl Referee {
         Ok(self.0.iter().any(is_tread)
             && !self.touches(build, over, SKIN)?
             && !self.touches(build, Vec3 { y: over.y, ..from }, SKIN)?)
+    }
+
+    /// Whether the way between two places is blocked, as it is by the end of a wall that a flat side rests on.
+    fn blocks(&self, build: Build, from: Vec3, to: Vec3) -> Outcome<bool> {
+        let (shape, pose) = (build.shape(0.93 * SKIN), Pose::at(from));
+        for (_, triangle) in &self.0 {
+            let options = &CastOptions::default();
+            if scalar::cast_shape(triangle, &Pose::IDENTITY, &shape, &pose, to - from, options)?
+                .is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn touches(&self, build: Build, position: Vec3, growth: f32) -> Outcome<bool> {
