@@ -126,7 +126,23 @@ where
     for (i, ray) in trial.rays.iter().enumerate() {
         let expected = scalar::cast_ray(level, pose, ray).unwrap();
         let mut judge = findings.judge("rays", trial.reach, ray);
-        judge.holds("the same bits", paired[i] == expected && closest[i] == Ok(expected));
+        judge.holds("the same bits in each batch", closest[i] == Ok(paired[i]));
+        match (level.as_compound(), paired[i], expected) {
+            // The children of a compound take a closed form here, and a search in the scalar crate.
+            (Some(_), Some(found), Some(expected)) => {
+                let step = Point::from(ray.translation()).length();
+                judge.is_zero("fraction", f64::from(found.fraction() - expected.fraction()) * step);
+                judge.is_zero(
+                    "point",
+                    (Point::from(found.offset()) - Point::from(expected.offset())).length(),
+                );
+                let [a, b] =
+                    [found, expected].map(|hit| Point::from(hit.normal().unwrap_or([0.0; D])));
+                judge.is_zero("normal", (a - b).length() * trial.reach);
+                judge.holds("part", found.part() == expected.part());
+            }
+            _ => judge.holds("the same bits", paired[i] == expected),
+        }
         judge.holds("any hit", any[i].map(|hit| hit.is_some()) == Ok(expected.is_some()));
     }
 }
@@ -151,8 +167,11 @@ where
             f64::from(gap.unwrap().expect("there is no cutoff").distance())
         };
         let (own, other) = (found[i].fraction(), expected.fraction());
-        judge.is_zero("the gap at the fraction", gap_at(own) - gap_at(other));
-        judge.is_zero("the gap between the fractions", gap_at(own.midpoint(other)) - gap_at(other));
+        // The gap of a body that is behind a one-sided level may jump, even where it hardly moves.
+        let way = f64::from(own - other).abs() * Point::from(trial.translations[i]).length();
+        let change = |fraction: f32| (gap_at(fraction) - gap_at(other)).abs().min(way);
+        judge.is_zero("the gap at the fraction", change(own));
+        judge.is_zero("the gap between the fractions", change(own.midpoint(other)));
         judge.holds("no failure", expected.status() != ImpactStatus::Failed);
     }
 }

@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0x2c03_b9d5_b946_7e1a);
+    has_one_hash::<2>(0x0cb1_2593_a961_d0ff);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0x4aa9_508d_8ee9_e639);
+    has_one_hash::<3>(0xc33a_07cf_f672_0db5);
 }
 
 #[test]

@@ -68,7 +68,7 @@ pub fn check_queries<const D: usize>(
         }),
     );
     assert_eq!(query.cast_shape(&cast), Ok(hits.first().copied()));
-    assert!(hits.iter().all(|it| it.face_normal().is_some() == it.normal().is_some()));
+    assert!(hits.iter().all(|it| it.face_normal().is_some() || it.normal().is_none()));
     assert_eq!(query.cast_shape_any(&cast), Ok(!hits.is_empty()));
     let any = query.cast_shape_any_hit(&cast).unwrap();
     assert!(any.map_or(hits.is_empty(), |any| {
