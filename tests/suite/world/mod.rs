@@ -16,6 +16,7 @@ mod panics;
 mod properties;
 mod queries;
 mod reuse;
+mod roles;
 mod serde;
 mod setup;
 mod snapshots;

@@ -175,14 +175,8 @@ impl<const D: usize> World<D> {
                       handle: Handle,
                       shape: Shape<D>|
          -> Result<(), WorldError> {
-            let slot = slots.find(handle)?;
-            let shape_id = slots
-                .shapes
-                .add(&shape, slots.welds.has(handle.index))
-                .ok_or(WorldError::InvalidShape(handle))?;
-            slots.shapes.release(core::mem::replace(&mut slots.bodies[slot].shape_id, shape_id));
-            slots.edit(handle.index);
-            Ok(())
+            slots.find(handle)?;
+            slots.set_shape(handle.index, &shape).ok_or(WorldError::InvalidShape(handle))
         })(&mut self.state.slots, handle, shape.into())
     }
 

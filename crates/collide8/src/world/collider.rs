@@ -63,8 +63,7 @@ impl<const D: usize> Collider<D> {
         Self { user_data, ..self }
     }
 
-    /// Makes it part of the level: it never meets another fixed collider. It can still be moved. This
-    /// is chosen at insertion.
+    /// Makes it part of the level: it never meets another fixed collider. It can still be moved.
     #[must_use]
     pub fn fixed(self) -> Self {
         Self { is_fixed: true, ..self }
@@ -94,7 +93,7 @@ impl<const D: usize> Collider<D> {
         Self { is_welded: true, ..self.fixed() }
     }
 
-    /// Makes it a sensor: its pairs get events, but no manifolds. This is chosen at insertion.
+    /// Makes it a sensor: its pairs get events, but no manifolds.
     #[must_use]
     pub fn sensor(self) -> Self {
         Self { is_sensor: true, ..self }

@@ -1,15 +1,12 @@
 //! The calls that read a world's contacts, and keep a solver's impulses with them.
 
-use alloc::vec::Vec;
-
-use collide8_batch::precompiled;
-
 use super::api::World;
 use super::contact::ContactPair;
 use super::error::WorldError;
 use super::handle::Handle;
+use super::own_entries::OwnEntries;
 use super::state::record::{MOST_POINTS, impulses_mut};
-use super::state::{Entry, PAGE_SIZE, Slots, Stamp, Tag};
+use super::state::{Entry, Slots, Stamp, Tag};
 
 impl<const D: usize> World<D> {
     /// The contacts that the last update left, but for those of colliders removed since.
@@ -32,43 +29,16 @@ impl<const D: usize> World<D> {
         Ok(found.map(|(page, entry)| ContactPair::new(&self.state.slots, &pages[page], entry)))
     }
 
-    /// The contacts of one collider, in their usual order. Finding them costs about one query.
+    /// The contacts of one collider, in their usual order. Finding them costs about one query, and
+    /// allocates nothing.
     pub fn contacts_of(
         &self,
         handle: Handle,
     ) -> Result<impl Iterator<Item = ContactPair<'_, D>>, WorldError> {
-        let (slots, pages) = (&self.state.slots, &self.state.pages.pages);
-        let slot = slots.find(handle)? as u32;
-        let owners = precompiled!(|world: &World<D>, slot: u32| -> Vec<u32> { world.owners(slot) })(
-            self, slot,
-        );
-        Ok(owners.into_iter().flat_map(move |b| {
-            let page = &pages[b as usize / PAGE_SIZE];
-            let own = page.owned_by(b).iter().filter(move |entry| b == slot || entry.a == slot);
-            own.filter(|entry| entry.matters() && are_live(slots, entry))
-                .map(move |entry| ContactPair::new(slots, page, *entry))
-        }))
-    }
-
-    /// The slots that may be the B of a contact with `slot`, in order.
-    fn owners(&self, slot: u32) -> Vec<u32> {
-        let mut owners = Vec::new();
-        let seeker = [(slot, u64::MAX)].into_iter();
-        self.index.trees.for_each_owner_near(self.instruction_set, seeker, |b| owners.push(b));
-        // The trees do not lead to every contact of these pages.
-        for page in self
-            .state
-            .pages
-            .pages
-            .iter()
-            .filter(|page| page.summary.has_passes || self.index.is_partial)
-        {
-            let own = page.entries.iter().filter(|entry| entry.a == slot || entry.b == slot);
-            owners.extend(own.map(|entry| entry.b));
-        }
-        owners.sort_unstable();
-        owners.dedup();
-        owners
+        let slots = &self.state.slots;
+        let own = OwnEntries::new(self, slots.find(handle)? as u32);
+        let current = own.filter(|(_, entry)| are_live(slots, entry));
+        Ok(current.map(|(page, entry)| ContactPair::new(slots, page, *entry)))
     }
 
     /// Lets a solver write the [impulses](ContactPair::impulses) of each contact that has points, in

@@ -7,6 +7,8 @@ mod bounds;
 mod trees;
 mod welded;
 
+use core::ops::ControlFlow::Continue;
+
 use collide8_batch::InstructionSet;
 use collide8_batch::internal::sort::Buckets;
 
@@ -21,6 +23,8 @@ pub struct Index<const D: usize> {
     pub trees: Trees<D>,
     /// Whether colliders with contacts may be missing, as changed ones are from a new index.
     pub is_partial: bool,
+    /// Whether any has been fixed or freed since the last update, and is still in its old tree.
+    pub has_misplaced: bool,
 }
 
 impl<const D: usize> Index<D> {
@@ -46,11 +50,29 @@ impl<const D: usize> Index<D> {
         self.bounds.grow(slots.len(), slots.tags.capacity());
     }
 
+    /// Visits each slot that may be the B of a contact with one of `slots`, unless that has passed.
+    /// Each comes with the layers that it may have met.
+    pub fn for_each_owner_near(
+        &self,
+        set: InstructionSet,
+        slots: impl Iterator<Item = (u32, u64)> + Clone,
+        mut visit: impl FnMut(u32),
+    ) {
+        let old_bounds = |slot| self.trees.0.iter().find_map(|tree| tree.get(slot));
+        let seekers = slots.filter_map(|(slot, layers)| Some((slot, old_bounds(slot)?, layers)));
+        for tree in &self.trees.0[..1 + usize::from(self.has_misplaced)] {
+            let _ = tree.meet(set, seekers.clone(), |_, found| {
+                visit(found);
+                Continue(())
+            });
+        }
+    }
+
     /// Becomes `source`, whose state differs from this one's in no other slots.
     pub fn roll_back(&mut self, source: &Self, differences: &Differences) {
         self.bounds.roll_back(&source.bounds, differences);
         self.trees.roll_back(&source.trees, differences);
-        self.is_partial = source.is_partial;
+        (self.is_partial, self.has_misplaced) = (source.is_partial, source.has_misplaced);
     }
 
     /// Panics unless the bounds and the trees are as an update must leave them.

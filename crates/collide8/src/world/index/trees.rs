@@ -1,7 +1,6 @@
 //! The trees of the colliders as they were at the last update: one of the fixed, and one of the others.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 use collide8_batch::InstructionSet;
@@ -47,20 +46,11 @@ impl<const D: usize> Trees<D> {
         self.0[usize::from(tag.has(Tag::FIXED))].contains(slot)
     }
 
-    /// Visits each slot that may be the B of a contact with one of `slots`, unless that has passed.
-    /// Each comes with the layers that it may have met.
-    pub fn for_each_owner_near(
-        &self,
-        set: InstructionSet,
-        slots: impl Iterator<Item = (u32, u64)>,
-        mut visit: impl FnMut(u32),
-    ) {
-        let old_bounds = |slot| self.0.iter().find_map(|tree| tree.get(slot));
-        let seekers = slots.filter_map(|(slot, layers)| Some((slot, old_bounds(slot)?, layers)));
-        let _ = self.movable().meet(set, seekers, |_, found| {
-            visit(found);
-            Continue(())
-        });
+    /// Takes the slots that have been fixed or freed out of their old trees.
+    pub fn drop_misplaced(&mut self, slots: &Slots<D>) {
+        for slot in slots.edits.iter() {
+            self.0[usize::from(!slots.tags[slot as usize].has(Tag::FIXED))].remove(slot);
+        }
     }
 
     /// Takes in the new `bounds` of the slots that have escaped, as far as that needs no build.

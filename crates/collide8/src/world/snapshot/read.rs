@@ -228,9 +228,13 @@ fn may_have_contact<const D: usize>(slots: &Slots<D>, a: u32, b: u32) -> bool {
             tag.has(Tag::ENABLED) || tag.has(Tag::LIVE | Tag::RETIRED) && slots.changes.has(slot);
         (was_seen && !tag.has(Tag::NEW)).then_some(tag)
     };
-    tag_of(a)
-        .zip(tag_of(b))
-        .is_some_and(|(first, second)| !second.has(Tag::FIXED) && (first.has(Tag::FIXED) || a < b))
+    let Some((first, second)) = tag_of(a).zip(tag_of(b)) else { return false };
+    match [first, second].map(|tag| tag.has(Tag::FIXED)) {
+        // One has been fixed since, and the next update ends the contact.
+        [true, true] => a != b && (slots.edits.has(a) || slots.edits.has(b)),
+        [is_fixed, false] => is_fixed || a < b,
+        [false, true] => false,
+    }
 }
 
 fn event<const D: usize>(source: &mut Source<'_>) -> Result<Event<D>, Fault> {

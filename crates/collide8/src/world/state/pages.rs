@@ -124,6 +124,23 @@ impl<const D: usize> Pages<D> {
         entry.matters().then_some((number, entry))
     }
 
+    /// Takes a contact out between updates, and puts an entry of the same two slots in if that matters.
+    pub fn replace(&mut self, old: &Entry, new: Entry) {
+        let stamp = Stamp::fresh();
+        let page = &mut self.pages[old.b as usize / PAGE_SIZE];
+        page.entries.remove(page.entries.partition_point(|entry| entry.key() < old.key()));
+        (page.summary.contacts, page.version) = (page.summary.contacts - 1, Version::new(stamp));
+        if new.matters() {
+            let page = &mut self.pages[new.b as usize / PAGE_SIZE];
+            page.entries.insert(page.entries.partition_point(|entry| entry.key() < new.key()), new);
+            (page.summary.contacts, page.version) =
+                (page.summary.contacts + 1, Version::new(stamp));
+            page.summary.has_passes |= new.has(Entry::PASSED);
+        } else {
+            (self.count, self.kept) = (self.count - 1, self.kept - 1);
+        }
+    }
+
     pub fn contacts(&self) -> impl Iterator<Item = (&Page, &Entry)> {
         self.pages.iter().flat_map(|page| page.contacts().map(move |entry| (page, entry)))
     }

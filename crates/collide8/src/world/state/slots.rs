@@ -233,6 +233,22 @@ impl<const D: usize> Slots<D> {
         }
     }
 
+    /// It fails if the shape is not valid.
+    pub fn set_shape(&mut self, slot: u32, shape: &Shape<D>) -> Option<()> {
+        let shape_id = self.shapes.add(shape, self.welds.has(slot))?;
+        self.shapes.release(core::mem::replace(&mut self.bodies[slot as usize].shape_id, shape_id));
+        self.edit(slot);
+        Some(())
+    }
+
+    pub fn set_fixed(&mut self, slot: usize, is_fixed: bool) {
+        let filter = self.filter(slot);
+        self.layers.leave(self.tags[slot].layer, self.tags[slot].has(Tag::FIXED));
+        self.tags[slot].set(Tag::FIXED, is_fixed);
+        self.join_layer(slot, filter);
+        self.edit(slot as u32);
+    }
+
     pub fn set_filter(&mut self, slot: usize, filter: Filter) {
         self.layers.leave(self.tags[slot].layer, self.tags[slot].has(Tag::FIXED));
         self.join_layer(slot, filter);

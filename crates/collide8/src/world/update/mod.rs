@@ -36,7 +36,7 @@ use collide8_batch::internal::jobs::side_by_side;
 use collide8_batch::internal::sort::Buckets;
 use collide8_scalar::{Dim, Dimension};
 
-pub use self::buried::buried_in;
+pub use self::buried::{buried_in, for_each_buried};
 use self::candidates::Finder;
 use self::memory::Demand;
 use self::options::PairFilter;
@@ -210,7 +210,7 @@ where
         let Scratch { motions, found, renewal, changed_welds, tree_scratch, .. } = self.scratch;
         let threads = renewal.plan(self.set, self.state, self.index, found);
         let State { ref slots, ref mut pages, margin, reuse_distance, .. } = *self.state;
-        let (set, Index { bounds, trees, .. }) = (self.set, &mut *self.index);
+        let (set, Index { bounds, trees, has_misplaced, .. }) = (self.set, &mut *self.index);
         let (bounds, motions, changed_welds) = (&*bounds, &*motions, &changed_welds.slots[..]);
         let may_panic = pair_filter.is_some() || slots.shapes.has_custom();
         let has_sweeps = tally.flags.has(Tag::UNDER_WAY);
@@ -231,7 +231,7 @@ where
             renewal.run(&setting, &mut pages.pages, found, may_panic);
         };
         // The trees wait for final bounds and for the commit, and contacts with the level need them.
-        let must_wait = has_sweeps || may_panic || !slots.welds.is_empty();
+        let must_wait = has_sweeps || may_panic || !slots.welds.is_empty() || *has_misplaced;
         let are_few = (1..slots.len() / SLOTS_FOR_A_CHANGE).contains(&tally.escaped);
         if threads == 1 || must_wait || !are_few {
             renew(Some(&*trees));
@@ -250,8 +250,11 @@ where
     #[inline(never)]
     fn settle(&mut self, tally: &Tally, stamp: Stamp, are_trees_done: bool) {
         let Scratch { motions, found, changed_welds, tree_scratch, demand, .. } = self.scratch;
-        let (slots, Index { bounds, trees, is_partial }) =
+        let (slots, Index { bounds, trees, is_partial, has_misplaced }) =
             (&mut self.state.slots, &mut *self.index);
+        if core::mem::take(has_misplaced) {
+            trees.drop_misplaced(slots);
+        }
         if !are_trees_done {
             let escapes = (&motions.escaped, tally.in_trees);
             trees.follow((self.set, slots), &bounds.fat, escapes, tree_scratch);

@@ -125,7 +125,7 @@ impl<const D: usize> Renewal<D> {
             false => slots.layers.met_by(tag(slot).layer),
         };
         let seekers = slots.changes.iter().map(|slot| (slot, layers(slot)));
-        index.trees.for_each_owner_near(set, seekers, |b| is_due[b as usize / PAGE_SIZE] = true);
+        index.for_each_owner_near(set, seekers, |b| is_due[b as usize / PAGE_SIZE] = true);
     }
 
     /// Puts back the pages that have been saved.
