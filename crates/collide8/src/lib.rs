@@ -57,7 +57,8 @@ pub use collide8_geometry::{
 };
 pub use collide8_scalar::{Dim, Dimension};
 pub use world::{
-    Collider, ContactPair, DrawOptions, Event, EventKind, Handle, Identity, Line, LineKind, Query,
-    QueryItem, QueryOverlap, QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions,
-    UpdateStats, Visits, World, WorldDistance, WorldError, WorldHit, WorldManifold, WorldPart,
+    BodyHandle, Collider, ContactPair, DrawOptions, Event, EventKind, FarPose, Handle, Identity,
+    Line, LineKind, Query, QueryItem, QueryOverlap, QueryRecord, ShapeCast, SnapshotError,
+    SweptHit, UpdateOptions, UpdateStats, Visits, World, WorldDistance, WorldError, WorldHit,
+    WorldManifold, WorldPart,
 };

@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod batches;
+mod bodies;
 mod determinism;
 mod edits;
 mod events;
+mod far;
 mod limits;
 mod memory;
 mod model;

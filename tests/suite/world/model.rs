@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
-    Aabb, Ball, ContactPair, EventKind, Filter, Handle, ImpactOptions, ImpactStatus, Pose,
-    QueryError, Shape, Sweep, World,
+    Aabb, Ball, BodyHandle, ContactPair, EventKind, Filter, Handle, ImpactOptions, ImpactStatus,
+    Pose, QueryError, Shape, Sweep, World,
 };
 
 /// Far more than the rounding of shapes this small, and far less than any mistake.
@@ -23,6 +23,8 @@ pub struct Item<const D: usize> {
     pub is_sensor: bool,
     pub is_swept: bool,
     pub is_enabled: bool,
+    /// With its pose there.
+    pub body: Option<(BodyHandle, Pose<D>)>,
 }
 
 /// B and then A, which is how a world orders its pairs.
@@ -34,6 +36,11 @@ pub struct Model<const D: usize> {
     pub margin: f32,
     /// The user data of each collider that has been removed.
     pub removed: BTreeMap<Handle, u64>,
+    pub bodies: BTreeMap<BodyHandle, Pose<D>>,
+    /// Each pair in both orders.
+    pub ignored: BTreeSet<[Handle; 2]>,
+    pub ignored_bodies: BTreeSet<[BodyHandle; 2]>,
+    removed_fixed: BTreeSet<Handle>,
     touching: BTreeSet<Key>,
     passed: BTreeSet<Key>,
     /// How many begins and passes there have been.
@@ -49,6 +56,24 @@ impl<const D: usize> Model<D>
 where
     Dim<D>: Dimension<D>,
 {
+    pub fn remove(&mut self, handle: Handle) {
+        let item = self.items.remove(&handle).unwrap();
+        self.removed.insert(handle, item.user_data);
+        self.removed_fixed.extend(item.is_fixed.then_some(handle));
+    }
+
+    /// Its pairs that have begun take their new order, unless both are fixed.
+    pub fn set_fixed(&mut self, handle: Handle, is_fixed: bool) {
+        self.items.get_mut(&handle).unwrap().is_fixed = is_fixed;
+        let rank = |it| {
+            let is_fixed = self.items.get(&it).map(|item| item.is_fixed);
+            (!is_fixed.unwrap_or(self.removed_fixed.contains(&it)), it)
+        };
+        let ordered = |&(b, a): &Key| if rank(a).0 && rank(a) > rank(b) { (a, b) } else { (b, a) };
+        self.touching = self.touching.iter().map(ordered).collect();
+        self.passed = self.passed.iter().map(ordered).collect();
+    }
+
     /// Updates the model, and holds the world, which has just been updated, to it.
     pub fn check_update(&mut self, world: &World<D>) {
         let key_of = |contact: &ContactPair<D>| (contact.b().handle(), contact.a().handle());
@@ -118,6 +143,10 @@ where
                 if scalar::aabb::overlap(&bounds[i], &bounds[j])
                     && a.filter.matches(&b.filter)
                     && are_strangers(a.user_data, b.user_data)
+                    && !self.ignored.contains(&[handle_a, handle_b])
+                    && a.body.zip(b.body).is_none_or(|((a, _), (b, _))| {
+                        a != b && !self.ignored_bodies.contains(&[a, b])
+                    })
                 {
                     pairs.push(((handle_b, handle_a), a, b));
                 }

@@ -223,6 +223,7 @@ fn queries_among_half_spaces_agree_with_brute_force() {
     for (shape, pose) in walls.into_iter().chain(others) {
         let handle = world.insert(Collider::new(&shape).at(pose).fixed()).unwrap();
         let item = Item {
+            body: None,
             shape,
             pose,
             start: None,

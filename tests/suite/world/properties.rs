@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Collider, ContactPair, EventKind, Filter, Handle, Identity, Pose, Shape, UpdateOptions, World,
-    WorldError,
+    BodyHandle, Collider, ContactPair, EventKind, Filter, Handle, Identity, Pose, Shape,
+    UpdateOptions, World, WorldError,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
@@ -49,6 +49,8 @@ struct Run<const D: usize> {
     shapes: [Vec<Shape<D>>; 2],
     layers: Layers,
     side: f32,
+    /// Whether it also uses bodies and rules.
+    has_rules: bool,
 }
 
 impl<const D: usize> Run<D>
@@ -61,7 +63,18 @@ where
         let (shapes, side) = (Pose::shapes(&mut random), (3.0 * count as f32).powf(1.0 / D as f32));
         let (mut world, strays, begun, model): (World<D>, _, _, _) = Default::default();
         world.set_reuse_distance(if pace == Pace::Reusing { 0.05 } else { 0.0 }).unwrap();
-        let mut run = Self { world, strays, begun, pace, model, random, shapes, layers, side };
+        let mut run = Self {
+            world,
+            strays,
+            begun,
+            pace,
+            model,
+            random,
+            shapes,
+            layers,
+            side,
+            has_rules: false,
+        };
         (0..count).for_each(|_| run.insert());
         run
     }
@@ -102,6 +115,7 @@ where
             is_sensor: self.one_in(8),
             is_swept: self.one_in(8),
             is_enabled: !self.one_in(20),
+            body: None,
         };
         let mut collider = Collider::new(item.shape.clone()).at(item.pose).with_filter(item.filter);
         let options: [(bool, fn(_) -> _); 4] = [
@@ -112,6 +126,10 @@ where
         ];
         for (_, option) in options.into_iter().filter(|(is_chosen, _)| *is_chosen) {
             collider = option(collider);
+        }
+        // The model knows no landings.
+        if self.has_rules && self.pace == Pace::Reusing && self.one_in(2) {
+            collider = collider.one_way(self.random.offset::<D>(1.0, 2.0));
         }
         let handle = self.world.insert(collider.with_user_data(item.user_data)).unwrap();
         assert!(!self.model.removed.contains_key(&handle));
@@ -160,13 +178,97 @@ where
             }
             _ => {
                 assert_eq!(world.remove(handle)?.pose(), item.pose);
-                self.model.removed.insert(handle, item.user_data);
-                self.model.items.remove(&handle);
+                self.model.remove(handle);
                 return Ok(());
             }
         }
         item.start = item.start.filter(|_| item.is_swept && item.is_enabled);
         Ok(())
+    }
+
+    fn any_body(&mut self) -> BodyHandle {
+        let known = self.model.bodies.keys().nth(self.random.below(6)).copied();
+        known.unwrap_or_else(|| {
+            let pose = self.any_pose();
+            let body = self.world.insert_body(pose).unwrap();
+            assert!(self.model.bodies.insert(body, pose).is_none());
+            body
+        })
+    }
+
+    /// The rules are mostly changed for colliders that touch.
+    fn change_rule(&mut self) -> Result<(), WorldError> {
+        let count = self.world.contacts().count();
+        let contact = self.world.contacts().nth(self.random.below(count + count / 2 + 1));
+        let touching = contact.map(|it| [it.a().handle(), it.b().handle()]);
+        let Some(mut pair) = touching.or_else(|| Some([self.any_handle()?, self.any_handle()?]))
+        else {
+            return Ok(());
+        };
+        pair.rotate_left(self.random.below(2));
+        let ([handle, other], bodies) = (pair, [self.any_body(), self.any_body()]);
+        let (flag, offset) = (self.one_in(3), self.random.offset(0.0, 2.0));
+        let (world, model) = (&mut self.world, &mut self.model);
+        let item = model.items.get_mut(&handle).unwrap();
+        match self.random.below(12) {
+            0..3 => ((), ()) = (model.set_fixed(handle, flag), world.set_fixed(handle, flag)?),
+            3 | 4 => (item.is_sensor, ()) = (flag, world.set_sensor(handle, flag)?),
+            5..8 => {
+                let local = Pose::random(&mut self.random, offset);
+                world.attach(handle, bodies[0], local)?;
+                (item.body, item.start) = (Some((bodies[0], local)), None);
+                item.pose = model.bodies[&bodies[0]].compose(&local);
+            }
+            8 => (item.body, ()) = (None, world.detach(handle)?),
+            9 if handle != other => {
+                let mut known = model.ignored.iter().copied();
+                let old = known.find(|pair| flag && pair.iter().all(|&it| world.contains(it)));
+                let [one, other] = old.unwrap_or(pair);
+                world.set_ignored(one, other, toggle(&mut model.ignored, [one, other]))?;
+            }
+            10 if bodies[0] != bodies[1] => {
+                world.set_bodies_ignored(
+                    bodies[0],
+                    bodies[1],
+                    toggle(&mut model.ignored_bodies, bodies),
+                )?;
+            }
+            11 if flag => {
+                world.remove_body(bodies[0])?;
+                model.bodies.remove(&bodies[0]);
+                let own = model
+                    .items
+                    .iter()
+                    .filter(|(_, it)| it.body.is_some_and(|it| it.0 == bodies[0]));
+                own.map(|(&handle, _)| handle)
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|it| model.remove(it));
+            }
+            _ if world.one_way_direction(other)?.is_some() && handle != other => {
+                world.drop_through(handle, other)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn move_bodies(&mut self) {
+        let (bodies, mut poses): (Vec<_>, Vec<_>) =
+            self.model.bodies.iter().map(|(&body, &pose)| (body, pose)).unzip();
+        for (body, pose) in bodies.iter().zip(&mut poses).filter(|_| self.random.below(2) == 0) {
+            *pose = crept(pose, Handle::from_bits(body.to_bits()).unwrap());
+            self.model.bodies.insert(*body, *pose);
+        }
+        self.world.set_body_poses(&bodies, &poses).unwrap();
+        for (&handle, item) in &mut self.model.items {
+            assert_eq!(self.world.body_of(handle), Ok(item.body.map(|it| it.0)));
+            let Some((body, local)) = item.body else { continue };
+            let old = std::mem::replace(&mut item.pose, self.model.bodies[&body].compose(&local));
+            let sweeps = item.is_swept && item.is_enabled && old != item.pose;
+            item.start = item.start.or(sweeps.then_some(old));
+        }
+        assert!(self.world.bodies().eq(bodies));
     }
 
     fn check_reads(&mut self) {
@@ -193,6 +295,10 @@ where
         self.move_some(rarity);
         for _ in 0..changes[self.random.below(4)] {
             self.change_one().unwrap();
+        }
+        if self.has_rules {
+            self.move_bodies();
+            (0..changes[self.random.below(4)]).for_each(|_| self.change_rule().unwrap());
         }
         if self.one_in(12 * calm) {
             self.model.margin = self.random.range(-0.2, 0.3).max(0.0);
@@ -255,12 +361,23 @@ where
     fn let_stray(&mut self, mut twin: World<D>) {
         for _ in 0..self.random.below(4) {
             let Some(handle) = self.any_handle().filter(|&it| twin.contains(it)) else { continue };
-            match self.random.below(5) {
+            match self.random.below(if self.has_rules { 9 } else { 5 }) {
                 0 => drop(twin.remove(handle).unwrap()),
                 1 => drop(twin.insert(Collider::new(self.any_shape(true))).unwrap()),
                 2 => twin.set_swept(handle, true).unwrap(),
                 3 => twin.store_impulses(|_, impulses| impulses.fill([1.0; D])),
-                _ => twin.set_pose(handle, self.any_pose()).unwrap(),
+                4 => twin.set_pose(handle, self.any_pose()).unwrap(),
+                5 => twin.set_fixed(handle, self.one_in(2)).unwrap(),
+                6 => twin.set_origin([100.0; D]).unwrap(),
+                7 => twin
+                    .body_of(handle)
+                    .unwrap()
+                    .into_iter()
+                    .for_each(|it| twin.remove_body(it).unwrap()),
+                _ => {
+                    let body = twin.insert_body(self.any_pose()).unwrap();
+                    twin.attach(handle, body, Pose::IDENTITY).unwrap();
+                }
             }
             if self.one_in(2) {
                 twin.update().unwrap();
@@ -272,14 +389,22 @@ where
 
     /// Begins and ends take turns, and leave just the pairs that touch.
     fn check_events(&mut self) {
+        // A pair's order changes if one is fixed or freed.
+        let pair_of =
+            |a: Identity, b: Identity| [a.handle().min(b.handle()), a.handle().max(b.handle())];
         for event in self.world.events() {
-            let pair = [event.a().handle(), event.b().handle()];
+            let pair = pair_of(event.a(), event.b());
             let begins = event.kind() == EventKind::Begin;
             assert!(if begins { self.begun.insert(pair) } else { self.begun.remove(&pair) });
         }
         let touching = self.world.contacts().filter(ContactPair::is_touching);
-        assert_eq!(self.begun, touching.map(|it| [it.a().handle(), it.b().handle()]).collect());
+        assert_eq!(self.begun, touching.map(|it| pair_of(it.a(), it.b())).collect());
     }
+}
+
+/// Adds a pair in both orders or takes it out, and says whether it is there now.
+fn toggle<T: Copy + Ord>(pairs: &mut BTreeSet<[T; 2]>, [one, other]: [T; 2]) -> bool {
+    [[one, other], [other, one]].map(|pair| !pairs.remove(&pair) && pairs.insert(pair))[0]
 }
 
 fn jumped<const D: usize>(item: &Item<D>, random: &mut Random) -> Pose<D>
@@ -353,4 +478,37 @@ fn a_slow_3d_world_that_keeps_its_pairs_agrees_with_brute_force() {
 fn a_world_that_reuses_contacts_agrees_with_its_copies_and_its_events() {
     creeps::<2>(Pace::Reusing);
     creeps::<3>(Pace::Reusing);
+}
+
+/// In every other run the world goes over to positions in `f64` midway.
+fn follows_rules<const D: usize>()
+where
+    Dim<D>: Dimension<D>,
+    Pose<D>: Assortment<D>,
+{
+    let kinds = [(Pace::Jumping, 300, 30), (Pace::Creeping, 100, 120), (Pace::Reusing, 100, 120)];
+    for (seed, (pace, count, frames)) in (0..).zip(kinds.into_iter().cycle().take(scaled(6))) {
+        let mut run = Run::<D>::new(seed, count / 2, Layers::One, pace);
+        run.has_rules = true;
+        (0..count / 2).for_each(|_| run.insert());
+        let mut events = 0;
+        for frame in 0..frames {
+            if seed % 2 == 0 && frame == frames / 4 {
+                run.world.set_origin([0.0; D]).unwrap();
+            }
+            run.frame();
+            events += run.world.events().len();
+        }
+        assert!(events > 100 && !run.model.ignored.is_empty(), "too little to tell: {events}");
+    }
+}
+
+#[test]
+fn a_2d_world_with_bodies_and_rules_agrees_with_brute_force() {
+    follows_rules::<2>();
+}
+
+#[test]
+fn a_3d_world_with_bodies_and_rules_agrees_with_brute_force() {
+    follows_rules::<3>();
 }

@@ -2,8 +2,8 @@
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Ball, Collider, Cuboid, DrawOptions, Event, EventKind, Filter, Handle, Hull, Pose, Ray, Shape,
-    Sides, SnapshotError, Support, TriangleMesh, World,
+    Ball, Collider, Cuboid, DrawOptions, Event, EventKind, FarPose, Filter, Handle, Hull, Pose,
+    Ray, Shape, Sides, SnapshotError, Support, TriangleMesh, World,
 };
 use collide8_benches::Random;
 use collide8_benches::worlds::{Assortment, Egg};
@@ -256,6 +256,35 @@ where
     world.snapshot().unwrap()
 }
 
+/// A snapshot with every section: bodies, rules, a drop, positions in `f64`, and a collider just fixed.
+fn with_rules<const D: usize>() -> Vec<u8>
+where
+    Dim<D>: Dimension<D>,
+{
+    let mut world = World::<D>::new();
+    let bodies = [(); 3].map(|()| world.insert_body(Pose::IDENTITY).unwrap());
+    let kinds = [
+        Collider::welded,
+        Collider::swept,
+        |it: Collider<D>| it.one_way([1.0; D]),
+        |it| it,
+        |it| it,
+    ];
+    let colliders = kinds.map(|kind| world.insert(kind(ball(1.0, [0.0; D]))).unwrap());
+    for (number, &collider) in colliders[1..].iter().enumerate() {
+        world.attach(collider, bodies[number % 2], Pose::at([0.1 * number as f32; D])).unwrap();
+    }
+    world.set_ignored(colliders[0], colliders[3], true).unwrap();
+    world.set_origin([1e7; D]).unwrap();
+    world.update().unwrap();
+    world.set_bodies_ignored(bodies[0], bodies[1], true).unwrap();
+    world.remove_body(bodies[2]).unwrap();
+    world.drop_through(colliders[1], colliders[2]).unwrap();
+    world.set_fixed(colliders[4], true).unwrap();
+    world.set_body_far_poses(&bodies[..1], &[FarPose::at([0.25; D])]).unwrap();
+    world.snapshot().unwrap()
+}
+
 fn survives_forgery<const D: usize>(whole: &[u8])
 where
     Dim<D>: Dimension<D>,
@@ -277,6 +306,9 @@ where
             .cast_ray(&Ray::new([0.0; D], std::array::from_fn(|k| [400.0, 0.0, 0.0][k])));
         let handles: Vec<_> = world.handles().collect();
         nudge_all(&mut world);
+        for body in world.bodies().collect::<Vec<_>>() {
+            world.set_body_pose(body, world.body_pose(body).unwrap().with_position([0.0; D])).ok();
+        }
         let _ = world.update();
         handles.iter().for_each(|&handle| world.refilter(handle).unwrap());
         let _ = world.update();
@@ -289,7 +321,9 @@ where
 
 #[test]
 fn a_wrong_word_under_a_right_checksum_is_refused_or_harmless() {
-    for [planar, spatial] in [VERSION_1, VERSION_2, [&with_reuse::<2>(), &with_reuse::<3>()]] {
+    let made = [[with_reuse::<2>(), with_reuse::<3>()], [with_rules::<2>(), with_rules::<3>()]];
+    let [reusing, ruled] = made.each_ref().map(|[planar, spatial]| [&planar[..], spatial]);
+    for [planar, spatial] in [VERSION_1, VERSION_2, reusing, ruled] {
         survives_forgery::<2>(planar);
         survives_forgery::<3>(spatial);
     }

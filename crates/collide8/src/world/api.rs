@@ -106,7 +106,7 @@ impl<const D: usize> World<D> {
         })(&self.state.slots, handle)
     }
 
-    /// Where a collider is now.
+    /// Where a collider is now, relative to the [origin](Self::set_origin).
     #[inline]
     pub fn pose(&self, handle: Handle) -> Result<Pose<D>, WorldError> {
         Ok(self.state.slots.bodies[self.state.slots.find(handle)?].pose)
@@ -115,7 +115,13 @@ impl<const D: usize> World<D> {
     /// Adds a collider.
     pub fn insert(&mut self, collider: Collider<D>) -> Result<Handle, WorldError> {
         precompiled!(|world: &mut World<D>, collider: Collider<D>| -> Result<Handle, WorldError> {
-            world.state.slots.insert(&collider)
+            let handle = world.state.slots.insert(&collider)?;
+            if let Some(pose) = collider.far_pose {
+                world.state.go_far();
+                world.state.slots.put_position(handle.index as usize, pose.position);
+                world.state.slots.start_history(handle.index as usize);
+            }
+            Ok(handle)
         })(self, collider)
     }
 

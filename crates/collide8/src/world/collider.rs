@@ -4,6 +4,8 @@ use collide8_batch::Shape;
 use collide8_geometry::internal::math::wide;
 use collide8_geometry::{Filter, Pose};
 
+use super::far_pose::FarPose;
+
 /// A shape with all that a [`World`](crate::World) keeps about it.
 ///
 /// ```
@@ -16,6 +18,7 @@ use collide8_geometry::{Filter, Pose};
 pub struct Collider<const D: usize> {
     pub(super) shape: Shape<D>,
     pub(super) pose: Pose<D>,
+    pub(super) far_pose: Option<FarPose<D>>,
     pub(super) filter: Filter,
     pub(super) user_data: u64,
     pub(super) one_way: Option<[f32; D]>,
@@ -33,6 +36,7 @@ impl<const D: usize> Collider<D> {
         Self {
             shape: shape.into(),
             pose: Pose::IDENTITY,
+            far_pose: None,
             filter: Filter::ALL,
             user_data: 0,
             one_way: None,
@@ -47,7 +51,13 @@ impl<const D: usize> Collider<D> {
     /// Places it.
     #[must_use]
     pub fn at(self, pose: Pose<D>) -> Self {
-        Self { pose, ..self }
+        Self { pose, far_pose: None, ..self }
+    }
+
+    /// Places it by a position in `f64`, whatever the world's [origin](crate::World::set_origin).
+    #[must_use]
+    pub fn at_far(self, pose: FarPose<D>) -> Self {
+        Self { pose: pose.relative_to([0.0; D]), far_pose: Some(pose), ..self }
     }
 
     /// Lets it meet only the colliders whose filters [match](Filter::matches) this one.
@@ -141,6 +151,11 @@ impl<const D: usize> Collider<D> {
     /// Where it is.
     pub fn pose(&self) -> Pose<D> {
         self.pose
+    }
+
+    /// Where it is in `f64`, if it was [placed so](Self::at_far) or is from a world that keeps such positions.
+    pub fn far_pose(&self) -> Option<FarPose<D>> {
+        self.far_pose
     }
 
     /// Its layers.

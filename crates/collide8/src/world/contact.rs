@@ -3,8 +3,10 @@
 use core::fmt;
 
 use collide8_geometry::Manifold;
-use collide8_geometry::internal::math::Real;
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::results::{Moved, Placing, origin_of};
 
+use super::far_pose::narrowed;
 use super::handle::Identity;
 use super::state::record::Record;
 use super::state::{Entry, Page, Slots};
@@ -62,7 +64,18 @@ impl<'w, const D: usize> ContactPair<'w, D> {
     /// There are none with a sensor, between two surfaces, or after a swept pass that ended far apart.
     #[inline]
     pub fn manifolds(&self) -> impl Iterator<Item = Manifold<D>> + Clone + use<'w, D> {
-        self.record().manifolds()
+        self.manifolds_from(self.slots.last_position(self.entry.a, self.slots.origin()))
+    }
+
+    /// The same manifolds, whose points are relative to `origin` and so are accurate near it.
+    pub fn manifolds_relative_to(
+        &self,
+        origin: impl Into<[f64; D]>,
+    ) -> impl Iterator<Item = Manifold<D>> + Clone {
+        let origin = Vector(origin.into());
+        let recorded =
+            || Some(narrowed(origin_of(&self.record().manifolds().next()?).widened() - origin));
+        self.manifolds_from(self.slots.last_position(self.entry.a, origin).or_else(recorded))
     }
 
     /// The least separation of any manifold.
@@ -75,6 +88,20 @@ impl<'w, const D: usize> ContactPair<'w, D> {
     #[inline]
     pub fn impulses(&self) -> &'w [[f32; D]] {
         self.record().impulses
+    }
+
+    /// The manifolds with A at another position than their record says, if one is given.
+    #[inline]
+    fn manifolds_from(
+        &self,
+        position: Option<Vector<D>>,
+    ) -> impl Iterator<Item = Manifold<D>> + Clone + use<'w, D> {
+        self.record().manifolds().map(move |manifold| {
+            let Some(origin) = position else { return manifold };
+            let parts = [manifold.part_a(), manifold.part_b()];
+            // Adding a negative zero changes no bit.
+            manifold.moved(Placing { origin, shift: -Vector::ZERO, parts })
+        })
     }
 
     #[inline]

@@ -86,7 +86,9 @@ where
             let rounding = padded(slots.shapes.reach(slots.bodies[level as usize].shape_id))
                 * 8.0
                 * f32::EPSILON;
-            self.for_each_near(&bounds.grown(reach + rounding), &mut |slot| near.push(slot));
+            self.for_each_near(&slots.loosened(&bounds.grown(reach + rounding)), &mut |slot| {
+                near.push(slot)
+            });
         }
         buried_in(&mut self.state, level, &mut near);
         let slots = &mut self.state.slots;

@@ -2,7 +2,7 @@
 
 use collide8_geometry::{QueryError, ShapeError};
 
-use super::handle::Handle;
+use super::handle::{BodyHandle, Handle};
 
 const BAD_POSE: &str = "has a NaN or too large position, or a rotation not of unit length";
 const BAD_SHAPE: &str = "has a negative, NaN or too large size";
@@ -20,7 +20,7 @@ pub enum WorldError {
     /// The new shape of a collider is not [valid](crate::Shape::is_valid).
     #[error("the shape for collider {0} {BAD_SHAPE}")]
     InvalidShape(Handle),
-    /// The pose of a collider to insert, or of a query's shape, is not valid.
+    /// The pose of a collider or a body to insert, or of a query's shape, is not valid.
     #[error("the pose {BAD_POSE}")]
     InvalidNewPose,
     /// The shape of a collider to insert, or of a query, is not valid.
@@ -101,4 +101,23 @@ pub enum WorldError {
     /// A call about a pair names one collider twice.
     #[error("collider {0} makes no pair with itself")]
     SameCollider(Handle),
+    /// A call about a pair names one body twice.
+    #[error("body {0} makes no pair with itself")]
+    SameBody(BodyHandle),
+    /// The body has been removed, or was never in this world.
+    #[error("body {0} has been removed, or was never in this world")]
+    StaleBody(BodyHandle),
+    /// The new pose of a body is not valid, or is beyond a quarter of [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[error("the pose for body {0} {BAD_POSE}")]
+    InvalidBodyPose(BodyHandle),
+    /// The world has as many bodies as it can have [colliders](crate::World::MAX_COLLIDERS).
+    #[error("a world holds at most {limit} bodies")]
+    #[non_exhaustive]
+    TooManyBodies {
+        /// How many it holds.
+        limit: usize,
+    },
+    /// The origin of a world or a query is NaN, or beyond [`MAX_LENGTH`](crate::MAX_LENGTH).
+    #[error("the origin is NaN or too large")]
+    InvalidOrigin,
 }

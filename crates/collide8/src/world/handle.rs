@@ -1,4 +1,4 @@
-//! Names for colliders.
+//! Names for colliders and bodies.
 
 use core::fmt;
 use core::num::NonZeroU32;
@@ -43,6 +43,43 @@ impl fmt::Display for Handle {
 impl fmt::Debug for Handle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Handle({self})")
+    }
+}
+
+/// The name of a body in a [`World`](crate::World). It is to bodies what a [`Handle`] is to colliders.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct BodyHandle(pub(super) Handle);
+
+impl BodyHandle {
+    /// A small number that no other body in the world has.
+    #[inline]
+    pub fn index(self) -> u32 {
+        self.0.index
+    }
+
+    /// The handle as a number, which is never 0.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits()
+    }
+
+    /// The handle that [`to_bits`](Self::to_bits) gave this number for, if any could.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Handle::from_bits(bits).map(Self)
+    }
+}
+
+impl fmt::Display for BodyHandle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl fmt::Debug for BodyHandle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "BodyHandle({self})")
     }
 }
 

@@ -5,6 +5,7 @@
 //! has changed, a `query` reads them, and a `snapshot` saves the state.
 
 mod api;
+mod bodies;
 mod collider;
 mod contact;
 mod contacts;
@@ -13,8 +14,10 @@ mod draw;
 mod edits;
 mod error;
 mod event;
+mod far;
 mod far_pose;
 mod handle;
+mod ignoring;
 mod index;
 mod one_way;
 mod own_entries;
@@ -30,7 +33,8 @@ pub use contact::ContactPair;
 pub use draw::{DrawOptions, Line, LineKind};
 pub use error::WorldError;
 pub use event::{Event, EventKind, SweptHit};
-pub use handle::{Handle, Identity};
+pub use far_pose::FarPose;
+pub use handle::{BodyHandle, Handle, Identity};
 pub use query::{
     Query, QueryItem, QueryOverlap, QueryRecord, ShapeCast, Visits, WorldDistance, WorldHit,
     WorldManifold, WorldPart,

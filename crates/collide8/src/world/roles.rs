@@ -85,7 +85,9 @@ impl<const D: usize> World<D> {
         let mut near = Vec::new();
         if old_bounds.is_valid() {
             let reach = padded(self.state.margin + 2.0 * self.state.reuse_distance);
-            self.for_each_near(&old_bounds.grown(reach), &mut |it| near.push(it));
+            self.for_each_near(&self.state.slots.loosened(&old_bounds.grown(reach)), &mut |it| {
+                near.push(it)
+            });
         }
         let slots = &mut self.state.slots;
         for_each_buried(slots, &mut self.state.pages, |slots, body, level| {

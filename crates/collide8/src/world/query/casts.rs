@@ -182,16 +182,10 @@ impl<'a, const D: usize> Casts<'a, D> {
         else {
             return false;
         };
-        let (level, member) =
-            (&Level { query, body: (cast.body(), &cast.pose) }, (slot, slots.welded(slot)));
-        let answer = dispatch::cast_at_welded(
-            set,
-            (level, slide),
-            member,
-            cast.translation,
-            &cast.options,
-            self.goal(),
-        );
+        let answer = Level::with(query, (cast.body(), &cast.pose), |level| {
+            let (member, by) = ((slot, level.frame.welded(slot)), cast.translation);
+            dispatch::cast_at_welded(set, (level, slide), member, by, &cast.options, self.goal())
+        });
         self.take(run, candidate, &answer);
         true
     }
@@ -210,7 +204,7 @@ impl<'a, const D: usize> Casts<'a, D> {
         translations.extend((0..candidates.len()).map(|place| cast(place).translation));
         answers.extend(candidates.iter().map(|_| Ok(None)));
         let body = |place: usize| (cast(place).body(), &cast(place).pose);
-        with_pairs::<D, N>(&world.state.slots, candidates, body, |pairs| {
+        with_pairs::<D, N>(run.query, candidates, body, |pairs| {
             let motion = (&translations[..], cast(0).options, self.goal());
             short_lists::cast_shapes(world.instruction_set, pairs, motion, &mut answers);
         });
@@ -236,14 +230,15 @@ impl<const D: usize> Question<D> for Casts<'_, D> {
         state.slide = None;
         if !world.state.slots.welds.is_empty() {
             // If the cast cannot meet a level, the test of each collider says why.
-            let level = &Level { query, body: (cast.body(), &cast.pose) };
-            state.slide = dispatch::slide_on_welded(
-                world.instruction_set,
-                level,
-                cast.translation,
-                &cast.options,
-            )
-            .ok();
+            state.slide = Level::with(query, (cast.body(), &cast.pose), |level| {
+                dispatch::slide_on_welded(
+                    world.instruction_set,
+                    level,
+                    cast.translation,
+                    &cast.options,
+                )
+                .ok()
+            });
             let lift = state.slide.as_ref().map_or(0.0, |slide| 2.0 * slide.lift.length() as f32);
             path = Moving::new(path.shape().grown(lift), cast.translation);
         }
@@ -270,7 +265,7 @@ impl<const D: usize> Question<D> for Casts<'_, D> {
         let (mut translations, mut bounds) = ([[0.0; D]; N], [0.0; N]);
         translations.iter_mut().zip(&*candidates).for_each(|(own, it)| *own = cast(it).translation);
         let body = |place: usize| (cast(&candidates[place]).body(), &cast(&candidates[place]).pose);
-        with_pairs::<D, N>(&world.state.slots, candidates, body, |pairs| {
+        with_pairs::<D, N>(run.query, candidates, body, |pairs| {
             let bounds = bounds.as_chunks_mut().0;
             short_lists::lower_bounds(world.instruction_set, pairs, Some(&translations), bounds);
         });
@@ -354,11 +349,11 @@ impl<const D: usize> Question<D> for BoxCast<D> {
     }
 
     fn test<const N: usize>(&self, run: &mut Run<'_, D, Hits<D>>, candidates: &mut [Candidate]) {
-        let (query, slots) = (run.query, &run.query.world.state.slots);
+        let query = run.query;
         for candidate in &*candidates {
-            let (slot, (seeker, hits)) = (candidate.number as usize, run.own(candidate));
-            let hit = aabb::cast(&Moving::still(slots.bounds(slot, 0.0)), &self.0, self.1);
-            let touch = hit.map(|hit| Touch::on_bounds(hit, slots.bodies[slot].pose.position()));
+            let (slot, (seeker, hits)) = (candidate.number, run.own(candidate));
+            let hit = aabb::cast(&Moving::still(query.bounds_of(slot)), &self.0, self.1);
+            let touch = hit.map(|hit| Touch::on_bounds(hit, query.pose_at(slot).position()));
             hits.take((query, Wanted::All), (candidate, seeker), &Ok(touch));
         }
     }

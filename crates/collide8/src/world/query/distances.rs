@@ -16,9 +16,8 @@ use super::hit::Visits;
 use super::pairs::Bodies;
 use super::question::{Ended, Failure, Pace, Question, Run, keep_if, test_in_fews};
 use super::scope::Query;
-use super::subject::rounded_outward;
 use crate::world::error::WorldError;
-use crate::world::state::Slots;
+use crate::world::state::{Slots, rounded_outward};
 
 type Least<const D: usize> = Result<Option<WorldDistance<D>>, WorldError>;
 
@@ -296,7 +295,7 @@ impl<const D: usize> Distances<'_, D> {
     fn test_gaps<const N: usize>(&self, run: &mut Run<'_, D, Found<D>>, candidates: &[Candidate]) {
         let (world, mut answers) = (run.query.world, ArrayVec::<_, N>::new());
         answers.extend(candidates.iter().map(|_| Ok(None)));
-        self.bodies.with_pairs::<N>((&world.state.slots, run.first), candidates, |pairs| {
+        self.bodies.with_pairs::<N>((run.query, run.first), candidates, |pairs| {
             short_lists::distances(world.instruction_set, pairs, self.range, &mut answers);
         });
         candidates
@@ -313,7 +312,7 @@ impl<const D: usize> Distances<'_, D> {
     ) {
         let (world, mut answers) = (run.query.world, ArrayVec::<_, N>::new());
         answers.extend(candidates.iter().map(|_| Ok(None)));
-        self.bodies.with_pairs::<N>((&world.state.slots, run.first), candidates, |pairs| {
+        self.bodies.with_pairs::<N>((run.query, run.first), candidates, |pairs| {
             short_lists::signed_distances(world.instruction_set, pairs, self.range, &mut answers);
         });
         for (candidate, signed) in candidates.iter().zip(&answers) {
@@ -324,7 +323,7 @@ impl<const D: usize> Distances<'_, D> {
     /// Tests a candidate if it is a mesh and its query a ball, and says whether that settles it.
     fn test_ball(&self, run: &mut Run<'_, D, Found<D>>, candidate: &Candidate) -> bool {
         let (world, limit, mut gap) = (run.query.world, run.own(candidate).0.limit(), None);
-        self.bodies.with_pairs::<1>((&world.state.slots, run.first), &[*candidate], |pairs| {
+        self.bodies.with_pairs::<1>((run.query, run.first), &[*candidate], |pairs| {
             gap = short_lists::distance_to_ball(world.instruction_set, pairs[0], limit);
         });
         let needs_depth =
@@ -363,7 +362,7 @@ impl<const D: usize> Question<D> for Distances<'_, D> {
         candidates: &mut [Candidate],
     ) {
         let (world, mut bounds) = (run.query.world, [0.0; N]);
-        self.bodies.with_pairs::<N>((&world.state.slots, run.first), candidates, |pairs| {
+        self.bodies.with_pairs::<N>((run.query, run.first), candidates, |pairs| {
             short_lists::lower_bounds(world.instruction_set, pairs, None, bounds.as_chunks_mut().0);
         });
         candidates

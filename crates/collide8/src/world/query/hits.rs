@@ -10,8 +10,9 @@ use collide8_geometry::{Aabb, Moving, QueryError};
 use super::hit::{Touch, Visits, WorldHit};
 use super::question::{Ended, Failure};
 use super::scope::Query;
-use super::subject::{Subject, rounded_outward};
+use super::subject::Subject;
 use crate::world::error::WorldError;
+use crate::world::state::rounded_outward;
 
 /// Which hits are wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -17,9 +17,8 @@ use super::level::Level;
 use super::pairs::Bodies;
 use super::question::{Ended, Failure, Pace, Question, Run, keep_if};
 use super::scope::Query;
-use super::subject::rounded_outward;
 use crate::world::error::WorldError;
-use crate::world::state::Slots;
+use crate::world::state::{Slots, rounded_outward};
 
 impl<const D: usize> Query<'_, D>
 where
@@ -145,7 +144,7 @@ impl<const D: usize> Question<D> for Manifolds<'_, D> {
         });
         let mut scratch = ArrayVec::<_, N>::new();
         scratch.extend(candidates.iter().map(|_| Ok(None)));
-        self.bodies.with_pairs::<N>((slots, first), candidates, |pairs| {
+        self.bodies.with_pairs::<N>((run.query, first), candidates, |pairs| {
             short_lists::manifolds(
                 world.instruction_set,
                 pairs,
@@ -171,10 +170,17 @@ impl<const D: usize> Question<D> for Manifolds<'_, D> {
         let (set, slots) = (query.world.instruction_set, &query.world.state.slots);
         if let Some(number) = found.in_level {
             let (shape, pose) = self.bodies.get(ended.position);
-            let level = &Level { query, body: (shape, &pose) };
-            dispatch::welded_manifolds(set, level, 1, self.margin, &mut |_, answer| match answer {
-                Ok((slot, _, manifolds)) => found.add(slots, slot, manifolds),
-                Err(cause) => found.failure.note(&Candidate::new(0, number, 0.0), cause),
+            Level::with(query, (shape, &pose), |level| {
+                dispatch::welded_manifolds(
+                    set,
+                    level,
+                    1,
+                    self.margin,
+                    &mut |_, answer| match answer {
+                        Ok((slot, _, manifolds)) => found.add(slots, slot, manifolds),
+                        Err(cause) => found.failure.note(&Candidate::new(0, number, 0.0), cause),
+                    },
+                )
             });
         }
         found.failure.check(query, &ended)?;

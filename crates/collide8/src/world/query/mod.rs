@@ -11,6 +11,7 @@ mod hit;
 mod hits;
 mod level;
 mod manifolds;
+mod origin;
 mod overlaps;
 mod pairs;
 mod question;

@@ -309,7 +309,7 @@ impl<'a, const D: usize> Overlaps<'a, D> {
         candidates: &[Candidate],
         bodies: Bodies<'_, D>,
     ) {
-        let source = (&run.query.world.state.slots, run.first);
+        let source = (run.query, run.first);
         bodies.with_pairs::<N>(source, candidates, |pairs| {
             self.test_pairs::<N>(run, candidates, pairs)
         });
@@ -323,7 +323,7 @@ impl<'a, const D: usize> Overlaps<'a, D> {
             return false;
         };
         let (world, mut touches) = (run.query.world, None);
-        bodies.with_pairs::<1>((&world.state.slots, run.first), &[*candidate], |pairs| {
+        bodies.with_pairs::<1>((run.query, run.first), &[*candidate], |pairs| {
             touches = short_lists::overlap_with_ball(world.instruction_set, pairs[0]);
         });
         if touches == Some(true) {
@@ -339,14 +339,17 @@ impl<'a, const D: usize> Overlaps<'a, D> {
         for candidate in candidates {
             // Only the part within the collider's bounds matters, and that keeps its accuracy.
             let (slots, slot) = (&run.query.world.state.slots, candidate.number as usize);
-            let bounds = slots.bounds(slot, 0.0);
+            let bounds = run.query.bounds_of(candidate.number);
             let may_be_empty = || {
                 matches!(
                     ShapeView::of(&*slots.shapes.get(slots.bodies[slot].shape_id)),
                     ShapeView::Voxels(_) | ShapeView::HeightField(_)
                 )
             };
-            let region = *run.own(candidate).0.start();
+            let region = match run.query.origin {
+                None => *run.own(candidate).0.start(),
+                Some(_) => self.region(run.position(candidate)).unwrap_or(Aabb::EMPTY),
+            };
             let min = Vector(region.min()).zip(Vector(bounds.min()), f32::greater);
             let max = Vector(region.max()).zip(Vector(bounds.max()), f32::lesser);
             match Aabb::new(min.0, max.0) {
@@ -360,9 +363,8 @@ impl<'a, const D: usize> Overlaps<'a, D> {
                 }
             }
         }
-        let (slots, body) =
-            (&run.query.world.state.slots, |place: usize| (&bodies[place].0, &bodies[place].1));
-        with_pairs::<D, N>(slots, &open, body, |pairs| self.test_pairs::<N>(run, &open, pairs));
+        let body = |place: usize| (&bodies[place].0, &bodies[place].1);
+        with_pairs::<D, N>(run.query, &open, body, |pairs| self.test_pairs::<N>(run, &open, pairs));
     }
 }
 

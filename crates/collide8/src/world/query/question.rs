@@ -305,7 +305,7 @@ impl<const D: usize> Query<'_, D> {
         position: usize,
         state: &mut Q::State,
     ) -> Result<Q::Output, WorldError> {
-        let mut seeker = Seeker::new(question.start(self, position, state)?);
+        let mut seeker = Seeker::new(self.aim(question.start(self, position, state)?)?);
         let (search, slots) = (Search::of(self)?, &self.world.state.slots);
         let pace = question.pace();
 
@@ -414,7 +414,7 @@ impl<const D: usize> Query<'_, D> {
             seekers.clear();
 
             for (position, state) in positions.clone().zip(&mut *states) {
-                match question.start(self, position, state) {
+                match question.start(self, position, state).and_then(|target| self.aim(target)) {
                     Ok(target) => seekers.push(Seeker::new(target)),
                     Err(_) => seekers.push(Seeker::idle()),
                 }

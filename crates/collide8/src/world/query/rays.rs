@@ -13,7 +13,7 @@ use collide8_scalar::{Dim, Dimension};
 use super::found::with_list;
 use super::hit::{Visits, WorldHit};
 use super::hits::{Hits, OneHit, Wanted};
-use super::pairs::Balls;
+use super::pairs::Loader;
 use super::question::{Ended, Pace, Question, Run};
 use super::scope::Query;
 use super::subject::Subject;
@@ -153,7 +153,7 @@ impl<'a, const D: usize> Rays<'a, D> {
         let goal = if self.wanted == Wanted::Any { CastGoal::Any } else { CastGoal::Closest };
         short_lists::rays_at_composite(
             world.instruction_set,
-            (shape, &body.pose),
+            (shape, &run.query.pose_at(candidates[0].number)),
             rays,
             goal,
             hits,
@@ -185,10 +185,10 @@ impl<const D: usize> Question<D> for Rays<'_, D> {
 
     #[inline(never)]
     fn test<const N: usize>(&self, run: &mut Run<'_, D, Hits<D>>, candidates: &mut [Candidate]) {
-        let (set, slots) = (run.query.world.instruction_set, &run.query.world.state.slots);
-        let mut balls = Balls::<D, N>::new();
+        let set = run.query.world.instruction_set;
+        let mut loader = Loader::<D, N>::new();
         let mut pairs = ArrayVec::<_, N>::new();
-        let colliders = balls.colliders(slots, candidates).zip(&*candidates);
+        let colliders = loader.colliders(run.query, candidates).zip(&*candidates);
         for ((shape, pose), it) in colliders {
             pairs.push(RayPair { shape, pose, ray: &self.rays[run.position(it)] });
         }

@@ -3,13 +3,14 @@
 use core::fmt;
 
 use collide8_geometry::Filter;
+use collide8_geometry::internal::math::Wide;
 
 use super::hit::{Visits, WorldHit};
 use super::record::{QueryRecord, Recorder};
 use super::subject::Subject;
 use crate::world::api::World;
 
-use crate::world::handle::{Handle, Identity};
+use crate::world::handle::{BodyHandle, Handle, Identity};
 use crate::world::state::Tag;
 
 /// The colliders of a [`World`] that a query sees, with the queries as its methods.
@@ -41,8 +42,10 @@ pub struct Query<'w, const D: usize> {
     filter: Option<Filter>,
     excluded: Option<Handle>,
     pub(super) only: Option<Handle>,
+    pub(super) excluded_body: Option<BodyHandle>,
+    /// There is none if it is the world's.
+    pub(super) origin: Option<Wide<D>>,
     sees_sensors: bool,
-
     predicate: Option<&'w (dyn Fn(Identity) -> bool + Sync)>,
     tag: Option<(&'static str, u64, &'w Recorder<'w, D>)>,
 }
@@ -50,8 +53,18 @@ pub struct Query<'w, const D: usize> {
 impl<const D: usize> World<D> {
     /// Starts a query that sees every enabled collider, whatever its filter.
     pub fn query(&self) -> Query<'_, D> {
-        let (filter, excluded, only, predicate, tag) = Default::default();
-        Query { world: self, filter, excluded, only, sees_sensors: true, predicate, tag }
+        let (filter, excluded, excluded_body, only, origin, predicate, tag) = Default::default();
+        Query {
+            world: self,
+            filter,
+            excluded,
+            excluded_body,
+            only,
+            origin,
+            sees_sensors: true,
+            predicate,
+            tag,
+        }
     }
 }
 
@@ -76,6 +89,12 @@ impl<'w, const D: usize> Query<'w, D> {
     /// leave out more, use a predicate.
     pub fn excluding(self, handle: Handle) -> Self {
         Self { excluded: Some(handle), ..self }
+    }
+
+    /// Does not see the colliders of one body. A second call replaces the first, and a stale body makes
+    /// each query an error.
+    pub fn excluding_body(self, body: BodyHandle) -> Self {
+        Self { excluded_body: Some(body), ..self }
     }
 
     /// Sees one collider at most, and searches no tree. A stale handle makes each query an error.
@@ -121,6 +140,7 @@ impl<'w, const D: usize> Query<'w, D> {
         self.filter.is_none_or(|filter| filter.matches(&slots.filter(slot as usize)))
             && (self.sees_sensors || !slots.tags[slot as usize].has(Tag::SENSOR))
             && self.excluded.is_none_or(|handle| handle != slots.handle(slot))
+            && self.excluded_body.is_none_or(|body| slots.rules.body_of(slot) != Some(body.0.index))
             && self.only.is_none_or(|handle| handle == slots.handle(slot))
             && self.predicate.is_none_or(|sees| sees(slots.identity(slot)))
     }
@@ -132,7 +152,9 @@ impl<const D: usize> fmt::Debug for Query<'_, D> {
         fields
             .field("filter", &self.filter)
             .field("excluded", &self.excluded)
-            .field("only", &self.only);
+            .field("excluded_body", &self.excluded_body)
+            .field("only", &self.only)
+            .field("origin", &self.origin());
         fields.field("sees_sensors", &self.sees_sensors).finish_non_exhaustive()
     }
 }

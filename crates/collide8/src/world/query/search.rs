@@ -74,10 +74,11 @@ pub struct Search<'q, const D: usize> {
 }
 
 impl<'q, const D: usize> Search<'q, D> {
-    /// It fails if the query is for one collider, which has been removed.
+    /// It fails if the query is for one collider or leaves out a body, which has been removed.
     #[inline]
     pub fn of(query: &'q Query<'q, D>) -> Result<Self, WorldError> {
         let (world, mut trees) = (query.world, ArrayVec::new());
+        query.excluded_body.map(|body| world.state.slots.rules.bodies.find(body)).transpose()?;
         if let Some(handle) = query.only {
             let only = Some(world.state.slots.find(handle)? as u32);
             return Ok(Self { query, trees, only, scans_changes: false });

@@ -178,12 +178,3 @@ pub fn bounds_of<const D: usize>(shape: &Shape<D>, pose: &Pose<D>) -> Result<Aab
     };
     bounds.is_valid().then_some(bounds).ok_or(WorldError::InvalidNewShape)
 }
-
-/// A box grown by what its coordinates and those of a collider's bounds may have been rounded by, so
-/// that no hit comes before the entry into those bounds, and no gap is narrower than theirs.
-#[inline]
-pub fn rounded_outward<const D: usize>(aabb: &Aabb<D>) -> Aabb<D> {
-    let spacing = |x: f32| x.abs() * (2.0 * f32::EPSILON);
-    let min = Vector(aabb.min()).map(|x| (x - spacing(x)).lesser(x));
-    Aabb::new(min.0, Vector(aabb.max()).map(|x| (x + spacing(x)).greater(x)).0)
-}

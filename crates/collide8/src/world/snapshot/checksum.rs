@@ -5,12 +5,12 @@ use collide8_batch::internal::buffer::set_bits;
 use collide8_geometry::internal::codec::Sink;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{rules, write};
+use super::{bodies, far, rules, write};
 use crate::world::digest::Hasher;
-use crate::world::state::{Rule, Slots, State};
+use crate::world::state::{RigidBody, Rule, Slots, State};
 
 /// The bytes of one slot.
-struct SlotBytes(ArrayVec<u8, 160>);
+struct SlotBytes(ArrayVec<u8, 192>);
 
 impl Sink for SlotBytes {
     #[inline(always)]
@@ -35,16 +35,23 @@ pub fn checksum<const D: usize>(state: &State<D>) -> u64 {
     if let sum @ 1.. = slots.rules.of_slots.hash(of_rule) {
         hasher.long(sum);
     }
-    rules::write_motion(&mut hasher, slots);
+    bodies::write_around(&mut hasher, slots, |hasher| {
+        hasher.long(slots.rules.bodies.table.hash(of_body))
+    });
+    rules::write_passages(&mut hasher, slots);
+    far::write(&mut hasher, slots);
     hasher.0.digest()
 }
 
+fn of_body<const D: usize>(row: u32, body: &RigidBody<D>) -> u64 {
+    hash_of(|hasher| {
+        hasher.word(row);
+        bodies::write_body(hasher, body);
+    })
+}
+
 fn of_rule<const D: usize>(slot: u32, rule: &Rule<D>) -> u64 {
-    if *rule == Rule::default() {
-        0
-    } else {
-        hash_of(|hasher| rules::write_rule(hasher, slot, rule))
-    }
+    if !rules::is_saved(rule) { 0 } else { hash_of(|hasher| rules::write_rule(hasher, slot, rule)) }
 }
 
 /// A sum does not depend on which slots are active, so neither does the checksum.

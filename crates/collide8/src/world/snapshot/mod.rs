@@ -3,8 +3,10 @@
 //! A snapshot is a header, the state, and a hash of both. The manual's page on determinism has the
 //! layout. Any change to it needs a new [`VERSION`], and must go on reading the old ones.
 
+mod bodies;
 mod checksum;
 mod error;
+mod far;
 mod meshes;
 mod read;
 mod rules;

@@ -11,10 +11,11 @@ use collide8_geometry::internal::shapes::OwnedShape;
 use collide8_geometry::{Aabb, Ball, Filter};
 
 use super::meshes::read_copy;
-use super::rules;
 use super::write::{
-    CHANGED, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, ONLY_MOVED, REUSE_DISTANCE, SWEPT_HITS, WELDED,
+    CHANGED, FAR, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, ONLY_MOVED, REUSE_DISTANCE, SWEPT_HITS,
+    WELDED,
 };
+use super::{bodies, far, rules};
 use crate::world::digest::key_of;
 use crate::world::event::{Event, EventKind, SweptContact, SweptHit};
 use crate::world::handle::{Handle, Identity};
@@ -43,8 +44,11 @@ pub fn state<const D: usize>(
     ensure(is_length(margin) && pair_limit <= State::<D>::MOST_PAIRS, "a setting is out of range")?;
     let (mut slots, mut shape_ids, count) = (Slots::default(), Vec::new(), source.count()?);
     ensure(count <= Slots::<D>::MAX, "there are too many colliders")?;
-    for _ in 0..count {
-        slot(source, &mut slots, &mut shape_ids, resolve)?;
+    let mut positions = Vec::new();
+    for number in 0..count {
+        if slot(source, &mut slots, &mut shape_ids, resolve)? & FAR != 0 {
+            positions.push(far::read_slot(source, number, slots.tags[number])?);
+        }
     }
     (slots.vacant, slots.retired) = (source.list(Source::word)?, source.list(Source::word)?);
     check_lists(&slots)?;
@@ -65,6 +69,13 @@ pub fn state<const D: usize>(
         ensure(is_length(reuse_distance) && reuse_distance > 0.0, "a setting is out of range")?;
     }
     rules::read(source, &mut slots)?;
+    bodies::read(source, &mut slots)?;
+    rules::read_passages(source, &mut slots)?;
+    far::read(source, &mut slots, positions)?;
+    let is_allowed = |&Entry { a, b, .. }: &Entry| {
+        !slots.rules.keep_apart(a, b) || slots.edits.has(a) || slots.edits.has(b)
+    };
+    ensure(pages.contacts().all(|(_, entry)| is_allowed(entry)), "a contact is against a rule")?;
     bound_welds(&mut slots);
     ensure(source.0.is_empty(), "more follows the events")?;
     slots.chunks.renew_all();
@@ -76,13 +87,13 @@ pub fn takes(source: &mut Source<'_>, word: u32) -> bool {
     source.0.strip_prefix(&word.to_le_bytes()).map(|rest| source.0 = rest).is_some()
 }
 
-/// `shape_ids` are those of the shapes so far.
+/// Gives the slot's flags. `shape_ids` are those of the shapes so far.
 fn slot<const D: usize>(
     source: &mut Source<'_>,
     slots: &mut Slots<D>,
     shape_ids: &mut Vec<ShapeId>,
     resolve: &mut Resolve<'_, D>,
-) -> Result<(), Stop> {
+) -> Result<u32, Stop> {
     let (number, [flags, generation]) = (slots.add_slot(), source.words()?);
     let (slot, tag) = (number as usize, Tag { flags: flags as u8, layer: 0 });
     ensure(are_possible(flags), "the flags of a collider contradict each other")?;
@@ -117,7 +128,7 @@ fn slot<const D: usize>(
     } else if is_welded {
         slots.welds.set(number, Aabb::EMPTY);
     }
-    Ok(())
+    Ok(flags)
 }
 
 /// A welded collider that has not changed is where it was at the last update.
@@ -132,7 +143,7 @@ fn bound_welds<const D: usize>(slots: &mut Slots<D>) {
 fn are_possible(flags: u32) -> bool {
     let (tag, is_changed) = (Tag { flags: flags as u8, layer: 0 }, flags & CHANGED != 0);
     let allowed = match (tag.has(Tag::LIVE), tag.has(Tag::RETIRED)) {
-        (true, _) => u32::from(!Tag::RETIRED) | IS_RADIUS | ONLY_MOVED,
+        (true, _) => u32::from(!Tag::RETIRED) | IS_RADIUS | ONLY_MOVED | FAR,
         (false, true) => u32::from(Tag::RETIRED | Tag::FIXED),
         (false, false) => 0,
     };

@@ -2,7 +2,7 @@
 
 use collide8_geometry::internal::codec::{Sink, part_words};
 
-use super::rules;
+use super::{bodies, far, rules};
 use crate::world::event::{Event, EventKind, SweptContact};
 use crate::world::handle::Identity;
 use crate::world::state::{Entry, Page, ShapeId, Slots, State, Tag};
@@ -16,14 +16,18 @@ pub const IS_RADIUS: u32 = 1 << 9;
 pub const WELDED: u32 = 1 << 10;
 /// Beside [`CHANGED`], that only its pose has. It came with version 2.
 pub const ONLY_MOVED: u32 = 1 << 11;
+/// Beside a live slot's tag, that it has a position in `f64`. It came with version 2.
+pub const FAR: u32 = 1 << 12;
 
 /// The first word of each section that may follow the events, which came with version 2. A section
 /// is left out if it would be empty.
 pub const SWEPT_HITS: u32 = 1;
 pub const REUSE_DISTANCE: u32 = 2;
 pub const RULES: u32 = 3;
-pub const PASSAGES: u32 = 4;
-pub const HISTORY: u32 = 5;
+pub const BODIES: u32 = 4;
+pub const PASSAGES: u32 = 5;
+pub const ORIGIN: u32 = 6;
+pub const HISTORY: u32 = 7;
 
 /// The bits of an event.
 pub const IS_END: u32 = 1;
@@ -43,8 +47,10 @@ pub fn state<S: Sink, const D: usize>(
     sink.word(state.pages.count as u32);
     state.pages.pages.iter().for_each(|own| page(sink, own));
     ending(sink, state);
-    rules::write_tables(sink, slots);
-    rules::write_motion(sink, slots);
+    rules::write(sink, slots);
+    bodies::write(sink, slots);
+    rules::write_passages(sink, slots);
+    far::write(sink, slots);
 }
 
 pub fn settings<const D: usize>(sink: &mut impl Sink, state: &State<D>) {
@@ -94,6 +100,7 @@ pub fn slot<S: Sink, const D: usize>(
     flags |= ONLY_MOVED * u32::from(flags & CHANGED != 0 && !slots.edits.has(slot as u32));
     flags |= IS_RADIUS * u32::from(tag.has(Tag::LIVE) && body.shape_id.radius().is_some());
     flags |= WELDED * u32::from(slots.welds.has(slot as u32));
+    flags |= FAR * u32::from(slots.far.is_some() && tag.has(Tag::LIVE));
     sink.words(&[flags, slots.generations[slot].get()]);
     if tag.has(Tag::LIVE | Tag::RETIRED) {
         sink.long(slots.user_data[slot]);
@@ -112,6 +119,9 @@ pub fn slot<S: Sink, const D: usize>(
     }
     if let Some(bounds) = slots.welds.old_bounds(slot as u32).filter(|_| flags & CHANGED != 0) {
         sink.floats([bounds.min(), bounds.max()].as_flattened());
+    }
+    if flags & FAR != 0 {
+        far::write_slot(sink, slots, slot);
     }
 }
 

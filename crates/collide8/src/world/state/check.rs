@@ -19,6 +19,8 @@ impl<const D: usize> State<D> {
             for entry in &page.entries {
                 assert_eq!(entry.b as usize / PAGE_SIZE, number, "a contact is in the wrong page");
                 check_colliders(slots, entry);
+                let is_parted = entry.matters() && slots.rules.keep_apart(entry.a, entry.b);
+                assert!(!is_parted, "contact {}, {} is against a rule", entry.a, entry.b);
                 check_record::<D>(page, entry);
             }
         }

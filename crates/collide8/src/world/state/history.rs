@@ -1,9 +1,12 @@
 //! Where the colliders were at the last update, in a world that needs to know.
 //!
-//! A one-way collider tells a landing from any other contact by it.
+//! A one-way collider tells a landing from any other contact by it. With positions in `f64`, it is also where
+//! the points of contacts are measured from.
+
+use collide8_geometry::internal::math::{Vector, Wide};
 
 use super::slots::{Slots, Tag};
-use crate::world::far_pose::FarPose;
+use crate::world::far_pose::{FarPose, narrowed};
 
 /// One collider at the last update, or at its insertion since.
 #[derive(Clone, Copy)]
@@ -43,6 +46,13 @@ impl<const D: usize> Slots<D> {
     pub fn came_from(&self, slot: usize) -> FarPose<D> {
         let past = self.history.as_ref().map(|history| history[slot]);
         past.filter(|past| !past.has_jumped).map_or_else(|| self.far_pose(slot), |past| past.pose)
+    }
+
+    /// Where a collider was at the last update, as seen from `origin`, if the world keeps positions.
+    #[inline]
+    pub fn last_position(&self, slot: u32, origin: Wide<D>) -> Option<Vector<D>> {
+        let history = self.far.as_ref().and(self.history.as_ref())?;
+        Some(narrowed(history[slot as usize].pose.position - origin))
     }
 
     /// Makes the present of the changed colliders their past.

@@ -1,11 +1,14 @@
 //! All that decides what a world does next. A snapshot holds this and nothing else.
 
 mod check;
+mod far;
+mod frame;
 mod history;
 mod layers;
 mod moved;
 mod moves;
 mod pages;
+mod rigid_bodies;
 mod rules;
 mod shapes;
 mod slot_set;
@@ -17,11 +20,13 @@ mod welds;
 use alloc::vec::Vec;
 
 pub use collide8_batch::internal::kept::{Entry, record};
+pub use frame::{Frame, rounded_outward};
 pub use history::Past;
 pub use layers::FilterGroups;
 pub use moved::{MovedTree, Source};
 pub use pages::{PAGE_BITS, PAGE_SIZE, Page, Pages, Summary};
-pub use rules::{Passage, Rule};
+pub use rigid_bodies::{Attachment, RigidBody, is_for_a_body};
+pub use rules::{Passage, Rule, lists};
 pub use shapes::ShapeId;
 pub use slot_set::SlotSet;
 pub use slots::{Body, Slots, Tag, is_unit};

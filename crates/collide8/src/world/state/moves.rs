@@ -3,11 +3,12 @@
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use collide8_batch::internal::jobs::{plain_workers, share};
-use collide8_geometry::internal::math::rotation_of;
+use collide8_geometry::internal::math::{Vector, pose, rotation_of};
 use collide8_geometry::{MAX_LENGTH, Pose};
 
 use super::slots::{Body, Slots, Tag};
 use crate::world::error::WorldError;
+use crate::world::far_pose::{FarPose, narrowed};
 use crate::world::handle::Handle;
 
 const MOVES_IN_A_JOB: usize = 4096;
@@ -43,6 +44,14 @@ impl<const D: usize> Slots<D> {
                 .try_for_each(|(&handle, pose)| self.check_move(handle, pose))?;
         }
 
+        if let Some(origin) = self.far.as_ref().map(|far| far.origin.0) {
+            let slots = handles.iter().map(|handle| handle.index);
+            self.place_all(
+                slots.zip(poses).map(|(slot, pose)| (slot, FarPose::new(origin, *pose))),
+            );
+            return Ok(());
+        }
+
         // Each thread reads all the handles, and moves those in its own range of the slots.
         let (size, added) =
             (self.len().div_ceil(workers.len()).max(1).next_multiple_of(64), AtomicUsize::new(0));
@@ -60,10 +69,49 @@ impl<const D: usize> Slots<D> {
     #[inline]
     pub fn move_one(&mut self, handle: Handle, pose: Pose<D>) -> Result<(), WorldError> {
         self.check_move(handle, &pose)?;
+        match &self.far {
+            None => self.move_plainly(handle, pose),
+            Some(far) => self.place(handle.index, FarPose::new(far.origin.0, pose)),
+        }
+        Ok(())
+    }
+
+    /// Moves a live collider to a valid pose, which is rounded unless the world keeps positions.
+    #[inline(never)]
+    pub fn place(&mut self, slot: u32, pose: FarPose<D>) {
+        self.place_all([(slot, pose)].into_iter());
+    }
+
+    /// The same for many.
+    #[inline]
+    pub fn place_all(&mut self, moves: impl Iterator<Item = (u32, FarPose<D>)>) {
+        let Self { bodies, tags, starts, changes, moved, far: Some(far), .. } = self else {
+            return moves.for_each(|(slot, to)| {
+                self.move_plainly(self.handle(slot), to.relative_to([0.0; D]))
+            });
+        };
+        far.starts.resize(starts.len(), Vector::ZERO);
+        for (number, to) in moves {
+            let slot = number as usize;
+            let (own, position) = (&mut bodies[slot].pose, &mut far.positions[slot]);
+            if *position == to.position && rotation_of(own) == to.rotation {
+                continue;
+            } else if !starts.is_empty() && can_start_sweep(tags[slot]) {
+                (starts[slot], far.starts[slot]) = (*own, *position);
+                tags[slot].set(Tag::UNDER_WAY, true);
+            }
+            (*own, *position) =
+                (pose(narrowed(to.position - far.origin), to.rotation), to.position);
+            changes.add(number);
+            moved.note([number].into_iter());
+        }
+    }
+
+    #[inline(always)]
+    fn move_plainly(&mut self, handle: Handle, pose: Pose<D>) {
         let added = self.all().move_own(&[handle], &[pose]);
         self.changes.count_in(added);
         self.moved.note([handle.index].into_iter());
-        Ok(())
     }
 
     #[inline]
@@ -99,16 +147,13 @@ impl<const D: usize> Columns<'_, D> {
     /// that one already has is no change.
     #[inline(always)]
     fn move_own(&mut self, handles: &[Handle], poses: &[Pose<D>]) -> usize {
-        const CAN_START_SWEEP: u8 = Tag::SWEPT | Tag::ENABLED;
         let mut added = 0;
         for (handle, pose) in handles.iter().zip(poses) {
             let slot = handle.index.wrapping_sub(self.first) as usize;
             let Some(body) = self.bodies.get_mut(slot).filter(|body| body.pose != *pose) else {
                 continue;
             };
-            if !self.starts.is_empty()
-                && self.tags[slot].flags & (CAN_START_SWEEP | Tag::UNDER_WAY) == CAN_START_SWEEP
-            {
+            if !self.starts.is_empty() && can_start_sweep(self.tags[slot]) {
                 self.starts[slot] = body.pose;
                 self.tags[slot].set(Tag::UNDER_WAY, true);
             }
@@ -119,6 +164,11 @@ impl<const D: usize> Columns<'_, D> {
         }
         added
     }
+}
+
+#[inline(always)]
+fn can_start_sweep(tag: Tag) -> bool {
+    tag.flags & (Tag::SWEPT | Tag::ENABLED | Tag::UNDER_WAY) == Tag::SWEPT | Tag::ENABLED
 }
 
 /// As [`Pose::is_valid`] for all. Without an early exit it takes no branches.

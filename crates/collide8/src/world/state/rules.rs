@@ -2,14 +2,19 @@
 
 use alloc::vec::Vec;
 
+use super::rigid_bodies::RigidBodies;
 use super::table::Table;
 use super::versions::Stamp;
 
 /// The rules of one collider. Most have the default.
 #[derive(Clone, Default, PartialEq)]
 pub struct Rule<const D: usize> {
+    /// The row of its body.
+    pub body: Option<u32>,
     /// A unit vector in its own frame.
     pub one_way: Option<[f32; D]>,
+    /// The slots that it ignores, in order.
+    pub ignored: Vec<u32>,
 }
 
 /// A collider that is on its way through a one-way collider.
@@ -31,6 +36,7 @@ impl Passage {
 pub struct Rules<const D: usize> {
     /// By slot, and only as long as it takes to reach every collider that has had any.
     pub of_slots: Table<Rule<D>>,
+    pub bodies: RigidBodies<D>,
     /// In order.
     pub passages: Vec<Passage>,
 }
@@ -45,6 +51,31 @@ impl<const D: usize> Rules<D> {
     #[inline]
     pub fn one_way(&self, slot: u32) -> Option<[f32; D]> {
         self.of_slots.get(slot)?.one_way
+    }
+
+    #[inline]
+    pub fn body_of(&self, slot: u32) -> Option<u32> {
+        self.of_slots.get(slot)?.body
+    }
+
+    /// Whether two colliders are of one body, or they or their bodies ignore each other.
+    #[inline]
+    pub fn keep_apart(&self, one: u32, other: u32) -> bool {
+        let Some((own, theirs)) = self.of_slots.get(one).zip(self.of_slots.get(other)) else {
+            return false;
+        };
+        let by_bodies =
+            |(own, theirs)| own == theirs || lists(&self.bodies.row(own).ignored, theirs);
+        own.body.zip(theirs.body).is_some_and(by_bodies) || lists(&own.ignored, other)
+    }
+
+    /// Takes a collider off its body, and says whether it had one.
+    pub fn detach(&mut self, slot: u32) -> bool {
+        let Some(row) = self.body_of(slot) else { return false };
+        let body = self.bodies.table.edit(row);
+        body.attachments.remove(body.place_of(slot));
+        self.of_slots.edit(slot).body = None;
+        true
     }
 
     /// Whether either of two colliders is one-way.
@@ -69,21 +100,32 @@ impl<const D: usize> Rules<D> {
     pub fn forget(&mut self, slot: u32) {
         self.passages.retain(|passage| !passage.pair.contains(&slot));
         if self.of_slots.get(slot).is_some_and(|rule| *rule != Rule::default()) {
-            *self.of_slots.edit(slot) = Rule::default();
+            self.detach(slot);
+            for other in core::mem::take(self.of_slots.edit(slot)).ignored {
+                self.of_slots.edit(other).ignored.retain(|&it| it != slot);
+            }
         }
     }
 
     pub fn settle(&mut self, stamp: Stamp) {
         self.of_slots.settle(stamp);
+        self.bodies.table.settle(stamp);
     }
 
     pub fn roll_back(&mut self, source: &Self) {
-        let Self { of_slots, passages } = source;
+        let Self { of_slots, bodies, passages } = source;
         self.of_slots.roll_back(of_slots);
+        self.bodies.roll_back(bodies);
         self.passages.clone_from(passages);
     }
 
     fn place_of(&self, passage: Passage) -> Result<usize, usize> {
         self.passages.binary_search_by_key(&passage.pair, |it| it.pair)
     }
+}
+
+/// Whether a sorted list has a number.
+#[inline]
+pub fn lists(list: &[u32], number: u32) -> bool {
+    list.binary_search(&number).is_ok()
 }

@@ -4,9 +4,10 @@ use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use collide8_batch::Shape;
-use collide8_geometry::internal::math::{rotation_of, wide};
+use collide8_geometry::internal::math::{Wide, rotation_of, wide};
 use collide8_geometry::{Aabb, Filter, Pose, Sweep};
 
+use super::far::Far;
 use super::history::Past;
 use super::layers::Layers;
 use super::moved::Moved;
@@ -17,7 +18,6 @@ use super::versions::{Chunks, Differences, Stamp};
 use super::welds::Welds;
 use crate::world::collider::Collider;
 use crate::world::error::WorldError;
-use crate::world::far_pose::FarPose;
 use crate::world::handle::{Handle, Identity};
 
 /// What the narrow phase reads of a collider.
@@ -73,6 +73,7 @@ pub struct Slots<const D: usize> {
     pub layers: Layers,
     pub welds: Welds<D>,
     pub rules: Rules<D>,
+    pub far: Option<Far<D>>,
     pub history: Option<Vec<Past<D>>>,
     /// The slots that have changed since the last update.
     pub changes: SlotSet,
@@ -131,6 +132,7 @@ impl<const D: usize> Slots<D> {
         Collider {
             shape: self.shapes.get(shape_id).into_owned(),
             pose,
+            far_pose: self.far.as_ref().map(|_| self.far_pose(slot)),
             filter: self.filter(slot),
             user_data: self.user_data[slot],
             one_way: self.rules.one_way(slot as u32),
@@ -142,13 +144,8 @@ impl<const D: usize> Slots<D> {
         }
     }
 
-    #[inline(always)]
-    pub fn far_pose(&self, slot: usize) -> FarPose<D> {
-        FarPose::new([0.0; D], self.bodies[slot].pose)
-    }
-
     pub fn insert(&mut self, collider: &Collider<D>) -> Result<Handle, WorldError> {
-        if !collider.pose.is_valid() {
+        if !collider.pose.is_valid() || collider.far_pose.is_some_and(|pose| !pose.is_valid()) {
             return Err(WorldError::InvalidNewPose);
         } else if collider.one_way.is_some_and(|direction| !is_unit(direction)) {
             return Err(WorldError::InvalidDirection);
@@ -178,6 +175,7 @@ impl<const D: usize> Slots<D> {
             self.rules.of_slots.edit(slot).one_way = collider.one_way;
             self.keep_history();
         }
+        self.put_position(slot as usize, self.origin() + wide(collider.pose.position()));
         self.start_history(slot as usize);
         self.edit(slot);
         Ok(self.handle(slot))
@@ -300,6 +298,7 @@ impl<const D: usize> Slots<D> {
             layers,
             welds,
             rules,
+            far,
             history,
             changes,
             edits,
@@ -318,6 +317,10 @@ impl<const D: usize> Slots<D> {
         differences.copy(&mut self.starts, starts);
         self.welds.roll_back(welds, differences);
         self.rules.roll_back(rules);
+        match (&mut self.far, far) {
+            (Some(own), Some(far)) => own.roll_back(far, differences),
+            (own, _) => own.clone_from(far),
+        }
         match (&mut self.history, history) {
             (Some(own), Some(history)) => differences.copy(own, history),
             (own, _) => own.clone_from(history),
@@ -350,7 +353,16 @@ impl<const D: usize> Slots<D> {
     #[inline(always)]
     pub fn bounds(&self, slot: usize, margin: f32) -> Aabb<D> {
         let Body { pose, shape_id } = &self.bodies[slot];
-        self.shapes.bounds(*shape_id, pose, margin)
+        self.bounds_at((pose, |far| far.positions[slot]), |pose| {
+            self.shapes.bounds(*shape_id, pose, margin)
+        })
+    }
+
+    /// Half the size of a collider's bounds, which its distance from the origin has not rounded.
+    pub fn half_extents(&self, slot: usize) -> [f32; D] {
+        let Body { pose, shape_id } = &self.bodies[slot];
+        let pose = if self.far.is_some() { &pose.with_position([0.0; D]) } else { pose };
+        self.shapes.bounds(*shape_id, pose, 0.0).half_extents()
     }
 
     /// Whether a collider is welded, and can be joined to others. A half-space has no border to join,
@@ -369,13 +381,6 @@ impl<const D: usize> Slots<D> {
             && self.tags[slot as usize].flags & (Tag::ENABLED | Tag::SENSOR) == Tag::ENABLED
     }
 
-    /// The shape and the pose of a welded collider.
-    #[inline]
-    pub fn welded(&self, slot: u32) -> (&Shape<D>, &Pose<D>) {
-        let Body { pose, shape_id } = &self.bodies[slot as usize];
-        (self.shapes.shared(*shape_id), pose)
-    }
-
     /// The bounds of a welded collider, which are empty unless it is part of the level.
     pub fn bounds_in_level(&self, slot: u32) -> Aabb<D> {
         if self.is_in_level(slot) { self.bounds(slot as usize, 0.0) } else { Aabb::EMPTY }
@@ -386,8 +391,23 @@ impl<const D: usize> Slots<D> {
         let (start, Body { pose: end, shape_id }) = (&self.starts[slot], &self.bodies[slot]);
         let turns = rotation_of(start) != rotation_of(end);
         let bounds = if turns { Shapes::bounds_of_any_turn } else { Shapes::bounds };
-        let at_ends = [start, end].map(|pose| bounds(&self.shapes, *shape_id, pose, margin));
-        at_ends[0].union(&at_ends[1]).union(&self.bounds(slot, margin))
+        let of_pose = |pose: &Pose<D>| bounds(&self.shapes, *shape_id, pose, margin);
+        let at_start = self.bounds_at((start, |far| far.starts[slot]), of_pose);
+        let at_end = self.bounds_at((end, |far| far.positions[slot]), of_pose);
+        at_start.union(&at_end).union(&self.bounds(slot, margin))
+    }
+
+    /// What `of_pose` gives for a pose, or for its position in `f64` if it has one.
+    #[inline(always)]
+    fn bounds_at(
+        &self,
+        (pose, position): (&Pose<D>, impl FnOnce(&Far<D>) -> Wide<D>),
+        of_pose: impl FnOnce(&Pose<D>) -> Aabb<D>,
+    ) -> Aabb<D> {
+        match &self.far {
+            None => of_pose(pose),
+            Some(far) => far.bounds((pose, position(far)), of_pose),
+        }
     }
 
     fn join_layer(&mut self, slot: usize, filter: Filter) {

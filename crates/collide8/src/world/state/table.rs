@@ -59,7 +59,7 @@ impl<T: Clone + Default> Table<T> {
         self.has_changed = source.has_changed;
     }
 
-    /// The sum of what `of_row` gives for each row. That must be zero for a default one.
+    /// The sum of what `of_row` gives for each row. That must be zero for one that has never been edited.
     pub fn hash(&self, of_row: impl Fn(u32, &T) -> u64) -> u64 {
         let chunks = self.rows.chunks(CHUNK).zip(&self.versions).zip((0..).step_by(CHUNK));
         let of_chunks = chunks.map(|((rows, version), first)| {

@@ -13,12 +13,27 @@ use crate::world::state::Entry;
 use crate::world::state::record::{overwrite_single, single_len, write_single};
 
 /// Gives the entries at some positions their outcomes and the job's first records.
-#[inline(never)]
 pub fn settle<const D: usize>(
     setting: &Setting<'_, D>,
     positions: &[u32],
     pages: &mut JobPages<'_>,
     outcomes: &mut Outcomes<D>,
+) {
+    match &setting.slots.far {
+        None => settle_at(setting, positions, (pages, outcomes), |_, centers| centers),
+        Some(far) => settle_at(setting, positions, (pages, outcomes), |entry, _| {
+            [[0.0; D], far.between(entry.a, entry.b).0]
+        }),
+    }
+}
+
+/// `centers` gives those that a pair is tested at, given the positions in its poses.
+#[inline(never)]
+fn settle_at<const D: usize>(
+    setting: &Setting<'_, D>,
+    positions: &[u32],
+    (pages, outcomes): (&mut JobPages<'_>, &mut Outcomes<D>),
+    centers: impl Fn(&Entry, [[f32; D]; 2]) -> [[f32; D]; 2],
 ) {
     let (olds, margin) = (&outcomes.olds[..outcomes.entries.len()], setting.margin);
     let (bodies, entries) = (&setting.slots.bodies[..], &mut outcomes.entries[..]);
@@ -28,11 +43,10 @@ pub fn settle<const D: usize>(
         positions.iter().zip(records).zip((0u32..).step_by(single_len::<D>()))
     {
         let entry = &mut entries[position as usize];
-        let ball = |slot: u32| {
-            let body = &bodies[slot as usize];
-            Ball::new(body.pose.position(), body.shape_id.as_radius())
-        };
-        let (a, b) = (ball(entry.a), ball(entry.b));
+        let (a, b) = (&bodies[entry.a as usize], &bodies[entry.b as usize]);
+        let [of_a, of_b] = centers(entry, [a.pose.position(), b.pose.position()]);
+        let (a, b) =
+            (Ball::new(of_a, a.shape_id.as_radius()), Ball::new(of_b, b.shape_id.as_radius()));
         let (normal, offset, separation) = ball_manifold(a, b);
         let (vectors, old) = ([a.center(), normal, offset], &olds[position as usize]);
         if (separation <= margin) & (old.len > 0)

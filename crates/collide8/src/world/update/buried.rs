@@ -39,7 +39,7 @@ pub fn for_each_buried<const D: usize>(
                 if !is_level(slots, level) || slots.changes.has(body) {
                     continue;
                 }
-                let half_extents = slots.bounds(body as usize, 0.0).half_extents();
+                let half_extents = slots.half_extents(body as usize);
                 if half_extents.iter().any(|&half| depth > DEEP * half) {
                     visit(slots, body, level);
                     has_buried = true;

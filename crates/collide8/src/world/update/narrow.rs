@@ -8,6 +8,7 @@ use core::slice::from_ref;
 use collide8_batch::Answers;
 use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
 use collide8_batch::internal::dispatch::{self, JOB_SIZE, ManifoldLists};
+use collide8_geometry::internal::math::wide;
 use collide8_geometry::{Impact, ImpactStatus, Manifold, PairCache, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
@@ -18,7 +19,8 @@ use super::sides::{Resting, Sides, Swept};
 use super::welded::{WeldedPairs, is_with_level};
 use super::{balls, one_way, slides};
 use crate::world::event::{SweptContact, SweptHit};
-use crate::world::state::{Entry, record};
+use crate::world::far_pose::narrowed;
+use crate::world::state::{Entry, Slots, record};
 
 /// One thread's memory for the stage.
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub struct Narrow<const D: usize> {
     queues: Queues,
     /// The positions of the pairs of two surfaces, which have no manifolds.
     of_surfaces: Vec<u32>,
+    /// Those of the pairs that a rule keeps apart, and of those with a one-way collider.
+    parted: Vec<u32>,
     one_way: Vec<u32>,
     welded: WeldedPairs<D>,
     sides: Sides<D>,
@@ -48,10 +52,17 @@ where
         pages: &mut JobPages<'_>,
         outcomes: &mut Outcomes<D>,
     ) {
-        self.queues.fill(setting, &outcomes.olds, &mut outcomes.entries);
-        outcomes.hits.clear();
         let has_rules = !setting.slots.rules.are_unused();
         if has_rules {
+            self.lose_parted(setting.slots, &mut outcomes.entries);
+        }
+        self.queues.fill(setting, &outcomes.olds, &mut outcomes.entries);
+        outcomes.hits.clear();
+        if has_rules {
+            // No travel uses this clearance up. A change of the rules edits a collider, which does.
+            self.parted
+                .iter()
+                .for_each(|&it| outcomes.entries[it as usize].at = f32::MAX.to_bits());
             one_way::take_out(
                 setting.slots,
                 &mut self.queues,
@@ -74,6 +85,18 @@ where
             one_way::drop_touches(setting.slots, outcomes);
         }
         list_swept_hits(setting, outcomes);
+    }
+
+    /// Lists the pairs that a rule keeps apart, and ends their contacts.
+    #[inline(never)]
+    fn lose_parted(&mut self, slots: &Slots<D>, entries: &mut [Entry]) {
+        clear_and_reserve(&mut self.parted, entries.len());
+        for (position, entry) in (0..).zip(entries) {
+            if slots.rules.keep_apart(entry.a, entry.b) {
+                entry.flags |= Entry::LOST;
+                self.parted.push(position);
+            }
+        }
     }
 
     /// Answers the pairs with a one-way collider. Those that pass keep no clearance, so that they are due
@@ -180,10 +203,10 @@ where
 
     fn find_impacts(&mut self, setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
         let (slots, Outcomes { entries, hits, .. }) = (setting.slots, outcomes);
-        let sweeps_of = |entry: &Entry| [entry.a, entry.b].map(|slot| slots.sweep(slot as usize));
+        let sweeps_of = |entry: &Entry| slots.sweeps(entry.a, entry.b);
         let mut note = |entry: &mut Entry, hit: Option<SweptContact<D>>| {
             entry.flags |= Entry::PASSED * u8::from(hit.is_some());
-            hits.extend(hit.map(|hit| (entry.key(), hit)));
+            hits.extend(hit.map(|hit| (entry.key(), in_world(slots, entry, hit))));
         };
         self.queues.swept.retain(|&position| {
             let entry = &mut entries[position as usize];
@@ -227,8 +250,22 @@ fn list_swept_hits<const D: usize>(setting: &Setting<'_, D>, outcomes: &mut Outc
         let [a, b] = [entry.a, entry.b].map(|slot| setting.slots.identity(slot));
         let hit = slides::swept_hit(setting, entry, touch);
         let hit = hit.filter(|hit| one_way::counts(setting.slots, entry, hit));
-        swept_hits.extend(hit.map(|contact| SweptHit { a, b, contact }));
+        swept_hits.extend(hit.map(|contact| SweptHit {
+            a,
+            b,
+            contact: in_world(setting.slots, entry, contact),
+        }));
     }
+}
+
+/// The same contact with its point in the world's frame, if its pair was tested in one of its own.
+fn in_world<const D: usize>(
+    slots: &Slots<D>,
+    entry: &Entry,
+    contact: SweptContact<D>,
+) -> SweptContact<D> {
+    let Some(start) = slots.far_start(entry.a as usize) else { return contact };
+    SweptContact { point: narrowed(start - slots.origin() + wide(contact.offset)).0, ..contact }
 }
 
 /// The first `len` answers of a list, which is only ever lengthened. A query overwrites them.

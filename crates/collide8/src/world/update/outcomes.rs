@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use collide8_batch::internal::buffer::reserved;
 use collide8_batch::internal::kept::Member;
-use collide8_geometry::{Manifold, PairCache};
+use collide8_geometry::{Manifold, PairCache, Pose};
 
 use super::setting::Setting;
 use crate::world::event::{SweptContact, SweptHit};
@@ -68,8 +68,13 @@ impl<const D: usize> Outcomes<D> {
         cache: Option<&PairCache<D>>,
     ) {
         let entry = &mut self.entries[position as usize];
-        let origin = setting.slots.bodies[entry.a as usize].pose.position();
-        let members = members(setting, entry);
+        // With positions in `f64`, a pair is tested with its A at zero.
+        let origin = match setting.slots.far {
+            None => setting.slots.bodies[entry.a as usize].pose.position(),
+            Some(_) => [0.0; D],
+        };
+        let poses = &mut None;
+        let members = members(setting, entry, poses);
         let words = reserved(&mut self.words, self.used + record::most_words::<D>(manifolds.len()));
         let memory = Memory { members: members.as_ref(), cache };
         record::write(&mut words[self.used..], entry, (origin, manifolds), memory);
@@ -91,7 +96,7 @@ impl<const D: usize> Outcomes<D> {
         let Page { words, summary, .. } = pages.of(old);
         let (words, has_impulses) = (&mut words[old.words()], summary.has_impulses);
         // Two calls, so that the one for exact contacts is compiled without anchors.
-        let touches = if let Some(members) = &members(setting, old) {
+        let touches = if let Some(members) = &members(setting, old, &mut None) {
             let memory = Memory { members: Some(members), cache };
             record::overwrite(words, has_impulses, manifold, memory)
         } else {
@@ -103,13 +108,18 @@ impl<const D: usize> Outcomes<D> {
     }
 }
 
-/// A and B, if manifolds are reused.
+/// A and B, if manifolds are reused. `poses` is a place for theirs, if they must be made relative.
 #[inline(always)]
 fn members<'s, const D: usize>(
     &Setting { slots, reuse_distance, .. }: &Setting<'s, D>,
-    entry: &Entry,
+    &Entry { a, b, .. }: &Entry,
+    poses: &'s mut Option<[Pose<D>; 2]>,
 ) -> Option<[Member<'s, D>; 2]> {
-    (reuse_distance > 0.0).then(|| [member(slots, entry.a), member(slots, entry.b)])
+    (reuse_distance > 0.0).then_some(())?;
+    let [first, second] = [member(slots, a), member(slots, b)];
+    let Some(far) = &slots.far else { return Some([first, second]) };
+    let [of_a, of_b] = poses.insert(far.pair(&slots.bodies, a, b));
+    Some([Member { pose: of_a, ..first }, Member { pose: of_b, ..second }])
 }
 
 #[inline(always)]

@@ -58,7 +58,13 @@ impl Queues {
             count += usize::from(may_last & (old.len > 0) & !entry.has(Entry::LOST));
         }
         self.add_lasting(setting.slots, &lasting[..count], entries);
-        self.add_if_near(setting, &others[..self.room - count], entries);
+        let (others, bodies) =
+            (&others[..self.room - count], &setting.slots.bodies[..setting.slots.len()]);
+        let position = |slot: u32| Vector(bodies[slot as usize].pose.position());
+        match &setting.slots.far {
+            None => self.add_if_near(setting, others, entries, |a, b| position(b) - position(a)),
+            Some(far) => self.add_if_near(setting, others, entries, |a, b| far.between(a, b)),
+        }
         self.order = order;
     }
 
@@ -88,6 +94,7 @@ impl Queues {
         setting: &Setting<'_, D>,
         positions: &[u32],
         entries: &mut [Entry],
+        between: impl Fn(u32, u32) -> Vector<D>,
     ) {
         let (&Setting { slots, margin, .. }, room) = (setting, self.room);
         let mut ends = [0, 1, 2].map(|queue| queue * room + self.lens[queue]);
@@ -101,8 +108,7 @@ impl Queues {
             let reach = padded(
                 slots.shapes.reach(first.shape_id) + slots.shapes.reach(second.shape_id) + margin,
             );
-            let between = Vector(second.pose.position()) - Vector(first.pose.position());
-            let squared = between.length_squared();
+            let squared = between(a, b).length_squared();
             let mut is_near = is_candidate & (squared <= reach * reach + f32::MIN_POSITIVE);
             if either.has(Tag::UNDER_WAY) && is_candidate {
                 self.swept.push(position);

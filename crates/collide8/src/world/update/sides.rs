@@ -24,6 +24,8 @@ pub struct Sides<const D: usize> {
     pairs: Vec<[Side; 2]>,
     /// The shapes that the world keeps as a radius alone.
     balls: Vec<Shape<D>>,
+    /// Those of each pair relative to its A, if positions are `f64`.
+    poses: Vec<[Pose<D>; 2]>,
 }
 
 impl<const D: usize> Sides<D> {
@@ -49,6 +51,11 @@ impl<const D: usize> Sides<D> {
         }
         clear_and_reserve(&mut self.balls, 2 * positions.len());
         self.balls.extend(radii[..count].iter().map(|&radius| dispatch::ball(radius)));
+        self.poses.clear();
+        if let Some(far) = &slots.far {
+            clear_and_reserve(&mut self.poses, positions.len());
+            self.poses.extend(self.pairs.iter().map(|[a, b]| far.pair(bodies, a.slot, b.slot)));
+        }
     }
 
     #[inline(always)]
@@ -76,6 +83,11 @@ impl<'a, const D: usize> Finder<'a, D> {
         let pose = |side: Side| &self.bodies[side.slot as usize].pose;
         [(self.shape(a), pose(a)), (self.shape(b), pose(b))]
     }
+
+    #[inline(always)]
+    fn placed_at<P>(self, [a, b]: [Side; 2], [of_a, of_b]: &'a [P; 2]) -> Placed<'a, D, P> {
+        [(self.shape(a), of_a), (self.shape(b), of_b)]
+    }
 }
 
 /// The pairs where their colliders are now.
@@ -91,12 +103,23 @@ impl<const D: usize> PairSource<D, Pose<D>> for Resting<'_, D> {
 
     #[inline(always)]
     fn get(&self, position: usize) -> Option<Placed<'_, D, Pose<D>>> {
-        Some(self.sides.finder(self.slots).placed(self.sides.pairs[position]))
+        let (finder, pair) = (self.sides.finder(self.slots), self.sides.pairs[position]);
+        Some(
+            self.sides
+                .poses
+                .get(position)
+                .map_or_else(|| finder.placed(pair), |it| finder.placed_at(pair, it)),
+        )
     }
 
     fn load<'a>(&'a self, loaded: &mut LoadedPairs<'a, D, Pose<D>>) -> Option<()> {
         let (finder, pairs) = (self.sides.finder(self.slots), &self.sides.pairs[..]);
-        loaded.fill(pairs.len(), move |position| Some(finder.placed(pairs[position])))
+        match &self.sides.poses[..] {
+            [] => loaded.fill(pairs.len(), move |position| Some(finder.placed(pairs[position]))),
+            poses => {
+                loaded.fill(pairs.len(), move |at| Some(finder.placed_at(pairs[at], &poses[at])))
+            }
+        }
     }
 }
 
@@ -114,9 +137,10 @@ impl<const D: usize> PairSource<D, Sweep<D>> for Swept<'_, D> {
 
     #[inline(always)]
     fn get(&self, position: usize) -> Option<Placed<'_, D, Sweep<D>>> {
-        let sweeps = &self.sweeps[position];
-        let (finder, sides) = (self.sides.finder(self.slots), self.sides.pairs[position]);
-        let side = |side: usize| (finder.shape(sides[side]), &sweeps[side]);
-        Some([side(0), side(1)])
+        Some(
+            self.sides
+                .finder(self.slots)
+                .placed_at(self.sides.pairs[position], &self.sweeps[position]),
+        )
     }
 }

@@ -13,7 +13,7 @@ use collide8_geometry::{Aabb, CastOptions, Pose, QueryError, ShapeHit, StartPoli
 use super::setting::Setting;
 use super::welded::is_with_level;
 use crate::world::event::SweptContact;
-use crate::world::state::Entry;
+use crate::world::state::{Entry, Frame};
 
 /// The share of its own thickness by which a collider may be led into what it slides along.
 const SLACK: f32 = 0.125;
@@ -41,16 +41,21 @@ pub fn swept_hit<const D: usize>(
     if entry.has(Entry::SENSOR) || starts_apart && !is_welded && !has_seams {
         return starts_apart.then_some(touch);
     }
-    let (shapes, sweeps) = (ids.map(|id| slots.shapes.get(id)), pair.map(|slot| slots.sweep(slot)));
+    let (shapes, sweeps) = (ids.map(|id| slots.shapes.get(id)), slots.sweeps(entry.a, entry.b));
     let steps = sweeps.map(|it| Vector(it.end().position()) - Vector(it.start().position()));
-    let way = Way { setting, entry, is_welded, shapes: [&shapes[0], &shapes[1]], sweeps, steps };
+    let hit = Frame::with(slots, slots.far_start(pair[0]).filter(|_| is_welded), |frame| {
+        let shapes = [&*shapes[0], &*shapes[1]];
+        Way { setting, frame, entry, is_welded, shapes, sweeps, steps }.first_hit(touch)
+    });
     // A touch that cannot be looked into stands, so that nothing tunnels.
-    way.first_hit(touch).unwrap_or(starts_apart.then_some(touch))
+    hit.unwrap_or(starts_apart.then_some(touch))
 }
 
 /// A pair on its way from one update to the next.
 struct Way<'w, const D: usize> {
     setting: &'w Setting<'w, D>,
+    /// That of the sweeps, in which the level is seen.
+    frame: Frame<'w, D>,
     entry: &'w Entry,
     is_welded: bool,
     shapes: [&'w Shape<D>; 2],
@@ -206,6 +211,6 @@ impl<const D: usize> Welded<D> for Leg<'_, D> {
         region: &Aabb<D>,
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
-        self.way.setting.for_each_welded(self.way.entry.b, region, visit);
+        self.way.setting.for_each_welded((self.way.frame, self.way.entry.b), region, visit);
     }
 }

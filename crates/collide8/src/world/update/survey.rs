@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use collide8_batch::internal::buffer::{at_least, reserve_ahead, set_bits};
 use collide8_batch::internal::jobs::{plain_workers, share, threads_for};
-use collide8_geometry::internal::math::{Real, Vector, rotation_of};
+use collide8_geometry::internal::math::{Real, Vector, pose, rotation_of};
 use collide8_geometry::{Aabb, Pose};
 
 use super::sets::{Rank, Set};
@@ -123,9 +123,11 @@ pub fn survey<'s, const D: usize>(
     share(surveys, jobs, |survey, mut columns| {
         let words = &slots.changes.words()[columns.first / 64..][..columns.escaped.len()];
         for word in (0..words.len()).filter(|&word| words[word] != 0) {
-            survey.tally.slow += match columns.tight.is_empty() {
-                true => columns.bound_plainly(setting, word),
-                false => columns.bound_within_fat(setting, word, enlarges),
+            survey.tally.slow += match (columns.tight.is_empty(), slots.far.is_some()) {
+                (true, false) => columns.bound_plainly::<false>(setting, word),
+                (true, true) => columns.bound_plainly::<true>(setting, word),
+                (false, false) => columns.bound_within_fat::<false>(setting, word, enlarges),
+                (false, true) => columns.bound_within_fat::<true>(setting, word, enlarges),
             };
         }
         survey.add_escaped(setting, trees, &columns);
@@ -162,14 +164,17 @@ impl<'a, const D: usize> Group<'a, D> {
         &mut column[self.first % SLOTS_IN_A_JOB..][..self.tags.len()]
     }
 
-    /// The bounds of a changed slot, and whether it has only moved.
+    /// The bounds of a changed slot, and whether it has only moved. `FAR` is whether positions are `f64`.
     #[inline(always)]
-    fn bound(&self, bit: usize) -> (Aabb<D>, bool) {
+    fn bound<const FAR: bool>(&self, bit: usize) -> (Aabb<D>, bool) {
         let (&Setting { slots, margin, .. }, body) = (self.setting, &self.bodies[bit]);
         match self.tags[bit].flags & (Tag::ENABLED | Tag::UNDER_WAY) {
             0 => (Aabb::EMPTY, false),
             Tag::ENABLED => {
-                let bounds = slots.shapes.bounds(body.shape_id, &body.pose, margin);
+                let bounds = match FAR {
+                    true => slots.bounds(self.first + bit, margin),
+                    false => slots.shapes.bounds(body.shape_id, &body.pose, margin),
+                };
                 (bounds, self.edited >> bit & 1 == 0)
             }
             _ => (slots.swept_bounds(self.first + bit, margin), false),
@@ -181,13 +186,13 @@ impl<const D: usize> Columns<'_, D> {
     /// Bounds the changed slots of a word, in a world that has never enlarged any, so that all escape.
     /// It estimates how many are calm.
     #[inline(never)]
-    fn bound_plainly(&mut self, setting: &Setting<'_, D>, word: usize) -> usize {
+    fn bound_plainly<const FAR: bool>(&mut self, setting: &Setting<'_, D>, word: usize) -> usize {
         let group = Group::new(setting, self.first + 64 * word);
         let (fat, travels) = (group.part(self.fat), group.part(self.travels));
         let lowest = group.changed & group.changed.wrapping_neg();
         let (sampled, mut calm) = (group.changed & SAMPLED | lowest, 0);
         for bit in set_bits(group.changed) {
-            let (bounds, has_only_moved) = group.bound(bit);
+            let (bounds, has_only_moved) = group.bound::<FAR>(bit);
             if sampled >> bit & 1 == 1 {
                 calm += u32::from(has_only_moved & moves_under(CALM, &fat[bit], &bounds));
             }
@@ -200,19 +205,27 @@ impl<const D: usize> Columns<'_, D> {
 
     /// Bounds the changed slots of a word, finds those that escape, and counts the slow ones.
     #[inline(never)]
-    fn bound_within_fat(&mut self, setting: &Setting<'_, D>, word: usize, enlarges: bool) -> usize {
+    fn bound_within_fat<const FAR: bool>(
+        &mut self,
+        setting: &Setting<'_, D>,
+        word: usize,
+        enlarges: bool,
+    ) -> usize {
         let group = Group::new(setting, self.first + 64 * word);
         let (fat, travels) = (group.part(self.fat), group.part(self.travels));
         let (tight, poses) = (group.part(self.tight), group.part(self.poses));
         let (was_enlarged, mut slow) = (self.enlarged[word], 0u64);
         let mut escaped = 0;
         for bit in set_bits(group.changed) {
-            let ((bounds, has_only_moved), body) = (group.bound(bit), &group.bodies[bit]);
+            let ((bounds, has_only_moved), body) = (group.bound::<FAR>(bit), &group.bodies[bit]);
             let mut distance = if has_only_moved { UNKNOWN_TRAVEL } else { f32::INFINITY };
             let mut stays = false;
             if has_only_moved && was_enlarged >> bit & 1 == 1 {
                 let lever = setting.slots.shapes.lever(body.shape_id);
-                distance = travel(&poses[bit], &body.pose, lever);
+                distance = match FAR {
+                    true => far_travel(setting.slots, group.first + bit, lever),
+                    false => travel(&poses[bit], &body.pose, lever),
+                };
                 stays = holds(&fat[bit], &bounds);
             }
             if !stays {
@@ -267,6 +280,15 @@ fn travel<const D: usize>(from: &Pose<D>, to: &Pose<D>, lever: f32) -> f32 {
         (D - 1) as f32 * ((to.imaginary - from.imaginary).length_squared() + real * real).root();
     // The factor covers rotations that are not quite of unit length, and the term, squares that underflow.
     1.01 * (step.length() + chord * lever) + 1e-18 * (1.0 + lever)
+}
+
+/// The same since the last update, for a collider whose pose may hide a small step in its rounding.
+#[inline(always)]
+fn far_travel<const D: usize>(slots: &Slots<D>, slot: usize, lever: f32) -> f32 {
+    let Some(history) = &slots.history else { return UNKNOWN_TRAVEL };
+    let to = slots.far_pose(slot);
+    let from = history[slot].pose.relative_to(to.position());
+    travel(&from, &pose(Vector::ZERO, to.rotation), lever)
 }
 
 /// Gives the swept colliders their bounds at the ends of their ways.

@@ -19,7 +19,7 @@ use super::buried::for_each_buried;
 use super::outcomes::Outcomes;
 use super::setting::Setting;
 use crate::world::index::Index;
-use crate::world::state::{Entry, Slots, State, Tag};
+use crate::world::state::{Entry, Frame, Slots, State, Tag};
 
 /// The welded colliders that have changed since the last update.
 #[derive(Default)]
@@ -47,8 +47,9 @@ impl<const D: usize> ChangedWelds<D> {
         for (&slot, &now) in self.slots.iter().zip(&self.bounds) {
             let places = [slots.welds.old_bounds(slot).unwrap_or(Aabb::EMPTY), now];
             // The bounds of the bodies hold the other half of the margin.
-            let regions =
-                places.map(|it| if it.is_valid() { it.grown(padded(0.5 * *margin)) } else { it });
+            let regions = places.map(|it| {
+                if it.is_valid() { slots.loosened(&it.grown(padded(0.5 * *margin))) } else { it }
+            });
             let seekers = (0..).zip(regions).map(|(number, region)| (number, region, u64::MAX));
             let _ = index.trees.movable().meet(set, seekers, |region, body| {
                 if aabb::overlap(&regions[region as usize], &index.bounds.exact()[body as usize]) {
@@ -112,7 +113,7 @@ impl<const D: usize> Setting<'_, D> {
     /// Visits the colliders of the level that `body` can meet and whose bounds meet `region`.
     pub fn for_each_welded<'w>(
         &'w self,
-        body: u32,
+        (frame, body): (Frame<'w, D>, u32),
         region: &Aabb<D>,
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
@@ -120,14 +121,16 @@ impl<const D: usize> Setting<'_, D> {
         trees.for_each_welded(
             (self.set, slots),
             &|visit| self.changed_welds.iter().copied().for_each(visit),
-            region,
+            &frame.cover(region),
             |slot| {
                 let is_kept = || {
                     self.pair_filter
                         .is_none_or(|keeps| keeps(slots.identity(slot), slots.identity(body)))
                 };
-                if slots.filters_match(slot, body) && is_kept() {
-                    visit(slot, slots.welded(slot));
+                let may_meet =
+                    slots.filters_match(slot, body) && !slots.rules.keep_apart(slot, body);
+                if may_meet && frame.confirms(slot, region) && is_kept() {
+                    visit(slot, frame.welded(slot));
                 }
             },
         );
@@ -162,7 +165,14 @@ impl<const D: usize> WeldedPairs<D> {
             let ball = slots.bodies[slot as usize].shape_id.radius().map(dispatch::ball);
             self.bodies.push(Body { slot, pairs: first..first + own.len(), ball });
         }
-        let level = &Level { setting, pairs: self };
+        let origin = slots.far.as_ref().map(|far| far.origin);
+        Frame::with(slots, origin, |frame| {
+            self.answer(&Level { setting, frame, pairs: self }, outcomes)
+        });
+    }
+
+    fn answer(&self, level: &Level<'_, D>, outcomes: &mut Outcomes<D>) {
+        let setting = level.setting;
         dispatch::welded_manifolds(
             setting.set,
             level,
@@ -191,14 +201,22 @@ impl<const D: usize> WeldedPairs<D> {
 /// The level, as the bodies of one job meet it.
 struct Level<'l, const D: usize> {
     setting: &'l Setting<'l, D>,
+    frame: Frame<'l, D>,
     pairs: &'l WeldedPairs<D>,
+}
+
+impl<'l, const D: usize> Level<'l, D> {
+    /// With positions in `f64`, each body sees the level from its own.
+    fn frame_of(&self, position: usize) -> Frame<'l, D> {
+        self.frame.at(self.pairs.bodies[position].slot)
+    }
 }
 
 impl<const D: usize> Welded<D> for Level<'_, D> {
     fn body(&self, position: usize) -> Collider<'_, D, Pose<D>> {
         let (slots, Body { slot, ball, .. }) = (self.setting.slots, &self.pairs.bodies[position]);
-        let body = &slots.bodies[*slot as usize];
-        (ball.as_ref().unwrap_or_else(|| slots.shapes.shared(body.shape_id)), &body.pose)
+        let shared = || slots.shapes.shared(slots.bodies[*slot as usize].shape_id);
+        (ball.as_ref().unwrap_or_else(shared), self.frame_of(position).pose(*slot))
     }
 
     fn for_each_near<'w>(
@@ -207,8 +225,9 @@ impl<const D: usize> Welded<D> for Level<'_, D> {
         _: &Aabb<D>,
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
+        let frame = self.frame_of(position);
         for &(_, slot) in &self.pairs.pairs[self.pairs.bodies[position].pairs.clone()] {
-            visit(slot, self.setting.slots.welded(slot));
+            visit(slot, frame.welded(slot));
         }
     }
 
@@ -219,14 +238,17 @@ impl<const D: usize> Welded<D> for Level<'_, D> {
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
         let (slots, body) = (self.setting.slots, self.pairs.bodies[position].slot);
-        let bounds = slots.bounds(body as usize, self.setting.margin);
+        let frame = self.frame_of(position);
+        let bounds = frame.bounds(body, self.setting.margin);
+        let reach = slots.shapes.reach(slots.bodies[body as usize].shape_id);
         // A tile that is within the bounds but out of the body's reach has no pair.
-        let is_paired = bounds.union(region) == bounds && is_within_reach(slots, body, region);
+        let is_paired =
+            bounds.union(region) == bounds && is_within_reach(frame.pose(body), reach, region);
         if !is_paired {
-            return self.setting.for_each_welded(body, region, visit);
+            return self.setting.for_each_welded((frame, body), region, visit);
         }
         self.for_each_near(position, region, &mut |slot, member| {
-            if aabb::overlap(&slots.bounds(slot as usize, 0.0), region) {
+            if aabb::overlap(&frame.bounds(slot, 0.0), region) {
                 visit(slot, member);
             }
         });
@@ -234,10 +256,8 @@ impl<const D: usize> Welded<D> for Level<'_, D> {
 }
 
 /// Whether all of a region is as near to a collider's position as its shape reaches.
-fn is_within_reach<const D: usize>(slots: &Slots<D>, slot: u32, region: &Aabb<D>) -> bool {
-    let body = &slots.bodies[slot as usize];
+fn is_within_reach<const D: usize>(pose: &Pose<D>, reach: f32, region: &Aabb<D>) -> bool {
     let farthest =
-        |k: usize| (region.center()[k] - body.pose.position()[k]).abs() + region.half_extents()[k];
-    let reach = slots.shapes.reach(body.shape_id);
+        |k: usize| (region.center()[k] - pose.position()[k]).abs() + region.half_extents()[k];
     (0..D).map(|k| farthest(k) * farthest(k)).sum::<f32>() <= reach * reach
 }
