@@ -3,6 +3,8 @@
 mod bad_input;
 mod batches;
 mod bodies;
+mod characters;
+mod course;
 mod determinism;
 mod edits;
 mod events;
@@ -15,6 +17,7 @@ mod model_queries;
 mod nearness;
 mod one_way;
 mod panics;
+mod platforms;
 mod properties;
 mod queries;
 mod reuse;
