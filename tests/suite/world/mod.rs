@@ -2,11 +2,13 @@
 
 mod bad_input;
 mod batches;
+mod bodies;
 mod characters;
 mod course;
 mod determinism;
 mod edits;
 mod events;
+mod far;
 mod limits;
 mod memory;
 mod model;
@@ -19,6 +21,7 @@ mod platforms;
 mod properties;
 mod queries;
 mod reuse;
+mod roles;
 mod serde;
 mod setup;
 mod snapshots;

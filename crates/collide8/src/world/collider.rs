@@ -4,6 +4,8 @@ use collide8_batch::Shape;
 use collide8_geometry::internal::math::wide;
 use collide8_geometry::{Filter, Pose};
 
+use super::far_pose::FarPose;
+
 /// A shape with all that a [`World`](crate::World) keeps about it.
 ///
 /// ```
@@ -16,6 +18,7 @@ use collide8_geometry::{Filter, Pose};
 pub struct Collider<const D: usize> {
     pub(super) shape: Shape<D>,
     pub(super) pose: Pose<D>,
+    pub(super) far_pose: Option<FarPose<D>>,
     pub(super) filter: Filter,
     pub(super) user_data: u64,
     pub(super) one_way: Option<[f32; D]>,
@@ -33,6 +36,7 @@ impl<const D: usize> Collider<D> {
         Self {
             shape: shape.into(),
             pose: Pose::IDENTITY,
+            far_pose: None,
             filter: Filter::ALL,
             user_data: 0,
             one_way: None,
@@ -47,7 +51,13 @@ impl<const D: usize> Collider<D> {
     /// Places it.
     #[must_use]
     pub fn at(self, pose: Pose<D>) -> Self {
-        Self { pose, ..self }
+        Self { pose, far_pose: None, ..self }
+    }
+
+    /// Places it by a position in `f64`, whatever the world's [origin](crate::World::set_origin).
+    #[must_use]
+    pub fn at_far(self, pose: FarPose<D>) -> Self {
+        Self { pose: pose.relative_to([0.0; D]), far_pose: Some(pose), ..self }
     }
 
     /// Lets it meet only the colliders whose filters [match](Filter::matches) this one.
@@ -63,8 +73,7 @@ impl<const D: usize> Collider<D> {
         Self { user_data, ..self }
     }
 
-    /// Makes it part of the level: it never meets another fixed collider. It can still be moved. This
-    /// is chosen at insertion.
+    /// Makes it part of the level: it never meets another fixed collider. It can still be moved.
     #[must_use]
     pub fn fixed(self) -> Self {
         Self { is_fixed: true, ..self }
@@ -94,7 +103,7 @@ impl<const D: usize> Collider<D> {
         Self { is_welded: true, ..self.fixed() }
     }
 
-    /// Makes it a sensor: its pairs get events, but no manifolds. This is chosen at insertion.
+    /// Makes it a sensor: its pairs get events, but no manifolds.
     #[must_use]
     pub fn sensor(self) -> Self {
         Self { is_sensor: true, ..self }
@@ -142,6 +151,11 @@ impl<const D: usize> Collider<D> {
     /// Where it is.
     pub fn pose(&self) -> Pose<D> {
         self.pose
+    }
+
+    /// Where it is in `f64`, if it was [placed so](Self::at_far) or is from a world that keeps such positions.
+    pub fn far_pose(&self) -> Option<FarPose<D>> {
+        self.far_pose
     }
 
     /// Its layers.

@@ -5,6 +5,7 @@
 //! has changed, a `query` reads them, a `character` moves by queries, and a `snapshot` saves the state.
 
 mod api;
+mod bodies;
 mod character;
 mod collider;
 mod contact;
@@ -14,11 +15,15 @@ mod draw;
 mod edits;
 mod error;
 mod event;
+mod far;
 mod far_pose;
 mod handle;
+mod ignoring;
 mod index;
 mod one_way;
+mod own_entries;
 mod query;
+mod roles;
 mod snapshot;
 mod state;
 mod update;
@@ -30,7 +35,8 @@ pub use contact::ContactPair;
 pub use draw::{DrawOptions, Line, LineKind};
 pub use error::{CharacterError, WorldError};
 pub use event::{Event, EventKind, SweptHit};
-pub use handle::{Handle, Identity};
+pub use far_pose::FarPose;
+pub use handle::{BodyHandle, Handle, Identity};
 pub use query::{
     Query, QueryItem, QueryOverlap, QueryRecord, ShapeCast, Visits, WorldDistance, WorldHit,
     WorldManifold, WorldPart,
