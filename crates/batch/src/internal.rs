@@ -12,8 +12,7 @@ pub mod buffer {
 
 /// Work on the caller's thread pool, with results that do not depend on the pool.
 pub mod jobs {
-    #[cfg(feature = "std")]
-    pub use crate::jobs::on_this_thread;
+    pub use crate::executor::{DEFAULT, OneThread, SharedExecutor};
     pub use crate::jobs::{Joiner, concatenate, plain_workers, share, side_by_side, threads_for};
 }
 

@@ -1,97 +1,66 @@
-//! Spreading work over the caller's rayon pool, with results that do not depend on the pool.
+//! Spreading work over an executor, with results that do not depend on it.
 
 use alloc::vec::Vec;
-#[cfg(feature = "parallel")]
+#[cfg(feature = "std")]
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
+#[cfg(not(feature = "std"))]
+use spin::mutex::{SpinMutex as Mutex, SpinMutexGuard as MutexGuard};
+
+use crate::executor::Executor;
+
+/// More threads than this would only take memory.
+const MAX_THREADS: usize = 1024;
 
 /// How many threads to use. Waking one costs about as much as `worth_a_thread` items of `work`.
-pub fn threads_for(work: usize, worth_a_thread: usize) -> usize {
+pub fn threads_for(executor: &dyn Executor, work: usize, worth_a_thread: usize) -> usize {
     let useful = work / worth_a_thread;
     // Small inputs must not even start the global pool.
-    if useful < 2 { 1 } else { useful.min(pool_size()) }
+    if useful < 2 { 1 } else { useful.min(executor.workers().clamp(1, MAX_THREADS)) }
 }
 
 /// Workers that need no scratch, so that the list of them takes no memory.
-pub fn plain_workers(work: usize, worth_a_thread: usize) -> Vec<()> {
-    alloc::vec![(); threads_for(work, worth_a_thread)]
-}
-
-#[cfg(feature = "std")]
-std::thread_local! {
-    static STAYS_ON_THIS_THREAD: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
-}
-
-/// Does `work` without the pool. Work under a lock must: a thread that waits for the pool takes on
-/// other jobs meanwhile, and one of those may want the same lock.
-#[cfg(feature = "std")]
-pub fn on_this_thread<R>(work: impl FnOnce() -> R) -> R {
-    struct Restore(bool);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            STAYS_ON_THIS_THREAD.set(self.0);
-        }
-    }
-    let _restore = Restore(STAYS_ON_THIS_THREAD.replace(true));
-    work()
-}
-
-fn pool_size() -> usize {
-    #[cfg(feature = "parallel")]
-    return if STAYS_ON_THIS_THREAD.get() { 1 } else { rayon::current_num_threads() };
-    #[cfg(not(feature = "parallel"))]
-    return 1;
+pub fn plain_workers(executor: &dyn Executor, work: usize, worth_a_thread: usize) -> Vec<()> {
+    alloc::vec![(); threads_for(executor, work, worth_a_thread)]
 }
 
 /// Does every job, on as many threads as there are `workers`, each with one of them as its scratch.
+///
+/// Each thread takes the next job until none is left, so one alone can do them all.
 pub fn share<W: Send, J>(
+    executor: &dyn Executor,
     workers: &mut [W],
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut W, J) + Sync,
 ) {
-    #[cfg(feature = "parallel")]
-    if workers.len() > 1 {
-        let (count, jobs, workers) =
-            (workers.len(), Mutex::new(jobs), Mutex::new(workers.iter_mut()));
-        let next = || lock(&jobs).next();
-        return in_parallel(count, &|| {
-            let Some(worker) = lock(&workers).next() else { return };
-            while let Some(job) = next() {
-                work(worker, job);
-            }
-        });
+    if let [worker] = workers {
+        return jobs.for_each(|job| work(worker, job));
     }
-    jobs.for_each(|job| work(&mut workers[0], job));
+    let (count, jobs, workers) = (workers.len(), Mutex::new(jobs), Mutex::new(workers.iter_mut()));
+    let next = || lock(&jobs).next();
+    run_all(executor, count, &|_| {
+        let Some(worker) = lock(&workers).next() else { return };
+        while let Some(job) = next() {
+            work(worker, job);
+        }
+    });
 }
 
-/// Calls `work` so many times, side by side. It is not generic, so rayon's code is compiled once.
-#[cfg(feature = "parallel")]
-fn in_parallel(count: usize, work: &(dyn Fn() + Sync)) {
-    (0..count).into_par_iter().for_each(|_| work());
+fn run_all(executor: &dyn Executor, count: usize, thread: &(dyn Fn(usize) + Sync)) {
+    executor.run(count, thread);
+    // If the executor has run none, as a pool that is shutting down may not, no work is lost.
+    thread(count);
 }
 
-/// Does two things, side by side if there is more than one thread.
+/// Does two things, side by side in rayon's pool. Each may share out jobs of its own.
 pub fn side_by_side<A: Send, B: Send>(
-    threads: usize,
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    match threads {
-        #[cfg(feature = "parallel")]
-        2.. => rayon::join(first, second),
-        _ => (first(), second()),
-    }
-}
-
-/// The same for two jobs of one kind.
-pub fn both<J: Send, R: Send>(
-    threads: usize,
-    [a, b]: [J; 2],
-    work: impl Fn(J) -> R + Sync,
-) -> [R; 2] {
-    side_by_side(threads, || work(a), || work(b)).into()
+    #[cfg(feature = "parallel")]
+    return rayon::join(first, second);
+    #[cfg(not(feature = "parallel"))]
+    return (first(), second());
 }
 
 /// Results that can be made in parts and joined.
@@ -111,7 +80,6 @@ impl<T: Send> Joinable for Vec<T> {
 ///
 /// Only the parts that finish out of turn wait, so the results are never held twice over.
 #[derive(Default)]
-#[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "one thread joins nothing"))]
 pub struct Joiner<T> {
     spare: Vec<T>,
     waiting: Vec<Option<T>>,
@@ -121,28 +89,29 @@ impl<T: Joinable> Joiner<T> {
     /// As [`share`] for jobs `0..count`, each of which appends to the results that it is given.
     pub fn share<W: Send>(
         &mut self,
+        executor: &dyn Executor,
         workers: &mut [W],
         count: usize,
         results: &mut T,
         work: impl Fn(&mut W, usize, &mut T) + Sync,
     ) {
-        self.share_each(workers, 0..count, results, work);
+        self.share_each(executor, workers, 0..count, results, work);
     }
 
     /// The same for jobs that are more than their numbers.
     pub fn share_each<W: Send, J>(
         &mut self,
+        executor: &dyn Executor,
         workers: &mut [W],
         jobs: impl ExactSizeIterator<Item = J> + Send,
         results: &mut T,
         work: impl Fn(&mut W, J, &mut T) + Sync,
     ) {
-        #[cfg(feature = "parallel")]
         if workers.len() > 1 && jobs.len() > 1 {
             self.waiting.clear();
             self.waiting.resize_with(jobs.len() + 1, || None);
             let state = Mutex::new((self, results, 0));
-            return share(workers, jobs.enumerate(), |worker, (number, job)| {
+            return share(executor, workers, jobs.enumerate(), |worker, (number, job)| {
                 let mut part = lock(&state).0.spare.pop().unwrap_or_default();
                 work(worker, job, &mut part);
                 let (joiner, results, joined) = &mut *lock(&state);
@@ -158,14 +127,17 @@ impl<T: Joinable> Joiner<T> {
     }
 }
 
-/// A poisoned lock means that another job panicked, which rayon passes on to the caller.
-#[cfg(feature = "parallel")]
+/// A poisoned lock means that another job panicked, which the executor passes on to the caller.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    #[cfg(feature = "std")]
+    return mutex.lock().unwrap_or_else(PoisonError::into_inner);
+    #[cfg(not(feature = "std"))]
+    return mutex.lock();
 }
 
 /// Makes `whole` all the `runs` in a row, copying on many threads if they are long.
 pub fn concatenate<'a, T: Copy + Send + Sync + 'a>(
+    executor: &dyn Executor,
     whole: &mut Vec<T>,
     runs: impl Iterator<Item = &'a [T]> + Clone + Send,
 ) {
@@ -177,6 +149,6 @@ pub fn concatenate<'a, T: Copy + Send + Sync + 'a>(
     whole.resize(len, filler);
     let mut rest = &mut whole[..];
     let jobs = runs.map_while(move |run| Some((rest.split_off_mut(..run.len())?, run)));
-    let workers = &mut plain_workers(len * size_of::<T>(), BYTES_WORTH_A_THREAD);
-    share(workers, jobs, |(), (place, run)| place.copy_from_slice(run));
+    let workers = &mut plain_workers(executor, len * size_of::<T>(), BYTES_WORTH_A_THREAD);
+    share(executor, workers, jobs, |(), (place, run)| place.copy_from_slice(run));
 }

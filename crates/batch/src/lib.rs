@@ -18,6 +18,7 @@ mod buffer;
 mod bvh;
 mod columns;
 mod error;
+mod executor;
 mod jobs;
 mod kernels;
 #[allow(unsafe_code)]
@@ -35,6 +36,7 @@ pub mod internal;
 pub use bvh::{Bvh, BvhHit, CastGoal};
 pub use columns::{BitMask, ColumnVec, Columns, Contacts, Element, Hits, ResultElement, Results};
 pub use error::BatchError;
+pub use executor::Executor;
 pub use kernels::{Batch, Meets};
 pub use lanes::InstructionSet;
 pub use narrow::{Answers, Colliders, PairList, PairManifold, Shape};

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::buffer::{at_least, reserved};
+use crate::executor::Executor;
 use crate::jobs::{share, threads_for};
 
 const KEYS_IN_A_CHUNK: usize = 8192;
@@ -49,9 +50,14 @@ impl Buckets {
     }
 
     /// Adds a key for each item. `make_keys` turns a run of them into as many keys.
-    pub fn add<T: Sync>(&mut self, items: &[T], make_keys: impl Fn(&[T], &mut [u64]) + Sync) {
+    pub fn add<T: Sync>(
+        &mut self,
+        executor: &dyn Executor,
+        items: &[T],
+        make_keys: impl Fn(&[T], &mut [u64]) + Sync,
+    ) {
         let (first, shift, width) = (self.len, self.shift, self.count + 1);
-        let threads = threads_for(items.len(), KEYS_WORTH_A_THREAD);
+        let threads = threads_for(executor, items.len(), KEYS_WORTH_A_THREAD);
         let shared = items.len().div_ceil(threads).clamp(1, KEYS_IN_A_CHUNK);
         let size = items.len().div_ceil(MOST_CHUNKS).max(shared);
         let known = self.starts.len();
@@ -61,12 +67,17 @@ impl Buckets {
         let keys = reserved(&mut self.keys, self.len)[first..].chunks_mut(size);
         let chunks = items.chunks(size).zip(keys).zip(self.starts[known..].chunks_mut(width));
         let workers = at_least(&mut self.unsorted, threads);
-        share(workers, chunks.enumerate(), |unsorted, (chunk, ((items, keys), starts))| {
-            let unsorted = reserved(unsorted, items.len());
-            make_keys(items, unsorted);
-            distribute(unsorted, keys, &mut starts[1..], |key| (key >> shift) as usize);
-            starts.iter_mut().for_each(|start| *start += (first + chunk * size) as u32);
-        });
+        share(
+            executor,
+            workers,
+            chunks.enumerate(),
+            |unsorted, (chunk, ((items, keys), starts))| {
+                let unsorted = reserved(unsorted, items.len());
+                make_keys(items, unsorted);
+                distribute(unsorted, keys, &mut starts[1..], |key| (key >> shift) as usize);
+                starts.iter_mut().for_each(|start| *start += (first + chunk * size) as u32);
+            },
+        );
         for starts in self.starts[known..].chunks(width) {
             self.before.iter_mut().zip(starts).for_each(|(sum, start)| *sum += start - starts[0]);
         }

@@ -43,7 +43,7 @@ mod world;
 
 pub use collide8_batch::{
     Answers, Batch, BatchError, BitMask, Bvh, BvhHit, CastGoal, Colliders, ColumnVec, Columns,
-    Contacts, Element, Hits, InstructionSet, Meets, PairList, PairManifold, Primitive,
+    Contacts, Element, Executor, Hits, InstructionSet, Meets, PairList, PairManifold, Primitive,
     ResultElement, Results, Shape, SweepAndPrune,
 };
 pub use collide8_geometry::{

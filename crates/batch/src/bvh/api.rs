@@ -1,9 +1,11 @@
 //! The public face of the tree.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::ControlFlow;
 
+use crate::executor::{Executor, SharedExecutor};
 use collide8_geometry::{Aabb, Moving, Pair, Ray};
 
 use super::build_tree::MAX_ITEMS;
@@ -39,6 +41,7 @@ pub struct Bvh<const D: usize> {
     pub(crate) tree: Tree<D>,
     len: usize,
     instruction_set: InstructionSet,
+    executor: SharedExecutor,
 }
 
 impl<const D: usize> Bvh<D> {
@@ -55,13 +58,23 @@ impl<const D: usize> Bvh<D> {
         Ok(Self::of(boxes))
     }
 
+    /// As [`new`](Self::new), built on an executor, which then casts its rays too.
+    pub fn new_with(boxes: &[Aabb<D>], executor: Arc<dyn Executor>) -> Result<Self, BatchError> {
+        check_count(boxes.len(), Self::MAX_BOXES)?;
+        Ok(Self::built_on(boxes, SharedExecutor::new(Some(executor))))
+    }
+
     /// As [`new`](Self::new), for boxes that are known to be few enough.
     pub(crate) fn of(boxes: &[Aabb<D>]) -> Self {
-        let mut tree = precompiled!(|boxes: &[Aabb<D>]| -> Tree<D> {
-            Groups::new(boxes.iter().copied()).into_boxes()
-        })(boxes);
+        Self::built_on(boxes, SharedExecutor::default())
+    }
+
+    fn built_on(boxes: &[Aabb<D>], executor: SharedExecutor) -> Self {
+        let mut tree = precompiled!(|executor: &dyn Executor, boxes: &[Aabb<D>]| -> Tree<D> {
+            Groups::new(executor, boxes.iter().copied()).into_boxes()
+        })(&*executor, boxes);
         fit(&mut tree, boxes);
-        Self { tree, len: boxes.len(), instruction_set: InstructionSet::best() }
+        Self { tree, len: boxes.len(), instruction_set: InstructionSet::best(), executor }
     }
 
     /// The same tree, to be searched in other instructions than the best.
@@ -215,7 +228,7 @@ impl<const D: usize> Bvh<D> {
         self.find(Target::Near(*aabb, max_distance), &mut visit)
     }
 
-    /// Casts rays at the boxes themselves, in the caller's rayon pool if there are many.
+    /// Casts rays at the boxes themselves, on many threads if there are many.
     ///
     /// `hits` gets an entry for each ray, in order: a box's index and, bit for bit, the hit that
     /// [`aabb::cast_ray`](collide8_scalar::aabb::cast_ray) gives on it. An invalid ray misses.
@@ -234,7 +247,7 @@ impl<const D: usize> Bvh<D> {
                       rays: &[Ray<D>],
                       goal: CastGoal,
                       hits: &mut Vec<Option<BvhHit<D>>>| {
-            share_rays(rays, hits, None, |rays, answers| {
+            share_rays(&*bvh.executor, rays, hits, None, |rays, answers| {
                 bvh.instruction_set.run(AtBoxes { tree: &bvh.tree, rays, goal, answers });
             });
         })(self, rays, goal, hits);

@@ -10,10 +10,12 @@
 //! ```
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use arrayvec::ArrayVec;
 
 use super::split::{self, Extent, Item, surface};
+use crate::executor::Executor;
 use crate::jobs;
 use crate::lanes::LANES;
 
@@ -28,6 +30,8 @@ pub const MAX_DEPTH: usize = MAX_SAH_DEPTH + (MAX_ITEMS / LANES).ilog2() as usiz
 
 /// Building over this many boxes takes about as long as waking a thread.
 const WORTH_A_THREAD: usize = 2048;
+/// Subtrees differ in size, so each thread gets several.
+const SUBTREES_FOR_A_THREAD: usize = 4;
 
 /// A run of items: a group of up to eight, or two halves.
 pub struct BuildTree {
@@ -48,8 +52,52 @@ struct Subtree {
 
 impl BuildTree {
     /// Reorders `items` so that each subtree is a run of them.
-    pub fn new<const D: usize>(items: &mut [Item]) -> Self {
-        Self::at_depth::<D>(items, 0).0
+    pub fn new<const D: usize>(executor: &dyn Executor, items: &mut [Item]) -> Self {
+        let threads = jobs::threads_for(executor, items.len(), WORTH_A_THREAD);
+        if threads == 1 {
+            return Self::at_depth::<D>(items, 0).0;
+        }
+        let most = items.len() / (SUBTREES_FOR_A_THREAD * threads);
+        let workers = &mut alloc::vec![(); threads];
+        Self::in_rounds::<D>((executor, workers), alloc::vec![(items, 0)], most).swap_remove(0).0
+    }
+
+    /// The subtree of each run at its depth. Each round cuts the runs of over `most` items, so that no job
+    /// starts another, and the last builds all that is below.
+    fn in_rounds<const D: usize>(
+        (executor, workers): (&dyn Executor, &mut [()]),
+        mut runs: Vec<(&mut [Item], usize)>,
+        most: usize,
+    ) -> Vec<(Self, Subtree)> {
+        let is_long = |items: &[Item]| items.len() > most.max(LANES);
+        if !runs.iter().any(|(items, _)| is_long(items)) {
+            let mut built = Vec::from_iter(runs.iter().map(|_| None));
+            jobs::share(executor, workers, runs.into_iter().zip(&mut built), |(), (run, built)| {
+                *built = Some(Self::at_depth::<D>(run.0, run.1));
+            });
+            return built.into_iter().flatten().collect();
+        }
+        let mut middles = alloc::vec![None; runs.len()];
+        let long = runs.iter_mut().zip(&mut middles).filter(|(run, _)| is_long(run.0));
+        jobs::share(executor, workers, long, |(), ((items, depth), middle)| {
+            *middle = Some(cut::<D>(items, *depth));
+        });
+        let mut halves = Vec::new();
+        for ((items, depth), middle) in runs.into_iter().zip(&middles) {
+            match middle {
+                Some(middle) => {
+                    let (first, second) = items.split_at_mut(*middle);
+                    halves.extend([(first, depth + 1), (second, depth + 1)]);
+                }
+                None => halves.push((items, depth)),
+            }
+        }
+        let mut built = Self::in_rounds::<D>((executor, workers), halves, most).into_iter();
+        let joined = middles.iter().filter_map(|middle| match middle {
+            Some(_) => Some(Self::joined::<D>(built.next()?, built.next()?)),
+            None => built.next(),
+        });
+        joined.collect()
     }
 
     fn at_depth<const D: usize>(items: &mut [Item], depth: usize) -> (Self, Subtree) {
@@ -59,14 +107,17 @@ impl BuildTree {
             let group = Self { len, groups: 1, halves: None, first_lanes: [0; LANES] };
             return (group, Subtree { extent, costs: [0.0; LANES] });
         }
-        let middle = (depth < MAX_SAH_DEPTH).then(|| split::by_surface::<D>(items)).flatten();
-        let middle = middle.unwrap_or_else(|| split::in_half(items));
+        let middle = cut::<D>(items, depth);
         let (first, second) = items.split_at_mut(middle);
-        let [(first, a), (second, b)] =
-            jobs::both(jobs::threads_for(len, WORTH_A_THREAD), [first, second], |half| {
-                Self::at_depth::<D>(half, depth + 1)
-            });
+        let first = Self::at_depth::<D>(first, depth + 1);
+        Self::joined::<D>(first, Self::at_depth::<D>(second, depth + 1))
+    }
 
+    #[inline(always)]
+    fn joined<const D: usize>(
+        (first, a): (Self, Subtree),
+        (second, b): (Self, Subtree),
+    ) -> (Self, Subtree) {
         let (mut costs, mut first_lanes) = ([f64::INFINITY; LANES], [0; LANES]);
         for i in 1..LANES {
             for lanes_of_first in 1..=i {
@@ -85,7 +136,7 @@ impl BuildTree {
                 (costs[i], first_lanes[i]) = (costs[0], 0);
             }
         }
-        let groups = first.groups + second.groups;
+        let (len, groups) = (first.len + second.len, first.groups + second.groups);
         let halves = Some(Box::new([first, second]));
         (Self { len, groups, halves, first_lanes }, Subtree { extent, costs })
     }
@@ -110,4 +161,10 @@ impl BuildTree {
             _ => children.push(self),
         }
     }
+}
+
+/// Reorders a run into two halves, and gives the length of the first.
+fn cut<const D: usize>(items: &mut [Item], depth: usize) -> usize {
+    let middle = (depth < MAX_SAH_DEPTH).then(|| split::by_surface::<D>(items)).flatten();
+    middle.unwrap_or_else(|| split::in_half(items))
 }

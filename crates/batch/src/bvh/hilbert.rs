@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::ops::Range;
 
+use crate::executor::Executor;
 use collide8_geometry::Aabb;
 use collide8_geometry::internal::math::{Real, Vector};
 
@@ -31,6 +32,7 @@ impl HilbertSorter {
     /// Reorders `numbers`, which index `boxes`.
     pub fn sort<const D: usize>(
         &mut self,
+        executor: &dyn Executor,
         numbers: &mut [u32],
         boxes: &[Aabb<D>],
         buckets: &mut Buckets,
@@ -43,19 +45,20 @@ impl HilbertSorter {
         let code_bits = grid.bits * D as u32;
         let bucket_bits = MOST_BUCKET_BITS.min((numbers.len() / BOXES_IN_A_JOB + 1).ilog2() * 2);
         buckets.reset(1 << bucket_bits, 32 + code_bits - bucket_bits);
-        buckets.add(numbers, |numbers, keys| {
+        buckets.add(executor, numbers, |numbers, keys| {
             keys.iter_mut().zip(numbers).for_each(|(key, &number)| *key = number.into());
             grid.encode(keys, boxes);
         });
         buckets.cut(BOXES_IN_A_JOB, |_| 0, &mut self.runs);
 
-        let sorters = at_least(&mut self.sorters, threads_for(numbers.len(), BOXES_WORTH_A_THREAD));
+        let sorters =
+            at_least(&mut self.sorters, threads_for(executor, numbers.len(), BOXES_WORTH_A_THREAD));
         let (buckets, mut rest) = (&*buckets, numbers);
         let jobs = self
             .runs
             .iter()
             .map_while(move |run| Some((run, rest.split_off_mut(..buckets.len_of(run.clone()))?)));
-        share(sorters, jobs, |sorter, (run, numbers)| {
+        share(executor, sorters, jobs, |sorter, (run, numbers)| {
             let keys = sorter.sorted(buckets, run.clone(), 32);
             refine(keys, boxes, MOST_REFINEMENTS);
             numbers.iter_mut().zip(keys).for_each(|(number, key)| *number = *key as u32);

@@ -8,6 +8,7 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
+use crate::executor::Executor;
 use arrayvec::ArrayVec;
 use collide8_geometry::Ray;
 
@@ -168,6 +169,7 @@ fn cast_with_full_stack<L: Lanes, T: RayTarget<D>, const D: usize>(
 
 /// Fills `answers` with one for each ray, a run of rays at a time, on several threads if it pays.
 pub fn share_rays<A: Clone + Send, const D: usize>(
+    executor: &dyn Executor,
     rays: &[Ray<D>],
     answers: &mut Vec<A>,
     miss: A,
@@ -175,8 +177,8 @@ pub fn share_rays<A: Clone + Send, const D: usize>(
 ) {
     answers.resize(rays.len(), miss);
     let parts = rays.chunks(JOB_SIZE).zip(answers.chunks_mut(JOB_SIZE));
-    let mut workers = jobs::plain_workers(rays.len(), JOB_SIZE);
-    jobs::share(&mut workers, parts, |(), (rays, answers)| cast(rays, answers));
+    let mut workers = jobs::plain_workers(executor, rays.len(), JOB_SIZE);
+    jobs::share(executor, &mut workers, parts, |(), (rays, answers)| cast(rays, answers));
 }
 
 /// A run of rays at a tree of solid boxes.

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::executor::Executor;
 use collide8_geometry::Aabb;
 
 use super::build_tree::BuildTree;
@@ -23,10 +24,10 @@ pub struct Groups<const D: usize> {
 
 impl<const D: usize> Groups<D> {
     /// There may be up to [`MAX_ITEMS`](super::build_tree::MAX_ITEMS) boxes.
-    pub fn new(boxes: impl Iterator<Item = Aabb<D>>) -> Self {
+    pub fn new(executor: &dyn Executor, boxes: impl Iterator<Item = Aabb<D>>) -> Self {
         let mut items: Vec<Item> =
             boxes.enumerate().map(|(index, aabb)| Item::new(index as u32, &aabb)).collect();
-        Self { build_tree: BuildTree::new::<D>(&mut items), items }
+        Self { build_tree: BuildTree::new::<D>(executor, &mut items), items }
     }
 
     pub fn count(&self) -> usize {

@@ -4,6 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
+use crate::executor::Executor;
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{Aabb, TriangleMesh};
@@ -29,12 +30,13 @@ struct Unscaled {
 }
 
 impl Mesh {
-    pub fn new(geometry: TriangleMesh) -> Self {
+    pub fn new(executor: &dyn Executor, geometry: TriangleMesh) -> Self {
         let (vertices, indices) = (geometry.vertices(), geometry.indices());
         let corners = |[a, b, c]: [u32; 3]| {
             [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
         };
         let groups = Groups::new(
+            executor,
             indices.iter().map(|&triangle| LocalPiece::Facet(corners(triangle)).bounds()),
         );
         let mut packets = Vec::with_capacity(groups.count());

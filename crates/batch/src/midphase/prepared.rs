@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
+use crate::executor::{DEFAULT, Executor};
 use collide8_geometry::internal::math::{Vector, resized, resized_box};
 use collide8_geometry::internal::results;
 use collide8_geometry::internal::shapes::{
@@ -42,9 +43,15 @@ pub struct Surface {
     pub has_materials: bool,
 }
 
+impl Prepared<3> {
+    pub fn of_mesh(executor: &dyn Executor, mesh: TriangleMesh) -> Self {
+        Self(Form::Mesh(Mesh::new(executor, mesh)))
+    }
+}
+
 impl From<TriangleMesh> for Prepared<3> {
     fn from(mesh: TriangleMesh) -> Self {
-        Self(Form::Mesh(Mesh::new(mesh)))
+        Self::of_mesh(DEFAULT, mesh)
     }
 }
 

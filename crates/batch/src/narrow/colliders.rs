@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, Ordering};
 
+use crate::executor::{DEFAULT, Executor};
 use collide8_geometry::{
     Aabb, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold,
     Penetration, Pose, QueryError, Ray, ShapeHit, SignedDistance, Sweep,
@@ -60,6 +61,7 @@ pub struct Colliders<'a, const D: usize, P = Pose<D>> {
     table: Table<'a, D, P>,
     instruction_set: InstructionSet,
     goal: CastGoal,
+    executor: &'a dyn Executor,
 }
 
 impl<const D: usize, P> Clone for Colliders<'_, D, P> {
@@ -79,6 +81,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
             table: Table { shapes, shape_indices: None, placements },
             instruction_set: InstructionSet::best(),
             goal: CastGoal::Closest,
+            executor: DEFAULT,
         })
     }
 
@@ -91,13 +94,24 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
     ) -> Result<Self, BatchError> {
         check_length("the list of poses", placements.len(), shape_indices.len())?;
         let table = Table { shapes, shape_indices: Some(shape_indices), placements };
-        Ok(Self { table, instruction_set: InstructionSet::best(), goal: CastGoal::Closest })
+        Ok(Self {
+            table,
+            instruction_set: InstructionSet::best(),
+            goal: CastGoal::Closest,
+            executor: DEFAULT,
+        })
     }
 
     /// The same colliders, to be tested in other instructions than the best.
     #[must_use]
     pub fn with_instruction_set(self, instruction_set: InstructionSet) -> Self {
         Self { instruction_set, ..self }
+    }
+
+    /// The same colliders, whose long lists are shared out on an executor in place of rayon.
+    #[must_use]
+    pub fn with_executor(self, executor: &'a dyn Executor) -> Self {
+        Self { executor, ..self }
     }
 
     /// The same colliders, whose rays and shape casts give this kind of hit on a large shape. They
@@ -138,8 +152,8 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
         let is_out_of_range = AtomicBool::new(false);
         let size = self.table.job_size(pairs, others);
         let parts = list.chunks(size).zip(answers.chunks_mut(size)).enumerate();
-        let workers = &mut jobs::plain_workers(pairs.len(), size);
-        jobs::share(workers, parts, |(), (job, (list, answers))| {
+        let workers = &mut jobs::plain_workers(self.executor, pairs.len(), size);
+        jobs::share(self.executor, workers, parts, |(), (job, (list, answers))| {
             if answer_job(job * size, list, answers).is_none() {
                 is_out_of_range.store(true, Ordering::Relaxed);
             }
@@ -327,8 +341,8 @@ where
         let old_capacity = found.capacity();
         found.clear();
         let size = self.table.job_size(list.pairs, Others::Colliders);
-        let workers = &mut jobs::plain_workers(list.pairs.len(), size);
-        joiner.share_each(workers, list.chunks(size), found, |(), job, found| {
+        let workers = &mut jobs::plain_workers(self.executor, list.pairs.len(), size);
+        joiner.share_each(self.executor, workers, list.chunks(size), found, |(), job, found| {
             let source = ColliderPairs { table: self.table, pairs: job.pairs };
             append_manifolds(self.instruction_set, &source, job.caches, margin, found);
         });

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
+use crate::executor::Executor;
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::{OwnedShape, SharedSupport, Voxels, leaves_of};
 use collide8_geometry::{
@@ -442,6 +443,12 @@ impl From<TriangleMesh> for Shape<3> {
 }
 
 impl Shape<3> {
+    /// As `Shape::from(mesh)`, with its tree built on an executor in place of rayon.
+    pub fn from_mesh_with(mesh: TriangleMesh, executor: &dyn Executor) -> Self {
+        let prepared = Prepared::of_mesh(executor, mesh.clone());
+        Self::composite(OwnedShape::Mesh(mesh.into()), prepared, Vec::new())
+    }
+
     /// The shape of `mesh`. If that is a clone of this shape's mesh, with whatever scale, sides and
     /// materials, it shares this shape's tree and takes no time to make.
     ///

@@ -1,5 +1,6 @@
 //! Many rays at one shape.
 
+use crate::executor::DEFAULT;
 use collide8_geometry::{Hit, Pose, Ray};
 use collide8_scalar::{Dim, Dimension};
 
@@ -40,7 +41,7 @@ where
                       rays: &[Ray<D>],
                       goal: CastGoal,
                       hits: &mut Answers<Option<Hit<D>>>| {
-            share_rays(rays, hits, Ok(None), |rays, answers| {
+            share_rays(DEFAULT, rays, hits, Ok(None), |rays, answers| {
                 rays_at_composite(InstructionSet::best(), shape, pose, rays, goal, answers);
             });
         })(self, pose, rays, goal, hits);

@@ -1,9 +1,11 @@
 //! The public face of the sweep.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::sync::atomic::AtomicUsize;
 
+use crate::executor::{Executor, SharedExecutor};
 use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Aabb, Ball, Filter, Pair};
 use collide8_scalar::{Dim, Dimension};
@@ -46,6 +48,7 @@ use crate::precompiled;
 pub struct SweepAndPrune<const D: usize> {
     pair_limit: usize,
     instruction_set: InstructionSet,
+    executor: SharedExecutor,
     memory: Memory<D>,
     bounds: Vec<Aabb<D>>,
     particles: particles::Memory<D>,
@@ -67,6 +70,7 @@ impl<const D: usize> SweepAndPrune<D> {
             SweepAndPrune {
                 pair_limit,
                 instruction_set: InstructionSet::best(),
+                executor: SharedExecutor::default(),
                 memory: Memory::default(),
                 bounds: Vec::new(),
                 particles: particles::Memory::default(),
@@ -91,6 +95,11 @@ impl<const D: usize> SweepAndPrune<D> {
     /// Runs in other instructions than the best, with the same results.
     pub fn set_instruction_set(&mut self, instruction_set: InstructionSet) {
         self.instruction_set = instruction_set;
+    }
+
+    /// Shares out its work on an executor, or with `None` in rayon's pool again. Clones keep it.
+    pub fn set_executor(&mut self, executor: Option<Arc<dyn Executor>>) {
+        self.executor = SharedExecutor::new(executor);
     }
 
     /// Each pair of overlapping boxes once, with `a < b`. The list is not sorted.
@@ -177,12 +186,18 @@ impl<const D: usize> SweepAndPrune<D> {
             return Ok(&self.contacts);
         }
         let mut buffer = core::mem::take(&mut self.bounds);
-        let bounds = T::all_bounds(self.instruction_set, shapes, &mut buffer);
+        let bounds = T::all_bounds(self.instruction_set, &*self.executor, shapes, &mut buffer);
         let swept = self.sweep_one(bounds, filters).map(|_| ());
         self.bounds = buffer;
         swept?;
         let Self { memory, contact_joiner: joiner, contacts, .. } = self;
-        let task = FindContacts { shapes, pairs: &memory.pairs, joiner, contacts };
+        let task = FindContacts {
+            executor: &*self.executor,
+            shapes,
+            pairs: &memory.pairs,
+            joiner,
+            contacts,
+        };
         T::find_contacts(self.instruction_set, task);
         Ok(&self.contacts)
     }
@@ -191,7 +206,14 @@ impl<const D: usize> SweepAndPrune<D> {
     fn try_as_particles(&mut self, balls: &[Ball<D>]) -> bool {
         precompiled!(|sweep: &mut SweepAndPrune<D>, balls: &[Ball<D>]| -> bool {
             let SweepAndPrune { particles: memory, contact_joiner: joiner, contacts, .. } = sweep;
-            let task = Particles { balls, pair_limit: sweep.pair_limit, memory, joiner, contacts };
+            let task = Particles {
+                executor: &*sweep.executor,
+                balls,
+                pair_limit: sweep.pair_limit,
+                memory,
+                joiner,
+                contacts,
+            };
             sweep.instruction_set.run(task)
         })(self, balls)
     }
@@ -240,7 +262,8 @@ impl<const D: usize> SweepAndPrune<D> {
             limit: self.pair_limit,
             reported: AtomicUsize::new(0),
         };
-        let frame = Frame { sets, rules: &rules, memory: &mut self.memory };
+        let frame =
+            Frame { executor: &*self.executor, sets, rules: &rules, memory: &mut self.memory };
         self.instruction_set.run(frame).map_err(|_| {
             self.memory.release_pairs();
             BatchError::TooManyPairs { limit: self.pair_limit }
@@ -317,13 +340,13 @@ where
         // A little over half, for the rounding of the sum; and finite, so that empty bounds stay so.
         let growth = (margin * 0.500_001).lesser(f32::MAX);
         let mut buffer = core::mem::take(&mut self.bounds);
-        let bounds = fill_bounds(&mut buffer, colliders.len(), |index| {
+        let bounds = fill_bounds(&*self.executor, &mut buffer, colliders.len(), |index| {
             colliders.bounds(index).grown(growth)
         });
         let swept = self.sweep_one(bounds, filters).map(|_| ());
         self.bounds = buffer;
         swept?;
-        self.manifolds.find(colliders, &self.memory.pairs, margin);
+        self.manifolds.find(&colliders.with_executor(&*self.executor), &self.memory.pairs, margin);
         Ok(())
     }
 }
@@ -337,7 +360,8 @@ impl<const D: usize> Default for SweepAndPrune<D> {
 /// A clone has the same settings. It has not yet allocated, and has [`skipped`](Self::skipped) nothing.
 impl<const D: usize> Clone for SweepAndPrune<D> {
     fn clone(&self) -> Self {
-        Self { pair_limit: self.pair_limit, instruction_set: self.instruction_set, ..Self::new() }
+        let &Self { pair_limit, instruction_set, .. } = self;
+        Self { pair_limit, instruction_set, executor: self.executor.clone(), ..Self::new() }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::executor::Executor;
 use collide8_geometry::{Aabb, Ball, Pair};
 
 use super::bounds::fill_in_parallel;
@@ -22,12 +23,13 @@ impl<const D: usize> Primitive<D> for Aabb<D> {}
 impl<const D: usize> Primitive<D> for Ball<D> {}
 
 mod sealed {
-    use super::{Aabb, Ball, Element, FindContacts, InstructionSet, Vec};
+    use super::{Aabb, Ball, Element, Executor, FindContacts, InstructionSet, Vec};
 
     pub trait Primitive<const D: usize>: Element {
         /// The bounds of `shapes`, in `buffer` if they must be computed.
         fn all_bounds<'a>(
             instruction_set: InstructionSet,
+            executor: &dyn Executor,
             shapes: &'a [Self],
             buffer: &'a mut Vec<Aabb<D>>,
         ) -> &'a [Aabb<D>];
@@ -37,7 +39,12 @@ mod sealed {
 }
 
 impl<const D: usize> sealed::Primitive<D> for Aabb<D> {
-    fn all_bounds<'a>(_: InstructionSet, boxes: &'a [Self], _: &'a mut Vec<Self>) -> &'a [Self] {
+    fn all_bounds<'a>(
+        _: InstructionSet,
+        _: &dyn Executor,
+        boxes: &'a [Self],
+        _: &'a mut Vec<Self>,
+    ) -> &'a [Self] {
         boxes
     }
 
@@ -55,14 +62,18 @@ impl<const D: usize> sealed::Primitive<D> for Aabb<D> {
 impl<const D: usize> sealed::Primitive<D> for Ball<D> {
     fn all_bounds<'a>(
         instruction_set: InstructionSet,
+        executor: &dyn Executor,
         balls: &'a [Self],
         buffer: &'a mut Vec<Aabb<D>>,
     ) -> &'a [Aabb<D>] {
-        precompiled!(|set: InstructionSet, balls: &[Ball<D>], buffer: &mut Vec<Aabb<D>>| {
-            fill_in_parallel(buffer, balls.len(), |first, boxes| {
+        precompiled!(|set: InstructionSet,
+                      executor: &dyn Executor,
+                      balls: &[Ball<D>],
+                      buffer: &mut Vec<Aabb<D>>| {
+            fill_in_parallel(executor, buffer, balls.len(), |first, boxes| {
                 set.run(BoundBalls { balls: &balls[first..first + boxes.len()], boxes });
             });
-        })(instruction_set, balls, buffer);
+        })(instruction_set, executor, balls, buffer);
         buffer
     }
 
@@ -79,6 +90,7 @@ impl<const D: usize> sealed::Primitive<D> for Ball<D> {
 
 /// The contacts of a sweep's pairs, in their order.
 pub struct FindContacts<'a, T, const D: usize> {
+    pub executor: &'a dyn Executor,
     pub shapes: &'a [T],
     pub pairs: &'a [Pair],
     pub joiner: &'a mut Joiner<Contacts<D>>,
@@ -92,11 +104,12 @@ where
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        let Self { shapes, pairs, joiner, contacts } = self;
+        let Self { executor, shapes, pairs, joiner, contacts } = self;
         let count = pairs.len().div_ceil(PAIRS_IN_A_JOB);
         contacts.reset(pairs.len());
         joiner.share(
-            &mut jobs::plain_workers(pairs.len(), PAIRS_WORTH_A_THREAD),
+            executor,
+            &mut jobs::plain_workers(executor, pairs.len(), PAIRS_WORTH_A_THREAD),
             count,
             contacts,
             |(), job, contacts| {

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::array::from_fn;
 
+use crate::executor::Executor;
 use collide8_geometry::{Aabb, Pair};
 
 use super::report::{LimitReached, Reporter, Rules};
@@ -41,6 +42,7 @@ impl<const D: usize> Memory<D> {
 
 /// Finding the pairs within one set, or between two.
 pub struct Frame<'a, const D: usize, const SETS: usize> {
+    pub executor: &'a dyn Executor,
     pub sets: [&'a [Aabb<D>]; SETS],
     pub rules: &'a Rules<'a>,
     pub memory: &'a mut Memory<D>,
@@ -50,10 +52,10 @@ impl<const D: usize, const SETS: usize> Task for Frame<'_, D, SETS> {
     type Output = Result<(), LimitReached>;
 
     fn run<L: Lanes>(self) -> Self::Output {
-        let Self { sets, rules, memory } = self;
+        let Self { executor, sets, rules, memory } = self;
         let Memory { tiling, chunks, workers, joiner, pairs, skipped } = memory;
         let total = sets.iter().map(|set| set.len()).sum();
-        let workers = at_least(workers, jobs::threads_for(total, BOXES_WORTH_A_THREAD));
+        let workers = at_least(workers, jobs::threads_for(executor, total, BOXES_WORTH_A_THREAD));
         workers.iter_mut().for_each(|worker| worker.prepare(&sets));
 
         tiling.plan::<L, SETS>(sets, array_at_mut(&mut workers[0].stacks, 0));
@@ -61,16 +63,21 @@ impl<const D: usize, const SETS: usize> Task for Frame<'_, D, SETS> {
         for set in 0..SETS {
             let (boxes, size) = (sets[set], chunk_size(sets[set].len()));
             let chunks = at_least(&mut chunks[set], counts[set]);
-            jobs::share(workers, chunks.iter_mut().enumerate(), |worker, (number, chunk)| {
-                let range = number * size..boxes.len().min((number + 1) * size);
-                chunk.fill::<L>(boxes, range, tiling, &mut worker.stacks[0]);
-            });
+            jobs::share(
+                executor,
+                workers,
+                chunks.iter_mut().enumerate(),
+                |worker, (number, chunk)| {
+                    let range = number * size..boxes.len().min((number + 1) * size);
+                    chunk.fill::<L>(boxes, range, tiling, &mut worker.stacks[0]);
+                },
+            );
             skipped[set].extend(chunks.iter().flat_map(|chunk| &chunk.skipped));
         }
 
         let chunks: [_; SETS] = from_fn(|set| &chunks[set][..counts[set]]);
         let old_capacity = pairs.capacity();
-        joiner.share(workers, tiling.corners.len(), pairs, |worker, tile, pairs| {
+        joiner.share(executor, workers, tiling.corners.len(), pairs, |worker, tile, pairs| {
             let reporter = Reporter::new(rules, pairs);
             // The rules remember a failure, so the other jobs stop too.
             let _ =

@@ -1,8 +1,11 @@
 //! The world, and the calls that change it.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
+use collide8_batch::Executor;
+use collide8_batch::internal::jobs::SharedExecutor;
 use collide8_batch::{InstructionSet, Shape, precompiled};
 use collide8_geometry::internal::math::is_length;
 use collide8_geometry::{Filter, Pose};
@@ -46,6 +49,7 @@ pub struct World<const D: usize> {
     pub(super) state: State<D>,
     pub(super) index: Index<D>,
     pub(super) instruction_set: InstructionSet,
+    pub(super) executor: SharedExecutor,
     scratch: Scratch<D>,
 }
 
@@ -74,9 +78,10 @@ impl<const D: usize> World<D> {
 
     pub(super) fn of(state: State<D>) -> Self {
         let (instruction_set, mut scratch) = (InstructionSet::best(), Scratch::default());
-        let index = Index::of(instruction_set, &state);
+        let executor = SharedExecutor::default();
+        let index = Index::of((instruction_set, &*executor), &state);
         scratch.note_copy_of(&state);
-        Self { state, index, instruction_set, scratch }
+        Self { state, index, instruction_set, executor, scratch }
     }
 
     /// How many colliders there are, enabled or not.
@@ -154,14 +159,12 @@ impl<const D: usize> World<D> {
         if handles.len() != poses.len() {
             return Err(WorldError::UnequalLengths { handles: handles.len(), poses: poses.len() });
         }
-        precompiled!(|slots: &mut Slots<D>,
+        precompiled!(|world: &mut World<D>,
                       handles: &[Handle],
                       poses: &[Pose<D>]|
-         -> Result<(), WorldError> { slots.move_all(handles, poses) })(
-            &mut self.state.slots,
-            handles,
-            poses,
-        )
+         -> Result<(), WorldError> {
+            world.state.slots.move_all(&*world.executor, handles, poses)
+        })(self, handles, poses)
     }
 
     /// Moves a collider without sweeping it, even if it is swept.
@@ -294,6 +297,12 @@ impl<const D: usize> World<D> {
         self.instruction_set = instruction_set;
     }
 
+    /// Shares out its updates and its batches of queries on an executor, or with `None` in rayon's pool
+    /// again. Clones keep it, and snapshots do not.
+    pub fn set_executor(&mut self, executor: Option<Arc<dyn Executor>>) {
+        self.executor = SharedExecutor::new(executor);
+    }
+
     /// The pairs that began or ended in the last update, in the order of
     /// [`contacts`](Self::contacts). There are none after one that failed.
     pub fn events(&self) -> &[Event<D>] {
@@ -357,8 +366,8 @@ where
         precompiled!(|world: &mut World<D>,
                       options: &UpdateOptions<'_>|
          -> Result<UpdateStats, WorldError> {
-            let World { state, index, instruction_set, scratch } = world;
-            Update::new(*instruction_set, state, index, scratch).run(options)
+            let World { state, index, instruction_set, executor, scratch } = world;
+            Update::new((*instruction_set, executor), state, index, scratch).run(options)
         })(self, options)
     }
 }
@@ -377,7 +386,13 @@ impl<const D: usize> Clone for World<D> {
             let (state, index) = (world.state.clone(), world.index.clone());
             let mut scratch = Scratch::default();
             scratch.note_copy_of(&state);
-            World { state, index, instruction_set: world.instruction_set, scratch }
+            World {
+                state,
+                index,
+                instruction_set: world.instruction_set,
+                executor: world.executor.clone(),
+                scratch,
+            }
         })(self)
     }
 
@@ -387,6 +402,7 @@ impl<const D: usize> Clone for World<D> {
             world.index.roll_back(&source.index, &world.scratch.differences);
             world.scratch.note_copy_of(&world.state);
             world.instruction_set = source.instruction_set;
+            world.executor.clone_from(&source.executor);
         })(self, source);
     }
 }

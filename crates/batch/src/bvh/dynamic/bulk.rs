@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use crate::executor::Executor;
 use arrayvec::ArrayVec;
 use collide8_geometry::Aabb;
 
@@ -35,7 +36,7 @@ impl<const D: usize> DynamicTree<D> {
     /// Reads each of its boxes again. Those that have left their leaves are removed, and go to `strays`.
     pub fn refit(
         &mut self,
-        set: InstructionSet,
+        (set, executor): (InstructionSet, &dyn Executor),
         boxes: &[Aabb<D>],
         strays: &mut Vec<u32>,
         scratch: &mut BuildScratch,
@@ -43,7 +44,7 @@ impl<const D: usize> DynamicTree<D> {
         let (known, count) = (strays.len(), self.headers.len());
         let parts =
             self.tree.nodes.chunks_mut(NODES_IN_A_JOB).zip(self.headers.chunks(NODES_IN_A_JOB));
-        scratch.list_from(count, parts, strays, |strays, (nodes, headers)| {
+        scratch.list_from(executor, count, parts, strays, |strays, (nodes, headers)| {
             set.run(FitLeaves { nodes, limits: Some((headers, strays)), boxes });
         });
         strays.extend(self.unbounded.drain(..).map(|(number, _)| number));
@@ -58,7 +59,7 @@ impl<const D: usize> DynamicTree<D> {
     /// `boxes` must have them all, by their numbers.
     pub fn rebuild(
         &mut self,
-        set: InstructionSet,
+        (set, executor): (InstructionSet, &dyn Executor),
         (boxes, layers_of): (&[Aabb<D>], &(impl Fn(u32) -> u64 + Sync)),
         newcomers: &mut Vec<u32>,
         (scratch, buckets): (&mut BuildScratch, &mut Buckets),
@@ -74,34 +75,42 @@ impl<const D: usize> DynamicTree<D> {
             is_usual
         });
         self.reserve_numbers(end);
-        self.list_bounded(|_| true, newcomers, scratch);
-        scratch.sorter.sort(newcomers, boxes, buckets);
+        self.list_bounded(executor, |_| true, newcomers, scratch);
+        scratch.sorter.sort(executor, newcomers, boxes, buckets);
         (self.len, self.insertions) = (newcomers.len() + self.unbounded.len(), 0);
-        self.pack(set, newcomers, boxes, layers_of);
+        self.pack((set, executor), newcomers, boxes, layers_of);
         newcomers.clear();
     }
 
     /// Adds the numbers of the boxes that are `wanted`, in no fixed order.
     pub fn list_numbers(
         &self,
+        executor: &dyn Executor,
         wanted: impl Fn(u32) -> bool + Sync,
         numbers: &mut Vec<u32>,
         scratch: &mut BuildScratch,
     ) {
         numbers.extend(self.unbounded.iter().map(|it| it.0).filter(|&number| wanted(number)));
-        self.list_bounded(wanted, numbers, scratch);
+        self.list_bounded(executor, wanted, numbers, scratch);
     }
 
     fn list_bounded(
         &self,
+        executor: &dyn Executor,
         wanted: impl Fn(u32) -> bool + Sync,
         numbers: &mut Vec<u32>,
         scratch: &mut BuildScratch,
     ) {
         let nodes = &self.tree.nodes;
-        scratch.list_from(nodes.len(), nodes.chunks(NODES_IN_A_JOB), numbers, |list, nodes| {
-            for_each_number(nodes, &[], |number| list.extend(wanted(number).then_some(number)));
-        });
+        scratch.list_from(
+            executor,
+            nodes.len(),
+            nodes.chunks(NODES_IN_A_JOB),
+            numbers,
+            |list, nodes| {
+                for_each_number(nodes, &[], |number| list.extend(wanted(number).then_some(number)));
+            },
+        );
     }
 
     /// Makes sure that a tree of `len` boxes need not allocate until it is sparse.
@@ -118,7 +127,7 @@ impl<const D: usize> DynamicTree<D> {
     /// Becomes the boxes that `order` numbers, eight to a leaf and eight nodes to a parent.
     fn pack(
         &mut self,
-        set: InstructionSet,
+        (set, executor): (InstructionSet, &dyn Executor),
         order: &[u32],
         boxes: &[Aabb<D>],
         layers_of: &(impl Fn(u32) -> u64 + Sync),
@@ -131,9 +140,9 @@ impl<const D: usize> DynamicTree<D> {
 
         let nodes = self.tree.nodes[leaves.clone()].chunks_mut(NODES_IN_A_JOB);
         let parts = nodes.zip(self.headers[leaves.clone()].chunks_mut(NODES_IN_A_JOB));
-        let workers = &mut jobs::plain_workers(leaves.len(), NODES_WORTH_A_THREAD);
+        let workers = &mut jobs::plain_workers(executor, leaves.len(), NODES_WORTH_A_THREAD);
         let parts = parts.zip(order.chunks(NODES_IN_A_JOB * LANES));
-        jobs::share(workers, parts, |(), ((nodes, headers), order)| {
+        jobs::share(executor, workers, parts, |(), ((nodes, headers), order)| {
             for (leaf, numbers) in nodes.iter_mut().zip(order.chunks(LANES)) {
                 leaf.links = [Link::NONE; LANES];
                 leaf.links.iter_mut().zip(numbers).for_each(|(link, &n)| *link = Link::to_leaf(n));
@@ -195,16 +204,17 @@ impl BuildScratch {
     /// Shares out the `parts` of so many `nodes`, each of which may add numbers to a list.
     fn list_from<P>(
         &mut self,
+        executor: &dyn Executor,
         nodes: usize,
         parts: impl Iterator<Item = P> + Send,
         numbers: &mut Vec<u32>,
         work: impl Fn(&mut Vec<u32>, P) + Sync,
     ) {
-        match jobs::threads_for(nodes, NODES_WORTH_A_THREAD) {
+        match jobs::threads_for(executor, nodes, NODES_WORTH_A_THREAD) {
             1 => parts.for_each(|part| work(numbers, part)),
             threads => {
                 let lists = at_least(&mut self.lists, threads);
-                jobs::share(lists, parts, work);
+                jobs::share(executor, lists, parts, work);
                 lists.iter_mut().for_each(|list| numbers.append(list));
             }
         }

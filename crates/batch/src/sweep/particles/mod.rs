@@ -11,6 +11,7 @@ mod sorted;
 
 use alloc::vec::Vec;
 
+use crate::executor::Executor;
 use collide8_geometry::Ball;
 
 use self::found::Found;
@@ -33,6 +34,7 @@ pub struct Memory<const D: usize> {
 /// Finds the contacts if the balls are such a scene, and says whether they are. That depends on
 /// the balls and the limit alone, and never holds if the limit might be passed.
 pub struct Particles<'a, const D: usize> {
+    pub executor: &'a dyn Executor,
     pub balls: &'a [Ball<D>],
     pub pair_limit: usize,
     pub memory: &'a mut Memory<D>,
@@ -44,13 +46,23 @@ impl<const D: usize> Task for Particles<'_, D> {
     type Output = bool;
 
     fn run<L: Lanes>(self) -> bool {
-        let Self { balls, pair_limit, memory: Memory { sorted, workers }, joiner, contacts } = self;
-        let threads = jobs::threads_for(balls.len(), BALLS_WORTH_A_THREAD);
-        let Some(grid) = sorted.sort::<L>(balls, threads, pair_limit) else { return false };
+        let Self {
+            executor,
+            balls,
+            pair_limit,
+            memory: Memory { sorted, workers },
+            joiner,
+            contacts,
+        } = self;
+        let threads = jobs::threads_for(executor, balls.len(), BALLS_WORTH_A_THREAD);
+        let Some(grid) = sorted.sort::<L>(balls, (executor, threads), pair_limit) else {
+            return false;
+        };
         let rows = grid.row_count();
         let rows_in_a_job = (rows * BALLS_IN_A_JOB).div_ceil(balls.len());
         contacts.refill(|contacts| {
             joiner.share(
+                executor,
                 at_least(workers, threads),
                 rows.div_ceil(rows_in_a_job),
                 contacts,

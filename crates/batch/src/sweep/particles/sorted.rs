@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::executor::Executor;
 use collide8_geometry::Ball;
 
 use super::grid::Grid;
@@ -39,13 +40,14 @@ impl<const D: usize> Sorted<D> {
     pub fn sort<L: Lanes>(
         &mut self,
         balls: &[Ball<D>],
-        threads: usize,
+        (executor, threads): (&dyn Executor, usize),
         pair_limit: usize,
     ) -> Option<Grid<D>> {
         let grid = Grid::new::<L>(balls)?;
         let workers = &mut alloc::vec![(); threads];
         let cells = reserved(&mut self.cells, balls.len().next_multiple_of(LANES));
         jobs::share(
+            executor,
             workers,
             balls.chunks(KEYS_IN_A_JOB).zip(cells.chunks_mut(KEYS_IN_A_JOB)),
             |(), (balls, cells)| {
@@ -57,7 +59,7 @@ impl<const D: usize> Sorted<D> {
         let cell_count = grid.row_count() * grid.cells[0] as usize;
         let (cells, band_size) = (&*cells, cell_count.div_ceil(threads));
         let bands = at_least(&mut self.bands, threads);
-        jobs::share(workers, bands.iter_mut().enumerate(), |(), (number, band)| {
+        jobs::share(executor, workers, bands.iter_mut().enumerate(), |(), (number, band)| {
             band.select::<L>(cells, balls.len(), number * band_size, band_size);
         });
         self.balls.resize(balls.len() + LANES, Numbered { item: balls[0], number: 0 });
@@ -71,27 +73,32 @@ impl<const D: usize> Sorted<D> {
                 let sorted = unfilled.split_off_mut(..band.len).unwrap_or_default();
                 (band, number * band_size, starts, filled - sorted.len(), sorted)
             });
-        jobs::share(workers, parts, |(), (band, first_cell, starts, first_place, sorted)| {
-            let members = &band.members[..band.len];
-            let cell_of = |index: u32| cells[index as usize] as usize - first_cell;
-            starts.fill(0);
-            members.iter().for_each(|&index| starts[cell_of(index)] += 1);
-            band.sum_of_squares = L::enter(
-                #[inline(always)]
-                || starts.iter().map(|&count| u64::from(count).pow(2)).sum(),
-            );
-            let mut end = first_place as u32;
-            for start in starts.iter_mut() {
-                end += *start;
-                *start = end;
-            }
-            for &number in members.iter().rev() {
-                let start = &mut starts[cell_of(number)];
-                *start -= 1;
-                sorted[*start as usize - first_place] =
-                    Numbered { item: balls[number as usize], number };
-            }
-        });
+        jobs::share(
+            executor,
+            workers,
+            parts,
+            |(), (band, first_cell, starts, first_place, sorted)| {
+                let members = &band.members[..band.len];
+                let cell_of = |index: u32| cells[index as usize] as usize - first_cell;
+                starts.fill(0);
+                members.iter().for_each(|&index| starts[cell_of(index)] += 1);
+                band.sum_of_squares = L::enter(
+                    #[inline(always)]
+                    || starts.iter().map(|&count| u64::from(count).pow(2)).sum(),
+                );
+                let mut end = first_place as u32;
+                for start in starts.iter_mut() {
+                    end += *start;
+                    *start = end;
+                }
+                for &number in members.iter().rev() {
+                    let start = &mut starts[cell_of(number)];
+                    *start -= 1;
+                    sorted[*start as usize - first_place] =
+                        Numbered { item: balls[number as usize], number };
+                }
+            },
+        );
 
         // Two cells hold at most half the sum of their squares in pairs, and a cell has 3^D neighbours.
         let sum_of_squares: u64 =

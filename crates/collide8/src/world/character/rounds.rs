@@ -103,10 +103,11 @@ where
             return Err(WorldError::UnequalCharactersAndMotions { characters, motions });
         }
         answers.resize(characters.len(), Err(WorldError::InvalidNewPose));
-        let workers = &mut plain_workers(characters.len(), CHARACTERS_WORTH_A_THREAD);
+        let executor = &*self.world.executor;
+        let workers = &mut plain_workers(executor, characters.len(), CHARACTERS_WORTH_A_THREAD);
         let size = characters.len().div_ceil(workers.len()).clamp(1, CHARACTERS_IN_A_JOB);
         let jobs = characters.chunks(size).zip(motions.chunks(size)).zip(answers.chunks_mut(size));
-        share(workers, jobs, |(), ((characters, motions), answers)| {
+        share(executor, workers, jobs, |(), ((characters, motions), answers)| {
             self.move_together(characters, motions, answers);
         });
         Ok(())

@@ -9,6 +9,7 @@ mod welded;
 
 use core::ops::ControlFlow::Continue;
 
+use collide8_batch::Executor;
 use collide8_batch::InstructionSet;
 use collide8_batch::internal::sort::Buckets;
 
@@ -29,7 +30,10 @@ pub struct Index<const D: usize> {
 
 impl<const D: usize> Index<D> {
     /// The index of the colliders that have not changed, none of them enlarged.
-    pub fn of(set: InstructionSet, State { slots, margin, .. }: &State<D>) -> Self {
+    pub fn of(
+        (set, executor): (InstructionSet, &dyn Executor),
+        State { slots, margin, .. }: &State<D>,
+    ) -> Self {
         let (mut index, mut scratch) = (Self::default(), TreeScratch::default());
         index.reserve_slots(slots);
         for slot in slots.having(Tag::ENABLED).filter(|&slot| !slots.changes.has(slot)) {
@@ -37,7 +41,7 @@ impl<const D: usize> Index<D> {
             scratch.pending[usize::from(slots.tags[slot as usize].has(Tag::FIXED))].push(slot);
         }
         index.trees.insert_pending(
-            (set, slots),
+            (set, executor, slots),
             &index.bounds.fat,
             &mut scratch,
             &mut Buckets::default(),

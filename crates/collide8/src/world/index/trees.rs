@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use arrayvec::ArrayVec;
+use collide8_batch::Executor;
 use collide8_batch::InstructionSet;
 use collide8_batch::internal::buffer::reserve_ahead;
 use collide8_batch::internal::sort::Buckets;
@@ -57,7 +58,7 @@ impl<const D: usize> Trees<D> {
     /// [`insert_pending`](Self::insert_pending) must follow.
     pub fn follow(
         &mut self,
-        (set, slots): (InstructionSet, &Slots<D>),
+        (set, executor, slots): (InstructionSet, &dyn Executor, &Slots<D>),
         bounds: &[Aabb<D>],
         (escaped, changed): Escapes<'_>,
         TreeScratch { pending, build }: &mut TreeScratch,
@@ -69,7 +70,7 @@ impl<const D: usize> Trees<D> {
                 if tree.len() > escaped.count().max(REFITTED_FOR_A_MOVE * changed) {
                     move_escaped(tree, escaped, bounds, pending);
                 } else {
-                    tree.refit(set, bounds, pending, build);
+                    tree.refit((set, executor), bounds, pending, build);
                 }
             }
             if BUILT_FOR_AN_INSERTION * pending.len() < tree.len() {
@@ -85,7 +86,7 @@ impl<const D: usize> Trees<D> {
     /// Builds each tree again that has slots left to take in, or is the worse for its changes.
     pub fn insert_pending(
         &mut self,
-        (set, slots): (InstructionSet, &Slots<D>),
+        (set, executor, slots): (InstructionSet, &dyn Executor, &Slots<D>),
         bounds: &[Aabb<D>],
         TreeScratch { pending, build }: &mut TreeScratch,
         buckets: &mut Buckets,
@@ -93,7 +94,7 @@ impl<const D: usize> Trees<D> {
         for (tree, pending) in self.0.iter_mut().zip(pending) {
             if !pending.is_empty() || needs_build(tree) {
                 let layers_of = |slot| layer_of(slots, slot);
-                tree.rebuild(set, (bounds, &layers_of), pending, (build, buckets));
+                tree.rebuild((set, executor), (bounds, &layers_of), pending, (build, buckets));
             }
         }
     }

@@ -353,10 +353,11 @@ impl<const D: usize> Query<'_, D> {
         answer: impl Fn(Q::Output) -> A + Sync,
     ) {
         answers.resize(count, Ok(A::default()));
-        let workers = &mut plain_workers(count, QUERIES_WORTH_A_THREAD);
+        let executor = &*self.world.executor;
+        let workers = &mut plain_workers(executor, count, QUERIES_WORTH_A_THREAD);
         let size = job_size(count, workers.len());
         let jobs = answers.chunks_mut(size).zip((0..).step_by(size));
-        share(workers, jobs, |(), (answers, first)| {
+        share(executor, workers, jobs, |(), (answers, first)| {
             self.ask_together(
                 question,
                 first..first + answers.len(),
@@ -377,16 +378,23 @@ impl<const D: usize> Query<'_, D> {
         list: impl Fn(usize, &Q::State, &mut Vec<T>) + Sync,
     ) -> Result<(), WorldError> {
         found.clear();
+        let executor = &*self.world.executor;
         let (workers, failed) =
-            (&mut plain_workers(count, QUERIES_WORTH_A_THREAD), AtomicUsize::new(count));
+            (&mut plain_workers(executor, count, QUERIES_WORTH_A_THREAD), AtomicUsize::new(count));
         let size = job_size(count, workers.len());
-        Joiner::default().share(workers, count.div_ceil(size), found, |(), job, found| {
-            let positions = job * size..count.min((job + 1) * size);
-            self.ask_together(question, positions, |position, output, state| match output {
-                Ok(_) => list(position, state, found),
-                Err(_) => _ = failed.fetch_min(position, Ordering::Relaxed),
-            });
-        });
+        Joiner::default().share(
+            executor,
+            workers,
+            count.div_ceil(size),
+            found,
+            |(), job, found| {
+                let positions = job * size..count.min((job + 1) * size);
+                self.ask_together(question, positions, |position, output, state| match output {
+                    Ok(_) => list(position, state, found),
+                    Err(_) => _ = failed.fetch_min(position, Ordering::Relaxed),
+                });
+            },
+        );
         match failed.into_inner() {
             position if position == count => Ok(()),
             position => {

@@ -47,7 +47,7 @@ mod lazy {
     use alloc::vec::Vec;
     use std::sync::{Mutex, OnceLock, PoisonError};
 
-    use collide8_batch::internal::jobs::on_this_thread;
+    use collide8_batch::internal::jobs::OneThread;
     use collide8_batch::internal::sort::Buckets;
     use collide8_batch::internal::trees::BuildScratch;
     use collide8_geometry::Aabb;
@@ -151,9 +151,13 @@ mod lazy {
 
         fn rebuild(&mut self, source: &Source<'_, D>) {
             let Self { moved, bounds, pending, scratch, buckets } = self;
-            on_this_thread(|| {
-                moved.tree.rebuild(source.set, (bounds, &|_| 1), pending, (scratch, buckets));
-            });
+            // It is under a lock, and a thread that waits for a pool may take on a job that wants that too.
+            moved.tree.rebuild(
+                (source.set, &OneThread),
+                (bounds, &|_| 1),
+                pending,
+                (scratch, buckets),
+            );
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use collide8_batch::Executor;
 use collide8_batch::internal::jobs::{plain_workers, share};
 use collide8_geometry::internal::math::{Vector, pose, rotation_of};
 use collide8_geometry::{MAX_LENGTH, Pose};
@@ -25,10 +26,18 @@ struct Columns<'a, const D: usize> {
 
 impl<const D: usize> Slots<D> {
     /// Moves each collider to the pose beside it, unless any handle or pose is bad.
-    pub fn move_all(&mut self, handles: &[Handle], poses: &[Pose<D>]) -> Result<(), WorldError> {
-        let (workers, has_fault) =
-            (&mut plain_workers(handles.len(), MOVES_WORTH_A_THREAD), AtomicBool::new(false));
+    pub fn move_all(
+        &mut self,
+        executor: &dyn Executor,
+        handles: &[Handle],
+        poses: &[Pose<D>],
+    ) -> Result<(), WorldError> {
+        let (workers, has_fault) = (
+            &mut plain_workers(executor, handles.len(), MOVES_WORTH_A_THREAD),
+            AtomicBool::new(false),
+        );
         share(
+            executor,
             workers,
             handles.chunks(MOVES_IN_A_JOB).zip(poses.chunks(MOVES_IN_A_JOB)),
             |(), (handles, poses)| {
@@ -58,7 +67,7 @@ impl<const D: usize> Slots<D> {
         let mut rest = self.all();
         let parts =
             core::iter::from_fn(move || (!rest.tags.is_empty()).then(|| rest.split_off(size)));
-        share(workers, parts, |(), mut columns| {
+        share(executor, workers, parts, |(), mut columns| {
             added.fetch_add(columns.move_own(handles, poses), Ordering::Relaxed);
         });
         self.changes.count_in(added.into_inner());

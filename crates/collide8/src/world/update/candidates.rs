@@ -10,7 +10,9 @@ use core::ops::ControlFlow::{Break, Continue};
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use arrayvec::ArrayVec;
+use collide8_batch::Executor;
 use collide8_batch::internal::buffer::{at_least, reserve_ahead};
+use collide8_batch::internal::jobs::SharedExecutor;
 use collide8_batch::internal::jobs::{plain_workers, share, threads_for};
 use collide8_batch::internal::sort::Buckets;
 use collide8_batch::internal::trees::{BuildScratch, DynamicTree};
@@ -57,6 +59,7 @@ impl Packing {
 /// What the stage reads.
 pub struct Setting<'a, const D: usize> {
     pub set: InstructionSet,
+    pub executor: &'a SharedExecutor,
     pub slots: &'a Slots<D>,
     pub filter_groups: &'a FilterGroups,
     pub index: &'a Index<D>,
@@ -105,7 +108,12 @@ impl<const D: usize> Finder<D> {
                 continue;
             }
             let is_resting = |slot| !escaped.has(slot);
-            tree.list_numbers(is_resting, &mut self.resting, &mut self.listing);
+            tree.list_numbers(
+                &**setting.executor,
+                is_resting,
+                &mut self.resting,
+                &mut self.listing,
+            );
             for slot in self.resting.drain(..) {
                 let set = Set::of(filter_groups, slots.tags[slot as usize], true);
                 survey.sets[set.0].push(Rank::new(slot, is_fixed));
@@ -129,7 +137,9 @@ impl<const D: usize> Finder<D> {
         let mut order: ArrayVec<Set, { Set::COUNT }> = in_use.map(Set).collect();
         order.sort_unstable_by_key(|set| Reverse(sets[set.0].len()));
         let packing = Packing::new(setting.slots.len());
+        let executor = &**setting.executor;
         sweep.set_instruction_set(setting.set);
+        sweep.set_executor(setting.executor.given());
         for (place, &set) in order.iter().enumerate() {
             let members = &sets[set.0];
             let mut is_mixed = set.is_mixed(setting.filter_groups);
@@ -150,7 +160,7 @@ impl<const D: usize> Finder<D> {
                     true => sweep.pairs_filtered(first.boxes(), first.filters()),
                     false => sweep.pairs(first.boxes()),
                 };
-                add_swept(pairs, packing, found.map_err(|_| LimitReached)?, [members; 2]);
+                add_swept(executor, pairs, packing, found.map_err(|_| LimitReached)?, [members; 2]);
             }
             if !partners.is_empty() {
                 second.gather(setting, partners, is_mixed);
@@ -160,7 +170,13 @@ impl<const D: usize> Finder<D> {
                     true => sweep.pairs_between_filtered(a, first.filters(), b, second.filters()),
                     false => sweep.pairs_between(a, b),
                 };
-                add_swept(pairs, packing, found.map_err(|_| LimitReached)?, [members, partners]);
+                add_swept(
+                    executor,
+                    pairs,
+                    packing,
+                    found.map_err(|_| LimitReached)?,
+                    [members, partners],
+                );
             }
         }
         Ok(())
@@ -176,12 +192,13 @@ impl<const D: usize> Finder<D> {
         pairs: &mut Buckets,
     ) -> Result<(), LimitReached> {
         let Setting { set, slots, index, escaped, limit, .. } = *setting;
+        let executor = &**setting.executor;
         let count = seekers(setting, survey, is_fixed).map(<[_]>::len).sum();
-        let lists = at_least(&mut self.found, threads_for(count, SEEKERS_WORTH_A_THREAD));
+        let lists = at_least(&mut self.found, threads_for(executor, count, SEEKERS_WORTH_A_THREAD));
         lists.iter_mut().for_each(Vec::clear);
         let (packing, total) = (Packing::new(slots.len()), AtomicUsize::new(pairs.len()));
         let jobs = seekers(setting, survey, is_fixed).flat_map(|set| set.chunks(SEEKERS_IN_A_JOB));
-        share(lists, jobs, |list, ranks| {
+        share(executor, lists, jobs, |list, ranks| {
             let Some(allowed) = limit.checked_sub(total.load(Ordering::Relaxed)) else { return };
             let before = list.len();
             reserve_ahead(list, 4 * ranks.len());
@@ -201,7 +218,9 @@ impl<const D: usize> Finder<D> {
         if total.into_inner() > limit {
             return Err(LimitReached);
         }
-        lists.iter().for_each(|list| pairs.add(list, |found, keys| keys.copy_from_slice(found)));
+        lists
+            .iter()
+            .for_each(|list| pairs.add(executor, list, |found, keys| keys.copy_from_slice(found)));
         Ok(())
     }
 }
@@ -222,8 +241,14 @@ fn seekers<'s, const D: usize>(
         .map(|(_, set)| &set[..])
 }
 
-fn add_swept(pairs: &mut Buckets, packing: Packing, found: &[Pair], [a, b]: [&[Rank]; 2]) {
-    pairs.add(found, |found, keys| {
+fn add_swept(
+    executor: &dyn Executor,
+    pairs: &mut Buckets,
+    packing: Packing,
+    found: &[Pair],
+    [a, b]: [&[Rank]; 2],
+) {
+    pairs.add(executor, found, |found, keys| {
         for (key, pair) in keys.iter_mut().zip(found) {
             *key = packing.pack(a[pair.a as usize], b[pair.b as usize]);
         }
@@ -240,15 +265,21 @@ impl<const D: usize> Side<D> {
     }
 
     fn gather(&mut self, setting: &Setting<'_, D>, ranks: &[Rank], with_filters: bool) {
+        let executor = &**setting.executor;
         self.len = ranks.len();
-        gather(&mut self.boxes, ranks, Aabb::EMPTY, |slot| setting.index.bounds.fat[slot]);
+        gather(executor, &mut self.boxes, ranks, Aabb::EMPTY, |slot| {
+            setting.index.bounds.fat[slot]
+        });
         if with_filters {
-            gather(&mut self.filters, ranks, Filter::ALL, |slot| setting.slots.filter(slot));
+            gather(executor, &mut self.filters, ranks, Filter::ALL, |slot| {
+                setting.slots.filter(slot)
+            });
         }
     }
 }
 
 fn gather<T: Copy + Send + Sync>(
+    executor: &dyn Executor,
     list: &mut Vec<T>,
     ranks: &[Rank],
     filler: T,
@@ -259,7 +290,15 @@ fn gather<T: Copy + Send + Sync>(
     }
     list.resize(ranks.len().max(list.len()), filler);
     let jobs = list.chunks_mut(BOXES_IN_A_JOB).zip(ranks.chunks(BOXES_IN_A_JOB));
-    share(&mut plain_workers(ranks.len(), 4 * BOXES_IN_A_JOB), jobs, |(), (items, ranks)| {
-        items.iter_mut().zip(ranks).for_each(|(item, rank)| *item = of_slot(rank.slot() as usize));
-    });
+    share(
+        executor,
+        &mut plain_workers(executor, ranks.len(), 4 * BOXES_IN_A_JOB),
+        jobs,
+        |(), (items, ranks)| {
+            items
+                .iter_mut()
+                .zip(ranks)
+                .for_each(|(item, rank)| *item = of_slot(rank.slot() as usize));
+        },
+    );
 }

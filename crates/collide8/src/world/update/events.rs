@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use collide8_batch::Executor;
 use collide8_batch::internal::buffer::reserve_ahead;
 use collide8_batch::internal::jobs::{plain_workers, share};
 
@@ -60,6 +61,7 @@ impl<const D: usize> EventLog<D> {
 
 /// Makes `events` those of all the `runs` in a row.
 pub fn publish<'a, const D: usize>(
+    executor: &dyn Executor,
     events: &mut Vec<Event<D>>,
     slots: &Slots<D>,
     runs: impl Iterator<Item = (&'a EventLog<D>, &'a [Transition])> + Clone + Send,
@@ -72,7 +74,12 @@ pub fn publish<'a, const D: usize>(
     events.resize(len, filler);
     let mut rest = &mut events[..];
     let jobs = runs.map_while(move |(log, run)| Some((rest.split_off_mut(..run.len())?, log, run)));
-    share(&mut plain_workers(len, EVENTS_WORTH_A_THREAD), jobs, |(), (events, log, run)| {
-        events.iter_mut().zip(run).for_each(|(event, it)| *event = log.event(slots, it));
-    });
+    share(
+        executor,
+        &mut plain_workers(executor, len, EVENTS_WORTH_A_THREAD),
+        jobs,
+        |(), (events, log, run)| {
+            events.iter_mut().zip(run).for_each(|(event, it)| *event = log.event(slots, it));
+        },
+    );
 }

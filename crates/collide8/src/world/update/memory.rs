@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use collide8_batch::Executor;
 use collide8_batch::internal::jobs::threads_for;
 use collide8_batch::internal::sort::Buckets;
 
@@ -50,6 +51,7 @@ impl Demand {
     /// Asking once, before anything changes, spares every list a way to fail.
     pub fn check_room<const D: usize>(
         &mut self,
+        executor: &dyn Executor,
         state: &State<D>,
         found: &Buckets,
     ) -> Result<(), WorldError> {
@@ -61,7 +63,8 @@ impl Demand {
         let contact = size_of::<Entry>() + 4 * words;
         // Each thread also holds the outcomes of a page, and a copy of that page.
         let of_pages = (0..state.pages.pages.len()).map(|page| found.len_of(page..page + 1));
-        let in_jobs = pairs.min(of_pages.max().unwrap_or(0).saturating_mul(threads_for(pairs, 1)));
+        let in_jobs =
+            pairs.min(of_pages.max().unwrap_or(0).saturating_mul(threads_for(executor, pairs, 1)));
         // Lists grow ahead of need.
         let bytes = (pairs.saturating_mul(7 * (contact + size_of::<Event<D>>()) / 4))
             .saturating_add(in_jobs.saturating_mul(4 * contact));

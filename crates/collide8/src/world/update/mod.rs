@@ -32,6 +32,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use collide8_batch::InstructionSet;
+use collide8_batch::internal::jobs::SharedExecutor;
 use collide8_batch::internal::jobs::side_by_side;
 use collide8_batch::internal::sort::Buckets;
 use collide8_scalar::{Dim, Dimension};
@@ -88,6 +89,7 @@ impl<const D: usize> Scratch<D> {
 /// An update in progress. If it is dropped before its commit, it leaves the world as a refused one does.
 pub struct Update<'a, const D: usize> {
     set: InstructionSet,
+    executor: &'a SharedExecutor,
     state: &'a mut State<D>,
     index: &'a mut Index<D>,
     scratch: &'a mut Scratch<D>,
@@ -113,12 +115,12 @@ where
     Dim<D>: Dimension<D>,
 {
     pub fn new(
-        set: InstructionSet,
+        (set, executor): (InstructionSet, &'a SharedExecutor),
         state: &'a mut State<D>,
         index: &'a mut Index<D>,
         scratch: &'a mut Scratch<D>,
     ) -> Self {
-        Self { set, state, index, scratch, is_committed: false }
+        Self { set, executor, state, index, scratch, is_committed: false }
     }
 
     pub fn run(&mut self, options: &UpdateOptions<'_>) -> Result<UpdateStats, WorldError> {
@@ -134,7 +136,7 @@ where
         self.state.pages.reserve_slots(self.state.slots.len());
 
         let tally = self.find_pairs(&mut || stats.bounds_time += lap())?;
-        self.scratch.demand.check_room(self.state, &self.scratch.found)?;
+        self.scratch.demand.check_room(&**self.executor, self.state, &self.scratch.found)?;
         let pairs = self.scratch.found.len() + self.state.pages.kept;
         self.scratch.demand.note(pairs);
         stats.sweep_time = lap();
@@ -142,10 +144,15 @@ where
         let stamp = Stamp::fresh();
         let are_trees_done = self.renew_pages(options.pair_filter, &tally, stamp);
         if tally.flags.has(Tag::UNDER_WAY) {
-            bound_arrivals(&self.state.slots, self.state.margin, &mut self.index.bounds);
+            bound_arrivals(
+                &**self.executor,
+                &self.state.slots,
+                self.state.margin,
+                &mut self.index.bounds,
+            );
         }
         self.is_committed = true;
-        self.scratch.renewal.finish(self.state);
+        self.scratch.renewal.finish(&**self.executor, self.state);
         let counts = self.scratch.renewal.counts;
         (stats.candidates, stats.failures) = (counts.candidates, counts.failures);
         (stats.contacts, stats.events) = (self.state.pages.count, self.state.events.len());
@@ -168,20 +175,33 @@ where
     /// Bounds the changed colliders, and finds the pairs of those that have escaped.
     #[inline(never)]
     fn find_pairs(&mut self, after_bounds: &mut dyn FnMut()) -> Result<Tally, WorldError> {
-        let Self { set, state, index, scratch, .. } = self;
+        let Self { set, executor, state, index, scratch, .. } = self;
+        let (shared, executor) = (*executor, &***executor);
         let Scratch { surveys, motions, finder, found, tree_scratch, .. } = scratch;
         let (limit, filter_groups) =
             (state.pair_limit as usize, &state.slots.layers.filter_groups());
         loop {
             let (slots, margin) = (&state.slots, state.margin);
             index.reserve_slots(slots);
-            let survey =
-                survey(&survey::Setting { slots, filter_groups, margin }, index, motions, surveys);
+            let survey = survey(
+                executor,
+                &survey::Setting { slots, filter_groups, margin },
+                index,
+                motions,
+                surveys,
+            );
             after_bounds();
 
             let escaped = &motions.escaped;
-            let setting =
-                candidates::Setting { set: *set, slots, filter_groups, index, escaped, limit };
+            let setting = candidates::Setting {
+                set: *set,
+                executor: shared,
+                slots,
+                filter_groups,
+                index,
+                escaped,
+                limit,
+            };
             let is_found = finder.find(&setting, survey, found).is_ok();
             // The limit is on the candidates, which are the pairs found only if no bounds are enlarged.
             let is_exact = !index.bounds.may_be_enlarged();
@@ -193,7 +213,7 @@ where
                 return Err(WorldError::TooManyPairs { limit });
             }
             motions.escaped.clear();
-            **index = Index::of(*set, state);
+            **index = Index::of((*set, executor), state);
             state.pages.forget_pairs();
             state.slots.chunks.renew_all();
         }
@@ -208,7 +228,8 @@ where
         stamp: Stamp,
     ) -> bool {
         let Scratch { motions, found, renewal, changed_welds, tree_scratch, .. } = self.scratch;
-        let threads = renewal.plan(self.set, self.state, self.index, found);
+        let executor = &**self.executor;
+        let threads = renewal.plan((self.set, executor), self.state, self.index, found);
         let State { ref slots, ref mut pages, margin, reuse_distance, .. } = *self.state;
         let (set, Index { bounds, trees, has_misplaced, .. }) = (self.set, &mut *self.index);
         let (bounds, motions, changed_welds) = (&*bounds, &*motions, &changed_welds.slots[..]);
@@ -228,20 +249,19 @@ where
                 changed_welds,
                 stamp,
             };
-            renewal.run(&setting, &mut pages.pages, found, may_panic);
+            renewal.run(executor, &setting, &mut pages.pages, found, may_panic);
         };
         // The trees wait for final bounds and for the commit, and contacts with the level need them.
         let must_wait = has_sweeps || may_panic || !slots.welds.is_empty() || *has_misplaced;
         let are_few = (1..slots.len() / SLOTS_FOR_A_CHANGE).contains(&tally.escaped);
-        if threads == 1 || must_wait || !are_few {
+        if threads == 1 || must_wait || !are_few || !self.executor.can_nest() {
             renew(Some(&*trees));
             return false;
         }
         let escapes = (&motions.escaped, tally.in_trees);
         side_by_side(
-            threads,
             || renew(None),
-            || trees.follow((set, slots), &bounds.fat, escapes, tree_scratch),
+            || trees.follow((set, executor, slots), &bounds.fat, escapes, tree_scratch),
         );
         true
     }
@@ -257,9 +277,9 @@ where
         }
         if !are_trees_done {
             let escapes = (&motions.escaped, tally.in_trees);
-            trees.follow((self.set, slots), &bounds.fat, escapes, tree_scratch);
+            trees.follow((self.set, &**self.executor, slots), &bounds.fat, escapes, tree_scratch);
         }
-        trees.insert_pending((self.set, slots), &bounds.fat, tree_scratch, found);
+        trees.insert_pending((self.set, &**self.executor, slots), &bounds.fat, tree_scratch, found);
         *is_partial = false;
         changed_welds.settle(slots);
         motions.clear(&slots.changes);

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::{Range, RangeInclusive};
 
+use collide8_batch::Executor;
 use collide8_batch::InstructionSet;
 use collide8_batch::internal::buffer::at_least;
 use collide8_batch::internal::jobs::{concatenate, share, threads_for};
@@ -80,7 +81,7 @@ impl<const D: usize> Renewal<D> {
     /// Cuts the pages that are due, or have `found` pairs, into jobs. It gives the number of threads.
     pub fn plan(
         &mut self,
-        set: InstructionSet,
+        (set, executor): (InstructionSet, &dyn Executor),
         state: &State<D>,
         index: &Index<D>,
         found: &Buckets,
@@ -96,7 +97,7 @@ impl<const D: usize> Renewal<D> {
             work.saturating_sub(found.len_of(page..page + 1))
         };
         let work = found.len() + (0..pages.len()).map(review).sum::<usize>();
-        self.threads = threads_for(work, PAIRS_WORTH_A_THREAD);
+        self.threads = threads_for(executor, work, PAIRS_WORTH_A_THREAD);
         let (least, most) = PAIRS_IN_A_JOB.into_inner();
         let share =
             if self.threads == 1 { most } else { work / (JOBS_FOR_A_THREAD * self.threads) };
@@ -134,11 +135,16 @@ impl<const D: usize> Renewal<D> {
     }
 
     /// Replaces the events and swept hits with those of the jobs, after which nothing can be undone.
-    pub fn finish(&mut self, State { slots, pages, events, swept_hits, .. }: &mut State<D>) {
+    pub fn finish(
+        &mut self,
+        executor: &dyn Executor,
+        State { slots, pages, events, swept_hits, .. }: &mut State<D>,
+    ) {
         let runs = self.yields.iter().map(|it| (&self.workers[it.worker], it));
         let logs = runs.clone().map(|(worker, it)| (&worker.storer.events, it.events.clone()));
-        publish(events, slots, logs.map(|(log, range)| (log, &log.transitions[range])));
+        publish(executor, events, slots, logs.map(|(log, range)| (log, &log.transitions[range])));
         concatenate(
+            executor,
             swept_hits,
             runs.map(|(worker, it)| &worker.outcomes.swept_hits[it.swept_hits.clone()]),
         );
@@ -165,6 +171,7 @@ where
     /// Does the jobs that were planned. If they `may_panic`, each page is saved first.
     pub fn run(
         &mut self,
+        executor: &dyn Executor,
         setting: &Setting<'_, D>,
         pages: &mut [Page],
         found: &Buckets,
@@ -184,19 +191,24 @@ where
             let skipped = job.start - core::mem::replace(&mut first, job.end);
             Some((job.clone(), &mut taken[skipped..]))
         });
-        share(workers, job_pages.zip(yields), |worker, ((numbers, pages), given): PageJob<'_>| {
-            let first_event = worker.storer.events.transitions.len();
-            let first_hit = worker.outcomes.swept_hits.len();
-            worker.review(setting, (numbers.clone(), pages), (found, is_due), may_panic);
-            let pages = &mut JobPages { first: numbers.start, pages };
-            worker.narrow.run(setting, pages, &mut worker.outcomes);
-            worker.store(setting, pages);
-            *given = Yield {
-                worker: worker.number,
-                events: first_event..worker.storer.events.transitions.len(),
-                swept_hits: first_hit..worker.outcomes.swept_hits.len(),
-            };
-        });
+        share(
+            executor,
+            workers,
+            job_pages.zip(yields),
+            |worker, ((numbers, pages), given): PageJob<'_>| {
+                let first_event = worker.storer.events.transitions.len();
+                let first_hit = worker.outcomes.swept_hits.len();
+                worker.review(setting, (numbers.clone(), pages), (found, is_due), may_panic);
+                let pages = &mut JobPages { first: numbers.start, pages };
+                worker.narrow.run(setting, pages, &mut worker.outcomes);
+                worker.store(setting, pages);
+                *given = Yield {
+                    worker: worker.number,
+                    events: first_event..worker.storer.events.transitions.len(),
+                    swept_hits: first_hit..worker.outcomes.swept_hits.len(),
+                };
+            },
+        );
     }
 }
 

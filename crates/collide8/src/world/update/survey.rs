@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use collide8_batch::Executor;
 use collide8_batch::internal::buffer::{at_least, reserve_ahead, set_bits};
 use collide8_batch::internal::jobs::{plain_workers, share, threads_for};
 use collide8_geometry::internal::math::{Real, Vector, pose, rotation_of};
@@ -94,6 +95,7 @@ struct Columns<'a, const D: usize> {
 
 /// Bounds the changed slots. The first of `surveys` gets all that is found.
 pub fn survey<'s, const D: usize>(
+    executor: &dyn Executor,
     setting: &Setting<'_, D>,
     Index { bounds, trees, .. }: &mut Index<D>,
     Motions { travels, escaped }: &mut Motions,
@@ -105,7 +107,8 @@ pub fn survey<'s, const D: usize>(
     }
     travels.resize(slots.len(), 0.0);
     escaped.reserve_slots(slots.len());
-    let surveys = at_least(surveys, threads_for(slots.changes.count(), CHANGES_WORTH_A_THREAD));
+    let surveys =
+        at_least(surveys, threads_for(executor, slots.changes.count(), CHANGES_WORTH_A_THREAD));
     surveys.iter_mut().for_each(Survey::clear);
 
     let enlarges = bounds.are_enlarging && bounds.may_be_enlarged();
@@ -120,7 +123,7 @@ pub fn survey<'s, const D: usize>(
         Columns { first: job * SLOTS_IN_A_JOB, fat, tight, poses, enlarged, travels, escaped }
     });
     let jobs = jobs.filter(|job| slots.changes.any_in(job.first..job.first + SLOTS_IN_A_JOB));
-    share(surveys, jobs, |survey, mut columns| {
+    share(executor, surveys, jobs, |survey, mut columns| {
         let words = &slots.changes.words()[columns.first / 64..][..columns.escaped.len()];
         for word in (0..words.len()).filter(|&word| words[word] != 0) {
             survey.tally.slow += match (columns.tight.is_empty(), slots.far.is_some()) {
@@ -292,21 +295,33 @@ fn far_travel<const D: usize>(slots: &Slots<D>, slot: usize, lever: f32) -> f32 
 }
 
 /// Gives the swept colliders their bounds at the ends of their ways.
-pub fn bound_arrivals<const D: usize>(slots: &Slots<D>, margin: f32, bounds: &mut Bounds<D>) {
+pub fn bound_arrivals<const D: usize>(
+    executor: &dyn Executor,
+    slots: &Slots<D>,
+    margin: f32,
+    bounds: &mut Bounds<D>,
+) {
     let mut tight = bounds.tight.chunks_mut(SLOTS_IN_A_JOB);
     let jobs =
         bounds.fat.chunks_mut(SLOTS_IN_A_JOB).map(|fat| (fat, tight.next().unwrap_or_default()));
-    let workers = &mut plain_workers(slots.changes.count(), CHANGES_WORTH_A_THREAD);
-    share(workers, jobs.zip((0..).step_by(SLOTS_IN_A_JOB)), |(), ((fat, tight), first)| {
-        for slot in slots.changes.within(first..first + SLOTS_IN_A_JOB).map(|slot| slot as usize) {
-            if slots.tags[slot].has(Tag::UNDER_WAY) {
-                fat[slot - first] = slots.bounds(slot, margin);
-                if let Some(tight) = tight.get_mut(slot - first) {
-                    *tight = fat[slot - first];
+    let workers = &mut plain_workers(executor, slots.changes.count(), CHANGES_WORTH_A_THREAD);
+    share(
+        executor,
+        workers,
+        jobs.zip((0..).step_by(SLOTS_IN_A_JOB)),
+        |(), ((fat, tight), first)| {
+            for slot in
+                slots.changes.within(first..first + SLOTS_IN_A_JOB).map(|slot| slot as usize)
+            {
+                if slots.tags[slot].has(Tag::UNDER_WAY) {
+                    fat[slot - first] = slots.bounds(slot, margin);
+                    if let Some(tight) = tight.get_mut(slot - first) {
+                        *tight = fat[slot - first];
+                    }
                 }
             }
-        }
-    });
+        },
+    );
 }
 
 impl Default for Survey {
