@@ -59,7 +59,8 @@ pub use collide8_geometry::{
 pub use collide8_scalar::{Dim, Dimension};
 pub use world::{
     BodyHandle, Character, CharacterError, CharacterHit, CharacterOptions, Collider, ContactPair,
-    DrawOptions, Event, EventKind, FarPose, Ground, Handle, Identity, Line, LineKind, Movement,
-    Query, QueryItem, QueryOverlap, QueryRecord, ShapeCast, SnapshotError, SweptHit, UpdateOptions,
-    UpdateStats, Visits, World, WorldDistance, WorldError, WorldHit, WorldManifold, WorldPart,
+    DrawOptions, Event, EventKind, FarPose, FlatContacts, FlatManifold, FlatPoint, Ground, Handle,
+    Identity, Line, LineKind, Movement, Query, QueryItem, QueryOverlap, QueryRecord, ShapeCast,
+    SnapshotError, SweptHit, UpdateOptions, UpdateStats, Visits, World, WorldDistance, WorldError,
+    WorldHit, WorldManifold, WorldPart,
 };

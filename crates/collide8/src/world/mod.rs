@@ -17,6 +17,7 @@ mod error;
 mod event;
 mod far;
 mod far_pose;
+mod flat;
 mod handle;
 mod ignoring;
 mod index;
@@ -36,6 +37,7 @@ pub use draw::{DrawOptions, Line, LineKind};
 pub use error::{CharacterError, WorldError};
 pub use event::{Event, EventKind, SweptHit};
 pub use far_pose::FarPose;
+pub use flat::{FlatContacts, FlatManifold, FlatPoint};
 pub use handle::{BodyHandle, Handle, Identity};
 pub use query::{
     Query, QueryItem, QueryOverlap, QueryRecord, ShapeCast, Visits, WorldDistance, WorldHit,
