@@ -35,7 +35,7 @@ fuzz SECONDS="600" *targets:
 example NAME *arguments:
     shift; cargo run --release --manifest-path {{ quote(justfile_directory() / "examples/Cargo.toml") }} --bin {{ quote(NAME) }} -- "$@"
 
-# Run an example that needs an engine: bullets or ecs.
+# Run an example that needs an engine: bullets, platformer, ecs or tasks.
 [no-cd]
 [positional-arguments]
 engine NAME *arguments:
@@ -74,6 +74,14 @@ no-std:
 # Package every crate, then use the library and the command from the packages and by git.
 install-check:
     bash tools/install-check.sh
+
+# Install the C library in a temporary prefix, and run C and C++ programs on it. Needs cargo-c, pkg-config and CMake.
+c-check:
+    bash tools/c-check.sh
+
+# Make the C header again from its source.
+header:
+    COLLIDE8_WRITE_HEADER=1 cargo test --package collide8-c --test header
 
 # Time clean builds and rebuilds of small programs on collide8 and rapier3d, with their sizes and debug frames.
 build-time:

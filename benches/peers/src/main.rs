@@ -100,6 +100,9 @@ enum Group {
     /// 500 characters on levels, terrain and a tile map, beside Rapier's controller.
     #[cfg(feature = "characters")]
     Characters,
+    /// A frame through the C library, beside the same in Rust.
+    #[cfg(feature = "hosts")]
+    Hosts,
     /// The scalar crate's convex queries, one pair at a time.
     #[cfg(feature = "scalar")]
     Scalar,
@@ -181,6 +184,8 @@ fn main() {
                 Group::Robot => groups::robot::run(&mut board, &links, robot.as_ref()),
                 #[cfg(feature = "characters")]
                 Group::Characters => groups::characters::run(&mut board, &levels),
+                #[cfg(feature = "hosts")]
+                Group::Hosts => groups::hosts::run(&mut board),
                 #[cfg(feature = "scalar")]
                 Group::Scalar => groups::scalar::run(&mut board),
                 #[cfg(feature = "world")]

@@ -8,6 +8,7 @@ mod course;
 mod determinism;
 mod edits;
 mod events;
+mod executors;
 mod far;
 mod limits;
 mod memory;

@@ -9,6 +9,7 @@ pub mod curved;
 mod edits;
 pub mod filters;
 mod frames;
+pub mod hosts;
 pub mod hulls;
 pub mod kernels;
 pub mod levels;
