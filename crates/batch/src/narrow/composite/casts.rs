@@ -1,5 +1,8 @@
 //! Shape casts at levels: first how each begins, and then the first touch on its way.
 
+use alloc::vec::Vec;
+use core::cell::Cell;
+
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::math::Vector;
 use collide8_geometry::internal::results::require;
@@ -12,8 +15,9 @@ use super::expand::expand;
 use super::filter::{Level, Slide, Welded, for_each_selection, on_open_face};
 use super::prefetch::{CompositePairs, prefetched};
 use super::trees::Trees;
+use crate::buffer::with_scratch;
 use crate::lanes::InstructionSet;
-use crate::narrow::pairs::Collider;
+use crate::narrow::pairs::{Collider, Placed};
 use crate::narrow::queries::CastShapes;
 use crate::narrow::query::Answer;
 
@@ -42,9 +46,9 @@ pub fn cast_shapes<const D: usize>(
         check(cast.translations[position], &cast.options)?;
         trees.scene.require_a_solid().map(|()| trees)
     };
-    let mut checked =
-        prefetched(set, pairs).map(|(position, pair)| (position, check(position, pair)));
+    let mut pairs = prefetched(set, pairs);
     if !needs_contacts(&cast.options) {
+        let mut checked = pairs.map(|(position, pair)| (position, check(position, pair)));
         let collector = &mut FirstTouch { cast, slides: &[], first: None };
         return expand(set, collector, &mut checked, &mut |position, found| {
             answers[position] = found.map(|(first, trees)| {
@@ -60,16 +64,23 @@ pub fn cast_shapes<const D: usize>(
             });
         });
     }
+    let mut run = ArrayVec::<_, SLIDES_IN_A_RUN>::new();
     loop {
-        let mut run = ArrayVec::<_, SLIDES_IN_A_RUN>::new();
-        while !run.is_full() {
-            match checked.next() {
-                Some((position, Ok(trees))) => run.push((position, Level::of_trees(trees))),
-                Some((position, Err(error))) => answers[position] = Err(error),
-                None => return slide_all(cast, &run, answers),
+        run.clear();
+        while !run.is_full()
+            && let Some((position, pair)) = pairs.next()
+        {
+            match check(position, pair) {
+                Ok(trees) => {
+                    run.push(Sliding { position, pair, margin: trees.scene.start_margin() })
+                }
+                Err(error) => answers[position] = Err(error),
             }
         }
-        slide_all(cast, &run, answers);
+        if run.is_empty() {
+            return;
+        }
+        with_scratch(|slides| slide_all(set, cast, &run, slides, answers));
     }
 }
 
@@ -116,52 +127,80 @@ fn needs_contacts(options: &CastOptions) -> bool {
     options.start_policy() != StartPolicy::Report || options.encroachment() > 0.0
 }
 
-/// Writes the hits of casts that need their contacts.
+/// A checked cast that needs its contacts. Its level is made when it is needed, as a run of those would
+/// take much of the stack.
+struct Sliding<'a, const D: usize> {
+    position: usize,
+    pair: Placed<'a, D, Pose<D>>,
+    margin: f32,
+}
+
+impl<'a, const D: usize> Sliding<'a, D>
+where
+    Dim<D>: Dimension<D>,
+{
+    fn level(&self, set: InstructionSet) -> Level<'a, D> {
+        Level::of_trees(Trees::of_pair(set, self.pair).expect("the pair has been checked"))
+    }
+}
+
+/// Writes the hits of a run of them. `slides` is scratch.
 #[inline(never)]
 fn slide_all<const D: usize>(
+    set: InstructionSet,
     cast: &CastShapes<'_, D>,
-    run: &[(usize, Level<'_, D>)],
+    run: &[Sliding<'_, D>],
+    slides: &mut Vec<Slide<D>>,
     answers: &mut [Found<D>],
 ) where
     Dim<D>: Dimension<D>,
 {
-    let Some(set) = run.first().map(|(_, level)| level.trees.set) else { return };
     let translations: ArrayVec<_, SLIDES_IN_A_RUN> =
-        run.iter().map(|it| cast.translations[it.0]).collect();
-    let margins: ArrayVec<_, SLIDES_IN_A_RUN> =
-        run.iter().map(|it| it.1.trees.scene.start_margin()).collect();
-    let mut slides = ArrayVec::<_, SLIDES_IN_A_RUN>::new();
+        run.iter().map(|it| cast.translations[it.position]).collect();
+    let cast = &CastShapes { translations: &translations, ..*cast };
+    begin_all(set, cast, run, slides, answers);
+
+    let answers = Cell::from_mut(answers).as_slice_of_cells();
+    let answer = |index: usize| &answers[run[index].position];
+    let goes_on = |&index: &usize| answer(index).get().is_ok() && slides[index].stopped.is_none();
+    let lifted = |index: usize| (index, Ok(run[index].level(set).moved(slides[index].lift).trees));
+    let collector = &mut FirstTouch { cast, slides, first: None };
+    expand(set, collector, &mut (0..run.len()).filter(goes_on).map(lifted), &mut |index, found| {
+        answer(index).set(found.map(|(first, trees)| {
+            finish(&Level::of_trees(*trees), trees, first, (translations[index], &cast.options))
+        }));
+    });
+    for (index, (own, slide)) in run.iter().zip(&*slides).enumerate() {
+        let cast = &CastShapes { translations: &translations[index..], ..*cast };
+        answer(index).update(|touch| conclude(&own.level(set), 0, slide, cast, touch?));
+    }
+}
+
+/// Replaces `slides` with how each cast of a run begins, and writes a miss or an error as its answer.
+#[inline(never)]
+fn begin_all<const D: usize>(
+    set: InstructionSet,
+    CastShapes { translations, options, .. }: &CastShapes<'_, D>,
+    run: &[Sliding<'_, D>],
+    slides: &mut Vec<Slide<D>>,
+    answers: &mut [Found<D>],
+) where
+    Dim<D>: Dimension<D>,
+{
     let mut keep = |index: usize, slide: Answer<Slide<D>>| {
-        answers[run[index].0] = slide.as_ref().map(|_| None).map_err(|&error| error);
+        answers[run[index].position] = slide.as_ref().map(|_| None).map_err(|&error| error);
         slide.unwrap_or(Slide::NONE)
     };
-    let requests = &mut run.iter().enumerate().map(|(index, it)| (index, Ok(it.1), margins[index]));
+    slides.clear();
+    let requests =
+        &mut run.iter().enumerate().map(|(index, it)| (index, Ok(it.level(set)), it.margin));
     for_each_selection(set, ANY_MARGIN, requests, &mut |index, selection| {
-        slides.push(keep(
-            index,
-            selection.and_then(|it| it.slide(translations[index], &cast.options)),
-        ));
+        slides.push(keep(index, selection.and_then(|it| it.slide(translations[index], options))));
     });
-    for (index, slide) in slides.iter_mut().enumerate() {
-        if let Some(margin) = wider_margin(slide, margins[index]) {
-            *slide = keep(index, begin(&run[index].1, translations[index], &cast.options, margin));
+    for (index, (own, slide)) in run.iter().zip(slides).enumerate() {
+        if let Some(margin) = wider_margin(slide, own.margin) {
+            *slide = keep(index, begin(&own.level(set), translations[index], options, margin));
         }
-    }
-
-    let cast = &CastShapes { translations: &translations, ..*cast };
-    let mut touches: ArrayVec<_, SLIDES_IN_A_RUN> = run.iter().map(|it| answers[it.0]).collect();
-    let goes_on = |&index: &usize| answers[run[index].0].is_ok() && slides[index].stopped.is_none();
-    let lifted = |index: usize| (index, Ok(run[index].1.moved(slides[index].lift).trees));
-    let collector = &mut FirstTouch { cast, slides: &slides, first: None };
-    expand(set, collector, &mut (0..run.len()).filter(goes_on).map(lifted), &mut |index, found| {
-        touches[index] = found.map(|(first, trees)| {
-            finish(&Level::of_trees(*trees), trees, first, (translations[index], &cast.options))
-        });
-    });
-    for (index, (position, level)) in run.iter().enumerate() {
-        let cast = &CastShapes { translations: &translations[index..], ..*cast };
-        answers[*position] =
-            touches[index].and_then(|touch| conclude(level, 0, &slides[index], cast, touch));
     }
 }
 

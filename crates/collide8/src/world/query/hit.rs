@@ -114,7 +114,7 @@ impl<const D: usize> WorldHit<D> {
         self.touch.normal
     }
 
-    /// The unit normal of the triangle, segment or face that was touched, if there is a
+    /// The unit normal of the triangle, segment or face that was touched. There is one with every
     /// [`normal`](Self::normal). Where a shape hits an edge or a corner, it is that of a face there. On a
     /// smooth shape, and for a ray, the two are the same.
     #[inline]
