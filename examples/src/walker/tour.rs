@@ -41,7 +41,7 @@ pub fn tour(mesh: &TriangleMesh, walkers: usize) -> Outcome<Tour> {
         crowd.add(Build::of(number).shape(0.0), start)?;
     }
     let (count, bottom) = (crowd.characters.len(), mesh.local_bounds().min()[1] - 1.0);
-    let (mut tour, mut hovers) = (Tour::default(), vec![0; count]);
+    let (mut tour, mut hovers, mut snags) = (Tour::default(), vec![0; count], vec![0; count]);
     for frame in 0..FRAMES_A_WALK {
         let heading = |number: usize| GOLDEN_ANGLE * (7 * number + frame / FRAMES_A_HEADING) as f32;
         let jumps = |number: &usize| (frame + 31 * number).is_multiple_of(FRAMES_A_JUMP);
@@ -58,7 +58,11 @@ pub fn tour(mesh: &TriangleMesh, walkers: usize) -> Outcome<Tour> {
             let step = Step { build: Build::of(number), heading: heading(number), ends };
             let is_hovering = ends.1.ground().is_none() && from == to;
             hovers[number] = if is_hovering { hovers[number] + 1 } else { 0 };
-            let fault = step.fault(&referee.about(from, (to - from).length()))?;
+            let referee = referee.about(from, (to - from).length());
+            snags[number] = if step.is_snagged(&referee)? { snags[number] + 1 } else { 0 };
+            // The last millimetre of a wall rightly holds a flat side for a frame.
+            let is_stuck = snags[number] > usize::from(step.build == Build::Cuboid);
+            let fault = referee.trespass(step.build, from, to)?.or(is_stuck.then_some("stuck"));
             if let Some(fault) = fault.or((hovers[number] == LONGEST_HOVER).then_some("hung")) {
                 let Step { build, heading, .. } = step;
                 tour.faults.push(format!("{build:?} {fault} from {from:?}, heading {heading}"));
@@ -86,16 +90,15 @@ struct Step<'s> {
 }
 
 impl Step<'_> {
-    fn fault(&self, referee: &Referee) -> Outcome<Option<&'static str>> {
+    /// Whether it has hardly moved, although there is a way on.
+    fn is_snagged(&self, referee: &Referee) -> Outcome<bool> {
         let &Self { build, heading, ends: (before, after) } = self;
-        let (from, to) = (place(before), place(after));
-        if let Some(ground) = before.ground().filter(|_| after.ground().is_some())
-            && (to - from).across(Vec3::UP).length() < 0.25 * STRIDE
+        let Some(ground) = before.ground().filter(|_| after.ground().is_some()) else {
+            return Ok(false);
+        };
+        let from = place(before);
+        Ok((place(after) - from).across(Vec3::UP).length() < 0.25 * STRIDE
             && (referee.has_way_on(build, from, heading, STRIDE)?
-                || referee.has_step(build, from, heading, ground.point()[1])?)
-        {
-            return Ok(Some("stuck"));
-        }
-        referee.trespass(build, from, to)
+                || referee.has_step(build, from, heading, ground.point()[1])?))
     }
 }

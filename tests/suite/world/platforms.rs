@@ -1,6 +1,6 @@
 //! Characters on platforms that move, and on those that are one-way.
 
-use collide8::{Child, Collider, Compound, Pose};
+use collide8::{Child, Collider, Compound, FarPose, Pose, WorldError};
 
 use super::characters::in_both;
 use super::course::{Course, FALL, HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK, block, surface, vector};
@@ -22,6 +22,54 @@ in_both! {
                     course.assert_stands_at([1.0 + 16.0 * by[0], 16.0 * by[1]]);
                 }
             }
+        }
+    }
+
+    fn the_walls_of_a_fast_ship_do_not_stop_what_it_carries() {
+        let ship = [block([-2.0, -1.0], [2.0, 0.0]), block([-1.1, 0.0], [-1.0, 3.0])];
+        for mut course in Course::<D>::standing(&ship, [0.0, 0.0], Default::default()) {
+            let body = course.world.insert_body(Pose::IDENTITY).unwrap();
+            for &part in &course.handles {
+                course.world.attach(part, body, course.world.pose(part).unwrap()).unwrap();
+            }
+            for frame in 1..=8 {
+                course.world.set_body_pose(body, Pose::at(vector([2.0 * frame as f32, 0.0]))).unwrap();
+                course.go([0.0, FALL]);
+            }
+            course.assert_stands_at([16.0, 0.0]);
+        }
+    }
+
+    fn a_character_passes_what_its_collider_ignores_and_needs_that_collider() {
+        let level = [block([-6.0, -1.0], [6.0, 0.0]), block([0.0, 0.0], [1.0, 3.0]), block([-9.0, 5.0], [-8.0, 6.0])];
+        for mut course in Course::<D>::standing(&level, [-1.0, 0.0], Default::default()) {
+            let own = course.handles[2];
+            course.character = course.character.with_collider(own);
+            course.world.set_ignored(own, course.handles[1], true).unwrap();
+            course.go([4.0, FALL]);
+            course.assert_stands_at([3.0, 0.0]);
+            course.world.remove(own).unwrap();
+            let refused = course.world.query().move_character(&course.character, [0.0; D]);
+            assert_eq!(refused, Err(WorldError::StaleHandle(own)));
+        }
+    }
+
+    fn a_slow_walk_at_10_000_km_is_that_at_the_origin() {
+        let stairs = surface::<D>(&[[-2.0, 0.0], [0.0, 0.0], [0.0, 0.2], [2.0, 0.5]]);
+        let (level, here) = ([Collider::new(stairs), shelf([-2.0, 0.4], [-0.5, 0.5])], [1e7; D]);
+        let far = level.clone().map(|it| it.clone().at_far(FarPose::new(here, it.pose())));
+        let start = |level: &[Collider<D>]| Course::each(level, [-0.6, 0.6], Default::default());
+        for (mut near, mut far) in start(&level).zip(start(&far)) {
+            // 0.1 m/s at 60 frames a second, off a shelf and up a step, on a level that moves.
+            for frame in 0..600 {
+                let (motion, shift) = (vector([0.1 / 60.0, -0.02]), vector([frame as f32 / 4096.0, 0.0]));
+                near.world.set_pose(near.handles[0], Pose::at(shift)).unwrap();
+                far.world.set_far_pose(far.handles[0], FarPose::new(here, Pose::at(shift))).unwrap();
+                let movement = far.world.query().relative_to(here).move_character(&far.character, motion).unwrap();
+                far.character.apply(&movement);
+                assert_eq!(movement.pose(), near.go_by(motion).pose());
+            }
+            assert!(far.feet()[0] > 0.45 && far.feet()[1] > 0.2, "{:?}", far.feet());
         }
     }
 

@@ -45,7 +45,7 @@ mod tests {
 
     fn row() -> Tree<2> {
         let aabb = |i: usize| Aabb::new([i as f32, 0.0], [i as f32 + 1.0, 1.0]);
-        let mut tree = Groups::new((0..100).map(aabb)).into_boxes();
+        let mut tree = Groups::new(&crate::executor::OneThread, (0..100).map(aabb)).into_boxes();
         tree.fit(aabb);
         tree.check();
         tree

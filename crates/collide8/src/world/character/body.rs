@@ -10,8 +10,9 @@ use collide8_geometry::{Cuboid, Cylinder, Pose, ShapeKind};
 
 use super::movement::{Ground, Movement};
 use super::options::CharacterOptions;
-use crate::world::error::CharacterError;
+use crate::world::error::{CharacterError, WorldError};
 use crate::world::handle::Handle;
+use crate::world::query::Query;
 
 /// The share of the skin that is left open, so that each cast starts clear of what the last one hit.
 const OPEN_SHARE: f32 = 1.0 / 16.0;
@@ -84,7 +85,8 @@ impl<const D: usize> Character<D> {
         })
     }
 
-    /// Names the collider that stands for it in the world, if it has one, so that it does not run into that.
+    /// Names the collider that stands for it in the world, if it has one. It does not run into that, nor into
+    /// the rest of that one's body, nor into what that one ignores.
     #[must_use]
     pub fn with_collider(self, handle: Handle) -> Self {
         Self { collider: Some(handle), ..self }
@@ -168,6 +170,11 @@ impl<const D: usize> Character<D> {
     /// Whether it is [dropping](Self::set_dropping).
     pub fn is_dropping(&self) -> bool {
         self.is_dropping
+    }
+
+    pub(super) fn check(&self, query: &Query<'_, D>) -> Result<(), WorldError> {
+        self.collider.map(|own| query.world.state.slots.find(own)).transpose()?;
+        self.pose.is_valid().then_some(()).ok_or(WorldError::InvalidNewPose)
     }
 
     /// The gap that the padded shape keeps. It outweighs the rounding of a position.

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use collide8_geometry::{Part, Pose};
 
+use crate::world::far_pose::FarPose;
 use crate::world::handle::Identity;
 
 /// The most hits that a move reports.
@@ -71,7 +72,7 @@ pub struct Ground<const D: usize> {
     /// That of the point above the character's position, so below zero.
     pub(super) height: f32,
     /// The collider's pose at the time, from which the next move finds how it has moved.
-    pub(super) pose: Pose<D>,
+    pub(super) pose: FarPose<D>,
 }
 
 impl<const D: usize> Ground<D> {

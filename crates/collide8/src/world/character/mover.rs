@@ -28,7 +28,7 @@ pub async fn movement<'c, const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    character.pose.is_valid().then_some(()).ok_or(WorldError::InvalidNewPose)?;
+    character.check(query)?;
     require(Vector(motion).is_in_range(), QueryError::InvalidTranslation)
         .map_err(WorldError::InvalidQuery)?;
     let mut mover = Mover { body: Sweeper::new(query, exchange, character), character };
@@ -87,21 +87,23 @@ where
     /// Follows the ground to where that is now.
     async fn ride(&mut self, ground: &Ground<D>) -> Result<(), Halt> {
         let (handle, up) = (ground.collider.handle(), self.character.up);
-        let now = self.body.query.world.pose(handle).unwrap_or(ground.pose);
-        if now == ground.pose {
+        let (then, now) =
+            (ground.pose, self.body.query.world.far_pose(handle).unwrap_or(ground.pose));
+        if now == then {
             return Ok(());
         }
-        let [turned, turn] = [&ground.pose, &now].map(|pose| rotation_of(pose).matrix::<f64>());
         let foot = self.body.position() - up * self.character.foot_depth(&self.body.pose);
-        let anchor = turned.unrotate(foot - wide(ground.pose.position()));
-        let carry = wide(now.position()) + turn.rotate(anchor) - foot;
+        let arm = foot - (then.position - Vector(self.body.query.origin()));
+        let turned = now.rotation.matrix().rotate(then.rotation.matrix().unrotate(arm));
+        let carry = now.position - then.position + (turned - arm);
 
         // The ground has moved already, and may have gone into it.
         (self.body.sight.carrier, self.body.may_overlap) = (Some(handle), true);
         self.body.slide(carry).await?;
         (self.body.sight.carrier, self.body.may_overlap) = (None, false);
-        if D == 3 && rotation_of(&now) != rotation_of(&ground.pose) {
-            let change = rotation_of(&now).after(rotation_of(&ground.pose.inverse()));
+        if D == 3 && now.rotation != then.rotation {
+            let back = Rotation { imaginary: -then.rotation.imaginary, ..then.rotation };
+            let change = now.rotation.after(back);
             let rotation = twist_about(up, change).after(rotation_of(&self.body.pose));
             self.body.pose = math::pose(Vector(self.body.pose.position()), rotation);
         }
@@ -285,7 +287,7 @@ where
             normal: normal.narrowed().0,
             contact_normal: contact_normal.narrowed().0,
             height: (wide(hit.point()).dot(self.character.up) - self.height()) as f32,
-            pose: self.body.query.world.pose(hit.handle())?,
+            pose: self.body.query.world.far_pose(hit.handle())?,
         })
     }
 

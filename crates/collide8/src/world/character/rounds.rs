@@ -72,6 +72,7 @@ where
     /// ```
     pub fn has_room(&self, character: &Character<D>) -> Result<bool, WorldError> {
         precompiled!(|query: &Query<'_, D>, character: &Character<D>| -> Result<bool, WorldError> {
+            character.check(query)?;
             let sight = Sight { character, carrier: None, is_passing: true };
             let found = contacts(&query.without_sensors(), sight, &character.pose, 0.0)?;
             Ok(found.first().is_none_or(|&(_, depth)| depth <= character.clearance()))

@@ -21,7 +21,7 @@ pub const ON_FACE: f64 = 0.9999;
 #[derive(Clone, Copy)]
 pub struct Sight<'c, const D: usize> {
     pub character: &'c Character<D>,
-    /// The platform that is carrying it.
+    /// The platform that is carrying it, with the rest of its body.
     pub carrier: Option<Handle>,
     /// Whether it is on its way through any one-way collider that it overlaps. If not, such a one has come
     /// to it, as a lift does, and may raise it.
@@ -30,8 +30,13 @@ pub struct Sight<'c, const D: usize> {
 
 impl<const D: usize> Sight<'_, D> {
     pub fn sees(&self, query: &Query<'_, D>, slot: u32) -> bool {
-        let handle = Some(query.world.state.slots.handle(slot));
-        handle != self.character.collider && handle != self.carrier
+        let rules = &query.world.state.slots.rules;
+        let is_own = |own: Handle| own.index == slot || rules.keep_apart(own.index, slot);
+        let carries = |carrier: Handle| {
+            carrier.index == slot
+                || rules.body_of(slot).is_some_and(|it| rules.body_of(carrier.index) == Some(it))
+        };
+        !self.character.collider.is_some_and(is_own) && !self.carrier.is_some_and(carries)
     }
 
     /// Whether a one-way collider holds the character at a contact with this normal.
@@ -91,7 +96,7 @@ where
         let (cast, caster) = (&self.casts[position], &self.casters[position]);
         let (slots, sight) = (&self.query.world.state.slots, &caster.sight);
         let shape = &*slots.shapes.get(slots.bodies[slot as usize].shape_id);
-        let pose = &slots.bodies[slot as usize].pose;
+        let pose = &self.query.pose_at(slot);
         let holds = |hit: &ShapeHit<D>| match hit.normal() {
             Some(normal) => {
                 // On its way through a platform, the corner of the next piece would catch a round foot.

@@ -40,7 +40,7 @@ impl<const D: usize> Query<'_, D> {
     }
 
     #[inline]
-    pub(super) fn pose_at(&self, slot: u32) -> Pose<D> {
+    pub(in crate::world) fn pose_at(&self, slot: u32) -> Pose<D> {
         let (slots, slot) = (&self.world.state.slots, slot as usize);
         self.origin
             .map_or(slots.bodies[slot].pose, |origin| slots.far_pose(slot).relative_to(origin.0))
