@@ -26,9 +26,9 @@ pub struct BuildScratch {
     lists: Vec<Vec<u32>>,
 }
 
-/// The nodes that so many boxes may take: two fifths more than a build gives them.
+/// The nodes that so many boxes may take: about a third more than a build gives them.
 pub(super) fn most_nodes(len: usize) -> usize {
-    len / 5 + 2 * LANES
+    len * 3 / 16 + 2 * LANES
 }
 
 impl<const D: usize> DynamicTree<D> {
