@@ -17,6 +17,7 @@ pub mod levels;
 #[doc = include_str!("../../docs/characters.md")]
 #[doc = include_str!("../../docs/determinism.md")]
 #[doc = include_str!("../../docs/grids.md")]
+#[doc = include_str!("../../docs/large-worlds.md")]
 #[doc = include_str!("../../docs/levels.md")]
 #[doc = include_str!("../../docs/queries.md")]
 #[doc = include_str!("../../docs/shapes.md")]

@@ -40,6 +40,9 @@ pub struct Model<const D: usize> {
     /// Each pair in both orders.
     pub ignored: BTreeSet<[Handle; 2]>,
     pub ignored_bodies: BTreeSet<[BodyHandle; 2]>,
+    /// Whether the narrow phase is taken as it is: an overlap within 8 epsilons may go either way, and a
+    /// contact's point may be wherever the scalar crate's is.
+    pub trusts_pairs: bool,
     removed_fixed: BTreeSet<Handle>,
     touching: BTreeSet<Key>,
     passed: BTreeSet<Key>,
@@ -168,7 +171,8 @@ where
             assert_eq!(found, None);
             return scalar::overlap(&a.shape, &a.pose, &b.shape, &b.pose).unwrap();
         }
-        let expected = manifolds.unwrap().first().map(|deepest| deepest.separation());
+        let deepest = manifolds.unwrap().first().copied();
+        let expected = deepest.map(|deepest| deepest.separation());
         let is_at_margin = |separation: f32| separation > self.margin - TOLERANCE;
         if !found.xor(expected).is_some_and(is_at_margin) {
             assert!(are_near(found, expected), "{found:?}, not {expected:?}, for {a:?} and {b:?}");
@@ -182,7 +186,9 @@ where
             for point in contact.manifolds().take(1).flat_map(|manifold| manifold.points()) {
                 let (dot, at) = (Ball::from_radius(0.0), Pose::at(point.point()));
                 let gap = scalar::distance(&b.shape, &b.pose, &dot, &at).unwrap().distance();
-                assert!(gap <= point.separation().abs() + 0.1, "{contact:?}");
+                let mut own = deepest.iter().flat_map(|it| it.points()).map(|it| it.point());
+                let is_trusted = self.trusts_pairs && own.any(|it| it == point.point());
+                assert!(gap <= point.separation().abs() + 0.1 || is_trusted, "{contact:?}");
             }
         }
         found.is_some_and(|separation| separation <= 0.0)

@@ -85,9 +85,15 @@ pub fn check_queries<const D: usize>(
     }
 
     let check_overlaps = |found: &[Identity], shape: &Shape<D>, pose: &Pose<D>| {
-        let touching = seen
-            .clone()
-            .filter(|(_, it)| scalar::overlap(&it.shape, &it.pose, shape, pose).unwrap());
+        let touching = seen.clone().filter(|&(&handle, it)| {
+            let is_tie = || {
+                let size = (0..D).map(|k| (it.pose.position()[k] - pose.position()[k]).abs());
+                let gap = scalar::distance(&it.shape, &it.pose, shape, pose).unwrap().distance();
+                gap <= 8.0 * f32::EPSILON * size.fold(0.0, f32::max)
+            };
+            scalar::overlap(&it.shape, &it.pose, shape, pose).unwrap()
+                || model.trusts_pairs && found.iter().any(|it| it.handle() == handle) && is_tie()
+        });
         let expected: Vec<_> = touching.map(|(&handle, item)| (handle, item.user_data)).collect();
         assert_eq!(
             found.iter().map(|it| (it.handle(), it.user_data())).collect::<Vec<_>>(),
