@@ -146,7 +146,8 @@ fn bad_calls_name_their_cause_and_change_nothing() {
 
 #[test]
 fn the_checksum_notices_each_rule_and_a_rollback_undoes_it() {
-    let changes: [fn(&mut World<2>, [BodyHandle; 2], [Handle; 2]); 9] = [
+    type Change = fn(&mut World<2>, [BodyHandle; 2], [Handle; 2]);
+    let changes: [Change; 9] = [
         |_, _, _| {},
         |world, _, _| _ = world.insert_body(Pose::IDENTITY),
         |world, _, _| _ = world.insert_body(Pose::at([1.0, 0.0])),
