@@ -196,3 +196,35 @@ fn moving_bodies_and_rolling_them_back_allocates_nothing() {
         assert_eq!(allocations_in(|| (32..64).for_each(frame)), 0);
     });
 }
+
+#[test]
+fn bodies_that_bob_through_a_far_platform_have_the_same_bits_on_any_threads() {
+    let run = || {
+        let mut world = World::new();
+        world.set_origin([1e7, 0.0]).unwrap();
+        world.set_reuse_distance(0.05).unwrap();
+        world
+            .insert(Collider::new(Cuboid::new([9000.0, 0.25])).fixed().one_way([0.0, 1.0]))
+            .unwrap();
+        let bodies: Vec<_> =
+            (0..2000).map(|i| dumbbell(&mut world, [2.9 * i as f32, -3.0]).0).collect();
+        let mut frame = |number: usize| {
+            let height = |i: usize| [-3.0, -0.5, 1.2, 2.0, 1.24, 1.23][(i + number) % 6];
+            let poses: Vec<_> = (0..2000).map(|i| Pose::at([2.9 * i as f32, height(i)])).collect();
+            world.set_body_poses(&bodies, &poses).unwrap();
+            world.update().unwrap();
+            (
+                world.checksum(),
+                world
+                    .contacts()
+                    .filter(|it| it.a().handle().index() == 0 && it.separation().is_some())
+                    .count(),
+            )
+        };
+        Vec::from_iter((0..12).map(&mut frame))
+    };
+    let alone = pool(1).install(run);
+    // Those at the last two heights have landed, with both ends.
+    assert_eq!(alone[11].1, 2 * (0..2000).filter(|i| (i + 11) % 6 >= 4).count());
+    assert_eq!(pool(8).install(run), alone);
+}

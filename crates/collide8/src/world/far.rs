@@ -64,9 +64,13 @@ impl<const D: usize> World<D> {
                       handles: &[Handle],
                       poses: &[FarPose<D>]|
          -> Result<(), WorldError> {
+            // Without an early exit the check of the poses takes no branches.
+            let are_valid = poses.iter().fold(true, |all, pose| all & pose.is_valid());
             for (&handle, pose) in handles.iter().zip(poses) {
                 state.slots.find(handle)?;
-                pose.is_valid().then_some(()).ok_or(WorldError::InvalidPose(handle))?;
+                if !(are_valid || pose.is_valid()) {
+                    return Err(WorldError::InvalidPose(handle));
+                }
             }
             state.go_far();
             state

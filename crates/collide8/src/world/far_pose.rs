@@ -78,5 +78,5 @@ pub fn is_within<const D: usize>(point: Wide<D>, limit: f32) -> bool {
 /// The nearest vector that queries accept.
 #[inline(always)]
 pub fn narrowed<const D: usize>(vector: Wide<D>) -> Vector<D> {
-    vector.narrowed().map(|x| x.clamped(-MAX_LENGTH, MAX_LENGTH))
+    vector.narrowed().map(|x| x.greater(-MAX_LENGTH).lesser(MAX_LENGTH))
 }

@@ -4,6 +4,7 @@
 //! the margin. So events, and the end of a contact, are always decided by a query.
 
 use collide8_geometry::Pose;
+use collide8_geometry::internal::math::Wide;
 
 use super::anchors::head_len;
 use super::cull::{PairSet, Verdicts};
@@ -20,13 +21,15 @@ use crate::narrow::block::Poses;
 const BATCH: usize = 32 * LANES;
 
 /// What [`reuse`] works on.
-pub struct Reuse<'a, P> {
+pub struct Reuse<'a, P, const D: usize> {
     /// The pairs.
     pub entries: &'a [Entry],
     /// Their records.
     pub words: &'a mut [u32],
     /// Gives the pose of a slot.
     pub pose: P,
+    /// Those of the slots, if they count in place of the poses'. A record then has A at zero.
+    pub positions: Option<&'a [Wide<D>]>,
     /// The drift up to which a manifold is kept.
     pub distance: f32,
     /// The separation up to which it is.
@@ -39,22 +42,22 @@ pub struct Reuse<'a, P> {
 /// but for their ids and impulses.
 pub fn reuse<'p, const D: usize>(
     set: InstructionSet,
-    task: Reuse<'_, impl Fn(u32) -> &'p Pose<D>>,
+    task: Reuse<'_, impl Fn(u32) -> &'p Pose<D>, D>,
 ) {
     set.run(InLanes(task));
 }
 
-struct InLanes<'a, P, const D: usize>(Reuse<'a, P>);
+struct InLanes<'a, P, const D: usize>(Reuse<'a, P, D>);
 
 impl<'p, const D: usize, P: Fn(u32) -> &'p Pose<D>> Task for InLanes<'_, P, D> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        let Reuse { entries, words, pose, distance, margin, verdicts } = self.0;
+        let Reuse { entries, words, pose, positions: far, distance, margin, verdicts } = self.0;
         let Verdicts { due, reusable, .. } = verdicts;
         due.remove_all(reusable);
         let words = bytemuck::cast_slice_mut(words);
-        let mut follower = Follower { entries, words, pose, distance, margin };
+        let mut follower = Follower { entries, words, pose, far, distance, margin };
         let (mut positions, mut len) = ([0; BATCH], 0);
         reusable.for_each(
             #[inline(always)]
@@ -62,20 +65,21 @@ impl<'p, const D: usize, P: Fn(u32) -> &'p Pose<D>> Task for InLanes<'_, P, D> {
                 positions[len % BATCH] = position as u32;
                 len += 1;
                 if len == BATCH {
-                    follower.follow_all::<L, D>(&mut positions, core::mem::take(&mut len), due);
+                    follower.follow_all::<L>(&mut positions, core::mem::take(&mut len), due);
                 }
             },
         );
         if len > 0 {
-            follower.follow_all::<L, D>(&mut positions, len, due);
+            follower.follow_all::<L>(&mut positions, len, due);
         }
     }
 }
 
-struct Follower<'a, P> {
+struct Follower<'a, P, const D: usize> {
     entries: &'a [Entry],
     words: &'a mut [f32],
     pose: P,
+    far: Option<&'a [Wide<D>]>,
     distance: f32,
     margin: f32,
 }
@@ -108,10 +112,10 @@ fn has<L: Lanes>(heads: Ints<L>, flag: u32) -> Mask<L> {
     (heads & flag).eq(flag)
 }
 
-impl<P> Follower<'_, P> {
+impl<P, const D: usize> Follower<'_, P, D> {
     /// Follows the pairs at the first `len` positions, and adds those that are refused to `due`.
     #[inline(never)]
-    fn follow_all<'p, L: Lanes, const D: usize>(
+    fn follow_all<'p, L: Lanes>(
         &mut self,
         positions: &mut [u32; BATCH],
         len: usize,
@@ -122,7 +126,7 @@ impl<P> Follower<'_, P> {
         let last = positions[len - 1];
         positions[len..len.next_multiple_of(LANES)].fill(last);
         let (entries, words, pose) = (self.entries, &mut *self.words, &self.pose);
-        let limits = [self.distance, self.margin];
+        let (far, limits) = (self.far, [self.distance, self.margin]);
         L::enter(
             #[inline(always)]
             || {
@@ -132,7 +136,7 @@ impl<P> Follower<'_, P> {
                     for lane in 0..LANES {
                         own[lane] = &entries[block[lane] as usize];
                     }
-                    let holds = follow_pairs::<L, D>(own, words, pose, limits);
+                    let holds = follow_pairs::<L, D>(own, words, (pose, far), limits);
                     for lane in set_bits(!holds.bits() & first_lanes(len - first)) {
                         due.add(block[lane % LANES] as usize);
                     }
@@ -147,17 +151,27 @@ impl<P> Follower<'_, P> {
 fn follow_pairs<'p, L: Lanes, const D: usize>(
     entries: [&Entry; LANES],
     words: &mut [f32],
-    pose: &impl Fn(u32) -> &'p Pose<D>,
+    (pose, far): (&impl Fn(u32) -> &'p Pose<D>, Option<&[Wide<D>]>),
     limits: [f32; 2],
 ) -> Mask<L> {
-    let a = Poses::<L, D>::load(
+    let mut a = Poses::<L, D>::load(
         #[inline(always)]
         |lane| pose(entries[lane].a),
     );
-    let b = Poses::<L, D>::load(
+    let mut b = Poses::<L, D>::load(
         #[inline(always)]
         |lane| pose(entries[lane].b),
     );
+    if let Some(positions) = far {
+        let mut between = [[0.0; LANES]; D];
+        for (lane, entry) in entries.into_iter().enumerate() {
+            let own = (positions[entry.b as usize] - positions[entry.a as usize]).narrowed();
+            (0..D).for_each(|k| between[k][lane] = own[k]);
+        }
+        for k in 0..D {
+            (a.position[k], b.position[k]) = (Floats::zero(), Floats::new(between[k]));
+        }
+    }
     let starts = Ints::<L>::from_fn(
         #[inline(always)]
         |lane| entries[lane].at,

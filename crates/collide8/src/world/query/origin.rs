@@ -1,7 +1,8 @@
 //! Queries that have an origin of their own. Their pairs are tested in that frame, and only the search of
 //! the trees is in the world's.
 
-use collide8_batch::internal::trees::Target;
+use arrayvec::ArrayVec;
+use collide8_batch::internal::trees::{Candidate, Target};
 use collide8_geometry::internal::math::{Vector, Wide};
 use collide8_geometry::{Aabb, MAX_LENGTH, Moving, Pose};
 
@@ -44,6 +45,19 @@ impl<const D: usize> Query<'_, D> {
         let (slots, slot) = (&self.world.state.slots, slot as usize);
         self.origin
             .map_or(slots.bodies[slot].pose, |origin| slots.far_pose(slot).relative_to(origin.0))
+    }
+
+    /// The poses of some candidates, in an empty `list`. There are none if the world's own will do.
+    #[inline(always)]
+    pub(super) fn own_poses<'l, const N: usize>(
+        &self,
+        candidates: &[Candidate],
+        list: &'l mut ArrayVec<Pose<D>, N>,
+    ) -> &'l [Pose<D>] {
+        if self.origin.is_some() {
+            list.extend(candidates.iter().map(|it| self.pose_at(it.number)));
+        }
+        list
     }
 
     /// The bounds of a collider relative to the origin.

@@ -12,7 +12,7 @@ use collide8_geometry::{Aabb, Pose};
 use super::scope::Query;
 use super::subject::{Subject, bounds_of};
 use crate::world::error::WorldError;
-use crate::world::state::Body;
+use crate::world::state::{Body, Slots};
 
 /// The shapes of some queries at rest.
 #[derive(Clone, Copy)]
@@ -100,30 +100,22 @@ impl<'a, const D: usize> Bodies<'a, D> {
     }
 }
 
-/// The shapes that the world keeps as a radius alone, for up to `N` candidates, and their poses if the
-/// query has an origin of its own.
-pub struct Loader<const D: usize, const N: usize> {
-    balls: ArrayVec<Shape<D>, N>,
-    poses: ArrayVec<Pose<D>, N>,
-}
+/// The shapes that the world keeps as a radius alone, for up to `N` candidates.
+pub struct Balls<const D: usize, const N: usize>(ArrayVec<Shape<D>, N>);
 
-impl<const D: usize, const N: usize> Loader<D, N> {
+impl<const D: usize, const N: usize> Balls<D, N> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { balls: ArrayVec::new(), poses: ArrayVec::new() }
+        Self(ArrayVec::new())
     }
 
     /// The shape and the pose of each candidate's collider.
     #[inline(always)]
     pub fn colliders<'c>(
         &'c mut self,
-        query: &Query<'c, D>,
+        slots: &'c Slots<D>,
         candidates: &'c [Candidate],
     ) -> impl Iterator<Item = (&'c Shape<D>, &'c Pose<D>)> {
-        if query.origin.is_some() {
-            self.poses.extend(candidates.iter().map(|it| query.pose_at(it.number)));
-        }
-        let (slots, mut poses) = (&query.world.state.slots, self.poses.iter());
         let bodies = candidates.iter().map(|it| &slots.bodies[it.number as usize]);
         // Which shapes are balls cannot be predicted, so nothing here branches on it.
         let (mut radii, mut count) = ([0.0; N], 0);
@@ -131,8 +123,8 @@ impl<const D: usize, const N: usize> Loader<D, N> {
             radii[count % N] = shape_id.as_radius();
             count += usize::from(shape_id.radius().is_some());
         }
-        radii[..count].iter().for_each(|&radius| self.balls.push(dispatch::ball(radius)));
-        let (balls, shared, mut next) = (&self.balls[..], slots.shapes.all_shared(), 0);
+        radii[..count].iter().for_each(|&radius| self.0.push(dispatch::ball(radius)));
+        let (balls, shared, mut next) = (&self.0[..], slots.shapes.all_shared(), 0);
         bodies.map(move |Body { pose, shape_id }| {
             let is_ball = shape_id.radius().is_some();
             let (list, number) = (
@@ -140,7 +132,7 @@ impl<const D: usize, const N: usize> Loader<D, N> {
                 select_unpredictable(is_ball, next, shape_id.number()),
             );
             next += usize::from(is_ball);
-            (&list[number], poses.next().unwrap_or(pose))
+            (&list[number], pose)
         })
     }
 }
@@ -155,10 +147,14 @@ pub fn with_pairs<'b, const D: usize, const N: usize>(
     work: impl FnOnce(&[Placed<'_, D, Pose<D>>]),
 ) {
     // Large lists get a statement each: made in one, they would be on the stack twice.
-    let mut loader = Loader::<D, N>::new();
+    let mut balls = Balls::<D, N>::new();
+    let mut poses = ArrayVec::<_, N>::new();
     let mut pairs = ArrayVec::<_, N>::new();
-    for (place, collider) in loader.colliders(query, candidates).enumerate() {
+    for (place, collider) in balls.colliders(&query.world.state.slots, candidates).enumerate() {
         pairs.push([collider, body(place)]);
+    }
+    for (pair, pose) in pairs.iter_mut().zip(query.own_poses(candidates, &mut poses)) {
+        pair[0].1 = pose;
     }
     work(&pairs);
 }

@@ -13,7 +13,7 @@ use collide8_scalar::{Dim, Dimension};
 use super::found::with_list;
 use super::hit::{Visits, WorldHit};
 use super::hits::{Hits, OneHit, Wanted};
-use super::pairs::Loader;
+use super::pairs::Balls;
 use super::question::{Ended, Pace, Question, Run};
 use super::scope::Query;
 use super::subject::Subject;
@@ -186,11 +186,15 @@ impl<const D: usize> Question<D> for Rays<'_, D> {
     #[inline(never)]
     fn test<const N: usize>(&self, run: &mut Run<'_, D, Hits<D>>, candidates: &mut [Candidate]) {
         let set = run.query.world.instruction_set;
-        let mut loader = Loader::<D, N>::new();
+        let mut balls = Balls::<D, N>::new();
+        let mut poses = ArrayVec::<_, N>::new();
         let mut pairs = ArrayVec::<_, N>::new();
-        let colliders = loader.colliders(run.query, candidates).zip(&*candidates);
+        let colliders = balls.colliders(&run.query.world.state.slots, candidates).zip(&*candidates);
         for ((shape, pose), it) in colliders {
             pairs.push(RayPair { shape, pose, ray: &self.rays[run.position(it)] });
+        }
+        for (pair, pose) in pairs.iter_mut().zip(run.query.own_poses(candidates, &mut poses)) {
+            pair.pose = pose;
         }
         let kept = match pairs.len() {
             len @ ..FEWEST_CULLED => (1 << len) - 1,

@@ -9,7 +9,7 @@ use collide8_geometry::internal::math::{Rotation, Vector, Wide};
 use super::read::takes;
 use super::write::{HISTORY, ORIGIN};
 use crate::world::far_pose::{FarPose, is_within};
-use crate::world::state::{Past, Slots, Tag};
+use crate::world::state::{Slots, Tag};
 
 /// What a slot ends with. It is kept until the origin has been read.
 pub struct SlotPositions<const D: usize> {
@@ -44,8 +44,8 @@ pub fn write<const D: usize>(sink: &mut impl Sink, slots: &Slots<D>) {
     if let Some(history) = &slots.history {
         sink.word(HISTORY);
         for slot in with_a_past(slots) {
-            sink.word(history[slot].has_jumped.into());
-            write_pose(sink, &history[slot].pose);
+            sink.word(history.jumps.has(slot as u32).into());
+            write_pose(sink, &history.pose(slot));
         }
     }
 }
@@ -72,7 +72,8 @@ pub fn read<const D: usize>(
         slots.keep_history();
         let mut history = slots.history.take().unwrap_or_default();
         for slot in with_a_past(slots) {
-            history[slot] = Past { has_jumped: source.flag()?, pose: read_pose(source)? };
+            source.flag()?.then(|| history.jumps.add(slot as u32));
+            history.set_pose(slot, read_pose(source)?);
         }
         slots.history = Some(history);
     }

@@ -10,6 +10,7 @@ use collide8_geometry::internal::results::origin_of;
 use collide8_geometry::{Aabb, Pose, Sweep};
 
 use super::State;
+use super::history::History;
 use super::record::Record;
 use super::slots::{Body, Slots, Tag};
 use super::versions::Differences;
@@ -27,7 +28,7 @@ impl<const D: usize> Far<D> {
     /// From the position of A to that of B.
     #[inline(always)]
     pub fn between(&self, a: u32, b: u32) -> Vector<D> {
-        narrowed(self.positions[b as usize] - self.positions[a as usize])
+        (self.positions[b as usize] - self.positions[a as usize]).narrowed()
     }
 
     /// The poses of A and B, relative to the position of A.
@@ -161,13 +162,14 @@ impl<const D: usize> State<D> {
     #[cold]
     fn become_far(&mut self) {
         let slots = &mut self.slots;
-        slots.keep_positions(Vector::ZERO);
         slots.keep_history();
+        slots.history.iter_mut().for_each(History::keep_positions);
+        slots.keep_positions(Vector::ZERO);
         // From now on a contact takes A's position from the history, and some may have moved since.
         for (page, entry) in self.pages.contacts().filter(|(_, it)| slots.changes.has(it.a)) {
             let first = Record::<D>::new(&page.words, entry).manifolds().next();
             if let Some((history, manifold)) = slots.history.as_mut().zip(first) {
-                history[entry.a as usize].pose.position = origin_of(&manifold).widened();
+                history.positions[entry.a as usize] = origin_of(&manifold).widened();
             }
         }
         slots.edit_all();

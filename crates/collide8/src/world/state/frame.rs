@@ -5,11 +5,10 @@ use core::cell::{Cell, OnceCell};
 
 use collide8_batch::Shape;
 use collide8_batch::internal::buffer::with_scratch;
-use collide8_geometry::internal::math::{Real, Vector, Wide};
+use collide8_geometry::internal::math::{Real, Vector, Wide, wide};
 use collide8_geometry::{Aabb, Pose};
 use collide8_scalar::aabb;
 
-use super::far::shifted;
 use super::slots::Slots;
 
 /// The poses in the first block of an arena. Each further block has twice as many as the last.
@@ -83,10 +82,15 @@ impl<'a, const D: usize> Frame<'a, D> {
 }
 
 impl<const D: usize> Slots<D> {
-    /// A box of the world's frame that holds a region which is relative to `origin`.
+    /// A box of the world's frame that holds a region which is relative to `origin`. It is larger by half a step
+    /// of `f32` for its own rounding, and half a step for that of a collider's bounds.
     #[inline]
     pub fn cover(&self, origin: Wide<D>, region: &Aabb<D>) -> Aabb<D> {
-        rounded_outward(&shifted(region, origin - self.origin()))
+        let side = |corner: [f32; D], sign: f64| {
+            let outward = |x: f64| x * (1.0 + f64::from(f32::EPSILON).copysign(x * sign));
+            (wide(corner) + (origin - self.origin())).map(outward).narrowed().0
+        };
+        Aabb::new(side(region.min(), -1.0), side(region.max(), 1.0))
     }
 
     /// A box of the world's frame with what rounding may have taken from it, if positions are rounded.

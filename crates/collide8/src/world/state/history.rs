@@ -3,69 +3,115 @@
 //! A one-way collider tells a landing from any other contact by it. With positions in `f64`, it is also where
 //! the points of contacts are measured from.
 
-use collide8_geometry::internal::math::{Vector, Wide};
+use alloc::vec::Vec;
 
-use super::slots::{Slots, Tag};
+use collide8_batch::internal::buffer::set_bits;
+use collide8_geometry::internal::math::{Vector, Wide, pose, rotation_of, wide};
+
+use super::slot_set::SlotSet;
+use super::slots::{Body, Slots, Tag};
+use super::versions::Differences;
 use crate::world::far_pose::{FarPose, narrowed};
 
-/// One collider at the last update, or at its insertion since.
-#[derive(Clone, Copy)]
-pub struct Past<const D: usize> {
-    pub pose: FarPose<D>,
-    /// Whether it has been teleported since, so that it has not come from there.
-    pub has_jumped: bool,
+/// With this many changes among 64 slots, it is quicker to copy them all.
+const MANY_CHANGES: u32 = 8;
+
+/// Columns as they were at the last update, or at a collider's insertion since.
+#[derive(Clone, Default)]
+pub struct History<const D: usize> {
+    /// Only their poses count. They are whole so that they can be copied in runs.
+    bodies: Vec<Body<D>>,
+    /// If the world keeps positions in `f64`, these count in place of those in the poses.
+    pub positions: Vec<Wide<D>>,
+    /// The slots that have been teleported since, and so have not come from there.
+    pub jumps: SlotSet,
+}
+
+impl<const D: usize> History<D> {
+    pub fn pose(&self, slot: usize) -> FarPose<D> {
+        let pose = &self.bodies[slot].pose;
+        let position = self.positions.get(slot).copied().unwrap_or(wide(pose.position()));
+        FarPose { position, rotation: rotation_of(pose) }
+    }
+
+    pub fn set_pose(&mut self, slot: usize, FarPose { position, rotation }: FarPose<D>) {
+        self.bodies[slot].pose = pose(narrowed(position), rotation);
+        self.positions.get_mut(slot).into_iter().for_each(|own| *own = position);
+    }
+
+    /// Gives each slot the position that its pose has.
+    pub fn keep_positions(&mut self) {
+        self.positions = self.bodies.iter().map(|body| wide(body.pose.position())).collect();
+    }
+
+    pub fn roll_back(&mut self, source: &Self, differences: &Differences) {
+        differences.copy(&mut self.bodies, &source.bodies);
+        differences.copy(&mut self.positions, &source.positions);
+        self.jumps.roll_back(&source.jumps);
+    }
 }
 
 impl<const D: usize> Slots<D> {
     /// Keeps the past of each collider from now on. It begins where they are.
     pub fn keep_history(&mut self) {
         if self.history.is_none() {
-            self.history = Some((0..self.len()).map(|slot| self.present(slot)).collect());
+            let positions = self.far.as_ref().map_or(Vec::new(), |far| far.positions.clone());
+            let mut history =
+                History { bodies: self.bodies.clone(), positions, ..History::default() };
+            history.jumps.reserve_slots(self.len());
+            self.history = Some(history);
             self.chunks.renew_all();
         }
     }
 
     /// Begins the past of a new collider.
     pub fn start_history(&mut self, slot: usize) {
-        let present = self.present(slot);
-        if let Some(history) = &mut self.history {
-            history.resize(self.tags.len(), present);
-            history[slot] = present;
-        }
+        let (present, len) = (self.far_pose(slot), self.len());
+        let Some(history) = &mut self.history else { return };
+        history.bodies.resize(len, self.bodies[slot]);
+        history.positions.resize(if self.far.is_some() { len } else { 0 }, present.position);
+        history.jumps.reserve_slots(len);
+        history.jumps.remove(slot as u32);
+        history.set_pose(slot, present);
     }
 
     /// Notes that a collider has come to its pose along no way.
     pub fn note_jump(&mut self, slot: usize) {
         self.tags[slot].set(Tag::UNDER_WAY, false);
         if let Some(history) = self.history.as_mut().filter(|_| self.changes.has(slot as u32)) {
-            history[slot].has_jumped = true;
+            history.jumps.add(slot as u32);
         }
     }
 
     /// The pose that a collider has come from.
     pub fn came_from(&self, slot: usize) -> FarPose<D> {
-        let past = self.history.as_ref().map(|history| history[slot]);
-        past.filter(|past| !past.has_jumped).map_or_else(|| self.far_pose(slot), |past| past.pose)
+        let history = self.history.as_ref().filter(|history| !history.jumps.has(slot as u32));
+        history.map_or_else(|| self.far_pose(slot), |history| history.pose(slot))
     }
 
     /// Where a collider was at the last update, as seen from `origin`, if the world keeps positions.
     #[inline]
     pub fn last_position(&self, slot: u32, origin: Wide<D>) -> Option<Vector<D>> {
-        let history = self.far.as_ref().and(self.history.as_ref())?;
-        Some(narrowed(history[slot as usize].pose.position - origin))
+        Some(narrowed(*self.history.as_ref()?.positions.get(slot as usize)? - origin))
     }
 
     /// Makes the present of the changed colliders their past.
     pub(super) fn settle_history(&mut self) {
-        let Some(mut history) = self.history.take() else { return };
-        for slot in self.changes.iter() {
-            history[slot as usize] = self.present(slot as usize);
+        let Some(history) = &mut self.history else { return };
+        copy_changed(&mut history.bodies, &self.bodies, &self.changes);
+        if let Some(far) = &self.far {
+            copy_changed(&mut history.positions, &far.positions, &self.changes);
         }
-        self.history = Some(history);
+        history.jumps.clear();
     }
+}
 
-    #[inline(always)]
-    fn present(&self, slot: usize) -> Past<D> {
-        Past { pose: self.far_pose(slot), has_jumped: false }
+fn copy_changed<T: Copy>(past: &mut [T], present: &[T], changes: &SlotSet) {
+    let chunks = past.chunks_mut(64).zip(present.chunks(64)).zip(changes.words());
+    for ((past, present), &word) in chunks.filter(|(_, word)| **word != 0) {
+        match word.count_ones() {
+            MANY_CHANGES.. => past.copy_from_slice(present),
+            _ => set_bits(word).for_each(|bit| past[bit] = present[bit]),
+        }
     }
 }

@@ -20,8 +20,8 @@ mod welds;
 use alloc::vec::Vec;
 
 pub use collide8_batch::internal::kept::{Entry, record};
+pub use far::shifted;
 pub use frame::{Frame, rounded_outward};
-pub use history::Past;
 pub use layers::FilterGroups;
 pub use moved::{MovedTree, Source};
 pub use pages::{PAGE_BITS, PAGE_SIZE, Page, Pages, Summary};

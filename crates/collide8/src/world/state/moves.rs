@@ -84,27 +84,29 @@ impl<const D: usize> Slots<D> {
 
     /// The same for many.
     #[inline]
-    pub fn place_all(&mut self, moves: impl Iterator<Item = (u32, FarPose<D>)>) {
+    pub fn place_all(&mut self, moves: impl ExactSizeIterator<Item = (u32, FarPose<D>)> + Clone) {
         let Self { bodies, tags, starts, changes, moved, far: Some(far), .. } = self else {
             return moves.for_each(|(slot, to)| {
                 self.move_plainly(self.handle(slot), to.relative_to([0.0; D]))
             });
         };
         far.starts.resize(starts.len(), Vector::ZERO);
-        for (number, to) in moves {
-            let slot = number as usize;
-            let (own, position) = (&mut bodies[slot].pose, &mut far.positions[slot]);
+        moved.note(moves.clone().map(|(slot, _)| slot));
+        let (origin, positions, words) =
+            (far.origin, &mut far.positions[..bodies.len()], changes.words_mut());
+        let mut added = 0;
+        for (slot, to) in moves.map(|(slot, to)| (slot as usize, to)) {
+            let (own, position) = (&mut bodies[slot].pose, &mut positions[slot]);
             if *position == to.position && rotation_of(own) == to.rotation {
                 continue;
             } else if !starts.is_empty() && can_start_sweep(tags[slot]) {
                 (starts[slot], far.starts[slot]) = (*own, *position);
                 tags[slot].set(Tag::UNDER_WAY, true);
             }
-            (*own, *position) =
-                (pose(narrowed(to.position - far.origin), to.rotation), to.position);
-            changes.add(number);
-            moved.note([number].into_iter());
+            (*own, *position) = (pose(narrowed(to.position - origin), to.rotation), to.position);
+            added += add_bit(words, slot);
         }
+        changes.count_in(added);
     }
 
     #[inline(always)]
@@ -158,12 +160,19 @@ impl<const D: usize> Columns<'_, D> {
                 self.tags[slot].set(Tag::UNDER_WAY, true);
             }
             body.pose = *pose;
-            let word = &mut self.changes[slot / 64];
-            added += (!*word >> (slot % 64) & 1) as usize;
-            *word |= 1 << (slot % 64);
+            added += add_bit(self.changes, slot);
         }
         added
     }
+}
+
+/// Sets a bit, and counts it if it is new.
+#[inline(always)]
+fn add_bit(words: &mut [u64], slot: usize) -> usize {
+    let word = &mut words[slot / 64];
+    let is_new = !*word >> (slot % 64) & 1;
+    *word |= 1 << (slot % 64);
+    is_new as usize
 }
 
 #[inline(always)]

@@ -219,6 +219,15 @@ impl<const D: usize> Shapes<D> {
         }
     }
 
+    /// The same relative to the pose's position.
+    #[inline(always)]
+    pub fn turned_bounds(&self, shape_id: ShapeId, pose: &Pose<D>, margin: f32) -> Aabb<D> {
+        match shape_id.radius() {
+            Some(_) => self.bounds(shape_id, &Pose::IDENTITY, margin),
+            None => self.bounds(shape_id, &pose.with_position([0.0; D]), margin),
+        }
+    }
+
     /// Bounds that hold the shape at `pose`, however it turns.
     pub fn bounds_of_any_turn(&self, shape_id: ShapeId, pose: &Pose<D>, margin: f32) -> Aabb<D> {
         Aabb::from_center(pose.position(), [padded(self.reach(shape_id) + 0.5 * margin); D])

@@ -30,6 +30,11 @@ impl SlotSet {
         self.words[slot as usize / 64] |= 1 << (slot % 64);
     }
 
+    pub fn remove(&mut self, slot: u32) {
+        self.count -= usize::from(self.has(slot));
+        self.words[slot as usize / 64] &= !(1 << (slot % 64));
+    }
+
     #[inline]
     pub fn words(&self) -> &[u64] {
         &self.words

@@ -8,7 +8,7 @@ use collide8_geometry::internal::math::{Wide, rotation_of, wide};
 use collide8_geometry::{Aabb, Filter, Pose, Sweep};
 
 use super::far::Far;
-use super::history::Past;
+use super::history::History;
 use super::layers::Layers;
 use super::moved::Moved;
 use super::rules::Rules;
@@ -74,7 +74,7 @@ pub struct Slots<const D: usize> {
     pub welds: Welds<D>,
     pub rules: Rules<D>,
     pub far: Option<Far<D>>,
-    pub history: Option<Vec<Past<D>>>,
+    pub history: Option<History<D>>,
     /// The slots that have changed since the last update.
     pub changes: SlotSet,
     /// Those of them of which more than the pose has changed.
@@ -322,7 +322,7 @@ impl<const D: usize> Slots<D> {
             (own, _) => own.clone_from(far),
         }
         match (&mut self.history, history) {
-            (Some(own), Some(history)) => differences.copy(own, history),
+            (Some(own), Some(history)) => own.roll_back(history, differences),
             (own, _) => own.clone_from(history),
         }
         self.shapes.roll_back(shapes);

@@ -69,7 +69,7 @@ struct Worker<const D: usize> {
     number: usize,
     sorter: Sorter,
     undo: UndoLog,
-    reviewer: Reviewer<D>,
+    reviewer: Reviewer,
     narrow: Narrow<D>,
     outcomes: Outcomes<D>,
     storer: Storer<D>,

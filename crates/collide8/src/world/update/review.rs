@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 
 use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
 use collide8_batch::internal::kept::{self, Reuse, Verdicts};
-use collide8_geometry::Pose;
 
 use super::candidates::Packing;
 use super::outcomes::Outcomes;
@@ -15,17 +14,15 @@ use crate::world::state::{Entry, Page, Version};
 
 /// One thread's memory for the stage.
 #[derive(Default)]
-pub struct Reviewer<const D: usize> {
+pub struct Reviewer {
     merged: Vec<Entry>,
     verdicts: Verdicts,
-    /// With positions in `f64`, those of the reusable pairs relative to their A.
-    poses: Vec<[Pose<D>; 2]>,
 }
 
-impl<const D: usize> Reviewer<D> {
+impl Reviewer {
     /// Takes the sorted `keys` into their page, reuses what it can, and adds the pairs that are due to
     /// `outcomes`. It counts the candidates.
-    pub fn review(
+    pub fn review<const D: usize>(
         &mut self,
         setting: &Setting<'_, D>,
         page: &mut Page,
@@ -47,26 +44,10 @@ impl<const D: usize> Reviewer<D> {
         }
         if reuse_distance > 0.0 {
             let Page { entries, words, .. } = page;
-            let (pairs, distance) = (&entries[..], reuse_distance);
-            if let Some(far) = &slots.far {
-                // The lanes look poses up by slot, so they get a copy of the entries that names the pairs' own.
-                let (copy, poses) = (reserved(&mut self.merged, pairs.len()), &mut self.poses);
-                clear_and_reserve(poses, pairs.len());
-                verdicts.reusable.for_each(
-                    #[inline(always)]
-                    |position| {
-                        let (entry, a) = (pairs[position], 2 * poses.len() as u32);
-                        copy[position] = Entry { a, b: a + 1, ..entry };
-                        poses.push(far.pair(&slots.bodies, entry.a, entry.b));
-                    },
-                );
-                let poses = poses.as_flattened();
-                let pose = |number: u32| &poses[number as usize];
-                kept::reuse(set, Reuse { entries: copy, words, pose, distance, margin, verdicts });
-            } else {
-                let pose = |slot: u32| &slots.bodies[slot as usize].pose;
-                kept::reuse(set, Reuse { entries: pairs, words, pose, distance, margin, verdicts });
-            }
+            let pose = |slot: u32| &slots.bodies[slot as usize].pose;
+            let (positions, distance) =
+                (slots.far.as_ref().map(|far| &far.positions[..]), reuse_distance);
+            kept::reuse(set, Reuse { entries, words, pose, positions, distance, margin, verdicts });
             if !slots.welds.is_empty() {
                 welded::reuse_by_body(setting, entries, verdicts);
             }

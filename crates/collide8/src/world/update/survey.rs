@@ -7,12 +7,12 @@ use alloc::vec::Vec;
 
 use collide8_batch::internal::buffer::{at_least, reserve_ahead, set_bits};
 use collide8_batch::internal::jobs::{plain_workers, share, threads_for};
-use collide8_geometry::internal::math::{Real, Vector, pose, rotation_of};
+use collide8_geometry::internal::math::{Real, Vector, Wide, rotation_of};
 use collide8_geometry::{Aabb, Pose};
 
 use super::sets::{Rank, Set};
 use crate::world::index::{Bounds, Index, Trees};
-use crate::world::state::{Body, FilterGroups, SlotSet, Slots, Tag};
+use crate::world::state::{Body, FilterGroups, SlotSet, Slots, Tag, shifted};
 
 const SLOTS_IN_A_JOB: usize = 2048;
 const WORDS_IN_A_JOB: usize = SLOTS_IN_A_JOB / 64;
@@ -144,24 +144,59 @@ struct Group<'a, const D: usize> {
     first: usize,
     tags: &'a [Tag],
     bodies: &'a [Body<D>],
+    /// If positions are `f64`: those now, those at the last update, and the origin.
+    positions: &'a [Wide<D>],
+    old_positions: &'a [Wide<D>],
+    origin: Wide<D>,
     changed: u64,
     edited: u64,
 }
 
 impl<'a, const D: usize> Group<'a, D> {
     #[inline(always)]
-    fn new(setting: &'a Setting<'a, D>, first: usize) -> Self {
+    fn new<const FAR: bool>(setting: &'a Setting<'a, D>, first: usize) -> Self {
         let slots = setting.slots;
         let len = (slots.len() - first).min(64);
         let [changed, edited] = [&slots.changes, &slots.edits].map(|set| set.words()[first / 64]);
         let (tags, bodies) = (&slots.tags[first..][..len], &slots.bodies[first..][..len]);
-        Self { setting, first, tags, bodies, changed, edited }
+        let [positions, old_positions] = match FAR {
+            true => {
+                let (far, history) = slots
+                    .far
+                    .as_ref()
+                    .zip(slots.history.as_ref())
+                    .expect("a far world has a history");
+                [&far.positions[first..][..len], &history.positions[first..][..len]]
+            }
+            false => [&[][..]; 2],
+        };
+        Self {
+            setting,
+            first,
+            tags,
+            bodies,
+            positions,
+            old_positions,
+            origin: slots.origin(),
+            changed,
+            edited,
+        }
     }
 
     /// Its part of a job's column. Parts of one length share a check of their index.
     #[inline(always)]
     fn part<'c, T>(&self, column: &'c mut [T]) -> &'c mut [T] {
         &mut column[self.first % SLOTS_IN_A_JOB..][..self.tags.len()]
+    }
+
+    /// As [`Slots::bounds`] with positions in `f64`, from the group's own columns.
+    #[inline(always)]
+    fn far_bounds(&self, bit: usize) -> Aabb<D> {
+        let (&Setting { slots, margin, .. }, body) = (self.setting, &self.bodies[bit]);
+        shifted(
+            &slots.shapes.turned_bounds(body.shape_id, &body.pose, margin),
+            self.positions[bit] - self.origin,
+        )
     }
 
     /// The bounds of a changed slot, and whether it has only moved. `FAR` is whether positions are `f64`.
@@ -172,7 +207,7 @@ impl<'a, const D: usize> Group<'a, D> {
             0 => (Aabb::EMPTY, false),
             Tag::ENABLED => {
                 let bounds = match FAR {
-                    true => slots.bounds(self.first + bit, margin),
+                    true => self.far_bounds(bit),
                     false => slots.shapes.bounds(body.shape_id, &body.pose, margin),
                 };
                 (bounds, self.edited >> bit & 1 == 0)
@@ -187,7 +222,7 @@ impl<const D: usize> Columns<'_, D> {
     /// It estimates how many are calm.
     #[inline(never)]
     fn bound_plainly<const FAR: bool>(&mut self, setting: &Setting<'_, D>, word: usize) -> usize {
-        let group = Group::new(setting, self.first + 64 * word);
+        let group = Group::new::<FAR>(setting, self.first + 64 * word);
         let (fat, travels) = (group.part(self.fat), group.part(self.travels));
         let lowest = group.changed & group.changed.wrapping_neg();
         let (sampled, mut calm) = (group.changed & SAMPLED | lowest, 0);
@@ -211,7 +246,7 @@ impl<const D: usize> Columns<'_, D> {
         word: usize,
         enlarges: bool,
     ) -> usize {
-        let group = Group::new(setting, self.first + 64 * word);
+        let group = Group::new::<FAR>(setting, self.first + 64 * word);
         let (fat, travels) = (group.part(self.fat), group.part(self.travels));
         let (tight, poses) = (group.part(self.tight), group.part(self.poses));
         let (was_enlarged, mut slow) = (self.enlarged[word], 0u64);
@@ -222,10 +257,12 @@ impl<const D: usize> Columns<'_, D> {
             let mut stays = false;
             if has_only_moved && was_enlarged >> bit & 1 == 1 {
                 let lever = setting.slots.shapes.lever(body.shape_id);
-                distance = match FAR {
-                    true => far_travel(setting.slots, group.first + bit, lever),
-                    false => travel(&poses[bit], &body.pose, lever),
+                let step = match FAR {
+                    // The poses may hide a small step in their rounding.
+                    true => (group.positions[bit] - group.old_positions[bit]).narrowed(),
+                    false => Vector(body.pose.position()) - Vector(poses[bit].position()),
                 };
+                distance = travel(step, [&poses[bit], &body.pose], lever);
                 stays = holds(&fat[bit], &bounds);
             }
             if !stays {
@@ -269,10 +306,9 @@ fn enlarge<const D: usize>(old: &Aabb<D>, new: &Aabb<D>) -> Aabb<D> {
     )
 }
 
-/// No less than any point within `lever` of its position has moved between two poses, and never zero.
+/// No less than any point within `lever` of its position has moved in a step and a turn, and never zero.
 #[inline(always)]
-fn travel<const D: usize>(from: &Pose<D>, to: &Pose<D>, lever: f32) -> f32 {
-    let step = Vector(to.position()) - Vector(from.position());
+fn travel<const D: usize>(step: Vector<D>, [from, to]: [&Pose<D>; 2], lever: f32) -> f32 {
     let (from, to) = (rotation_of(from), rotation_of(to));
     let real = to.real - from.real;
     // The chord of the angle. A quaternion holds half of that.
@@ -280,15 +316,6 @@ fn travel<const D: usize>(from: &Pose<D>, to: &Pose<D>, lever: f32) -> f32 {
         (D - 1) as f32 * ((to.imaginary - from.imaginary).length_squared() + real * real).root();
     // The factor covers rotations that are not quite of unit length, and the term, squares that underflow.
     1.01 * (step.length() + chord * lever) + 1e-18 * (1.0 + lever)
-}
-
-/// The same since the last update, for a collider whose pose may hide a small step in its rounding.
-#[inline(always)]
-fn far_travel<const D: usize>(slots: &Slots<D>, slot: usize, lever: f32) -> f32 {
-    let Some(history) = &slots.history else { return UNKNOWN_TRAVEL };
-    let to = slots.far_pose(slot);
-    let from = history[slot].pose.relative_to(to.position());
-    travel(&from, &pose(Vector::ZERO, to.rotation), lever)
 }
 
 /// Gives the swept colliders their bounds at the ends of their ways.
