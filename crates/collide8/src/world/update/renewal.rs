@@ -70,7 +70,7 @@ struct Worker<const D: usize> {
     number: usize,
     sorter: Sorter,
     undo: UndoLog,
-    reviewer: Reviewer<D>,
+    reviewer: Reviewer,
     narrow: Narrow<D>,
     outcomes: Outcomes<D>,
     storer: Storer<D>,
