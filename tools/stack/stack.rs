@@ -8,9 +8,9 @@ use std::array::from_fn;
 use std::ops::ControlFlow::Continue;
 
 use collide8::{
-    Aabb, Ball, Batch, Bvh, CastGoal, CastOptions, Collider, Colliders, ColumnVec, Dim, Dimension,
-    DrawOptions, Hits, Hull, ImpactOptions, InstructionSet, Moving, Pair, Pose, Ray, Shape,
-    ShapeCast, StartPolicy, Sweep, SweepAndPrune, World, scalar,
+    Aabb, Ball, Batch, Bvh, CastGoal, CastOptions, Character, Collider, Colliders, ColumnVec, Dim,
+    Dimension, DrawOptions, Hits, Hull, ImpactOptions, InstructionSet, Moving, Pair, Pose, Ray,
+    Shape, ShapeCast, StartPolicy, Sweep, SweepAndPrune, World, scalar,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
@@ -172,6 +172,10 @@ where
     query.overlap_parts_of_shapes(shapes, &poses, &mut vec![]).unwrap();
     query.nearest_to_shapes(shapes, &poses, 3, 9.0, &mut vec![]).unwrap();
     query.signed_distances(shapes, &poses, 1.0, &mut vec![]).unwrap();
+    let walker = |(shape, &at)| Character::new(shape, Pose::at(at), Default::default()).ok();
+    let crowd = Vec::from_iter(shapes.iter().zip(&points).filter_map(walker));
+    query.move_characters(&crowd, &points[..crowd.len()], &mut vec![]).unwrap();
+    crowd.iter().for_each(|it| _ = query.move_character(it, [-1.0; D]));
     // Two surfaces have no manifolds.
     let _ = query.manifolds_of_shapes(shapes, &poses, 0.1, &mut vec![]);
 }

@@ -8,6 +8,9 @@ use collide8_geometry::internal::shapes::{CellRange, Cells, Voxels};
 
 use crate::bvh::{Target, Visit};
 
+/// Looking at this many cells one by one costs less than halving their range.
+const FEW_CELLS: u64 = 48;
+
 /// Visits the filled cells that may meet a target, roughly from the nearest.
 pub fn search<const D: usize>(
     grid: Voxels<'_, D>,
@@ -33,7 +36,11 @@ pub fn search<const D: usize>(
         high + way(1.0).map(|x| x.greater(0.0)),
     ]);
     let mut descent = Descent { grid, low, high, translation, limit, visit };
-    if range.is_empty() { Continue(()) } else { descent.run(range, descent.entry(&range)) }
+    match (0..D).map(|k| u64::from(range.len(k))).product() {
+        0 => Continue(()),
+        1..=FEW_CELLS => descent.run_through(range),
+        _ => descent.run(range, descent.entry(&range)),
+    }
 }
 
 /// Past every limit that rounds to this one.
@@ -76,6 +83,17 @@ impl<const D: usize> Descent<'_, '_, D> {
         let first = usize::from(entries[1] < entries[0]);
         self.run(halves[first], entries[first])?;
         self.run(halves[1 - first], entries[1 - first])
+    }
+
+    /// Visits the cells of a small range in their own order.
+    fn run_through(&mut self, range: CellRange<D>) -> ControlFlow<()> {
+        let cells = self.grid.cells();
+        for cell in range.cells().filter(|&cell| cells.is_filled(cell)) {
+            if self.entry(&CellRange::of(cell)) <= widened(self.limit) {
+                self.limit = (self.visit)(cells.number(cell), self.limit)?.lesser(self.limit);
+            }
+        }
+        Continue(())
     }
 
     /// The distance to some cells, or the fraction at which the box meets them.
