@@ -121,7 +121,7 @@ typedef struct c8Pose {
     float rotation[4];
 } c8Pose;
 
-// The same for a body.
+// Names a body of a world. 0 names none.
 typedef uint64_t c8BodyId;
 
 // Names a collider of a world, and never another after that is removed. 0 names none.

@@ -117,7 +117,7 @@ impl c8Strided {
 
 /// A struct that may grow at its end.
 pub trait Grows: Copy {
-    /// Its size in the first version. When it grows, give the old size here.
+    /// Its size in the first version. When it grows, give the old size here, and put no field in the old padding.
     const FIRST_SIZE: usize = size_of::<Self>();
 }
 

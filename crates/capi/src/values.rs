@@ -12,7 +12,7 @@ use crate::status::{Failure, Outcome, c8Status};
 
 /// Names a collider of a world, and never another after that is removed. 0 names none.
 pub type c8ColliderId = u64;
-/// The same for a body.
+/// Names a body of a world. 0 names none.
 pub type c8BodyId = u64;
 
 /// The piece of a convex shape, which has none.
