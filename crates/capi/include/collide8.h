@@ -22,8 +22,8 @@
 // A c8Output for `capacity` structs at `items`.
 #define C8_OUTPUT(items, capacity) {(items), sizeof *(items), (capacity), 0}
 
-// A c8Strided over one field of each struct of an array.
-#define C8_FIELD(items, field) {&(items)[0].field, sizeof *(items)}
+// A c8Strided over one field of each struct of an array or a vector that is not empty.
+#define C8_FIELD(items, field) {&(items)[0].field, sizeof (items)[0]}
 
 // The version of this header: 1,000,000 times the major one, 1,000 times the minor one, and the patch.
 #define C8_VERSION 1000
