@@ -1,6 +1,6 @@
 //! The character controller.
 
-use collide8::{Character, CharacterHit, CharacterOptions, Movement, WorldError};
+use collide8::{Character, CharacterHit, CharacterOptions, Movement};
 
 use crate::dimension::{Either, with};
 use crate::memory::{
@@ -125,10 +125,6 @@ fn movement<const D: usize>(it: &Movement<D>) -> c8Movement {
     }
 }
 
-fn valid<const D: usize>(pose: c8Pose) -> Outcome<collide8::Pose<D>> {
-    Some(pose.get()).filter(collide8::Pose::is_valid).ok_or(WorldError::InvalidNewPose.into())
-}
-
 impl c8CharacterOptions {
     fn character<const D: usize>(
         &self,
@@ -141,7 +137,7 @@ impl c8CharacterOptions {
             .with_step_height(self.step_height)
             .with_snap_distance(self.snap_distance)
             .with_skin(self.skin);
-        let character = Character::new(shape, valid(pose)?, options)?;
+        let character = Character::new(shape, pose.valid()?, options)?;
         Ok(if self.collider == 0 {
             character
         } else {
@@ -193,8 +189,8 @@ pub unsafe extern "C" fn c8_character_set_pose(
 ) -> c8Status {
     guarded(|| unsafe {
         with!(&mut object_mut(character, "the character")?.0, it => match keeps_ground {
-            true => it.set_pose(valid(pose)?),
-            false => it.teleport(valid(pose)?),
+            true => it.set_pose(pose.valid()?),
+            false => it.teleport(pose.valid()?),
         });
         Ok(())
     })

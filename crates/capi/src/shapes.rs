@@ -236,9 +236,9 @@ pub unsafe extern "C" fn c8_shape_bounds(
     bounds: *mut c8Aabb,
 ) -> c8Status {
     guarded(|| unsafe {
-        with!(&object(shape, "the shape")?.0, it => match pose.get::<D>() {
-            pose if pose.is_valid() => Place::new(bounds, "bounds")?.put(it.bounds(&pose).into()),
-            _ => Err(collide8::WorldError::InvalidNewPose.into()),
+        with!(&object(shape, "the shape")?.0, it => {
+            let found = it.bounds(&pose.valid()?);
+            Place::new(bounds, "bounds")?.put(found.into())
         })
     })
 }

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use collide8::{
     Aabb, BodyHandle, CastOptions, FarPose, Filter, Handle, Identity, Part, Pose, Ray, StartPolicy,
+    WorldError,
 };
 
 use crate::dimension::same;
@@ -139,6 +140,11 @@ impl c8Pose {
         } else {
             pose_of(position, self.rotation)
         }
+    }
+
+    /// The same, for a call that would not check it itself.
+    pub(crate) fn valid<const D: usize>(&self) -> Outcome<Pose<D>> {
+        Ok(Some(self.get()).filter(Pose::is_valid).ok_or(WorldError::InvalidNewPose)?)
     }
 }
 
