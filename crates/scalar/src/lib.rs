@@ -44,6 +44,7 @@ pub mod internal {
         Contact, PiecePair, contact_id, neighbour_reach, ranked_id, vertex_id,
     };
     pub use crate::composite::piece::{Form, Piece};
+    pub use crate::composite::pinch::{FAR_SIDE, OPPOSED, RIM_DEPTH};
     pub use crate::composite::push::least_push;
     pub use crate::composite::ray::{LocalRay, ray_at_cell, ray_at_facet};
     pub use crate::composite::reduce::{CROWDED, Heading, Output, PARALLEL, Reducer, SKEW};

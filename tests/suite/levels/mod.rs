@@ -5,6 +5,7 @@ mod bad_input;
 pub mod both;
 mod features;
 pub mod floors;
+mod gaps;
 mod ghosts;
 mod inside;
 mod landings;

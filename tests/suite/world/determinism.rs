@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0x0cb1_2593_a961_d0ff);
+    has_one_hash::<2>(0x74b2_c965_5c53_8b99);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0xc33a_07cf_f672_0db5);
+    has_one_hash::<3>(0xa0c2_e763_7cb1_4812);
 }
 
 #[test]

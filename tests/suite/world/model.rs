@@ -40,9 +40,8 @@ pub struct Model<const D: usize> {
     /// Each pair in both orders.
     pub ignored: BTreeSet<[Handle; 2]>,
     pub ignored_bodies: BTreeSet<[BodyHandle; 2]>,
-    /// Whether the narrow phase is taken as it is: an overlap within 8 epsilons may go either way, and a
-    /// contact's point may be wherever the scalar crate's is.
-    pub trusts_pairs: bool,
+    /// Whether an overlap within 8 epsilons may go either way.
+    pub allows_ties: bool,
     removed_fixed: BTreeSet<Handle>,
     touching: BTreeSet<Key>,
     passed: BTreeSet<Key>,
@@ -186,9 +185,7 @@ where
             for point in contact.manifolds().take(1).flat_map(|manifold| manifold.points()) {
                 let (dot, at) = (Ball::from_radius(0.0), Pose::at(point.point()));
                 let gap = scalar::distance(&b.shape, &b.pose, &dot, &at).unwrap().distance();
-                let mut own = deepest.iter().flat_map(|it| it.points()).map(|it| it.point());
-                let is_trusted = self.trusts_pairs && own.any(|it| it == point.point());
-                assert!(gap <= point.separation().abs() + 0.1 || is_trusted, "{contact:?}");
+                assert!(gap <= point.separation().abs() + 0.1, "{contact:?}");
             }
         }
         found.is_some_and(|separation| separation <= 0.0)

@@ -92,7 +92,7 @@ pub fn check_queries<const D: usize>(
                 gap <= 8.0 * f32::EPSILON * size.fold(0.0, f32::max)
             };
             scalar::overlap(&it.shape, &it.pose, shape, pose).unwrap()
-                || model.trusts_pairs && found.iter().any(|it| it.handle() == handle) && is_tie()
+                || model.allows_ties && found.iter().any(|it| it.handle() == handle) && is_tie()
         });
         let expected: Vec<_> = touching.map(|(&handle, item)| (handle, item.user_data)).collect();
         assert_eq!(

@@ -489,7 +489,7 @@ where
     let kinds = [(Pace::Jumping, 300, 30), (Pace::Creeping, 100, 120), (Pace::Reusing, 100, 120)];
     for (seed, (pace, count, frames)) in (0..).zip(kinds.into_iter().cycle().take(scaled(6))) {
         let mut run = Run::<D>::new(seed, count / 2, Layers::One, pace);
-        (run.has_rules, run.model.trusts_pairs) = (true, true);
+        (run.has_rules, run.model.allows_ties) = (true, true);
         (0..count / 2).for_each(|_| run.insert());
         let mut events = 0;
         for frame in 0..frames {

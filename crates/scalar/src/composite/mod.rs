@@ -6,7 +6,7 @@
 //! merges the rest into a few `manifolds`.
 //!
 //! The batch crate has a filter of its own. It shares the geometry that knows no neighbours:
-//! `features`, `pair`, `wedge`, `push`, `hit` and `reduce`.
+//! `features`, `pair`, `wedge`, `pinch`, `push`, `hit` and `reduce`.
 
 mod features;
 pub mod filter;
@@ -17,6 +17,7 @@ pub mod inside;
 pub mod manifolds;
 pub mod pair;
 pub mod piece;
+pub mod pinch;
 pub mod push;
 pub mod ray;
 pub mod reduce;

@@ -115,7 +115,22 @@ impl<'a, const D: usize> PiecePair<'a, D> {
         neighbour_reach(&self.body, self.tolerance)
     }
 
-    fn numbers(&self) -> [u32; 2] {
+    /// The difference in depth that counts as a tie. Pieces that share an edge often have one contact, and
+    /// the filters take those in the order of their [`numbers`](Self::numbers), whatever rounding says.
+    #[inline]
+    pub fn tie(&self) -> f64 {
+        0.5 * self.tolerance
+    }
+
+    /// The least depth that ties with `depth`. One that touches never ties with one that does not.
+    #[inline]
+    pub fn least_tying_depth(&self, depth: f64) -> f64 {
+        (depth - self.tie()).greater(if depth >= 0.0 { 0.0 } else { f64::MIN })
+    }
+
+    /// The number of the level's piece, and of the body's.
+    #[inline]
+    pub fn numbers(&self) -> [u32; 2] {
         [&self.level, &self.body].map(|piece| piece.part.piece().unwrap_or(0))
     }
 
@@ -138,6 +153,18 @@ impl<'a, const D: usize> PiecePair<'a, D> {
         let id =
             contact_id::<D>(FeatureId::new(Feature::Edge(0), Feature::Edge(0)), self.numbers());
         Contact { normal, depth: self.depth(normal), witness, id }
+    }
+
+    /// A correction as the contact that replaces the ghost `own`. The edge that a deep body must pass
+    /// can be beside it, and the contact then acts where the pieces overlap.
+    pub fn in_place_of(&self, own: &Contact<D>, correction: Contact<D>) -> Contact<D> {
+        let depth = correction.depth.greater(0.0);
+        let is_on_body = self.body.holds(correction.witness, 0.5 * depth + self.tolerance);
+        Contact {
+            depth,
+            witness: if is_on_body { correction.witness } else { own.witness },
+            ..correction
+        }
     }
 
     /// The points of a convex manifold from the level to the body.

@@ -68,6 +68,20 @@ impl<'a, const D: usize> Core<'a, D> {
         }
     }
 
+    /// The distance to a point, or less.
+    #[inline(always)]
+    pub fn least_distance<L: Lanes>(&self, point: Vector<D>) -> f32 {
+        if let Some(nearest) = self.nearest_if_linear(point) {
+            return (nearest - point).length();
+        }
+        let mut most = f32::NEG_INFINITY;
+        for block in 0..self.plane_blocks() {
+            let (normal, offset) = self.planes::<L>(block);
+            most = (normal.dot(Vectors::splat(point.0)) - offset).greatest().first().greater(most);
+        }
+        most
+    }
+
     /// The number and the place of a vertex that is farthest along `direction`.
     #[inline(always)]
     pub fn support<L: Lanes>(&self, direction: Vector<D>) -> (u32, Vector<D>) {

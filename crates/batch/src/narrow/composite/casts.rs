@@ -199,7 +199,8 @@ fn begin_all<const D: usize>(
     });
     for (index, (own, slide)) in run.iter().zip(slides).enumerate() {
         if let Some(margin) = wider_margin(slide, own.margin) {
-            *slide = keep(index, begin(&own.level(set), translations[index], options, margin));
+            *slide =
+                keep(index, begin_again(&own.level(set), translations[index], options, margin));
         }
     }
 }
@@ -219,20 +220,40 @@ fn begin<const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
-    let within = |margin: f32| {
-        let mut slide = Ok(Slide::NONE);
-        for_each_selection(
-            level.trees.set,
-            ANY_MARGIN,
-            &mut core::iter::once((0, Ok(*level), margin)),
-            &mut |_, selection| {
-                slide = selection.and_then(|selection| selection.slide(translation, options));
-            },
-        );
-        slide
-    };
-    let slide = within(margin)?;
-    wider_margin(&slide, margin).map_or(Ok(slide), within)
+    let slide = slide_within(level, translation, options, margin)?;
+    wider_margin(&slide, margin)
+        .map_or(Ok(slide), |wider| begin_again(level, translation, options, wider))
+}
+
+/// The same within a wider margin. A body whose lift outgrows that too is squeezed, and is not lifted, as
+/// that would take it past what it can hit.
+fn begin_again<const D: usize>(
+    level: &Level<'_, D>,
+    translation: [f32; D],
+    options: &CastOptions,
+    margin: f32,
+) -> Answer<Slide<D>>
+where
+    Dim<D>: Dimension<D>,
+{
+    let slide = slide_within(level, translation, options, margin)?;
+    Ok(if wider_margin(&slide, margin).is_some() { slide.without_lift() } else { slide })
+}
+
+fn slide_within<const D: usize>(
+    level: &Level<'_, D>,
+    translation: [f32; D],
+    options: &CastOptions,
+    margin: f32,
+) -> Answer<Slide<D>>
+where
+    Dim<D>: Dimension<D>,
+{
+    let (mut slide, request) = (Ok(Slide::NONE), &mut core::iter::once((0, Ok(*level), margin)));
+    for_each_selection(level.trees.set, ANY_MARGIN, request, &mut |_, selection| {
+        slide = selection.and_then(|selection| selection.slide(translation, options));
+    });
+    slide
 }
 
 /// The first touch of one lifted body on the member of `level` that its trees hold.

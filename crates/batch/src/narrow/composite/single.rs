@@ -3,9 +3,12 @@
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::math::Vector;
 use collide8_geometry::internal::results;
-use collide8_geometry::{FeatureId, Part};
+use collide8_geometry::{FeatureId, Manifold, Part};
 use collide8_scalar::Manifolds;
-use collide8_scalar::internal::push_manifold;
+use collide8_scalar::internal::{OPPOSED, push_manifold};
+
+use super::limits::{FAR_SIDE, RIM_DEPTH};
+use crate::narrow::query::Answer;
 
 /// Adds a candidate after those that are as deep. `None` if the list is full.
 #[inline(always)]
@@ -21,6 +24,25 @@ pub fn insert_by_depth<T, const N: usize>(
         place -= 1;
     }
     Some(())
+}
+
+/// Whether another piece, with this answer within `margin`, may push against a shallow `contact` of a body
+/// of this `reach`.
+#[inline(always)]
+pub fn may_oppose<const D: usize>(
+    contact: &Manifold<D>,
+    other: &Answer<Option<Manifold<D>>>,
+    margin: f32,
+    reach: f32,
+) -> bool {
+    let is_in_the_way = match other {
+        Ok(Some(other)) => {
+            Vector(other.normal()).dot(Vector(contact.normal())) < 0.5 * OPPOSED as f32
+                && other.separation() <= FAR_SIDE * reach
+        }
+        _ => margin < FAR_SIDE * reach,
+    };
+    is_in_the_way && (0.0..RIM_DEPTH * reach).contains(&-contact.separation())
 }
 
 /// Writes a manifold from the level to the body as one from A to B, unless two of its points have one id.

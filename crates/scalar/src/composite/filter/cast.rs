@@ -56,8 +56,13 @@ where
     let mut slide = cast.slide(&contacts);
     if slide.lift.length() > f64::from(margin) {
         // The lift must not press the body into a piece that was too far away to be seen.
-        contacts = Selection::new(scene, 2.0 * slide.lift.length() as f32)?;
+        let wider = 2.0 * slide.lift.length() as f32;
+        contacts = Selection::new(scene, wider)?;
         slide = cast.slide(&contacts);
+        if slide.lift.length() > f64::from(wider) {
+            // The body is squeezed, and so long a lift would take it past what it can hit.
+            slide.lift = Wide::ZERO;
+        }
     }
     let mut first = cast.first_touch(&slide, slide.lift)?;
     if first.is_some_and(|hit| slide.has_left(cast.motion * f64::from(hit.fraction()))) {

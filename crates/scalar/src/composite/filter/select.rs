@@ -2,7 +2,8 @@
 //!
 //! 1. the admissible contacts that touch, deepest first;
 //! 2. the corrections of the ghosts that touch, shallowest first;
-//! 3. the contacts across a gap, nearest first.
+//! 3. the way over the rim of a gap, in place of contacts that pinch the body;
+//! 4. the contacts across a gap, nearest first.
 //!
 //! It skips a pair that is covered: an accepted contact's plane already parts its pieces. That is
 //! what keeps the face of a cliff from pushing a plank that lies over its edge.
@@ -98,10 +99,9 @@ where
                 });
             }
         }
-        let depth = |index: usize| candidates[index].own.depth;
-        let mut order: Vec<usize> = (0..candidates.len()).collect();
-        order.sort_by(|&a, &b| depth(b).total_cmp(&depth(a)));
-        let (touching, apart) = order.split_at(order.partition_point(|&index| depth(index) >= 0.0));
+        let order = by_depth(&candidates);
+        let is_touching = |&index: &usize| candidates[index].own.depth >= 0.0;
+        let (touching, apart) = order.split_at(order.partition_point(is_touching));
 
         let mut selection =
             Self { surroundings, candidates, accepted: Vec::new(), ghosts_apart: Vec::new() };
@@ -110,6 +110,7 @@ where
         if let (Some(&deepest), []) = (touching.first(), &selection.accepted[..]) {
             selection.accept_way_out(deepest, touching);
         }
+        selection.accept_rim();
         let ghosts = selection.accept_admissible(apart);
         selection.accept_faces_ahead(&ghosts, margin.into());
         Ok(Self { ghosts_apart: ghosts, ..selection })
@@ -149,13 +150,15 @@ where
 
     fn accept_corrections(&mut self, ghosts: &[usize]) {
         let Some(deepest) = ghosts.first().map(|&it| self.candidates[it].own.depth) else { return };
-        let correction = |&index: &usize| {
-            let Candidate { pair, own, .. } = &self.candidates[index];
-            (index, self.surroundings.corrected(pair, own.witness))
-        };
         let depth = |correction: &Option<Contact<D>>| correction.map_or(f64::MAX, |it| it.depth);
-        let mut corrections: Vec<_> = ghosts.iter().map(correction).collect();
-        corrections.sort_by(|a, b| depth(&a.1).total_cmp(&depth(&b.1)));
+        let mut corrections = Vec::new();
+        for &index in ghosts {
+            let Candidate { pair, own, .. } = &self.candidates[index];
+            let correction = self.surroundings.corrected(pair, own.witness);
+            let most = depth(&correction) + pair.tie();
+            let place = corrections.partition_point(|(_, other)| depth(other) <= most);
+            corrections.insert(place, (index, correction));
+        }
         for (index, correction) in corrections {
             let (Candidate { pair, own, .. }, push) =
                 (self.candidates[index].clone(), least_push(&self.half_spaces()));
@@ -192,7 +195,7 @@ where
             if let Some(contact) = if is_real { Some(plain) } else { correction } {
                 // A facet that the body is behind is admissible too, until the way out covers it.
                 self.accepted.retain(|&(old, _)| !self.candidates[old].is_covered_by(&contact));
-                self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });
+                self.accept(index, pair.in_place_of(&own, contact));
             }
         }
     }
@@ -207,6 +210,24 @@ where
             Some((index, self.surroundings.way_through(&self.candidates[index].pair)?))
         });
         self.accepted.push(through.unwrap_or((deepest, self.candidates[deepest].own)));
+    }
+
+    fn accept_rim(&mut self) {
+        let found = self.accepted.iter().find_map(|(index, contact)| {
+            let pair =
+                Some(&self.candidates[*index].pair).filter(|it| it.may_be_at_rim(contact))?;
+            let rim = self.surroundings.over_rim(pair, contact)?;
+            let mut kept = self.accepted.clone();
+            kept.retain(|&(old, _)| !self.candidates[old].is_covered_by(&rim));
+            let others = kept.iter().map(|(_, it)| (it.normal, it.depth)).collect();
+            let limit = 2.0 * (rim.depth + contact.depth + CLEARANCE * pair.tolerance);
+            self.surroundings.lead_out(others, &rim, limit, pair.tolerance)?;
+            kept.push((*index, rim));
+            Some(kept)
+        });
+        if let Some(accepted) = found {
+            self.accepted = accepted;
+        }
     }
 
     fn accept_faces_ahead(&mut self, ghosts: &[usize], margin: f64) {
@@ -224,4 +245,19 @@ where
     fn half_spaces(&self) -> Vec<(Wide<D>, f64)> {
         self.accepted.iter().map(|(_, contact)| (contact.normal, contact.depth)).collect()
     }
+}
+
+/// The indices of the candidates, the deepest first.
+fn by_depth<const D: usize>(candidates: &[Candidate<'_, D>]) -> Vec<usize> {
+    let depth = |index: usize| candidates[index].own.depth;
+    let mut order: Vec<usize> = (0..candidates.len()).collect();
+    order.sort_by(|&a, &b| depth(b).total_cmp(&depth(a)));
+    let mut rest = &mut order[..];
+    while let Some(&first) = rest.first() {
+        let least = candidates[first].pair.least_tying_depth(depth(first));
+        let ties;
+        (ties, rest) = rest.split_at_mut(1 + rest[1..].partition_point(|&it| depth(it) >= least));
+        ties.sort_by_key(|&index| candidates[index].pair.numbers());
+    }
+    order
 }

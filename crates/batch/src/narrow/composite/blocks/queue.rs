@@ -16,7 +16,7 @@ use super::select::Select;
 use crate::lanes::{InstructionSet, Lanes, Task};
 use crate::narrow::class::{Class, Family};
 use crate::narrow::composite::body_core::Core;
-use crate::narrow::composite::limits::{LONGEST, MAX_PIECE_PAIRS};
+use crate::narrow::composite::limits::{FAR_SIDE, LONGEST, MAX_PIECE_PAIRS};
 use crate::narrow::convex::answer_convex;
 use crate::narrow::pairs::{PairSource, Placed};
 use crate::narrow::queries;
@@ -50,6 +50,7 @@ pub struct OnGrid<'a, const D: usize> {
     pub is_flipped: bool,
     /// More than rounding can hide between the body and any block.
     pub tolerance: f32,
+    pub margin: f32,
     /// Where its blocks are in the queue.
     pub places: Range<usize>,
 }
@@ -182,11 +183,12 @@ impl<'a, const D: usize> Task for Gather<'_, 'a, D> {
                 }
                 let (tolerance, axes) = (16.0 * f32::EPSILON * size, rotation.matrix());
                 let ([low, high], center) = bounds_of::<L, D>(body, &axes)?;
-                let padding = Vector([body.radius() + margin + tolerance; D]);
+                let slack = margin.greater(FAR_SIDE * body.reach()) + tolerance;
+                let padding = Vector([body.radius() + slack; D]);
                 let window = grid
                     .range_in([low - padding, high + padding].map(|it| position + it.widened()));
 
-                let (first, farthest) = (blocks.len(), body.reach() + margin + tolerance);
+                let (first, farthest) = (blocks.len(), body.reach() + slack);
                 let mut push = |cells: CellRange<D>| {
                     let [low, high] = grid.corners(&cells).map(|corner| corner - position);
                     let (center, half) =
@@ -217,6 +219,7 @@ impl<'a, const D: usize> Task for Gather<'_, 'a, D> {
                     shift: if is_flipped { Wide::ZERO } else { offset },
                     is_flipped,
                     tolerance,
+                    margin,
                     places: first..blocks.len(),
                 })
             },

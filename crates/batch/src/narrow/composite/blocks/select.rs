@@ -9,7 +9,7 @@ use collide8_scalar::internal::{ContactPoint, Heading, Output, PARALLEL, Reducer
 
 use super::queue::{Block, OnGrid};
 use crate::narrow::class::{Class, Family};
-use crate::narrow::composite::single::{insert_by_depth, write_single};
+use crate::narrow::composite::single::{insert_by_depth, may_oppose, write_single};
 use crate::narrow::query::Answer;
 
 /// The most blocks within the margin, as each is compared with all others.
@@ -83,7 +83,10 @@ impl<'s, 'a, const D: usize> Select<'s, 'a, D> {
         }
         for index in 0..candidates.len() {
             if !candidates[index].is_covered {
-                self.is_admissible(&candidates[index])?.then_some(())?;
+                let contact = &candidates[index];
+                let pinches =
+                    blocks.iter().zip(answers).any(|other| self.may_pinch(contact, other));
+                (!pinches && self.is_admissible(contact)?).then_some(())?;
                 self.accept(&mut candidates, index);
             }
         }
@@ -94,6 +97,18 @@ impl<'s, 'a, const D: usize> Select<'s, 'a, D> {
             _ => self.reduce(&candidates, found)?,
         }
         Some(())
+    }
+
+    /// Whether a block may be just beyond the far side of the body from a contact.
+    #[inline(always)]
+    fn may_pinch(
+        &self,
+        contact: &Candidate<'_, '_, D>,
+        (block, answer): (&Block<'_, D>, &Answer<Option<Manifold<D>>>),
+    ) -> bool {
+        let OnGrid { body, center, margin, .. } = self.pair;
+        may_oppose(contact.manifold, answer, *margin, body.reach())
+            && -block.extent(-contact.normal()) >= center.dot(contact.normal())
     }
 
     /// The cells that hold a point.

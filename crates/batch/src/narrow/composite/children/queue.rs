@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use collide8_geometry::internal::math::{Matrix, Vector};
+use collide8_geometry::internal::math::{Matrix, Real, Vector};
 use collide8_geometry::{Manifold, Pose};
 use collide8_scalar::{Dim, Dimension, Manifolds};
 
@@ -13,7 +13,7 @@ use super::side::Sides;
 use crate::lanes::{InstructionSet, Lanes, Task, set_bits};
 use crate::midphase::RoundedBox;
 use crate::narrow::composite::blocks::{BlockQueue, OnGrid};
-use crate::narrow::composite::limits::MAX_PIECE_PAIRS;
+use crate::narrow::composite::limits::{FAR_SIDE, MAX_PIECE_PAIRS};
 use crate::narrow::convex::answer_convex;
 use crate::narrow::pairs::{PairSource, Placed};
 use crate::narrow::queries;
@@ -173,7 +173,9 @@ impl<const D: usize> Task for Gather<'_, '_, D> {
                 let (shift, first) = (level.frame.unrotate(level.position), pieces.len());
                 for (of_body, own) in (0..).zip(boxes) {
                     let placed = RoundedBox { center: axes.rotate(own.center) - shift, ..*own };
-                    let near = level.boxes?.near_box::<L>(&placed, &axes, margin + tolerance);
+                    let far_side = FAR_SIDE * (own.half.length() + own.radius);
+                    let reach = margin.greater(far_side) + tolerance;
+                    let near = level.boxes?.near_box::<L>(&placed, &axes, reach);
                     for of_level in set_bits(near).map(|piece| piece as u32) {
                         pieces.push(PiecePair {
                             shapes: [

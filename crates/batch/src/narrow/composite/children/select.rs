@@ -8,7 +8,7 @@ use collide8_scalar::internal::{ContactPoint, Heading, Output, PARALLEL, Reducer
 
 use super::side::Sides;
 use crate::lanes::{Lanes, Task};
-use crate::narrow::composite::single::{insert_by_depth, write_single};
+use crate::narrow::composite::single::{insert_by_depth, may_oppose, write_single};
 use crate::narrow::query::Answer;
 use crate::narrow::shape::Shape;
 
@@ -71,7 +71,8 @@ impl<const D: usize> Task for Select<'_, '_, D> {
 }
 
 impl<const D: usize> Select<'_, '_, D> {
-    /// Accepts a contact, and marks the later candidates that it covers. `None` if it is at a seam.
+    /// Accepts a contact, and marks the later candidates that it covers. `None` if it is at a seam, or may
+    /// pinch the body.
     #[inline(always)]
     fn accept<L: Lanes>(
         &self,
@@ -87,6 +88,7 @@ impl<const D: usize> Select<'_, '_, D> {
         let reach = 2.0 * tolerance + 1e-4 * pair.shapes[1].reach();
         if level.is_on_seam::<L>(of_level, middle + step, reach)
             || body.is_on_seam::<L>(of_body, middle - step, reach)
+            || self.may_pinch::<L>(&candidates[index])?
         {
             return None;
         }
@@ -106,6 +108,24 @@ impl<const D: usize> Select<'_, '_, D> {
             other.leader = is_parallel.then_some(index);
         }
         Some(())
+    }
+
+    /// Whether a piece of the level may be just beyond the far side of one of the body.
+    #[inline(always)]
+    fn may_pinch<L: Lanes>(&self, contact: &Candidate<'_, '_, D>) -> Option<bool> {
+        let (Sides { level, body, margin, .. }, normal) =
+            (self.sides, Vector(contact.manifold.normal()));
+        for (other, answer) in self.pieces.iter().zip(self.answers) {
+            let [on_level, on_body] = other.numbers;
+            if may_oppose(contact.manifold, answer, *margin, contact.pair.shapes[1].reach()) {
+                let ends =
+                    body.extent::<L>(on_body, normal)? - body.extent::<L>(on_body, -normal)?;
+                if -level.extent::<L>(on_level, -normal)? >= 0.5 * ends {
+                    return Some(true);
+                }
+            }
+        }
+        Some(false)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use collide8_geometry::internal::math::{Matrix, Real, Rotation, Vector, pose, ro
 use collide8_geometry::internal::shapes::{Leaf, leaves_of};
 use collide8_geometry::{Part, Pose};
 
-use crate::lanes::{Lanes, Vectors, set_bits};
+use crate::lanes::{Lanes, set_bits};
 use crate::midphase::{ChildBoxes, RoundedBox};
 use crate::narrow::composite::body_core::Core;
 use crate::narrow::composite::limits::LONGEST;
@@ -32,6 +32,7 @@ pub struct Sides<'a, const D: usize> {
     pub is_flipped: bool,
     /// More than rounding can hide between any two pieces.
     pub tolerance: f32,
+    pub margin: f32,
 }
 
 impl<'a, const D: usize> Sides<'a, D> {
@@ -56,6 +57,7 @@ impl<'a, const D: usize> Sides<'a, D> {
             body,
             is_flipped,
             tolerance,
+            margin,
         })
     }
 }
@@ -126,24 +128,10 @@ impl<'a, const D: usize> Side<'a, D> {
             let shape = self.shape.solid_piece(other as u32);
             let point = Vector(self.leaves[other].pose.inverse_transform_point(local.0));
             let Some((core, _)) = Core::of(shape) else { return true };
-            if least_distance::<L, D>(&core, point) <= shape.radius() + distance {
+            if core.least_distance::<L>(point) <= shape.radius() + distance {
                 return true;
             }
         }
         false
     }
-}
-
-/// The distance from a core to a point, or less.
-#[inline(always)]
-fn least_distance<L: Lanes, const D: usize>(core: &Core<'_, D>, point: Vector<D>) -> f32 {
-    if let Some(nearest) = core.nearest_if_linear(point) {
-        return (nearest - point).length();
-    }
-    let mut most = f32::NEG_INFINITY;
-    for block in 0..core.plane_blocks() {
-        let (normal, offset) = core.planes::<L>(block);
-        most = (normal.dot(Vectors::splat(point.0)) - offset).greatest().first().greater(most);
-    }
-    most
 }

@@ -9,7 +9,9 @@ use super::contact::{Contact, Place};
 use super::own::OwnContacts;
 use super::select::{Ghost, Selection};
 use crate::lanes::{Floats, Lanes, Mask, set_bits};
-use crate::narrow::composite::limits::{CLEARANCE, MAX_ACCEPTED, MAX_GHOSTS, MAX_PUSHES, SHALLOW};
+use crate::narrow::composite::limits::{
+    CLEARANCE, MAX_ACCEPTED, MAX_GHOSTS, MAX_PUSHES, SHALLOW, TIE,
+};
 
 /// Unit normals, each with the depth that a push along it must have.
 type HalfSpaces<const D: usize> = ArrayVec<(Wide<D>, f64), { MAX_ACCEPTED + MAX_PUSHES + 1 }>;
@@ -36,13 +38,13 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
                 }
                 let first = self.ghosts[0].place;
                 let deepest = self.block(first).own.depth[first.lane()];
-                while let Some(next) = shallowest(&corrections) {
-                    let (ghost, correction) = corrections.swap_remove(next);
+                while let Some(next) = shallowest(&corrections, TIE * self.tolerance(first)) {
+                    let (ghost, correction) = corrections.remove(next);
                     let Some(normal) = self.overlap_after(ghost.place, push) else { continue };
                     let near = deepest + push.length() + CLEARANCE * self.tolerance(ghost.place);
                     let contact =
                         self.way_out(ghost, normal, correction, 8.0 * near, half_spaces)?;
-                    self.accept(&Contact { depth: contact.depth.greater(0.0), ..contact });
+                    self.accept(&self.in_place_of(ghost, contact));
                     self.drop_covered_by_last();
                     corrections.retain(|it| !self.is_covered(it.0.place));
                     push = self.push_of_accepted(half_spaces);
@@ -50,6 +52,18 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
                 Some(())
             },
         )
+    }
+
+    /// The edge that a deep body must pass can be beside it. The contact then acts where the ghost does.
+    #[inline(always)]
+    fn in_place_of(&self, ghost: Ghost<D>, correction: Contact<D>) -> Contact<D> {
+        let (body, depth) = (self.body, correction.depth.greater(0.0));
+        let most = body.radius + 0.5 * depth + self.tolerance(ghost.place);
+        let witness = match correction.witness {
+            Some(point) if body.core.least_distance::<L>(point) > most => Some(ghost.witness),
+            witness => witness,
+        };
+        Contact { depth, witness, ..correction }
     }
 
     /// The contact for a ghost that the accepted ones leave in overlap along `normal`.
@@ -215,9 +229,10 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
     }
 }
 
-/// The index of the first correction of least depth.
+/// The index of the first correction of least depth, to within `tie`.
 #[inline(always)]
-fn shallowest<const D: usize>(corrections: &[(Ghost<D>, Contact<D>)]) -> Option<usize> {
+fn shallowest<const D: usize>(corrections: &[(Ghost<D>, Contact<D>)], tie: f32) -> Option<usize> {
     let depth = |index: usize| corrections[index].1.depth;
-    (0..corrections.len()).reduce(|best, next| if depth(next) < depth(best) { next } else { best })
+    (0..corrections.len())
+        .reduce(|best, next| if depth(next) < depth(best) - tie { next } else { best })
 }

@@ -3,15 +3,15 @@
 use core::marker::PhantomData;
 
 use arrayvec::ArrayVec;
-use collide8_geometry::internal::math::Vector;
-use collide8_scalar::internal::PARALLEL;
+use collide8_geometry::internal::math::{Real, Vector};
+use collide8_scalar::internal::{OPPOSED, PARALLEL};
 use collide8_scalar::{Dim, Dimension};
 
 use super::block::Block;
 use super::body::Body;
 use super::contact::{Contact, Place};
-use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors};
-use crate::narrow::composite::limits::{MAX_ACCEPTED, MAX_GHOSTS};
+use crate::lanes::{Floats, Ints, Lanes, Mask, Vectors, set_bits};
+use crate::narrow::composite::limits::{FAR_SIDE, MAX_ACCEPTED, MAX_GHOSTS, RIM_DEPTH, TIE};
 
 /// A contact of the body with its level.
 #[derive(Clone, Copy)]
@@ -63,11 +63,11 @@ where
                             continue;
                         }
                     }
-                    let Some((place, _)) = next else { break };
-                    self.judge(place)?;
+                    let Some((place, depth)) = next else { break };
+                    self.judge(self.first_of_ties(place, depth))?;
                 }
                 self.accept_faces_ahead();
-                Some(())
+                (!self.may_be_pinched()).then_some(())
             },
         )
     }
@@ -146,6 +146,25 @@ impl<'s, L: Lanes, const D: usize> Selection<'s, L, D> {
         )
     }
 
+    /// Facets that share an edge often have one contact. This is the one of them with the least number.
+    #[inline(always)]
+    fn first_of_ties(&self, mut first: Place, depth: f32) -> Place {
+        let own = &self.block(first).own;
+        if (own.on_faces | own.bounds) >> first.lane() & 1 == 1 {
+            return first;
+        }
+        let floor = if depth >= 0.0 { 0.0 } else { f32::MIN };
+        let least = (depth - TIE * self.tolerance(first)).greater(floor);
+        for (index, block) in self.blocks.iter().enumerate() {
+            for lane in set_bits(Floats::<L>::new(block.own.depth).ge(least).bits() & block.open) {
+                if block.numbers[lane] < self.block(first).numbers[first.lane()] {
+                    first = Place::new(index, lane);
+                }
+            }
+        }
+        first
+    }
+
     /// Once their list is full, only faces are judged.
     #[inline(always)]
     fn add_ghost(&mut self, ghost: Ghost<D>) {
@@ -204,6 +223,25 @@ impl<'s, L: Lanes, const D: usize> Selection<'s, L, D> {
                 }
             },
         );
+    }
+
+    /// Whether a facet may be just beyond the far side of the body from a shallow contact.
+    #[inline(always)]
+    fn may_be_pinched(&self) -> bool {
+        let (body, mut beyond) = (self.body, 0);
+        for &Accepted { contact: Contact { normal, depth, .. }, .. } in &self.accepted {
+            if !(0.0..RIM_DEPTH * body.reach).contains(&depth) {
+                continue;
+            }
+            for block in &*self.blocks {
+                let height = block.facets.load::<L>().height(Vectors::splat((-normal).0));
+                let cosine = block.own.normal.load().dot(Vectors::splat(normal.0));
+                let is_near = Floats::new(block.own.depth).ge(-FAR_SIDE * body.reach)
+                    & cosine.lt(0.5 * OPPOSED as f32);
+                beyond |= (is_near & height.le(-body.center.dot(normal))).bits() & block.present;
+            }
+        }
+        beyond != 0
     }
 
     /// A facet across a gap whose nearest point is in an inner corner can only be reached over its face.

@@ -2,8 +2,6 @@
 //!
 //! Few bodies need one, so this goes a piece at a time and asks the trees for its neighbours.
 
-use core::ops::ControlFlow::Continue;
-
 use collide8_geometry::internal::math::Wide;
 use collide8_scalar::internal::{Contact, Piece, PiecePair, Scene, Wedge, least_push};
 use collide8_scalar::{Dim, Dimension};
@@ -11,7 +9,6 @@ use collide8_scalar::{Dim, Dimension};
 use super::level::{Level, can_push};
 use super::select::HalfSpaces;
 use crate::narrow::composite::limits::{CLEARANCE, MAX_PUSHES};
-use crate::narrow::composite::trees::Goal;
 
 /// The most pieces that the way out of a solid is followed through.
 const MAX_STEPS: usize = 4096;
@@ -168,16 +165,10 @@ fn deepest_overlap<const D: usize>(level: &Level<'_, D>) -> Option<(Wide<D>, f64
 where
     Dim<D>: Dimension<D>,
 {
-    let (body, mut deepest) = (level.trees.scene.body(), None::<(Wide<D>, f64)>);
-    level.for_each_piece((&|axis| body.extent(axis), 0.0), &mut |scene, piece| {
-        let extent = |axis| piece.extent(axis);
-        let _ =
-            level.trees.search(scene.smaller, (extent, 0.0), (&Goal::Within, 0.0), &mut |index| {
-                let overlap =
-                    body.piece(index).and_then(|own| scene.pair(piece, own).penetration());
-                deepest = overlap.filter(|new| deepest.is_none_or(|old| new.1 > old.1)).or(deepest);
-                Continue(0.0)
-            });
+    let mut deepest = None::<(Wide<D>, f64)>;
+    level.for_each_pair(&mut |pair| {
+        deepest =
+            pair.penetration().filter(|new| deepest.is_none_or(|old| new.1 > old.1)).or(deepest);
     });
     deepest
 }

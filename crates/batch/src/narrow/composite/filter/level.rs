@@ -138,6 +138,18 @@ impl<'a, const D: usize> Level<'a, D> {
         });
     }
 
+    /// Visits the pairs of pieces whose bounds meet.
+    pub fn for_each_pair(&self, visit: &mut dyn FnMut(&PiecePair<'a, D>)) {
+        let body = self.trees.scene.body();
+        self.for_each_piece((&|axis| body.extent(axis), 0.0), &mut |scene, piece| {
+            let (region, goal) = ((|axis| piece.extent(axis), 0.0), (&Goal::Within, 0.0));
+            let _ = self.trees.search(scene.smaller, region, goal, &mut |index| {
+                body.piece(index).into_iter().for_each(|own| visit(&scene.pair(piece, own)));
+                Continue(0.0)
+            });
+        });
+    }
+
     /// Visits the pieces of the level that are within `reach` of a point.
     pub fn for_each_holder(
         &self,

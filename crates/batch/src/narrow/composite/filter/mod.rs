@@ -3,14 +3,16 @@
 //! It keeps the contacts that the scalar crate's does, and shares no step with it. The `queue` takes
 //! the pieces near many bodies through the convex lanes together. Those that answer become the
 //! `candidates` of their `level`, eight to a block, where one pass finds all that a contact covers or
-//! that hold a point. `select` accepts contacts, `correct` replaces the ghosts that matter, `points`
-//! spreads each over what the body stands on, and a cast may `slide` from them.
+//! that hold a point. `select` accepts contacts, `correct` replaces the ghosts that matter, and a
+//! body that is pinched in a gap leaves over its `rim`. `points` spreads each contact over what the body
+//! stands on, and a cast may `slide` from them.
 
 mod candidates;
 mod correct;
 mod level;
 mod points;
 mod queue;
+mod rim;
 mod scratch;
 mod select;
 mod slide;

@@ -2,7 +2,8 @@
 //!
 //! 1. the admissible contacts that touch, deepest first;
 //! 2. the corrections of the ghosts that touch, shallowest first;
-//! 3. the contacts across a gap, nearest first.
+//! 3. the way over the rim of a gap, in place of contacts that pinch the body;
+//! 4. the contacts across a gap, nearest first.
 //!
 //! A normal is admissible on the level's Gauss map unless a piece that holds the contact's point rises
 //! above it along that normal. Each accepted contact marks the candidates that it covers, and those
@@ -13,7 +14,9 @@ use core::ops::Range;
 
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::math::{Real, Wide};
-use collide8_scalar::internal::{Contact, PARALLEL, PiecePair, least_push, neighbour_reach};
+use collide8_scalar::internal::{
+    Contact, FAR_SIDE, OPPOSED, PARALLEL, PiecePair, least_push, neighbour_reach,
+};
 use collide8_scalar::{Dim, Dimension};
 
 use super::candidates::{Candidate, Candidates, JUDGED, Solids};
@@ -85,7 +88,7 @@ where
     /// Accepts the contacts among the queued pairs at `places`.
     pub fn select(&mut self, places: Range<usize>) -> Answer<()> {
         self.list_candidates(places)?;
-        let Some(deepest) = self.candidates.deepest(self.level.trees.set, 0, false) else {
+        let Some(deepest) = self.next() else {
             return Ok(());
         };
         let (mut next, was_full) = self.accept_admissible(Some(deepest), 0.0);
@@ -95,6 +98,11 @@ where
                 self.accept_way_out(deepest);
             }
             self.ghosts.clear();
+            self.close_touching();
+            next = self.next();
+        }
+        if (0..self.accepted.len()).any(|number| self.may_pinch(number) && self.accept_rim(number))
+        {
             self.close_touching();
             next = self.next();
         }
@@ -136,7 +144,22 @@ where
     fn next(&self) -> Option<usize> {
         let (set, marks) = (self.level.trees.set, self.covering | JUDGED);
         let has_room = self.marks_used < MAX_ACCEPTED;
-        self.candidates.deepest(set, marks, self.ghosts.is_full()).filter(|_| has_room)
+        let (list, must_be_on_face) = (&self.candidates.list, self.ghosts.is_full());
+        let deepest = self.candidates.deepest(set, marks, must_be_on_face).filter(|_| has_room)?;
+        if list.len() == 1 {
+            return Some(deepest);
+        }
+        let least = self.pair(deepest).least_tying_depth(list[deepest].own.depth);
+        let ties = |&index: &usize| {
+            list[index].own.depth >= least
+                && self.candidates.marks(index) & marks == 0
+                && (list[index].is_on_face || !must_be_on_face)
+        };
+        let numbers = |&index: &usize| {
+            let place = list[index].place;
+            [self.pieces.level(place), self.pieces.body(place)].map(|piece| piece.part.piece())
+        };
+        (0..list.len()).filter(ties).min_by_key(numbers)
     }
 
     pub fn is_covered(&self, index: usize) -> bool {
@@ -145,13 +168,18 @@ where
 
     /// Returns the contact's mark.
     fn accept(&mut self, index: usize, contact: Contact<D>) -> u32 {
+        self.accept_beside(index, contact, true)
+    }
+
+    /// The same for a contact that need not cover its candidate.
+    fn accept_beside(&mut self, index: usize, contact: Contact<D>, covers: bool) -> u32 {
         if self.marks_used == MAX_ACCEPTED {
             return 0;
         }
         let (mark, pieces, normal) = (1 << self.marks_used, self.pieces, contact.normal);
         (self.covering, self.marks_used) = (self.covering | mark, self.marks_used + 1);
         self.accepted.push(Accepted { index, contact, mark });
-        self.candidates.mark(index, mark);
+        self.candidates.mark(index, if covers { mark } else { 0 });
         if self.candidates.list.len() == 1 {
             return mark;
         }
@@ -290,10 +318,11 @@ where
         let mut deepest = 0.0;
         for &index in &self.ghosts {
             let own = &self.candidates.list[index].own;
-            let correction = self.corrector(index).least_admissible(own.witness, f64::MAX);
+            let corrector = self.corrector(index);
+            let correction = corrector.least_admissible(own.witness, f64::MAX);
             deepest = own.depth.greater(deepest);
-            let place =
-                corrections.partition_point(|(_, other)| depth(other) <= depth(&correction));
+            let most = depth(&correction) + corrector.pair.tie();
+            let place = corrections.partition_point(|(_, other)| depth(other) <= most);
             corrections.insert(place, (index, correction));
         }
         for (index, correction) in corrections {
@@ -332,8 +361,7 @@ where
             let is_real = can_push(corrector.scene, &pair.level, plain.normal)
                 && corrector.leads_out(half_spaces, &plain, limit).is_some();
             if let Some(contact) = if is_real { Some(plain) } else { correction } {
-                let mark =
-                    self.accept(index, Contact { depth: contact.depth.greater(0.0), ..contact });
+                let mark = self.accept(index, pair.in_place_of(&own, contact));
                 self.drop_covered_by(mark);
             }
         }
@@ -365,6 +393,37 @@ where
         let through = inside.and_then(|index| Some((index, self.corrector(index).way_through()?)));
         let (index, contact) = through.unwrap_or((deepest, list[deepest].own));
         self.accept(index, contact);
+    }
+
+    /// Whether a piece may be on the far side of the body from an accepted contact.
+    fn may_pinch(&self, number: usize) -> bool {
+        let (Accepted { index, contact, .. }, list) =
+            (&self.accepted[number], &self.candidates.list);
+        let reach = 2.0 * FAR_SIDE * self.pieces.body(list[*index].place).span;
+        let opposes = |other: &Candidate<D>| {
+            other.own.depth >= -reach && other.own.normal.dot(contact.normal) < 0.5 * OPPOSED
+        };
+        (self.margin < reach || list.iter().any(opposes))
+            && self.pair(*index).may_be_at_rim(contact)
+    }
+
+    /// Says whether an accepted contact pinches the body, and the way over a rim has been accepted.
+    #[inline(never)]
+    fn accept_rim(&mut self, number: usize) -> bool {
+        let Accepted { index, contact, .. } = self.accepted[number];
+        let corrector = self.corrector(index);
+        let Some(rim) = corrector.over_rim(&contact) else { return false };
+        let tolerance = corrector.pair.tolerance;
+        let is_parted = |index: usize| self.pair(index).depth(rim.normal) <= rim.depth + tolerance;
+        let kept = self.accepted.iter().filter(|old| !is_parted(old.index));
+        let others = kept.map(|it| (it.contact.normal, it.contact.depth)).collect();
+        let limit = 2.0 * (rim.depth + contact.depth + f64::from(CLEARANCE) * tolerance);
+        let leads_out = corrector.leads_out(others, &rim, limit).is_some();
+        if leads_out {
+            let mark = self.accept_beside(index, rim, is_parted(index));
+            self.drop_covered_by(mark);
+        }
+        leads_out
     }
 
     /// A piece across a gap whose nearest point is in an inner corner can only be reached over its face.

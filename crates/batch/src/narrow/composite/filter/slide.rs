@@ -84,7 +84,7 @@ impl<const D: usize> Slide<D> {
 
     /// The same planes, for a body that is not lifted.
     pub fn without_lift(&self) -> Self {
-        Self { lift: Wide::ZERO, leaves_at: f64::INFINITY, ..self.clone() }
+        Self { lift: Wide::ZERO, leaves_at: f64::INFINITY, is_slight: false, ..self.clone() }
     }
 }
 
