@@ -21,10 +21,12 @@ pub enum Kind {
     Cuboid,
     /// Hulls of 8 (2D) or 16 (3D) vertices.
     Hull,
+    /// Hulls of mixed sizes, from 3 (2D) or 6 (3D) vertices up to this many.
+    HullUpTo(usize),
 }
 
 impl Kind {
-    /// Every kind.
+    /// The standard mix.
     pub const ALL: [Self; 4] = [Self::Ball, Self::Capsule, Self::Cuboid, Self::Hull];
 
     /// The typical distance between the centres of two such shapes when they first touch.
@@ -33,7 +35,7 @@ impl Kind {
             Self::Ball => [1.0, 1.0],
             Self::Capsule => [1.02, 0.8],
             Self::Cuboid => [1.22, 1.38],
-            Self::Hull => [1.24, 1.14],
+            Self::Hull | Self::HullUpTo(_) => [1.24, 1.14],
         };
         in_2d_and_3d[dimension - 2]
     }
@@ -61,6 +63,11 @@ impl<const D: usize> Shape<D> {
             Kind::Capsule => Self::Capsule(Capsule::upright(size[0], 0.5 * size[1])),
             Kind::Cuboid => Self::Cuboid(Cuboid::new(size)),
             Kind::Hull => Self::hull_of_size(random, size, if D == 2 { 8 } else { 16 }),
+            Kind::HullUpTo(most) => {
+                let least = 3 * (D - 1);
+                let vertices = least + random.below(most - least + 1);
+                Self::hull_of_size(random, size, vertices)
+            }
         }
     }
 
@@ -170,7 +177,7 @@ impl RandomPose<3> for Pose<3> {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Workload<const D: usize> {
-    /// The shapes: [`POOL`] of each kind.
+    /// The shapes.
     pub pool: Vec<Shape<D>>,
     /// Each collider's shape, as an index into the pool.
     pub shapes: Vec<u32>,
@@ -190,12 +197,17 @@ where
 {
     /// `count` pairs, whose shapes are each of any of `kinds`.
     pub fn new(kinds: &[Kind], count: usize, seed: u64) -> Self {
+        Self::with_pool(kinds, POOL, count, seed)
+    }
+
+    /// The same with a pool of so many shapes of `each` kind.
+    pub fn with_pool(kinds: &[Kind], each: usize, count: usize, seed: u64) -> Self {
         let random = &mut Random::new(seed);
-        let pool = (0..kinds.len() * POOL).map(|i| Shape::new(random, kinds[i / POOL]));
+        let pool = (0..kinds.len() * each).map(|i| Shape::new(random, kinds[i / each]));
         let mut work = Self { pool: pool.collect(), ..Self::default() };
         for _ in 0..count {
             let shapes = [(); 2].map(|()| random.below(work.pool.len()));
-            let [a, b] = shapes.map(|shape| kinds[shape / POOL].touching_distance(D));
+            let [a, b] = shapes.map(|shape| kinds[shape / each].touching_distance(D));
             work.shapes.extend(shapes.map(|shape| shape as u32));
             work.place_pair(random, 0.5 * (a + b));
         }

@@ -112,6 +112,9 @@ enum Group {
     /// Each stage of a frame beside the time to move its bytes, and the share that is serial.
     #[cfg(feature = "world")]
     Stages,
+    /// Calls on 10, 100 and 1,000 boxes, pairs or colliders, beside the peers and the scalar crate.
+    #[cfg(feature = "world")]
+    Small,
     /// The world following simulations by Box2D and Box3D, beside their own collision stages.
     #[cfg(feature = "replay")]
     Replay,
@@ -192,6 +195,8 @@ fn main() {
                 Group::World => groups::world::run(&mut board),
                 #[cfg(feature = "world")]
                 Group::Stages => groups::stages::run(&mut board),
+                #[cfg(feature = "world")]
+                Group::Small => groups::small::run(&mut board),
                 #[cfg(feature = "replay")]
                 Group::Replay => groups::replay::run(&mut board),
                 #[cfg(feature = "replay")]

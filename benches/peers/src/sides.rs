@@ -24,6 +24,12 @@ impl<const D: usize> PairFinder<D> for SweepAndPrune<D> {
     }
 }
 
+/// A broad phase that is told which boxes have moved since the last frame.
+pub trait MoverFinder<const D: usize> {
+    /// Every overlapping pair with one of those, in any order and either way round.
+    fn find(&mut self, boxes: &[Aabb<D>], moved: &[u32]) -> &[Pair];
+}
+
 /// All of a library's collision detection, which follows a scene.
 pub trait Pipeline<const D: usize>: Send {
     /// Converts the scene's poses to its own types, which is not timed.

@@ -2,8 +2,8 @@
 
 use collide8_benches::Layout;
 
-use super::circles;
 use super::frames::{case_name, ours, race_frames};
+use super::{circles, movers};
 use crate::peers::{Peers, Space};
 use crate::report::Board;
 use crate::timing::pool;
@@ -12,21 +12,19 @@ pub fn standard(board: &mut Board) {
     board.start_table("all pairs, a frame");
     let headline = table(board, &Layout::STANDARD, &[10_000, 100_000]);
     let extremes = table(board, &Layout::STANDARD, &[1000, 1_000_000]);
-    for (cases, mean, least) in [("10k and 100k", 3.0, 1.5), ("10k and 100k, once tuned", 4.0, 2.0)]
-    {
-        board.mean_target(cases, &headline, mean);
-        board.least_target(cases, &headline, least);
-    }
+    board.mean_target("10k and 100k", &headline, 5.5);
+    board.least_target("10k and 100k", &headline, 4.0);
     board.least_target("1k and 1M", &extremes, 1.0);
     circles::run(board);
+    movers::run(board);
 }
 
 pub fn awkward(board: &mut Board) {
     board.start_table("all pairs, a frame");
     let speedups = table(board, &Layout::AWKWARD, &[10_000, 100_000]);
     table(board, &[Layout::Tiles], &[100_000]);
-    board.mean_target("All but tiles", &speedups, 2.5);
-    board.least_target("All but tiles", &speedups, 1.2);
+    board.mean_target("All but tiles", &speedups, 5.5);
+    board.least_target("All but tiles", &speedups, 4.0);
 }
 
 fn table(board: &mut Board, layouts: &[Layout], counts: &[usize]) -> Vec<f64> {

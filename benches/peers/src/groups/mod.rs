@@ -13,6 +13,7 @@ pub mod hosts;
 pub mod hulls;
 pub mod kernels;
 pub mod levels;
+mod movers;
 pub mod narrow;
 mod pair_cases;
 #[cfg(feature = "queries")]
@@ -23,6 +24,8 @@ pub mod robot;
 pub mod rollback;
 pub mod scalar;
 pub mod scaling;
+#[cfg(feature = "world")]
+pub mod small;
 #[cfg(feature = "world")]
 pub mod stages;
 pub mod threads;

@@ -15,8 +15,8 @@ use crate::timing::{on_first_thread, pinned_pool, race, timed};
 
 pub fn run(board: &mut Board) {
     let speedups = table::<Batch>(board);
-    board.mean_target("Beside the fastest peer", &speedups, 5.0);
-    board.least_target("Beside the fastest peer", &speedups, 2.0);
+    board.mean_target("Beside the fastest peer", &speedups, 6.0);
+    board.least_target("Beside the fastest peer", &speedups, 3.0);
 
     super::crowd::run(board);
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use collide8::Pose;
 use collide8::scalar::{Dim, Dimension};
-use collide8_benches::pairs::{Kind, RandomPose, Workload};
+use collide8_benches::pairs::{Kind, POOL, RandomPose, Workload};
 
 use super::SEED;
 use crate::peers::{Peers, Space};
@@ -23,12 +23,17 @@ pub const OUR_TOLERANCE: f32 = 0.001;
 /// The share of pairs that may graze so closely that either answer is right.
 const GRAZING: f64 = 0.0001;
 
-const SHAPES: [(&str, &[Kind]); 4] = [
-    ("capsules", &[Kind::Capsule]),
-    ("boxes", &[Kind::Cuboid]),
-    ("hulls", &[Kind::Hull]),
-    ("mix", &Kind::ALL),
-];
+/// So many shapes of each kind take 60 MB in 3D, which is more than a cache holds.
+const LARGE_POOL: usize = 16_384;
+
+/// Hulls of mixed sizes. In 2D they stop at the most vertices that Box2D takes.
+const fn hulls(dimension: usize) -> Kind {
+    Kind::HullUpTo(if dimension == 2 { 8 } else { 32 })
+}
+
+pub const fn mix(dimension: usize) -> [Kind; 4] {
+    [Kind::Ball, Kind::Capsule, Kind::Cuboid, hulls(dimension)]
+}
 
 const QUERIES: [(&str, Query); 6] = [
     ("overlap", Query::Overlap),
@@ -59,8 +64,16 @@ where
     Space<D>: Peers<D>,
 {
     let mut speedups = Vec::new();
-    for (shapes_name, kinds) in SHAPES {
-        speedups.extend(queries::<O, D>(board, shapes_name, || Workload::new(kinds, PAIRS, SEED)));
+    let pools: [(&str, &[Kind], usize); 5] = [
+        ("capsules", &[Kind::Capsule], POOL),
+        ("boxes", &[Kind::Cuboid], POOL),
+        ("hulls", &[hulls(D)], POOL),
+        ("mix", &mix(D), POOL),
+        ("uncached", &mix(D), LARGE_POOL),
+    ];
+    for (shapes_name, kinds, each) in pools {
+        let make = || Workload::with_pool(kinds, each, PAIRS, SEED);
+        speedups.extend(queries::<O, D>(board, shapes_name, make));
     }
     speedups
 }

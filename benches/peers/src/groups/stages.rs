@@ -34,7 +34,7 @@ pub fn run(board: &mut Board) {
         ratios.extend([serial_world::<2>(board, cast), serial_world::<3>(board, cast)]);
     }
     let ratios: Vec<f64> = ratios.into_iter().flatten().collect();
-    board.least_target("Under 5% serial", &ratios, 20.0);
+    board.least_target("Under 3% serial", &ratios, 100.0 / 3.0);
 }
 
 fn beside_copying<const D: usize>(board: &mut Board)

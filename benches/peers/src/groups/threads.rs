@@ -20,7 +20,7 @@ pub fn run(board: &mut Board) {
     let beside_parry = beside_parry(board);
     // The same code timed twice differs by this much.
     board.least_target("Never slower on small scenes, within 3% of noise", &small, 0.97);
-    board.least_target("From 100k up", &large, 1.5);
+    board.least_target("From 100k up", &large, 1.7);
     board.least_target("Beside parry", beside_parry.as_slice(), 6.0);
 }
 

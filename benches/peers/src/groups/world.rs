@@ -23,20 +23,31 @@ const WARM_UP: usize = 2;
 
 pub fn run(board: &mut Board) {
     board.start_table("a frame with events, beside Rapier");
-    let mut speedups = Vec::new();
+    let (mut all_moving, mut others) = (Vec::new(), Vec::new());
     for count in [10_000, LARGE] {
         for cast in Cast::ALL {
-            speedups.extend(beside_rapier(board, cast, count, d2::rapier::Rapier::new));
-            speedups.extend(beside_rapier(board, cast, count, d3::rapier::Rapier::new));
+            let is_apart = matches!(cast.0, Cast::Sleepy | Cast::Mesh);
+            let speedups = if is_apart { &mut others } else { &mut all_moving };
+            speedups.extend(beside_rapier(board, cast, (count, 1), d2::rapier::Rapier::new));
+            speedups.extend(beside_rapier(board, cast, (count, 1), d3::rapier::Rapier::new));
         }
     }
-    board.mean_target("Frames", &speedups, 5.0);
-    board.least_target("Frames", &speedups, 1.5);
+    board.mean_target("Convex shapes that all move", &all_moving, 12.0);
+    board.least_target("Convex shapes that all move", &all_moving, 5.0);
+    board.least_target("2% moving, and bodies in a mesh", &others, 5.0);
+
+    if cfg!(feature = "threaded-rapier") {
+        board.start_table("a frame with events, both on two threads");
+        for cast in Cast::ALL {
+            beside_rapier(board, cast, (LARGE, 2), d2::rapier::Rapier::new);
+            beside_rapier(board, cast, (LARGE, 2), d3::rapier::Rapier::new);
+        }
+    }
 
     board.start_table("a frame on two threads");
     let both = |cast| [on_two_threads::<2>(board, cast), on_two_threads::<3>(board, cast)];
     let speedups: Vec<f64> = Cast::ALL.into_iter().flat_map(both).flatten().collect();
-    board.least_target("Two threads at 100k", &speedups, 1.5);
+    board.least_target("Two threads at 100k", &speedups, 1.7);
 
     board.start_table("one mover among 100,000 fixed tiles");
     let speedups = [one_mover::<2>(board), one_mover::<3>(board)];
@@ -64,16 +75,16 @@ where
 fn beside_rapier<const D: usize, P: Pipeline<D>>(
     board: &mut Board,
     (cast, name): (Cast, &str),
-    count: usize,
+    (count, threads): (usize, usize),
     rapier: fn(&WorldScene<D>) -> P,
 ) -> Option<f64>
 where
     Dim<D>: Dimension<D>,
     Pose<D>: RandomPose<D>,
 {
-    let name = format!("{D}d {name} {count}");
+    let name = format!("{D}d {name} {count}{}", if threads > 1 { " threaded" } else { "" });
     board.wants(&name).then(|| {
-        let (mut scene, thread) = (WorldScene::new(cast, count, SEED), pinned_pool(1));
+        let (mut scene, thread) = (WorldScene::new(cast, count, SEED), pinned_pool(threads));
         let (mut ours, mut theirs) = (Staged::new(&scene), rapier(&scene));
         let times = race_pipelines(&mut scene, [(&mut ours, &thread), (&mut theirs, &thread)]);
         let expected = scene.touching();

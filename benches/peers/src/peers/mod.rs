@@ -6,6 +6,8 @@ mod broccoli;
 pub mod casters;
 pub mod embree;
 pub mod grid;
+#[cfg(feature = "jolt")]
+mod jolt;
 mod obvhs;
 pub mod parry;
 
@@ -54,6 +56,8 @@ impl Peers<3> for Space<3> {
         if work.pool.iter().all(|shape| shape.hull_vertices() <= box3d::max_vertices(query)) {
             testers.extend(box3d::testers(&work.pool, &input, query));
         }
+        #[cfg(feature = "jolt")]
+        testers.extend(jolt::tester(&work.pool, &input, query));
         testers
     }
 }

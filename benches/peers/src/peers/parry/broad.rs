@@ -5,7 +5,7 @@ use collide8::{Aabb, Pair};
 use super::D;
 use super::parry::bounding_volume;
 use super::parry::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
-use crate::sides::PairFinder;
+use crate::sides::{MoverFinder, PairFinder};
 
 #[derive(Default)]
 pub struct Tree {
@@ -52,5 +52,32 @@ impl PairFinder<D> for Tree {
         let mut report = |a, b| self.pairs.push(Pair::new(a, b));
         self.bvh.traverse_bvtt_single_tree::<false>(&mut self.workspace, &mut report);
         &self.pairs
+    }
+}
+
+/// The same tree, which refits and searches only above the leaves that have changed.
+#[derive(Default)]
+pub struct ChangedTree {
+    tree: Tree,
+    moved_before: Vec<u32>,
+}
+
+impl MoverFinder<D> for ChangedTree {
+    fn find(&mut self, boxes: &[Aabb<D>], moved: &[u32]) -> &[Pair] {
+        self.tree.start_frame(boxes);
+        let Tree { bvh, workspace, pairs, frame } = &mut self.tree;
+        for &index in moved {
+            bvh.update_partially_if_present(leaf(&boxes[index as usize]), index, 0.0);
+        }
+        // A new tree has all its leaves marked as changed, until two whole refits have cleared them.
+        if *frame <= 2 {
+            bvh.refit(workspace);
+        } else {
+            bvh.refit_partial(&self.moved_before, moved);
+        }
+        moved.clone_into(&mut self.moved_before);
+        pairs.clear();
+        bvh.traverse_bvtt_single_tree::<true>(workspace, &mut |a, b| pairs.push(Pair::new(a, b)));
+        pairs
     }
 }

@@ -88,6 +88,7 @@ impl EventHandler for EventCount {
         _: CollisionEvent,
         _: Option<&ContactPair>,
     ) {
+        // Threads may lose a count, which is never checked. A locked add would slow Rapier.
         self.0.store(self.0.load(Relaxed) + 1, Relaxed);
     }
 
