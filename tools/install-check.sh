@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root="$PWD"
-crates=(collide8-geometry collide8-scalar collide8-batch collide8 collide8-cli)
+crates=(collide8-geometry collide8-scalar collide8-batch collide8 collide8-files collide8-cli)
 
 [[ -z "$(git status --porcelain)" ]] || {
     echo "error: commit your changes first, as a git dependency would not see them" >&2

@@ -19,13 +19,14 @@ mod convex {
 #[allow(dead_code, unused_imports)]
 #[path = "../../crates/cli/src"]
 mod command {
+    pub mod failure;
     pub mod input;
     pub mod query;
     pub mod words;
 }
 
-use command::{input, words};
+use command::{failure, input, words};
 pub use hulls::hull;
-pub use readers::{query, table};
+pub use readers::{mesh, query, table};
 pub use snapshots::snapshot;
 pub use worlds::world;

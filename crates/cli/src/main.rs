@@ -5,10 +5,10 @@ mod failure;
 mod input;
 mod pairs;
 mod query;
+mod rounding;
 mod threads;
 mod words;
 
-use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -33,19 +33,18 @@ enum Command {
     Query(query::Arguments),
 }
 
-fn run(command: Command) -> Result<(), Box<dyn Error>> {
+fn run(command: Command) -> Result<(), Failure> {
     match command {
-        Command::Demo(arguments) => demo::run(&arguments)?,
-        Command::Pairs(arguments) => pairs::run(&arguments)?,
-        Command::Query(arguments) => query::run(&arguments)?,
+        Command::Demo(arguments) => demo::run(&arguments),
+        Command::Pairs(arguments) => pairs::run(&arguments),
+        Command::Query(arguments) => query::run(&arguments),
     }
-    Ok(())
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     match run(arguments.command.unwrap_or(Command::Demo(arguments.demo))) {
-        Err(error) if !error.downcast_ref().is_some_and(Failure::is_closed_pipe) => {
+        Err(error) if !error.is_closed_pipe() => {
             // If standard error is closed too, the exit code is all that is left to say it with.
             let _ = writeln!(io::stderr(), "collide8: {error}");
             ExitCode::FAILURE

@@ -10,14 +10,15 @@ use rayon::slice::ParallelSliceMut;
 
 use crate::failure::Failure;
 use crate::input::{self, Kind, Mark, Shapes};
+use crate::rounding::changed_pairs;
 use crate::threads::Threads;
 use crate::words::{counted, milliseconds};
 
-/// Finds the overlaps in a table of boxes, circles or spheres, or among an OBJ's triangle bounds
+/// Finds the overlaps in a table of boxes, circles or spheres, or among a mesh's triangle bounds
 #[derive(clap::Args)]
 #[command(after_help = FORMATS)]
 pub struct Arguments {
-    /// The table or OBJ file, or - for standard input
+    /// The table, OBJ or STL file, or - for standard input
     file: PathBuf,
     /// Print only the pairs: "a b" a line, counted from 0, sorted
     #[arg(long)]
@@ -43,6 +44,8 @@ const SHOWN: usize = 10;
 struct Found {
     pairs: Vec<Pair>,
     skipped: Vec<u32>,
+    /// The pairs that rounding made or lost.
+    changed: Vec<Pair>,
     time: Duration,
 }
 
@@ -57,12 +60,12 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         other => other.into(),
     })?;
     // The pairs are still wanted when nobody is listening to the warnings.
-    let _ = warn(&shapes, &found.skipped);
+    let _ = warn(&shapes, &found);
 
     let mut output = BufWriter::new(io::stdout().lock());
     let shown = if arguments.list { found.pairs.len() } else { SHOWN };
     if !arguments.list {
-        let (count, dimension) = (counted(shapes.lines.len(), shapes.noun()), shapes.dimension);
+        let (count, dimension) = (counted(shapes.places.len(), shapes.noun()), shapes.dimension);
         let (pairs, time) =
             (counted(found.pairs.len(), "overlapping pair"), milliseconds(found.time));
         writeln!(
@@ -83,10 +86,10 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 fn find<const D: usize>(shapes: &Shapes, limit: usize) -> Result<Found, BatchError> {
     let mut sweep = SweepAndPrune::<D>::new();
     sweep.set_pair_limit(limit);
-    let point = |numbers: &[f32]| -> [f32; D] { from_fn(|k| numbers[k]) };
+    let point = |numbers: &[f64]| -> [f32; D] { from_fn(|k| numbers[k] as f32) };
     let start = Instant::now();
     let mut pairs = if shapes.kind == Kind::Balls {
-        let balls: Vec<_> = shapes.rows().map(|row| Ball::new(point(row), row[D])).collect();
+        let balls: Vec<_> = shapes.rows().map(|row| Ball::new(point(row), row[D] as f32)).collect();
         sweep.contacts(&balls)?.pairs().to_vec()
     } else {
         let boxes: Vec<_> =
@@ -95,30 +98,41 @@ fn find<const D: usize>(shapes: &Shapes, limit: usize) -> Result<Found, BatchErr
     };
     let time = start.elapsed();
     pairs.par_sort_unstable();
-    Ok(Found { pairs, skipped: sweep.skipped().to_vec(), time })
+    let skipped = sweep.skipped().to_vec();
+    let changed = changed_pairs(shapes, &pairs, &skipped, sweep)?;
+    Ok(Found { pairs, skipped, changed, time })
 }
 
-fn warn(shapes: &Shapes, skipped: &[u32]) -> io::Result<()> {
+fn warn(shapes: &Shapes, Found { skipped, changed, .. }: &Found) -> io::Result<()> {
     let mut errors = io::stderr().lock();
     for note in &shapes.notes {
         writeln!(errors, "note: {note}")?;
     }
-    if shapes.lines.is_empty() {
+    if shapes.places.is_empty() {
         writeln!(errors, "warning: the input has no shapes")?;
     }
-    for index in skipped.iter().take(SHOWN).map(|&index| index as usize) {
-        let row = shapes.rows().nth(index).unwrap_or_default();
+    for &index in skipped.iter().take(SHOWN) {
+        let row = shapes.row(index);
         let cause = match shapes.kind {
             _ if row.iter().any(|number| number.is_nan()) => "it has a NaN".into(),
             Kind::Balls if row[shapes.dimension] < 0.0 => "its radius is negative".into(),
             Kind::Balls => format!("it has a number beyond {MAX_LENGTH:e}"),
             _ => "its min is above its max".into(),
         };
-        let (line, noun) = (shapes.lines[index], shapes.noun());
-        writeln!(errors, "warning: line {line}: {noun} {index} is skipped, because {cause}")?;
+        let (place, noun) = (shapes.places[index as usize], shapes.noun());
+        writeln!(errors, "warning: {place}: {noun} {index} is skipped, because {cause}")?;
     }
     if skipped.len() > SHOWN {
         writeln!(errors, "warning: {} are skipped in all", counted(skipped.len(), shapes.noun()))?;
+    }
+    if let Some(first) = changed.iter().min() {
+        let [a, b] = [first.a, first.b].map(|index| shapes.places[index as usize]);
+        writeln!(
+            errors,
+            "warning: rounding to f32 changes the answer for {}, first for {a} and {b}; \
+             move the shapes nearer to the origin",
+            counted(changed.len(), "pair")
+        )?;
     }
     Ok(())
 }

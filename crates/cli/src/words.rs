@@ -18,14 +18,6 @@ pub fn milliseconds(time: Duration) -> String {
     format!("{:.3} ms", time.as_secs_f64() * 1e3)
 }
 
-/// The start of a piece of input, in quotes, with control characters escaped.
-pub fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("{:?}...", &text[..cut]),
-        None => format!("{text:?}"),
-    }
-}
-
 /// What a ball is called in this dimension.
 pub fn ball_noun(dimension: usize) -> &'static str {
     if dimension == 2 { "circle" } else { "sphere" }

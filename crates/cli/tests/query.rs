@@ -166,10 +166,34 @@ fn a_file_that_cannot_be_read_is_named_with_the_cause() {
     assert!(
         !missing.status.success() && stderr(&missing).contains("cannot read no-such-file.jsonl")
     );
-    let utf16 = query(
-        format!("\u{feff}{GAP}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
-    );
-    assert!(!utf16.status.success() && stderr(&utf16).contains("save it as UTF-8"));
+}
+
+#[test]
+fn utf16_is_read_by_its_byte_order_mark() {
+    let text = format!("\u{feff}{GAP}\r\n{GAP}\r\n");
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(unit).collect();
+        let distances = answers(&query(&bytes[..])).into_iter().map(|it| it["distance"].as_f64());
+        assert!(distances.eq([Some(1.0); 2]));
+        let unmarked = query(&bytes[2..]);
+        assert!(!unmarked.status.success() && stderr(&unmarked).contains("save it as UTF-8"));
+    }
+}
+
+#[test]
+fn null_counts_as_left_out_and_other_keys_of_a_query_are_ignored() {
+    let line =
+        GAP.replace(r#""radius":1"#, r#""radius":1,"rotation":null,"half":null,"mass":null"#);
+    let output = query(line.replace(r#""dim":2"#, r#""dim":2.0,"ray":"unused","why":[1e999]"#));
+    assert_eq!(answers(&output)[0]["distance"], 1.0);
+}
+
+#[test]
+fn numbers_are_printed_as_rust_prints_them() {
+    let point = |x| json!({"type": "ball", "radius": 0, "at": [x, -0.0]});
+    let line = json!({"dim": 2, "query": "distance", "a": point(0.0), "b": point(2f64.powi(-16))});
+    let printed = r#"{"id":null,"distance":1.5258789e-5,"normal":[1.0,0.0],"point_a":[0.0,0.0],"point_b":[1.5258789e-5,0.0]}"#;
+    assert_eq!(str::from_utf8(&query(line.to_string()).stdout).unwrap().trim_end(), printed);
 }
 
 #[test]

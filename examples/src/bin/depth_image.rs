@@ -1,8 +1,7 @@
-//! Draws a Wavefront OBJ file by casting a ray through each pixel. Near is warm and far is cool.
+//! Draws an OBJ or STL file by casting a ray through each pixel. Near is warm and far is cool.
 //!
 //! `just example depth_image level.obj level.bmp`
 
-use std::array::from_fn;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,15 +9,17 @@ use std::time::Instant;
 use std::{env, fs};
 
 use collide8::{Aabb, CastGoal, Hit, Pose, Ray, Shape, TriangleMesh};
-use collide8_examples::obj;
+use collide8_files::mesh;
+use glam::{Vec3, vec3};
 
 const WIDTH: usize = 1024;
 const HEIGHT: usize = 768;
 
 /// The camera's axes. It looks down at the model from over one corner, with y up.
-const FORWARD: [f32; 3] = [-0.36, -0.8, -0.48];
-const RIGHT: [f32; 3] = [0.8, 0.0, -0.6];
-const UP: [f32; 3] = [-0.48, 0.6, -0.64];
+const FORWARD: Vec3 = vec3(-0.36, -0.8, -0.48);
+const RIGHT: Vec3 = vec3(0.8, 0.0, -0.6);
+const UP: Vec3 = vec3(-0.48, 0.6, -0.64);
+const SUN: Vec3 = vec3(0.48, 0.86, 0.17);
 
 fn main() -> ExitCode {
     let arguments: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
@@ -26,8 +27,8 @@ fn main() -> ExitCode {
         eprintln!("usage: depth_image MODEL.obj PICTURE.bmp");
         return ExitCode::from(2);
     };
-    let outcome = obj::read(model)
-        .map_err(|cause| (model, cause))
+    let outcome = mesh::read(model)
+        .map_err(|cause| (model, cause.into()))
         .and_then(|mesh| write_bitmap(picture, &render(mesh)).map_err(|cause| (picture, cause)));
     if let Err((path, cause)) = &outcome {
         eprintln!("error: {}: {cause}", path.display());
@@ -48,8 +49,8 @@ fn render(mesh: TriangleMesh) -> Vec<[u8; 3]> {
     println!("{triangles} triangles cover {} pixels", depths().count());
     let color = |hit: Hit<3>| {
         let depth = (hit.fraction() - near) / (far - near).max(f32::EPSILON);
-        let [x, y, z] = hit.normal().unwrap_or_default();
-        let light = 0.35 + 0.65 * (0.48 * x + 0.86 * y + 0.17 * z).abs();
+        let normal = Vec3::from(hit.normal().unwrap_or_default());
+        let light = 0.35 + 0.65 * normal.dot(SUN).abs();
         [255.0 - 200.0 * depth, 200.0 - 70.0 * depth, 70.0 + 185.0 * depth]
             .map(|c| (c * light) as u8)
     };
@@ -59,12 +60,12 @@ fn render(mesh: TriangleMesh) -> Vec<[u8; 3]> {
 /// A ray for each pixel, from the bottom row up. A hit's fraction is in proportion to its depth.
 fn camera(bounds: &Aabb<3>) -> Vec<Ray<3>> {
     let radius = bounds.half_extents().into_iter().fold(0.0, f32::hypot);
-    let eye: [f32; 3] = from_fn(|k| bounds.center()[k] - 3.0 * radius * FORWARD[k]);
+    let eye = Vec3::from(bounds.center()) - 3.0 * radius * FORWARD;
     let ray = |pixel: usize| {
         let across =
             |at: usize, count: usize| (at as f32 - 0.5 * count as f32) * 0.7 / HEIGHT as f32;
         let (x, y) = (across(pixel % WIDTH, WIDTH), across(pixel / WIDTH, HEIGHT));
-        let step = from_fn(|k| radius * (FORWARD[k] + x * RIGHT[k] + y * UP[k]));
+        let step = radius * (FORWARD + x * RIGHT + y * UP);
         Ray::new(eye, step).with_max_fraction(f32::INFINITY)
     };
     (0..WIDTH * HEIGHT).map(ray).collect()

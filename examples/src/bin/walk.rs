@@ -1,4 +1,4 @@
-//! Walks characters over OBJ levels, or over a built-in one, and fails if any sticks, sinks in or falls through.
+//! Walks characters over OBJ or STL levels, or over a built-in one, and fails if any sticks, sinks in or falls through.
 //!
 //! `just example walk [LEVEL.obj]...`
 
@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use collide8::TriangleMesh;
-use collide8_examples::obj;
 use collide8_examples::walker::{course::course, tour::tour};
+use collide8_files::mesh;
 
 const WALKERS: usize = 750;
 
@@ -19,9 +19,10 @@ fn main() -> ExitCode {
     if paths.is_empty() {
         outcomes.push(("the built-in course".into(), walk(course())));
     }
-    outcomes.extend(
-        paths.iter().map(|path| (path.display().to_string(), obj::read(path).and_then(walk))),
-    );
+    for path in &paths {
+        outcomes
+            .push((path.display().to_string(), mesh::read(path).map_err(Box::from).and_then(walk)));
+    }
 
     for (name, outcome) in &outcomes {
         match outcome {

@@ -1,8 +1,6 @@
 //! A robot's clearance from itself, for many configurations of its joints at once.
 
-pub mod stl;
 pub mod urdf;
-mod xml;
 
 use std::error::Error;
 

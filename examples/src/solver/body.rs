@@ -1,8 +1,9 @@
 //! A rigid body. A 2D one is a 3D one that stays in the plane, so one solver serves both.
 
 use collide8::{MassProperties, Pose};
+use glam::{Quat, Vec2, Vec3, vec3};
 
-use crate::vector::{Vec3, vec3};
+use super::space::{from_3d, to_3d};
 
 /// How a body moves. Its own frame is at its centre of mass, along its principal axes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,8 +37,9 @@ impl Body {
     /// Turns the inertia to world axes. The spin is kept, so there is no gyroscopic torque.
     pub(super) fn orient<const D: usize>(&mut self, pose: &Pose<D>) {
         // A body in the plane keeps its z axis.
-        let turned = |axis: Vec3| if D == 2 { axis } else { pose.transform_vector(axis).into() };
-        let axes = [vec3(1.0, 0.0, 0.0), Vec3::UP, vec3(0.0, 0.0, 1.0)];
+        let turned =
+            |axis: Vec3| if D == 2 { axis } else { to_3d(pose.transform_vector(from_3d(axis))) };
+        let axes = Vec3::AXES;
         let ([u, v, w], Vec3 { x, y, z }) = (axes.map(turned), self.inverse_moments);
         self.inverse_inertia =
             axes.map(|row| u * (x * u.dot(row)) + v * (y * v.dot(row)) + w * (z * w.dot(row)));
@@ -90,9 +92,9 @@ impl Moved<2> for Pose<2> {
     }
 
     fn moved(&self, shift: Vec3, turn: Vec3) -> Self {
-        let [cos, sin] = self.cos_sin();
-        let x_axis = vec3(cos - turn.z * sin, sin + turn.z * cos, 0.0).normalized();
-        Self::from_cos_sin(Vec3::from(self.position()) + shift, x_axis)
+        let x_axis = Vec2::from(self.cos_sin());
+        let x_axis = (x_axis + x_axis.perp() * turn.z).normalize();
+        Self::from_cos_sin(Vec2::from(self.position()) + shift.truncate(), x_axis)
     }
 }
 
@@ -103,11 +105,8 @@ impl Moved<3> for Pose<3> {
     }
 
     fn moved(&self, shift: Vec3, turn: Vec3) -> Self {
-        let ([x, y, z, w], half) = (self.quaternion(), turn * 0.5);
-        let axis = vec3(x, y, z);
-        let (axis, w) = (axis + half * w + half.cross(axis), w - half.dot(axis));
-        let norm = (axis.dot(axis) + w * w).sqrt();
-        let quaternion = [axis.x, axis.y, axis.z, w].map(|part| part / norm);
-        Self::from_quaternion(Vec3::from(self.position()) + shift, quaternion)
+        let rotation =
+            Quat::from_vec4((turn * 0.5).extend(1.0)) * Quat::from_array(self.quaternion());
+        Self::from_quaternion(Vec3::from(self.position()) + shift, rotation.normalize())
     }
 }

@@ -1,9 +1,10 @@
 //! One point of a manifold, as a constraint on two bodies.
 
 use collide8::{ManifoldPoint, Pair, Pose};
+use glam::Vec3;
 
 use super::body::Body;
-use crate::vector::Vec3;
+use super::space::{from_3d, to_3d};
 
 const FRICTION: f32 = 0.6;
 /// How far two surfaces may slide before an old point between them is dropped.
@@ -45,11 +46,12 @@ impl Contact {
     ) -> Self {
         // An offset is from the position of A's shape, so it stays accurate far from the origin.
         let (middle, separation) =
-            (span(a, shape_of_a) + point.offset().into(), point.separation());
+            (span(a, shape_of_a) + to_3d(point.offset()), point.separation());
         let half_gap = normal * (0.5 * separation);
         let arms = [middle - half_gap, middle + half_gap - span(a, b)];
-        let anchors = [a.inverse_transform_vector(arms[0]), b.inverse_transform_vector(arms[1])];
-        Self { pair, anchors: anchors.map(Vec3::from), arms, normal, separation, impulse }
+        let [to_a, to_b] = arms.map(from_3d::<D>);
+        let anchors = [a.inverse_transform_vector(to_a), b.inverse_transform_vector(to_b)];
+        Self { pair, anchors: anchors.map(to_3d), arms, normal, separation, impulse }
     }
 
     /// This point at the bodies' new poses, unless it bears no load or they have slid.
@@ -58,10 +60,11 @@ impl Contact {
         [a, b]: [&Pose<D>; 2],
         normal: Vec3,
     ) -> Option<Self> {
-        let arms = [a.transform_vector(self.anchors[0]), b.transform_vector(self.anchors[1])]
-            .map(Vec3::from);
+        let [on_a, on_b] = self.anchors.map(from_3d::<D>);
+        let arms = [a.transform_vector(on_a), b.transform_vector(on_b)].map(to_3d);
         let gap = span(a, b) + arms[1] - arms[0];
-        let holds = self.impulse.normal > 0.0 && gap.across(normal).length() < MAX_SLIDE;
+        let holds =
+            self.impulse.normal > 0.0 && gap.reject_from_normalized(normal).length() < MAX_SLIDE;
         holds.then(|| Self { arms, normal, separation: gap.dot(normal), ..*self })
     }
 
@@ -88,9 +91,10 @@ impl Contact {
         let normal = (firmness * wanted).max(0.0);
         self.push(bodies, self.normal * (normal - self.impulse.normal));
 
-        let slip = self.relative(bodies, Body::velocity_at).across(self.normal);
-        let wanted = self.impulse.friction - slip * self.give(bodies, slip.normalized()).recip();
-        let friction = wanted.normalized() * wanted.length().min(FRICTION * normal);
+        let slip = self.relative(bodies, Body::velocity_at).reject_from_normalized(self.normal);
+        let wanted =
+            self.impulse.friction - slip * self.give(bodies, slip.normalize_or_zero()).recip();
+        let friction = wanted.normalize_or_zero() * wanted.length().min(FRICTION * normal);
         self.push(bodies, friction - self.impulse.friction);
         self.impulse = Impulse { normal, friction };
     }
@@ -116,5 +120,5 @@ impl Contact {
 }
 
 fn span<const D: usize>(from: &Pose<D>, to: &Pose<D>) -> Vec3 {
-    Vec3::from(to.position()) - from.position().into()
+    to_3d(to.position()) - to_3d(from.position())
 }

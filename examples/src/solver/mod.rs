@@ -5,6 +5,7 @@
 
 mod body;
 mod contact;
+mod space;
 pub mod stack;
 
 use std::collections::BTreeMap;
@@ -12,10 +13,11 @@ use std::error::Error;
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{Collider, Cuboid, FeatureId, Handle, Pair, Part, Pose, Shape, World, WorldError};
+use glam::{Vec3, vec3};
 
-use crate::vector::{Vec3, vec3};
 pub use body::{Body, Moved};
 use contact::Contact;
+use space::{from_3d, to_3d};
 
 const GRAVITY: Vec3 = vec3(0.0, -10.0, 0.0);
 const STEP: f32 = 1.0 / 60.0;
@@ -63,8 +65,12 @@ where
         world.set_reuse_distance(reuse_distance)?;
         let (bodies, mounts, handles, contacts) = Default::default();
         let mut simulation = Self { bodies, poses: Vec::new(), mounts, handles, world, contacts };
-        let floor = Cuboid::new(vec3(20.0, 1.0, 20.0));
-        simulation.push(floor.into(), Pose::at(-Vec3::UP), (Body::default(), Pose::IDENTITY))?;
+        let floor = Cuboid::new(from_3d(vec3(20.0, 1.0, 20.0)));
+        simulation.push(
+            floor.into(),
+            Pose::at(from_3d(Vec3::NEG_Y)),
+            (Body::default(), Pose::IDENTITY),
+        )?;
         for pose in poses {
             simulation.add(Cuboid::new([0.5; D]).into(), pose, 1.0)?;
         }
@@ -116,7 +122,7 @@ where
         for (found, manifold) in all {
             let pair = Pair::new(found.a().user_data() as u32, found.b().user_data() as u32);
             let poses = [pair.a, pair.b].map(|i| &self.poses[i as usize]);
-            let normal = Vec3::from(manifold.normal());
+            let normal = to_3d(manifold.normal());
             let pieces = (pair, [manifold.part_a(), manifold.part_b()]);
             let known = self.contacts.range((pieces, FeatureId::default())..);
             // Two boxes can meet at eight corners. A manifold has four of them, and not always the

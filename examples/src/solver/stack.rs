@@ -4,9 +4,10 @@ use std::error::Error;
 
 use collide8::Pose;
 use collide8::scalar::{Dim, Dimension};
+use glam::{Vec3, vec3};
 
+use super::space::{from_3d, to_3d};
 use super::{Moved, Simulation};
-use crate::vector::{Vec3, vec3};
 
 const BOXES: usize = 20;
 const SETTLING_STEPS: usize = 600;
@@ -80,12 +81,12 @@ fn lay<const D: usize>(layout: Layout, level: f32) -> Pose<D>
 where
     Pose<D>: Moved<D>,
 {
-    let flush = Pose::at(Vec3::UP * (level + 0.5));
+    let flush = Pose::at(from_3d(Vec3::Y * (level + 0.5)));
     let wobble = |rate: f32| 2.0 * (rate * level).fract() - 1.0;
     match layout {
         Layout::Flush => flush,
         Layout::Untidy => {
-            flush.moved(vec3(wobble(0.618), 0.0, wobble(0.414)) * 0.1, Vec3::UP * wobble(0.732))
+            flush.moved(vec3(wobble(0.618), 0.0, wobble(0.414)) * 0.1, Vec3::Y * wobble(0.732))
         }
     }
 }
@@ -94,7 +95,7 @@ where
 fn farthest<const D: usize>(from: &[Pose<D>], to: &[Pose<D>]) -> f32 {
     let moved = |(from, to): (&Pose<D>, &Pose<D>)| {
         [[0.0; D], [0.5; D]].map(|point| {
-            (Vec3::from(to.transform_point(point)) - from.transform_point(point).into()).length()
+            to_3d(to.transform_point(point)).distance(to_3d(from.transform_point(point)))
         })
     };
     from.iter().zip(to).flat_map(moved).fold(0.0, f32::max)

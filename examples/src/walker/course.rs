@@ -1,8 +1,7 @@
 //! A built-in level, cut into many small unwelded triangles so that it is all seams.
 
 use collide8::TriangleMesh;
-
-use crate::vector::{Vec3, vec3};
+use glam::{Vec3, vec3};
 
 /// The yard reaches from the origin to this, along x and z.
 pub const SIDE: f32 = 16.0;
@@ -13,7 +12,7 @@ pub const LANDING: f32 = 2.0;
 /// A walled yard with stairs, a ramp, a landing, a bank that is too steep and a sharp corner.
 pub fn course() -> TriangleMesh {
     let mut corners = Vec::new();
-    let (x, y, z) = (vec3(1.0, 0.0, 0.0), Vec3::UP, vec3(0.0, 0.0, 1.0));
+    let (x, y, z) = (Vec3::X, Vec3::Y, Vec3::Z);
     let mut panel = |origin, u, v| add_panel(&mut corners, origin, u, v);
     panel(Vec3::ZERO, z * SIDE, x * SIDE);
     for (origin, along) in [(Vec3::ZERO, x), (Vec3::ZERO, z), (z * SIDE, x), (x * SIDE, z)] {

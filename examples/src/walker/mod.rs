@@ -5,8 +5,7 @@ mod referee;
 pub mod tour;
 
 use collide8::{Character, CharacterOptions, Movement, Pose, Shape, World, WorldError};
-
-use crate::vector::Vec3;
+use glam::Vec3;
 
 /// The gap that a walker keeps, in metres.
 pub const SKIN: f32 = 0.005;
@@ -54,7 +53,7 @@ impl Crowd {
     ) -> Result<(), WorldError> {
         self.rises.iter_mut().for_each(|rise| *rise -= GRAVITY * time);
         let motion =
-            |(&velocity, &rise): (&Vec3, &f32)| ((velocity + Vec3::UP * rise) * time).into();
+            |(&velocity, &rise): (&Vec3, &f32)| ((velocity + Vec3::Y * rise) * time).into();
         let motions: Vec<[f32; 3]> = velocities.iter().zip(&self.rises).map(motion).collect();
         world.query().move_characters(&self.characters, &motions, &mut self.movements)?;
 

@@ -6,9 +6,9 @@ use std::f32::consts::FRAC_PI_4;
 use collide8::{
     Aabb, Capsule, CastOptions, Cuboid, Cylinder, Pose, Ray, Shape, Triangle, TriangleMesh, scalar,
 };
+use glam::{Vec3, vec3};
 
 use super::{SKIN, STEP_HEIGHT};
-use crate::vector::{Vec3, vec3};
 
 /// Of every walker, in metres.
 const HALF_WIDTH: f32 = 0.3;
@@ -68,8 +68,8 @@ impl Referee {
     pub fn starts(&self, count: usize) -> Outcome<Vec<Vec3>> {
         let over = |(_, triangle): &(_, Triangle<3>)| {
             let [a, b, c] = triangle.vertices().map(Vec3::from);
-            let is_ground = (b - a).cross(c - a).normalized().y >= MIN_GROUND_NORMAL;
-            is_ground.then(|| (a + b + c) * (1.0 / 3.0) + Vec3::UP * (HALF_HEIGHT + 0.6))
+            let is_ground = (b - a).cross(c - a).normalize_or_zero().y >= MIN_GROUND_NORMAL;
+            is_ground.then(|| (a + b + c) * (1.0 / 3.0) + Vec3::Y * (HALF_HEIGHT + 0.6))
         };
         let places: Vec<Vec3> = self.0.iter().filter_map(over).collect();
         let mut starts = Vec::new();
@@ -102,7 +102,7 @@ impl Referee {
     /// Whether a `stride` is free, within 45 degrees of `heading`, a little above the ground.
     pub fn has_way_on(&self, build: Build, from: Vec3, heading: f32, stride: f32) -> Outcome<bool> {
         for turn in [0.0, -FRAC_PI_4, FRAC_PI_4] {
-            let ahead = from + towards(heading + turn) * stride + Vec3::UP * (2.0 * SKIN);
+            let ahead = from + towards(heading + turn) * stride + Vec3::Y * (2.0 * SKIN);
             if !self.touches(build, ahead, 2.0 * SKIN)? && !self.blocks(build, from, ahead)? {
                 return Ok(true);
             }
@@ -119,7 +119,7 @@ impl Referee {
             let hit = scalar::ray::triangle(triangle, &ray);
             hit.and_then(|hit| hit.normal()).is_some_and(|[_, y, _]| y > 0.99)
         };
-        let over = top + Vec3::UP * (HALF_HEIGHT + SKIN);
+        let over = top + Vec3::Y * (HALF_HEIGHT + SKIN);
         Ok(self.0.iter().any(is_tread)
             && !self.touches(build, over, SKIN)?
             && !self.touches(build, Vec3 { y: over.y, ..from }, SKIN)?)

@@ -1,10 +1,10 @@
 //! Sends walkers all over a level, and checks each of their steps by other queries than their casts.
 
 use collide8::{Character, Collider, TriangleMesh, World};
+use glam::Vec3;
 
 use super::Crowd;
 use super::referee::{Build, Outcome, Referee, towards};
-use crate::vector::Vec3;
 
 const SPEED: f32 = 4.0;
 const FRAME: f32 = 1.0 / 60.0;
@@ -67,7 +67,7 @@ pub fn tour(mesh: &TriangleMesh, walkers: usize) -> Outcome<Tour> {
                 let Step { build, heading, .. } = step;
                 tour.faults.push(format!("{build:?} {fault} from {from:?}, heading {heading}"));
             }
-            let covered = (to - from).across(Vec3::UP).length();
+            let covered = (to - from).reject_from_normalized(Vec3::Y).length();
             tour.frames += 1;
             tour.walked += if ends.0.ground().is_some() { covered } else { 0.0 };
             tour.climbed += if ends.1.ground().is_some() { (to.y - from.y).max(0.0) } else { 0.0 };
@@ -97,7 +97,7 @@ impl Step<'_> {
             return Ok(false);
         };
         let from = place(before);
-        Ok((place(after) - from).across(Vec3::UP).length() < 0.25 * STRIDE
+        Ok((place(after) - from).reject_from_normalized(Vec3::Y).length() < 0.25 * STRIDE
             && (referee.has_way_on(build, from, heading, STRIDE)?
                 || referee.has_step(build, from, heading, ground.point()[1])?))
     }

@@ -2,7 +2,8 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use collide8_examples::robot::{Robot, Scratch, stl, urdf};
+use collide8_examples::robot::{Robot, Scratch, urdf};
+use glam::{Vec3, vec3};
 
 /// Each bar is 1 long and 0.2 thick, and turns about z at the end of the one before.
 fn rule() -> String {
@@ -14,12 +15,19 @@ fn rule() -> String {
         )
     };
     let links = ["c", "b", "a"].map(|name| format!(r#"<link name="{name}">{bar}</link>"#)).concat();
-    format!("<?xml?><!-- <a> --><robot>{links}{}{}</robot>", joint("a", "b"), joint("b", "c"))
+    format!(
+        "<?xml version='1.0'?><!-- <a> --><robot>{links}{}{}</robot>",
+        joint("a", "b"),
+        joint("b", "c")
+    )
 }
 
 fn robot_of(text: &str, ignored: &[[String; 2]]) -> Result<Robot, String> {
-    let links = urdf::links_of(text, &|name| Err(format!("no file {name}").into()));
-    links.and_then(|links| Robot::new(links, ignored)).map_err(|error| error.to_string())
+    let links = urdf::links_of(text, &|name| Err(format!("no file {name}")));
+    links
+        .map_err(Box::from)
+        .and_then(|links| Robot::new(links, ignored))
+        .map_err(|error| error.to_string())
 }
 
 #[test]
@@ -40,9 +48,11 @@ fn a_broken_description_names_its_fault() {
         urdf::ignored_pairs_of(r#"<robot><disable_collisions link1="c" link2="a"/></robot>"#);
     assert_eq!(robot_of(&rule(), &ignored.unwrap()).err().unwrap(), "no two links can collide");
     for (old, new, cause) in [
-        ("</robot>", "", "no whole <robot>"),
-        ("</geometry>", "</shape>", "</shape> closes nothing"),
+        ("</robot>", "", "never closed"),
+        ("</geometry>", "</shape>", "expected 'geometry' tag, not 'shape' at 1:"),
         ("1 0.2 0.2", "1 nan 0.2", "is not 3 numbers"),
+        ("link='c'", "link='d'", "line 2: the joint's <child> names no link"),
+        ("<robot>", "<robot xmlns:x='http://ros.org/wiki/xacro'><x:include/>", "with xacro first"),
         ("continuous", "floating", "more than one value"),
         ("<box", "<sphere", "only meshes and boxes"),
         ("<box", r#"<mesh filename="x.stl""#, "no file x.stl"),
@@ -54,14 +64,11 @@ fn a_broken_description_names_its_fault() {
 }
 
 #[test]
-fn binary_and_text_stl_give_the_same_triangle() {
-    let corners = [[0.0f32, 0.0, 0.0], [1.5, 0.0, 0.0], [0.0, 2.0, -1.0]];
-    let numbers = corners.as_flattened().iter().flat_map(|x| x.to_le_bytes());
-    let binary =
-        [&[0; 80][..], &[1, 0, 0, 0], &[0; 12], &Vec::from_iter(numbers), &[0; 2]].concat();
-    let text = "solid\nfacet\n vertex 0 0 0\n vertex 1.5 0 0\r\n vertex 0 2 -1e0\nendsolid";
-    for bytes in [&binary, text.as_bytes()] {
-        assert_eq!(stl::mesh_of(bytes).unwrap().vertices(), corners);
-    }
-    assert!(stl::mesh_of(&binary[..100]).is_err());
+fn an_origin_rolls_then_pitches_then_yaws_about_fixed_axes() {
+    let turned = format!(r#"xyz="1 0 0" rpy="{FRAC_PI_2} {FRAC_PI_2} {PI}""#);
+    let text = rule().replace(r#"xyz="1 0 0""#, &turned);
+    let links = urdf::links_of(&text, &|_| Ok(Vec::new())).unwrap();
+    // The roll gives (1, -3, 2), the pitch (2, -3, -1) and the yaw (-2, 3, -1).
+    let found = Vec3::from(links[1].origin.transform_vector([1.0, 2.0, 3.0]));
+    assert!(found.abs_diff_eq(vec3(-2.0, 3.0, -1.0), 1e-5), "{found}");
 }

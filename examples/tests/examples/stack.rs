@@ -1,7 +1,7 @@
 use collide8::{Ball, Compound, Cuboid, Cylinder, Pose, Shape};
 use collide8_examples::solver::stack::{Layout, Memory, REUSE_DISTANCE, STEPS, watch};
 use collide8_examples::solver::{Moved, Simulation};
-use collide8_examples::vector::{Vec3, vec3};
+use glam::{Vec3, vec3};
 
 fn stand_still(memory: Memory) {
     for layout in [Layout::Flush, Layout::Untidy] {

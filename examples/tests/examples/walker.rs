@@ -1,8 +1,8 @@
 use collide8::{Capsule, Character, Collider, World};
-use collide8_examples::vector::{Vec3, vec3};
 use collide8_examples::walker::course::{LANDING, course};
 use collide8_examples::walker::tour::tour;
 use collide8_examples::walker::{Crowd, SKIN};
+use glam::{Vec3, vec3};
 
 const RADIUS: f32 = 0.3;
 
@@ -18,7 +18,7 @@ fn after(seconds: f32, [x, z]: [f32; 2], velocity: Vec3) -> Character<3> {
 }
 
 fn feet(walker: &Character<3>) -> Vec3 {
-    Vec3::from(walker.pose().position()) - Vec3::UP * (0.6 + RADIUS)
+    Vec3::from(walker.pose().position()) - Vec3::Y * (0.6 + RADIUS)
 }
 
 #[track_caller]

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::{env, fs};
 
-use collide8_examples::obj;
+use collide8_files::mesh;
 use collide8_tests::convex::checks::{hull, resting};
 use collide8_tests::convex::findings::{Findings, scaled};
 use collide8_tests::convex::generate::many;
@@ -104,7 +104,7 @@ fn check_levels(folder: &Path) -> bool {
     let mut paths: Vec<_> = files.filter(|path| path.extension() == Some("obj".as_ref())).collect();
     paths.sort();
     let check = |path: &PathBuf| -> Result<(Findings, Survey), String> {
-        let mesh = obj::mesh_of(&fs::read_to_string(path).map_err(|error| error.to_string())?)?;
+        let mesh = mesh::read(path).map_err(|error| error.to_string())?;
         let ground = Ground::of_mesh(&path.display().to_string(), mesh.clone());
         let findings = agreement::spatial(&Trial::on_mesh(mesh, scaled(LEVEL_PAIRS)));
         Ok((findings, survey(&[ground], scaled(LANDINGS))))

@@ -1,27 +1,11 @@
 //! Asking the library.
 
 use collide8::scalar::{self, Dim, Dimension};
-use collide8::{
-    Answers, BatchError, CastOptions, Colliders, Distance, Hit, Pair, Penetration, QueryError,
-    ShapeHit,
-};
-
-use super::parse::{Posed, Query};
-
-/// The library's result for the [`Query`] of the same name.
-pub enum Answer<const D: usize> {
-    Overlap(bool),
-    Distance(Distance<D>),
-    Penetration(Option<Penetration<D>>),
-    Ray(Option<Hit<D>>),
-    Cast(Option<ShapeHit<D>>),
-}
+use collide8::{Answers, BatchError, CastOptions, Colliders, Pair, QueryError};
+use collide8_files::query::{Answer, Posed, Query};
 
 /// An answer for each query, in order.
-pub fn all<const D: usize>(
-    queries: &[Query<D>],
-    is_scalar: bool,
-) -> Vec<Result<Answer<D>, QueryError>>
+pub fn all<const D: usize>(queries: &[Query<D>], is_scalar: bool) -> Vec<Result<Answer, QueryError>>
 where
     Dim<D>: Dimension<D>,
 {
@@ -40,11 +24,11 @@ struct List {
 }
 
 impl List {
-    fn answer<T, const D: usize>(
+    fn answer<T>(
         &self,
         ask: impl FnOnce(&[Pair], &mut Answers<T>) -> Result<(), BatchError>,
-        wrap: fn(T) -> Answer<D>,
-        answers: &mut [Result<Answer<D>, QueryError>],
+        wrap: fn(T) -> Answer,
+        answers: &mut [Result<Answer, QueryError>],
     ) -> Result<(), BatchError> {
         let mut found = Vec::new();
         ask(&self.pairs, &mut found)?;
@@ -55,14 +39,14 @@ impl List {
 
 fn by_batch<const D: usize>(
     queries: &[Query<D>],
-) -> Result<Vec<Result<Answer<D>, QueryError>>, BatchError>
+) -> Result<Vec<Result<Answer, QueryError>>, BatchError>
 where
     Dim<D>: Dimension<D>,
 {
     let (mut shapes, mut poses, mut rays, mut translations) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut add = |posed: &Posed<D>| {
-        shapes.push(posed.prepared());
+        shapes.push(posed.shape.clone());
         poses.push(posed.pose);
         poses.len() as u32 - 1
     };
@@ -88,37 +72,37 @@ where
 
     let (all, options) = (Colliders::new(&shapes, &poses)?, CastOptions::default());
     let mut answers: Vec<_> = queries.iter().map(|_| Err(QueryError::NotConverged)).collect();
-    overlaps.answer(|pairs, out| all.overlap(pairs, out), Answer::Overlap, &mut answers)?;
-    distances.answer(|pairs, out| all.distance(pairs, out), Answer::Distance, &mut answers)?;
-    depths.answer(|pairs, out| all.penetration(pairs, out), Answer::Penetration, &mut answers)?;
-    ray_casts.answer(|pairs, out| all.cast_ray(pairs, &rays, out), Answer::Ray, &mut answers)?;
+    overlaps.answer(|pairs, out| all.overlap(pairs, out), Answer::overlap, &mut answers)?;
+    distances.answer(|pairs, out| all.distance(pairs, out), Answer::distance, &mut answers)?;
+    depths.answer(|pairs, out| all.penetration(pairs, out), Answer::penetration, &mut answers)?;
+    ray_casts.answer(|pairs, out| all.cast_ray(pairs, &rays, out), Answer::ray, &mut answers)?;
     casts.answer(
         |pairs, out| all.cast_shape(pairs, &translations, &options, out),
-        Answer::Cast,
+        Answer::cast,
         &mut answers,
     )?;
     Ok(answers)
 }
 
-fn by_scalar<const D: usize>(queries: &[Query<D>]) -> Vec<Result<Answer<D>, QueryError>>
+fn by_scalar<const D: usize>(queries: &[Query<D>]) -> Vec<Result<Answer, QueryError>>
 where
     Dim<D>: Dimension<D>,
 {
     let options = CastOptions::default();
     let answer = |query: &Query<D>| match query {
         Query::Overlap(a, b) => {
-            scalar::overlap(a.shape(), &a.pose, b.shape(), &b.pose).map(Answer::Overlap)
+            scalar::overlap(&a.shape, &a.pose, &b.shape, &b.pose).map(Answer::overlap)
         }
         Query::Distance(a, b) => {
-            scalar::distance(a.shape(), &a.pose, b.shape(), &b.pose).map(Answer::Distance)
+            scalar::distance(&a.shape, &a.pose, &b.shape, &b.pose).map(Answer::distance)
         }
         Query::Penetration(a, b) => {
-            scalar::penetration(a.shape(), &a.pose, b.shape(), &b.pose).map(Answer::Penetration)
+            scalar::penetration(&a.shape, &a.pose, &b.shape, &b.pose).map(Answer::penetration)
         }
-        Query::Ray(a, ray) => scalar::cast_ray(a.shape(), &a.pose, ray).map(Answer::Ray),
+        Query::Ray(a, ray) => scalar::cast_ray(&a.shape, &a.pose, ray).map(Answer::ray),
         Query::Cast(a, b, translation) => {
-            scalar::cast_shape(a.shape(), &a.pose, b.shape(), &b.pose, *translation, &options)
-                .map(Answer::Cast)
+            scalar::cast_shape(&a.shape, &a.pose, &b.shape, &b.pose, *translation, &options)
+                .map(Answer::cast)
         }
     };
     queries.iter().map(answer).collect()

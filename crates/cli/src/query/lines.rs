@@ -2,6 +2,9 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use collide8_files::{Error, text};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
 /// Several times the text of two hulls of the most points that the library takes.
 const MAX_LINE_BYTES: usize = 128 << 20;
 const CHUNK_BYTES: usize = 1 << 20;
@@ -10,19 +13,21 @@ const CHUNK_LINES: usize = 4096;
 /// A line that is not blank.
 pub struct Line {
     /// Counted from 1.
-    pub number: u64,
+    pub number: usize,
     /// The text, or why it cannot be read.
-    pub text: Result<String, String>,
+    pub text: Result<String, Error>,
 }
 
 /// The lines of a file.
 pub struct Lines<R> {
-    input: BufReader<R>,
-    count: u64,
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    count: usize,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
+        // UTF-16 becomes UTF-8. That itself is checked line by line, since an id must come back unchanged.
+        let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
         Self { input: BufReader::with_capacity(CHUNK_BYTES, input), count: 0 }
     }
 
@@ -37,16 +42,13 @@ impl<R: Read> Lines<R> {
             let mut bytes = Vec::new();
             size += (&mut self.input).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes)?;
             self.count += 1;
-            if self.count == 1 && is_utf16(&bytes) {
-                return Err(io::Error::other("it is UTF-16 or binary; save it as UTF-8 text"));
-            }
             let text = if bytes.len() == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
                 self.input.skip_until(b'\n')?;
-                Err(format!("it is longer than {} MiB", MAX_LINE_BYTES >> 20))
+                Err(Error::new(format!("it is longer than {} MiB", MAX_LINE_BYTES >> 20)))
             } else {
-                decode(bytes)
+                decode(&bytes)
             };
-            if !text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
+            if !text.as_ref().is_ok_and(|text| text.is_empty()) {
                 chunk.push(Line { number: self.count, text });
             }
         }
@@ -54,18 +56,11 @@ impl<R: Read> Lines<R> {
     }
 }
 
-fn is_utf16(first_line: &[u8]) -> bool {
-    matches!(first_line, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..])
-}
-
-fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    let mut text = String::from_utf8(bytes).map_err(|error| {
-        format!("byte {} is not valid UTF-8", error.utf8_error().valid_up_to() + 1)
-    })?;
-    // Files that were joined have a byte order mark on later lines too.
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
+fn decode(line: &[u8]) -> Result<String, Error> {
+    match str::from_utf8(line) {
+        Ok(_) => Ok(text::decode(line)?.trim_end().into()),
+        Err(error) => {
+            Err(Error::new(format!("byte {} is not valid UTF-8", error.valid_up_to() + 1)))
+        }
     }
-    text.truncate(text.trim_end().len());
-    Ok(text)
 }

@@ -1,7 +1,7 @@
 //! `collide8 pairs` and `collide8 demo`, end to end.
 
 mod demo;
-mod obj;
+mod meshes;
 mod pairs;
 mod run;
 mod tables;

@@ -50,3 +50,25 @@ fn a_closed_pipe_is_quiet() {
     let outcome = wait(child);
     assert_eq!((outcome.code, &*outcome.stderr), (Some(0), ""));
 }
+
+#[test]
+fn a_pair_that_rounding_makes_or_loses_gets_a_warning() {
+    // Near 5,400,000, the values of `f32` are 0.5 apart.
+    for (table, pairs) in [
+        ("# apart\n0,5399999,1,5400000\n0,5400000.02,1,5400001\n", "0 1\n"),
+        ("x,y,r\n0,5400000,1\n0,5400002.02,1\n", "0 1\n"),
+        ("x,y,r\n0,5400000,0.2\n0,5400000.3,0.2\n", ""),
+    ] {
+        let outcome = list(table);
+        assert_eq!((outcome.code, &*outcome.stdout), (Some(0), pairs));
+        let warning = "rounding to f32 changes the answer for 1 pair, first for line 2 and line 3";
+        assert!(outcome.stderr.contains(warning), "{table}{}", outcome.stderr);
+    }
+    for harmless in [
+        "0,5399999,1,5400000.03\n0,5400000.02,1,5400001\n",
+        "0,0,0.3,1\n0.30000000000000004,0,1,1\n",
+    ] {
+        let outcome = list(harmless);
+        assert_eq!((&*outcome.stdout, &*outcome.stderr), ("0 1\n", ""));
+    }
+}

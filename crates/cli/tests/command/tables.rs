@@ -14,6 +14,7 @@ fn every_delimiter_and_decimal_mark_gives_the_same_pairs() {
             assert_lists(&BOXES.replace(' ', delimiter).replace('.', ","), PAIRS);
         }
     }
+    assert_lists("\"0\",\t\"0\", \"1.5\",\t\"1\"\n7,7,8,8\n1.5,0.5,2,2", PAIRS);
     assert_lists("0\t0 1.5 1\n7 7 8 8\n1.5\t0.5\t2\t2", PAIRS);
     assert_lists("\"0\",\"0\",\"1,5\",\"1\"\n7,7,8,8\n\"1,5\",\"0,5\",2,2\n", PAIRS);
     assert_lists("\"0,0,1.5,1\"\n\"7,7,8,8\"\n\"1.5,0.5,2,2\"\n", PAIRS);
@@ -24,13 +25,12 @@ fn encodings_and_line_endings_do_not_matter() {
     for ending in ["\r\n", "\r", "\r\r\n", ",,\n"] {
         assert_lists(&format!("\u{feff}{}", BOXES.replace(' ', ",").replace('\n', ending)), PAIRS);
     }
-    for (mark, unit) in [
-        ("\u{feff}", u16::to_le_bytes as fn(_) -> _),
-        ("\u{feff}", u16::to_be_bytes),
-        ("", u16::to_le_bytes),
-    ] {
-        let bytes: Vec<u8> = format!("{mark}{BOXES}").encode_utf16().flat_map(unit).collect();
-        assert_eq!(list(bytes).stdout, PAIRS);
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = format!("\u{feff}{BOXES}").encode_utf16().flat_map(unit).collect();
+        assert_eq!(list(&bytes).stdout, PAIRS);
+        let unmarked = list(&bytes[2..]);
+        assert_eq!((unmarked.code, &*unmarked.stdout), (Some(1), ""));
+        assert!(unmarked.stderr.contains("UTF-16 without a byte order mark"));
     }
     assert_eq!(list([b"Gr\xf6\xdfen\n", BOXES.as_bytes()].concat()).stdout, PAIRS);
 }
@@ -71,6 +71,7 @@ fn a_bad_row_is_named_by_line_and_cause() {
     assert_refuses("0 0 1 1\n0 0 0 1 1 1\n", 2, "6 cells");
     assert_refuses("0,0,1,1\n0,,1,1\n", 2, "column 2, the cell is empty");
     assert_refuses("0,0,1,1\n#N/A,0,1,1\n", 2, "\"#N/A\" is not a number");
+    assert_refuses("x,y,r\n[m],[m],[m]\n0,0,1\n", 2, "\"[m]\" is not a number");
     assert_refuses("x,y,r\n0,0,1e50\n", 2, "too large");
     assert_refuses("x,y,r\n0,0,1\n0,5,0,1\n", 3, "4 cells");
     assert_refuses("x,y,r\n0,0,\"1\n", 2, "quote");
@@ -106,4 +107,45 @@ fn thousands_are_never_guessed() {
     assert_lists("0;0;1,500;0,5\n2;0;3;1\n", "");
     assert_lists("0;0;1.500;1\n2;0;1.000,5;1\n", "0 1\n");
     assert_refuses("0;0;1.500;0,5\n", 1, "--decimal");
+}
+
+#[test]
+fn points_that_may_mark_thousands_get_a_message() {
+    let table = "x;y;r\n1.200;0;10\n1.500;0;10\n900;0;10\n";
+    assert_refuses(table, 2, "\"1.200\" could have decimals or thousands");
+    assert_eq!(run(&["pairs", "-", "--list", "--decimal", "comma"], table).stdout, "");
+    assert_eq!(run(&["pairs", "-", "--list", "--decimal", "point"], table).stdout, "0 1\n");
+
+    let tabs = list(table.replace(';', "\t"));
+    assert_eq!(tabs.stdout, "0 1\n");
+    assert!(tabs.stderr.contains("line 2: \"1.200\" could have decimals or thousands"));
+    for plain in [table.replace(';', ","), table.replace("900", "900.5")] {
+        let outcome = list(plain);
+        assert_eq!((&*outcome.stdout, &*outcome.stderr), ("0 1\n", ""));
+    }
+    assert_refuses("1 200\t0\t1 300\t1\n", 1, "\"1 200\" is not a number");
+}
+
+#[test]
+fn a_name_that_starts_like_a_comment_is_not_dropped() {
+    for name in ["# 1", "% 1", "// 1"] {
+        assert_refuses(&format!("name,x,y,r\n{name},0,0,1\nb,1,0,1\n"), 2, "a row or a comment");
+        assert_lists(&format!("name,x,y,r\n\"{name}\",0,0,1\nb,1,0,1\n"), "0 1\n");
+    }
+    assert_lists("x,y,r\n# 0,0,1\n0,0,1\n1,0,1\n", "0 1\n");
+    assert_refuses("x;y;r\n0;0;1\n#WERT!;0;1\n", 3, "\"#WERT!\" is not a number");
+}
+
+#[test]
+fn a_quoted_cell_may_hold_line_breaks_delimiters_and_quotes() {
+    for name in ["a\nb", "a\r\n\r\n# b\n", "a, \"\"b\"\"\n1 2", ""] {
+        assert_lists(&format!("name,x,y,r\n\"{name}\",0,0,1\nc,1,0,1\n"), "0 1\n");
+        assert_lists(&format!("x, y, r, name\n0, 0, 1, \"{name}\"\n1, 0, 1, c\n"), "0 1\n");
+        assert_lists(&format!("name x y r\n\"{name}\" 0 0 1\nc 1 0 1\n"), "0 1\n");
+    }
+    assert_lists("\"x\n(m)\",\"y\n(m)\",\"r\n(m)\"\n0,0,1\n1,0,1\n", "0 1\n");
+    assert_lists("name,x,y,r\n5\" pipe,0,0,1\n6\" pipe,1,0,1\n", "0 1\n");
+    assert_refuses("name,x,y,r\n\"a\nb\",0,0,1\nc,1,0,one\n", 4, "\"one\" is not a number");
+    // Ditto marks would make one cell of the rows between them.
+    assert_refuses("name,x,y,r\na,0,0,1\n\",1,0,1\n\",2,0,1\n", 3, "quote is not closed");
 }

@@ -29,8 +29,9 @@ impl<'a> Object<'a> {
             let (cause, column) = (without_position(&error), error.column());
             let rest = line.get(column.saturating_sub(1)..).unwrap_or_default();
             let near: String = rest.chars().take(12).collect();
+            let hint = if line.trim().contains('\r') { "; a line must end in LF" } else { "" };
             Error::new(format!(
-                "not one JSON object on a line: {cause} at column {column}, near {near:?}"
+                "not one JSON object on a line: {cause} at column {column}, near {near:?}{hint}"
             ))
         })?;
         Self::new("", value)

@@ -12,15 +12,16 @@ use crate::Error;
 
 const QUERIES: [&str; 5] = ["overlap", "distance", "penetration", "ray", "cast"];
 
-/// Other keys are ignored, so a line can carry its own notes.
+/// The keys of each query, beside `id`, `dim`, `query` and `a`. Others are ignored,
+/// so a line can carry its own notes.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase", bound = "'de: 'a")]
 enum Keys<'a, const D: usize> {
-    Overlap { a: &'a RawValue, b: &'a RawValue },
-    Distance { a: &'a RawValue, b: &'a RawValue },
-    Penetration { a: &'a RawValue, b: &'a RawValue },
-    Ray { a: &'a RawValue, ray: &'a RawValue },
-    Cast { a: &'a RawValue, b: &'a RawValue, translation: Vector<D> },
+    Overlap { b: &'a RawValue },
+    Distance { b: &'a RawValue },
+    Penetration { b: &'a RawValue },
+    Ray { ray: &'a RawValue },
+    Cast { b: &'a RawValue, translation: Vector<D> },
 }
 
 #[derive(Deserialize)]
@@ -42,17 +43,15 @@ pub fn read(mut line: Object<'_>) -> Result<AnyQuery, Error> {
 fn query<const D: usize>(mut line: Object<'_>, space: &Space<D>) -> Result<Query<D>, Error> {
     let name = line.choice("query", &QUERIES)?;
     let shape = |key, value| posed(Object::new(key, value)?, space);
+    let a = shape("a", line.required("a")?)?;
     Ok(match line.rest_as_variant::<Keys<D>>(&name)? {
-        Keys::Overlap { a, b } => Query::Overlap(shape("a", a)?, shape("b", b)?),
-        Keys::Distance { a, b } => Query::Distance(shape("a", a)?, shape("b", b)?),
-        Keys::Penetration { a, b } => Query::Penetration(shape("a", a)?, shape("b", b)?),
-        Keys::Ray { a, ray } => {
-            let target = shape("a", a)?;
+        Keys::Overlap { b } => Query::Overlap(a, shape("b", b)?),
+        Keys::Distance { b } => Query::Distance(a, shape("b", b)?),
+        Keys::Penetration { b } => Query::Penetration(a, shape("b", b)?),
+        Keys::Ray { ray } => {
             let RayKeys::<D> { origin, translation } = Object::new("ray", ray)?.rest()?;
-            Query::Ray(target, Ray::new(origin.0, translation.0))
+            Query::Ray(a, Ray::new(origin.0, translation.0))
         }
-        Keys::Cast { a, b, translation } => {
-            Query::Cast(shape("a", a)?, shape("b", b)?, translation.0)
-        }
+        Keys::Cast { b, translation } => Query::Cast(a, shape("b", b)?, translation.0),
     })
 }

@@ -1,12 +1,15 @@
 //! Which column holds what.
 
-use super::cells::{Delimiter, without_empty_tail};
+use collide8_files::text::quoted;
+
+use super::cells::{BLANKS, Splitter, without_empty_tail};
 use crate::input::shapes::Kind;
-use crate::words::{counted, quoted};
+use crate::words::counted;
 
 pub const EXPECTED: &str = "a header names min_x, min_y, [min_z,] max_x, max_y, [max_z] for boxes, \
     or x, y, [z,] r for circles and spheres";
 
+#[derive(Clone)]
 pub struct Columns {
     pub kind: Kind,
     pub dimension: usize,
@@ -19,7 +22,7 @@ pub struct Columns {
 
 impl Columns {
     /// The columns of a table without a header, going by its first row.
-    pub fn of_row(cells: &[&str]) -> Result<Self, String> {
+    pub fn of_row(cells: &[String]) -> Result<Self, String> {
         let cells = without_empty_tail(cells);
         let first = cells.iter().take_while(|cell| cell.is_empty()).count();
         let count = cells.len() - first;
@@ -80,43 +83,39 @@ impl Role {
     }
 }
 
-pub struct Header {
-    pub delimiter: Delimiter,
+pub struct Header<'a> {
+    pub splitter: &'a Splitter,
     pub columns: Result<Columns, String>,
 }
 
-impl Header {
+impl<'a> Header<'a> {
     /// The header that `line` is, or is meant to be.
-    pub fn of(line: &str) -> Option<Self> {
-        let known = |names: &[String]| names.iter().filter_map(|name| Role::of(name)).count();
-        let readings = Delimiter::ALL
-            .into_iter()
-            .filter_map(|delimiter| Some((delimiter, names(line, delimiter)?)));
-        let reading = |(delimiter, names): (Delimiter, Vec<String>)| {
-            let (known, count) =
-                (known(&names), names.iter().filter(|name| !name.is_empty()).count());
+    pub fn of(line: &str, splitters: &'a [Splitter]) -> Option<Self> {
+        let reading = |splitter: &'a Splitter| {
+            let names = names(line, splitter)?;
+            let known = names.iter().filter_map(|name| Role::of(name)).count();
+            let count = names.iter().filter(|name| !name.is_empty()).count();
             let columns = columns(names);
-            let is_meant = known >= 2
-                && (columns.is_ok() || 2 * known >= count || delimiter != Delimiter::Blanks);
-            is_meant.then_some(Self { delimiter, columns })
+            let is_prose = splitter.delimiter == BLANKS && columns.is_err() && 2 * known < count;
+            (known >= 2 && !is_prose).then_some(Self { splitter, columns })
         };
-        readings.filter_map(reading).min_by_key(|header| header.columns.is_err())
+        splitters.iter().filter_map(reading).min_by_key(|header| header.columns.is_err())
     }
 }
 
-fn names(line: &str, delimiter: Delimiter) -> Option<Vec<String>> {
+fn names(line: &str, splitter: &Splitter) -> Option<Vec<String>> {
     let mut names: Vec<String> = Vec::new();
-    for &cell in without_empty_tail(&delimiter.split(line).ok()?) {
+    for cell in without_empty_tail(&splitter.split(line).ok()?) {
         // Between blanks, "x (m)" and "min x" are each one name.
         let continues = |name: &&mut String| {
             let is_axis = Role::of(name).is_none()
                 && cell.len() == 1
                 && Role::of(&format!("{name}{cell}")).is_some();
-            delimiter == Delimiter::Blanks && (cell.starts_with(['(', '[']) || is_axis)
+            splitter.delimiter == BLANKS && (cell.starts_with(['(', '[']) || is_axis)
         };
         match names.last_mut().filter(continues) {
             Some(name) => name.extend([" ", cell]),
-            None => names.push(cell.into()),
+            None => names.push(cell.clone()),
         }
     }
     Some(names)

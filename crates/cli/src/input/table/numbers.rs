@@ -1,7 +1,7 @@
 //! Reading numbers with either decimal mark, without guessing at 1,234.
 
-use crate::input::text::{Fault, Line};
-use crate::words::quoted;
+use collide8_files::Error;
+use collide8_files::text::{Line, quoted};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Mark {
@@ -25,7 +25,17 @@ struct Use {
     as_decimal: bool,
     between_thousands: bool,
     /// The first number in which it could be either.
-    doubt: Option<Fault>,
+    doubt: Option<Error>,
+}
+
+/// Whether the first reading of a file took its marks as they were meant.
+pub enum Verdict {
+    Right,
+    /// With a note for the user.
+    Likely(String),
+    Wrong {
+        decimal: Mark,
+    },
 }
 
 /// Reads the numbers of one file, and learns from them what its marks mean.
@@ -40,16 +50,18 @@ impl Numbers {
         Self { decimal, ..Self::default() }
     }
 
-    /// A doubtful mark is read as a decimal one; [`settle`](Self::settle) says if that was right.
-    pub fn read(&mut self, cell: &str, line: &Line) -> Result<f32, String> {
+    /// A doubtful mark is read as a decimal one; [`verdict`](Self::verdict) says if that was right.
+    pub fn read(&mut self, cell: &str, line: &Line) -> Result<f64, String> {
         let text = cell.trim_matches('\'').replace('−', "-");
         // A comma at either end is a delimiter, and no decimal mark.
         let plain = self.plain(&text, line).filter(|_| text.trim_matches(',') == text);
-        let value: Option<f32> = plain.and_then(|plain| plain.parse().ok());
+        let value: Option<f64> = plain.and_then(|plain| plain.parse().ok());
         match value {
             _ if cell.is_empty() => Err("the cell is empty".into()),
             None => Err(format!("{} is not a number", quoted(cell))),
-            Some(value) if value.is_infinite() && text.contains(|c: char| c.is_ascii_digit()) => {
+            Some(value)
+                if (value as f32).is_infinite() && text.contains(|c: char| c.is_ascii_digit()) =>
+            {
                 Err(format!("{} is too large for a 32-bit float", quoted(cell)))
             }
             Some(value) => Ok(value),
@@ -68,7 +80,7 @@ impl Numbers {
             } else if text[..at].contains(mark.sign()) || self.decimal == Some(mark.other()) {
                 decimal_at = None;
             } else if self.decimal.is_none() {
-                usage.doubt.get_or_insert_with(|| line.fault(doubt(text)));
+                usage.doubt.get_or_insert_with(|| line.error(doubt(text)));
             }
         }
         let (whole, fraction) = decimal_at.map_or((text, ""), |at| (&text[..at], &text[at + 1..]));
@@ -89,20 +101,22 @@ impl Numbers {
         Some(plain)
     }
 
-    /// Once the file is read: the decimal mark to read it again with, if the first reading was wrong.
-    pub fn settle(mut self) -> Result<Option<Mark>, Fault> {
+    /// What all the numbers say about the doubtful ones, once the file is read.
+    pub fn verdict(mut self, delimiter: u8) -> Result<Verdict, Error> {
         for mark in [Mark::Comma, Mark::Point] {
             let Some(doubt) = self.uses[mark as usize].doubt.take() else { continue };
             let (this, other) = (&self.uses[mark as usize], &self.uses[mark.other() as usize]);
-            if this.between_thousands && !this.as_decimal {
-                return Ok(Some(mark.other()));
-            }
-            let is_decimal = this.as_decimal || mark == Mark::Point;
-            if !is_decimal || this.between_thousands || other.as_decimal {
-                return Err(doubt);
+            match (this.as_decimal, this.between_thousands) {
+                (false, true) => return Ok(Verdict::Wrong { decimal: mark.other() }),
+                _ if this.between_thousands || other.as_decimal => return Err(doubt),
+                (true, _) => {}
+                // Semicolons are what spreadsheets write where points mark thousands.
+                _ if mark == Mark::Comma || delimiter == b';' => return Err(doubt),
+                _ if delimiter == b',' => {}
+                _ => return Ok(Verdict::Likely(format!("points are read as decimal; {doubt}"))),
             }
         }
-        Ok(None)
+        Ok(Verdict::Right)
     }
 }
 

@@ -1,98 +1,98 @@
 //! How a table's rows are laid out, and reading one.
 
-use super::cells::{Delimiter, without_empty_tail, without_trailing_comment};
+use collide8_files::text::{self, Line, quoted};
+
+use super::cells::{BLANKS, Splitter, without_empty_tail};
 use super::header::Columns;
+use super::lines::without_trailing_comment;
 use super::numbers::Numbers;
-use crate::input::text::Line;
-use crate::words::{counted, quoted};
+use crate::words::counted;
 
 const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
 
-/// The delimiter that the first `rows` use. A header's own is tried first.
-pub fn choose_delimiter<'a>(
-    rows: impl Iterator<Item = Line<'a>>,
-    header: Option<(&Columns, Delimiter)>,
-) -> Delimiter {
-    let sample: Vec<Line> = rows.take(20).collect();
-    let candidates = header.map(|(_, delimiter)| delimiter).into_iter().chain(Delimiter::ALL);
-    let reads = |delimiter: Delimiter, line: &Line| {
-        let read = |columns| read_row(line, delimiter, columns, &mut Numbers::default()).is_ok();
-        // Reading by tabs falls back on blanks, which must not count in favour of tabs.
-        (delimiter != Delimiter::Character('\t') || line.text.contains('\t'))
-            && match header {
-                Some((columns, _)) => read(columns),
-                None => columns_of(line, delimiter).as_ref().is_ok_and(read),
-            }
-    };
-    // If none fits, the one that finds the most numbers gives the most helpful error.
-    let numbers = |delimiter: Delimiter, line: &Line| {
-        let cells = delimiter.split(line.text).unwrap_or_default();
-        cells.iter().filter(|cell| Numbers::default().read(cell, line).is_ok()).count()
-    };
-    let fitting =
-        candidates.clone().find(|&delimiter| sample.iter().any(|line| reads(delimiter, line)));
-    let total =
-        |&delimiter: &Delimiter| sample.iter().map(|line| numbers(delimiter, line)).sum::<usize>();
-    fitting.or_else(|| candidates.rev().max_by_key(total)).unwrap_or(Delimiter::Blanks)
+pub struct Layout<'a> {
+    pub splitter: &'a Splitter,
+    pub columns: Columns,
 }
 
-/// The columns of a table that has no header, and starts with this row.
-pub fn columns_of(line: &Line, delimiter: Delimiter) -> Result<Columns, String> {
-    let text = without_trailing_comment(line.text).unwrap_or(line.text);
-    let columns = Columns::of_row(&delimiter.split(text)?);
-    match delimiter {
-        Delimiter::Character('\t') => {
-            columns.or_else(|cause| columns_of(line, Delimiter::Blanks).or(Err(cause)))
+impl<'a> Layout<'a> {
+    /// The layout that reads the table's first row. All rows have the same.
+    pub fn of_first_row(
+        row: &Line,
+        header: Option<&Columns>,
+        splitters: &'a [Splitter; 5],
+    ) -> Result<Self, String> {
+        let cells = |splitter: &Splitter| splitter.split(without_trailing_comment(row.text));
+        let layout = |splitter: &'a Splitter| -> Result<Self, String> {
+            let columns = header.cloned().map_or_else(|| Columns::of_row(&cells(splitter)?), Ok)?;
+            let layout = Self { splitter, columns };
+            layout.read(row, &mut Numbers::default()).map(|_| layout)
+        };
+        // If none reads it, the most helpful error is from one that fits the header and finds numbers.
+        let promise = |splitter: &&Splitter| {
+            let cells = splitter.split(&row.text.replace('"', "")).unwrap_or_default();
+            let numbers = cells.iter().filter(|cell| Numbers::default().read(cell, row).is_ok());
+            (header.is_some_and(|header| header.names.len() == cells.len()), numbers.count())
+        };
+        let [tabs, .., blanks] = splitters;
+        let found = splitters.iter().find_map(|splitter| layout(splitter).ok());
+        let Some(found) = found else {
+            return layout(splitters.iter().rev().max_by_key(promise).unwrap_or(blanks));
+        };
+        let Columns { names, wanted, .. } = &found.columns;
+        let between_tabs =
+            cells(tabs).unwrap_or_default().iter().filter(|it| !it.is_empty()).count();
+        match found.splitter.delimiter {
+            // Four cells such as "1 200" are not the six numbers of a 3D box.
+            BLANKS if header.is_none() && wanted.len() == 6 && between_tabs == 4 => layout(tabs),
+            // Typed tables mix tabs and spaces, which is safe to allow if every cell is a number.
+            b'\t' if names.len() == wanted.len() => Ok(Self { splitter: blanks, ..found }),
+            _ => Ok(found),
         }
-        _ => columns,
     }
-}
 
-/// A shape's numbers, in the order that `columns` wants them.
-pub fn read_row(
-    line: &Line,
-    delimiter: Delimiter,
-    columns: &Columns,
-    numbers: &mut Numbers,
-) -> Result<Vec<f32>, String> {
-    let mut read =
-        |text, delimiter: Delimiter| read_cells(&delimiter.split(text)?, line, columns, numbers);
-    read(line.text, delimiter).or_else(|cause| {
-        // A name may hold a '#', so a comment is looked for only now.
-        let text = without_trailing_comment(line.text).unwrap_or(line.text);
-        // Typed tables mix tabs and spaces, which is safe to allow if every cell is a number.
-        let is_typed =
-            delimiter == Delimiter::Character('\t') && columns.names.len() == columns.wanted.len();
-        read(text, if is_typed { Delimiter::Blanks } else { delimiter }).or(Err(cause))
-    })
-}
-
-fn read_cells(
-    cells: &[&str],
-    line: &Line,
-    columns: &Columns,
-    numbers: &mut Numbers,
-) -> Result<Vec<f32>, String> {
-    let (filled, width) = (without_empty_tail(cells).len(), columns.names.len());
-    // A cell too many or too few would shift the rest into the wrong columns.
-    if filled > width || cells.len() < width {
-        let source = if columns.has_header { "header" } else { "first row" };
-        return Err(format!(
-            "the row has {}, but the {source} has {width}",
-            counted(filled, "cell")
-        ));
-    }
-    if !columns.has_header && cells[..columns.wanted[0]].iter().any(|cell| !cell.is_empty()) {
-        return Err("the row starts in an earlier column than the first row does".into());
-    }
-    if cells.iter().any(|cell| TOTALS.iter().any(|total| cell.eq_ignore_ascii_case(total))) {
-        return Err("this looks like a row of totals; remove it, or rename the shape".into());
-    }
-    let number = |&column: &usize| {
-        numbers.read(cells[column], line).map_err(|cause| match &*columns.names[column] {
-            "" => format!("in column {}, {cause}", column + 1),
-            name => format!("in column {}, {cause}", quoted(name)),
+    /// A shape's numbers, in the order that the columns want them.
+    pub fn read(&self, row: &Line, numbers: &mut Numbers) -> Result<Vec<f64>, String> {
+        // Two stray quotes would make one cell of the rows between them.
+        let is_row = |part: &Line| {
+            self.read_cells(&part.text.replace('"', ""), row, &mut Numbers::default()).is_ok()
+        };
+        if row.text.contains(['\n', '\r']) && text::lines(row.text).filter(is_row).count() > 1 {
+            return Err("a quote is not closed before the next row".into());
+        }
+        // A name may hold a '#', so a comment is looked for only if the whole does not read.
+        self.read_cells(row.text, row, numbers).or_else(|cause| {
+            self.read_cells(without_trailing_comment(row.text), row, numbers).or(Err(cause))
         })
-    };
-    columns.wanted.iter().map(number).collect()
+    }
+
+    fn read_cells(
+        &self,
+        text: &str,
+        row: &Line,
+        numbers: &mut Numbers,
+    ) -> Result<Vec<f64>, String> {
+        let (cells, Columns { names, wanted, has_header, .. }) =
+            (self.splitter.split(text)?, &self.columns);
+        let (filled, width) = (without_empty_tail(&cells).len(), names.len());
+        // A cell too many or too few would shift the rest into the wrong columns.
+        if filled > width || cells.len() < width {
+            let (found, source) =
+                (counted(filled, "cell"), if *has_header { "header" } else { "first row" });
+            return Err(format!("the row has {found}, but the {source} has {width}"));
+        }
+        if !has_header && cells[..wanted[0]].iter().any(|cell| !cell.is_empty()) {
+            return Err("the row starts in an earlier column than the first row does".into());
+        }
+        if cells.iter().any(|cell| TOTALS.iter().any(|total| cell.eq_ignore_ascii_case(total))) {
+            return Err("this looks like a row of totals; remove it, or rename the shape".into());
+        }
+        let number = |&column: &usize| {
+            numbers.read(&cells[column], row).map_err(|cause| match &*names[column] {
+                "" => format!("in column {}, {cause}", column + 1),
+                name => format!("in column {}, {cause}", quoted(name)),
+            })
+        };
+        wanted.iter().map(number).collect()
+    }
 }
