@@ -1,4 +1,7 @@
-//! A small SVG writer, for the manual's pictures and its chart. Points are in pixels, with y down.
+//! The look of the manual's pictures and its chart. Points are in pixels, with y down.
+
+use svg::node::element::{Circle, Polygon, Polyline, Rectangle, Text, Title};
+use svg::{Document, Node};
 
 /// Shape A, and what is ours in the chart.
 pub const BLUE: &str = "#38bdf8";
@@ -16,34 +19,37 @@ pub const PALE: &str = "#a5b4c8";
 const DARK: &str = "#0f172a";
 
 /// A picture in the making.
-pub struct Svg(String);
+pub struct Svg(Document);
 
 impl Svg {
     /// An empty page.
     pub fn new([width, height]: [f32; 2], title: &str) -> Self {
-        Self(format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif" stroke-linejoin="round" stroke-linecap="round">
-<title>{title}</title>
-<rect width="{width}" height="{height}" rx="12" fill="{DARK}"/>
-"#
-        ))
+        let page = Rectangle::new().set("width", width).set("height", height);
+        let document = Document::new()
+            .set("width", width)
+            .set("height", height)
+            .set("viewBox", (0, 0, width, height))
+            .set("font-family", "system-ui, sans-serif")
+            .set("stroke-linejoin", "round")
+            .set("stroke-linecap", "round");
+        Self(document.add(Title::new(title)).add(page.set("rx", 12).set("fill", DARK)))
     }
 
     /// A closed outline, filled to some opacity.
     pub fn polygon(&mut self, points: &[[f32; 2]], color: &str, opacity: f32) {
-        self.0 += &format!("<polygon points=\"{}\" {}/>\n", listed(points), filled(color, opacity));
+        self.add_filled(Polygon::new().set("points", listed(points)), color, opacity);
     }
 
     /// A circle, likewise.
-    pub fn circle(&mut self, [x, y]: [f32; 2], radius: f32, color: &str, opacity: f32) {
-        let style = filled(color, opacity);
-        self.0 += &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\" {style}/>\n");
+    pub fn circle(&mut self, center: [f32; 2], radius: f32, color: &str, opacity: f32) {
+        let [x, y, radius] = [center[0], center[1], radius].map(rounded);
+        self.add_filled(Circle::new().set("cx", x).set("cy", y).set("r", radius), color, opacity);
     }
 
     /// An open line.
     pub fn line(&mut self, points: &[[f32; 2]], color: &str, width: f32) {
-        let style = format!(r#"fill="none" stroke="{color}" stroke-width="{width}""#);
-        self.0 += &format!("<polyline points=\"{}\" {style}/>\n", listed(points));
+        let line = Polyline::new().set("points", listed(points)).set("fill", "none");
+        self.0.append(line.set("stroke", color).set("stroke-width", width));
     }
 
     /// A line with a head at `to`.
@@ -56,24 +62,31 @@ impl Svg {
 
     /// A line of text, whose `anchor` is "start", "middle" or "end".
     pub fn text(&mut self, [x, y]: [f32; 2], anchor: &str, size: f32, color: &str, text: &str) {
-        let text = text.replace('&', "&amp;").replace('<', "&lt;");
-        self.0 += &format!(
-            "<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\" font-size=\"{size}\" fill=\"{color}\">{text}</text>\n"
-        );
+        let text = Text::new(text).set("x", rounded(x)).set("y", rounded(y));
+        self.0.append(text.set("text-anchor", anchor).set("font-size", size).set("fill", color));
     }
 
     /// The file's text.
     pub fn finish(self) -> String {
-        self.0 + "</svg>\n"
+        format!("{}\n", self.0)
+    }
+
+    fn add_filled(&mut self, mut shape: impl Node, color: &str, opacity: f32) {
+        shape.assign("fill", color);
+        shape.assign("fill-opacity", format!("{opacity:.2}"));
+        shape.assign("stroke", color);
+        shape.assign("stroke-width", 1.5);
+        self.0.append(shape);
     }
 }
 
-fn listed(points: &[[f32; 2]]) -> String {
-    let mut points: Vec<String> = points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
-    points.dedup();
-    points.join(" ")
+/// Tenths of a pixel keep the files small.
+fn rounded(length: f32) -> String {
+    format!("{length:.1}")
 }
 
-fn filled(color: &str, opacity: f32) -> String {
-    format!(r#"fill="{color}" fill-opacity="{opacity:.2}" stroke="{color}" stroke-width="1.5""#)
+fn listed(points: &[[f32; 2]]) -> Vec<String> {
+    let mut points: Vec<String> = points.iter().map(|point| point.map(rounded).join(",")).collect();
+    points.dedup();
+    points
 }
