@@ -3,11 +3,14 @@
 use std::array::from_fn;
 
 use collide8::scalar::{self, Dim, Dimension};
-use collide8::{Ball, Capsule, Cuboid, Hull, Pair, Polygon, Pose, Shape, Triangle};
+use collide8::{
+    Ball, BatchError, Capsule, Colliders, Cuboid, Hull, Pair, Polygon, Pose, Shape, SweepAndPrune,
+    Triangle,
+};
 use rand::{Rng, RngExt};
 
 use super::picture::{Outline, Picture};
-use super::scene::{Reference, Scene};
+use super::scene::{Reference, Scene, Separations};
 use super::swarm::Swarm;
 
 /// How many different shapes the colliders share.
@@ -153,6 +156,16 @@ where
             Some((pair, found.transpose()?.map_or(f32::NAN, |manifold| manifold.separation())))
         };
         reference.pairs(&bounds).into_iter().filter_map(touch).collect()
+    }
+
+    fn run_batch<'a>(
+        &self,
+        sweep: &'a mut SweepAndPrune<D>,
+    ) -> Result<Separations<'a>, BatchError> {
+        let colliders = Colliders::instanced(&self.shapes, &self.shape_indices, &self.poses)?;
+        Ok(Box::new(sweep.manifolds(&colliders, 0.0)?.iter().map(|found| {
+            (found.pair(), found.manifold().map_or(f32::NAN, |manifold| manifold.separation()))
+        })))
     }
 
     fn draw(&self) -> Picture {

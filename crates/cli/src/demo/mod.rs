@@ -1,4 +1,4 @@
-//! `collide8 demo`: a moving scene in a world, checked against the scalar crate and timed beside it.
+//! `collide8 demo`: the contacts of a moving scene, by the batch crate, the scalar crate and a world.
 
 mod mixed;
 mod picture;
@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ValueEnum, value_parser};
 use collide8::scalar::{Dim, Dimension};
-use collide8::{Aabb, Ball, Pose};
+use collide8::{Aabb, Ball, Pose, SweepAndPrune};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
@@ -24,7 +24,7 @@ use crate::threads::{self, Threads};
 use crate::words::counted;
 use mixed::{Mixed, Turning};
 use primitives::Primitives;
-use race::race;
+use race::{Runner, race};
 use report::print_times;
 use scene::{Reference, Scene};
 use stage::Stage;
@@ -33,7 +33,7 @@ use stage::Stage;
 const MOST_FOR_SCALAR_SWEEP: usize = 200_000;
 const MOST_IN_PICTURE: usize = 100_000;
 
-/// Runs a moving scene in a world, and times its batch path beside the scalar reference
+/// Times the batch path beside the scalar reference on a moving scene, and then a whole world
 #[derive(clap::Args)]
 #[group(id = "demo")]
 pub struct Arguments {
@@ -93,13 +93,14 @@ where
         &[Reference::Grid]
     };
     let mut scene = build::<D>(arguments.scene, count, arguments.seed);
-    let stages = pools.into_iter().map(|pool| Ok((Stage::new(&*scene, count)?, pool)));
-    let mut stages = stages.collect::<Result<Vec<_>, Failure>>()?;
+    let runner =
+        |pool| Ok(Runner { pool, sweep: SweepAndPrune::new(), stage: Stage::new(&*scene, count)? });
+    let mut runners = pools.into_iter().map(runner).collect::<Result<Vec<_>, Failure>>()?;
 
-    let outcome = race(&mut *scene, arguments.frames, &mut stages, references)?;
+    let outcome = race(&mut *scene, arguments.frames, &mut runners, references)?;
     if let Some((path, mut file)) = svg {
         let mut picture = scene.draw();
-        stages[0].0.add_contacts(&mut picture);
+        runners[0].stage.add_contacts(&mut picture);
         picture.write(&mut file).map_err(|error| unwritable(path, &error))?;
     }
     let mut output = io::stdout().lock();

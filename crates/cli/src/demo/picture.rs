@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 
 use collide8::Pair;
+use svg::node::element::{Circle, Group, Path, Polygon, Rectangle, Title};
+use svg::{Document, Node};
 
 /// Shapes that touch, directly or through others, share one of these colours.
 const PALETTE: [&str; 6] = ["#38bdf8", "#2dd4bf", "#a78bfa", "#f472b6", "#fb923c", "#a3e635"];
@@ -38,66 +40,49 @@ impl Picture {
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let [width, height] = self.room.map(|size| (SCALE * (size + 2.0 * MARGIN)).round());
-        let (shown, corner) = ((1200.0 * height / width).round(), (width / 100.0).round());
-        writeln!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="1200" height="{shown}" viewBox="0 0 {width} {height}">"#
-        )?;
-        writeln!(out, "<title>Shapes, and the contacts that collide8 found between them</title>")?;
-        writeln!(
-            out,
-            r#"<rect width="{width}" height="{height}" rx="{corner}" fill="{BACKGROUND}"/>"#
-        )?;
+        let page = Rectangle::new().set("width", width).set("height", height);
+        let mut document = Document::new()
+            .set("width", 1200)
+            .set("height", (1200.0 * height / width).round())
+            .set("viewBox", (0, 0, width, height))
+            .add(Title::new("Shapes, and the contacts that collide8 found between them"))
+            .add(page.set("rx", (width / 100.0).round()).set("fill", BACKGROUND));
+
         let colours = self.colours();
         for colour in [ALONE].into_iter().chain(PALETTE) {
-            writeln!(
-                out,
-                r#"<g fill="{colour}" fill-opacity=".25" stroke="{colour}" stroke-width="4" stroke-linejoin="round">"#
-            )?;
-            for (outline, _) in
-                self.outlines.iter().zip(&colours).filter(|(_, its)| **its == colour)
-            {
-                self.write_outline(outline, out)?;
-            }
-            writeln!(out, "</g>")?;
+            let group = group(colour, 4).set("fill-opacity", 0.25).set("stroke-linejoin", "round");
+            let own = self.outlines.iter().zip(&colours).filter(|(_, its)| **its == colour);
+            document.append(own.fold(group, |group, (outline, _)| group.add(self.node(outline))));
         }
-        writeln!(
-            out,
-            r#"<g fill="{CONTACT}" stroke="{CONTACT}" stroke-width="3" stroke-linecap="round">"#
-        )?;
+        let mut contacts = group(CONTACT, 3).set("stroke-linecap", "round");
         for &(_, point, normal) in &self.contacts {
             let along = |length: f32| self.place([0, 1].map(|k| point[k] + length * normal[k]));
-            let [[x0, y0], [x, y], [x1, y1]] = [-0.17, 0.0, 0.17].map(along);
-            writeln!(out, r#"<circle cx="{x}" cy="{y}" r="5"/><path d="M{x0} {y0} {x1} {y1}"/>"#)?;
+            let [[x0, y0], [x1, y1]] = [-0.17, 0.17].map(along);
+            contacts.append(circle(self.place(point), 5.0));
+            contacts.append(Path::new().set("d", format!("M{x0} {y0} {x1} {y1}")));
         }
-        writeln!(out, "</g>\n</svg>")?;
+        writeln!(out, "{}", document.add(contacts))?;
         out.flush()
     }
 
-    fn write_outline(&self, outline: &Outline, out: &mut impl Write) -> io::Result<()> {
+    fn node(&self, outline: &Outline) -> Box<dyn Node> {
         match outline {
             Outline::Circle { center, radius } => {
-                let [x, y] = self.place(*center);
-                writeln!(out, r#"<circle cx="{x}" cy="{y}" r="{}"/>"#, (SCALE * radius).round())
+                circle(self.place(*center), (SCALE * radius).round()).into()
             }
             Outline::Capsule { ends, radius } => {
                 let [[x, y], [end_x, end_y]] = ends.map(|end| self.place(end));
                 let (length, radius) =
                     ((end_x - x).hypot(end_y - y).round(), (SCALE * radius).round());
                 let degrees = (end_y - y).atan2(end_x - x).to_degrees();
-                writeln!(
-                    out,
-                    r#"<rect x="{}" y="{}" width="{}" height="{}" rx="{radius}" transform="rotate({degrees:.1} {x} {y})"/>"#,
-                    x - radius,
-                    y - radius,
-                    length + 2.0 * radius,
-                    2.0 * radius
-                )
+                let placed = Rectangle::new().set("x", x - radius).set("y", y - radius);
+                let sized = placed.set("width", length + 2.0 * radius).set("height", 2.0 * radius);
+                let turn = format!("rotate({degrees:.1} {x} {y})");
+                sized.set("rx", radius).set("transform", turn).into()
             }
             Outline::Polygon(corners) => {
-                let corners = corners.iter().map(|&corner| self.place(corner));
-                let points: Vec<String> = corners.map(|[x, y]| format!("{x},{y}")).collect();
-                writeln!(out, r#"<polygon points="{}"/>"#, points.join(" "))
+                let points = corners.iter().flat_map(|&corner| self.place(corner));
+                Polygon::new().set("points", Vec::from_iter(points)).into()
             }
         }
     }
@@ -128,4 +113,12 @@ impl Picture {
         }
         colours
     }
+}
+
+fn group(colour: &str, stroke_width: u32) -> Group {
+    Group::new().set("fill", colour).set("stroke", colour).set("stroke-width", stroke_width)
+}
+
+fn circle([x, y]: [f32; 2], radius: f32) -> Circle {
+    Circle::new().set("cx", x).set("cy", y).set("r", radius)
 }

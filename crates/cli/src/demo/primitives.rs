@@ -3,16 +3,18 @@
 use std::array::from_fn;
 
 use collide8::scalar::{aabb, ball};
-use collide8::{Aabb, Ball, Contact, Cuboid, Pair, Pose, Shape};
+use collide8::{
+    Aabb, Ball, BatchError, Contact, Cuboid, Pair, Pose, Primitive, Shape, SweepAndPrune,
+};
 use rand::{Rng, RngExt};
 
 use super::picture::{Outline, Picture};
-use super::scene::{Reference, Scene};
+use super::scene::{Reference, Scene, Separations, TOLERANCE};
 use super::swarm::Swarm;
 use crate::words::ball_noun;
 
 /// A shape that does not turn.
-pub trait Body<const D: usize> {
+pub trait Body<const D: usize>: Primitive<D> + Sync {
     /// Whether it rounds its sides to where it is, as a world does not.
     const ROUNDS: bool;
 
@@ -132,8 +134,16 @@ impl<S: Body<D>, const D: usize> Scene<D> for Primitives<S, D> {
         reference.pairs(&bounds).into_iter().filter_map(contact).collect()
     }
 
-    fn tolerance(&self) -> f32 {
-        f32::EPSILON * (16.0 + if S::ROUNDS { self.swarm.room[0] } else { 0.0 })
+    fn run_batch<'a>(
+        &self,
+        sweep: &'a mut SweepAndPrune<D>,
+    ) -> Result<Separations<'a>, BatchError> {
+        let contacts = sweep.contacts(&self.shapes)?;
+        Ok(Box::new(contacts.iter().map(|(pair, contact)| (pair, contact.separation()))))
+    }
+
+    fn world_tolerance(&self) -> f32 {
+        TOLERANCE + if S::ROUNDS { f32::EPSILON * self.swarm.room[0] } else { 0.0 }
     }
 
     fn draw(&self) -> Picture {

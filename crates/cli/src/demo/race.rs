@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use collide8::scalar::{Dim, Dimension};
-use collide8::{InstructionSet, UpdateStats};
+use collide8::{InstructionSet, Pair, SweepAndPrune, UpdateStats};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::ThreadPool;
 
-use super::scene::{Reference, Scene};
+use super::scene::{Reference, Scene, TOLERANCE};
 use super::stage::Stage;
 use crate::failure::Failure;
 use crate::words::counted;
@@ -46,54 +46,69 @@ impl Timing {
 pub struct Outcome {
     pub batch: Vec<Timing>,
     pub scalar: Vec<Timing>,
+    pub world: Vec<Timing>,
     /// The last update on the first pool.
     pub last: UpdateStats,
     pub checked_frames: usize,
 }
 
-/// Each world runs in the pool beside it. It fails if the first and the scalar crate ever disagree.
+/// A sweep and a world, and the threads that both run on.
+pub struct Runner<const D: usize> {
+    pub pool: ThreadPool,
+    pub sweep: SweepAndPrune<D>,
+    pub stage: Stage<D>,
+}
+
+/// It fails if a runner and the scalar crate ever disagree.
 pub fn race<const D: usize>(
     scene: &mut dyn Scene<D>,
     frames: u32,
-    stages: &mut [(Stage<D>, ThreadPool)],
+    runners: &mut [Runner<D>],
     references: &[Reference],
 ) -> Result<Outcome, Failure>
 where
     Dim<D>: Dimension<D>,
 {
-    let batch = |(_, pool): &(_, ThreadPool)| {
-        let threads = counted(pool.current_num_threads(), "thread");
-        Timing::new(format!("batch, {}, {threads}", InstructionSet::best()))
+    let timings = |path: &str| {
+        let threads = runners.iter().map(|it| counted(it.pool.current_num_threads(), "thread"));
+        let method = |threads| format!("{path}, {}, {threads}", InstructionSet::best());
+        threads.map(method).map(Timing::new).collect()
     };
-    let scalar = |reference: &Reference| match reference {
+    let scalar = references.iter().map(|reference| match reference {
         Reference::Grid => Timing::new("scalar, uniform grid".into()),
         Reference::Sweep => Timing::new("scalar, one-axis sweep".into()),
-    };
-    let (batch, scalar) =
-        (stages.iter().map(batch).collect(), references.iter().map(scalar).collect());
-    let mut outcome = Outcome { batch, scalar, last: UpdateStats::default(), checked_frames: 0 };
+    });
+    let (batch, scalar, world) = (timings("batch"), scalar.collect(), timings("world"));
+    let mut outcome =
+        Outcome { batch, scalar, world, last: UpdateStats::default(), checked_frames: 0 };
 
     let (start, progress) = (Instant::now(), hidden_progress_bar(frames));
     for frame in 0..frames {
         scene.step();
-        let poses = scene.poses();
-        for ((stage, pool), timing) in stages.iter_mut().zip(&mut outcome.batch).rev() {
-            outcome.last = pool.install(|| timing.measure(|| stage.frame(poses)))?;
-        }
+        let scene = &*scene;
+        // The scalar methods go first, so it is they that find the new poses in the cache.
         let allowance = SCALAR_BUDGET * frame / frames;
-        let mut is_checked = false;
+        let mut expected = Vec::new();
         for (&reference, timing) in references.iter().zip(&mut outcome.scalar) {
             if timing.total <= allowance {
-                let expected = timing.measure(|| scene.run_scalar(reference));
-                if !stages[0].0.agrees(expected, scene.tolerance()) {
-                    return Err(Failure::Refused(format!(
-                        "batch and scalar disagree on frame {frame}; please report this bug with the command line"
-                    )));
-                }
-                is_checked = true;
+                expected.push(timing.measure(|| scene.run_scalar(reference)));
             }
         }
-        outcome.checked_frames += usize::from(is_checked);
+        outcome.checked_frames += usize::from(!expected.is_empty());
+
+        for (index, Runner { pool, sweep, stage }) in runners.iter_mut().enumerate().rev() {
+            let agrees = pool.install(|| {
+                let found = outcome.batch[index].measure(|| scene.run_batch(sweep))?;
+                outcome.last = outcome.world[index].measure(|| stage.frame(scene.poses()))?;
+                let world_agrees = agree(stage.separations(), &expected, scene.world_tolerance());
+                Ok::<_, Failure>(world_agrees && agree(found, &expected, TOLERANCE))
+            })?;
+            if !agrees {
+                return Err(Failure::Refused(format!(
+                    "batch and scalar disagree on frame {frame}; please report this bug with the command line"
+                )));
+            }
+        }
         if progress.is_hidden() && start.elapsed() > QUIET_TIME {
             // This target draws nothing unless it is a terminal.
             progress.set_draw_target(ProgressDrawTarget::stderr());
@@ -102,6 +117,28 @@ where
     }
     progress.finish_and_clear();
     Ok(outcome)
+}
+
+/// Whether each of the `expected` lists has the pairs that were found, at the same separations.
+fn agree(
+    found: impl Iterator<Item = (Pair, f32)>,
+    expected: &[Vec<(Pair, f32)>],
+    tolerance: f32,
+) -> bool {
+    if expected.is_empty() {
+        return true;
+    }
+    let found = Vec::from_iter(found);
+    expected.iter().all(|expected| {
+        let mut both = [&found[..], expected].concat();
+        both.sort_unstable_by_key(|(pair, _)| *pair);
+        both.chunk_by(|a, b| a.0 == b.0).all(|same| match same {
+            [(_, a), (_, b)] => (a - b).abs() <= tolerance,
+            // A pair that only just touches may be found by one side alone.
+            [(_, separation)] => separation.abs() <= tolerance,
+            _ => false,
+        })
+    })
 }
 
 fn hidden_progress_bar(frames: u32) -> ProgressBar {

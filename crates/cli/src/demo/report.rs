@@ -4,21 +4,24 @@ use std::io::{self, Write};
 
 use collide8::UpdateStats;
 
-use super::race::Outcome;
+use super::race::{Outcome, Timing};
 use crate::words::{counted, milliseconds};
 
 pub fn print_times(outcome: &Outcome, output: &mut impl Write) -> io::Result<()> {
     let baseline = outcome.scalar.iter().map(|timing| timing.median()).min().unwrap_or_default();
-    writeln!(output, "{:<28} {:>14} {:>9} {:>8}", "", "median frame", "speed", "frames")?;
-    for timing in outcome.batch.iter().chain(&outcome.scalar) {
+    let row = |timing: &Timing| {
         let (time, frames) = (timing.median(), timing.frames.len());
         let speed = baseline.as_secs_f64() / time.as_secs_f64();
-        writeln!(
-            output,
-            "{:<28} {:>14} {speed:>8.1}x {frames:>8}",
-            timing.method,
-            milliseconds(time)
-        )?;
+        format!("{:<28} {:>14} {speed:>8.1}x {frames:>8}", timing.method, milliseconds(time))
+    };
+    let title = "Broad and narrow phase";
+    writeln!(output, "{title:<28} {:>14} {:>9} {:>8}", "median frame", "speed", "frames")?;
+    for timing in outcome.batch.iter().chain(&outcome.scalar) {
+        writeln!(output, "{}", row(timing))?;
+    }
+    writeln!(output, "\nA world, which also keeps the contacts and reports events")?;
+    for timing in &outcome.world {
+        writeln!(output, "{}", row(timing))?;
     }
     print_last_update(&outcome.last, output)?;
     let checked = counted(outcome.checked_frames, "frame");

@@ -35,15 +35,9 @@ where
         self.world.update_with(&UpdateOptions::default().with_clock(&|| start.elapsed()))
     }
 
-    /// Whether the world has these pairs, at these separations.
-    pub fn agrees(&self, mut expected: Vec<(Pair, f32)>, tolerance: f32) -> bool {
-        let separation =
-            |contact: ContactPair<D>| (pair_of(&contact), contact.separation().unwrap_or(f32::NAN));
-        expected.extend(self.world.contacts().map(separation));
-        expected.sort_unstable_by_key(|(pair, _)| *pair);
-        // A pair that only just touches may be found by one side alone.
-        let mut pairs = expected.chunk_by(|a, b| a.0 == b.0);
-        pairs.all(|same| (same[0].1 - same.get(1).map_or(0.0, |other| other.1)).abs() <= tolerance)
+    /// The separation of each pair that touches.
+    pub fn separations(&self) -> impl Iterator<Item = (Pair, f32)> {
+        self.world.contacts().map(|it| (pair_of(&it), it.separation().unwrap_or(f32::NAN)))
     }
 
     pub fn add_contacts(&self, picture: &mut Picture) {

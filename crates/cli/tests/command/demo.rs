@@ -21,10 +21,11 @@ fn every_scene_checks_batch_against_scalar() {
         let Outcome { code, stdout, stderr } =
             command(&format!("demo --count 500 --frames 3{options}"));
         assert_eq!((code, &*stderr), (Some(0), ""));
-        assert!(
-            stdout.contains(&format!("batch, {}, 1 thread", InstructionSet::best())),
-            "{stdout}"
-        );
+        let row =
+            |method: &str| stdout.find(method).unwrap_or_else(|| panic!("{method}: {stdout}"));
+        let [batch, world] = ["batch", "world"]
+            .map(|path| row(&format!("\n{path}, {}, 1 thread", InstructionSet::best())));
+        assert!((batch..world).contains(&row("\nscalar, uniform grid")), "{stdout}");
         assert!(stdout.contains("last update") && stdout.contains("500 colliders"), "{stdout}");
         assert!(stdout.contains("gave the same contacts"), "{stdout}");
     }
