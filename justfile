@@ -24,7 +24,7 @@ _real-data DIR:
 soak MILLIONS="100":
     cargo run --release --package collide8-tests --features soak --bin soak -- {{ quote(MILLIONS) }}
 
-# Fuzz for SECONDS each: table, query, snapshot, hull and world, or those named. Needs nightly Rust and cargo-fuzz.
+# Fuzz for SECONDS each: table, mesh, query, snapshot, hull and world, or those named. Needs nightly Rust and cargo-fuzz.
 [positional-arguments]
 fuzz SECONDS="600" *targets:
     bash fuzz/run.sh "$@"
