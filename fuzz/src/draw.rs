@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Ball, Capsule, Chain, Child, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, Pose, Shape,
-    Triangle, TriangleMesh,
+    Ball, Capsule, Chain, Child, Compound, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull,
+    Pose, Shape, Triangle, TriangleMesh,
 };
 
 /// The bytes that are left. Past their end, all are zero.

@@ -35,7 +35,7 @@ pub fn mesh(bytes: &[u8]) {
     let counts = [Format::Obj, Format::Stl]
         .map(|format| format.parse(bytes).ok().map(|model| model.triangles().count()));
     if let Ok(mesh) = mesh::parse(bytes) {
-        assert!(counts.contains(&Some(mesh.triangle_count())), "the mesh has other triangles");
+        assert!(counts.contains(&Some(mesh.indices().len())), "the mesh has other triangles");
     }
 }
 

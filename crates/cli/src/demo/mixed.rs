@@ -4,12 +4,10 @@ use std::array::from_fn;
 
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
-    Ball, BatchError, Capsule, Colliders, Cuboid, Hull, Pair, Polygon, Pose, Shape, SweepAndPrune,
-    Triangle,
+    Ball, BatchError, Capsule, Colliders, Cuboid, Hull, Pair, Pose, Shape, SweepAndPrune, Triangle,
 };
 use rand::{Rng, RngExt};
 
-use super::picture::{Outline, Picture};
 use super::scene::{Reference, Scene, Separations};
 use super::swarm::Swarm;
 
@@ -33,67 +31,31 @@ impl Turning<3> for Pose<3> {
     }
 }
 
-/// A shape's core and radius, to draw it by.
-struct Sketch<const D: usize> {
-    points: Vec<[f32; D]>,
-    radius: f32,
-}
-
-impl<const D: usize> Sketch<D> {
-    fn outline(&self, pose: &Pose<D>) -> Outline {
-        let seen = self
-            .points
-            .iter()
-            .map(|&point| pose.transform_point(point))
-            .map(|point| [point[0], point[1]]);
-        match *seen.collect::<Vec<_>>() {
-            [center] => Outline::Circle { center, radius: self.radius },
-            [start, end] => Outline::Capsule { ends: [start, end], radius: self.radius },
-            ref points => Outline::Polygon(
-                Polygon::new(points.iter().copied())
-                    .expect("the points are finite")
-                    .vertices()
-                    .to_vec(),
-            ),
-        }
-    }
-}
-
-fn random_shape<const D: usize>(kind: usize, random: &mut impl Rng) -> (Shape<D>, Sketch<D>) {
+fn random_shape<const D: usize>(kind: usize, random: &mut impl Rng) -> Shape<D> {
     let size: [f32; D] = from_fn(|_| random.random_range(0.3..0.65));
     let mut on_surface = || {
         let direction: [f32; D] = from_fn(|_| random.random_range(-1.0..1.0));
         let length = direction.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
         from_fn(|k| (size[k] + 0.1) * direction[k] / length)
     };
-    let (shape, points, radius) = match kind % 5 {
-        0 => (Ball::from_radius(size[0]).into(), vec![[0.0; D]], size[0]),
-        1 => {
-            let capsule = Capsule::upright(size[0], 0.5 * size[1]);
-            (capsule.into(), capsule.ends().to_vec(), capsule.radius())
-        }
-        2 => {
-            let corner =
-                |index: usize| from_fn(|k| if index >> k & 1 == 1 { size[k] } else { -size[k] });
-            (Cuboid::new(size).into(), (0..1 << D).map(corner).collect(), 0.0)
-        }
+    match kind % 5 {
+        0 => Ball::from_radius(size[0]).into(),
+        1 => Capsule::upright(size[0], 0.5 * size[1]).into(),
+        2 => Cuboid::new(size).into(),
         3 => {
             let corner = |x: f32, y: f32| from_fn(|k| [x * size[0], y * size[1], 0.0][k]);
-            let triangle = Triangle::new(corner(-1.2, -0.8), corner(1.2, -0.8), corner(0.0, 1.4));
-            (triangle.into(), triangle.vertices().to_vec(), 0.0)
+            Triangle::new(corner(-1.2, -0.8), corner(1.2, -0.8), corner(0.0, 1.4)).into()
         }
         _ => {
             let points: Vec<[f32; D]> = (0..4 * D).map(|_| on_surface()).collect();
-            (Hull::new(points.iter().copied()).expect("the points are finite").into(), points, 0.0)
+            Hull::new(points).expect("the points are finite").into()
         }
-    };
-    (shape, Sketch { points, radius })
+    }
 }
 
 pub struct Mixed<const D: usize> {
     swarm: Swarm<D>,
     shapes: Vec<Shape<D>>,
-    sketches: Vec<Sketch<D>>,
     shape_indices: Vec<u32>,
     axes: Vec<[f32; 3]>,
     frame: u32,
@@ -102,11 +64,10 @@ pub struct Mixed<const D: usize> {
 
 impl<const D: usize> Mixed<D> {
     pub fn new(count: usize, random: &mut impl Rng) -> Self {
-        let (shapes, sketches) = (0..POOL).map(|kind| random_shape(kind, random)).unzip();
+        let shapes = (0..POOL).map(|kind| random_shape(kind, random)).collect();
         Self {
             swarm: Swarm::new(count, random),
             shapes,
-            sketches,
             shape_indices: (0..count).map(|_| random.random_range(0..POOL as u32)).collect(),
             axes: (0..count).map(|_| from_fn(|_| random.random_range(-1.0..1.0))).collect(),
             frame: 0,
@@ -168,10 +129,7 @@ where
         })))
     }
 
-    fn draw(&self) -> Picture {
-        let placed = self.shape_indices.iter().zip(&self.poses);
-        let outlines =
-            placed.map(|(&index, pose)| self.sketches[index as usize].outline(pose)).collect();
-        Picture::new(self.swarm.room, outlines)
+    fn room(&self) -> [f32; D] {
+        self.swarm.room
     }
 }

@@ -23,6 +23,7 @@ use crate::failure::Failure;
 use crate::threads::{self, Threads};
 use crate::words::counted;
 use mixed::{Mixed, Turning};
+use picture::Picture;
 use primitives::Primitives;
 use race::{Runner, race};
 use report::print_times;
@@ -99,7 +100,7 @@ where
 
     let outcome = race(&mut *scene, arguments.frames, &mut runners, references)?;
     if let Some((path, mut file)) = svg {
-        let mut picture = scene.draw();
+        let mut picture = Picture::of(&*scene);
         runners[0].stage.add_contacts(&mut picture);
         picture.write(&mut file).map_err(|error| unwritable(path, &error))?;
     }

@@ -1,10 +1,13 @@
 //! Drawing shapes and their contacts as SVG. A 3D scene is seen along z.
 
+use std::array::from_fn;
 use std::io::{self, Write};
 
-use collide8::Pair;
+use collide8::{Hull, Pair, Pose, Shape, ShapeKind};
 use svg::node::element::{Circle, Group, Path, Polygon, Rectangle, Title};
 use svg::{Document, Node};
+
+use super::scene::Scene;
 
 /// Shapes that touch, directly or through others, share one of these colours.
 const PALETTE: [&str; 6] = ["#38bdf8", "#2dd4bf", "#a78bfa", "#f472b6", "#fb923c", "#a3e635"];
@@ -16,10 +19,29 @@ const CONTACT: &str = "#fef9c3";
 const SCALE: f32 = 100.0;
 const MARGIN: f32 = 1.0;
 
-pub enum Outline {
-    Circle { center: [f32; 2], radius: f32 },
-    Polygon(Vec<[f32; 2]>),
-    Capsule { ends: [[f32; 2]; 2], radius: f32 },
+/// The convex hull of some points, grown by a radius. Only one or two points have a radius here.
+struct Outline {
+    points: Vec<[f32; 2]>,
+    radius: f32,
+}
+
+impl Outline {
+    fn of<const D: usize>(shape: &Shape<D>, pose: &Pose<D>) -> Self {
+        let (core, radius) = match shape.kind() {
+            ShapeKind::Ball(ball) => (vec![ball.center()], ball.radius()),
+            ShapeKind::Capsule(capsule) => (capsule.ends().to_vec(), capsule.radius()),
+            ShapeKind::Cuboid(cuboid) => {
+                let sign = |bits: usize, k: usize| if bits >> k & 1 == 1 { 1.0 } else { -1.0 };
+                let corner = |bits| from_fn(|k| sign(bits, k) * cuboid.half_extents()[k]);
+                ((0..1 << D).map(corner).collect(), 0.0)
+            }
+            ShapeKind::Triangle(triangle) => (triangle.vertices().to_vec(), 0.0),
+            ShapeKind::Hull(hull) => (hull.vertices().to_vec(), 0.0),
+            _ => unreachable!("no scene has another kind of shape"),
+        };
+        let placed = core.into_iter().map(|point| pose.transform_point(point));
+        Self { points: placed.map(|point| [point[0], point[1]]).collect(), radius }
+    }
 }
 
 pub struct Picture {
@@ -30,8 +52,11 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new<const D: usize>(room: [f32; D], outlines: Vec<Outline>) -> Self {
-        Self { room: [room[0], room[1]], outlines, contacts: Vec::new() }
+    /// The shapes, without contacts.
+    pub fn of<const D: usize>(scene: &dyn Scene<D>) -> Self {
+        let outline = |(index, pose)| Outline::of(&scene.shape(index), pose);
+        let outlines = scene.poses().iter().enumerate().map(outline).collect();
+        Self { room: [scene.room()[0], scene.room()[1]], outlines, contacts: Vec::new() }
     }
 
     pub fn add_contact<const D: usize>(&mut self, pair: Pair, point: [f32; D], normal: [f32; D]) {
@@ -66,22 +91,21 @@ impl Picture {
     }
 
     fn node(&self, outline: &Outline) -> Box<dyn Node> {
-        match outline {
-            Outline::Circle { center, radius } => {
-                circle(self.place(*center), (SCALE * radius).round()).into()
-            }
-            Outline::Capsule { ends, radius } => {
-                let [[x, y], [end_x, end_y]] = ends.map(|end| self.place(end));
-                let (length, radius) =
-                    ((end_x - x).hypot(end_y - y).round(), (SCALE * radius).round());
+        let radius = (SCALE * outline.radius).round();
+        match outline.points[..] {
+            [center] => circle(self.place(center), radius).into(),
+            [start, end] => {
+                let [[x, y], [end_x, end_y]] = [start, end].map(|point| self.place(point));
+                let length = (end_x - x).hypot(end_y - y).round();
                 let degrees = (end_y - y).atan2(end_x - x).to_degrees();
                 let placed = Rectangle::new().set("x", x - radius).set("y", y - radius);
                 let sized = placed.set("width", length + 2.0 * radius).set("height", 2.0 * radius);
                 let turn = format!("rotate({degrees:.1} {x} {y})");
                 sized.set("rx", radius).set("transform", turn).into()
             }
-            Outline::Polygon(corners) => {
-                let points = corners.iter().flat_map(|&corner| self.place(corner));
+            ref points => {
+                let hull = Hull::<2>::new(points.iter().copied()).expect("the points are finite");
+                let points = hull.vertices().iter().flat_map(|&corner| self.place(corner));
                 Polygon::new().set("points", Vec::from_iter(points)).into()
             }
         }

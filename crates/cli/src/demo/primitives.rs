@@ -8,7 +8,6 @@ use collide8::{
 };
 use rand::{Rng, RngExt};
 
-use super::picture::{Outline, Picture};
 use super::scene::{Reference, Scene, Separations, TOLERANCE};
 use super::swarm::Swarm;
 use crate::words::ball_noun;
@@ -23,7 +22,6 @@ pub trait Body<const D: usize>: Primitive<D> + Sync {
     fn shape(half_extents: [f32; D]) -> Shape<D>;
     fn aabb(&self) -> Aabb<D>;
     fn contact(&self, other: &Self) -> Option<Contact<D>>;
-    fn outline(&self) -> Outline;
 }
 
 impl<const D: usize> Body<D> for Ball<D> {
@@ -48,10 +46,6 @@ impl<const D: usize> Body<D> for Ball<D> {
     fn contact(&self, other: &Self) -> Option<Contact<D>> {
         ball::contact(self, other)
     }
-
-    fn outline(&self) -> Outline {
-        Outline::Circle { center: [self.center()[0], self.center()[1]], radius: self.radius() }
-    }
 }
 
 impl<const D: usize> Body<D> for Aabb<D> {
@@ -75,16 +69,6 @@ impl<const D: usize> Body<D> for Aabb<D> {
 
     fn contact(&self, other: &Self) -> Option<Contact<D>> {
         aabb::contact(self, other)
-    }
-
-    fn outline(&self) -> Outline {
-        let (min, max) = (self.min(), self.max());
-        Outline::Polygon(vec![
-            [min[0], min[1]],
-            [max[0], min[1]],
-            [max[0], max[1]],
-            [min[0], max[1]],
-        ])
     }
 }
 
@@ -146,7 +130,7 @@ impl<S: Body<D>, const D: usize> Scene<D> for Primitives<S, D> {
         TOLERANCE + if S::ROUNDS { f32::EPSILON * self.swarm.room[0] } else { 0.0 }
     }
 
-    fn draw(&self) -> Picture {
-        Picture::new(self.swarm.room, self.shapes.iter().map(S::outline).collect())
+    fn room(&self) -> [f32; D] {
+        self.swarm.room
     }
 }

@@ -3,8 +3,6 @@
 use collide8::scalar::broad::{one_axis_sweep, uniform_grid};
 use collide8::{Aabb, BatchError, Pair, Pose, Shape, SweepAndPrune};
 
-use super::picture::Picture;
-
 /// How far two ways may differ on a separation: 8 epsilons of a pair's size, which here is under 2.
 pub const TOLERANCE: f32 = 16.0 * f32::EPSILON;
 
@@ -52,6 +50,6 @@ pub trait Scene<const D: usize>: Sync {
         TOLERANCE
     }
 
-    /// The shapes, without contacts.
-    fn draw(&self) -> Picture;
+    /// The size of the room that the shapes move in.
+    fn room(&self) -> [f32; D];
 }
