@@ -3,16 +3,17 @@
 use std::array::from_fn;
 
 use collide8::scalar::{aabb, ball};
-use collide8::{Aabb, Ball, Contact, Cuboid, Pair, Pose, Shape};
+use collide8::{
+    Aabb, Ball, BatchError, Contact, Cuboid, Pair, Pose, Primitive, Shape, SweepAndPrune,
+};
 use rand::{Rng, RngExt};
 
-use super::picture::{Outline, Picture};
-use super::scene::{Reference, Scene};
+use super::scene::{Reference, Scene, Separations, TOLERANCE};
 use super::swarm::Swarm;
 use crate::words::ball_noun;
 
 /// A shape that does not turn.
-pub trait Body<const D: usize> {
+pub trait Body<const D: usize>: Primitive<D> + Sync {
     /// Whether it rounds its sides to where it is, as a world does not.
     const ROUNDS: bool;
 
@@ -21,7 +22,6 @@ pub trait Body<const D: usize> {
     fn shape(half_extents: [f32; D]) -> Shape<D>;
     fn aabb(&self) -> Aabb<D>;
     fn contact(&self, other: &Self) -> Option<Contact<D>>;
-    fn outline(&self) -> Outline;
 }
 
 impl<const D: usize> Body<D> for Ball<D> {
@@ -46,10 +46,6 @@ impl<const D: usize> Body<D> for Ball<D> {
     fn contact(&self, other: &Self) -> Option<Contact<D>> {
         ball::contact(self, other)
     }
-
-    fn outline(&self) -> Outline {
-        Outline::Circle { center: [self.center()[0], self.center()[1]], radius: self.radius() }
-    }
 }
 
 impl<const D: usize> Body<D> for Aabb<D> {
@@ -73,16 +69,6 @@ impl<const D: usize> Body<D> for Aabb<D> {
 
     fn contact(&self, other: &Self) -> Option<Contact<D>> {
         aabb::contact(self, other)
-    }
-
-    fn outline(&self) -> Outline {
-        let (min, max) = (self.min(), self.max());
-        Outline::Polygon(vec![
-            [min[0], min[1]],
-            [max[0], min[1]],
-            [max[0], max[1]],
-            [min[0], max[1]],
-        ])
     }
 }
 
@@ -132,11 +118,19 @@ impl<S: Body<D>, const D: usize> Scene<D> for Primitives<S, D> {
         reference.pairs(&bounds).into_iter().filter_map(contact).collect()
     }
 
-    fn tolerance(&self) -> f32 {
-        f32::EPSILON * (16.0 + if S::ROUNDS { self.swarm.room[0] } else { 0.0 })
+    fn run_batch<'a>(
+        &self,
+        sweep: &'a mut SweepAndPrune<D>,
+    ) -> Result<Separations<'a>, BatchError> {
+        let contacts = sweep.contacts(&self.shapes)?;
+        Ok(Box::new(contacts.iter().map(|(pair, contact)| (pair, contact.separation()))))
     }
 
-    fn draw(&self) -> Picture {
-        Picture::new(self.swarm.room, self.shapes.iter().map(S::outline).collect())
+    fn world_tolerance(&self) -> f32 {
+        TOLERANCE + if S::ROUNDS { f32::EPSILON * self.swarm.room[0] } else { 0.0 }
+    }
+
+    fn room(&self) -> [f32; D] {
+        self.swarm.room
     }
 }
