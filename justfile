@@ -41,6 +41,12 @@ example NAME *arguments:
 engine NAME *arguments:
     shift; cargo run --release --manifest-path {{ quote(justfile_directory() / "examples/engines/Cargo.toml") }} --bin {{ quote(NAME) }} -- "$@"
 
+# Open the testbed, perhaps on an OBJ or STL level, a snapshot, or a line of `collide8 query`.
+[no-cd]
+[positional-arguments]
+testbed *arguments:
+    cargo run --release --manifest-path {{ quote(justfile_directory() / "examples/engines/Cargo.toml") }} --bin testbed -- "$@"
+
 # Test and lint those examples, and the conversions of glam and nalgebra.
 engines:
     cd examples/engines && cargo test && cargo fmt --check && cargo clippy --all-targets -- -D warnings
