@@ -8,7 +8,8 @@ const SPREAD: f32 = 0.36;
 const DEPTHS: [f32; 2] = [0.05, 50.0];
 const RADIANS_A_PIXEL: f32 = 0.008;
 const MAX_PITCH: f32 = 1.55;
-const REACHES: [f32; 2] = [1e-12, 1e18];
+/// The least and the most that the camera zooms to.
+pub const REACHES: [f32; 2] = [1e-12, 1e18];
 
 /// The points that fall on one pixel.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +56,10 @@ impl Camera {
 
     pub fn distance(&self) -> f32 {
         self.reach / SPREAD
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.target + self.rotation() * Vec3::Z * self.distance()
     }
 
     /// The length of a pixel at the target.

@@ -13,8 +13,6 @@ const SIDES: [u16; 2] = [64, 24];
 const COARSE_SIDES: [u16; 2] = [16, 12];
 /// Faces of a curved shape whose normals have a smaller cosine meet at a visible edge.
 const CREASE: f32 = 0.8;
-/// Beyond this, the edges of a mesh would hide its faces.
-const MAX_OUTLINED_TRIANGLES: usize = 20_000;
 /// How much of a half-space is drawn, each way from its origin.
 const HALF_SPACE_REACH: [f32; 2] = [100.0, 4.0];
 
@@ -28,8 +26,8 @@ pub struct Corner {
 pub struct Model {
     pub triangles: Vec<[Corner; 3]>,
     pub edges: Vec<[Vec3; 2]>,
-    /// A surface, whose back may be seen.
-    pub has_two_sides: bool,
+    /// A mesh or a height field. Its back may be seen, and its edges are the sides of its triangles.
+    pub is_surface: bool,
     /// Of its circles.
     sides: u16,
 }
@@ -138,13 +136,13 @@ impl Model {
     }
 
     fn add_convex<const D: usize>(&mut self, points: Vec<Vec3>, is_curved: bool) -> Outcome<()> {
-        if D == 2 {
-            let polygon = Polygon::new(points.into_iter().map(Vec3::truncate))?;
+        let too_large = |cause| format!("a shape is too large to draw: {cause}");
+if D == 2 { let polygon = Polygon::new(points.into_iter().map(Vec3::truncate)).map_err(too_large)?;
             let ring: Vec<_> = polygon.vertices().iter().copied().map(lift).collect();
             self.add_face(&ring, Vec3::Z);
             self.add_ring(&ring);
         } else {
-            self.add_polyhedron(&Hull::new(points)?, is_curved);
+            self.add_polyhedron(&Hull::new(points).map_err(too_large)?, is_curved);
         }
         Ok(())
     }
@@ -178,13 +176,9 @@ impl Model {
     }
 
     fn add_surface(&mut self, triangles: impl Iterator<Item = [Vec3; 3]>) {
-        self.has_two_sides = true;
+        self.is_surface = true;
         for [a, b, c] in triangles {
             self.add_face(&[a, b, c], (b - a).cross(c - a).normalize_or_zero());
-        }
-        if self.triangles.len() <= MAX_OUTLINED_TRIANGLES {
-            let sides = |[a, b, c]: [Vec3; 3]| [[a, b], [b, c], [c, a]];
-            self.edges.extend(self.triangles.iter().flat_map(|it| sides(it.map(|it| it.point))));
         }
     }
 

@@ -8,7 +8,7 @@ use macroquad::color::Color;
 use macroquad::math::Vec3;
 
 use crate::Outcome;
-use crate::camera::{Camera, Sight};
+use crate::camera::{Camera, REACHES, Sight};
 use crate::kinds::{Figure, center_of};
 use crate::model::Model;
 use crate::picture::{Picture, Solid};
@@ -137,8 +137,8 @@ where
         }
         let low = corners.iter().copied().fold(Vec3::MAX, Vec3::min);
         let high = corners.iter().copied().fold(Vec3::MIN, Vec3::max);
-        let reach = 0.6 * (high - low).max_element() * if D == 2 { 1.0 } else { 1.25 };
-        Ok(Camera::new::<D>((low + high) * 0.5, if reach > 0.0 { reach } else { 4.0 }))
+        let reach = 0.6 * (high - low).max_element() * if D == 2 { 1.0 } else { 1.1 };
+        Ok(Camera::new::<D>((low + high) * 0.5, if reach > REACHES[0] { reach } else { 4.0 }))
     }
 
     /// The finite ones.

@@ -15,6 +15,8 @@ use crate::timing::{Method, Timing};
 
 /// A slow machine gets slow motion, and not ever longer frames.
 const MAX_STEPS_A_FRAME: f32 = 3.0;
+/// How quickly the camera closes on the player, in shares of the way a second.
+const FOLLOWING: f32 = 4.0;
 
 #[derive(Clone, Debug)]
 pub enum Command {
@@ -52,13 +54,15 @@ impl Command {
     }
 }
 
-/// Which marks are drawn.
+/// What is drawn.
 #[derive(Clone, Copy)]
 pub struct Layers {
     pub points: bool,
     pub normals: bool,
     pub ids: bool,
     pub bounds: bool,
+    /// The backs of the triangles of meshes and height fields.
+    pub backs: bool,
 }
 
 pub struct Testbed {
@@ -91,7 +95,7 @@ impl Testbed {
             title: preset.name().into(),
             preset,
             document: None,
-            layers: Layers { points: true, normals: true, ids: true, bounds: false },
+            layers: Layers { points: true, normals: true, ids: true, bounds: false, backs: true },
             timing: Timing::default(),
             is_paused: false,
             picture: Picture::default(),
@@ -130,6 +134,9 @@ impl Testbed {
         let right = self.camera.rotation() * Vec3::X;
         let ahead = if self.camera.is_flat { Vec3::ZERO } else { Vec3::Y.cross(right) };
         let walk = (right * walk.x + ahead * walk.y).normalize_or_zero();
+        if let Some(focus) = self.scene.focus().filter(|_| walk != Vec3::ZERO) {
+            self.camera.target = self.camera.target.lerp(focus, (FOLLOWING * seconds).min(1.0));
+        }
         self.time_left = (self.time_left + seconds).min(MAX_STEPS_A_FRAME * STEP);
         while self.time_left >= STEP {
             self.time_left -= STEP;
@@ -160,7 +167,11 @@ impl Testbed {
             },
             Command::Choose { choice, option } => {
                 self.drag = None;
+                let was_inside = self.scene.is_seen_from_inside();
                 self.scene.choose(choice, option)?;
+                if self.scene.is_seen_from_inside() != was_inside {
+                    self.layers.backs = was_inside;
+                }
                 self.timing.clear();
                 self.refresh();
             }
@@ -217,7 +228,7 @@ impl Testbed {
         let viewport = self.camera.viewport;
         self.camera = scene.camera()?;
         self.camera.viewport = viewport;
-        self.layers.ids = !scene.is_crowded();
+        (self.layers.ids, self.layers.backs) = (!scene.is_crowded(), !scene.is_seen_from_inside());
         (self.scene, self.title, self.drag) = (scene, title, None);
         self.timing.clear();
         self.refresh();

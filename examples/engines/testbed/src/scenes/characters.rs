@@ -3,7 +3,7 @@
 use std::convert::identity;
 use std::f32::consts::TAU;
 
-use collide8::{Capsule, Character, CharacterOptions, Dim, Identity, Movement, Ray, TriangleMesh};
+use collide8::{Capsule, Character, CharacterOptions, Dim, Identity, Movement, Pose, TriangleMesh};
 use macroquad::math::{Vec3, vec3};
 use macroquad::rand::RandGenerator;
 
@@ -28,9 +28,9 @@ const GRAVITY: f32 = 20.0;
 const JUMP_SPEED: f32 = 8.5;
 const PLAYER_SPEED: f32 = 6.0;
 const CROWD_SPEED: f32 = 2.5;
-/// The cosine of a slope that is safe to start on.
-const LEVEL_GROUND: f32 = 0.8;
-const TRIES_FOR_GROUND: usize = 200;
+/// How far over a floor a character starts.
+const DROP: f32 = 0.3;
+const TRIES_FOR_ROOM: usize = 50;
 /// How far under the level a character falls before it starts again.
 const FALL: f32 = 10.0;
 
@@ -103,29 +103,19 @@ where
         Ok(())
     }
 
-    /// A place on level ground, or over the middle if there seems to be none.
+    /// Over a floor, and clear of all else if such a place is soon found.
     fn start(&self) -> Outcome<Placement> {
-        let [low, high] = self.course.region;
-        let (query, down) = (self.course.objects.world.query(), Vec3::Y * (low.y - high.y));
-        let clearance = Vec3::Y * (HALF_HEIGHT + RADIUS + 0.3);
-        for _ in 0..TRIES_FOR_GROUND {
-            let top = vec3(
-                self.random.gen_range(low.x, high.x),
-                high.y,
-                self.random.gen_range(low.z, high.z),
-            );
-            let hit = query.cast_ray(&Ray::new(lower::<D>(top), lower::<D>(down)))?;
-            let hit = hit.filter(|hit| !self.is_walker(hit.user_data()));
-            if let Some(hit) = hit.filter(|hit| hit.normal().is_some_and(|it| it[1] > LEVEL_GROUND))
-            {
-                return Ok((lift(hit.point()) + clearance).into());
+        let over_a_floor =
+            || self.course.floors.any_point(&self.random) + Vec3::Y * (HALF_HEIGHT + RADIUS + DROP);
+        let (query, shape) =
+            (self.course.objects.world.query(), Capsule::upright(HALF_HEIGHT, RADIUS));
+        for _ in 0..TRIES_FOR_ROOM {
+            let place = over_a_floor();
+            if !query.overlap_shape_any(shape, &Pose::at(lower::<D>(place)))? {
+                return Ok(place.into());
             }
         }
-        Ok(((low + high - down) * 0.5 + clearance).into())
-    }
-
-    fn is_walker(&self, object: u64) -> bool {
-        self.walkers.first().is_some_and(|first| object >= first.object as u64)
+        Ok(over_a_floor().into())
     }
 
     fn any_heading(&self) -> Vec3 {
@@ -177,7 +167,7 @@ where
         let (object, pose) = (walker.object, movement.pose());
         self.characters[number].apply(&movement);
         walker.last_move = Some(movement);
-        if pose.position()[1] < self.course.region[0].y - FALL {
+        if pose.position()[1] < self.course.bottom - FALL {
             return self.place(object, self.start()?);
         }
         self.course.objects.set_pose(object, pose)
@@ -198,6 +188,14 @@ where
 
     fn is_crowded(&self) -> bool {
         true
+    }
+
+    fn is_seen_from_inside(&self) -> bool {
+        self.course.has_fronts_up
+    }
+
+    fn focus(&self) -> Option<Vec3> {
+        self.file.as_ref().map(|_| lift(self.characters[PLAYER].pose().position()))
     }
 
     fn choices(&self) -> Vec<Choice> {

@@ -1,8 +1,12 @@
 //! The levels that characters walk on: one that is built in, and any mesh.
 
+use std::f32::consts::FRAC_PI_2;
+use std::ops::Range;
+
 use collide8::{Collider, Dim, Hull, Shape, TriangleMesh};
 use macroquad::math::{Quat, Vec3, vec3};
 
+use super::floors::Floors;
 use crate::Outcome;
 use crate::camera::Camera;
 use crate::kinds::Figure;
@@ -11,14 +15,17 @@ use crate::palette::{LEVEL, RED, TEAL, VIOLET, mix};
 use crate::space::{Placement, Space, lift, lower};
 
 /// A mesh whose longest side is in this range is taken to be in metres.
-const WALKABLE_SIZES: std::ops::Range<f32> = 8.0..500.0;
+const WALKABLE_SIZES: Range<f32> = 8.0..500.0;
 /// The longest side that any other is scaled to.
 const USUAL_SIZE: f32 = 40.0;
 
 pub struct Course<const D: usize> {
     pub objects: Objects<D>,
-    /// The corners of the box that characters are dropped in, from its top.
-    pub region: [Vec3; 2],
+    pub floors: Floors,
+    /// Whether the floors are the fronts of a mesh, which may have a ceiling over them.
+    pub has_fronts_up: bool,
+    /// The height of its lowest point.
+    pub bottom: f32,
     /// An object that goes up and down from here.
     pub lift: Option<(usize, Placement)>,
     pub camera: Camera,
@@ -68,13 +75,21 @@ where
     let platform =
         objects.add(&platform, rest, VIOLET, |it| it.fixed().one_way(lower::<D>(Vec3::Y)))?;
 
-    let region = [vec3(-13.0, -1.0, -13.0), vec3(10.0, 8.0, 13.0)];
+    let floors = Floors::over(vec3(-13.0, 0.0, -13.0), vec3(10.0, 3.7, 13.0));
     let camera = if D == 2 {
         Camera::new::<D>(Vec3::Y * 3.0, 15.5)
     } else {
         Camera::new::<D>(Vec3::ZERO, 18.5)
     };
-    Ok(Course { objects, region, lift: Some((platform, rest)), camera, notes: Vec::new() })
+    Ok(Course {
+        objects,
+        floors,
+        has_fronts_up: false,
+        bottom: -1.0,
+        lift: Some((platform, rest)),
+        camera,
+        notes: Vec::new(),
+    })
 }
 
 pub fn of_mesh(mesh: &TriangleMesh, is_z_up: bool) -> Outcome<Course<3>> {
@@ -82,18 +97,22 @@ pub fn of_mesh(mesh: &TriangleMesh, is_z_up: bool) -> Outcome<Course<3>> {
     let scale = if WALKABLE_SIZES.contains(&size) || size == 0.0 { 1.0 } else { USUAL_SIZE / size };
     let figure = Figure::new(Shape::from(mesh.clone().with_scale([scale; 3])?))?;
     // A level far from the origin is brought to it, where a character's skin is not lost in rounding.
-    let turn = Quat::from_rotation_x(if is_z_up { -std::f32::consts::FRAC_PI_2 } else { 0.0 });
+    let turn = Quat::from_rotation_x(if is_z_up { -FRAC_PI_2 } else { 0.0 });
     let center = Vec3::from(mesh.local_bounds().center()) * scale;
     let at = Placement::from(-center).turned_about(Vec3::ZERO, turn);
 
     let mut objects = Objects::default();
     objects.add(&figure, at, LEVEL, Collider::fixed)?;
     objects.list[0].is_scenery = true;
-    let bounds = figure.shape.bounds(&Dim::<3>::pose(at)).grown(0.01);
+    let bounds = figure.shape.bounds(&Dim::<3>::pose(at));
+    let [low, high] = [bounds.min(), bounds.max()].map(lift);
+    let triangles = figure.model.triangles.iter();
+    let floors = Floors::among(triangles.map(|corners| corners.map(|it| at.transform(it.point))));
+    let (has_fronts_up, floors) = (floors.is_some(), floors.unwrap_or(Floors::over(low, high)));
     let notes = vec![
         ("triangles".into(), mesh.triangle_count().to_string()),
         ("scale".into(), format!("{scale:.4}")),
     ];
-    let (region, camera) = ([bounds.min(), bounds.max()].map(lift), objects.camera()?);
-    Ok(Course { objects, region, lift: None, camera, notes })
+    let camera = objects.camera()?;
+    Ok(Course { objects, floors, has_fronts_up, bottom: low.y, lift: None, camera, notes })
 }

@@ -107,7 +107,7 @@ where
 
     fn camera(&self) -> Outcome<Camera> {
         Ok(if D == 2 {
-            Camera::new::<D>(Vec3::Y * 6.0, 11.0)
+            Camera::new::<D>(Vec3::Y * 6.0, 14.0)
         } else {
             Camera::new::<D>(Vec3::Y * 1.5, 7.0)
         })

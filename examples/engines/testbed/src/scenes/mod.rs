@@ -3,6 +3,7 @@
 mod answers;
 pub mod characters;
 mod course;
+mod floors;
 mod heap;
 pub mod query;
 pub mod snapshot;
@@ -49,6 +50,16 @@ pub trait Scene {
     /// Whether there are so many contacts that their ids would hide them.
     fn is_crowded(&self) -> bool {
         false
+    }
+
+    /// Whether the backs of triangles would hide what is inside.
+    fn is_seen_from_inside(&self) -> bool {
+        false
+    }
+
+    /// What the camera follows while the player walks.
+    fn focus(&self) -> Option<Vec3> {
+        None
     }
 
     fn choices(&self) -> Vec<Choice> {

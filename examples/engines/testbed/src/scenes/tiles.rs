@@ -102,7 +102,7 @@ where
     }
 
     fn camera(&self) -> Outcome<Camera> {
-        Ok(Camera::new::<D>(vec3(8.5, 4.3, 0.0), 10.0))
+        Ok(Camera::new::<D>(vec3(8.5, 4.3, 0.0), if D == 2 { 10.0 } else { 11.0 }))
     }
 
     fn choices(&self) -> Vec<Choice> {

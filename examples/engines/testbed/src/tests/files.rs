@@ -33,11 +33,11 @@ impl Drop for File {
 
 /// A level is moved to the origin, and a character's centre is 0.86 over it.
 #[track_caller]
-fn assert_stands(testbed: &mut Testbed) {
+fn assert_stands(testbed: &mut Testbed, floor: f32) {
     testbed.choose("Characters", "1");
     testbed.play(30, Vec2::ZERO);
     assert_eq!(testbed.answer("on the ground"), "1 of 1");
-    assert!((testbed.numbers("player")[1] - 0.86).abs() < 2e-3);
+    assert!((testbed.numbers("player")[1] - floor - 0.86).abs() < 2e-3);
 }
 
 #[test]
@@ -46,7 +46,20 @@ fn characters_stand_on_an_obj_level() {
     let mut testbed = File::new("floor.obj", floor).open();
     testbed.expect("triangles", &[2.0]);
     testbed.expect("scale", &[1.0]);
-    assert_stands(&mut testbed);
+    assert_stands(&mut testbed, 0.0);
+}
+
+#[test]
+fn characters_start_inside_a_room_and_on_a_floor_that_is_wound_the_wrong_way() {
+    let corners = |y: u8| format!("v 0 {y} 0\nv 0 {y} 20\nv 20 {y} 20\nv 20 {y} 0\n");
+    let room = corners(0) + &corners(6) + "f 1 2 3 4\nf 8 7 6 5\n";
+    let mut testbed = File::new("room.obj", room).open();
+    assert!(!testbed.layers.backs);
+    assert_stands(&mut testbed, -3.0);
+
+    let mut testbed = File::new("flipped.obj", corners(0) + "f 4 3 2 1\n").open();
+    assert!(testbed.layers.backs);
+    assert_stands(&mut testbed, 0.0);
 }
 
 #[test]
@@ -56,7 +69,7 @@ fn an_stl_level_in_millimetres_with_z_up_is_scaled_and_turned() {
     let mut testbed = File::new("plate.stl", facet).open();
     testbed.expect("scale", &[0.01]);
     testbed.choose("Up in the file", "z");
-    assert_stands(&mut testbed);
+    assert_stands(&mut testbed, 0.0);
 }
 
 #[test]
@@ -145,6 +158,21 @@ fn a_bad_file_is_a_message_and_the_scene_stays() {
     }
     refuses(env::temp_dir(), "not a file");
     refuses("no-such-level.obj".into(), "os error");
+}
+
+#[test]
+fn levels_of_extreme_sizes_open() {
+    let levels = [
+        ("point.obj", "v 1 1 1\nf 1 1 1\n"),
+        ("vast.obj", "v -1e18 0 0\nv 0 0 1e18\nv 1e18 0 0\nf 1 2 3\n"),
+        ("tiny.obj", "v 0 0 0\nv 0 0 1e-12\nv 1e-12 0 0\nf 1 2 3\n"),
+        ("far.obj", "v 5e6 0 0\nv 5e6 0 30\nv 5000030 0 0\nf 1 2 3\n"),
+    ];
+    for (name, level) in levels {
+        let mut testbed = File::new(name, level).open();
+        testbed.play(3, Vec2::X);
+        assert!(testbed.camera.project(testbed.position(1)).is_some(), "{name}");
+    }
 }
 
 #[test]

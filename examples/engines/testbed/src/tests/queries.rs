@@ -3,6 +3,7 @@ use std::f32::consts::SQRT_2;
 use macroquad::math::{Quat, Vec2, Vec3, vec2, vec3};
 
 use crate::drag::Button;
+use crate::palette::GREEN;
 use crate::picture::Mark;
 use crate::scenes::Preset;
 use crate::scenes::query::Query;
@@ -81,8 +82,8 @@ fn a_drag_in_3d_keeps_the_shape_under_the_pointer() {
 fn a_right_drag_turns_a_shape() {
     let mut testbed = square_and_ball("distance", 3.0);
     let start = testbed.camera.project(Vec3::ZERO).unwrap();
-    let (_, radians_a_pixel) = testbed.camera.turn(Vec2::X * 100.0).to_axis_angle();
-    let eighth = Vec2::X * 100.0 * 45.0_f32.to_radians() / radians_a_pixel;
+    let (_, radians) = testbed.camera.turn(Vec2::X * 100.0).to_axis_angle();
+    let eighth = Vec2::X * 100.0 * 45.0_f32.to_radians() / radians;
     testbed.must(Command::Press(Button::Right, start));
     testbed.must(Command::Point(start + eighth, false));
     testbed.expect("distance", &[2.0 - SQRT_2]);
@@ -111,7 +112,7 @@ fn casts_rays_and_points_follow_their_handles() {
             it.expect("signed distance", &[-0.5]);
             for mark in &it.picture.marks {
                 if let Mark::Dot(at, color) = mark {
-                    assert_eq!(*color == crate::palette::GREEN, at.length() <= 1.2);
+                    assert_eq!(*color == GREEN, at.length() <= 1.2);
                 }
             }
         });

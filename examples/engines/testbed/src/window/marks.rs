@@ -16,6 +16,7 @@ struct Sizes {
     line: f32,
 }
 
+const NAME_SIZE: u16 = 16;
 const FULL: Sizes = Sizes { point: 4.5, normal: 48.0, line: 2.0 };
 const CROWDED: Sizes = Sizes { point: 2.0, normal: 13.0, line: 1.0 };
 
@@ -52,8 +53,8 @@ pub fn draw(picture: &Picture, view: &View, layers: Layers, is_crowded: bool) {
             }
             Mark::Id(at, id) if layers.ids => labels.push((view.project(at)?, id_text(id))),
             Mark::Name(at, name) => {
-                let corner = view.project(at)? + vec2(-0.5 * text::width(name, text::LARGE), 7.0);
-                text::write(name, corner, text::LARGE, TEXT.with_alpha(0.85));
+                let corner = view.project(at)? + vec2(-0.5 * text::width(name, NAME_SIZE), 6.0);
+                text::write(name, corner, NAME_SIZE, TEXT.with_alpha(0.85));
             }
             _ => {}
         }

@@ -38,7 +38,7 @@ pub async fn run(first_command: Option<Command>) -> Outcome<()> {
         testbed.advance(get_frame_time(), walk, jump);
 
         clear_background(BACKGROUND);
-        solids::draw(&testbed.picture, &testbed.camera);
+        solids::draw(&testbed.picture, &testbed.camera, testbed.layers.backs);
         marks::draw(&testbed.picture, &testbed.camera, testbed.layers, testbed.scene.is_crowded());
         panels.show(&mut testbed).into_iter().for_each(|command| testbed.run(command));
         next_frame().await;

@@ -9,7 +9,7 @@ use macroquad::ui::{hash, root_ui};
 use super::text::{self, LARGE, LINE, SMALL};
 use super::widgets::{self, Column};
 use crate::Outcome;
-use crate::palette::{ALERT, BACKGROUND, BLUE, FAINT, ORANGE, TEXT};
+use crate::palette::{ALERT, BACKGROUND, BLUE, BUTTON, FAINT, ORANGE, TEXT};
 use crate::scenes::Preset;
 use crate::testbed::{Command, Testbed};
 use crate::timing::{Method, Timing};
@@ -47,6 +47,12 @@ impl Panels {
     pub fn show(&mut self, testbed: &mut Testbed) -> Vec<Command> {
         let mut commands = Vec::new();
         captions(testbed);
+        // The field is too narrow for a path or a query, and does not scroll.
+        if self.is_typing && !self.entry.is_empty() {
+            banner(&self.entry, BUTTON);
+        } else if let Some(message) = testbed.message() {
+            banner(message, ALERT);
+        }
 
         let mut left = Column::new(Rect::new(0.0, 0.0, LEFT_WIDTH, screen_height()));
         let row = left.take(40.0);
@@ -76,7 +82,7 @@ impl Panels {
             self.is_typing = row.contains(mouse_position().into());
         }
         let field = Editbox::new(id, vec2(row.w, 23.0)).position(row.point()).multiline(false);
-        field.ui(&mut root_ui(), &mut self.entry);
+        field.margin(vec2(2.0, 5.0)).ui(&mut root_ui(), &mut self.entry);
 
         let has_lines = testbed.document.as_ref().is_some_and(|it| it.has_many_lines());
         let labels = ["Open", "Clear", "Previous line", "Next line"];
@@ -125,8 +131,9 @@ fn layers(column: &mut Column, Testbed { layers, .. }: &mut Testbed) {
         ("Normals", &mut layers.normals),
         ("Ids", &mut layers.ids),
         ("Bounds", &mut layers.bounds),
+        ("Backs", &mut layers.backs),
     ];
-    if let Some(place) = column.buttons(2, flags.iter().map(|(name, is_on)| (*name, **is_on))) {
+    if let Some(place) = column.buttons(3, flags.iter().map(|(name, is_on)| (*name, **is_on))) {
         *flags[place].1 ^= true;
     }
 }
@@ -191,16 +198,10 @@ fn time_text(time: Duration) -> String {
     if time.is_zero() { "not run".into() } else { format!("{time:.1?}") }
 }
 
-/// The title and the hint at the top of the scene, and any message at the bottom.
+/// The title and the hint, over the top of the scene.
 fn captions(testbed: &Testbed) {
     let view = viewport();
-    let (left, width) = (view.x + MARGIN, view.w - 2.0 * MARGIN);
-    let paragraph = |lines: &[String], top: f32, indent: f32, color: Color| {
-        for (row, line) in lines.iter().enumerate() {
-            text::write(line, vec2(left + indent, top + LINE * (row + 1) as f32), SMALL, color);
-        }
-    };
-    let hint = text::wrapped(testbed.scene.hint(), width);
+    let hint = text::wrapped(testbed.scene.hint(), view.w - 2.0 * MARGIN);
     draw_rectangle(
         view.x,
         0.0,
@@ -208,15 +209,24 @@ fn captions(testbed: &Testbed) {
         48.0 + LINE * hint.len() as f32,
         BACKGROUND.with_alpha(0.85),
     );
-    text::write(&testbed.title, vec2(left, 32.0), LARGE, TEXT);
-    paragraph(&hint, 36.0, 0.0, FAINT);
-    if let Some(message) = testbed.message() {
-        let mut lines = text::wrapped(message, width - 24.0);
-        // The cause is at the end.
-        lines.drain(..lines.len().saturating_sub(MAX_LINES));
-        let height = LINE * lines.len() as f32 + 18.0;
-        let top = view.bottom() - MARGIN - height;
-        draw_rectangle(left, top, width, height, ALERT);
-        paragraph(&lines, top + 4.0, 12.0, TEXT);
+    text::write(&testbed.title, vec2(view.x + MARGIN, 32.0), LARGE, TEXT);
+    paragraph(&hint, vec2(view.x + MARGIN, 36.0), FAINT);
+}
+
+/// At the bottom of the scene. A long text loses its start, as the cause of an error is at its end.
+fn banner(words: &str, color: Color) {
+    let view = viewport();
+    let (left, width) = (view.x + MARGIN, view.w - 2.0 * MARGIN);
+    let mut lines = text::wrapped(words, width - 24.0);
+    lines.drain(..lines.len().saturating_sub(MAX_LINES));
+    let height = LINE * lines.len() as f32 + 18.0;
+    let top = view.bottom() - MARGIN - height;
+    draw_rectangle(left, top, width, height, color);
+    paragraph(&lines, vec2(left + 12.0, top + 4.0), TEXT);
+}
+
+fn paragraph(lines: &[String], corner: Vec2, color: Color) {
+    for (row, line) in lines.iter().enumerate() {
+        text::write(line, corner + Vec2::Y * LINE * (row + 1) as f32, SMALL, color);
     }
 }
