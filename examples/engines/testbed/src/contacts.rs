@@ -24,7 +24,7 @@ where
     Dim<D>: Dimension<D>,
 {
     pub fn find(world: &mut World<D>, timing: &mut Timing) -> Outcome<Self> {
-        match timing.method {
+        match timing.method() {
             Method::Scalar => Self::by_pairs(world, timing),
             Method::Batch => Self::by_update(world, timing),
         }

@@ -137,7 +137,9 @@ impl Model {
 
     fn add_convex<const D: usize>(&mut self, points: Vec<Vec3>, is_curved: bool) -> Outcome<()> {
         let too_large = |cause| format!("a shape is too large to draw: {cause}");
-if D == 2 { let polygon = Polygon::new(points.into_iter().map(Vec3::truncate)).map_err(too_large)?;
+        if D == 2 {
+            let polygon =
+                Polygon::new(points.into_iter().map(Vec3::truncate)).map_err(too_large)?;
             let ring: Vec<_> = polygon.vertices().iter().copied().map(lift).collect();
             self.add_face(&ring, Vec3::Z);
             self.add_ring(&ring);

@@ -48,7 +48,7 @@ where
     pub fn manifolds(&mut self, margin: f32) -> Outcome<Vec<Manifold<D>>> {
         let ([a, b], [pose_a, pose_b], pairs) = (&self.shapes, &self.poses, self.pairs());
         let mut all = Vec::new();
-        if self.timing.method == Method::Scalar {
+        if self.timing.method() == Method::Scalar {
             self.timing.time(STAGE, || {
                 pairs.iter().try_for_each(|_| {
                     scalar::manifolds(a, pose_a, b, pose_b, margin).map(|found| all.extend(found))
@@ -144,7 +144,7 @@ where
         batch: impl FnOnce(&Colliders<D>, &[Pair], &mut Answers<T>) -> Result<(), BatchError>,
     ) -> Outcome<Vec<T>> {
         let mut answers = Vec::with_capacity(pairs.len());
-        if self.timing.method == Method::Scalar {
+        if self.timing.method() == Method::Scalar {
             let answer =
                 |pair: &Pair| scalar(&self.shapes, &self.poses, [pair.a as usize, pair.b as usize]);
             self.timing.time(stage, || answers.extend(pairs.iter().map(answer)));

@@ -153,7 +153,7 @@ impl Testbed {
             Command::SetFlat(is_flat) => self.show_preset(self.preset, is_flat)?,
             Command::Skip(count) => self.skip(count)?,
             Command::SetMethod(method) => {
-                self.timing.method = method;
+                self.timing.set_method(method);
                 self.refresh();
             }
             Command::TogglePause => self.is_paused = !self.is_paused,
@@ -237,6 +237,7 @@ impl Testbed {
 
     fn step(&mut self, input: Input) -> Outcome<()> {
         self.scene.step(input, &mut self.timing)?;
+        self.timing.count_step();
         self.refresh();
         Ok(())
     }

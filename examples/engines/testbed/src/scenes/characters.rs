@@ -229,7 +229,7 @@ where
             self.time += STEP;
             self.course.objects.place(object, rest.shifted(Vec3::Y * lift_height(self.time)))?;
         }
-        let (motions, method) = (self.motions(input), timing.method);
+        let (motions, method) = (self.motions(input), timing.method());
         let moves = timing.time("moves", || self.moves(&motions, method))?;
         for (number, movement) in moves.into_iter().enumerate() {
             if input.held != Some(self.walkers[number].object) {

@@ -1,4 +1,4 @@
-//! Bodies that slide over a map of single tiles. They catch on the seams unless the tiles are welded.
+//! Bodies that slide over a map of single tiles. A box catches on the seams unless the tiles are welded.
 
 use std::convert::identity;
 
@@ -98,7 +98,7 @@ where
     Dim<D>: Space<D>,
 {
     fn hint(&self) -> &'static str {
-        "Each tile is a collider. Bodies catch on the seams if the tiles are separate, or by the scalar crate, which knows no welds."
+        "Each tile is a collider. The sharp box catches on the seams if the tiles are separate, or by the scalar crate, which knows no welds."
     }
 
     fn camera(&self) -> Outcome<Camera> {

@@ -23,6 +23,16 @@ fn every_preset_runs_and_is_timed_by_both_methods() {
 }
 
 #[test]
+fn the_times_of_the_other_method_last_five_seconds() {
+    let mut testbed = Testbed::showing(Preset::Tiles, true);
+    testbed.must(Command::SetMethod(Method::Scalar));
+    testbed.play(299, Vec2::ZERO);
+    assert_eq!(testbed.timing.stages(Method::Batch).len(), 4);
+    testbed.play(1, Vec2::ZERO);
+    assert!(testbed.timing.stages(Method::Batch).is_empty());
+}
+
+#[test]
 fn a_paused_heap_falls_by_single_steps() {
     let mut testbed = Testbed::showing(Preset::Heap, true);
     let start = testbed.position(100);

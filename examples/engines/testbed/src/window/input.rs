@@ -4,7 +4,6 @@ use macroquad::prelude::*;
 
 use crate::drag::Button;
 use crate::testbed::{Command, Testbed};
-use crate::timing::Method;
 
 /// For a notch of the wheel, whose length differs between systems.
 const ZOOM: f32 = 1.12;
@@ -33,13 +32,11 @@ pub fn read_mouse(testbed: &mut Testbed) {
 
 /// Gives where the player walks on the screen, and whether it jumps.
 pub fn read_keys(testbed: &mut Testbed) -> (Vec2, bool) {
-    let other_method =
-        if testbed.timing.method == Method::Batch { Method::Scalar } else { Method::Batch };
     let commands = [
         (KeyCode::P, Command::TogglePause),
         (KeyCode::N, Command::Step),
         (KeyCode::R, Command::Restart),
-        (KeyCode::B, Command::SetMethod(other_method)),
+        (KeyCode::B, Command::SetMethod(testbed.timing.method().other())),
         (KeyCode::Key2, Command::SetFlat(true)),
         (KeyCode::Key3, Command::SetFlat(false)),
         (KeyCode::PageUp, Command::Skip(-1)),

@@ -142,7 +142,7 @@ fn help(column: &mut Column, is_flat: bool) {
     column.heading("Mouse and keys");
     column.entry("Drag", if is_flat { "move, or pan" } else { "move, or orbit" }, TEXT);
     if !is_flat {
-        column.entry("Shift and drag", "move level", TEXT);
+        column.entry("Shift drag", "move over the floor", TEXT);
     }
     let entries = [
         ("Right drag", "turn, or pan"),
@@ -170,32 +170,30 @@ fn choices(column: &mut Column, testbed: &Testbed) -> Option<Command> {
     command
 }
 
-/// The stages of the method in use, and the total of each method that has been used.
+/// The stages of the method in use, and the total of each method that was used lately.
 fn times(column: &mut Column, timing: &Timing) -> Option<Command> {
     const NAMES: [&str; 2] = ["Scalar", "Batch"];
     const COLORS: [Color; 2] = [ORANGE, BLUE];
     column.heading("Method and times");
     let clicked =
-        column.buttons(2, Method::ALL.map(|it| (NAMES[it as usize], it == timing.method)));
+        column.buttons(2, Method::ALL.map(|it| (NAMES[it as usize], it == timing.method())));
     let totals =
         Method::ALL.map(|it| timing.stages(it).iter().map(|(_, time)| *time).sum::<Duration>());
     let longest = totals[0].max(totals[1]).max(Duration::from_nanos(1));
     let mut bar = |name: &str, time: Duration, color: Color| {
-        let row = column.entry(name, &time_text(time), if time.is_zero() { FAINT } else { TEXT });
+        let row = column.entry(name, &format!("{time:.1?}"), TEXT);
         let length = 92.0 * time.div_duration_f32(longest);
         draw_rectangle(row.x + 88.0, row.y + 6.0, length, 7.0, color);
     };
-    for &(stage, time) in timing.stages(timing.method) {
-        bar(stage, time, COLORS[timing.method as usize].with_alpha(0.5));
+    for &(stage, time) in timing.stages(timing.method()) {
+        bar(stage, time, COLORS[timing.method() as usize].with_alpha(0.5));
     }
     for (method, name) in ["all, scalar", "all, batch"].into_iter().enumerate() {
-        bar(name, totals[method], COLORS[method]);
+        if !totals[method].is_zero() {
+            bar(name, totals[method], COLORS[method]);
+        }
     }
     clicked.map(|place| Command::SetMethod(Method::ALL[place]))
-}
-
-fn time_text(time: Duration) -> String {
-    if time.is_zero() { "not run".into() } else { format!("{time:.1?}") }
 }
 
 /// The title and the hint, over the top of the scene.
