@@ -113,6 +113,7 @@ pub fn of_mesh(mesh: &TriangleMesh, is_z_up: bool) -> Outcome<Course<3>> {
         ("triangles".into(), mesh.triangle_count().to_string()),
         ("scale".into(), format!("{scale:.4}")),
     ];
-    let camera = objects.camera()?;
+    // A level with no size still has characters to see.
+    let camera = Camera::new::<3>(Vec3::ZERO, objects.camera()?.reach.max(WALKABLE_SIZES.start));
     Ok(Course { objects, floors, has_fronts_up, bottom: low.y, lift: None, camera, notes })
 }
