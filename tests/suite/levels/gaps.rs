@@ -79,3 +79,15 @@ fn a_body_deep_in_the_floor_of_a_narrow_wedge_does_not_jump_through_its_ceiling(
         })
     });
 }
+
+#[test]
+fn a_tilted_body_leaves_a_slot_along_its_own_face() {
+    // Its base passes 2 mm under the left rim, and falls to the right, where it touches a tall wall.
+    let slot =
+        Chain::open([[-4.0, 0.0], [0.0, 0.0], [0.0, -2.0], [0.75, -2.0], [0.75, 2.0]]).unwrap();
+    let (sin, cos) = (-0.01f32).sin_cos();
+    let ([along, up], half) = ([[cos, sin], [-sin, cos]], [0.3735, 0.2]);
+    let center = [0, 1].map(|k| along[k] * (half[0] - 0.0005) + up[k] * (half[1] - 0.002));
+    let body = (Cuboid::new(half).into(), Pose::from_cos_sin(center, along));
+    assert_all("2 mm", manifolds(&level(slot), &body, 0.0), |found| pushes(&found[..1], up, 0.002));
+}

@@ -9,6 +9,8 @@ use crate::precise::vector::{Wide, cross, unit};
 
 /// The greatest cosine between the normals of two sides of a gap.
 pub const OPPOSED: f64 = -0.9;
+/// The greatest cosine between one of those and a way out.
+const ACROSS: f64 = 0.5;
 /// The far side counts within this share of the body's span, whatever the margin. A solver closes a wider
 /// gap by pushing the body off the near side.
 pub const FAR_SIDE: f64 = 1e-3;
@@ -33,19 +35,23 @@ where
         self.penetration().filter(|(own, _)| own.dot(normal) > -OPPOSED).map(|(_, depth)| depth)
     }
 
-    /// Visits the unit normals across `side` along which the overlap of the pieces can be least.
+    /// Visits the unit normals that run across `side`, of the faces of the pieces' Minkowski difference and
+    /// of its shadow along `side`.
     pub fn for_each_normal_across(&self, side: Wide<D>, mut visit: impl FnMut(Wide<D>)) {
-        let mut both_ways = |edge: Wide<3>| {
-            if let Some(normal) = unit(cross(side.resized::<3>(), edge)) {
-                [normal, -normal].into_iter().for_each(|normal| visit(normal.resized()));
+        let mut visit = |normal: Wide<D>| {
+            if normal.dot(side).abs() < ACROSS {
+                visit(normal);
             }
         };
-        if D == 2 {
-            return both_ways(Wide::along(2, 1.0));
-        }
-        for piece in [&self.level, &self.body] {
-            piece.for_each_edge(|[start, end]| both_ways((end - start).resized()));
-        }
+        self.level.for_each_face(&mut visit);
+        self.body.for_each_face(|face| visit(-face));
+        self.level.for_each_edge(|ends @ [start, end]| {
+            self.for_each_crossing(ends, &mut visit);
+            let edge = if D == 2 { Wide::along(2, 1.0) } else { (end - start).resized::<3>() };
+            if let Some(normal) = unit(cross(side.resized(), edge)) {
+                [normal, -normal].into_iter().for_each(|normal| visit(normal.resized()));
+            }
+        });
     }
 
     /// The contact along `normal` on the rim of the side that pushes along `side`, near a point.

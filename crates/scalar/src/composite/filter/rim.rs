@@ -16,7 +16,7 @@ where
     pub fn over_rim(&self, pair: &PiecePair<'_, D>, contact: &Contact<D>) -> Option<Contact<D>> {
         let reach = FAR_SIDE * pair.body.span;
         let far = self.side(-contact.normal, reach);
-        let room = reach - far.iter().map(|it| it.1).reduce(f64::max)?;
+        let room = far.iter().map(|it| it.1).reduce(f64::min)?;
         if contact.depth <= room + 2.0 * pair.tolerance {
             return None;
         }
@@ -37,9 +37,12 @@ where
         best
     }
 
-    /// The pairs that push along `normal` once the body has moved `reach` against it, and their depths.
+    /// The pairs that push along `normal` or would within `reach`, and the gap of each.
     fn side(&self, normal: Wide<D>, reach: f64) -> Vec<(PiecePair<'a, D>, f64)> {
-        let pairs = Surroundings::new(&self.scene.moved(normal * -reach), 0.0).pairs(0.0);
-        pairs.into_iter().filter_map(|pair| Some((pair, pair.depth_on_side(normal)?))).collect()
+        let pressed = Surroundings::new(&self.scene.moved(normal * -reach), 0.0).pairs(0.0);
+        let released = |pair: PiecePair<'a, D>| {
+            Some((pair.moved(normal * reach), reach - pair.depth_on_side(normal)?))
+        };
+        pressed.into_iter().filter_map(released).collect()
     }
 }

@@ -61,7 +61,7 @@ where
         let reach = FAR_SIDE * self.pair.body.span;
         self.level.moved(normal * -reach).for_each_pair(&mut |pair| {
             if let Some(depth) = pair.depth_on_side(normal) {
-                visit(pair, reach - depth);
+                visit(&pair.moved(normal * reach), reach - depth);
             }
         });
     }
