@@ -134,6 +134,17 @@ in_both! {
         }
     }
 
+    fn a_collider_that_a_character_ignores_does_not_keep_it_off_a_step() {
+        for mut course in Course::<D>::on(&stairs(1, 0.2, 0.5), [-1.0, 0.0]) {
+            let own = course.world.insert(Collider::new(Ball::from_radius(0.1)).at(Pose::at([50.0; D]))).unwrap();
+            let ignored = course.world.insert(block([-0.5, -0.5], [1.0, 1.0])).unwrap();
+            course.world.set_ignored(own, ignored, true).unwrap();
+            course.character = course.character.with_collider(own);
+            course.repeat(60, [0.05, FALL]);
+            course.assert_stands_at([course.feet()[0].max(1.9), 0.2]);
+        }
+    }
+
     fn a_step_under_a_low_ceiling_is_climbed_only_with_headroom() {
         for (ceiling, ends_at) in [(2.05, [2.0, 0.2]), (1.95, [AT_WALL, 0.0])] {
             let level = [block([-6.0, -1.0], [6.0, 0.0]), block([0.0, 0.0], [6.0, 0.2]), block([-2.0, ceiling], [6.0, 3.0])];

@@ -9,8 +9,9 @@ use super::body::Character;
 use super::movement::{Ground, Movement};
 use super::planes::{MAX_SWEEPS, Planes};
 use super::rule::ON_FACE;
-use super::sweep::{Exchange, Halt, Stop, Sweeper};
+use super::sweep::{Exchange, Stop, SweepError, Sweeper};
 use crate::world::error::WorldError;
+use crate::world::handle::Identity;
 use crate::world::query::Query;
 
 /// A motion leads up only if it does so by more than this share of its length.
@@ -32,9 +33,11 @@ where
     require(Vector(motion).is_in_range(), QueryError::InvalidTranslation)
         .map_err(WorldError::InvalidQuery)?;
     let mut mover = Mover { body: Sweeper::new(query, exchange, character), character };
-    mover.run(wide(motion)).await.map_err(|halt| match halt {
-        Halt::Failed(error) => error,
-        Halt::StartsInOverlap => unreachable!("a sweep that may overlap does not halt for that"),
+    mover.run(wide(motion)).await.map_err(|error| match error {
+        SweepError::Failed(error) => error,
+        SweepError::StartsInOverlap => {
+            unreachable!("a sweep that may overlap does not fail for that")
+        }
     })
 }
 
@@ -55,7 +58,7 @@ impl<const D: usize> Mover<'_, '_, D>
 where
     Dim<D>: Dimension<D>,
 {
-    async fn run(&mut self, motion: Wide<D>) -> Result<Movement<D>, Halt> {
+    async fn run(&mut self, motion: Wide<D>) -> Result<Movement<D>, SweepError> {
         let origin = self.body.position();
         if let Some(ground) = &self.character.ground {
             self.ride(ground).await?;
@@ -65,7 +68,7 @@ where
         // Overlaps are rare, so it looks for them only when a cast has met one.
         let ground = loop {
             match self.travel(motion).await {
-                Err(Halt::StartsInOverlap) => {
+                Err(SweepError::StartsInOverlap) => {
                     self.body.pose = start;
                     depth = self.body.push_out().await?;
                     self.body.hits.clear();
@@ -85,7 +88,7 @@ where
     }
 
     /// Follows the ground to where that is now.
-    async fn ride(&mut self, ground: &Ground<D>) -> Result<(), Halt> {
+    async fn ride(&mut self, ground: &Ground<D>) -> Result<(), SweepError> {
         let (handle, up) = (ground.collider.handle(), self.character.up);
         let (then, now) =
             (ground.pose, self.body.query.world.far_pose(handle).unwrap_or(ground.pose));
@@ -98,9 +101,9 @@ where
         let carry = now.position - then.position + (turned - arm);
 
         // The ground has moved already, and may have gone into it.
-        (self.body.sight.carrier, self.body.may_overlap) = (Some(handle), true);
+        (self.body.filter.carrier, self.body.may_overlap) = (Some(handle), true);
         self.body.slide(carry).await?;
-        (self.body.sight.carrier, self.body.may_overlap) = (None, false);
+        (self.body.filter.carrier, self.body.may_overlap) = (None, false);
         if D == 3 && now.rotation != then.rotation {
             let back = Rotation { imaginary: -then.rotation.imaginary, ..then.rotation };
             let change = now.rotation.after(back);
@@ -110,7 +113,7 @@ where
         Ok(())
     }
 
-    async fn travel(&mut self, motion: Wide<D>) -> Result<Option<Ground<D>>, Halt> {
+    async fn travel(&mut self, motion: Wide<D>) -> Result<Option<Ground<D>>, SweepError> {
         let (character, up) = (self.character, self.character.up);
         let rise = motion.dot(up);
         let (level, is_rising) = (motion - up * rise, rise > LEAST_RISE * motion.length());
@@ -145,7 +148,11 @@ where
 
     /// Goes along a level motion, up what is walkable and round the rest. Gives the height of the lowest
     /// point of a wall that it hit.
-    async fn walk(&mut self, motion: Wide<D>, footing: Option<&Ground<D>>) -> Result<f64, Halt> {
+    async fn walk(
+        &mut self,
+        motion: Wide<D>,
+        footing: Option<&Ground<D>>,
+    ) -> Result<f64, SweepError> {
         let (character, up) = (self.character, self.character.up);
         let (goal, mut planes) = (self.body.position() + motion, Planes::default());
         // The slope that it stands on most likely goes on for a short way, which spares a sweep.
@@ -180,7 +187,7 @@ where
         start: Pose<D>,
         motion: Wide<D>,
         top: f64,
-    ) -> Result<Option<Ground<D>>, Halt> {
+    ) -> Result<Option<Ground<D>>, SweepError> {
         let (up, clearance) = (self.character.up, self.body.clearance);
         let (walked, hits) = (self.body.pose, self.body.hits.take());
         let to_beat = wide(walked.position()).dot(motion) + 0.25 * clearance * motion.length();
@@ -212,7 +219,7 @@ where
         fall: f64,
         reach: f64,
         stride: f64,
-    ) -> Result<Option<Ground<D>>, Halt> {
+    ) -> Result<Option<Ground<D>>, SweepError> {
         let (start, hit_count, up) = (self.body.pose, self.body.hits.len(), self.character.up);
         let mut descent = self.descend(reach).await?;
         let moved = self.body.position() - wide(start.position());
@@ -229,7 +236,7 @@ where
     }
 
     /// Goes down to the first ground, and slides over what is too steep.
-    async fn descend(&mut self, drop: f64) -> Result<Descent<D>, Halt> {
+    async fn descend(&mut self, drop: f64) -> Result<Descent<D>, SweepError> {
         let mut allowed = self.character.up * -drop;
         let (goal, mut planes) = (self.body.position() + allowed, Planes::default());
         for sweeps in 0..MAX_SWEEPS {
@@ -274,7 +281,10 @@ where
         let past = point - math::unit_or_x(normal - up * normal.dot(up)) * span;
         let depth = up * (span / character.min_rise.greater(0.1) + span);
         let probe = Ray::new((past + depth).narrowed().0, (depth * -2.0).narrowed().0);
-        let surface = self.body.query.cast_ray(&probe)?.and_then(|hit| hit.normal()).map(wide);
+        let Sweeper { query, filter, .. } = self.body;
+        let sees = |it: Identity| filter.sees(query, it.handle().index) && query.accepts(it);
+        let hit = query.with_predicate(&sees).cast_ray(&probe)?;
+        let surface = hit.and_then(|hit| hit.normal()).map(wide);
         Ok(surface.filter(|&normal| character.can_stand_on(normal)))
     }
 

@@ -13,7 +13,7 @@ use collide8_scalar::{Dim, Dimension};
 use super::body::Character;
 use super::movement::Movement;
 use super::mover::movement;
-use super::rule::{Caster, Rule, Sight};
+use super::rule::{Caster, MoveFilter, Rule};
 use super::sweep::{Exchange, contacts};
 use crate::world::error::WorldError;
 use crate::world::query::{Query, ShapeCast};
@@ -73,8 +73,8 @@ where
     pub fn has_room(&self, character: &Character<D>) -> Result<bool, WorldError> {
         precompiled!(|query: &Query<'_, D>, character: &Character<D>| -> Result<bool, WorldError> {
             character.check(query)?;
-            let sight = Sight { character, carrier: None, is_passing: true };
-            let found = contacts(&query.without_sensors(), sight, &character.pose, 0.0)?;
+            let filter = MoveFilter { character, carrier: None, is_passing: true };
+            let found = contacts(&query.without_sensors(), filter, &character.pose, 0.0)?;
             Ok(found.first().is_none_or(|&(_, depth)| depth <= character.clearance()))
         })(self, character)
     }
@@ -87,8 +87,8 @@ where
                 paused.as_mut().poll(&mut Context::from_waker(Waker::noop()))
             {
                 return outcome;
-            } else if let Some((cast, sight)) = exchange.cast.take() {
-                self.answer(&[cast], &[Caster::new(sight)], &|_| &exchange);
+            } else if let Some((cast, filter)) = exchange.cast.take() {
+                self.answer(&[cast], &[Caster::new(filter)], &|_| &exchange);
             }
         }
     }
@@ -133,9 +133,9 @@ where
                 {
                     answers[*k] = outcome;
                 }
-                let Some((cast, sight)) = exchanges[*k].cast.take() else { return false };
+                let Some((cast, filter)) = exchanges[*k].cast.take() else { return false };
                 casts.push(cast);
-                casters.push(Caster::new(sight));
+                casters.push(Caster::new(filter));
                 true
             });
             self.answer(&casts, &casters, &|position| &exchanges[unfinished[position].0]);

@@ -19,7 +19,7 @@ pub const ON_FACE: f64 = 0.9999;
 
 /// What a character leaves out at one moment.
 #[derive(Clone, Copy)]
-pub struct Sight<'c, const D: usize> {
+pub struct MoveFilter<'c, const D: usize> {
     pub character: &'c Character<D>,
     /// The platform that is carrying it, with the rest of its body.
     pub carrier: Option<Handle>,
@@ -28,7 +28,7 @@ pub struct Sight<'c, const D: usize> {
     pub is_passing: bool,
 }
 
-impl<const D: usize> Sight<'_, D> {
+impl<const D: usize> MoveFilter<'_, D> {
     pub fn sees(&self, query: &Query<'_, D>, slot: u32) -> bool {
         let rules = &query.world.state.slots.rules;
         let is_own = |own: Handle| own.index == slot || rules.keep_apart(own.index, slot);
@@ -54,14 +54,14 @@ pub fn one_way<const D: usize>(query: &Query<'_, D>, slot: u32) -> Option<Wide<D
 
 /// The character of one cast.
 pub struct Caster<'c, const D: usize> {
-    sight: Sight<'c, D>,
+    filter: MoveFilter<'c, D>,
     /// The bits of the least fraction at which it goes into a one-way collider.
     passes_at: AtomicU32,
 }
 
 impl<'c, const D: usize> Caster<'c, D> {
-    pub fn new(sight: Sight<'c, D>) -> Self {
-        Self { sight, passes_at: AtomicU32::new(f32::INFINITY.to_bits()) }
+    pub fn new(filter: MoveFilter<'c, D>) -> Self {
+        Self { filter, passes_at: AtomicU32::new(f32::INFINITY.to_bits()) }
     }
 
     /// Only what comes before a cast's hit is sure to have been tested.
@@ -94,21 +94,21 @@ where
         (slot, direction): (u32, Wide<D>),
     ) -> Result<Option<ShapeHit<D>>, QueryError> {
         let (cast, caster) = (&self.casts[position], &self.casters[position]);
-        let (slots, sight) = (&self.query.world.state.slots, &caster.sight);
+        let (slots, filter) = (&self.query.world.state.slots, &caster.filter);
         let shape = &*slots.shapes.get(slots.bodies[slot as usize].shape_id);
         let pose = &self.query.pose_at(slot);
         let holds = |hit: &ShapeHit<D>| match hit.normal() {
             Some(normal) => {
                 // On its way through a platform, the corner of the next piece would catch a round foot.
-                let is_caught = sight.is_passing && sight.character.ground.is_none() && {
+                let is_caught = filter.is_passing && filter.character.ground.is_none() && {
                     let face =
                         Touch::from(*hit).with_face_of(ShapeView::of(shape), pose).face_normal;
                     face.map_or(direction, wide).dot(wide(normal)) < ON_FACE
                         && direction.dot(wide(normal)) < ON_FACE
                 };
-                sight.is_held(direction, wide(normal)) && !is_caught
+                filter.is_held(direction, wide(normal)) && !is_caught
             }
-            None => !sight.is_passing && !sight.character.is_dropping,
+            None => !filter.is_passing && !filter.character.is_dropping,
         };
         let mut first = Ok(None::<ShapeHit<D>>);
         let _ = shape.parts_in(pose, &swept_bounds(cast), |part| {
@@ -132,7 +132,7 @@ where
     Dim<D>: Dimension<D>,
 {
     fn sees(&self, position: usize, slot: u32) -> bool {
-        self.casters[position].sight.sees(self.query, slot)
+        self.casters[position].filter.sees(self.query, slot)
     }
 
     fn revise(

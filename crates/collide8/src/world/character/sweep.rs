@@ -17,7 +17,7 @@ use collide8_scalar::{Dim, Dimension};
 use super::body::Character;
 use super::movement::{CharacterHit, MAX_HITS};
 use super::planes::{MAX_SWEEPS, Plane, Planes};
-use super::rule::{Sight, one_way};
+use super::rule::{MoveFilter, one_way};
 use crate::world::error::WorldError;
 use crate::world::query::{OneHit, Query, ShapeCast, WorldHit};
 
@@ -29,18 +29,18 @@ const SAME_NORMAL: f64 = 0.999;
 /// Where a paused move leaves its cast and finds the answer.
 #[derive(Default)]
 pub struct Exchange<'c, const D: usize> {
-    pub cast: Cell<Option<(ShapeCast<D>, Sight<'c, D>)>>,
+    pub cast: Cell<Option<(ShapeCast<D>, MoveFilter<'c, D>)>>,
     /// With whether the way there leads into a one-way collider.
     pub answer: Cell<Option<(OneHit<D>, bool)>>,
 }
 
 /// Why a sweep could not be made.
-pub enum Halt {
+pub enum SweepError {
     StartsInOverlap,
     Failed(WorldError),
 }
 
-impl From<WorldError> for Halt {
+impl From<WorldError> for SweepError {
     fn from(error: WorldError) -> Self {
         Self::Failed(error)
     }
@@ -58,7 +58,7 @@ pub struct Stop<const D: usize> {
 pub struct Sweeper<'s, 'c, const D: usize> {
     pub query: &'s Query<'s, D>,
     exchange: &'s Exchange<'c, D>,
-    pub sight: Sight<'c, D>,
+    pub filter: MoveFilter<'c, D>,
     pub clearance: f64,
     /// Whether it may overlap something, which takes the slower sliding cast.
     pub may_overlap: bool,
@@ -77,12 +77,12 @@ where
         exchange: &'s Exchange<'c, D>,
         character: &'c Character<D>,
     ) -> Self {
-        let sight = Sight { character, carrier: None, is_passing: character.is_passing };
+        let filter = MoveFilter { character, carrier: None, is_passing: character.is_passing };
         let (clearance, pose, hits) = (character.clearance(), character.pose, ArrayVec::new());
         Self {
             query,
             exchange,
-            sight,
+            filter,
             clearance,
             may_overlap: false,
             has_passed: false,
@@ -108,17 +108,17 @@ where
     }
 
     /// Moves by `motion`, or up to the clearance from what is in the way.
-    pub async fn sweep(&mut self, motion: Wide<D>) -> Result<Option<Stop<D>>, Halt> {
+    pub async fn sweep(&mut self, motion: Wide<D>) -> Result<Option<Stop<D>>, SweepError> {
         let reach = (motion * (1.0 + self.clearance / motion.length())).narrowed().0;
         let policy = if self.may_overlap {
             StartPolicy::IgnoreUnlessApproaching
         } else {
             StartPolicy::Report
         };
-        let cast = ShapeCast::new(&self.sight.character.padded, self.pose, reach)
+        let cast = ShapeCast::new(&self.filter.character.padded, self.pose, reach)
             .with_options(CastOptions::default().with_start_policy(policy));
-        let is_passing = self.sight.is_passing || self.may_overlap || self.has_passed;
-        self.exchange.cast.set(Some((cast, Sight { is_passing, ..self.sight })));
+        let is_passing = self.filter.is_passing || self.may_overlap || self.has_passed;
+        self.exchange.cast.set(Some((cast, MoveFilter { is_passing, ..self.filter })));
         let (hit, passes) =
             poll_fn(|_| self.exchange.answer.take().map_or(Poll::Pending, Poll::Ready)).await;
         let Some(hit) = hit? else {
@@ -129,7 +129,7 @@ where
         let normal = match hit.normal() {
             Some(normal) => wide(normal),
             None if self.may_overlap => -unit_or_x(motion),
-            None => return Err(Halt::StartsInOverlap),
+            None => return Err(SweepError::StartsInOverlap),
         };
         self.has_passed |= passes;
 
@@ -161,7 +161,7 @@ where
     }
 
     /// Goes as near to the end of `motion` as what it hits allows.
-    pub async fn slide(&mut self, motion: Wide<D>) -> Result<(), Halt> {
+    pub async fn slide(&mut self, motion: Wide<D>) -> Result<(), SweepError> {
         let (goal, mut planes) = (self.position() + motion, Planes::default());
         for sweeps in 0..MAX_SWEEPS {
             let rest = goal - self.position();
@@ -177,12 +177,12 @@ where
     }
 
     /// Leaves what it overlaps, without going deeper into anything. Gives the depth that is left.
-    pub async fn push_out(&mut self) -> Result<f64, Halt> {
+    pub async fn push_out(&mut self) -> Result<f64, SweepError> {
         // A sliding cast does not tell what it is in.
-        (self.may_overlap, self.has_passed) = (true, self.sight.is_passing);
+        (self.may_overlap, self.has_passed) = (true, self.filter.is_passing);
         let mut pushes = 0;
         loop {
-            let contacts = contacts(self.query, self.sight, &self.pose, 2.0 * self.clearance)?;
+            let contacts = contacts(self.query, self.filter, &self.pose, 2.0 * self.clearance)?;
             let deepest = contacts.first().map_or(f64::MIN, |it| it.1);
             if deepest < -0.25 * self.clearance || pushes == MAX_PUSHES {
                 return Ok(deepest);
@@ -198,7 +198,7 @@ where
 /// The normal and the depth of each contact of the padded shape, the deepest first.
 pub fn contacts<const D: usize>(
     query: &Query<'_, D>,
-    sight: Sight<'_, D>,
+    filter: MoveFilter<'_, D>,
     pose: &Pose<D>,
     margin: f64,
 ) -> Result<Vec<Plane<D>>, WorldError>
@@ -206,11 +206,11 @@ where
     Dim<D>: Dimension<D>,
 {
     let (mut found, mut contacts) = (Vec::new(), Vec::<Plane<D>>::new());
-    query.manifolds(&sight.character.padded, pose, margin as f32, &mut found)?;
+    query.manifolds(&filter.character.padded, pose, margin as f32, &mut found)?;
     for it in &found {
         let (slot, normal) = (it.collider().handle().index, wide(it.manifold().normal()));
-        let is_held = |direction| !sight.is_passing && sight.is_held(direction, normal);
-        if sight.sees(query, slot) && one_way(query, slot).is_none_or(is_held) {
+        let is_held = |direction| !filter.is_passing && filter.is_held(direction, normal);
+        if filter.sees(query, slot) && one_way(query, slot).is_none_or(is_held) {
             contacts.push((normal, -f64::from(it.manifold().separation())));
         }
     }

@@ -75,6 +75,11 @@ impl<'w, const D: usize> Query<'w, D> {
         Self { filter: Some(filter), ..self }
     }
 
+    /// Whether its predicate, if it has one, accepts a collider.
+    pub(in crate::world) fn accepts(&self, collider: Identity) -> bool {
+        self.predicate.is_none_or(|sees| sees(collider))
+    }
+
     /// Sees only the colliders for which `predicate` is true. It may be asked in any order.
     pub fn with_predicate(self, predicate: &'w (dyn Fn(Identity) -> bool + Sync)) -> Self {
         Self { predicate: Some(predicate), ..self }
