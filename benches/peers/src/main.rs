@@ -11,14 +11,14 @@ mod report;
 mod sides;
 mod timing;
 
-use std::error::Error;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 use collide8::InstructionSet;
 
 use collide8_benches::rays::Surface;
-use collide8_examples::{obj, robot::stl};
+use collide8_files::mesh;
 use report::Board;
 
 /// Times collide8 beside other collision libraries, and says which targets it meets.
@@ -212,7 +212,7 @@ fn main() {
     }
 }
 
-fn or_exit<T>(path: &Path, read: Result<T, Box<dyn Error>>) -> T {
+fn or_exit<T>(path: &Path, read: Result<T, impl Display>) -> T {
     read.unwrap_or_else(|error| {
         eprintln!("error: {}: {error}", path.display());
         std::process::exit(2);
@@ -222,8 +222,7 @@ fn or_exit<T>(path: &Path, read: Result<T, Box<dyn Error>>) -> T {
 /// The meshes of OBJ and STL files, each with its file's name.
 fn read_meshes(paths: &[PathBuf]) -> Vec<(String, Surface)> {
     let read = |path: &PathBuf| {
-        let is_stl = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("stl"));
-        let mesh = or_exit(path, if is_stl { stl::read(path) } else { obj::read(path) });
+        let mesh = or_exit(path, mesh::read(path));
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
         (name, Surface { vertices: mesh.vertices().to_vec(), triangles: mesh.indices().to_vec() })
     };

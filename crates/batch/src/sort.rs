@@ -159,9 +159,15 @@ fn distribute(from: &[u64], to: &mut [u64], ends: &mut [u32], digit: impl Fn(u64
     for end in ends.iter_mut() {
         total += core::mem::replace(end, total);
     }
-    for &key in from {
+    let mut place = |key: u64| {
         let next = &mut ends[digit(key)];
-        to[*next as usize] = key;
-        *next += 1;
+        core::mem::replace(next, *next + 1) as usize
+    };
+    // Loads wait behind a store whose address is late, so four places are found before any is written.
+    let (fours, rest) = from.as_chunks();
+    for &[a, b, c, d] in fours {
+        let places = [place(a), place(b), place(c), place(d)];
+        (to[places[0]], to[places[1]], to[places[2]], to[places[3]]) = (a, b, c, d);
     }
+    rest.iter().for_each(|&key| to[place(key)] = key);
 }

@@ -45,7 +45,7 @@ fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0xa0c2_e763_7cb1_4812);
+    has_one_hash::<3>(0xf5f7_4276_ae51_8d79);
 }
 
 #[test]

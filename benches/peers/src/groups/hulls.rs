@@ -7,7 +7,7 @@ use collide8::scalar::{Dim, Dimension};
 use collide8::{Aabb, Cuboid, Hull, Pose, ShapeRef};
 use collide8_benches::Random;
 use collide8_benches::pairs::{RandomPose, Shape, Workload};
-use collide8_examples::obj;
+use collide8_files::mesh;
 use parry3d::math::Vector;
 use parry3d::shape::SharedShape;
 
@@ -134,7 +134,7 @@ pub fn read_files(paths: &[PathBuf]) -> Result<Vec<Cloud>, String> {
 
 fn read_file(path: &Path) -> Result<Vec<Cloud>, Box<dyn std::error::Error>> {
     if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("obj")) {
-        return Ok(vec![obj::read(path)?.vertices().to_vec()]);
+        return Ok(vec![mesh::read(path)?.vertices().to_vec()]);
     }
     let (bytes, mut clouds) = (fs::read(path)?, Vec::new());
     let mut words = bytes.as_chunks::<4>().0;

@@ -1,6 +1,8 @@
 //! The pairs of the 2% of boxes that move, beside parry with its change detection on.
 
-use collide8::{Aabb, Pair, SweepAndPrune};
+use std::ops::ControlFlow;
+
+use collide8::{Aabb, Bvh, Pair, SweepAndPrune};
 use collide8_benches::{Layout, Scene, reference_pairs};
 
 use super::SEED;
@@ -20,27 +22,39 @@ pub fn run(board: &mut Board) {
     board.least_target("2% moving", &speedups, 4.0);
 }
 
-/// The movers against all the boxes, with nothing kept but memory.
+/// The movers are swept against each other, and search a tree of the others. That is built again when other
+/// boxes move, which in this scene is never.
 #[derive(Default)]
-struct Sweep<const D: usize> {
+struct SweepAndTree<const D: usize> {
     sweep: SweepAndPrune<D>,
+    resting: Option<Bvh<D>>,
+    moved: Vec<u32>,
     movers: Vec<Aabb<D>>,
-    is_mover: Vec<bool>,
     pairs: Vec<Pair>,
 }
 
-impl<const D: usize> MoverFinder<D> for Sweep<D> {
+impl<const D: usize> MoverFinder<D> for SweepAndTree<D> {
     fn find(&mut self, boxes: &[Aabb<D>], moved: &[u32]) -> &[Pair] {
-        let Self { sweep, movers, is_mover, pairs } = self;
+        if self.moved != moved {
+            (self.moved, self.resting) = (moved.to_vec(), None);
+        }
+        let Self { sweep, resting, movers, pairs, .. } = self;
+        let resting = resting.get_or_insert_with(|| {
+            let mut boxes = boxes.to_vec();
+            moved.iter().for_each(|&index| boxes[index as usize] = Aabb::EMPTY);
+            Bvh::new(&boxes).expect("the scene is within the limits")
+        });
         movers.clear();
         movers.extend(moved.iter().map(|&index| boxes[index as usize]));
-        is_mover.resize(boxes.len(), false);
-        moved.iter().for_each(|&index| is_mover[index as usize] = true);
-        let found = sweep.pairs_between(movers, boxes).expect("the scene is within the limits");
-        let found = found.iter().map(|pair| Pair { a: moved[pair.a as usize], b: pair.b });
+        let found = sweep.pairs(movers).expect("the scene is within the limits");
         pairs.clear();
-        pairs.extend(found.filter(|pair| !is_mover[pair.b as usize] || pair.a < pair.b));
-        moved.iter().for_each(|&index| is_mover[index as usize] = false);
+        pairs.extend(found.iter().map(|it| Pair::new(moved[it.a as usize], moved[it.b as usize])));
+        for (&index, aabb) in moved.iter().zip(&*movers) {
+            let _ = resting.overlapping(aabb, |other| {
+                pairs.push(Pair::new(index, other));
+                ControlFlow::Continue(())
+            });
+        }
         pairs
     }
 }
@@ -54,7 +68,7 @@ fn case<const D: usize>(
     board.wants(&name).then(|| {
         let mut scene = Scene::<D>::new(Layout::Sleepy, count, SEED);
         let (moved, mut sides): (Vec<u32>, _) =
-            (scene.moving().collect(), [&mut Sweep::default(), parry]);
+            (scene.moving().collect(), [&mut SweepAndTree::default(), parry]);
         for _ in 0..2 {
             sides.iter_mut().for_each(|side| _ = side.find(scene.boxes(), &moved));
             scene.step();

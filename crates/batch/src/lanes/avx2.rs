@@ -164,6 +164,35 @@ impl Lanes for Avx2 {
         }
     }
     #[inline(always)]
+    fn load_columns([a, b, c, d, e, f, g, h]: [&[f32; 4]; LANES]) -> [__m256; 4] {
+        // Each load reads just the four floats of a row.
+        unsafe {
+            transpose_halves([
+                _mm256_loadu2_m128(e.as_ptr(), a.as_ptr()),
+                _mm256_loadu2_m128(f.as_ptr(), b.as_ptr()),
+                _mm256_loadu2_m128(g.as_ptr(), c.as_ptr()),
+                _mm256_loadu2_m128(h.as_ptr(), d.as_ptr()),
+            ])
+        }
+    }
+    #[inline(always)]
+    fn transpose([a, b, c, d, e, f, g, h]: [__m256; LANES]) -> [__m256; LANES] {
+        unsafe {
+            let [a, b, c, d] = transpose_halves([a, b, c, d]);
+            let [e, f, g, h] = transpose_halves([e, f, g, h]);
+            [
+                _mm256_permute2f128_ps::<0x20>(a, e),
+                _mm256_permute2f128_ps::<0x20>(b, f),
+                _mm256_permute2f128_ps::<0x20>(c, g),
+                _mm256_permute2f128_ps::<0x20>(d, h),
+                _mm256_permute2f128_ps::<0x31>(a, e),
+                _mm256_permute2f128_ps::<0x31>(b, f),
+                _mm256_permute2f128_ps::<0x31>(c, g),
+                _mm256_permute2f128_ps::<0x31>(d, h),
+            ]
+        }
+    }
+    #[inline(always)]
     fn greatest_of_each(rows: [__m256; LANES]) -> __m256 {
         unsafe {
             let (mut twos, mut fours) = ([rows[0]; 4], [rows[0]; 2]);

@@ -55,8 +55,12 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn permute(a: Self::Raw, order: &[u32; LANES]) -> Self::Raw;
     /// Eight rows of four, as four columns of eight.
     fn to_columns(rows: [[f32; 4]; LANES]) -> [Self::Raw; 4];
+    /// The same from memory. Rows that were copied first would be split into floats wherever two overlap.
+    fn load_columns(rows: [&[f32; 4]; LANES]) -> [Self::Raw; 4];
     /// The reverse.
     fn to_rows(columns: [Self::Raw; 4]) -> [[f32; 4]; LANES];
+    /// Eight rows of eight, as columns.
+    fn transpose(rows: [Self::Raw; LANES]) -> [Self::Raw; LANES];
     /// The greatest lane of each of eight registers. Which NaN or zero it gives may differ.
     fn greatest_of_each(rows: [Self::Raw; LANES]) -> Self::Raw;
     /// `a[0], b[0], a[1], b[1]` and so on.

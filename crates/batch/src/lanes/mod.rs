@@ -31,11 +31,13 @@ mod vectors;
 
 pub use backend::{LANES, Lanes};
 pub use instruction_set::{InstructionSet, Task};
-pub use numbers::{Floats, Ints, Mask, set_bits};
+pub use numbers::{Floats, Ints, Mask, each_lane, set_bits};
 pub use pairs::Pairs;
 pub use picked::Picked;
-pub use prefetch::{prefetch, prefetch_item};
-pub use record::{Fields, MAX_FIELDS, Numbered, Record, Rows, Selection, fields_of, from_fields};
+pub use prefetch::{prefetch, prefetch_all, prefetch_item};
+pub use record::{
+    Fields, MAX_FIELDS, Numbered, Record, Rows, Selection, WideRow, fields_of, from_fields,
+};
 pub use results::{
     LaneAabbs, LaneContacts, LaneDistances, LaneHits, LaneManifolds, LanePenetrations, LaneResult,
     Whole,

@@ -64,6 +64,12 @@ impl<L: Lanes> Floats<L> {
     pub fn to_rows([a, b, c, d]: [Self; 4]) -> [[f32; 4]; LANES] {
         L::to_rows([a.0, b.0, c.0, d.0])
     }
+    /// Eight rows of eight, as columns.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn transposed([a, b, c, d, e, f, g, h]: [Self; LANES]) -> [Self; LANES] {
+        let [a, b, c, d, e, f, g, h] = L::transpose([a.0, b.0, c.0, d.0, e.0, f.0, g.0, h.0]);
+        [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f), Self(g), Self(h)]
+    }
     /// Negated where `other` has its sign bit set.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn flipped_by(self, other: Self) -> Self {
@@ -242,6 +248,15 @@ impl<L: Lanes> Ints<L> {
     pub fn lesser(self, other: impl Into<Self>) -> Self {
         Self(L::int_lesser(self.0, other.into().0))
     }
+    /// The least lane.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn least(self) -> u32 {
+        let least = self.as_floats().fold(
+            #[inline(always)]
+            |a, b| a.to_bits().lesser(b.to_bits()).as_floats(),
+        );
+        least.to_bits().lane(0)
+    }
     /// Each lane takes the lane that the low three bits of `order` name.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn permuted(self, order: Self) -> Self {
@@ -291,6 +306,12 @@ impl<L: Lanes> Mask<L> {
     pub fn select(self, yes: impl Into<Floats<L>>, no: impl Into<Floats<L>>) -> Floats<L> {
         Floats(L::select(self.0, yes.into().0, no.into().0))
     }
+}
+
+/// As `array::from_fn`, but sure to be inlined and unrolled.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub fn each_lane<T>(item: impl Fn(usize) -> T) -> [T; LANES] {
+    [item(0), item(1), item(2), item(3), item(4), item(5), item(6), item(7)]
 }
 
 /// The positions of the set bits, lowest first.

@@ -137,6 +137,14 @@ impl Lanes for Portable {
         cast([[a, e], [b, f], [c, g], [d, h]])
     }
     #[inline(always)]
+    fn load_columns([a, b, c, d, e, f, g, h]: [&[f32; 4]; LANES]) -> [f32x8; 4] {
+        Self::to_columns([*a, *b, *c, *d, *e, *f, *g, *h])
+    }
+    #[inline(always)]
+    fn transpose(rows: [f32x8; LANES]) -> [f32x8; LANES] {
+        f32x8::transpose(rows)
+    }
+    #[inline(always)]
     fn greatest_of_each(rows: [f32x8; LANES]) -> f32x8 {
         let mut halves = [[0.0; 4]; LANES];
         for i in 0..LANES / 2 {

@@ -19,3 +19,12 @@ pub fn prefetch_item<T>(items: &[T], index: usize) {
         prefetch(items.as_ptr().wrapping_add(index).wrapping_byte_add(64 * line));
     }
 }
+
+/// The same for all of an item, however it lies across lines.
+#[inline(always)]
+pub fn prefetch_all<T: ?Sized>(item: &T) {
+    let start = core::ptr::from_ref(item).cast::<u8>();
+    for line in 0..=size_of_val(item).div_ceil(64) {
+        prefetch(start.wrapping_add(64 * line));
+    }
+}

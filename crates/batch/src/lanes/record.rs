@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use collide8_geometry::{Aabb, Ball, Contact, Hit, Moving, Pose, Ray};
 
 use super::backend::{LANES, Lanes};
-use super::numbers::{Floats, Ints};
+use super::numbers::{Floats, Ints, each_lane};
 use crate::buffer::array_at;
 
 /// The most floats in any [`Record`].
@@ -55,8 +55,14 @@ pub struct Numbered<T> {
 
 // SAFETY: the number is as wide as a float, and any bits make either.
 unsafe impl<const D: usize> Record for Numbered<Ball<D>> {}
-// SAFETY: as above.
-unsafe impl<const D: usize> Record for Numbered<Aabb<D>> {}
+
+/// Eight floats that one load takes, and that never lie across two cache lines.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub struct WideRow(pub [f32; LANES]);
+
+// SAFETY: it is eight floats, which fill its alignment.
+unsafe impl Record for WideRow {}
 
 /// The floats of a record.
 #[cfg_attr(not(unoptimised), inline(always))]
@@ -117,17 +123,26 @@ impl<'a> Rows<'a> {
     /// Four columns from `first` on. A row of three repeats its last.
     #[cfg_attr(not(unoptimised), inline(always))]
     pub fn four<L: Lanes>(&self, first: usize) -> [Floats<L>; 4] {
-        let [a, b, c, d, e, f, g, h] = self.0;
-        Floats::to_columns([
-            four_of(a, first),
-            four_of(b, first),
-            four_of(c, first),
-            four_of(d, first),
-            four_of(e, first),
-            four_of(f, first),
-            four_of(g, first),
-            four_of(h, first),
-        ])
+        if self.0[0].len() == first + 3 {
+            return Floats::to_columns(each_lane(
+                #[inline(always)]
+                |lane| {
+                    let &[x, y, z] = array_at(self.0[lane], first);
+                    [x, y, z, z]
+                },
+            ));
+        }
+        let [a, b, c, d] = L::load_columns(each_lane(
+            #[inline(always)]
+            |lane| array_at(self.0[lane], first),
+        ));
+        [Floats(a), Floats(b), Floats(c), Floats(d)]
+    }
+
+    /// The first eight floats of one row.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn row<L: Lanes>(&self, lane: usize) -> Floats<L> {
+        Floats::new(*array_at(self.0[lane], 0))
     }
 
     /// Every column.
@@ -141,14 +156,6 @@ impl<'a> Rows<'a> {
             fields[first..first + 4].copy_from_slice(&self.four(first));
         }
         fields
-    }
-}
-
-#[cfg_attr(not(unoptimised), inline(always))]
-fn four_of(row: &[f32], first: usize) -> [f32; 4] {
-    match row[first..] {
-        [a, b, c] => [a, b, c, c],
-        _ => *array_at(row, first),
     }
 }
 

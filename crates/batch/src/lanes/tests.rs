@@ -168,6 +168,11 @@ on_each_back_end! {
         let expected: [Bits; 4] = from_fn(|column| from_fn(|row| words[4 * row + column]));
         assert_eq!(cast::<_, [Bits; 4]>(columns), expected);
         assert_eq!(cast::<_, [u32; 4 * LANES]>(L::to_rows(columns)), words);
+        let rows: [[f32; 4]; LANES] = cast(black_box(words));
+        assert_eq!(cast::<_, [Bits; 4]>(L::load_columns(rows.each_ref())), expected);
+        let square: [Bits; LANES] = from_fn(|row| from_fn(|it| words[(5 * row + it) % words.len()]));
+        let transposed: [Bits; LANES] = cast(L::transpose(cast(black_box(square))));
+        assert_eq!(transposed, from_fn(|column| square.map(|row| row[column])));
     }
 
     fn reductions_find_the_extremes_in_any_lane<L>() {
@@ -185,6 +190,8 @@ on_each_back_end! {
             assert_eq!(lanes.descending().to_array(), sorted);
             assert_eq!(lanes.greatest().to_array(), [sorted[0]; LANES]);
             assert_eq!(lanes.least().to_array(), [sorted[LANES - 1]; LANES]);
+            let words = row(first).map(f32::to_bits);
+            assert_eq!(Some(Ints::<L>::new(words).least()), words.into_iter().min());
             let of_each = Floats::<L>::greatest_of_each(from_fn(|i| Floats::new(row(first + i))));
             assert_eq!(of_each.to_array(), from_fn(|i| descending(row(first + i))[0]));
         }

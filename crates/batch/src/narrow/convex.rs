@@ -4,13 +4,17 @@
 
 use collide8_geometry::PairCache;
 
-use super::block::{Block, Placement};
+use super::block::{Block, Entries, Placement};
 use super::buckets::Buckets;
+use super::class::Class;
 use super::job::{Job, Notes, Queue};
 use super::pairs::{JOB_SIZE, LoadedPairs, PairSource, Placed, Positions};
 use super::query::Query;
 use super::route::{Route, route};
 use crate::lanes::{InstructionSet, LANES, Lanes, StackList, Task};
+
+/// The tables of more shapes than this are unlikely to be in cache.
+const SHAPES_IN_CACHE: usize = 2048;
 
 /// Answers the convex pairs of `source`, and returns the positions of the composite ones, which it
 /// does not answer. It returns `None` if a pair names a collider that does not exist.
@@ -58,7 +62,7 @@ fn answer_in_lanes<const D: usize, const N: usize, Q: Query<D>>(
         rows.fill(pairs.len(), |_| Some([0.0; 4]));
     }
     let notes = Notes::new(caches.map(|caches| &mut *caches), &mut rows);
-    Some(set.run(InLanes { query, pairs, keys, notes, answers }))
+    Some(set.run(InLanes { query, pairs, keys, shape_count: source.shape_count(), notes, answers }))
 }
 
 #[inline(never)]
@@ -81,6 +85,7 @@ struct InLanes<'a, 'c, const D: usize, Q: Query<D>> {
     query: &'c Q,
     pairs: &'c [Placed<'a, D, Q::Placement>],
     keys: &'c mut [u32],
+    shape_count: usize,
     notes: Notes<'c, D>,
     answers: &'c mut [Q::Answer],
 }
@@ -89,8 +94,8 @@ impl<const D: usize, Q: Query<D>> Task for InLanes<'_, '_, D, Q> {
     type Output = Unanswered;
 
     fn run<L: Lanes>(self) -> Unanswered {
-        let Self { query, pairs, keys, notes, answers } = self;
-        for_each_route::<L, D, _>(pairs, keys, notes, &mut |job, queue| {
+        let Self { query, pairs, keys, shape_count, notes, answers } = self;
+        for_each_route::<L, D, _>(pairs, (keys, shape_count), notes, &mut |job, queue| {
             if query.suits_lanes() {
                 query.in_lanes(job, queue, answers);
             }
@@ -105,7 +110,7 @@ type Stages<'s, 'a, L, const D: usize, P> = dyn FnMut(&mut Job<'a, '_, L, D, P>,
 #[inline(never)]
 fn for_each_route<'a, L: Lanes, const D: usize, P: Placement<D>>(
     pairs: &[Placed<'a, D, P>],
-    keys: &mut [u32],
+    (keys, shape_count): (&mut [u32], usize),
     notes: Notes<'_, D>,
     stages: &mut Stages<'_, 'a, L, D, P>,
 ) -> Unanswered {
@@ -116,12 +121,14 @@ fn for_each_route<'a, L: Lanes, const D: usize, P: Placement<D>>(
     let mut passed = Queue::new();
     let mut queue = Queue::new();
     let mut job = Job::new(pairs.as_flattened(), notes, &mut block, &mut passed);
-    let (mut buckets, mut unanswered) = (Buckets::new(), Unanswered::default());
-    buckets.sort::<L>(keys, pairs.len());
-    for (kinds, tags) in buckets.iter(keys) {
-        queue.append(tags);
+    let (mut buckets, mut unanswered) =
+        (Buckets::new::<L>(keys, pairs.len()), Unanswered::default());
+    while let Some(kinds) = buckets.take_next::<L>(&mut queue) {
         match route::<D>(kinds[0], kinds[1]) {
             Route::Lanes(route) => {
+                if shape_count > SHAPES_IN_CACHE {
+                    prefetch_polytopes(pairs.as_flattened(), queue.tags(), route.classes);
+                }
                 job.start(route);
                 stages(&mut job, &mut queue);
             }
@@ -131,4 +138,18 @@ fn for_each_route<'a, L: Lanes, const D: usize, P: Placement<D>>(
         queue.drain_into(&mut unanswered.convex);
     }
     unanswered
+}
+
+/// Lanes would wait for each link from a shape to its vertices in turn. Here the waits of all pairs overlap.
+#[inline(never)]
+fn prefetch_polytopes<const D: usize, P>(
+    entries: &Entries<'_, D, P>,
+    tags: &[u32],
+    classes: [Class; 2],
+) {
+    for side in (0..2).filter(|&side| matches!(classes[side], Class::Polygon | Class::Hull)) {
+        let shapes = tags.iter().map(|&tag| entries[tag as usize ^ side].0);
+        shapes.clone().for_each(|shape| shape.prefetch_polytope());
+        shapes.for_each(|shape| shape.polytope().prefetch_tables());
+    }
 }

@@ -1,10 +1,10 @@
 //! Eight cores of one class, each in its own frame, and their support functions.
 
 use super::class::Class;
-use super::polytope::{Polytope, SMALL_HULL, SMALL_POLYGON, first_at};
+use super::polytope::{MEDIUM_HULL, Polytope, SMALL_HULL, SMALL_POLYGON};
 use super::rims;
 use super::shape::Shape;
-use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, Vectors, set_bits};
+use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, Vectors, each_lane, set_bits};
 
 /// One side of a block.
 pub struct Cores<'a, L: Lanes, const D: usize> {
@@ -25,8 +25,6 @@ pub struct Cores<'a, L: Lanes, const D: usize> {
     /// The index of each lane's last vertex.
     pub last: Ints<L>,
     pub polytopes: [&'a Polytope; LANES],
-    /// Whether no hull has more than [`SMALL_HULL`] vertices.
-    are_small: bool,
 }
 
 /// A vertex of each core, and its index.
@@ -51,7 +49,6 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             len: 1,
             last: Ints::splat(0),
             polytopes: [Polytope::NONE; LANES],
-            are_small: false,
         }
     }
 
@@ -123,12 +120,11 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             #[inline(always)]
             |lane| polytopes[lane].vertex_count as u32,
         ) - 1;
+        self.len = self.last.to_floats().greatest().truncate().lane(0) as usize + 1;
         if D == 3 || self.class == Class::Hull {
-            self.are_small = !self.last.to_floats().ge(SMALL_HULL as f32).any();
             return;
         }
-        self.len =
-            (self.last.to_floats().greatest().truncate().lane(0) as usize + 1).min(SMALL_POLYGON);
+        self.len = self.len.min(SMALL_POLYGON);
         self.load_listed(0);
         self.points[SMALL_POLYGON] = self.points[0];
     }
@@ -176,7 +172,8 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 );
                 SupportPoints { point, index: box_support(direction) }
             }
-            Class::Hull if self.are_small => self.support_of_small_hulls(&direction),
+            Class::Hull if self.len <= SMALL_HULL => self.support_of_blocks::<2>(&direction),
+            Class::Hull if self.len <= MEDIUM_HULL => self.support_of_blocks::<4>(&direction),
             Class::Hull => self.support_of_hulls(&direction, live),
             Class::Cone if D == 3 => {
                 let (point, index) = rims::support(&self.half.resized(), &direction.resized());
@@ -217,25 +214,27 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         )
     }
 
-    /// The same answers with no branch. That is worth the idle lanes, whose count cannot be predicted.
-    fn support_of_small_hulls(&self, direction: &Vectors<L, D>) -> SupportPoints<L, D> {
+    /// The same answers with no branch, for hulls of up to `N` blocks of vertices. That is worth the idle
+    /// lanes, whose count cannot be predicted.
+    fn support_of_blocks<const N: usize>(&self, direction: &Vectors<L, D>) -> SupportPoints<L, D> {
         L::enter(
             #[inline(always)]
             || {
-                let (mut heights, mut greater) =
-                    ([[Floats::zero(); 2]; LANES], [Floats::zero(); LANES]);
-                for lane in 0..LANES {
-                    heights[lane] = self.polytopes[lane].first_heights(direction.repeated(lane));
-                    greater[lane] = heights[lane][1].greater(heights[lane][0]);
-                }
-                let tops = Floats::greatest_of_each(greater);
-                let mut indices = [0; LANES];
-                for lane in 0..LANES {
-                    indices[lane] = first_at(heights[lane], tops.lane(lane).into()) as u32;
-                }
+                let envelopes = each_lane(
+                    #[inline(always)]
+                    |lane| self.polytopes[lane].envelope::<L, D, N>(direction.repeated(lane)),
+                );
+                let tops = Floats::greatest_of_each(each_lane(
+                    #[inline(always)]
+                    |lane| envelopes[lane].heights,
+                ));
+                let indices = each_lane(
+                    #[inline(always)]
+                    |lane| envelopes[lane].vertex_at(tops.lane(lane).into()),
+                );
                 let columns = Rows::from_fn(
                     #[inline(always)]
-                    |lane| &self.polytopes[lane].rows[..SMALL_HULL][indices[lane] as usize],
+                    |lane| &self.polytopes[lane].rows[indices[lane] as usize],
                 )
                 .four(0);
                 let index = if D == 2 { Ints::new(indices) } else { columns[3].to_bits() };

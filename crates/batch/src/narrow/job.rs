@@ -50,6 +50,31 @@ impl Queue {
         self.tags.clear();
     }
 
+    /// Adds the tags whose bits are set in each of so many blocks.
+    #[inline(always)]
+    pub fn extend<L: Lanes>(
+        &mut self,
+        blocks: usize,
+        mut block: impl FnMut(usize) -> (Ints<L>, u8),
+    ) {
+        // A list in hand keeps its length in a register.
+        const RUN: usize = 16;
+        let mut packed = [0; RUN * LANES];
+        for first in (0..blocks).step_by(RUN) {
+            let mut len = 0;
+            for number in first..blocks.min(first + RUN) {
+                let (tags, bits) = block(number);
+                *array_at_mut(&mut packed, len) = tags.packed(bits).to_array();
+                len += bits.count_ones() as usize;
+            }
+            self.append(&packed[..len]);
+        }
+    }
+
+    pub fn tags(&self) -> &[u32] {
+        &self.tags
+    }
+
     #[inline(always)]
     fn push<L: Lanes>(&mut self, tags: Ints<L>, bits: u8) {
         let len = self.tags.len() + bits.count_ones() as usize;

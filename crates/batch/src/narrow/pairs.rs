@@ -1,7 +1,7 @@
 //! The pairs of one job, and where they come from.
 
 use super::shape::Shape;
-use crate::lanes::{StackList, prefetch, set_bits};
+use crate::lanes::{LANES, StackList, prefetch, set_bits};
 
 /// The most pairs in a job: enough to fill lanes from a mix of kinds, and few enough for the stack.
 pub const JOB_SIZE: usize = 1024;
@@ -22,6 +22,11 @@ pub trait PairSource<const D: usize, P, const N: usize = JOB_SIZE> {
 
     /// The pair at a position; `None` if it names a collider that does not exist.
     fn get(&self, position: usize) -> Option<Placed<'_, D, P>>;
+
+    /// How many shapes the pairs draw on.
+    fn shape_count(&self) -> usize {
+        0
+    }
 
     /// Looks up all the pairs for one dynamic call. It fails if [`get`](Self::get) does.
     fn load<'a>(&'a self, pairs: &mut LoadedPairs<'a, D, P, N>) -> Option<()> {
@@ -53,14 +58,14 @@ impl<const D: usize, P> PairSource<D, P, MAX_SHORT> for ShortList<'_, '_, D, P> 
 /// Pairs that have been looked up.
 pub struct LoadedPairs<'a, const D: usize, P, const N: usize = JOB_SIZE> {
     pub(super) pairs: StackList<Placed<'a, D, P>, N>,
-    /// For each pair, the kind of its A above that of its B.
-    pub(super) keys: [u32; N],
+    /// For each pair, the kind of its A above that of its B. Zeros fill the last block.
+    pub(super) keys: StackList<u32, N>,
 }
 
 impl<'a, const D: usize, P, const N: usize> LoadedPairs<'a, D, P, N> {
     #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new() -> Self {
-        Self { pairs: StackList::new(), keys: [0; N] }
+        Self { pairs: StackList::new(), keys: StackList::new() }
     }
 
     /// Becomes the `len` pairs that `pair` gives, unless it fails.
@@ -70,7 +75,6 @@ impl<'a, const D: usize, P, const N: usize> LoadedPairs<'a, D, P, N> {
         len: usize,
         pair: impl Fn(usize) -> Option<Placed<'a, D, P>>,
     ) -> Option<()> {
-        let keys = &mut self.keys[..len];
         self.pairs.fill(
             len,
             #[inline(always)]
@@ -79,10 +83,13 @@ impl<'a, const D: usize, P, const N: usize> LoadedPairs<'a, D, P, N> {
                 // The lanes' long chains of arithmetic would hide these loads from the processor.
                 prefetch(a.1);
                 prefetch(b.1);
-                keys[position] = u32::from(a.0.kind.0) << HALF | u32::from(b.0.kind.0);
                 Some([a, b])
             },
-        )
+        )?;
+        let key = |[a, b]: &Placed<'a, D, P>| u32::from(a.0.kind.0) << HALF | u32::from(b.0.kind.0);
+        let pairs = &self.pairs[..];
+        self.keys
+            .fill(len.next_multiple_of(LANES), |position| Some(pairs.get(position).map_or(0, key)))
     }
 }
 

@@ -34,15 +34,17 @@ use crate::precompiled;
 /// assert!(shapes.iter().all(Shape::is_valid));
 /// # Ok::<(), collide8_geometry::HullError>(())
 /// ```
+// In this order, all that lanes read is close together.
 #[derive(Clone)]
+#[repr(C)]
 pub struct Shape<const D: usize> {
     /// What lanes load: the first vector of a [`CoreSummary`], the radius, the reach and the second.
     pub(super) summary: [f32; 8],
     /// The radius of a ball about the origin that the shape holds; NaN if none is known.
     pub(super) inner: f32,
     pub(super) kind: Kind,
-    geometry: OwnedShape<D>,
     tables: Option<Arc<Tables<D>>>,
+    geometry: OwnedShape<D>,
 }
 
 /// What is worked out once, for the shapes that need it.
@@ -123,6 +125,12 @@ impl<const D: usize> Shape<D> {
             Some(Tables::Polytope(polytope)) => polytope,
             _ => Polytope::NONE,
         }
+    }
+
+    /// Asks for what [`polytope`](Self::polytope) gives, without reading it.
+    #[inline(always)]
+    pub(super) fn prefetch_polytope(&self) {
+        self.tables.as_deref().inspect(|&tables| crate::lanes::prefetch_all(tables));
     }
 
     /// The rounding radius of a shape that lanes can load; zero for another.

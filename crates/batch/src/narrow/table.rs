@@ -113,6 +113,10 @@ impl<const D: usize, P> PairSource<D, P> for ColliderPairs<'_, D, P> {
         self.table.both(self.pairs[position])
     }
 
+    fn shape_count(&self) -> usize {
+        self.table.shapes.len()
+    }
+
     fn load<'a>(&'a self, loaded: &mut LoadedPairs<'a, D, P>) -> Option<()> {
         let Self { table, pairs } = *self;
         // Each arm has a loop in which two lists are known to be equally long, so that one check of

@@ -12,6 +12,7 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::bounds::fill_bounds;
 use super::contacts::{FindContacts, Primitive};
+use super::entry::KEYS_IN_A_SET;
 use super::frame::{Frame, Memory};
 use super::manifolds::ManifoldFinder;
 use super::particles::{self, Particles};
@@ -59,7 +60,7 @@ pub struct SweepAndPrune<const D: usize> {
 
 impl<const D: usize> SweepAndPrune<D> {
     /// The most boxes in one set: 2^29.
-    pub const MAX_BOXES: usize = 1 << 29;
+    pub const MAX_BOXES: usize = KEYS_IN_A_SET as usize;
 
     /// The pair limit of a new sweep: 2^27, which is 1 GiB of pairs.
     pub const DEFAULT_PAIR_LIMIT: usize = 1 << 27;

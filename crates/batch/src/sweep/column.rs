@@ -2,26 +2,22 @@
 
 use alloc::vec::Vec;
 
-use collide8_geometry::Aabb;
-
 use super::cell::{Members, intervals};
+use super::entry::{self, Entry};
 use super::scale::Scales;
 use super::span::spans;
-use crate::buffer::{array_at_mut, reserve_tightly, reserved};
+use crate::buffer::{array_at_mut, reserved};
 use crate::kernels::Boxes;
-use crate::lanes::{LANES, Lanes, Numbered, Rows, fields_of};
+use crate::lanes::{Ints, LANES, Lanes, Rows};
 
 /// How far past the last box a scan may read.
 const PADDING: usize = 4 * LANES;
-
-/// A copy of a box, with the index that the caller knows it by.
-pub type Entry<const D: usize> = Numbered<Aabb<D>>;
 
 /// The boxes of one set in one column, in order of the bucket that they start in.
 #[derive(Clone, Copy)]
 pub struct Column<'a, const D: usize> {
     pub len: usize,
-    pub entries: &'a [Entry<D>],
+    pub entries: &'a [Entry],
     /// Each box's span on the axes across the sweep. In 2D the two are the same.
     pub spans: [&'a [u32]; 2],
     /// The bucket that each box starts in, and the one that it ends in.
@@ -34,15 +30,15 @@ pub struct Column<'a, const D: usize> {
 /// The memory behind a [`Column`].
 #[derive(Default)]
 pub struct Sorter<const D: usize> {
-    entries: Vec<Entry<D>>,
+    entries: Vec<Entry>,
     words: Vec<u32>,
 }
 
 impl<const D: usize> Sorter<D> {
     /// Reserves space for any column of up to `len` boxes, since lengths vary from frame to frame.
     pub fn reserve(&mut self, len: usize) {
-        self.entries.clear();
-        self.entries.reserve_exact(len + LANES);
+        self.entries.reserve_exact((len + LANES).saturating_sub(self.entries.len()));
+        self.entries.resize((len + LANES).max(self.entries.len()), Entry::default());
         let words = (D + 3) * stride(len);
         self.words.reserve_exact(words.saturating_sub(self.words.len()));
         self.words.resize(words.max(self.words.len()), 0);
@@ -52,13 +48,11 @@ impl<const D: usize> Sorter<D> {
     pub fn sort<L: Lanes>(
         &mut self,
         members: &Members<'_, D>,
-        caller_indices: Option<&[u32]>,
+        (set, caller_indices): (usize, Option<&[u32]>),
         scales: &Scales<D>,
     ) -> Column<'_, D> {
         let Members { boxes, blocks, len } = *members;
-        let entries = &mut self.entries;
-        entries.clear();
-        reserve_tightly(entries, len + LANES);
+        let entries = reserved(&mut self.entries, blocks.len() * LANES);
         let Scales { axes, scales } = *scales;
         let stride = stride(len);
         let words = reserved(&mut self.words, (D + 2) * stride + scales[0].steps + 2);
@@ -77,20 +71,19 @@ impl<const D: usize> Sorter<D> {
                 counting_sort(blocks.as_flattened(), &first_buckets[..len], bucket_starts, order);
                 *array_at_mut(order, len) = [0; LANES];
 
-                entries.extend(order[..blocks.len() * LANES].iter().map(|&index| {
-                    Entry {
-                        item: boxes[index as usize],
-                        number: caller_indices
-                            .map_or(index, |caller_indices| caller_indices[index as usize]),
-                    }
-                }));
-                for (block, eight) in entries.as_chunks::<LANES>().0.iter().enumerate() {
+                let sorted = order.as_chunks().0.iter().zip(entries.as_chunks_mut().0);
+                for (block, (indices, eight)) in sorted.enumerate() {
                     let first = block * LANES;
-                    let rows = Rows::from_fn(
-                        #[inline(always)]
-                        |lane| fields_of(&eight[lane].item),
-                    );
-                    let Boxes { min, max } = Boxes::<L, D>::read(&rows.fields());
+                    let boxes @ Boxes { min, max } =
+                        Boxes::<L, D>::read(&Rows::of::<L, _>(boxes, indices).fields());
+                    let indices = match caller_indices {
+                        Some(all) => Ints::from_fn(
+                            #[inline(always)]
+                            |lane| all[indices[lane] as usize],
+                        ),
+                        None => Ints::new(*indices),
+                    };
+                    *eight = entry::entries(boxes, indices, set);
                     *array_at_mut(first_buckets, first) = scales[0].of(min[axes[0]]).to_array();
                     *array_at_mut(last_buckets, first) = scales[0].of(max[axes[0]]).to_array();
                     for k in 1..D {
@@ -125,9 +118,17 @@ fn counting_sort(values: &[u32], keys: &[u32], starts: &mut [u32], sorted: &mut 
         *count = total;
     }
     let next = &mut starts[1..];
-    for (&key, &value) in keys.iter().zip(values) {
-        let position = next[key as usize];
-        next[key as usize] = position + 1;
-        sorted[position as usize] = value;
+    let mut place = |key: u32| {
+        let next = &mut next[key as usize];
+        core::mem::replace(next, *next + 1) as usize
+    };
+    // Loads wait behind a store whose address is late, so four places are found before any is written.
+    let (fours, rest) = keys.as_chunks();
+    for (&[a, b, c, d], &four) in fours.iter().zip(values.as_chunks::<4>().0) {
+        let places = [place(a), place(b), place(c), place(d)];
+        [sorted[places[0]], sorted[places[1]], sorted[places[2]], sorted[places[3]]] = four;
+    }
+    for (&key, &value) in rest.iter().zip(&values[4 * fours.len()..]) {
+        sorted[place(key)] = value;
     }
 }

@@ -3,11 +3,10 @@
 use collide8_geometry::Pair;
 
 use super::cell::Corner;
-use super::column::Entry;
+use super::entry::{self, Entry};
 use super::report::{LimitReached, Reporter};
 use crate::buffer::{array_at, array_at_mut, first_lanes};
-use crate::kernels::Boxes;
-use crate::lanes::{Ints, LANES, Lanes, Mask, Pairs, Rows, Vectors};
+use crate::lanes::{Ints, LANES, Lanes, Pairs, Rows, Vectors};
 
 /// Masks are confirmed once there are this many, until a quarter are left.
 const CAPACITY: usize = 512;
@@ -97,10 +96,8 @@ impl Default for HitMasks {
 
 /// The boxes that masks refer to, and where their pairs go.
 pub struct Context<'a, 'r, const D: usize> {
-    pub own: &'a [Entry<D>],
-    pub others: &'a [Entry<D>],
-    /// Whether the mask's own box is the `b` of its pairs.
-    pub is_swapped: bool,
+    pub own: &'a [Entry],
+    pub others: &'a [Entry],
     pub corner: Corner<D>,
     pub reporter: &'a mut Reporter<'r>,
 }
@@ -176,8 +173,7 @@ impl<const D: usize> Context<'_, '_, D> {
 
     /// Makes pairs of those of the first `len` candidates that overlap, and counts them.
     fn confirm<L: Lanes>(&self, candidates: &mut Candidates, len: usize) -> usize {
-        let Self { own, others, corner, is_swapped, .. } = *self;
-        let within_one_set = self.reporter.rules.within_one_set;
+        let Self { own, others, corner, .. } = *self;
         let Candidates { blocks, pairs } = candidates;
         let blocks = &mut blocks[..len.div_ceil(LANES)];
         L::enter(
@@ -185,39 +181,24 @@ impl<const D: usize> Context<'_, '_, D> {
             move || {
                 // Two short loops let the processor overlap more blocks than one long one.
                 for block in &mut *blocks {
-                    let a = Rows::of::<L, _>(own, &block.own).fields::<L>();
-                    let b = Rows::of::<L, _>(others, &block.others).fields::<L>();
-                    block.bits &= is_pair(Boxes::read(&a), Boxes::read(&b), &corner).bits();
-                    (block.own, block.others) =
-                        (a[2 * D].to_bits().to_array(), b[2 * D].to_bits().to_array());
+                    let (own, others) = (
+                        Rows::of::<L, _>(own, &block.own),
+                        Rows::of::<L, _>(others, &block.others),
+                    );
+                    let (overlap, Pairs { a, b }) = entry::overlaps::<L, D>(own, others);
+                    // An overlap that starts below this cell belongs to an earlier one.
+                    let is_here = Vectors::splat(corner.0).all_le(overlap.min);
+                    block.bits &= (overlap.is_valid() & is_here).bits();
+                    (block.own, block.others) = (a.to_array(), b.to_array());
                 }
                 let mut count = 0;
                 for &mut Block { own, others, bits } in blocks {
-                    let (own, others) = (Ints::<L>::new(own), Ints::<L>::new(others));
-                    let a = if within_one_set {
-                        own.lesser(others)
-                    } else if is_swapped {
-                        others
-                    } else {
-                        own
-                    };
-                    *array_at_mut(pairs, count) =
-                        Pairs { a, b: own ^ others ^ a }.packed(bits).to_array();
+                    let found = Pairs::<L> { a: Ints::new(own), b: Ints::new(others) };
+                    *array_at_mut(pairs, count) = found.packed(bits).to_array();
                     count += bits.count_ones() as usize;
                 }
                 count
             },
         )
     }
-}
-
-/// Where two boxes overlap, and the lowest corner of the overlap is in this cell and no earlier one.
-#[inline(always)]
-fn is_pair<L: Lanes, const D: usize>(
-    a: Boxes<L, D>,
-    b: Boxes<L, D>,
-    corner: &Corner<D>,
-) -> Mask<L> {
-    let lowest = a.min.greater(b.min);
-    lowest.all_le(a.max.lesser(b.max)) & Vectors::splat(corner.0).all_le(lowest)
 }

@@ -6,6 +6,7 @@ use core::array::from_fn;
 use crate::executor::Executor;
 use collide8_geometry::{Aabb, Pair};
 
+use super::few::{self, FEW};
 use super::report::{LimitReached, Reporter, Rules};
 use super::tiles::{Chunk, Tiling, chunk_size};
 use super::worker::Worker;
@@ -55,6 +56,15 @@ impl<const D: usize, const SETS: usize> Task for Frame<'_, D, SETS> {
         let Self { executor, sets, rules, memory } = self;
         let Memory { tiling, chunks, workers, joiner, pairs, skipped } = memory;
         let total = sets.iter().map(|set| set.len()).sum();
+        let old_capacity = pairs.capacity();
+        if total <= FEW {
+            for (boxes, skipped) in sets.iter().zip(skipped) {
+                skipped.extend((0..).zip(*boxes).filter(|it| !it.1.is_valid()).map(|it| it.0));
+            }
+            few::find_pairs::<L, D>([sets[0], sets[SETS - 1]], Reporter::new(rules, pairs))?;
+            leave_headroom(pairs, old_capacity);
+            return Ok(());
+        }
         let workers = at_least(workers, jobs::threads_for(executor, total, BOXES_WORTH_A_THREAD));
         workers.iter_mut().for_each(|worker| worker.prepare(&sets));
 
@@ -76,7 +86,6 @@ impl<const D: usize, const SETS: usize> Task for Frame<'_, D, SETS> {
         }
 
         let chunks: [_; SETS] = from_fn(|set| &chunks[set][..counts[set]]);
-        let old_capacity = pairs.capacity();
         joiner.share(executor, workers, tiling.corners.len(), pairs, |worker, tile, pairs| {
             let reporter = Reporter::new(rules, pairs);
             // The rules remember a failure, so the other jobs stop too.

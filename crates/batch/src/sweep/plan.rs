@@ -20,11 +20,11 @@ pub const MAX_DEPTH: u32 = 64;
 
 // Costs, in tests of one pair of spans.
 /// Taking one box through a cut.
-const COST_OF_CUTTING: f32 = 16.0;
+const COST_OF_CUTTING: f32 = 24.0;
 /// Sorting one box and starting its scan.
 const COST_OF_ENTRY: f32 = 120.0;
 /// Planning and starting two cells, whatever their size.
-const COST_OF_CELLS: f32 = 14_000.0;
+const COST_OF_CELLS: f32 = 24_000.0;
 /// The exact test of two boxes whose spans meet.
 const COST_OF_CONFIRMING: f32 = 28.0;
 

@@ -131,13 +131,12 @@ impl<const D: usize, const SETS: usize> Job<'_, '_, D, SETS> {
         let mut sorters = self.sorters.iter_mut();
         let columns: [_; SETS] = from_fn(|set| {
             let sorter = sorters.next().expect("there is one for each set");
-            sorter.sort::<L>(&members[set], self.caller_indices[set], &step.scales)
+            sorter.sort::<L>(&members[set], (set, self.caller_indices[set]), &step.scales)
         });
         for set in 0..SETS {
             let (column, others) = (columns[set], &columns[SETS - 1 - set]);
             let (own, reporter) = (column.entries, &mut self.reporter);
-            let mut context =
-                Context { own, others: others.entries, is_swapped: set == 1, corner, reporter };
+            let mut context = Context { own, others: others.entries, corner, reporter };
             L::enter(
                 #[inline(always)]
                 || {

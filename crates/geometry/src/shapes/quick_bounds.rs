@@ -1,6 +1,6 @@
 //! Bounds of a shape at any pose, from a proxy that is worked out once, in `f32`.
 //!
-//! With R the rotation, a box of half quick_bounds h reaches |R| h along the axes, and a segment of half
+//! With R the rotation, a box of half extents h reaches |R| h along the axes, and a segment of half
 //! length v reaches |R v|, with the absolute value taken of each entry.
 
 use alloc::boxed::Box;

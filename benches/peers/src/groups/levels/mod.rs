@@ -25,7 +25,7 @@ pub fn run(board: &mut Board, part: Option<&Surface>) {
 }
 
 pub fn read_part(path: &Path) -> Result<Surface, Box<dyn Error>> {
-    let mesh = collide8_examples::obj::read(path)?;
+    let mesh = collide8_files::mesh::read(path)?;
     Ok(Surface { vertices: mesh.vertices().to_vec(), triangles: mesh.indices().to_vec() })
 }
 

@@ -95,6 +95,15 @@ pub struct Verdicts {
     pub reusable: PairSet,
 }
 
+impl Verdicts {
+    /// Makes room for those of so many pairs.
+    pub fn reserve(&mut self, pairs: usize) {
+        for set in [&mut self.candidates, &mut self.due, &mut self.reusable] {
+            set.reset(pairs);
+        }
+    }
+}
+
 /// Sorts out some pairs, and takes their travels from their clearances. It says whether any collider
 /// has changed.
 ///

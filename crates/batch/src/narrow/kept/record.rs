@@ -167,7 +167,7 @@ pub fn overwrite<const D: usize>(
         }
     }
     origin.copy_from_slice(&origin_of(manifold).0.map(f32::to_bits));
-    Some(write_manifold(words, (manifold, [Part::WHOLE; 2]), head.count(), memory).1)
+    Some(write_manifold(words, (manifold, [Part::WHOLE; 2]), memory).1)
 }
 
 /// Writes the record of some manifolds, whose offsets are from `origin`, at the start of `words`. It
@@ -182,10 +182,8 @@ pub fn write<const D: usize>(
     words[..D].copy_from_slice(&origin.map(f32::to_bits));
     let (mut len, mut points, mut touches) = (D, 0, false);
     for manifold in manifolds {
-        // The number of points cannot be predicted, so spare ones are written too, and then written over.
         let with_parts = (manifold, [manifold.part_a(), manifold.part_b()]);
-        let (head, own_touches) =
-            write_manifold(&mut words[len..], with_parts, 2 * (D - 1), memory);
+        let (head, own_touches) = write_manifold(&mut words[len..], with_parts, memory);
         (len, points, touches) =
             (len + head.len::<D>(), points + head.count(), touches | own_touches);
     }
@@ -195,12 +193,11 @@ pub fn write<const D: usize>(
     entry.flags |= Entry::TOUCHING * u8::from(touches);
 }
 
-/// Writes a manifold with so many `points`. It gives the head, and whether the manifold touches.
+/// Writes a manifold. It gives the head, and whether the manifold touches.
 #[inline(always)]
 fn write_manifold<const D: usize>(
     words: &mut [u32],
     (manifold, parts): (&Manifold<D>, [Part; 2]),
-    points: usize,
     memory: Memory<'_, D>,
 ) -> (Head, bool) {
     let (mut head, mut touches) = (Head(manifold.len() as u32 & Head::COUNT), false);
@@ -210,11 +207,13 @@ fn write_manifold<const D: usize>(
         head.0 |= Head::PARTS;
     }
     let (offsets, separations, ids) = all_points(manifold);
-    let places = words[head.points_start::<D>()..][..points * (D + 2)].chunks_exact_mut(D + 2);
-    for (i, point) in (0..2 * (D - 1)).zip(places) {
+    let places = &mut words[head.points_start::<D>()..head.anchors_start::<D>()];
+    // The number of points cannot be predicted, so the last is written again for each that is missing.
+    for i in (0..2 * (D - 1)).map(|i| i.min(head.count().wrapping_sub(1))) {
+        let point = &mut places[i * (D + 2)..][..D + 2];
         point[..D].copy_from_slice(&offsets[i].0.map(f32::to_bits));
         (point[D], point[D + 1]) = (separations[i].to_bits(), feature_word(ids[i]));
-        touches |= (i < manifold.len()) & (separations[i] <= 0.0);
+        touches |= separations[i] <= 0.0;
     }
     if let Some(members) = memory.members {
         let is_flipped = write_anchors(&mut words[head.anchors_start::<D>()..], members, manifold);

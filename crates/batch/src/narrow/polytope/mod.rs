@@ -22,8 +22,8 @@ pub use self::features::EdgeLanes;
 use self::polygon::PolygonTables;
 pub use self::polygon::SMALL_POLYGON;
 use self::vertices::{Cells, VectorBlock, transposed};
-pub use self::vertices::{SMALL_HULL, first_at};
-use crate::lanes::LANES;
+pub use self::vertices::{MEDIUM_HULL, SMALL_HULL};
+use crate::lanes::{LANES, prefetch_all};
 
 /// Each list of blocks repeats an item to fill the last block.
 pub struct Polytope {
@@ -33,7 +33,9 @@ pub struct Polytope {
     pub rows: Vec<[f32; 4]>,
     /// The vertices of a small hull, held in place to spare a pointer.
     first_vertices: [VectorBlock; 2],
-    /// Those of a larger one.
+    /// The rest of those of a medium one.
+    more_vertices: Option<Box<[VectorBlock; 2]>>,
+    /// All those of a larger one.
     cells: Option<Box<Cells>>,
     polygon: Option<Box<PolygonTables>>,
     polyhedron: Option<Arc<Hull<3>>>,
@@ -48,6 +50,7 @@ impl Polytope {
         vertex_count: 0,
         rows: Vec::new(),
         first_vertices: [[f32x8::ZERO; 3]; 2],
+        more_vertices: None,
         cells: None,
         polygon: None,
         polyhedron: None,
@@ -68,14 +71,30 @@ impl Polytope {
             [x, y, normal[0], normal[1]]
         };
         let rows: Vec<_> = (0..count.max(SMALL_HULL)).map(row).collect();
+        let blocks_from = |first: usize| {
+            from_fn(|block| transposed(from_fn(|it| point(first + block * LANES + it))))
+        };
+        let is_medium = (SMALL_HULL + 1..=MEDIUM_HULL).contains(&count);
         Self {
             vertex_count: count,
-            first_vertices: from_fn(|block| transposed(from_fn(|it| point(block * LANES + it)))),
-            cells: (count > SMALL_HULL).then(|| Box::new(Cells::new(hull))),
+            first_vertices: blocks_from(0),
+            more_vertices: is_medium.then(|| Box::new(blocks_from(SMALL_HULL))),
+            cells: (count > MEDIUM_HULL).then(|| Box::new(Cells::new(hull))),
             polygon: (D == 2).then(|| Box::new(PolygonTables::new(&rows[..count]))),
             polyhedron: (hull as &dyn Any).downcast_ref().cloned(),
             rows,
         }
+    }
+
+    /// Asks for the tables that any query on it reads.
+    #[inline(always)]
+    pub fn prefetch_tables(&self) {
+        match self.polygon.as_deref() {
+            Some(polygon) => prefetch_all(polygon),
+            None => prefetch_all(&self.rows[..self.vertex_count.min(MEDIUM_HULL)]),
+        }
+        self.more_vertices.as_deref().inspect(|&blocks| prefetch_all(blocks));
+        self.polyhedron.as_deref().inspect(|&hull| prefetch_all(hull));
     }
 
     /// The hull, in 3D.

@@ -11,6 +11,8 @@ use crate::lanes::LANES;
 /// The most vertices of a polygon that is tested a pair to a lane.
 pub const SMALL_POLYGON: usize = 8;
 
+// The vertices take one cache line, and the normals another.
+#[repr(C, align(64))]
 pub struct PolygonTables {
     /// The vertices of a small polygon, and then its normals. The first of each fills up the rest.
     listed: [[[f32; 2]; SMALL_POLYGON]; 2],

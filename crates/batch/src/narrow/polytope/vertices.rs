@@ -1,6 +1,6 @@
 //! The support function of one polytope, with eight vertices in the lanes.
 //!
-//! A small hull reads two blocks. A large one reads only the cell of its support map that the
+//! A small hull reads two blocks, and a medium one four. A large one reads only the cell of its support map that the
 //! direction is in, which is two or three blocks whatever its size.
 
 use alloc::vec;
@@ -15,8 +15,9 @@ use wide::f32x8;
 use super::Polytope;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Vectors};
 
-/// The most vertices of a hull whose support function needs no loop.
+/// The most vertices of the hulls whose support functions need no loop.
 pub const SMALL_HULL: usize = 2 * LANES;
+pub const MEDIUM_HULL: usize = 4 * LANES;
 
 /// Eight vectors. In 2D the last register is unused.
 pub type VectorBlock = [f32x8; 3];
@@ -68,25 +69,31 @@ impl Cells {
 }
 
 impl Polytope {
-    /// The heights of a small hull's vertices along `direction`.
+    /// The highest vertex along `direction` in each lane of `N` blocks, which is two or four and holds them
+    /// all. A small hull gives its own twice.
     #[inline(always)]
-    pub fn first_heights<L: Lanes, const D: usize>(
+    pub fn envelope<L: Lanes, const D: usize, const N: usize>(
         &self,
         direction: Vectors<L, D>,
-    ) -> [Floats<L>; 2] {
-        let [first, second] = &self.first_vertices;
-        [load(first).dot(direction), load(second).dot(direction)]
+    ) -> Envelope<L> {
+        let first = Envelope::of_two(&self.first_vertices, direction, 0);
+        if N == 2 {
+            return first;
+        }
+        let more = self.more_vertices.as_deref().unwrap_or(&self.first_vertices);
+        first.joined(Envelope::of_two(more, direction, SMALL_HULL as u32))
     }
 
     /// A vertex that is farthest along `direction`.
     #[inline(always)]
     pub fn support<L: Lanes, const D: usize>(&self, direction: Vector<D>) -> u32 {
-        if let Some(cells) = &self.cells {
-            return cells.support::<L, D>(direction);
-        }
-        // Padding can only tie with the vertex that it repeats, which comes first.
-        let heights @ [first, second] = self.first_heights(Vectors::<L, D>::splat(direction.0));
-        first_at(heights, second.greater(first).greatest()) as u32
+        let everywhere = Vectors::<L, D>::splat(direction.0);
+        let envelope = match &self.cells {
+            Some(cells) => return cells.support::<L, D>(direction),
+            None if self.vertex_count <= SMALL_HULL => self.envelope::<L, D, 2>(everywhere),
+            None => self.envelope::<L, D, 4>(everywhere),
+        };
+        envelope.vertex_at(envelope.heights.greatest())
     }
 
     /// The place of that vertex.
@@ -98,7 +105,7 @@ impl Polytope {
     /// The lowest and the highest corner of the box around it, once it is turned by `rotation`.
     #[inline(always)]
     pub fn bounds<L: Lanes, const D: usize>(&self, rotation: &Matrix<D>) -> (Vector<D>, Vector<D>) {
-        if self.cells.is_some() {
+        if self.vertex_count > SMALL_HULL {
             return self.bounds_by_support::<L, D>(rotation);
         }
         // The greatest of each coordinate, and then of its negative.
@@ -137,11 +144,37 @@ impl Polytope {
     }
 }
 
-/// The first of some `heights` that equals `top`, or else 0.
-#[inline(always)]
-pub fn first_at<L: Lanes>([first, second]: [Floats<L>; 2], top: Floats<L>) -> usize {
-    let bits = u32::from(first.eq(top).bits()) | u32::from(second.eq(top).bits()) << LANES;
-    bits.trailing_zeros() as usize % SMALL_HULL
+/// The highest of some vertices in each lane.
+#[derive(Clone, Copy)]
+pub struct Envelope<L: Lanes> {
+    pub heights: Floats<L>,
+    vertices: Ints<L>,
+}
+
+impl<L: Lanes> Envelope<L> {
+    /// That of two blocks, whose vertices are numbered from `first`.
+    #[inline(always)]
+    fn of_two<const D: usize>(
+        [low, high]: &[VectorBlock; 2],
+        direction: Vectors<L, D>,
+        first: u32,
+    ) -> Self {
+        let vertices = Ints::counting_from(first);
+        let high = Self { heights: load(high).dot(direction), vertices: vertices + LANES as u32 };
+        Self { heights: load(low).dot(direction), vertices }.joined(high)
+    }
+
+    #[inline(always)]
+    fn joined(self, later: Self) -> Self {
+        let vertices = later.heights.gt(self.heights).select_ints(later.vertices, self.vertices);
+        Self { heights: later.heights.greater(self.heights), vertices }
+    }
+
+    /// The vertex in the first lane that is as high as `top`. Padding repeats vertex 0, and so loses to it.
+    #[inline(always)]
+    pub fn vertex_at(&self, top: Floats<L>) -> u32 {
+        self.vertices.lane(self.heights.eq(top).bits().trailing_zeros() as usize)
+    }
 }
 
 #[inline(always)]

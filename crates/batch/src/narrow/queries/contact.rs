@@ -22,7 +22,7 @@ use crate::narrow::manifold::{ContactPoints, ManifoldBuilder, clip_curved, conta
 use crate::narrow::nearest::{NearestSolver, Resting, Termination};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
-use crate::narrow::route::Sat;
+use crate::narrow::route::{Axes, Sat};
 use crate::narrow::sat::{Axis, CurvedContacts, HullSat, curved_tolerance, widest_axis};
 
 pub struct Penetrations;
@@ -284,8 +284,10 @@ fn find_contacts<L: Lanes, const D: usize>(
     for &way in ways {
         if queue.is_empty() {
             break;
+        } else if let (Way::Sat, Sat::AcrossPairs(axes)) = (way, route.sat) {
+            find_contacts_by_sat(request, job, queue, axes);
         } else if way == Way::Sat {
-            find_normals_by_sat(request, job, queue);
+            find_normals_of_hulls(request, job, queue);
         } else {
             find_normals_by_distance(request, job, queue, way == Way::Resumed);
         }
@@ -305,6 +307,20 @@ enum Way {
 }
 
 impl<L: Lanes, const D: usize> Request<'_, L, D> {
+    /// Answers the pairs that their widest axis parts by more than the margin, and passes those in contact.
+    #[inline(always)]
+    fn judge_axis(&self, block: &Block<'_, L, D>, &Axis { gap, .. }: &Axis<L, D>) -> Verdict<L> {
+        let cutoff = block.radii + self.margin;
+        let mut passed = block.live & gap.lt(cutoff - block.tolerance) & gap.gt(f32::NEG_INFINITY);
+        if block.route.has_point() {
+            // No clipping will check the normal of a point, so it must be well inside.
+            passed = passed & gap.lt(-block.tolerance);
+        }
+        let beyond = block.live & gap.gt(cutoff + block.tolerance);
+        self.note_clearances(block, gap, beyond);
+        Verdict { answered: beyond, passed }
+    }
+
     /// Notes how far past the margin the pairs are, whose cores have at least this gap in `lanes`.
     #[inline(always)]
     fn note_clearances(&self, block: &Block<'_, L, D>, gap: Floats<L>, lanes: Mask<L>) {
@@ -343,43 +359,61 @@ fn find_points<L: Lanes, const D: usize>(
     );
 }
 
-/// Settles the pairs that an axis parts by more than the margin, and passes on the best axis of
-/// the others.
+/// Settles the pairs that an axis parts by more than the margin, and passes on the best axis of the others.
+/// A block in which most are in contact gets its points at once, which spares loading it again.
 #[inline(never)]
-fn find_normals_by_sat<L: Lanes, const D: usize>(
-    request: &Request<'_, L, D>,
+fn find_contacts_by_sat<L: Lanes, const D: usize>(
+    request: &mut Request<'_, L, D>,
     job: &mut Job<'_, '_, L, D, Pose<D>>,
     queue: &mut Queue,
+    axes: Axes,
 ) {
-    let (route, mut hull_sat) = (job.route(), None);
+    const MOST_IDLE: u32 = 1;
+    let most = request.max_points.min(job.route().max_contact_points::<D>());
+    let (mut builder, is_only_block) = (ManifoldBuilder::new(), queue.len() <= LANES);
     job.run(
         queue,
         #[inline(always)]
         |block, notes| {
             block.load_normals();
-            let Axis { normal, gap } = match route.sat {
-                Sat::AcrossPairs(axes) => widest_axis(block, axes),
-                Sat::WithinPairs => hull_sat.get_or_insert_with(HullSat::new).widest_axis(block),
-                Sat::Curved => unreachable!("curved cores have no separating axes to list"),
-            };
-            notes.write(block, normal, gap);
-            let cutoff = block.radii + request.margin;
-            let mut passed =
-                block.live & gap.lt(cutoff - block.tolerance) & gap.gt(f32::NEG_INFINITY);
-            if route.has_point() {
-                // No clipping will check the normal of a point, so it must be well inside.
-                passed = passed & gap.lt(-block.tolerance);
+            let axis = widest_axis(block, axes);
+            let Verdict { answered: beyond, passed } = request.judge_axis(block, &axis);
+            if passed.bits().count_zeros() > MOST_IDLE && !(is_only_block && passed.any()) {
+                notes.write(block, axis.normal, axis.gap);
+                return Verdict { answered: beyond, passed };
             }
+            block.live = passed;
+            let points = builder.build(block, &axis, block.radii + request.margin, most);
+            (request.write)(block, &axis.normal, points, most);
+            Verdict::answered(beyond | points.is_found)
+        },
+    );
+}
+
+/// The same where A is a hull, whose axis is also kept for the next time.
+#[inline(never)]
+fn find_normals_of_hulls<L: Lanes, const D: usize>(
+    request: &Request<'_, L, D>,
+    job: &mut Job<'_, '_, L, D, Pose<D>>,
+    queue: &mut Queue,
+) {
+    let (route, mut hull_sat) = (job.route(), HullSat::new());
+    job.run(
+        queue,
+        #[inline(always)]
+        |block, notes| {
+            block.load_normals();
+            let axis = hull_sat.widest_axis(block);
+            notes.write(block, axis.normal, axis.gap);
+            let verdict = request.judge_axis(block, &axis);
             if let Some(caches) = notes.caches.as_mut().filter(|_| route.resumes_contacts::<D>()) {
-                for lane in set_bits(passed.bits()) {
+                for lane in set_bits(verdict.passed.bits()) {
                     let cache = &mut caches[block.position(lane)];
-                    let direction = normal.lane(lane);
+                    let direction = axis.normal.lane(lane);
                     *cache = pair_cache(CacheFields { direction, ..*cache_fields(cache) });
                 }
             }
-            let beyond = block.live & gap.gt(cutoff + block.tolerance);
-            request.note_clearances(block, gap, beyond);
-            Verdict { answered: beyond, passed }
+            verdict
         },
     );
 }

@@ -31,7 +31,7 @@ where
         answers: &mut [Answer<bool>],
     ) {
         let route = job.route();
-        if route.has_costly_overlap() {
+        if route.has_costly_overlap() && queue.len() > LANES {
             cull_by_balls(job, queue, answers);
         }
         if let Some(axes) = route.deciding_axes() {
@@ -55,6 +55,9 @@ where
                     )
                 },
             );
+        }
+        if queue.is_empty() {
+            return;
         }
         let mut solver = NearestSolver::new(route.nearest);
         job.run(

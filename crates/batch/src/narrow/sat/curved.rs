@@ -133,7 +133,8 @@ impl<const D: usize> Search<'_, '_, D> {
     #[inline(always)]
     fn run<L: Lanes>(&mut self) -> Option<(Vector<D>, f32, Vector<D>)> {
         loop {
-            let facet = self.surface.nearest_facet::<L, D>()?;
+            self.surface.add_cone::<L, D>()?;
+            let facet = self.surface.nearest_facet::<L, D>();
             let of_a = self.cores[0].support::<L>(facet.normal);
             let of_b = self.cores[1].support::<L>(self.rotation.unrotate(-facet.normal));
             let point = of_a - (self.rotation.rotate(of_b) + self.translation);

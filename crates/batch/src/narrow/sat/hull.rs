@@ -41,6 +41,7 @@ pub struct HullSat<'a, L: Lanes, const D: usize> {
     /// One pair's B in every lane, when it is not a hull.
     small: Cores<'a, L, D>,
     heights: [Heights<L>; 2],
+    surfaces: epa::Surfaces,
 }
 
 /// The best axis of one pair so far.
@@ -60,7 +61,7 @@ impl<'a, L: Lanes, const D: usize> HullSat<'a, L, D> {
     #[inline(always)]
     pub fn new() -> Self {
         let heights = [[Floats::zero(); MAX_VERTICES]; _];
-        Self { small: Cores::new(), heights: [heights; 2] }
+        Self { small: Cores::new(), heights: [heights; 2], surfaces: [const { None }; _] }
     }
 
     /// The axis with the widest gap, if the cores overlap. If they do not it is still a lower bound.
@@ -69,7 +70,7 @@ impl<'a, L: Lanes, const D: usize> HullSat<'a, L, D> {
         let mut rows = [[0.0, 0.0, 0.0, f32::NEG_INFINITY]; LANES];
         let large = self.test_small_hulls(block, &mut rows);
         if large != 0 {
-            epa::find_depths(block, large, &mut rows);
+            epa::find_depths(block, large, &mut self.surfaces, &mut rows);
         }
         L::enter(
             #[inline(always)]

@@ -59,6 +59,12 @@ impl Surface {
         }
     }
 
+    /// Makes one if there is none. Out of line, so that its temporary is in no caller's frame.
+    #[inline(never)]
+    pub fn put_in(place: &mut Option<Self>) {
+        place.get_or_insert_with(Self::new);
+    }
+
     /// Starts anew on `D` points, which are to be two facets back to back.
     #[inline(always)]
     pub fn start<const D: usize>(&mut self, points: &[Vector<D>]) {
@@ -70,14 +76,12 @@ impl Surface {
         (self.horizon[0], self.horizon[1], self.horizon_count) = ([0, 1], [1, 0], 2);
     }
 
-    /// Closes the surface about its last point, and gives the facet whose plane is nearest to the origin.
-    /// `None` if that fails.
+    /// The facet whose plane is nearest to the origin, once [`add_cone`](Self::add_cone) has closed the surface.
     #[inline(always)]
-    pub fn nearest_facet<L: Lanes, const D: usize>(&mut self) -> Option<Facet<D>> {
-        self.add_cone::<L, D>()?;
+    pub fn nearest_facet<L: Lanes, const D: usize>(&self) -> Facet<D> {
         let slot = self.nearest::<L>();
         let normal = Vector(core::array::from_fn(|k| self.planes[k][slot]));
-        Some(Facet { slot, normal, offset: self.planes[3][slot] })
+        Facet { slot, normal, offset: self.planes[3][slot] }
     }
 
     /// Adds the support point beyond a facet. `None` if there is no room, or rounding has spoiled it.
@@ -190,7 +194,7 @@ impl Surface {
     /// Replaces the visible facets with one from each side of the horizon to the last point. `None` if
     /// there is no room, or one has no area.
     #[inline(always)]
-    fn add_cone<L: Lanes, const D: usize>(&mut self) -> Option<()> {
+    pub fn add_cone<L: Lanes, const D: usize>(&mut self) -> Option<()> {
         let (count, apex) = (self.horizon_count, self.point_count - 1);
         for &slot in &self.visible[count.min(self.visible_count)..self.visible_count] {
             self.planes[3][usize::from(slot) % MAX_FACETS] = f32::INFINITY;

@@ -49,6 +49,10 @@ impl<const D: usize> Bounds<D> {
         !self.tight.is_empty()
     }
 
+    pub fn has_enlarged(&self) -> bool {
+        self.may_be_enlarged() && self.enlarged.iter().any(|&word| word != 0)
+    }
+
     #[inline]
     pub fn is_enlarged(&self, slot: u32) -> bool {
         self.enlarged[slot as usize / 64] >> (slot % 64) & 1 == 1

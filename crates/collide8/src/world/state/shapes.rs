@@ -23,6 +23,12 @@ impl ShapeId {
     pub const POINT: Self = Self(0);
     const SHARED: u32 = 1 << 31;
 
+    /// The id of a ball whose shape has a number in another list, and no radius here.
+    #[inline]
+    pub fn of_ball(number: usize) -> Self {
+        Self(number as u32)
+    }
+
     #[inline]
     pub fn radius(self) -> Option<f32> {
         (self.0 < Self::SHARED).then_some(f32::from_bits(self.0))

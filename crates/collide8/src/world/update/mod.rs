@@ -235,6 +235,8 @@ where
         let (bounds, motions, changed_welds) = (&*bounds, &*motions, &changed_welds.slots[..]);
         let may_panic = pair_filter.is_some() || slots.shapes.has_custom();
         let has_sweeps = tally.flags.has(Tag::UNDER_WAY);
+        let are_all_found_due =
+            !bounds.has_enlarged() && reuse_distance == 0.0 && pair_filter.is_none();
         let mut renew = |trees| {
             let setting = Setting {
                 set,
@@ -244,6 +246,7 @@ where
                 margin,
                 reuse_distance,
                 has_sweeps,
+                are_all_found_due,
                 pair_filter,
                 trees,
                 changed_welds,

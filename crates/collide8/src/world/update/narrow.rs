@@ -54,9 +54,9 @@ where
     ) {
         let has_rules = !setting.slots.rules.are_unused();
         if has_rules {
-            self.lose_parted(setting.slots, &mut outcomes.entries);
+            self.lose_parted(setting.slots, &mut outcomes.entries[..outcomes.len]);
         }
-        self.queues.fill(setting, &outcomes.olds, &mut outcomes.entries);
+        self.queues.fill(setting, &outcomes.olds, &mut outcomes.entries[..outcomes.len]);
         outcomes.hits.clear();
         if has_rules {
             // No travel uses this clearance up. A change of the rules edits a collider, which does.
@@ -129,7 +129,7 @@ where
     /// Takes the pairs with the level out of their queue, and answers them by body.
     #[inline(never)]
     fn find_welded(&mut self, setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
-        clear_and_reserve(&mut self.welded.pairs, outcomes.entries.len());
+        clear_and_reserve(&mut self.welded.pairs, outcomes.len);
         self.queues.retain(Queues::SOLID, |position| {
             let entry = &outcomes.entries[position as usize];
             let is_welded = is_with_level(setting.slots, entry);
@@ -243,10 +243,10 @@ where
 
 /// Lists the first touches that are hits, and not slides.
 fn list_swept_hits<const D: usize>(setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
-    let Outcomes { entries, hits, swept_hits, .. } = outcomes;
+    let Outcomes { len, entries, hits, swept_hits, .. } = outcomes;
     reserve_ahead(swept_hits, hits.len());
     for &(key, touch) in &*hits {
-        let entry = &entries[entries.partition_point(|entry| entry.key() < key)];
+        let entry = &entries[entries[..*len].partition_point(|entry| entry.key() < key)];
         let [a, b] = [entry.a, entry.b].map(|slot| setting.slots.identity(slot));
         let hit = slides::swept_hit(setting, entry, touch);
         let hit = hit.filter(|hit| one_way::counts(setting.slots, entry, hit));

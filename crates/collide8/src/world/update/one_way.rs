@@ -87,9 +87,9 @@ pub fn counts<const D: usize>(slots: &Slots<D>, entry: &Entry, hit: &SweptContac
 /// Drops the first touches that are no landings. A pair that was held may slide on to a hit.
 #[inline(never)]
 pub fn drop_touches<const D: usize>(slots: &Slots<D>, outcomes: &mut Outcomes<D>) {
-    let Outcomes { entries, olds, hits, .. } = outcomes;
+    let Outcomes { len, entries, olds, hits, .. } = outcomes;
     hits.retain(|(key, touch)| {
-        let position = entries.partition_point(|entry| entry.key() < *key);
+        let position = entries[..*len].partition_point(|entry| entry.key() < *key);
         let stays = olds[position].has(Entry::TOUCHING) || counts(slots, &entries[position], touch);
         entries[position].flags &= !(Entry::PASSED * u8::from(!stays));
         stays

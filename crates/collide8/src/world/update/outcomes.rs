@@ -35,6 +35,8 @@ impl JobPages<'_> {
 
 #[derive(Default)]
 pub struct Outcomes<const D: usize> {
+    /// How many pairs there are. The next three lists are never shortened, which spares filling them again.
+    pub len: usize,
     /// In the order of their keys.
     pub entries: Vec<Entry>,
     /// Each as it is in its page, and its position there.
@@ -51,11 +53,36 @@ pub struct Outcomes<const D: usize> {
     pub passages: Vec<Passage>,
 }
 
+/// Room for more pairs that are due, after those that are listed.
+pub struct DuePairs<'a> {
+    entries: &'a mut [Entry],
+    olds: &'a mut [Entry],
+    places: &'a mut [u32],
+    pub len: usize,
+}
+
+impl DuePairs<'_> {
+    /// Adds the pair at a place of its page, with a blank outcome that has these flags.
+    #[inline(always)]
+    pub fn push(&mut self, old: Entry, place: usize, flags: u8) {
+        self.entries[self.len] = Entry { flags, ..Entry::blank(old.a, old.b) };
+        (self.olds[self.len], self.places[self.len]) = (old, place as u32);
+        self.len += 1;
+    }
+}
+
 impl<const D: usize> Outcomes<D> {
-    pub fn clear(&mut self) {
-        self.entries.clear();
-        self.olds.clear();
-        self.places.clear();
+    #[inline(always)]
+    pub fn room_for(&mut self, count: usize) -> DuePairs<'_> {
+        let (first, end) = (self.len, self.len + count);
+        // Small counts swing more, in proportion, than large ones.
+        let len = if end > self.entries.len() { end + end.min(1024) + 16 } else { end };
+        DuePairs {
+            entries: &mut reserved(&mut self.entries, len)[first..end],
+            olds: &mut reserved(&mut self.olds, len)[first..end],
+            places: &mut reserved(&mut self.places, len)[first..end],
+            len: 0,
+        }
     }
 
     /// Gives the entry at `position` a record.

@@ -1,18 +1,20 @@
 //! Sorting one job's pairs by the query that each needs.
 
 use alloc::vec::Vec;
-use core::hint::select_unpredictable;
 
-use collide8_batch::internal::buffer::{clear_and_reserve, reserved};
+use collide8_batch::internal::buffer::{clear_and_reserve, reserved, set_bits};
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::padded;
 use collide8_scalar::aabb;
 
 use super::setting::Setting;
-use crate::world::state::{Entry, Slots, Tag};
+use crate::world::state::{Entry, Tag};
 
 /// The share of a distance that rounding cannot have added to it, here or in a later query.
 pub const SURE_SHARE: f32 = 1.0 - 64.0 * f32::EPSILON;
+
+/// How many pairs are sorted out together: a bit of a word each.
+const RUN: usize = 64;
 
 /// Lists of positions among a job's entries.
 #[derive(Default)]
@@ -21,8 +23,6 @@ pub struct Queues {
     places: Vec<u32>,
     lens: [usize; 3],
     room: usize,
-    /// The positions of the lasting contacts, and then those of the other pairs.
-    order: Vec<u32>,
     /// Pairs of which one is under way. Each may be in one of the other queues too.
     pub swept: Vec<u32>,
 }
@@ -48,85 +48,33 @@ impl Queues {
         (self.room, self.lens) = (entries.len(), [0; 3]);
         reserved(&mut self.places, 3 * self.room);
         clear_and_reserve(&mut self.swept, self.room);
-        // The pairs with the level must stay in order, and those under way have more to be done.
-        let may_last = setting.slots.welds.is_empty() && !setting.has_sweeps;
-        let mut order = core::mem::take(&mut self.order);
-        let (lasting, others) = reserved(&mut order, 2 * self.room).split_at_mut(self.room);
-        let mut count = 0;
-        for (position, (old, entry)) in olds.iter().zip(&*entries).enumerate() {
-            (lasting[count], others[position - count]) = (position as u32, position as u32);
-            count += usize::from(may_last & (old.len > 0) & !entry.has(Entry::LOST));
-        }
-        self.add_lasting(setting.slots, &lasting[..count], entries);
-        let (others, bodies) =
-            (&others[..self.room - count], &setting.slots.bodies[..setting.slots.len()]);
+        let bodies = &setting.slots.bodies[..];
         let position = |slot: u32| Vector(bodies[slot as usize].pose.position());
-        match &setting.slots.far {
-            None => self.add_if_near(setting, others, entries, |a, b| position(b) - position(a)),
-            Some(far) => self.add_if_near(setting, others, entries, |a, b| far.between(a, b)),
-        }
-        self.order = order;
-    }
-
-    /// Queues pairs that had manifolds, and so are likely to be near and sure to have no sensor.
-    #[inline(always)]
-    fn add_lasting<const D: usize>(
-        &mut self,
-        slots: &Slots<D>,
-        positions: &[u32],
-        entries: &[Entry],
-    ) {
-        let (round, solid) = self.places.split_at_mut(Self::SOLID * self.room);
-        let (bodies, mut count) = (&slots.bodies[..], 0);
-        for (number, &position) in positions.iter().enumerate() {
-            let is_ball = |slot: u32| bodies[slot as usize].shape_id.radius().is_some();
-            let Entry { a, b, .. } = entries[position as usize];
-            (round[count], solid[number - count]) = (position, position);
-            count += usize::from(is_ball(a) & is_ball(b));
-        }
-        self.lens = [count, positions.len() - count, 0];
-    }
-
-    /// Queues the pairs whose bounding balls are within the margin.
-    #[inline(always)]
-    fn add_if_near<const D: usize>(
-        &mut self,
-        setting: &Setting<'_, D>,
-        positions: &[u32],
-        entries: &mut [Entry],
-        between: impl Fn(u32, u32) -> Vector<D>,
-    ) {
-        let (&Setting { slots, margin, .. }, room) = (setting, self.room);
-        let mut ends = [0, 1, 2].map(|queue| queue * room + self.lens[queue]);
-        let places = &mut self.places[..];
-        let (tags, bodies) = (&slots.tags[..], &slots.bodies[..slots.len()]);
-        for &position in positions {
-            let entry = &mut entries[position as usize];
-            let (Entry { a, b, .. }, is_candidate) = (*entry, !entry.has(Entry::LOST));
-            let either = Tag { flags: tags[a as usize].flags | tags[b as usize].flags, layer: 0 };
-            let (first, second) = (&bodies[a as usize], &bodies[b as usize]);
-            let reach = padded(
-                slots.shapes.reach(first.shape_id) + slots.shapes.reach(second.shape_id) + margin,
-            );
-            let squared = between(a, b).length_squared();
-            let mut is_near = is_candidate & (squared <= reach * reach + f32::MIN_POSITIVE);
-            if either.has(Tag::UNDER_WAY) && is_candidate {
-                self.swept.push(position);
-                is_near = is_near && end_near(setting, [a, b]);
+        let runs = entries.chunks_mut(RUN).zip(olds.chunks(RUN));
+        for (first, (entries, olds)) in (0..).step_by(RUN).zip(runs) {
+            let mut kinds = Kinds::of(setting, olds, entries);
+            match &setting.slots.far {
+                None => kinds.test(setting, entries, |a, b| position(b) - position(a)),
+                Some(far) => kinds.test(setting, entries, |a, b| far.between(a, b)),
             }
-
-            let are_balls = first.shape_id.radius().is_some() & second.shape_id.radius().is_some();
-            let queue = select_unpredictable(
-                are_balls,
-                Self::ROUND,
-                Self::SOLID + usize::from(either.has(Tag::SENSOR)),
-            );
-            places[ends[queue]] = position;
-            ends[queue] += usize::from(is_near);
-            entry.flags = Entry::SENSOR * u8::from(either.has(Tag::SENSOR));
-            entry.at = (squared.root() * SURE_SHARE - reach).greater(0.0).to_bits();
+            for bit in set_bits(kinds.under_way & kinds.candidates) {
+                self.swept.push(first + bit as u32);
+                kinds.near &= !(u64::from(!end_near(setting, &entries[bit])) << bit);
+            }
+            let (near, Kinds { round, sensed, .. }) = (kinds.near & kinds.candidates, kinds);
+            self.add(Self::ROUND, first, near & round);
+            self.add(Self::SOLID, first, near & !round & !sensed);
+            self.add(Self::SENSED, first, near & !round & sensed);
         }
-        self.lens = [0, 1, 2].map(|queue| ends[queue] - queue * room);
+    }
+
+    /// Adds a pair for each bit, counted from `first`.
+    #[inline(always)]
+    fn add(&mut self, queue: usize, first: u32, bits: u64) {
+        let count = bits.count_ones() as usize;
+        let places = &mut self.places[queue * self.room + self.lens[queue]..][..count];
+        places.iter_mut().zip(set_bits(bits)).for_each(|(place, bit)| *place = first + bit as u32);
+        self.lens[queue] += count;
     }
 
     #[inline]
@@ -152,9 +100,65 @@ impl Queues {
     }
 }
 
+/// A bit for each pair of a run.
+#[derive(Default)]
+struct Kinds {
+    /// It needs a query, unless it is lost.
+    near: u64,
+    /// It is not lost.
+    candidates: u64,
+    /// It may be too far apart for a query.
+    doubtful: u64,
+    round: u64,
+    sensed: u64,
+    under_way: u64,
+}
+
+impl Kinds {
+    /// A pair that had manifolds is likely to be near, and sure to have no sensor.
+    #[inline(always)]
+    fn of<const D: usize>(setting: &Setting<'_, D>, olds: &[Entry], entries: &[Entry]) -> Self {
+        let (bodies, mut kinds) = (&setting.slots.bodies[..], Self::default());
+        let is_ball = |slot: u32| bodies[slot as usize].shape_id.radius().is_some();
+        let mut lasting = 0;
+        for (old, entry) in olds.iter().zip(entries).rev() {
+            kinds.round = kinds.round << 1 | u64::from(is_ball(entry.a) & is_ball(entry.b));
+            kinds.candidates = kinds.candidates << 1 | u64::from(!entry.has(Entry::LOST));
+            lasting = lasting << 1 | u64::from(old.len > 0);
+        }
+        kinds.near = if setting.has_sweeps { 0 } else { kinds.candidates & lasting };
+        kinds.doubtful = !kinds.near & u64::MAX >> (RUN - entries.len());
+        kinds
+    }
+
+    /// Finds which of the doubtful pairs have their bounding balls within the margin, and gives each its
+    /// clearance.
+    #[inline(always)]
+    fn test<const D: usize>(
+        &mut self,
+        &Setting { slots, margin, .. }: &Setting<'_, D>,
+        entries: &mut [Entry],
+        between: impl Fn(u32, u32) -> Vector<D>,
+    ) {
+        let (tags, bodies) = (&slots.tags[..], &slots.bodies[..slots.len()]);
+        for bit in set_bits(self.doubtful) {
+            let entry @ &mut Entry { a, b, .. } = &mut entries[bit];
+            let either = Tag { flags: tags[a as usize].flags | tags[b as usize].flags, layer: 0 };
+            let reach_of = |slot: u32| slots.shapes.reach(bodies[slot as usize].shape_id);
+            let (reach, squared) =
+                (padded(reach_of(a) + reach_of(b) + margin), between(a, b).length_squared());
+            self.near |= u64::from(squared <= reach * reach + f32::MIN_POSITIVE) << bit;
+            self.sensed |= u64::from(either.has(Tag::SENSOR)) << bit;
+            self.under_way |= u64::from(either.has(Tag::UNDER_WAY)) << bit;
+            entry.flags = Entry::SENSOR * u8::from(either.has(Tag::SENSOR));
+            entry.at = (squared.root() * SURE_SHARE - reach).greater(0.0).to_bits();
+        }
+    }
+}
+
 /// Whether the bounds of two colliders still meet where their ways end.
 #[inline(never)]
-fn end_near<const D: usize>(setting: &Setting<'_, D>, sides: [u32; 2]) -> bool {
-    let [a, b] = sides.map(|slot| setting.slots.bounds(slot as usize, setting.margin));
+fn end_near<const D: usize>(setting: &Setting<'_, D>, entry: &Entry) -> bool {
+    let [a, b] = [entry.a, entry.b].map(|slot| setting.slots.bounds(slot as usize, setting.margin));
     aabb::overlap(&a, &b)
 }

@@ -223,7 +223,7 @@ impl<const D: usize> Worker<D> {
         may_panic: bool,
     ) {
         let Self { sorter, undo, reviewer, outcomes, counts, .. } = self;
-        outcomes.clear();
+        outcomes.len = 0;
         let mut rest = &*sorter.sorted(found, numbers.clone(), 0);
         for (number, page) in numbers.zip(pages) {
             let keys;
@@ -236,15 +236,16 @@ impl<const D: usize> Worker<D> {
                 counts.reviewed += page.entries.len();
             }
         }
-        counts.due += outcomes.entries.len();
+        counts.due += outcomes.len;
     }
 
     fn store(&mut self, setting: &Setting<'_, D>, JobPages { first, pages }: &mut JobPages<'_>) {
         let mut start = 0;
-        while let Some(number) =
-            self.outcomes.entries.get(start).map(|it| it.b as usize / PAGE_SIZE)
+        while let Some(number) = self.outcomes.entries[..self.outcomes.len]
+            .get(start)
+            .map(|it| it.b as usize / PAGE_SIZE)
         {
-            let rest = &self.outcomes.entries[start..];
+            let rest = &self.outcomes.entries[start..self.outcomes.len];
             let end = start + rest.partition_point(|entry| entry.b as usize / PAGE_SIZE == number);
             self.storer.store(setting, &mut pages[number - *first], &mut self.outcomes, start..end);
             start = end;

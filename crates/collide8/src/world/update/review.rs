@@ -2,12 +2,13 @@
 //! that are due for a query.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
-use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
+use collide8_batch::internal::buffer::{clear_and_reserve, prefetch_item, reserved};
 use collide8_batch::internal::kept::{self, Reuse, Verdicts};
 
 use super::candidates::Packing;
-use super::outcomes::Outcomes;
+use super::outcomes::{DuePairs, Outcomes};
 use super::setting::Setting;
 use super::welded;
 use crate::world::state::{Entry, Page, Version};
@@ -30,6 +31,13 @@ impl Reviewer {
         outcomes: &mut Outcomes<D>,
     ) -> usize {
         let Setting { set, slots, bounds, motions, margin, reuse_distance, .. } = *setting;
+        if setting.are_all_found_due && !keys.is_empty() {
+            (page.version, page.summary.has_none_buried) = (Version::new(setting.stamp), false);
+            self.admit_as_due(setting, page, keys, outcomes);
+            // In a later update the page may get no keys, and take the other way.
+            self.verdicts.reserve(page.entries.len());
+            return keys.len();
+        }
         if !keys.is_empty() {
             self.admit(page, keys, Packing::new(slots.len()));
         }
@@ -69,17 +77,63 @@ impl Reviewer {
             }
             let kept = old.get(next).unwrap_or(&new);
             let is_kept = (next < old.len()) & (kept.key() == new.key());
-            merged[len] = *core::hint::select_unpredictable(is_kept, kept, &new);
+            merged[len] = *select_unpredictable(is_kept, kept, &new);
             merged[len].flags |= Entry::FOUND;
             (len, next) = (len + 1, next + usize::from(is_kept));
         }
         merged[len..][..old.len() - next].copy_from_slice(&old[next..]);
         len += old.len() - next;
-        // A page's first pairs may only just fit the room that it was made with.
-        let room = if old.is_empty() { len + len.min(16) } else { len };
-        clear_and_reserve(&mut page.entries, room);
-        page.entries.extend_from_slice(&merged[..len]);
+        replace_entries(page, &merged[..len]);
     }
+
+    /// The whole stage in one merge, where the pairs that were found are the candidates and all are due.
+    /// A new pair counts as lost until it proves to be a contact.
+    #[inline(never)]
+    fn admit_as_due<const D: usize>(
+        &mut self,
+        setting: &Setting<'_, D>,
+        page: &mut Page,
+        keys: &[u64],
+        outcomes: &mut Outcomes<D>,
+    ) {
+        let (old, packing) = (&page.entries[..], Packing::new(setting.slots.len()));
+        let merged = reserved(&mut self.merged, old.len() + keys.len());
+        let (mut due, mut next, mut len) = (outcomes.room_for(merged.len()), 0, 0);
+        let pass_over = |entry: &Entry, place: usize, due: &mut DuePairs<'_>| {
+            let is_lost = setting.has_changed(entry);
+            let entry = Entry { flags: entry.flags | (Entry::LOST * u8::from(is_lost)), ..*entry };
+            if is_lost | entry.has(Entry::PASSED) {
+                due.push(entry, place, Entry::LOST);
+            }
+            entry
+        };
+        for &key in keys {
+            let [a, b] = packing.unpack(key);
+            let new = Entry { flags: Entry::LOST, ..Entry::blank(a, b) };
+            while let Some(entry) = old.get(next).filter(|entry| entry.key() < new.key()) {
+                (merged[len], len, next) = (pass_over(entry, len, &mut due), len + 1, next + 1);
+            }
+            let kept = old.get(next).unwrap_or(&new);
+            let is_kept = (next < old.len()) & (kept.key() == new.key());
+            let entry = *select_unpredictable(is_kept, kept, &new);
+            due.push(entry, len, 0);
+            // Such a page has its records in no order, and the later stages would wait for each.
+            prefetch_item(&page.words, entry.words().start);
+            (merged[len], len, next) = (entry, len + 1, next + usize::from(is_kept));
+        }
+        for entry in &old[next..] {
+            (merged[len], len) = (pass_over(entry, len, &mut due), len + 1);
+        }
+        outcomes.len += due.len;
+        replace_entries(page, &merged[..len]);
+    }
+}
+
+fn replace_entries(page: &mut Page, entries: &[Entry]) {
+    // A page's first pairs may only just fit the room that it was made with.
+    let spare = if page.entries.is_empty() { entries.len().min(16) } else { 0 };
+    clear_and_reserve(&mut page.entries, entries.len() + spare);
+    page.entries.extend_from_slice(entries);
 }
 
 /// A pair that the filter rejects is no candidate, and its contact ends.
@@ -103,26 +157,10 @@ fn apply_pair_filter<const D: usize>(
 /// Those that are no candidates are listed as lost.
 #[inline(never)]
 fn list_due<const D: usize>(entries: &[Entry], verdicts: &Verdicts, outcomes: &mut Outcomes<D>) {
-    let (count, Outcomes { entries: due, olds, places, .. }) = (verdicts.due.count(), outcomes);
-    let (due, olds, places) =
-        (lengthen(due, count), lengthen(olds, count), lengthen(places, count));
-    let (candidates, mut len) = (&verdicts.candidates, 0);
+    let (mut due, candidates) = (outcomes.room_for(verdicts.due.count()), &verdicts.candidates);
     verdicts.due.for_each(
         #[inline(always)]
-        |position| {
-            let old = entries[position];
-            let flags = Entry::LOST * u8::from(!candidates.has(position));
-            due[len] = Entry { flags, ..Entry::blank(old.a, old.b) };
-            (olds[len], places[len], len) = (old, position as u32, len + 1);
-        },
+        |place| due.push(entries[place], place, Entry::LOST * u8::from(!candidates.has(place))),
     );
-}
-
-/// Adds so many items to a list, and gives them.
-#[inline(always)]
-fn lengthen<T: Copy + Default>(list: &mut Vec<T>, count: usize) -> &mut [T] {
-    let first = list.len();
-    reserve_ahead(list, count);
-    list.resize(first + count, T::default());
-    &mut list[first..][..count]
+    outcomes.len += due.len;
 }

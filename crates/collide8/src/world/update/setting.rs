@@ -16,6 +16,8 @@ pub struct Setting<'a, const D: usize> {
     pub reuse_distance: f32,
     /// Whether any collider is under way.
     pub has_sweeps: bool,
+    /// Whether the pairs that the broad phase finds are all that can be due, and none of them can be spared.
+    pub are_all_found_due: bool,
     pub pair_filter: Option<&'a PairFilter<'a>>,
     /// The trees, unless another thread is changing them, which it does only without welded colliders.
     pub trees: Option<&'a Trees<D>>,

@@ -4,21 +4,21 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use collide8_batch::Shape;
-use collide8_batch::internal::buffer::clear_and_reserve;
-use collide8_batch::internal::dispatch::{self, JOB_SIZE, LoadedPairs, PairSource, Placed};
+use collide8_batch::internal::buffer::{clear_and_reserve, set_bits};
+use collide8_batch::internal::dispatch::{self, LoadedPairs, PairSource, Placed};
 use collide8_geometry::{Pose, Sweep};
 
-use crate::world::state::{Body, Entry, Slots};
+use crate::world::state::{Body, Entry, ShapeId, Slots};
 
 /// One collider of a pair.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Side {
     slot: u32,
-    /// The number of its shape, above a bit that is set if that is among the balls.
-    shape: u32,
+    /// In place of a radius, it has a number among the balls.
+    shape: ShapeId,
 }
 
-/// The A and B of up to [`JOB_SIZE`] pairs.
+/// The A and B of up to [`JOB_SIZE`](dispatch::JOB_SIZE) pairs.
 #[derive(Default)]
 pub struct Sides<const D: usize> {
     pairs: Vec<[Side; 2]>,
@@ -32,25 +32,21 @@ impl<const D: usize> Sides<D> {
     /// Becomes the pairs of the entries at some positions.
     #[inline(never)]
     pub fn look_up(&mut self, slots: &Slots<D>, entries: &[Entry], positions: &[u32]) {
-        // Which shapes are balls cannot be predicted, so nothing here branches on it.
-        let (mut radii, mut count) = ([0.0; 2 * JOB_SIZE + 1], 0);
         let bodies = &slots.bodies[..];
-        let mut side = |slot: u32| {
-            let shape_id = bodies[slot as usize].shape_id;
-            let is_ball = shape_id.radius().is_some();
-            let number = select_unpredictable(is_ball, count, shape_id.number());
-            radii[count] = shape_id.as_radius();
-            count += usize::from(is_ball);
-            Side { slot, shape: (number as u32) << 1 | u32::from(is_ball) }
-        };
+        let side = |slot: u32| Side { slot, shape: bodies[slot as usize].shape_id };
         clear_and_reserve(&mut self.pairs, positions.len());
-        self.pairs.resize(positions.len(), [Side::default(); 2]);
-        for (pair, &position) in self.pairs.iter_mut().zip(positions) {
-            let Entry { a, b, .. } = entries[position as usize];
-            *pair = [side(a), side(b)];
-        }
+        let pairs = positions.iter().map(|&position| &entries[position as usize]);
+        self.pairs.extend(pairs.map(|entry| [side(entry.a), side(entry.b)]));
         clear_and_reserve(&mut self.balls, 2 * positions.len());
-        self.balls.extend(radii[..count].iter().map(|&radius| dispatch::ball(radius)));
+        // Which shapes are balls cannot be predicted, so they are picked out by bits.
+        for sides in self.pairs.as_flattened_mut().chunks_mut(64) {
+            let is_ball = |side: &Side| u64::from(side.shape.radius().is_some());
+            for bit in set_bits(sides.iter().rfold(0, |bits, side| bits << 1 | is_ball(side))) {
+                let id =
+                    core::mem::replace(&mut sides[bit].shape, ShapeId::of_ball(self.balls.len()));
+                self.balls.push(dispatch::ball(id.as_radius()));
+            }
+        }
         self.poses.clear();
         if let Some(far) = &slots.far {
             clear_and_reserve(&mut self.poses, positions.len());
@@ -75,7 +71,7 @@ struct Finder<'a, const D: usize> {
 impl<'a, const D: usize> Finder<'a, D> {
     #[inline(always)]
     fn shape(self, Side { shape, .. }: Side) -> &'a Shape<D> {
-        &select_unpredictable(shape & 1 == 1, self.balls, self.shared)[shape as usize >> 1]
+        &select_unpredictable(shape.radius().is_some(), self.balls, self.shared)[shape.number()]
     }
 
     #[inline(always)]
@@ -110,6 +106,10 @@ impl<const D: usize> PairSource<D, Pose<D>> for Resting<'_, D> {
                 .get(position)
                 .map_or_else(|| finder.placed(pair), |it| finder.placed_at(pair, it)),
         )
+    }
+
+    fn shape_count(&self) -> usize {
+        self.slots.shapes.all_shared().len()
     }
 
     fn load<'a>(&'a self, loaded: &mut LoadedPairs<'a, D, Pose<D>>) -> Option<()> {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 use core::ops::Range;
 
-use collide8_batch::internal::buffer::clear_and_reserve;
+use collide8_batch::internal::buffer::{clear_and_reserve, set_bits};
 use collide8_scalar::aabb;
 
 use super::events::EventLog;
@@ -39,12 +39,16 @@ impl<const D: usize> Storer<D> {
         let Page { entries, words, summary, .. } = page;
         let Outcomes { entries: news, olds, places, words: fresh_words, hits, .. } = outcomes;
         let (mut all_flags, mut contacts, kept) = (0, summary.contacts, &mut entries[..]);
-        let pairs = olds[fresh.clone()].iter().zip(&news[fresh.clone()]).zip(&places[fresh]);
-        for ((old, new), &place) in pairs {
-            // A contact that goes on as it was, in its old record, needs nothing.
-            if (new.flags == old.flags | IN_PLACE) & (old.flags & !Entry::TOUCHING == 0) {
-                continue;
-            }
+        let mut any_lost = false;
+        let (olds, news, places) = (&olds[fresh.clone()], &news[fresh.clone()], &places[fresh]);
+        // Most pairs need nothing, in no pattern, so the others are picked out first.
+        let picks = olds.chunks(64).zip(news.chunks(64)).map(|(olds, news)| pick(olds, news));
+        let picked = picks.enumerate().flat_map(|(chunk, (bits, has_lost))| {
+            any_lost |= has_lost;
+            set_bits(bits).map(move |bit| 64 * chunk + bit)
+        });
+        for position in picked {
+            let (old, new, place) = (&olds[position], &news[position], places[position]);
             let is_in_place = new.has(IN_PLACE);
             let mut entry = *select_unpredictable(is_in_place, old, new);
             entry.flags = new.flags & !IN_PLACE;
@@ -75,7 +79,7 @@ impl<const D: usize> Storer<D> {
             all_flags |= entry.flags;
         }
         (summary.contacts, summary.has_passes) = (contacts, all_flags & Entry::PASSED != 0);
-        if all_flags & Entry::LOST != 0 {
+        if any_lost || all_flags & Entry::LOST != 0 {
             drop_lost(entries);
         }
         if all_flags & WAITING != 0 {
@@ -155,6 +159,19 @@ impl<const D: usize> Setting<'_, D> {
         });
         aabb::overlap(&a, &b)
     }
+}
+
+/// A bit for each of up to 64 outcomes that changes its page, and whether any pair is lost.
+#[inline(always)]
+fn pick(olds: &[Entry], news: &[Entry]) -> (u64, bool) {
+    let (mut bits, mut flags) = (0, 0);
+    for (old, new) in olds.iter().zip(news).rev() {
+        let goes_on = (new.flags == old.flags | IN_PLACE) & (old.flags & !Entry::TOUCHING == 0);
+        let was_no_contact = (old.flags == Entry::LOST) & (old.len == 0);
+        bits = bits << 1 | u64::from(!(goes_on | was_no_contact & !new.matters()));
+        flags |= old.flags;
+    }
+    (bits, flags & Entry::LOST != 0)
 }
 
 /// Copies the record of a `fresh` entry over the `old` one if it fits, or else to the end of the
