@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
-use crate::executor::{DEFAULT, Executor};
+use crate::executor::Executor;
 use collide8_geometry::internal::math::{Vector, resized, resized_box};
 use collide8_geometry::internal::results;
 use collide8_geometry::internal::shapes::{
@@ -46,12 +46,6 @@ pub struct Surface {
 impl Prepared<3> {
     pub fn of_mesh(executor: &dyn Executor, mesh: TriangleMesh) -> Self {
         Self(Form::Mesh(Mesh::new(executor, mesh)))
-    }
-}
-
-impl From<TriangleMesh> for Prepared<3> {
-    fn from(mesh: TriangleMesh) -> Self {
-        Self::of_mesh(DEFAULT, mesh)
     }
 }
 

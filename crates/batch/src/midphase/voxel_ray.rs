@@ -112,8 +112,7 @@ impl<'w, const D: usize> Walk<'w, D> {
             // Hits whose fractions round alike must all be seen.
             let beyond = to * (1.0 + 2.0 * f64::from(f32::EPSILON)) + self.tie;
             let range = self.cells_between((from - self.tie).greater(0.0), beyond);
-            let count = (0..D).map(|k| u64::from(range.len(k))).product::<u64>();
-            if count > MAX_NEAR {
+            if range.count() > MAX_NEAR {
                 return Break(cast_by_search(self.grid, self.ray));
             }
             let mut best = Best::new(CastGoal::Closest, self.ray.max_fraction().lesser(to as f32));
@@ -122,7 +121,7 @@ impl<'w, const D: usize> Walk<'w, D> {
                     best.offer(number, hit);
                 }
             }
-            if best.found.is_some() || to >= self.limit || count == 0 {
+            if best.found.is_some() || to >= self.limit || range.is_empty() {
                 return Break(best.found);
             } else if let Ok(entry) = self.entry_at(to, D, 0) {
                 return Continue(entry);

@@ -36,7 +36,7 @@ pub fn search<const D: usize>(
         high + way(1.0).map(|x| x.greater(0.0)),
     ]);
     let mut descent = Descent { grid, low, high, translation, limit, visit };
-    match (0..D).map(|k| u64::from(range.len(k))).product() {
+    match range.count() {
         0 => Continue(()),
         1..=FEW_CELLS => descent.run_through(range),
         _ => descent.run(range, descent.entry(&range)),

@@ -4,6 +4,7 @@
 //! query is a `question`, which sends those candidates through the narrow phase. Ties go to the lowest
 //! index and lists are sorted, so no answer depends on the trees, or on what else is asked with it.
 
+mod ask;
 mod casts;
 mod distances;
 mod found;

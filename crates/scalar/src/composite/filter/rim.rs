@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use collide8_geometry::internal::math::Real;
+
 use super::neighbours::Surroundings;
 use crate::composite::pair::{Contact, PiecePair};
 use crate::composite::pinch::{FAR_SIDE, RIM_DEPTH};
@@ -16,7 +18,7 @@ where
     pub fn over_rim(&self, pair: &PiecePair<'_, D>, contact: &Contact<D>) -> Option<Contact<D>> {
         let reach = FAR_SIDE * pair.body.span;
         let far = self.side(-contact.normal, reach);
-        let room = far.iter().map(|it| it.1).reduce(f64::min)?;
+        let room = far.iter().map(|it| it.1).reduce(f64::lesser)?;
         if contact.depth <= room + 2.0 * pair.tolerance {
             return None;
         }

@@ -21,6 +21,12 @@ impl<const D: usize> CellRange<D> {
         self.end[axis] - self.start[axis]
     }
 
+    /// How many cells it has.
+    #[inline(always)]
+    pub fn count(&self) -> u64 {
+        (0..D).map(|k| u64::from(self.len(k))).product()
+    }
+
     /// Whether it has no cells.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
