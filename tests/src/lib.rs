@@ -8,6 +8,7 @@ pub mod levels;
 /// Runs the examples of the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../crates/README.md")]
 #[doc = include_str!("../../docs/getting-started.md")]
 #[doc = include_str!("../../docs/choosing.md")]
 #[doc = include_str!("../../docs/migrating.md")]

@@ -262,3 +262,18 @@ pub unsafe extern "C" fn c8_world_move_characters(
         output.write_all(answers.iter().map(movement))?;
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defaults_are_those_of_the_rust_library() {
+        let (ours, rust) = (c8CharacterOptions::DEFAULT, CharacterOptions::<3>::default());
+        assert_eq!(ours.up, rust.up());
+        assert_eq!(
+            [ours.max_slope, ours.step_height, ours.snap_distance, ours.skin],
+            [rust.max_slope(), rust.step_height(), rust.snap_distance(), rust.skin()]
+        );
+    }
+}

@@ -149,7 +149,7 @@ impl Grows for c8Nearest {}
 
 fn hit<const D: usize>(found: Option<WorldHit<D>>) -> c8Hit {
     found.map_or_else(c8Hit::default, |it| c8Hit {
-        collider: it.identity().into(),
+        collider: it.collider().into(),
         part: it.part().into(),
         fraction: it.fraction(),
         point: given(it.point()),

@@ -24,7 +24,7 @@
 //!
 //! The default features are `std`, which finds AVX2 at run time, and `parallel`, which runs large
 //! inputs in the caller's rayon pool. Without them the crate needs only `alloc`. The `serde` feature
-//! adds `Serialize` and `Deserialize` to shapes, poses, filters and handles.
+//! adds `Serialize` and `Deserialize` to shapes, poses, filters, handles and characters.
 //!
 //! Code that is generic over the dimension needs the bound that [`Dim`] shows.
 

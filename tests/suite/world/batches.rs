@@ -38,7 +38,7 @@ fn texts<T: Debug>(items: impl IntoIterator<Item = T>) -> Vec<String> {
 fn opened<const D: usize>(answer: Result<Option<WorldHit<D>>, WorldError>) -> impl Debug {
     let hit = answer.unwrap();
     hit.map(|it| {
-        (it.identity(), it.fraction(), it.point(), it.normal(), it.face_normal(), it.part())
+        (it.collider(), it.fraction(), it.point(), it.normal(), it.face_normal(), it.part())
     })
 }
 

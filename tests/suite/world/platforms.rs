@@ -1,6 +1,6 @@
 //! Characters on platforms that move, and on those that are one-way.
 
-use collide8::{Child, Collider, Compound, FarPose, Pose, WorldError};
+use collide8::{Character, Child, Collider, Compound, FarPose, Filter, Pose, WorldError};
 
 use super::characters::in_both;
 use super::course::{Course, FALL, HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK, block, surface, vector};
@@ -51,6 +51,39 @@ in_both! {
             course.world.remove(own).unwrap();
             let refused = course.world.query().move_character(&course.character, [0.0; D]);
             assert_eq!(refused, Err(WorldError::StaleHandle(own)));
+        }
+    }
+
+    fn a_character_passes_what_the_filter_of_its_collider_leaves_out() {
+        let wall = |x: f32, layer| block([x, 0.0], [x + 1.0, 3.0]).with_filter(Filter::new(layer, !0));
+        let own = block([-9.0, 5.0], [-8.0, 6.0]).with_filter(Filter::new(1, 1));
+        let level = [block([-6.0, -1.0], [6.0, 0.0]), wall(0.0, 2), wall(3.0, 1), own];
+        for mut course in Course::<D>::standing(&level, [-1.0, 0.0], Default::default()) {
+            course.character = course.character.with_collider(course.handles[3]);
+            course.go([6.0, FALL]);
+            course.assert_stands_at([3.0 - HALF_WIDTH - SKIN, 0.0]);
+        }
+    }
+
+    fn a_saved_character_goes_on_riding_its_platform() {
+        for mut course in Course::<D>::standing(&[shelf([-2.0, -0.2], [2.0, 0.0])], [0.0, 0.0], Default::default()) {
+            let text = serde_json::to_string(&course.character).unwrap();
+            let mut loaded = course.clone();
+            loaded.character = serde_json::from_str(&text).unwrap();
+            for course in [&mut course, &mut loaded] {
+                course.shift(0, [0.125, 0.5]);
+            }
+            assert_eq!(loaded.go([0.0, FALL]), course.go([0.0, FALL]));
+            loaded.assert_stands_at([0.125, 0.5]);
+
+            for (right, wrong, cause) in [
+                (r#""skin":0.01"#, r#""skin":-1"#, "skin"),
+                (r#""up":["#, r#""up":[0,"#, "a number for each axis"),
+                (r#""origin":[0.0"#, r#""origin":[1e30"#, "ground is out of range"),
+            ] {
+                let error = serde_json::from_str::<Character<D>>(&text.replace(right, wrong)).unwrap_err();
+                assert!(error.to_string().contains(cause), "{error}");
+            }
         }
     }
 

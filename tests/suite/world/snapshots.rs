@@ -2,8 +2,9 @@
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Ball, Collider, Cuboid, DrawOptions, Event, EventKind, FarPose, Filter, Handle, Hull, Pose,
-    Ray, Shape, Sides, SnapshotError, Support, TriangleMesh, World,
+    Ball, Collider, Cone, Cuboid, DrawOptions, Ellipsoid, Event, EventKind, FarPose, Filter,
+    HalfSpace, Handle, Hull, Pose, Ray, Shape, Sides, SnapshotError, Support, TriangleMesh,
+    VoxelGrid, World,
 };
 use collide8_benches::Random;
 use collide8_benches::worlds::{Assortment, Egg};
@@ -22,6 +23,10 @@ const VERSION_1: [&[u8]; 2] =
 /// The same for [`welded_and_solid`] and version 2.
 const VERSION_2: [&[u8]; 2] =
     [include_bytes!("version-2-2d.snapshot"), include_bytes!("version-2-3d.snapshot")];
+
+/// The same for [`with_every_section`].
+const EVERY_SECTION: [&[u8]; 2] =
+    [include_bytes!("version-2-all-2d.snapshot"), include_bytes!("version-2-all-3d.snapshot")];
 
 /// Every kind of shape with a ball in it, 20 apart along x; and then at y = 50, with user data from
 /// 100, a pass that has begun and each kind of pending change.
@@ -256,12 +261,14 @@ where
     world.snapshot().unwrap()
 }
 
-/// A snapshot with every section: bodies, rules, a drop, positions in `f64`, and a collider just fixed.
-fn with_rules<const D: usize>() -> Vec<u8>
+/// Bodies, rules, a drop, positions in `f64`, reuse, and a collider just fixed. Then, from x = 100, each shape
+/// that version 2 added, with a box sunk 0.125 into its top. A cone is given in 3D.
+fn with_every_section<const D: usize>(cone: Option<Shape<D>>) -> World<D>
 where
     Dim<D>: Dimension<D>,
 {
     let mut world = World::<D>::new();
+    world.set_reuse_distance(0.05).unwrap();
     let bodies = [(); 3].map(|()| world.insert_body(Pose::IDENTITY).unwrap());
     let kinds = [
         Collider::welded,
@@ -270,19 +277,66 @@ where
         |it| it,
         |it| it,
     ];
-    let colliders = kinds.map(|kind| world.insert(kind(ball(1.0, [0.0; D]))).unwrap());
+    let near = ball(1.0, [0.0; D]).with_filter(Filter::new(1, 1));
+    let colliders = kinds.map(|kind| world.insert(kind(near.clone())).unwrap());
     for (number, &collider) in colliders[1..].iter().enumerate() {
         world.attach(collider, bodies[number % 2], Pose::at([0.1 * number as f32; D])).unwrap();
     }
     world.set_ignored(colliders[0], colliders[3], true).unwrap();
     world.set_origin([1e7; D]).unwrap();
+    let grid = VoxelGrid::from_fn([2; D], [0.5; D], |cell| Some(cell[0] as u16)).unwrap();
+    let plane = HalfSpace::new(vector([0.0, 1.0, 0.0]));
+    let shapes = [(grid.into(), 1.0), (Ellipsoid::new([1.0; D]).into(), 1.0), (plane.into(), 0.0)];
+    for (number, (shape, top)) in (0..).zip(shapes.into_iter().chain(cone.zip(Some(1.0)))) {
+        let at = |y| Pose::at(vector([100.0 + 10.0 * number as f32, y, 0.0]));
+        let own = Filter::new(2 << number, 2 << number);
+        world.insert(Collider::new(shape).at(at(0.0)).fixed().with_filter(own)).unwrap();
+        let block = Collider::new(Cuboid::new([0.5; D])).at(at(top + 0.375));
+        world.insert(block.with_filter(own).with_user_data(1)).unwrap();
+    }
     world.update().unwrap();
     world.set_bodies_ignored(bodies[0], bodies[1], true).unwrap();
     world.remove_body(bodies[2]).unwrap();
     world.drop_through(colliders[1], colliders[2]).unwrap();
     world.set_fixed(colliders[4], true).unwrap();
     world.set_body_far_poses(&bodies[..1], &[FarPose::at([0.25; D])]).unwrap();
-    world.snapshot().unwrap()
+    world
+}
+
+fn loads_every_section<const D: usize>(cone: Option<Shape<D>>)
+where
+    Dim<D>: Dimension<D>,
+{
+    let (blocks, made) = (3 + cone.iter().len(), with_every_section(cone));
+    let loaded = World::<D>::from_snapshot(EVERY_SECTION[D - 2]).unwrap();
+    assert_eq!(loaded.snapshot().unwrap(), EVERY_SECTION[D - 2]);
+    for mut world in [made, loaded] {
+        let (all, bodies) = (Vec::from_iter(world.handles()), Vec::from_iter(world.bodies()));
+        assert_eq!((world.origin(), world.reuse_distance(), bodies.len()), ([1e7; D], 0.05, 2));
+        assert_eq!(world.body_of(all[3]), Ok(Some(bodies[0])));
+        assert_eq!(world.far_pose(all[1]).unwrap().position(), [0.25; D]);
+        assert_eq!(world.is_ignored(all[0], all[3]), Ok(true));
+        assert_eq!(world.are_bodies_ignored(bodies[0], bodies[1]), Ok(true));
+        assert!(world.one_way_direction(all[2]).unwrap().is_some());
+
+        // The blocks go a little deeper, which reuses their contacts.
+        for &block in all[6..].iter().step_by(2) {
+            let lower =
+                Pose::at(vector([0.0, -0.0078125, 0.0])).compose(&world.pose(block).unwrap());
+            world.set_pose(block, lower).unwrap();
+        }
+        world.update().unwrap();
+        let of_blocks = world.contacts().filter(|contact| contact.b().user_data() == 1);
+        let depths = Vec::from_iter(of_blocks.map(|contact| -contact.separation().unwrap()));
+        assert_eq!(depths.len(), blocks);
+        assert!(depths.iter().all(|depth| (depth - 0.1328125).abs() < 1e-4), "{depths:?}");
+    }
+}
+
+#[test]
+fn a_version_2_snapshot_with_every_section_and_new_shape_loads_and_goes_on() {
+    loads_every_section::<2>(None);
+    loads_every_section::<3>(Some(Cone::truncated(1.0, 1.0, 0.75).into()));
 }
 
 fn survives_forgery<const D: usize>(whole: &[u8])
@@ -321,9 +375,8 @@ where
 
 #[test]
 fn a_wrong_word_under_a_right_checksum_is_refused_or_harmless() {
-    let made = [[with_reuse::<2>(), with_reuse::<3>()], [with_rules::<2>(), with_rules::<3>()]];
-    let [reusing, ruled] = made.each_ref().map(|[planar, spatial]| [&planar[..], spatial]);
-    for [planar, spatial] in [VERSION_1, VERSION_2, reusing, ruled] {
+    let reusing = [&with_reuse::<2>()[..], &with_reuse::<3>()];
+    for [planar, spatial] in [VERSION_1, VERSION_2, reusing, EVERY_SECTION] {
         survives_forgery::<2>(planar);
         survives_forgery::<3>(spatial);
     }

@@ -62,7 +62,7 @@ impl<'a, const D: usize> ShapeView<'a, D> {
     /// A piece of a composite shape, unless it is a hole or there is none of this number.
     #[inline(always)]
     pub fn piece(self, index: u32) -> Option<LocalPiece<'a, D>> {
-        dispatch!(self, _ => None, composite => composite.piece(index))
+        dispatch!(self, _ => None, composite => CompositeShape::piece(composite, index))
     }
 
     /// How results name a piece.

@@ -37,6 +37,7 @@ const NORMAL_ERROR: f64 = 1e-3;
 /// ```
 ///
 /// It is plain data, of which the world knows nothing. To roll it back, keep a clone beside that of the world.
+/// To save it beside a snapshot, use the `serde` feature.
 #[derive(Clone, Debug)]
 pub struct Character<const D: usize> {
     shape: Shape<D>,
@@ -86,7 +87,7 @@ impl<const D: usize> Character<D> {
     }
 
     /// Names the collider that stands for it in the world, if it has one. It does not run into that, nor into
-    /// the rest of that one's body, nor into what that one ignores.
+    /// the rest of that one's body, nor into what that one ignores or its filter leaves out.
     #[must_use]
     pub fn with_collider(self, handle: Handle) -> Self {
         Self { collider: Some(handle), ..self }

@@ -5,6 +5,8 @@
 //! them through the lanes together. A `rule` says which hits count.
 
 mod body;
+#[cfg(feature = "serde")]
+mod forms;
 mod movement;
 mod mover;
 mod options;

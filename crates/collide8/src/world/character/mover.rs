@@ -291,7 +291,7 @@ where
     fn ground_at(&self, stop: &Stop<D>, normal: Wide<D>) -> Result<Ground<D>, WorldError> {
         let Stop { hit, plane: (contact_normal, _), .. } = stop;
         Ok(Ground {
-            collider: hit.identity(),
+            collider: hit.collider(),
             part: hit.part(),
             point: hit.point(),
             normal: normal.narrowed().0,

@@ -30,13 +30,18 @@ pub struct MoveFilter<'c, const D: usize> {
 
 impl<const D: usize> MoveFilter<'_, D> {
     pub fn sees(&self, query: &Query<'_, D>, slot: u32) -> bool {
-        let rules = &query.world.state.slots.rules;
-        let is_own = |own: Handle| own.index == slot || rules.keep_apart(own.index, slot);
+        let slots = &query.world.state.slots;
+        let rules = &slots.rules;
+        let never_meets = |own: Handle| {
+            own.index == slot
+                || rules.keep_apart(own.index, slot)
+                || !slots.filter(own.index as usize).matches(&slots.filter(slot as usize))
+        };
         let carries = |carrier: Handle| {
             carrier.index == slot
                 || rules.body_of(slot).is_some_and(|it| rules.body_of(carrier.index) == Some(it))
         };
-        !self.character.collider.is_some_and(is_own) && !self.carrier.is_some_and(carries)
+        !self.character.collider.is_some_and(never_meets) && !self.carrier.is_some_and(carries)
     }
 
     /// Whether a one-way collider holds the character at a contact with this normal.

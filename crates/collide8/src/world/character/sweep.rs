@@ -147,11 +147,11 @@ where
     /// Adds a stop to the hits, unless it is among them.
     pub fn report(&mut self, &Stop { ref hit, plane: (normal, _), blocked }: &Stop<D>) {
         let is_same = |other: &CharacterHit<D>| {
-            other.collider == hit.identity() && wide(other.normal).dot(normal) > SAME_NORMAL
+            other.collider == hit.collider() && wide(other.normal).dot(normal) > SAME_NORMAL
         };
         if !self.hits.is_full() && !self.hits.iter().any(is_same) {
             self.hits.push(CharacterHit {
-                collider: hit.identity(),
+                collider: hit.collider(),
                 part: hit.part(),
                 point: hit.point(),
                 normal: normal.narrowed().0,

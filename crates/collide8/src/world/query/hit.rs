@@ -73,6 +73,12 @@ pub struct Touch<const D: usize> {
 impl<const D: usize> WorldHit<D> {
     /// The collider that was hit, as events and overlaps name it.
     #[inline]
+    pub fn collider(&self) -> Identity {
+        self.collider
+    }
+
+    /// The same as [`collider`](Self::collider).
+    #[inline]
     pub fn identity(&self) -> Identity {
         self.collider
     }

@@ -15,6 +15,7 @@ use crate::part::{MAX_CHILDREN, Part};
 use crate::pose::{Pose, compose};
 use crate::shapes::aabb::Aabb;
 use crate::shapes::any::{OwnedShape, tag};
+use crate::shapes::shape_ref::ShapeRef;
 use crate::shapes::sides::Sides;
 
 /// The union of some convex shapes, each at its own pose. They may touch or overlap.
@@ -108,6 +109,21 @@ impl<const D: usize> Compound<D> {
     #[inline]
     pub fn part(&self, piece: u32) -> Part {
         self.leaves.get(piece as usize).map_or(Part::WHOLE, |leaf| leaf.part)
+    }
+
+    /// The convex shape of a piece, and its pose in the compound's frame. [`Part::piece`] gives the number.
+    ///
+    /// ```
+    /// # use collide8_geometry::{Ball, Child, Compound, Pose, ShapeKind};
+    /// let wheel = Compound::new([Child::from(Ball::from_radius(0.5)).at(Pose::at([0.0, -1.0]))])?;
+    /// let cart = Compound::new([Child::from(wheel).at(Pose::at([2.0, 0.0]))])?;
+    /// let (shape, pose) = cart.piece(0).unwrap();
+    /// assert!(matches!(shape.kind(), ShapeKind::Ball(_)) && pose.position() == [2.0, -1.0]);
+    /// assert!(cart.piece(1).is_none());
+    /// # Ok::<(), collide8_geometry::ShapeError>(())
+    /// ```
+    pub fn piece(&self, piece: u32) -> Option<(ShapeRef<'_, D>, Pose<D>)> {
+        self.leaves.get(piece as usize).map(|leaf| (leaf.shape.view().into_ref(), leaf.pose))
     }
 
     /// A box around the pieces.
