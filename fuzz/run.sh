@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 seconds=$1
 shift
-[ $# -gt 0 ] || set -- table mesh query snapshot hull world
+[ $# -gt 0 ] || set -- table mesh query snapshot hull world c_calls
 
 mkdir -p corpus/table corpus/mesh corpus/query
 split -l 1 ../tests/cases/cases.jsonl corpus/query/case-

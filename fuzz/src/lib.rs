@@ -1,7 +1,9 @@
 //! What each fuzz target does with its bytes. They share this crate, so the lanes are compiled once.
 
+mod c_calls;
 mod draw;
 mod hulls;
+mod queries;
 mod readers;
 mod snapshots;
 mod worlds;
@@ -25,6 +27,7 @@ mod command {
     pub mod words;
 }
 
+pub use c_calls::c_calls;
 use command::{failure, input, words};
 pub use hulls::hull;
 pub use readers::{mesh, query, table};

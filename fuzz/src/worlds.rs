@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use collide8::scalar::Dim;
-use collide8::{Aabb, Collider, EventKind, Filter, Handle, Ray, ShapeCast, World, WorldError};
+use collide8::{BodyHandle, Collider, EventKind, Filter, Handle, Identity, World, WorldError};
 
 use crate::draw::{Draw, Space};
+use crate::queries::ask;
 
 /// No call panics, a refused one changes nothing, events match contacts, and a snapshot goes on as
 /// its world does.
@@ -33,6 +34,7 @@ where
 pub struct Player<const D: usize> {
     pub world: World<D>,
     handles: Vec<Handle>,
+    bodies: Vec<BodyHandle>,
     begun: BTreeSet<[Handle; 2]>,
 }
 
@@ -42,7 +44,7 @@ where
 {
     /// Makes one call.
     pub fn step(&mut self, draw: &mut Draw<'_>) {
-        let call = draw.byte() % 16;
+        let call = draw.byte() % 24;
         if call < 2 {
             let _ = self.update();
             return;
@@ -65,9 +67,15 @@ where
                     collider = option(collider);
                 }
             }
+            collider = match draw.byte() % 8 {
+                0 | 1 => collider.welded(),
+                2 => collider.one_way(draw.vector()),
+                3 => collider.at_far(draw.far_pose()),
+                _ => collider,
+            };
             return Some(world.insert(collider).map(|handle| self.handles.push(handle)));
         }
-        let handle = *self.handles.get(usize::from(draw.byte()) % self.handles.len().max(1))?;
+        let handle = draw.one_of(&self.handles)?;
         Some(match call {
             6 | 7 => world.set_pose(handle, Dim::pose(draw)),
             8 => world.teleport(handle, Dim::pose(draw)),
@@ -81,14 +89,42 @@ where
                 world.set_pair_limit(draw.byte().into());
                 Ok(())
             }
+            14 if choice < 128 => world.set_fixed(handle, draw.flag()),
+            14 => world.set_sensor(handle, draw.flag()),
+            15 if choice < 128 => {
+                world.set_ignored(handle, draw.one_of(&self.handles)?, draw.flag())
+            }
+            15 => world.drop_through(handle, draw.one_of(&self.handles)?),
+            16 if choice < 64 => world.set_origin(draw.far_position()),
+            16 => world.set_far_pose(handle, draw.far_pose()),
+            17 => world.set_cells(handle, &[(draw.cell(), draw.flag().then_some(2))]),
+            18 | 19 => self.call_on_body(choice, handle, draw)?,
             _ => ask(world, choice, draw)?,
+        })
+    }
+
+    fn call_on_body(
+        &mut self,
+        choice: u8,
+        handle: Handle,
+        draw: &mut Draw<'_>,
+    ) -> Option<Result<(), WorldError>> {
+        let (world, bodies) = (&mut self.world, &mut self.bodies);
+        Some(match choice % 8 {
+            0 => world.insert_body(Dim::pose(draw)).map(|body| bodies.push(body)),
+            1 | 2 => world.attach(handle, draw.one_of(bodies)?, Dim::pose(draw)),
+            3 => world.detach(handle),
+            4 => world.set_body_pose(draw.one_of(bodies)?, Dim::pose(draw)),
+            5 => world.teleport_body_far(draw.one_of(bodies)?, draw.far_pose()),
+            6 => world.set_bodies_ignored(draw.one_of(bodies)?, draw.one_of(bodies)?, draw.flag()),
+            _ => world.remove_body(draw.one_of(bodies)?),
         })
     }
 
     fn update(&mut self) -> Result<(), WorldError> {
         self.world.update()?;
         for event in self.world.events() {
-            let pair = [event.a().handle(), event.b().handle()];
+            let pair = sorted(event.a(), event.b());
             let is_news = match event.kind() {
                 EventKind::Begin => self.begun.insert(pair),
                 _ => self.begun.remove(&pair),
@@ -96,31 +132,18 @@ where
             assert!(is_news, "begins and ends do not alternate");
         }
         let touching = self.world.contacts().filter(|contact| contact.is_touching());
-        let touching = touching.map(|contact| [contact.a().handle(), contact.b().handle()]);
+        let touching = touching.map(|contact| sorted(contact.a(), contact.b()));
         assert_eq!(touching.collect::<BTreeSet<_>>(), self.begun);
         for manifold in self.world.contacts().flat_map(|contact| contact.manifolds()) {
             assert!(manifold.normal().iter().all(|x| x.is_finite()), "{manifold:?}");
             assert!(manifold.separation().is_finite(), "{manifold:?}");
         }
+        assert!(self.world.swept_hits().all(|hit| (0.0..=1.0).contains(&hit.fraction())));
         Ok(())
     }
 }
 
-fn ask<const D: usize>(
-    world: &World<D>,
-    choice: u8,
-    draw: &mut Draw<'_>,
-) -> Option<Result<(), WorldError>>
-where
-    Dim<D>: Space<D>,
-{
-    let (query, mut found) = (world.query(), Vec::new());
-    let hit = match choice % 4 {
-        0 => query.cast_ray(&Ray::new(draw.vector(), draw.vector())),
-        1 => query.cast_shape(&ShapeCast::new(draw.shape::<D>()?, Dim::pose(draw), draw.vector())),
-        2 => query.overlap_box(&Aabb::new(draw.vector(), draw.vector()), &mut found).map(|_| None),
-        _ => query.overlap_shape(draw.shape::<D>()?, &Dim::pose(draw), &mut found).map(|_| None),
-    };
-    assert!(found.iter().all(|collider| world.contains(collider.handle())));
-    Some(hit.map(|hit| assert!(hit.is_none_or(|hit| (0.0..=1.0).contains(&hit.fraction())))))
+/// `set_fixed` can swap A and B between a begin and its end.
+fn sorted(a: Identity, b: Identity) -> [Handle; 2] {
+    [a.handle().min(b.handle()), a.handle().max(b.handle())]
 }

@@ -89,6 +89,9 @@ pub trait Space<const D: usize> {
 
     /// The shapes that are drawn otherwise in each dimension.
     fn own_shapes(draw: &mut Draw<D>) -> Vec<Shape<D>>;
+
+    /// A surface with an inside.
+    fn solid_ground(draw: &mut Draw<D>) -> Shape<D>;
 }
 
 impl Space<2> for Dim<2> {
@@ -102,6 +105,12 @@ impl Space<2> for Dim<2> {
         let ellipse = Ellipsoid::new([draw.size(), draw.size()]);
         [chain.into(), ellipse.into()].into_iter().chain(draw.solid_levels()).collect()
     }
+
+    fn solid_ground(draw: &mut Draw<2>) -> Shape<2> {
+        let top = (0..9).map(|i| [0.5 * i as f32, draw.number(-0.2, 0.2)]);
+        let chain = Chain::closed(top.chain([[2.0, -3.0]])).and_then(Chain::solid);
+        chain.expect("it is closed").into()
+    }
 }
 
 impl Space<3> for Dim<3> {
@@ -110,8 +119,7 @@ impl Space<3> for Dim<3> {
     }
 
     fn own_shapes(draw: &mut Draw<3>) -> Vec<Shape<3>> {
-        let heights = draw.many(9, |draw| draw.many(9, |draw| draw.number(-0.2, 0.2)));
-        let field = HeightField::new(heights, [0.5, 0.5]).expect("the heights are finite");
+        let field = rough_field(draw);
         let count = field.triangle_count();
         let corners = (0..count).filter_map(|i| field.triangle(i)).flat_map(|one| *one.vertices());
         let centred = corners.map(|[x, y, z]| [x - 2.0, y, z - 2.0]);
@@ -123,4 +131,13 @@ impl Space<3> for Dim<3> {
         let own = [mesh.into(), field.into(), cylinder.into(), cone.into(), ellipsoid.into()];
         own.into_iter().chain(draw.solid_levels()).collect()
     }
+
+    fn solid_ground(draw: &mut Draw<3>) -> Shape<3> {
+        rough_field(draw).solid().into()
+    }
+}
+
+fn rough_field(draw: &mut Draw<3>) -> HeightField {
+    let heights = draw.many(9, |draw| draw.many(9, |draw| draw.number(-0.2, 0.2)));
+    HeightField::new(heights, [0.5, 0.5]).expect("the heights are finite")
 }

@@ -6,6 +6,7 @@ mod kernels;
 mod narrow;
 mod report;
 mod search;
+mod world;
 
 use collide8::InstructionSet;
 use collide8::scalar::{Dim, Dimension};
@@ -34,5 +35,6 @@ where
         search::report_sweep(draw);
         search::report_tree(draw);
         narrow::report(draw);
+        world::report(draw);
     }
 }

@@ -37,6 +37,7 @@ where
     let near_cores = DistanceOptions::default().with_cutoff(0.5).with_radii(false);
     ask(draw, "distance of near cores", |out| posed.distance_with(pairs, &near_cores, out));
     ask(draw, "penetration", |out| posed.penetration(pairs, out));
+    ask(draw, "signed distance", |out| posed.signed_distance(pairs, 0.5, out));
     ask(draw, "manifolds", |out| posed.manifolds(pairs, 0.05, out));
     let mut caches = vec![PairCache::default(); PAIRS];
     for name in ["manifold", "manifold from caches"] {
@@ -89,7 +90,7 @@ fn ask<const D: usize, T: Debug>(
     draw.report(name, &answers);
 }
 
-fn one_of_each<const D: usize>(draw: &mut Draw<D>) -> Vec<Shape<D>>
+pub fn one_of_each<const D: usize>(draw: &mut Draw<D>) -> Vec<Shape<D>>
 where
     Dim<D>: Space<D>,
 {
