@@ -24,7 +24,7 @@ _real-data DIR:
 soak MILLIONS="100":
     cargo run --release --package collide8-tests --features soak --bin soak -- {{ quote(MILLIONS) }}
 
-# Fuzz for SECONDS each: table, mesh, query, snapshot, hull and world, or those named. Needs nightly Rust and cargo-fuzz.
+# Fuzz for SECONDS each: table, mesh, query, snapshot, hull, world and c_calls, or those named. Needs nightly Rust and cargo-fuzz.
 [positional-arguments]
 fuzz SECONDS="600" *targets:
     bash fuzz/run.sh "$@"
@@ -50,6 +50,11 @@ testbed *arguments:
 # Test and lint those examples, and the conversions of glam and nalgebra.
 engines:
     cd examples/engines && cargo test && cargo fmt --check && cargo clippy --all-targets -- -D warnings
+
+# Check that the scoreboard and the fuzz targets, which are workspaces of their own, still compile.
+compile-check:
+    cd benches/peers && cargo fmt --check && cargo clippy --all-targets --locked -- -D warnings
+    cd fuzz && cargo fmt --check && cargo clippy --all-targets --locked -- -D warnings
 
 # Run every test.
 test:

@@ -40,6 +40,10 @@ for crate in "${crates[@]}"; do
     mkdir "$crate"
     tar -xzf "$CARGO_TARGET_DIR/package/$crate"-[0-9]*.crate -C "$crate" --strip-components 1
     ls "$crate"/{README.md,LICENSE-MIT,LICENSE-APACHE} >/dev/null
+    ! grep -oE '\]\([^)]*\)' "$crate/README.md" | grep -v '(https://' || {
+        echo "error: those links in the README of $crate work only in the repository" >&2
+        exit 1
+    }
     # The packages name each other by version, and these lines stand in for the registry.
     [[ "$crate" == collide8-cli ]] || echo "$crate = { path = \"$PWD/$crate\" }" >>.cargo/config.toml
 done

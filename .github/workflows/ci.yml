@@ -29,6 +29,7 @@ jobs:
           - recipe: test
             os: windows-latest
           - recipe: engines
+          - recipe: compile-check
           - recipe: install-check
             rust: stable
           - recipe: no-std

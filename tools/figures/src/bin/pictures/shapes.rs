@@ -4,7 +4,8 @@ use std::array::from_fn;
 use std::f32::consts::TAU;
 
 use collide8::{
-    Ball, Capsule, Chain, Cuboid, Cylinder, HeightField, Hull, Pose, ShapeRef, Support, Triangle,
+    Ball, Capsule, Chain, Cone, Cuboid, Cylinder, Ellipsoid, HeightField, Hull, Pose, ShapeRef,
+    Support, Triangle,
 };
 use collide8_figures::{BLUE, ORANGE, Svg, YELLOW};
 
@@ -12,7 +13,7 @@ use crate::Outcome;
 use crate::panel::{Grid, Panel};
 
 pub fn draw() -> Outcome<Svg> {
-    let mut grid = Grid::new("The shapes", [6, 2], 190.0);
+    let mut grid = Grid::new("The shapes", [5, 3], 190.0);
     let turned = Pose::from_angle([0.0; 2], 0.3);
 
     let mut panel = grid.next("Ball", "a point and a radius");
@@ -46,8 +47,11 @@ pub fn draw() -> Outcome<Svg> {
     panel.shape(&Hull::new(points)?, Pose::IDENTITY, BLUE, 0.25)?;
     points.into_iter().for_each(|point| panel.dot(point));
 
+    let ellipse = Ellipsoid::new([1.15, 0.6]);
+    grid.next("Ellipsoid", "an ellipse in 2D").shape(&ellipse, turned, BLUE, 0.25)?;
+
     grid.next("Support", "a shape of your own").shape(
-        ShapeRef::custom(&Ellipse),
+        ShapeRef::custom(&Dome),
         turned,
         BLUE,
         0.25,
@@ -68,6 +72,9 @@ fn solids(grid: &mut Grid) -> Outcome {
         BLUE,
         0.25,
     )?;
+
+    let mut panel = grid.next("Cone", "3D, and may be truncated");
+    panel.shape(&Cone::new(0.8, 0.8), view, BLUE, 0.25)?;
 
     let rock = Hull::new((0..16).map(|i| on_sphere(2.4 * i as f32, (i as f32 - 7.5) / 8.0)))?;
     let faces = (0..rock.faces().len() as u32).map(|face| {
@@ -126,6 +133,14 @@ fn large_shapes(grid: &mut Grid) -> Outcome {
     let view = view.with_position(view.transform_vector([-1.0, 0.0, -1.0]));
     let faces = triangles.map(|triangle| triangle.vertices().to_vec());
     front_faces(&mut grid.next("HeightField", "3D, a grid of heights"), faces, view, ORANGE);
+
+    let mut panel = grid.next("VoxelGrid", "in 2D, a tile map");
+    for (column, height) in [4, 2, 1, 1, 3].into_iter().enumerate() {
+        for row in 0..height {
+            let place = Pose::at([0.44 * (column as f32 - 2.0), 0.44 * (row as f32 - 1.5)]);
+            panel.shape(&Cuboid::new([0.22; 2]), place, ORANGE, 0.25)?;
+        }
+    }
     Ok(())
 }
 
@@ -152,11 +167,12 @@ fn on_sphere(angle: f32, z: f32) -> [f32; 3] {
     [ring * angle.cos(), ring * angle.sin(), z]
 }
 
-struct Ellipse;
+/// The upper half of a disc.
+struct Dome;
 
-impl Support<2> for Ellipse {
+impl Support<2> for Dome {
     fn support(&self, [x, y]: [f32; 2]) -> [f32; 2] {
-        let (a, b) = (1.15, 0.6);
-        [a * a * x, b * b * y].map(|part| part / (a * x).hypot(b * y))
+        let [x, y] = if y > 0.0 { [x, y].map(|part| part / x.hypot(y)) } else { [x.signum(), 0.0] };
+        [1.1 * x, 1.1 * y - 0.5]
     }
 }
