@@ -3,8 +3,11 @@
 use serde_json::Value;
 
 /// The groups that race other libraries, in the chart's order. The rest race collide8 itself.
-const GROUPS: [(&str, &str); 6] = [
+const GROUPS: [(&str, &str); 9] = [
     ("world", "World, a frame"),
+    ("replay", "Real simulations"),
+    ("levels", "Contacts with levels"),
+    ("characters", "Characters"),
     ("broad", "All pairs"),
     ("awkward", "All pairs, hard layouts"),
     ("narrow", "Queries in batches"),

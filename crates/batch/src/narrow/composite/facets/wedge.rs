@@ -93,7 +93,7 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
                 }
                 if const { D == 3 } {
                     for corner in corners {
-                        self.try_vertex(corner, &mut best);
+                        self.try_vertex(corner, &mut best)?;
                     }
                 }
                 Some(best)
@@ -182,7 +182,7 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
 
     /// Takes the normals by which the body would be pushed off a corner that is in it, if one is better.
     #[inline(always)]
-    fn try_vertex(&self, corner: Vector<D>, best: &mut Contact<D>) {
+    fn try_vertex(&self, corner: Vector<D>, best: &mut Contact<D>) -> Option<()> {
         let (body, tolerance) = (self.body, self.tolerance(best.place));
         let Some(nearest) = body.core.nearest_if_linear(corner) else {
             return self.try_faces_at(corner, best);
@@ -195,21 +195,20 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
         {
             *best = Contact { normal, depth, witness: Some(corner), ..*best };
         }
+        Some(())
     }
 
-    /// The same for a polytope, which is pushed off by one of its faces.
+    /// The same for a polytope, which is pushed off by one of its faces. The plane of that face may pass
+    /// a corner beside the body, which is `None`, as not all the neighbours there are at hand.
     #[inline(always)]
-    fn try_faces_at(&self, corner: Vector<D>, best: &mut Contact<D>) {
+    fn try_faces_at(&self, corner: Vector<D>, best: &mut Contact<D>) -> Option<()> {
         let (body, place, point) = (self.body, best.place, Vectors::<L, D>::splat(corner.0));
-        let mut is_outside = Mask::none();
+        let (facet, tolerance) =
+            (self.block(place).facets.get(place.lane()), self.tolerance(place));
+        let (mut is_outside, mut is_taken) = (Mask::none(), false);
         for block in 0..body.core.plane_blocks() {
             let (outward, offset) = body.core.planes::<L>(block);
             is_outside = is_outside | (outward.dot(point) - offset).gt(body.slack);
-        }
-        let (facet, tolerance) =
-            (self.block(place).facets.get(place.lane()), self.tolerance(place));
-        for block in 0..if is_outside.any() { 0 } else { body.core.plane_blocks() } {
-            let (outward, offset) = body.core.planes::<L>(block);
             let depth = offset - outward.dot(point) + body.radius;
             let mut is_better = depth.lt(best.depth - tolerance);
             for other in facet {
@@ -219,9 +218,11 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
                 let (normal, depth) = (-outward.lane(lane), depth.lane(lane));
                 if depth < best.depth - tolerance && !self.rises_at(place, corner, normal) {
                     *best = Contact { place, normal, depth, witness: Some(corner) };
+                    is_taken = true;
                 }
             }
         }
+        (!(is_taken && is_outside.any())).then_some(())
     }
 }
 
