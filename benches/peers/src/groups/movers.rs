@@ -79,6 +79,7 @@ fn case<const D: usize>(
             .each_mut()
             .map(|side| differing_share(side.find(scene.boxes(), &moved), &expected));
         assert_eq!(wrong, 0.0, "wrong pairs in {name}");
+        assert!(differing < 0.01, "parry does other work in {name}");
         let times = race(2, 0.5, &mut scene, Scene::step, |side, scene| {
             timed(|| sides[side].find(scene.boxes(), &moved).len())
         });

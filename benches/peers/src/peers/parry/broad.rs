@@ -67,7 +67,8 @@ impl MoverFinder<D> for ChangedTree {
         self.tree.start_frame(boxes);
         let Tree { bvh, workspace, pairs, frame } = &mut self.tree;
         for &index in moved {
-            bvh.update_partially_if_present(leaf(&boxes[index as usize]), index, 0.0);
+            // With a margin of zero, parry marks no leaf as changed and so finds no pairs.
+            bvh.update_partially_if_present(leaf(&boxes[index as usize]), index, f32::MIN_POSITIVE);
         }
         // A new tree has all its leaves marked as changed, until two whole refits have cleared them.
         if *frame <= 2 {
