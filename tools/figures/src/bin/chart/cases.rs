@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 /// The groups that race other libraries, in the chart's order. The rest race collide8 itself.
-const GROUPS: [(&str, &str); 9] = [
+const GROUPS: [(&str, &str); 10] = [
     ("world", "World, a frame"),
     ("replay", "Real simulations"),
     ("levels", "Contacts with levels"),
@@ -11,7 +11,8 @@ const GROUPS: [(&str, &str); 9] = [
     ("broad", "All pairs"),
     ("awkward", "All pairs, hard layouts"),
     ("narrow", "Queries in batches"),
-    ("rays", "Rays"),
+    ("rays", "Rays, beside Rust peers"),
+    ("tracing", "Rays, beside Embree"),
     ("scalar", "Queries one at a time"),
 ];
 /// The rivals within those groups that are collide8 too.
