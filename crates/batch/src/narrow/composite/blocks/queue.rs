@@ -174,10 +174,9 @@ impl<'a, const D: usize> Task for Gather<'_, 'a, D> {
                 }
                 let offset = wide(own.position()) - wide(level.position());
                 let (mut position, mut rotation, mut frame) = (offset, rotation_of(own), None);
+                let turn @ Rotation { imaginary, real } = rotation_of(level);
                 // Most levels are not turned.
-                if let turn @ Rotation { imaginary, real } = rotation_of(level)
-                    && turn != Rotation::IDENTITY
-                {
+                if turn != Rotation::IDENTITY {
                     position = frame.insert(turn.matrix::<f64>()).unrotate(offset);
                     rotation = Rotation { imaginary: -imaginary, real }.after(rotation);
                 }
