@@ -2,12 +2,12 @@
 //! and each batch of a world's queries.
 
 use std::array::from_fn;
-use std::fmt::Write;
+use std::fmt::{Debug, Write};
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
     BodyHandle, Capsule, Character, CharacterOptions, Collider, Cuboid, FlatContacts, Handle, Pose,
-    Shape, ShapeCast, VoxelGrid, World, WorldError,
+    Shape, ShapeCast, VoxelGrid, World, WorldError, WorldHit,
 };
 
 use crate::draw::{Draw, Space};
@@ -132,9 +132,9 @@ where
 
         let mut hits = Vec::new();
         query.cast_rays(&rays, &mut hits);
-        draw.report("rays in a world", &hits);
+        draw.report("rays in a world", &without_visits(&hits));
         query.cast_shapes(&casts, &mut hits);
-        draw.report("casts in a world", &hits);
+        draw.report("casts in a world", &without_visits(&hits));
         let mut gaps = Vec::new();
         query.closest_points(&points, 2.0, &mut gaps);
         draw.report("closest points", &gaps);
@@ -149,4 +149,13 @@ where
         draw.report("manifolds of queries", &(outcome, manifolds));
         Ok(())
     }
+}
+
+/// The visits of a search are a diagnostic, and differ with the number of threads.
+fn without_visits<const D: usize>(hits: &[Result<Option<WorldHit<D>>, WorldError>]) -> impl Debug {
+    let answer = |hit: WorldHit<D>| {
+        let place = (hit.fraction(), hit.point(), hit.offset(), hit.depth());
+        (hit.collider(), hit.part(), place, hit.normal(), hit.face_normal())
+    };
+    Vec::from_iter(hits.iter().map(|found| found.map(|hit| hit.map(answer))))
 }
