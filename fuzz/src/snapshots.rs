@@ -10,10 +10,10 @@ use crate::worlds::Player;
 /// Any bytes are an error, or a world that works.
 pub fn snapshot(bytes: &[u8]) {
     let draw = &mut Draw::new(bytes);
-    if draw.byte() % 2 == 0 {
-        check::<2>(draw)
-    } else {
+    if draw.flag() {
         check::<3>(draw)
+    } else {
+        check::<2>(draw)
     }
     assert!(World::<2>::from_snapshot(bytes).is_err() || World::<3>::from_snapshot(bytes).is_err());
 }

@@ -12,7 +12,7 @@ use crate::queries::ask;
 /// its world does.
 pub fn world(bytes: &[u8]) {
     let draw = &mut Draw::new(bytes);
-    if draw.byte() % 2 == 0 { check::<2>(draw) } else { check::<3>(draw) }
+    if draw.flag() { check::<3>(draw) } else { check::<2>(draw) }
 }
 
 fn check<const D: usize>(draw: &mut Draw<'_>)
