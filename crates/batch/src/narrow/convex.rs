@@ -11,7 +11,7 @@ use super::job::{Job, Notes, Queue};
 use super::pairs::{JOB_SIZE, LoadedPairs, PairSource, Placed, Positions};
 use super::query::Query;
 use super::route::{Route, route};
-use crate::lanes::{InstructionSet, LANES, Lanes, StackList, Task};
+use crate::lanes::{InstructionSet, LANES, Lanes, StackList, Task, prefetch, prefetch_all};
 
 /// The tables of more shapes than this are unlikely to be in cache.
 const SHAPES_IN_CACHE: usize = 2048;
@@ -147,9 +147,13 @@ fn prefetch_polytopes<const D: usize, P>(
     tags: &[u32],
     classes: [Class; 2],
 ) {
-    for side in (0..2).filter(|&side| matches!(classes[side], Class::Polygon | Class::Hull)) {
+    for side in 0..2 {
         let shapes = tags.iter().map(|&tag| entries[tag as usize ^ side].0);
-        shapes.clone().for_each(|shape| shape.prefetch_polytope());
-        shapes.for_each(|shape| shape.polytope().prefetch_tables());
+        if classes[side] == Class::Polygon {
+            shapes.for_each(|shape| shape.polygon().listed.iter().for_each(|line| prefetch(line)));
+        } else if classes[side] == Class::Hull {
+            shapes.clone().for_each(|shape| prefetch_all(shape.polytope()));
+            shapes.for_each(|shape| shape.polytope().prefetch_tables());
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Eight cores of one class, each in its own frame, and their support functions.
 
 use super::class::Class;
-use super::polytope::{MEDIUM_HULL, Polytope, SMALL_HULL, SMALL_POLYGON};
+use super::polytope::{MEDIUM_HULL, Polytope, SMALL_HULL, SMALL_POLYGON, SmallPolygon};
 use super::rims;
 use super::shape::Shape;
 use crate::lanes::{Floats, Ints, LANES, Lanes, Rows, Vectors, each_lane, set_bits};
@@ -24,7 +24,9 @@ pub struct Cores<'a, L: Lanes, const D: usize> {
     pub len: usize,
     /// The index of each lane's last vertex.
     pub last: Ints<L>,
+    /// The tables of hulls, and those of polygons.
     pub polytopes: [&'a Polytope; LANES],
+    pub polygons: [&'a SmallPolygon; LANES],
 }
 
 /// A vertex of each core, and its index.
@@ -49,6 +51,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
             len: 1,
             last: Ints::splat(0),
             polytopes: [Polytope::NONE; LANES],
+            polygons: [SmallPolygon::NONE; LANES],
         }
     }
 
@@ -103,30 +106,34 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                     self.normals[i] = self.direction(i).perpendicular() * -second[0];
                 }
             }
+            Class::Polygon if D == 2 => {
+                self.center = first;
+                self.count_vertices(&shape);
+                for lane in 0..LANES {
+                    self.polygons[lane] = shape(lane).polygon();
+                }
+                self.len = self.len.min(SMALL_POLYGON);
+                self.load_listed(0);
+                self.points[SMALL_POLYGON] = self.points[0];
+            }
             Class::Polygon | Class::Hull => {
                 self.center = first;
+                self.count_vertices(&shape);
                 for lane in 0..LANES {
                     self.polytopes[lane] = shape(lane).polytope();
                 }
-                self.load_vertices();
             }
         }
     }
 
     #[inline(always)]
-    fn load_vertices(&mut self) {
-        let polytopes = self.polytopes;
-        self.last = Ints::from_fn(
+    fn count_vertices(&mut self, shape: &impl Fn(usize) -> &'a Shape<D>) {
+        let counts = each_lane(
             #[inline(always)]
-            |lane| polytopes[lane].vertex_count as u32,
-        ) - 1;
-        self.len = self.last.to_floats().greatest().truncate().lane(0) as usize + 1;
-        if D == 3 || self.class == Class::Hull {
-            return;
-        }
-        self.len = self.len.min(SMALL_POLYGON);
-        self.load_listed(0);
-        self.points[SMALL_POLYGON] = self.points[0];
+            |lane| u32::from(shape(lane).vertex_count),
+        );
+        self.last = Ints::new(counts) - 1;
+        self.len = counts.into_iter().fold(0, u32::max) as usize;
     }
 
     /// Loads the normals of polygons, which GJK does without.
@@ -141,7 +148,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
     fn load_listed(&mut self, half: usize) {
         let lists = Rows::from_fn(
             #[inline(always)]
-            |lane| self.polytopes[lane].listed(half),
+            |lane| self.polygons[lane].listed[half].as_flattened(),
         );
         let vectors = if half == 0 { &mut self.points[..] } else { &mut self.normals };
         for i in 0..SMALL_POLYGON / 2 {

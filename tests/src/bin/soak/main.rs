@@ -3,11 +3,14 @@
 mod churn;
 mod landings;
 mod queries;
+mod walks;
 
 use std::process::ExitCode;
 
 /// So the default run has a million landings.
 const QUERIES_FOR_A_LANDING: usize = 100;
+/// And a million moves of characters.
+const QUERIES_FOR_A_MOVE: usize = 100;
 
 fn main() -> ExitCode {
     let Ok(millions) = std::env::args().nth(1).map_or(Ok(100), |word| word.parse::<usize>()) else {
@@ -17,6 +20,7 @@ fn main() -> ExitCode {
     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can start");
     let count = millions * 1_000_000;
     let passed = landings::run(count / QUERIES_FOR_A_LANDING)
+        & walks::run(count / QUERIES_FOR_A_MOVE)
         & alone.install(churn::run)
         & queries::run(count);
     println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });

@@ -19,8 +19,8 @@ use collide8_geometry::internal::shapes::ring_of;
 use wide::f32x8;
 
 pub use self::features::EdgeLanes;
-use self::polygon::PolygonTables;
-pub use self::polygon::SMALL_POLYGON;
+use self::polygon::lines_of;
+pub use self::polygon::{SMALL_POLYGON, SmallPolygon};
 use self::vertices::{Cells, VectorBlock, transposed};
 pub use self::vertices::{MEDIUM_HULL, SMALL_HULL};
 use crate::lanes::{LANES, prefetch_all};
@@ -37,7 +37,8 @@ pub struct Polytope {
     more_vertices: Option<Box<[VectorBlock; 2]>>,
     /// All those of a larger one.
     cells: Option<Box<Cells>>,
-    polygon: Option<Box<PolygonTables>>,
+    /// The edges of a polygon.
+    lines: Vec<[f32x8; 3]>,
     polyhedron: Option<Arc<Hull<3>>>,
 }
 
@@ -46,13 +47,15 @@ impl Polytope {
     pub const MAX_VERTICES: usize = 1 << 14;
 
     /// What the lanes of other shapes point to.
-    pub const NONE: &'static Self = &Self {
+    pub const NONE: &'static Self = &Self::EMPTY;
+
+    const EMPTY: Self = Self {
         vertex_count: 0,
         rows: Vec::new(),
         first_vertices: [[f32x8::ZERO; 3]; 2],
         more_vertices: None,
         cells: None,
-        polygon: None,
+        lines: Vec::new(),
         polyhedron: None,
     };
 
@@ -80,7 +83,7 @@ impl Polytope {
             first_vertices: blocks_from(0),
             more_vertices: is_medium.then(|| Box::new(blocks_from(SMALL_HULL))),
             cells: (count > MEDIUM_HULL).then(|| Box::new(Cells::new(hull))),
-            polygon: (D == 2).then(|| Box::new(PolygonTables::new(&rows[..count]))),
+            lines: if D == 2 { lines_of(&rows[..count]) } else { Vec::new() },
             polyhedron: (hull as &dyn Any).downcast_ref().cloned(),
             rows,
         }
@@ -89,10 +92,7 @@ impl Polytope {
     /// Asks for the tables that any query on it reads.
     #[inline(always)]
     pub fn prefetch_tables(&self) {
-        match self.polygon.as_deref() {
-            Some(polygon) => prefetch_all(polygon),
-            None => prefetch_all(&self.rows[..self.vertex_count.min(MEDIUM_HULL)]),
-        }
+        prefetch_all(&self.rows[..self.vertex_count.min(MEDIUM_HULL)]);
         self.more_vertices.as_deref().inspect(|&blocks| prefetch_all(blocks));
         self.polyhedron.as_deref().inspect(|&hull| prefetch_all(hull));
     }

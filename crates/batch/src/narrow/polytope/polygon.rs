@@ -11,43 +11,34 @@ use crate::lanes::LANES;
 /// The most vertices of a polygon that is tested a pair to a lane.
 pub const SMALL_POLYGON: usize = 8;
 
-// The vertices take one cache line, and the normals another.
+/// Such a polygon. Its vertices take one cache line, and its normals another.
 #[repr(C, align(64))]
-pub struct PolygonTables {
-    /// The vertices of a small polygon, and then its normals. The first of each fills up the rest.
-    listed: [[[f32; 2]; SMALL_POLYGON]; 2],
-    /// The normals and the offsets of eight edges.
-    pub lines: Vec<[f32x8; 3]>,
+pub struct SmallPolygon {
+    /// The vertices, and then the normals. The first of each fills up the rest.
+    pub listed: [[[f32; 2]; SMALL_POLYGON]; 2],
+    pub polytope: Polytope,
 }
 
-impl PolygonTables {
-    pub fn new(rows: &[[f32; 4]]) -> Self {
-        let row = |i: usize| rows.get(i).unwrap_or(&rows[0]);
-        let line = |i: usize| {
-            let [x, y, nx, ny] = row(i).map(f64::from);
-            [nx, ny, x * nx + y * ny].map(|it| it as f32)
-        };
-        let block =
-            |first: usize| from_fn(|k| from_fn::<_, LANES, _>(|it| line(first + it)[k]).into());
-        Self {
-            listed: from_fn(|half| from_fn(|i| row(i).as_chunks().0[half])),
-            lines: (0..rows.len()).step_by(LANES).map(block).collect(),
-        }
+impl SmallPolygon {
+    /// What the lanes of other shapes point to.
+    pub const NONE: &'static Self = &Self { listed: [[[0.0; 2]; _]; 2], polytope: Polytope::EMPTY };
+
+    pub fn new(polytope: Polytope) -> Self {
+        Self { listed: from_fn(|half| from_fn(|i| polytope.rows[i].as_chunks().0[half])), polytope }
     }
+}
+
+/// The normals and the offsets of a polygon's edges, eight at a time.
+pub fn lines_of(rows: &[[f32; 4]]) -> Vec<[f32x8; 3]> {
+    let line = |i: usize| {
+        let [x, y, nx, ny] = rows.get(i).unwrap_or(&rows[0]).map(f64::from);
+        [nx, ny, x * nx + y * ny].map(|it| it as f32)
+    };
+    let block = |first: usize| from_fn(|k| from_fn::<_, LANES, _>(|it| line(first + it)[k]).into());
+    (0..rows.len()).step_by(LANES).map(block).collect()
 }
 
 impl Polytope {
-    #[inline(always)]
-    pub(super) fn polygon(&self) -> &PolygonTables {
-        self.polygon.as_deref().expect("only a polygon is asked for its lines")
-    }
-
-    /// The coordinates of a small polygon's vertices (0) or normals (1).
-    #[inline(always)]
-    pub fn listed(&self, half: usize) -> &[f32] {
-        self.polygon().listed[half].as_flattened()
-    }
-
     /// Of the two edges at a vertex of a polygon, that which faces `direction` more, and the cosine.
     /// Edge `i` starts at vertex `i`.
     #[inline(always)]

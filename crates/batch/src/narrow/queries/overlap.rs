@@ -10,7 +10,7 @@ use crate::narrow::job::{Job, Queue, Verdict, write_all_answers};
 use crate::narrow::nearest::{NearestSolver, Termination};
 use crate::narrow::pairs::Placed;
 use crate::narrow::query::{Answer, Query};
-use crate::narrow::sat::for_each_axis;
+use crate::narrow::sat::test_overlap;
 
 pub struct Overlaps;
 
@@ -40,19 +40,8 @@ where
                 #[inline(always)]
                 |block, _| {
                     block.load_normals();
-                    let mut gap = Floats::splat(f32::NEG_INFINITY);
-                    for_each_axis(
-                        block,
-                        axes,
-                        #[inline(always)]
-                        |axis| gap = axis.gap.greater(gap),
-                    );
-                    write_overlaps(
-                        block,
-                        gap.lt(-block.tolerance),
-                        gap.gt(block.tolerance),
-                        answers,
-                    )
+                    let [touch, apart] = test_overlap(block, axes);
+                    write_overlaps(block, touch, apart, answers)
                 },
             );
         }

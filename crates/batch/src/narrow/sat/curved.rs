@@ -85,7 +85,8 @@ impl<'a, const D: usize> Core<'a, D> {
                 Self::Triangle([points[0].lane(lane), points[1].lane(lane), points[2].lane(lane)])
             }
             Class::Box => Self::Box(cores.half.lane(lane)),
-            Class::Polygon | Class::Hull => Self::Hull(cores.polytopes[lane]),
+            Class::Polygon => Self::Hull(&cores.polygons[lane].polytope),
+            Class::Hull => Self::Hull(cores.polytopes[lane]),
             Class::Cone => Self::Cone(cores.half.lane(lane).resized().0),
             Class::Ellipsoid => Self::Ellipsoid(cores.half.lane(lane)),
         }

@@ -5,7 +5,7 @@
 //! If they overlap, the widest such gap is minus their depth. Those normals are among the face normals
 //! of A and of B and, in 3D, the cross products of an edge of each.
 //!
-//! Every axis is normalised and both cores are measured along it. So even one that rounding has
+//! Both cores are measured along every axis. So even one that rounding has
 //! turned, such as the cross product of two parallel edges, gives a true lower bound on the gap.
 
 mod axis;
@@ -19,4 +19,4 @@ mod surface;
 pub use axis::Axis;
 pub use curved::{CurvedContacts, curved_tolerance};
 pub use hull::HullSat;
-pub use small::{for_each_axis, widest_axis};
+pub use small::{for_each_axis, test_overlap, widest_axis};

@@ -8,7 +8,7 @@
 //! ```
 
 use super::axis::{Axis, unit_cross};
-use crate::lanes::{Floats, Lanes, Vectors};
+use crate::lanes::{Floats, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;
 use crate::narrow::polytope::SMALL_POLYGON;
 use crate::narrow::route::Axes;
@@ -29,6 +29,50 @@ pub fn widest_axis<L: Lanes, const D: usize>(block: &Block<'_, L, D>, axes: Axes
             best
         },
     )
+}
+
+/// The lanes where the cores surely overlap, and those where they are surely apart.
+#[inline(always)]
+pub fn test_overlap<L: Lanes, const D: usize>(block: &Block<'_, L, D>, axes: Axes) -> [Mask<L>; 2] {
+    let mut gap = Floats::splat(f32::NEG_INFINITY);
+    let has_box_edges = D == 3 && axes == Axes::Boxes;
+    if has_box_edges {
+        for_each_face_of_boxes(block, &mut widen(&mut gap));
+    } else {
+        for_each_axis(block, axes, widen(&mut gap));
+    }
+    let mut sure = [gap.lt(-block.tolerance), gap.gt(block.tolerance)];
+    if has_box_edges {
+        test_edges_across::<L, D, 0>(block, &mut sure);
+        test_edges_across::<L, D, 1>(block, &mut sure);
+        test_edges_across::<L, D, 2>(block, &mut sure);
+    }
+    sure
+}
+
+/// A visitor that keeps the widest gap.
+#[inline(always)]
+fn widen<L: Lanes, const D: usize>(gap: &mut Floats<L>) -> impl FnMut(Axis<L, D>) {
+    #[inline(always)]
+    |axis| *gap = axis.gap.greater(*gap)
+}
+
+/// Tests axis `OF_A` of A crossed with each axis of B. Only the sign of a gap matters here, so the
+/// tolerance is scaled to the axis, which spares a root and a quotient.
+#[inline(always)]
+fn test_edges_across<L: Lanes, const D: usize, const OF_A: usize>(
+    block: &Block<'_, L, D>,
+    [overlap, apart]: &mut [Mask<L>; 2],
+) {
+    for j in 0..D {
+        let normal = edge_axis::<L, D, OF_A>(block, j);
+        let [offset, reach] = measure_across::<L, D, OF_A>(block, j, normal);
+        let at_least_length = normal[(OF_A + 1) % D].abs() + normal[(OF_A + 2) % D].abs();
+        // Parallel edges give an axis too short to measure along, which neither test heeds.
+        let (gap, tolerance) =
+            (offset.abs() - reach - f32::MIN_POSITIVE, block.tolerance * at_least_length);
+        (*overlap, *apart) = (*overlap & gap.lt(-tolerance), *apart | gap.gt(tolerance));
+    }
 }
 
 /// Visits the normal of every face of B - A, and some other directions. Some may be NaN.
@@ -117,20 +161,42 @@ fn for_each_edge_across<L: Lanes, const D: usize, const OF_A: usize>(
     block: &Block<'_, L, D>,
     visit: &mut impl FnMut(Axis<L, D>),
 ) {
-    let (half_a, half_b, axes) = (&block.a.half, &block.b.half, &block.rotation.0);
     let (u, v) = ((OF_A + 1) % D, (OF_A + 2) % D);
     for j in 0..D {
-        let squared = axes[j][u] * axes[j][u] + axes[j][v] * axes[j][v];
+        let mut normal = edge_axis::<L, D, OF_A>(block, j);
+        let squared = normal[v] * normal[v] + normal[u] * normal[u];
         let scale = (Floats::splat(1.0) / squared.sqrt()).nan_where(squared.lt(f32::MIN_POSITIVE));
-        let mut normal = Vectors::zero();
-        (normal[u], normal[v]) = (-axes[j][v] * scale, axes[j][u] * scale);
-        let mut reach = half_a[u] * normal[u].abs() + half_a[v] * normal[v].abs();
-        for k in [(j + 1) % D, (j + 2) % D] {
-            reach = reach + half_b[k] * (axes[k][u] * normal[u] + axes[k][v] * normal[v]).abs();
-        }
-        let offset = block.translation[u] * normal[u] + block.translation[v] * normal[v];
+        (normal[u], normal[v]) = (normal[u] * scale, normal[v] * scale);
+        let [offset, reach] = measure_across::<L, D, OF_A>(block, j, normal);
         visit_symmetric(normal, offset, reach, visit);
     }
+}
+
+/// Axis `OF_A` of A crossed with axis `j` of B.
+#[inline(always)]
+fn edge_axis<L: Lanes, const D: usize, const OF_A: usize>(
+    block: &Block<'_, L, D>,
+    j: usize,
+) -> Vectors<L, D> {
+    let (u, v, mut normal) = ((OF_A + 1) % D, (OF_A + 2) % D, Vectors::zero());
+    (normal[u], normal[v]) = (-block.rotation.0[j][v], block.rotation.0[j][u]);
+    normal
+}
+
+/// Along a multiple of that axis, how far apart the centres are, and how far the boxes reach in all.
+#[inline(always)]
+fn measure_across<L: Lanes, const D: usize, const OF_A: usize>(
+    block: &Block<'_, L, D>,
+    j: usize,
+    normal: Vectors<L, D>,
+) -> [Floats<L>; 2] {
+    let (half_a, half_b, axes) = (&block.a.half, &block.b.half, &block.rotation.0);
+    let (u, v) = ((OF_A + 1) % D, (OF_A + 2) % D);
+    let mut reach = half_a[u] * normal[u].abs() + half_a[v] * normal[v].abs();
+    for k in [(j + 1) % D, (j + 2) % D] {
+        reach = reach + half_b[k] * (axes[k][u] * normal[u] + axes[k][v] * normal[v]).abs();
+    }
+    [block.translation[u] * normal[u] + block.translation[v] * normal[v], reach]
 }
 
 /// Visits the edge normals of two polygons. With both classes known, the loops have no branches.

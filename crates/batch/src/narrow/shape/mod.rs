@@ -12,7 +12,7 @@ use collide8_geometry::{
 };
 
 use super::class::{Class, Family, Kind};
-use super::polytope::Polytope;
+use super::polytope::{Polytope, SmallPolygon};
 use crate::midphase::Prepared;
 use crate::precompiled;
 
@@ -39,16 +39,20 @@ pub struct Shape<const D: usize> {
     /// The radius of a ball about the origin that the shape holds; NaN if none is known.
     pub(super) inner: f32,
     pub(super) kind: Kind,
-    tables: Option<Arc<Tables<D>>>,
+    /// How many vertices a polygon or a hull has.
+    pub(super) vertex_count: u16,
+    tables: Tables<D>,
     geometry: OwnedShape<D>,
 }
 
-/// What is worked out once, for the shapes that need it.
-#[allow(clippy::large_enum_variant, reason = "it is always behind a pointer")]
+/// What is worked out once, for the shapes that need it. Lanes reach a polygon's vertices by one link.
+#[derive(Clone)]
 enum Tables<const D: usize> {
-    Polytope(Polytope),
+    None,
+    Polygon(Arc<SmallPolygon>),
+    Polytope(Arc<Polytope>),
     /// The tree, and the prepared pieces of a compound or the one that the cells of a grid share.
-    Composite(Prepared<D>, Vec<Shape<D>>),
+    Composite(Arc<(Prepared<D>, Vec<Shape<D>>)>),
 }
 
 impl<const D: usize> Shape<D> {
@@ -117,16 +121,19 @@ impl<const D: usize> Shape<D> {
 
     #[inline(always)]
     pub(super) fn polytope(&self) -> &Polytope {
-        match self.tables.as_deref() {
-            Some(Tables::Polytope(polytope)) => polytope,
+        match &self.tables {
+            Tables::Polytope(polytope) => polytope,
+            Tables::Polygon(polygon) if D == 2 => &polygon.polytope,
             _ => Polytope::NONE,
         }
     }
 
-    /// Asks for what [`polytope`](Self::polytope) gives, without reading it.
     #[inline(always)]
-    pub(super) fn prefetch_polytope(&self) {
-        self.tables.as_deref().inspect(|&tables| crate::lanes::prefetch_all(tables));
+    pub(super) fn polygon(&self) -> &SmallPolygon {
+        match &self.tables {
+            Tables::Polygon(polygon) => polygon,
+            _ => SmallPolygon::NONE,
+        }
     }
 
     /// The rounding radius of a shape that lanes can load; zero for another.
@@ -153,8 +160,8 @@ impl<const D: usize> Shape<D> {
     /// The tree of a composite shape.
     #[inline(always)]
     pub(super) fn prepared(&self) -> Option<&Prepared<D>> {
-        match self.tables.as_deref() {
-            Some(Tables::Composite(prepared, _)) => Some(prepared),
+        match &self.tables {
+            Tables::Composite(both) => Some(&both.0),
             _ => None,
         }
     }
@@ -173,8 +180,8 @@ impl<const D: usize> Shape<D> {
     /// A piece of a compound or a grid, which must exist, or all of a convex shape.
     #[inline(always)]
     pub(super) fn solid_piece(&self, index: u32) -> &Self {
-        match self.tables.as_deref() {
-            Some(Tables::Composite(_, pieces)) => &pieces[(index as usize).min(pieces.len() - 1)],
+        match &self.tables {
+            Tables::Composite(both) => &both.1[(index as usize).min(both.1.len() - 1)],
             _ => self,
         }
     }
@@ -185,7 +192,7 @@ impl<const D: usize> Shape<D> {
         let summary = core::array::from_fn(|field| if field == D { radius } else { 0.0 });
         let kind = Kind::new(Family::Lanes(Class::Point), radius > 0.0);
         let geometry = OwnedShape::Ball(Ball::from_radius(radius));
-        Self { summary, inner: radius, kind, geometry, tables: None }
+        Self { summary, inner: radius, kind, vertex_count: 0, geometry, tables: Tables::None }
     }
 
     /// Has `change` edit the tree of a height field or a grid, and give its geometry. What no clone shares
@@ -197,16 +204,11 @@ impl<const D: usize> Shape<D> {
         // The geometry goes first, as it shares its data with the tree.
         let Self { geometry, tables, .. } = core::mem::replace(self, Self::of_radius(0.0));
         drop(geometry);
-        let own = tables.and_then(|tables| match Arc::try_unwrap(tables) {
-            Ok(Tables::Composite(prepared, pieces)) => Some((prepared, pieces)),
-            Ok(Tables::Polytope(_)) => None,
-            Err(shared) => match &*shared {
-                Tables::Composite(prepared, pieces) => {
-                    Some((prepared.copy_to_edit()?, pieces.clone()))
-                }
-                Tables::Polytope(_) => None,
-            },
-        });
+        let own = match tables {
+            Tables::Composite(both) => Arc::try_unwrap(both)
+                .map_or_else(|shared| Some((shared.0.copy_to_edit()?, shared.1.clone())), Some),
+            _ => None,
+        };
         let (mut prepared, pieces) = own.expect("the shape takes edits");
         *self = Self::composite(change(&mut prepared), prepared, pieces);
     }

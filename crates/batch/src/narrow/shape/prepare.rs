@@ -16,7 +16,7 @@ use super::{Shape, Tables};
 use crate::executor::{DEFAULT, Executor};
 use crate::midphase::Prepared;
 use crate::narrow::class::{Class, Family, Kind};
-use crate::narrow::polytope::{Polytope, SMALL_POLYGON};
+use crate::narrow::polytope::{Polytope, SMALL_POLYGON, SmallPolygon};
 use crate::precompiled;
 
 impl<const D: usize> Shape<D> {
@@ -60,16 +60,19 @@ impl<const D: usize> Shape<D> {
             _ => Class::Hull,
         };
         let (mut core, radius) = (CoreSummary::of(hull.vertices(), class), hull.radius());
-        let mut tables = None;
+        let (mut tables, vertex_count) = (Tables::None, hull.vertices().len() as u16);
         if !core.class.is_linear() {
             let polytope = Polytope::new(&hull);
             core.depth = polytope.depth_of_origin::<D>();
             let farthest =
                 |all: Vector<D>, &it: &[f32; D]| all.zip(Vector(it), |a, x| a.greater(x.abs()));
             core.vectors[1] = hull.vertices().iter().fold(Vector::ZERO, farthest);
-            tables = Some(Arc::new(Tables::Polytope(polytope)));
+            tables = match class {
+                Class::Polygon => Tables::Polygon(Arc::new(SmallPolygon::new(polytope))),
+                _ => Tables::Polytope(Arc::new(polytope)),
+            };
         }
-        Self { tables, ..Self::new(OwnedShape::Hull(hull), core, radius) }
+        Self { tables, vertex_count, ..Self::new(OwnedShape::Hull(hull), core, radius) }
     }
 
     fn of_compound(compound: Compound<D>) -> Self {
@@ -94,7 +97,7 @@ impl<const D: usize> Shape<D> {
         prepared: Prepared<D>,
         pieces: Vec<Self>,
     ) -> Self {
-        let tables = Some(Arc::new(Tables::Composite(prepared, pieces)));
+        let tables = Tables::Composite(Arc::new((prepared, pieces)));
         Self { kind: Kind::new(Family::Composite, false), tables, ..Self::other(geometry) }
     }
 
@@ -104,7 +107,8 @@ impl<const D: usize> Shape<D> {
             inner: f32::NAN,
             kind: Kind::new(Family::Scalar, false),
             geometry,
-            tables: None,
+            vertex_count: 0,
+            tables: Tables::None,
         }
     }
 
