@@ -54,7 +54,7 @@ impl Polytope {
     #[inline(always)]
     pub fn planes<L: Lanes, const D: usize>(&self, block: usize) -> (Vectors<L, D>, Floats<L>) {
         if const { D == 2 } {
-            let lines = &self.lines[block];
+            let lines = &self.lines()[block];
             return (load(lines), Floats::new(lines[2].to_array()));
         }
         let faces = &self.hull().faces()[self.first_face_of(block)..];

@@ -19,7 +19,7 @@ use collide8_geometry::internal::shapes::ring_of;
 use wide::f32x8;
 
 pub use self::features::EdgeLanes;
-use self::polygon::lines_of;
+use self::polygon::Lines;
 pub use self::polygon::{SMALL_POLYGON, SmallPolygon};
 use self::vertices::{Cells, VectorBlock, transposed};
 pub use self::vertices::{MEDIUM_HULL, SMALL_HULL};
@@ -37,8 +37,7 @@ pub struct Polytope {
     more_vertices: Option<Box<[VectorBlock; 2]>>,
     /// All those of a larger one.
     cells: Option<Box<Cells>>,
-    /// The edges of a polygon.
-    lines: Vec<[f32x8; 3]>,
+    lines: Option<Box<Lines>>,
     polyhedron: Option<Arc<Hull<3>>>,
 }
 
@@ -55,7 +54,7 @@ impl Polytope {
         first_vertices: [[f32x8::ZERO; 3]; 2],
         more_vertices: None,
         cells: None,
-        lines: Vec::new(),
+        lines: None,
         polyhedron: None,
     };
 
@@ -83,7 +82,7 @@ impl Polytope {
             first_vertices: blocks_from(0),
             more_vertices: is_medium.then(|| Box::new(blocks_from(SMALL_HULL))),
             cells: (count > MEDIUM_HULL).then(|| Box::new(Cells::new(hull))),
-            lines: if D == 2 { lines_of(&rows[..count]) } else { Vec::new() },
+            lines: (D == 2).then(|| Box::new(Lines::new(&rows[..count]))),
             polyhedron: (hull as &dyn Any).downcast_ref().cloned(),
             rows,
         }

@@ -29,16 +29,26 @@ impl SmallPolygon {
 }
 
 /// The normals and the offsets of a polygon's edges, eight at a time.
-pub fn lines_of(rows: &[[f32; 4]]) -> Vec<[f32x8; 3]> {
-    let line = |i: usize| {
-        let [x, y, nx, ny] = rows.get(i).unwrap_or(&rows[0]).map(f64::from);
-        [nx, ny, x * nx + y * ny].map(|it| it as f32)
-    };
-    let block = |first: usize| from_fn(|k| from_fn::<_, LANES, _>(|it| line(first + it)[k]).into());
-    (0..rows.len()).step_by(LANES).map(block).collect()
+pub struct Lines(Vec<[f32x8; 3]>);
+
+impl Lines {
+    pub fn new(rows: &[[f32; 4]]) -> Self {
+        let line = |i: usize| {
+            let [x, y, nx, ny] = rows.get(i).unwrap_or(&rows[0]).map(f64::from);
+            [nx, ny, x * nx + y * ny].map(|it| it as f32)
+        };
+        let block =
+            |first: usize| from_fn(|k| from_fn::<_, LANES, _>(|it| line(first + it)[k]).into());
+        Self((0..rows.len()).step_by(LANES).map(block).collect())
+    }
 }
 
 impl Polytope {
+    #[inline(always)]
+    pub(super) fn lines(&self) -> &[[f32x8; 3]] {
+        &self.lines.as_ref().expect("only a polygon is asked for its lines").0
+    }
+
     /// Of the two edges at a vertex of a polygon, that which faces `direction` more, and the cosine.
     /// Edge `i` starts at vertex `i`.
     #[inline(always)]
