@@ -51,7 +51,7 @@ impl<const D: usize> DynamicTree<D> {
         strays[known..].iter().for_each(|&number| self.places[number as usize] = NOWHERE);
         self.len -= strays.len() - known;
         if count > 0 {
-            self.fit_branches(0);
+            self.fit_branches(executor);
         }
     }
 
@@ -169,22 +169,56 @@ impl<const D: usize> DynamicTree<D> {
             }
         }
         if !order.is_empty() {
-            self.fit_branches(0);
+            self.fit_branches(executor);
         }
     }
 
-    /// Sets the boxes of the branches from a node down, given those of the leaves.
-    fn fit_branches(&mut self, index: usize) {
-        let links = self.tree.nodes[index].links;
-        let has_leaves = links[0].is_node() && self.headers[links[0].index() as usize].is_leaf;
-        for (lane, link) in links.into_iter().enumerate().filter(|(_, link)| link.is_node()) {
+    /// Sets the boxes of the branches, given those of the leaves.
+    fn fit_branches(&mut self, executor: &dyn Executor) {
+        // A build puts all branches before the leaves, so threads can write the first and read the second.
+        let headers = &self.headers[..];
+        let first_leaf = headers.iter().position(|header| header.is_leaf).unwrap_or(0);
+        let (branches, rest) = self.tree.nodes.split_at_mut(first_leaf);
+        let workers = &mut jobs::plain_workers(executor, rest.len(), 2 * NODES_WORTH_A_THREAD);
+        jobs::share(
+            executor,
+            workers,
+            branches.chunks_mut(NODES_IN_A_JOB / LANES),
+            |(), branches| {
+                for branch in branches.iter_mut().filter(|branch| has_leaves(branch, headers)) {
+                    for (lane, child) in children(branch) {
+                        branch.set(lane, &rest[child - first_leaf].bounds());
+                    }
+                }
+            },
+        );
+        self.fit_other_branches(0, first_leaf);
+    }
+
+    /// Fits the branches from a node down, but for those before `first_leaf` that have leaves.
+    fn fit_other_branches(&mut self, index: usize, first_leaf: usize) {
+        let has_leaves = has_leaves(&self.tree.nodes[index], &self.headers);
+        if has_leaves && index < first_leaf {
+            return;
+        }
+        for (lane, child) in children(&self.tree.nodes[index]) {
             if !has_leaves {
-                self.fit_branches(link.index() as usize);
+                self.fit_other_branches(child, first_leaf);
             }
-            let bounds = self.tree.nodes[link.index() as usize].bounds();
+            let bounds = self.tree.nodes[child].bounds();
             self.tree.nodes[index].set(lane, &bounds);
         }
     }
+}
+
+fn has_leaves<const D: usize>(node: &Node<D>, headers: &[Header<D>]) -> bool {
+    node.links[0].is_node() && headers[node.links[0].index() as usize].is_leaf
+}
+
+/// The lanes of a node that link to nodes, and those nodes.
+fn children<const D: usize>(node: &Node<D>) -> impl Iterator<Item = (usize, usize)> + use<D> {
+    let links = node.links.into_iter().enumerate().filter(|(_, link)| link.is_node());
+    links.map(|(lane, link)| (lane, link.index() as usize))
 }
 
 /// The nodes of each level of a packed tree, from the leaves up to the root, which is node 0.
