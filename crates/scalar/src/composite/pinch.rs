@@ -1,7 +1,7 @@
 //! The geometry of a body that has entered a gap which is too narrow for it.
 //!
-//! The two sides of the gap push against each other, so no push along their normals frees the body. Its
-//! way out is back over the rim of one side, across those normals.
+//! Such a body is *pinched*: the two sides of the gap push against each other, so no push along their normals
+//! frees it. Its way out is across those normals, back over the *rim*: the edge at which a side begins.
 
 use super::pair::{Contact, PiecePair};
 use crate::convex::{Dim, Dimension};

@@ -4,6 +4,7 @@ mod advancement;
 mod capsule_cast;
 mod cast;
 mod contact;
+mod contact_stages;
 mod distance;
 mod impact;
 mod overlap;

@@ -9,13 +9,11 @@ use collide8_scalar::ball;
 use collide8_scalar::internal::ball_manifold;
 
 use super::outcomes::{JobPages, Outcomes, in_place};
+use super::queues::{RUN, bits_of_run};
 use super::setting::Setting;
 use crate::world::event::SweptContact;
 use crate::world::state::Entry;
 use crate::world::state::record::{overwrite_single, single_len, write_single};
-
-/// How many pairs are taken together.
-const RUN: usize = 64;
 
 type Column = [f32; RUN];
 
@@ -59,7 +57,7 @@ fn settle_at<const D: usize>(
             let lasts = (run.separations[index] <= margin) & (olds[position as usize].len > 0);
             others |= u64::from(!lasts) << index;
         }
-        for index in set_bits(!others & (u64::MAX >> (64 - positions.len()))) {
+        for index in set_bits(!others & bits_of_run(positions.len())) {
             let (position, separation) = (positions[index] as usize, run.separations[index]);
             let record = &mut pages.of(&olds[position]).words[olds[position].words()];
             if overwrite_single(record, run.vectors(index), separation) {

@@ -12,7 +12,7 @@ use collide8_geometry::internal::math::wide;
 use collide8_geometry::{Impact, ImpactStatus, Manifold, PairCache, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
-use super::outcomes::{JobPages, Outcomes};
+use super::outcomes::{JobPages, Outcomes, position_of};
 use super::queues::Queues;
 use super::setting::Setting;
 use super::sides::{Resting, Sides, Swept};
@@ -246,7 +246,7 @@ fn list_swept_hits<const D: usize>(setting: &Setting<'_, D>, outcomes: &mut Outc
     let Outcomes { len, entries, hits, swept_hits, .. } = outcomes;
     reserve_ahead(swept_hits, hits.len());
     for &(key, touch) in &*hits {
-        let entry = &entries[entries[..*len].partition_point(|entry| entry.key() < key)];
+        let entry = &entries[position_of(&entries[..*len], key)];
         let [a, b] = [entry.a, entry.b].map(|slot| setting.slots.identity(slot));
         let hit = slides::swept_hit(setting, entry, touch);
         let hit = hit.filter(|hit| one_way::counts(setting.slots, entry, hit));

@@ -13,7 +13,7 @@ use collide8_geometry::internal::shapes::ShapeView;
 use collide8_scalar::Manifolds;
 
 use super::landing::{Before, Landing};
-use super::outcomes::{JobPages, Outcomes};
+use super::outcomes::{JobPages, Outcomes, position_of};
 use super::queues::Queues;
 use super::setting::Setting;
 use crate::world::event::SweptContact;
@@ -89,7 +89,7 @@ pub fn counts<const D: usize>(slots: &Slots<D>, entry: &Entry, hit: &SweptContac
 pub fn drop_touches<const D: usize>(slots: &Slots<D>, outcomes: &mut Outcomes<D>) {
     let Outcomes { len, entries, olds, hits, .. } = outcomes;
     hits.retain(|(key, touch)| {
-        let position = entries[..*len].partition_point(|entry| entry.key() < *key);
+        let position = position_of(&entries[..*len], *key);
         let stays = olds[position].has(Entry::TOUCHING) || counts(slots, &entries[position], touch);
         entries[position].flags &= !(Entry::PASSED * u8::from(!stays));
         stays

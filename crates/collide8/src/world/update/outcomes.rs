@@ -20,6 +20,12 @@ pub fn in_place(touches: bool) -> u8 {
     IN_PLACE | (Entry::TOUCHING * u8::from(touches))
 }
 
+/// Where a pair's key is among the sorted `entries`.
+#[inline]
+pub fn position_of(entries: &[Entry], key: u64) -> usize {
+    entries.partition_point(|entry| entry.key() < key)
+}
+
 /// A job's pages, from the one with the number `first`.
 pub struct JobPages<'a> {
     pub first: usize,

@@ -13,8 +13,14 @@ use crate::world::state::{Entry, Tag};
 /// The share of a distance that rounding cannot have added to it, here or in a later query.
 pub const SURE_SHARE: f32 = 1.0 - 64.0 * f32::EPSILON;
 
-/// How many pairs are sorted out together: a bit of a word each.
-const RUN: usize = 64;
+/// How many pairs are taken together: a bit of a word each.
+pub const RUN: usize = 64;
+
+/// A bit for each pair of a run that is not empty.
+#[inline(always)]
+pub fn bits_of_run(len: usize) -> u64 {
+    u64::MAX >> (RUN - len)
+}
 
 /// Lists of positions among a job's entries.
 #[derive(Default)]
@@ -108,7 +114,7 @@ struct Kinds {
     /// It is not lost.
     candidates: u64,
     /// It may be too far apart for a query.
-    doubtful: u64,
+    maybe_far: u64,
     round: u64,
     sensed: u64,
     under_way: u64,
@@ -127,12 +133,12 @@ impl Kinds {
             lasting = lasting << 1 | u64::from(old.len > 0);
         }
         kinds.near = if setting.has_sweeps { 0 } else { kinds.candidates & lasting };
-        kinds.doubtful = !kinds.near & u64::MAX >> (RUN - entries.len());
+        kinds.maybe_far = !kinds.near & bits_of_run(entries.len());
         kinds
     }
 
-    /// Finds which of the doubtful pairs have their bounding balls within the margin, and gives each its
-    /// clearance.
+    /// Of the pairs that may be far, finds those whose bounding balls are within the margin, and gives each
+    /// its clearance.
     #[inline(always)]
     fn test<const D: usize>(
         &mut self,
@@ -141,7 +147,7 @@ impl Kinds {
         between: impl Fn(u32, u32) -> Vector<D>,
     ) {
         let (tags, bodies) = (&slots.tags[..], &slots.bodies[..slots.len()]);
-        for bit in set_bits(self.doubtful) {
+        for bit in set_bits(self.maybe_far) {
             let entry @ &mut Entry { a, b, .. } = &mut entries[bit];
             let either = Tag { flags: tags[a as usize].flags | tags[b as usize].flags, layer: 0 };
             let reach_of = |slot: u32| slots.shapes.reach(bodies[slot as usize].shape_id);
