@@ -4,15 +4,16 @@ use std::f32::consts::TAU;
 
 use collide8::scalar::Dim;
 use collide8::{
-    Ball, Capsule, Chain, Child, Collider, Compound, Cuboid, Cylinder, Feature, Hull, Manifold,
-    ManifoldPoint, Pose, Shape,
+    Ball, Capsule, CastOptions, Chain, Child, Collider, Compound, Cuboid, Cylinder, Feature, Hull,
+    Manifold, ManifoldPoint, Pose, Shape,
 };
 use collide8_tests::convex::oracle::{Point, Turn};
+use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
 use super::both::is_near;
 use super::floors::{self, NamedLevel};
-use super::routes::{assert_all, level, manifolds, pushes, vector, worlds};
+use super::routes::{assert_all, casts, level, manifolds, pushes, stops, vector, worlds};
 use super::situations::{extrusion, trench};
 
 const SUNK: f32 = 0.004;
@@ -186,4 +187,46 @@ fn a_plank_over_a_trench_stands_on_both_its_ends() {
     assert_all("chain", manifolds(&ground, &plank, 0.02), |found| {
         corners.iter().all(|&corner| point_at(found, corner).is_some())
     });
+}
+
+/// A tip that meets a seam could be parted from the piece there along many normals. The floor has one.
+fn lands_upright<const D: usize>(floors: Vec<NamedLevel<D>>)
+where
+    Dim<D>: Space<D>,
+{
+    let random = &mut Random::<D>::new(3);
+    for ((name, floor), step) in floors.iter().flat_map(|it| (0..24).map(move |step| (it, step))) {
+        let ring = CORNERS.map(|[x, z]| vector::<D>([x, 1.0, z]));
+        let spike = Hull::new([&ring[..], &[[0.0; D]]].concat()).unwrap();
+        let [x, z] = [(); 2].map(|()| (random.between(-8.0, 8.0).round() / 8.0) as f32);
+        let target = [2.0 + (step % 3) as f32, 0.0, 2.0 + 0.5 * (step % 4) as f32];
+        let start = Pose::at(vector([target[0] - x, 1.0, target[2] - z]));
+        let drop = vector([2.0 * x, -2.0, 2.0 * z]);
+        let hits = casts(floor, &(spike.into(), start), drop, &CastOptions::default());
+        assert_all(&format!("{name} from {start:?}"), hits, |hit| {
+            stops(hit, 0.5, vector([0.0, 1.0, 0.0]))
+        });
+    }
+}
+
+#[test]
+fn a_tip_that_is_cast_onto_a_seam_has_the_normal_of_the_floor() {
+    lands_upright(spatial());
+    lands_upright(planar());
+}
+
+#[test]
+fn a_capsule_rests_on_both_ends_only_while_it_leans_by_under_sixty_degrees() {
+    for (name, floor) in spatial() {
+        for (degrees, count) in [(55.0_f32, 2), (65.0, 1)] {
+            // Both ends are within the margin.
+            let (rise, run) = degrees.to_radians().sin_cos();
+            let capsule = Capsule::new([0.0; 3], [0.05 * run, 0.05 * rise, 0.0], 0.25);
+            let found =
+                manifolds(&floor, &(capsule.into(), Pose::at([2.3, 0.25 - SUNK, 2.65])), 0.1);
+            assert_all(&format!("{name} at {degrees}"), found, |found| {
+                found.iter().map(Manifold::len).sum::<usize>() == count
+            });
+        }
+    }
 }

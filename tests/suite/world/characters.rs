@@ -254,6 +254,41 @@ in_both! {
         }
     }
 
+    fn a_jump_reports_its_ceiling_and_the_ground_its_material() {
+        let level = [Collider::new(VoxelGrid::from_fn([8; D], [1.0; D], |at| [Some(7), None, None, Some(9)][at[1] as usize % 4]).unwrap()).at(Pose::at([-4.5; D]))];
+        for mut course in Course::<D>::each(&level, [0.0, 0.6], Default::default()) {
+            assert_eq!(course.go([0.0, -1.0]).ground().unwrap().part().material(), 7);
+            let jump = course.go([0.0, 1.0]);
+            let &[hit] = jump.hits() else { panic!("{jump:?}") };
+            assert!(hit.normal()[1] < -0.9999 && hit.part().material() == 9);
+            assert!((course.feet()[1] + 2.0 * HALF_HEIGHT + SKIN - 2.5).abs() < SLACK);
+        }
+    }
+
+    fn two_characters_that_walk_into_one_place_part_in_the_next_move_and_give_the_floor_no_event() {
+        for course in Course::<D>::on(&[[-6.0, 0.0], [6.0, 0.0]], [0.0, 0.0]) {
+            let Course { mut world, character, handles } = course;
+            let mut pair = [-1.0, 1.0].map(|x| {
+                let mut own = character.clone();
+                own.teleport(Pose::at(vector([x, HALF_HEIGHT + SKIN])));
+                let collider = world.insert(Collider::new(own.shape()).at(own.pose())).unwrap();
+                own.with_collider(collider)
+            });
+            let gaps = [0.75, 0.0].map(|step| {
+                let (motions, mut answers) = ([step, -step].map(|x| vector([x, FALL])), Vec::new());
+                world.query().move_characters(&pair, &motions, &mut answers).unwrap();
+                for (own, answer) in pair.iter_mut().zip(answers) {
+                    own.apply(&answer.unwrap());
+                    world.set_pose(own.collider().unwrap(), own.pose()).unwrap();
+                }
+                world.update().unwrap();
+                assert!(world.events().iter().all(|it| it.a().handle() != handles[0]));
+                pair[1].pose().position()[0] - pair[0].pose().position()[0] - 2.0 * HALF_WIDTH
+            });
+            assert!((gaps[0] + 0.1).abs() < SLACK && gaps[1] > SKIN - SLACK, "{gaps:?}");
+        }
+    }
+
     fn a_crowd_moves_alike_alone_together_and_on_any_threads_and_never_overlaps() {
         let (random, mut world) = (&mut Random::<D>::new(9), World::new());
         let floor = [[-9.0, 9.0], [-9.0, 0.0], [-2.0, 0.0], [1.0, 1.0], [1.0, 0.8], [9.0, 0.0], [9.0, 9.0]];

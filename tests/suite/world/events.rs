@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use collide8::EventKind::{Begin, End};
+use collide8::scalar::{Dim, Dimension};
 use collide8::{
     Ball, Chain, Collider, Cuboid, Filter, Handle, Identity, Pose, UpdateOptions, World,
 };
 
-use super::setup::{ball, kinds_after_update, pool, touching_balls};
+use super::setup::{ball, kinds_after_update, pool, touching_balls, xy};
 
 #[test]
 fn a_pair_begins_at_a_separation_of_zero_and_not_at_the_margin() {
@@ -232,4 +233,29 @@ fn options_go_into_a_pool_of_the_callers() {
     world.refilter(a).unwrap();
     let stats = pool(2).install(|| world.update_with(&options)).unwrap();
     assert_eq!((stats.contacts(), world.events()[0].kind()), (0, End));
+}
+
+/// A rod that turns in place uses up the clearance of a kept pair by its turn alone.
+fn meets_a_peg_on_time<const D: usize>(turned: fn(f32) -> Pose<D>)
+where
+    Dim<D>: Dimension<D>,
+{
+    const STEP: f32 = 0.001;
+    let (mut world, bearing) = (World::new(), 0.6_f32);
+    let peg = Pose::at(xy(0.7 * bearing.cos(), 0.7 * bearing.sin()));
+    world.insert(Collider::new(Ball::from_radius(0.05)).at(peg).fixed()).unwrap();
+    let half = std::array::from_fn(|k| if k == 0 { 1.0 } else { 0.02 });
+    let rod = world.insert(Collider::new(Cuboid::new(half))).unwrap();
+    let first = (0..400).find(|&frame| {
+        world.set_pose(rod, turned(bearing + 0.3 - STEP * frame as f32)).unwrap();
+        world.update().unwrap().events() > 0
+    });
+    // They touch where 0.7 sin(angle) = 0.05 + 0.02, which is at 0.10017.
+    assert_eq!(first, Some(200));
+}
+
+#[test]
+fn a_slow_turn_begins_a_kept_pair_in_the_update_that_it_touches() {
+    meets_a_peg_on_time(|angle| Pose::from_angle([0.0; 2], angle));
+    meets_a_peg_on_time(|angle| Pose::from_axis_angle([0.0; 3], [0.0, 0.0, 1.0], angle));
 }

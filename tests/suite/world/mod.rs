@@ -23,6 +23,7 @@ mod properties;
 mod queries;
 mod reuse;
 mod roles;
+mod run;
 mod serde;
 mod setup;
 mod snapshots;

@@ -25,6 +25,20 @@ in_both! {
         }
     }
 
+    fn a_teleported_platform_carries_a_character_unless_that_is_teleported_too() {
+        for (forgets, x) in [(false, 1.0), (true, 0.0)] {
+            for mut course in Course::<D>::standing(&[block([-2.0, -2.0], [2.0, 0.0])], [0.0, 0.0], Default::default()) {
+                course.world.teleport(course.handles[0], Pose::at(vector([1.0, -1.0]))).unwrap();
+                if forgets {
+                    course.character.teleport(course.character.pose());
+                    assert!(course.character.ground().is_none());
+                }
+                course.go([0.0, FALL]);
+                course.assert_stands_at([x, 0.0]);
+            }
+        }
+    }
+
     fn the_walls_of_a_fast_ship_do_not_stop_what_it_carries() {
         let ship = [block([-2.0, -1.0], [2.0, 0.0]), block([-1.1, 0.0], [-1.0, 3.0])];
         for mut course in Course::<D>::standing(&ship, [0.0, 0.0], Default::default()) {

@@ -78,6 +78,7 @@ fn the_default_filter_accepts_even_a_collider_that_meets_nothing() {
         (world.query().with_filter(Filter::new(1 << 8, 1 << 63)), &[]),
         (world.query().with_predicate(&is_top), &[top]),
         (world.query().excluding(top), &[ghost]),
+        (world.query().excluding(ghost).excluding(top), &[ghost]),
     ] {
         let mut found = Vec::new();
         query.overlap_box(&everywhere, &mut found).unwrap();
