@@ -20,9 +20,10 @@ _real-data DIR:
     cargo run --release --package collide8-tests --features real-data --bin real-data -- {{ quote(DIR) }}
     cargo run --release --package collide8-examples --bin walk -- {{ quote(DIR) }}/recast/*.obj {{ quote(DIR / "box3d/stairs.obj") }}
 
-# Run 100 million hard queries, batch against scalar and the oracle; land a million bodies on levels; churn a million colliders.
+# Run 100 million hard queries, batch against scalar and the oracle; land a million bodies, walk characters, and churn worlds.
 soak MILLIONS="100":
     cargo run --release --package collide8-tests --features soak --bin soak -- {{ quote(MILLIONS) }}
+    COLLIDE8_TEST_SCALE=20 cargo test --package collide8-tests --test suite world::properties
 
 # Fuzz for SECONDS each: table, mesh, query, snapshot, hull, world and c_calls, or those named. Needs nightly Rust and cargo-fuzz.
 [positional-arguments]

@@ -19,8 +19,8 @@ fn main() -> ExitCode {
     };
     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can start");
     let count = millions * 1_000_000;
-    let passed = landings::run(count / QUERIES_FOR_A_LANDING)
-        & walks::run(count / QUERIES_FOR_A_MOVE)
+    let passed = walks::run(count / QUERIES_FOR_A_MOVE)
+        & landings::run(count / QUERIES_FOR_A_LANDING)
         & alone.install(churn::run)
         & queries::run(count);
     println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });
