@@ -20,6 +20,8 @@ use crate::report::{Board, Rival};
 use crate::timing::{race, timed_on_thread};
 
 const PAIRS: usize = 256;
+/// How nearly our distances are shown to be right, in metres.
+const PROVEN: f32 = 1e-5;
 const CONFIGURATIONS: usize = 100_000;
 /// How many of them are timed at once.
 const SAMPLE: usize = 2000;
@@ -87,6 +89,28 @@ fn meshes(board: &mut Board, surfaces: &[&Surface]) {
     board.least_target("Two meshes", &[speedup], 2.0);
 }
 
+/// parry often differs, so this shows who is right. Two points in the hulls bound their distance from
+/// above, and the gap between their vertices along the normal bounds it from below.
+fn prove_distance([a, b]: [(&Shape<3>, &Pose<3>); 2]) {
+    let found = prepared::distance(a.0, a.1, b.0, b.1).unwrap();
+    let points = [found.point_a(), found.point_b()].map(Vector::from);
+    let normal = Vector::from(found.normal().unwrap_or_default());
+    let mut gap = 0.0;
+    for ((shape, pose), point, outward) in [(a, points[0], normal), (b, points[1], -normal)] {
+        let (hull, local) =
+            (shape.as_hull().unwrap(), Vector::from(pose.inverse_transform_point(point)));
+        let outside =
+            hull.faces().iter().map(|face| local.dot(face.normal().into()) - face.offset());
+        assert!(outside.fold(0.0, f32::max) <= PROVEN, "a witness is outside its hull");
+        let heights =
+            hull.vertices().iter().map(|&it| outward.dot(pose.transform_point(it).into()));
+        gap -= heights.fold(f32::MIN, f32::max);
+    }
+    for bound in [gap, points[0].distance(points[1])] {
+        assert!((bound - found.distance()).abs() <= PROVEN, "{found:?} is not {bound}");
+    }
+}
+
 /// The poses of the links are given to every side.
 fn clearances(board: &mut Board, robot: &Robot) {
     board.start_table(&format!(
@@ -148,6 +172,17 @@ fn clearances(board: &mut Board, robot: &Robot) {
             / SAMPLE as f64
     });
     assert_eq!(differing[..2], [0.0; 2], "the lanes differ from the scalar crate");
+    for poses in poses.chunks(count).take(SAMPLE) {
+        for pair in robot.pairs() {
+            prove_distance(
+                [pair.a, pair.b].map(|link| (&shapes[link as usize], &poses[link as usize])),
+            );
+        }
+    }
+    let worst = found[3].iter().zip(&found[2]).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+    board.remark(&format!(
+        "Our gaps are proven to {PROVEN:e}. parry's GJK is off by up to {worst:.5}."
+    ));
     let advance = |first: &mut usize| *first = (*first + SAMPLE) % CONFIGURATIONS;
     let times = race(5, 2.0, &mut 0, advance, |side, first| {
         found[side].clear();
