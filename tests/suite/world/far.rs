@@ -304,7 +304,7 @@ fn a_body_far_away_keeps_its_local_poses() {
         (world.insert_body(Pose::IDENTITY).unwrap(), world.insert(ball(0.1, [0.0; 2])).unwrap());
     world.attach(wheel, body, Pose::at([0.25, 0.0])).unwrap();
     let pose = FarPose::new([1e7, 0.0], Pose::from_cos_sin([0.125, 0.0], [-1.0, 0.0]));
-    world.set_body_far_poses(&[body], &[pose]).unwrap();
+    world.set_body_far_pose(body, pose).unwrap();
     assert_eq!(world.far_pose(wheel).unwrap().position(), [1e7 - 0.125, 0.0]);
     assert_eq!(
         world.query().relative_to([1e7, 0.0]).pose_of(wheel).unwrap().position(),

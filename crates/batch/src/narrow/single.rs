@@ -1,8 +1,8 @@
 //! One query on one pair of prepared shapes, through their trees.
 
 use collide8_geometry::{
-    CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Penetration, Pose,
-    QueryError, Ray, ShapeHit, SignedDistance, Sweep,
+    CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold, Penetration,
+    Pose, QueryError, Ray, ShapeHit, SignedDistance, Sweep,
 };
 use collide8_scalar::internal::{find_signed_distance, push_manifold};
 use collide8_scalar::{Dim, Dimension, Manifolds};
@@ -110,6 +110,20 @@ where
     precompiled!(|pair: Placed<'_, D, Pose<D>>| -> Answer<Option<Penetration<D>>> {
         answer(&Penetrations, pair)
     })([(a, pose_a), (b, pose_b)])
+}
+
+/// As [`scalar::manifold`](collide8_scalar::manifold).
+pub fn manifold<const D: usize>(
+    a: &Shape<D>,
+    pose_a: &Pose<D>,
+    b: &Shape<D>,
+    pose_b: &Pose<D>,
+    margin: f32,
+) -> Result<Option<Manifold<D>>, QueryError>
+where
+    Dim<D>: Dimension<D>,
+{
+    Ok(manifolds(a, pose_a, b, pose_b, margin)?.first().copied())
 }
 
 /// As [`scalar::manifolds`](collide8_scalar::manifolds).

@@ -151,6 +151,15 @@ impl<const D: usize> World<D> {
         self.state.slots.rules.bodies.find(body)
     }
 
+    /// As [`set_body_pose`](Self::set_body_pose), with a position in `f64`.
+    pub fn set_body_far_pose(
+        &mut self,
+        body: BodyHandle,
+        pose: FarPose<D>,
+    ) -> Result<(), WorldError> {
+        self.set_body_far_poses(&[body], &[pose])
+    }
+
     /// As [`set_body_poses`](Self::set_body_poses), with positions in `f64`.
     pub fn set_body_far_poses(
         &mut self,

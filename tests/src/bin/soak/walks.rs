@@ -124,7 +124,7 @@ where
             let pose = middle.with_position(from_fn(|k| middle.position()[k] + swing(k)));
             match self.seed % 2 {
                 0 => self.world.set_body_pose(body, pose),
-                _ => self.world.set_body_far_poses(&[body], &[FarPose::new(self.origin, pose)]),
+                _ => self.world.set_body_far_pose(body, FarPose::new(self.origin, pose)),
             }
             .expect("it is live");
             pose
