@@ -8,7 +8,7 @@ use collide8_batch::internal::buffer::{clear_and_reserve, prefetch_item, reserve
 use collide8_batch::internal::kept::{self, Reuse, Verdicts};
 
 use super::candidates::Packing;
-use super::outcomes::Outcomes;
+use super::outcomes::{DuePairs, Outcomes};
 use super::setting::Setting;
 use super::welded;
 use crate::world::state::{Entry, Page, Version};
@@ -64,19 +64,26 @@ impl Reviewer {
         candidates
     }
 
-    /// Marks the pairs of the `keys` as found, and adds those that are new.
+    /// Marks the pairs of the `keys` as found, and adds those that are new. Where few move this is mostly
+    /// a plain copy, so it shares no loop with [`admit_as_due`](Self::admit_as_due), which visits every pair.
     #[inline(never)]
     fn admit(&mut self, page: &mut Page, keys: &[u64], packing: Packing) {
-        let merged = reserved(&mut self.merged, page.entries.len() + keys.len());
-        let len = merge(
-            (&page.entries, keys, packing),
-            (merged, 0),
-            #[inline(always)]
-            |entry, _, is_found| Entry {
-                flags: entry.flags | (Entry::FOUND * u8::from(is_found)),
-                ..entry
-            },
-        );
+        let (old, mut next, mut len) = (&page.entries[..], 0, 0);
+        let merged = reserved(&mut self.merged, old.len() + keys.len());
+        for &key in keys {
+            let [a, b] = packing.unpack(key);
+            let new = Entry::blank(a, b);
+            while let Some(entry) = old.get(next).filter(|entry| entry.key() < new.key()) {
+                (merged[len], len, next) = (*entry, len + 1, next + 1);
+            }
+            let kept = old.get(next).unwrap_or(&new);
+            let is_kept = (next < old.len()) & (kept.key() == new.key());
+            merged[len] = *select_unpredictable(is_kept, kept, &new);
+            merged[len].flags |= Entry::FOUND;
+            (len, next) = (len + 1, next + usize::from(is_kept));
+        }
+        merged[len..][..old.len() - next].copy_from_slice(&old[next..]);
+        len += old.len() - next;
         replace_entries(page, &merged[..len]);
     }
 
@@ -90,56 +97,37 @@ impl Reviewer {
         keys: &[u64],
         outcomes: &mut Outcomes<D>,
     ) {
-        let merged = reserved(&mut self.merged, page.entries.len() + keys.len());
-        let mut due = outcomes.room_for(merged.len());
-        let len = merge(
-            (&page.entries, keys, Packing::new(setting.slots.len())),
-            (merged, Entry::LOST),
-            #[inline(always)]
-            |mut entry, place, is_found| {
-                if is_found {
-                    due.push(entry, place, 0);
-                    // Such a page has its records in no order, and the later stages would wait for each.
-                    prefetch_item(&page.words, entry.words().start);
-                    return entry;
-                }
-                let is_lost = setting.has_changed(&entry);
-                entry.flags |= Entry::LOST * u8::from(is_lost);
-                if is_lost | entry.has(Entry::PASSED) {
-                    due.push(entry, place, Entry::LOST);
-                }
-                entry
-            },
-        );
+        let (old, packing) = (&page.entries[..], Packing::new(setting.slots.len()));
+        let merged = reserved(&mut self.merged, old.len() + keys.len());
+        let (mut due, mut next, mut len) = (outcomes.room_for(merged.len()), 0, 0);
+        let pass_over = |entry: &Entry, place: usize, due: &mut DuePairs<'_>| {
+            let is_lost = setting.has_changed(entry);
+            let entry = Entry { flags: entry.flags | (Entry::LOST * u8::from(is_lost)), ..*entry };
+            if is_lost | entry.has(Entry::PASSED) {
+                due.push(entry, place, Entry::LOST);
+            }
+            entry
+        };
+        for &key in keys {
+            let [a, b] = packing.unpack(key);
+            let new = Entry { flags: Entry::LOST, ..Entry::blank(a, b) };
+            while let Some(entry) = old.get(next).filter(|entry| entry.key() < new.key()) {
+                (merged[len], len, next) = (pass_over(entry, len, &mut due), len + 1, next + 1);
+            }
+            let kept = old.get(next).unwrap_or(&new);
+            let is_kept = (next < old.len()) & (kept.key() == new.key());
+            let entry = *select_unpredictable(is_kept, kept, &new);
+            due.push(entry, len, 0);
+            // Such a page has its records in no order, and the later stages would wait for each.
+            prefetch_item(&page.words, entry.words().start);
+            (merged[len], len, next) = (entry, len + 1, next + usize::from(is_kept));
+        }
+        for entry in &old[next..] {
+            (merged[len], len) = (pass_over(entry, len, &mut due), len + 1);
+        }
         outcomes.len += due.len;
         replace_entries(page, &merged[..len]);
     }
-}
-
-/// Merges the `old` pairs with those of the sorted `keys`, of which the new get `flags`, and counts them.
-/// `visit` gets each, its place, and whether it is among the keys, and gives what to keep.
-#[inline(always)]
-fn merge(
-    (old, keys, packing): (&[Entry], &[u64], Packing),
-    (merged, flags): (&mut [Entry], u8),
-    mut visit: impl FnMut(Entry, usize, bool) -> Entry,
-) -> usize {
-    let (mut next, mut len) = (0, 0);
-    for &key in keys {
-        let [a, b] = packing.unpack(key);
-        let new = Entry { flags, ..Entry::blank(a, b) };
-        while let Some(&entry) = old.get(next).filter(|entry| entry.key() < new.key()) {
-            (merged[len], len, next) = (visit(entry, len, false), len + 1, next + 1);
-        }
-        let kept = old.get(next).unwrap_or(&new);
-        let is_kept = (next < old.len()) & (kept.key() == new.key());
-        merged[len] = visit(*select_unpredictable(is_kept, kept, &new), len, true);
-        (len, next) = (len + 1, next + usize::from(is_kept));
-    }
-    for &entry in &old[next..] {
-        (merged[len], len) = (visit(entry, len, false), len + 1);
-    }
-    len
 }
 
 fn replace_entries(page: &mut Page, entries: &[Entry]) {
