@@ -13,10 +13,10 @@ use crate::shapes::composite::compound::{
     Compound, Piece, compound_of_pieces, depth_of, leaves_of,
 };
 use crate::shapes::composite::height_field::HeightField;
-use crate::shapes::composite::input::ShapeError;
 use crate::shapes::composite::interior::Solidity;
 use crate::shapes::composite::mesh::TriangleMesh;
 use crate::shapes::composite::voxels::VoxelGrid;
+use crate::shapes::error::ShapeError;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "TriangleMesh", deny_unknown_fields)]

@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 
 use super::aabb::{Aabb, resized_box};
 use super::any::ShapeView;
-use super::composite::height_field::edit::RUN;
-use super::composite::input::ShapeError;
+use super::composite::height_field::RUN;
 use super::composite::pieces::LocalPiece;
 use super::composite::voxels::{Cell, Voxels};
+use super::error::ShapeError;
 use crate::codec::Sink;
 
 /// The changes of one call.

@@ -15,6 +15,7 @@ pub mod cuboid;
 pub mod cylinder;
 pub mod edit;
 pub mod ellipsoid;
+pub mod error;
 mod face_normal;
 pub mod feature;
 pub mod flat_face;

@@ -3,8 +3,9 @@
 use alloc::sync::Arc;
 
 use super::encoding::{read_materials, read_solidity, write_materials, write_solidity};
-use super::input::{Materials, ShapeError, check_count, checked_vertices};
+use super::input::{check_count, checked_vertices};
 use super::interior::{Interior, Solidity};
+use super::materials::Materials;
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source};
 use crate::mass::moments::Moments;
@@ -13,6 +14,7 @@ use crate::math::vector::resized;
 use crate::math::wide::wide;
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::{Aabb, resized_box};
+use crate::shapes::error::ShapeError;
 use crate::shapes::sides::Sides;
 
 /// A line of segments, from each vertex to the next. It has no inside unless it is made

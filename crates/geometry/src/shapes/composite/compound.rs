@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::encoding::read_material;
-use super::input::{ShapeError, check_count, promises_more};
+use super::input::{check_count, promises_more};
 use super::leaf::Leaf;
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source};
@@ -15,6 +15,7 @@ use crate::part::{MAX_CHILDREN, Part};
 use crate::pose::{Pose, compose};
 use crate::shapes::aabb::Aabb;
 use crate::shapes::any::{OwnedShape, tag};
+use crate::shapes::error::ShapeError;
 use crate::shapes::shape_ref::ShapeRef;
 use crate::shapes::sides::Sides;
 

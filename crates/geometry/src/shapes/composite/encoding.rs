@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::input::ShapeError;
 use super::interior::Solidity;
 use crate::codec::{Fault, Sink, Source};
 use crate::part::Part;
+use crate::shapes::error::ShapeError;
 
 pub fn write_solidity(sink: &mut impl Sink, solidity: Solidity) {
     sink.word(solidity as u32);

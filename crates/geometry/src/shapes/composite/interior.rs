@@ -4,9 +4,9 @@
 
 use alloc::vec::Vec;
 
-use super::input::ShapeError;
 use crate::math::real::Real;
 use crate::math::wide::{Wide, cross, wide};
+use crate::shapes::error::ShapeError;
 use crate::shapes::sides::Sides;
 
 /// What of a surface is solid. It is saved where only the [`Sides`] once were, and so begins as they do.

@@ -2,11 +2,11 @@
 
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::input::ShapeError;
 use crate::part::Part;
 use crate::pose::Pose;
 use crate::shapes::aabb::Aabb;
 use crate::shapes::any::OwnedShape;
+use crate::shapes::error::ShapeError;
 
 /// A convex piece of a compound, in the frame of the outermost one.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,10 +3,9 @@
 use alloc::sync::Arc;
 
 use super::encoding::{read_materials, read_solidity, write_materials, write_solidity};
-use super::input::{
-    Materials, ShapeError, check_count, checked_vertices, collect_up_to, promises_more,
-};
+use super::input::{check_count, checked_vertices, collect_up_to, promises_more};
 use super::interior::{Interior, Solidity, check_closed};
+use super::materials::Materials;
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source};
 use crate::mass::moments::Moments;
@@ -16,6 +15,7 @@ use crate::math::vector::Vector;
 use crate::math::wide::wide;
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::{Aabb, resized_box};
+use crate::shapes::error::ShapeError;
 use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
 

@@ -4,21 +4,11 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::HeightField;
+use super::{HeightField, RUN, extremes_of, is_height};
 use crate::codec::Sink;
-use crate::math::MAX_LENGTH;
-use crate::math::real::Real;
 use crate::shapes::aabb::Aabb;
-use crate::shapes::composite::input::{ShapeError, check_count};
-
-/// How many samples, and how many cells, are summed up together. An edit reads only its own run again.
-pub const RUN: usize = 1024;
-
-/// The lowest and the highest of some heights.
-pub fn extremes_of(heights: &[f32]) -> [f32; 2] {
-    let widen = |[low, high]: [f32; 2], &next: &f32| [low.lesser(next), high.greater(next)];
-    heights.iter().fold([f32::INFINITY, f32::NEG_INFINITY], widen)
-}
+use crate::shapes::composite::input::check_count;
+use crate::shapes::error::ShapeError;
 
 impl HeightField {
     /// Gives samples new heights, in order. Each is named by its `[row, column]`.
@@ -63,7 +53,7 @@ impl HeightField {
         for &([row, column], height) in edits {
             if self.vertex(row, column).is_none() {
                 return Err(ShapeError::SampleOutOfRange { row, column });
-            } else if !(-MAX_LENGTH..=MAX_LENGTH).contains(&height) {
+            } else if !is_height(height) {
                 return Err(ShapeError::InvalidHeight {
                     row: row as usize,
                     column: column as usize,
@@ -100,10 +90,6 @@ impl HeightField {
         if self.hole_count == 0 {
             self.holes = Arc::default();
         }
-    }
-
-    fn cell_count(&self) -> usize {
-        self.triangle_count() as usize / 2
     }
 
     /// Writes the heights, the holes and the materials of one run.

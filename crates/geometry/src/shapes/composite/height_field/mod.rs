@@ -1,14 +1,14 @@
 //! Terrain as a grid of heights.
 
-pub mod edit;
+mod edit;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use self::edit::{RUN, extremes_of};
 use super::encoding::{read_materials, read_solidity, write_materials, write_solidity};
-use super::input::{Materials, ShapeError, check_count};
+use super::input::check_count;
 use super::interior::{Interior, Solidity};
+use super::materials::Materials;
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source, ensure};
 use crate::mass::moments::Moments;
@@ -19,8 +19,13 @@ use crate::math::vector::Vector;
 use crate::math::wide::wide;
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::{Aabb, resized_box};
+use crate::shapes::error::ShapeError;
 use crate::shapes::sides::Sides;
 use crate::shapes::triangle::Triangle;
+
+/// The length of the runs in which samples and cells are bounded and hashed. An edit reads only its own
+/// run again.
+pub const RUN: usize = 1024;
 
 /// A surface through a grid of heights along y. Its front is up, and it has no inside unless it is
 /// made [`solid`](Self::solid).
@@ -83,8 +88,7 @@ impl HeightField {
             let least_cells =
                 promised.saturating_sub(1).max(row).max(1).saturating_mul(columns.max(2) - 1);
             check_count(least_cells, Self::MAX_CELLS)?;
-            let is_bad = |height: &f32| !(-MAX_LENGTH..=MAX_LENGTH).contains(height);
-            if let Some(column) = samples.iter().position(is_bad) {
+            if let Some(column) = samples.iter().position(|&height| !is_height(height)) {
                 return Err(ShapeError::InvalidHeight { row, column });
             }
             heights.extend_from_slice(samples);
@@ -119,7 +123,7 @@ impl HeightField {
     /// The same field with no triangles in these cells, each a `[row, column]`, and no other holes.
     /// A cell that does not exist is an error, and so is leaving none.
     pub fn with_holes(self, cells: impl IntoIterator<Item = [u32; 2]>) -> Result<Self, ShapeError> {
-        let total = self.triangle_count() as usize / 2;
+        let total = self.cell_count();
         let mut holes = alloc::vec![0u64; total.div_ceil(64)];
         for [row, column] in cells {
             let cell = self.cell(row, column).ok_or(ShapeError::HoleOutOfRange { row, column })?;
@@ -137,8 +141,7 @@ impl HeightField {
         self,
         materials: impl IntoIterator<Item = u16>,
     ) -> Result<Self, ShapeError> {
-        let cells = self.triangle_count() as usize / 2;
-        Ok(Self { materials: Materials::new(materials, cells)?, ..self })
+        Ok(Self { materials: Materials::new(materials, self.cell_count())?, ..self })
     }
 
     /// The same field, solid from these sides and with no inside.
@@ -213,7 +216,7 @@ impl HeightField {
     /// Whether there is a cell with this first sample, and it is a hole.
     #[inline]
     pub fn is_hole(&self, row: u32, column: u32) -> bool {
-        self.cell(row, column).is_some_and(|cell| self.is_open(cell))
+        self.cell(row, column).is_some_and(|cell| self.has_hole(cell))
     }
 
     /// How many triangles there are, counting those of holes.
@@ -226,7 +229,7 @@ impl HeightField {
     #[inline]
     pub fn triangle(&self, index: u32) -> Option<Triangle<3>> {
         let cell = index / 2;
-        if index >= self.triangle_count() || self.is_open(cell) {
+        if index >= self.triangle_count() || self.has_hole(cell) {
             return None;
         }
         let (row, column) = (cell / (self.columns - 1), cell % (self.columns - 1));
@@ -249,6 +252,10 @@ impl HeightField {
         self.bounds
     }
 
+    fn cell_count(&self) -> usize {
+        self.triangle_count() as usize / 2
+    }
+
     #[inline]
     fn cell(&self, row: u32, column: u32) -> Option<u32> {
         (row < self.rows - 1 && column < self.columns - 1)
@@ -256,7 +263,7 @@ impl HeightField {
     }
 
     #[inline]
-    fn is_open(&self, cell: u32) -> bool {
+    fn has_hole(&self, cell: u32) -> bool {
         self.holes.get(cell as usize / 64).is_some_and(|bits| bits >> (cell % 64) & 1 == 1)
     }
 
@@ -343,9 +350,20 @@ impl<const D: usize> CompositeShape<D> for HeightField {
         self.encode_frame(sink);
         sink.floats(&self.heights);
         let cells = 0..self.triangle_count() / 2;
-        let holes = cells.clone().filter(|&cell| self.is_open(cell));
+        let holes = cells.clone().filter(|&cell| self.has_hole(cell));
         sink.word(holes.clone().count() as u32);
         holes.for_each(|cell| sink.word(cell));
         write_materials(sink, cells.map(|cell| self.part(2 * cell)));
     }
+}
+
+#[inline]
+fn is_height(height: f32) -> bool {
+    (-MAX_LENGTH..=MAX_LENGTH).contains(&height)
+}
+
+/// The lowest and the highest of some heights.
+fn extremes_of(heights: &[f32]) -> [f32; 2] {
+    let widen = |[low, high]: [f32; 2], &next: &f32| [low.lesser(next), high.greater(next)];
+    heights.iter().fold([f32::INFINITY, f32::NEG_INFINITY], widen)
 }

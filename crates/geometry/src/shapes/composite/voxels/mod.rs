@@ -10,7 +10,6 @@ use core::fmt;
 use self::cells::Cells;
 use self::chunk::{CELLS, Chunk};
 pub use self::view::{Cell, Voxels};
-use super::input::ShapeError;
 use super::pieces::{CompositeShape, LocalPiece};
 use crate::codec::{Fault, Sink, Source, ensure};
 use crate::mass::moments::{Moments, Tensor, of_rounded_box};
@@ -21,6 +20,7 @@ use crate::math::wide::{Wide, wide};
 use crate::part::{MAX_PIECES, Part};
 use crate::shapes::aabb::Aabb;
 use crate::shapes::cuboid::Cuboid;
+use crate::shapes::error::ShapeError;
 use crate::shapes::sides::Sides;
 
 /// A grid of boxes, each empty or filled with a material. In 2D it is a tile map.
