@@ -1,5 +1,6 @@
 //! The loops of lines that shapes draw their outlines with.
 
+use crate::math::plane_count;
 use crate::math::vector::Vector;
 
 /// Takes the two ends of a line.
@@ -46,7 +47,7 @@ pub fn silhouettes<const D: usize>(
     radius: f32,
     draw: &mut DrawLine<'_, D>,
 ) {
-    for axis in 0..2 * D - 3 {
+    for axis in 0..plane_count(D) {
         let directions =
             circle().map(|[x, y]| Vector::along(axis, x) + Vector::along((axis + 1) % D, y));
         ring(

@@ -116,15 +116,15 @@ where
         hull(draw, 24).with_radius(0.25).into(),
         round_hull.into(),
         compound.expect("the children are valid").into(),
-        Shape::custom(Ellipsoid(from_fn(|_| draw.size()))),
+        Shape::custom(CustomEllipsoid(from_fn(|_| draw.size()))),
     ];
     shapes.extend(Dim::own_shapes(draw));
     shapes
 }
 
-struct Ellipsoid<const D: usize>([f32; D]);
+struct CustomEllipsoid<const D: usize>([f32; D]);
 
-impl<const D: usize> Support<D> for Ellipsoid<D> {
+impl<const D: usize> Support<D> for CustomEllipsoid<D> {
     fn support(&self, direction: [f32; D]) -> [f32; D] {
         let stretched: [f32; D] = from_fn(|k| self.0[k] * direction[k]);
         let length = stretched.iter().map(|x| x * x).sum::<f32>().sqrt();

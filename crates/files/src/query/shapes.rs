@@ -169,7 +169,7 @@ impl Form<'_> {
         Ok(shape.into())
     }
 
-    /// Lays the library's error on `key`, unless it is about the size of a cell.
+    /// Reports the library's error under `key`, or under `cell` if it is about the size of a cell.
     fn makes_no(&self, noun: &str, key: &str) -> impl Fn(ShapeError) -> Error {
         move |error| {
             let key =

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::math::plane_count;
 use crate::pose::{Pose, rotation_of};
 
 /// Takes words, each as four bytes with the lowest first.
@@ -53,7 +54,7 @@ pub trait Sink {
     fn pose<const D: usize>(&mut self, pose: &Pose<D>) {
         let rotation = rotation_of(pose);
         self.floats(&pose.position());
-        self.floats(&rotation.imaginary.0[..2 * D - 3]);
+        self.floats(&rotation.imaginary.0[..plane_count(D)]);
         self.floats(&[rotation.real]);
     }
 }

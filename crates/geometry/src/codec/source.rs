@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::math::plane_count;
 use crate::math::rotation::Rotation;
 use crate::math::vector::Vector;
 use crate::pose::{Pose, pose};
@@ -74,7 +75,7 @@ impl Source<'_> {
     /// A valid pose.
     pub fn pose<const D: usize>(&mut self) -> Result<Pose<D>, Fault> {
         let (position, mut imaginary) = (Vector(self.floats()?), Vector::ZERO);
-        for k in 0..2 * D - 3 {
+        for k in 0..plane_count(D) {
             imaginary[k] = self.float()?;
         }
         let pose = pose(position, Rotation { imaginary, real: self.float()? });

@@ -10,7 +10,7 @@ use crate::math::rotation::Matrix;
 use crate::math::vector::Vector;
 use crate::math::wide::Wide;
 
-/// Five reach the rounding of `f64`.
+/// Five reach the rounding of `f64`, and the sixth is to spare.
 const SWEEPS: usize = 6;
 
 /// The quaternion of a frame in which a symmetric tensor is diagonal, and that diagonal.

@@ -14,3 +14,9 @@ pub const MAX_LENGTH: f32 = 1e18;
 pub fn is_length(x: f32) -> bool {
     (0.0..=MAX_LENGTH).contains(&x)
 }
+
+/// How many planes two axes span: 1 in 2D and 3 in 3D. A rotation has an imaginary part for each.
+#[inline]
+pub const fn plane_count(dimension: usize) -> usize {
+    2 * dimension - 3
+}

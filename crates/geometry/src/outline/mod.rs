@@ -70,6 +70,7 @@ impl Compound<2> {
         let triangles = triangles::triangulate(rings, &sweep::sweep(rings)?);
         let parts = parts::convex_parts(rings, &triangles).into_iter();
         let polygons = parts.map(|part| Polygon::new(part).expect("the points were checked"));
-        Ok(Self::new(polygons.map(Child::from)).expect("there are fewer parts than points"))
+        Ok(Self::new(polygons.map(Child::from))
+            .expect("there are under twice as many parts as points"))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A diagonal goes if both its ends stay convex without it. Each that is left is needed by a concave
 //! corner, which needs two at most. Lawson's flips first make the triangles Delaunay, so that the
-//! diagonals are short and the parts are stout.
+//! diagonals are short and few parts are slivers.
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -19,6 +19,12 @@ pub struct Corner {
     pub name: OutlineEdge,
 }
 
+/// A point, and its number as it was given.
+struct Numbered {
+    point: Point,
+    index: usize,
+}
+
 #[derive(Default)]
 pub struct Rings {
     pub corners: Vec<Corner>,
@@ -41,21 +47,25 @@ impl Rings {
             return Err(OutlineError::TooFewPoints { hole });
         }
         // The leftmost corner is convex, so the ring turns as that does.
-        let mut leftmost = (0..len).fold(0, |it, i| if ring[i].0 < ring[it].0 { i } else { it });
-        let [before, at, after] = [len - 1, 0, 1].map(|step| ring[(leftmost + step) % len].0);
+        let further_left =
+            |best: usize, i: usize| if ring[i].point < ring[best].point { i } else { best };
+        let mut leftmost = (0..len).fold(0, further_left);
+        let [before, at, after] = [len - 1, 0, 1].map(|step| ring[(leftmost + step) % len].point);
         if turn(before, at, after).is_gt() == hole.is_some() {
-            let names: Vec<usize> = ring.iter().map(|&(_, index)| index).collect();
+            let names: Vec<usize> = ring.iter().map(|it| it.index).collect();
             // Each edge now starts at its other end.
-            (0..len).for_each(|i| ring[(i + 1) % len].1 = names[i]);
+            (0..len).for_each(|i| ring[(i + 1) % len].index = names[i]);
             ring.reverse();
             leftmost = len - 1 - leftmost;
         }
         self.hole_starts.extend(hole.map(|_| first + leftmost));
-        self.corners.extend(ring.into_iter().enumerate().map(|(i, (point, index))| Corner {
-            point,
-            previous: first + (i + len - 1) % len,
-            next: first + (i + 1) % len,
-            name: OutlineEdge { hole, index },
+        self.corners.extend(ring.into_iter().enumerate().map(|(i, Numbered { point, index })| {
+            Corner {
+                point,
+                previous: first + (i + len - 1) % len,
+                next: first + (i + 1) % len,
+                name: OutlineEdge { hole, index },
+            }
         }));
         Ok(())
     }
@@ -65,12 +75,12 @@ impl Rings {
         &mut self,
         hole: Option<usize>,
         points: &mut dyn Iterator<Item = Point>,
-    ) -> Result<Vec<(Point, usize)>, OutlineError> {
+    ) -> Result<Vec<Numbered>, OutlineError> {
         let too_many = OutlineError::TooManyPoints { limit: MAX_POINTS };
         if points.size_hint().0 > MAX_POINTS - self.given {
             return Err(too_many);
         }
-        let mut ring = Vec::<(Point, usize)>::new();
+        let mut ring = Vec::<Numbered>::new();
         for (index, point) in points.enumerate() {
             if self.given == MAX_POINTS {
                 return Err(too_many);
@@ -78,11 +88,11 @@ impl Rings {
                 return Err(OutlineError::InvalidPoint { hole, point: index });
             }
             self.given += 1;
-            ring.pop_if(|last| last.0 == point);
+            ring.pop_if(|last| last.point == point);
             // Adding zero clears the sign of a negative zero, which sorting would heed.
-            ring.push((point.map(|x| x + 0.0), index));
+            ring.push(Numbered { point: point.map(|x| x + 0.0), index });
         }
-        if ring.len() > 1 && ring[0].0 == ring[ring.len() - 1].0 {
+        if ring.len() > 1 && ring[0].point == ring[ring.len() - 1].point {
             ring.pop();
         }
         Ok(ring)

@@ -1,6 +1,6 @@
 //! The list of shapes: one borrowed enum, one owned enum, and what is done by the kind of shape.
 //!
-//! No match here has a wildcard arm, so the compiler names each place that a new shape must go.
+//! No match on a shape here has a wildcard arm, so the compiler names each place that a new one must go.
 
 use alloc::sync::Arc;
 use core::ptr;

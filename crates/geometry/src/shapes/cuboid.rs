@@ -139,6 +139,7 @@ pub fn support_face(half: Wide<3>, direction: Wide<3>, face: &mut SupportFace) {
 /// The index of the edge of a 3D box that runs along an axis through a vertex.
 #[inline(always)]
 pub const fn edge_index(along: usize, vertex: u32) -> u32 {
+    // With the bits repeated, one shift finds those of the next two axes.
     4 * along as u32 + ((vertex | vertex << 3) >> (along + 1) & 3)
 }
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::aabb::{Aabb, resized_box};
 use super::any::ShapeView;
-use super::composite::height_field::RUN;
+use super::composite::height_field::{HeightField, RUN};
 use super::composite::pieces::LocalPiece;
 use super::composite::voxels::{Cell, Voxels};
 use super::error::ShapeError;
@@ -34,13 +34,6 @@ pub struct Footprint<const D: usize> {
 impl<const D: usize> Edit<'_, D> {
     /// Checks that a shape can take the edit, and gives the footprint of each change.
     pub fn footprints(self, shape: ShapeView<'_, D>) -> Result<Vec<Footprint<D>>, ShapeError> {
-        // A sample has the four cells around it, and a cell is the last of those.
-        let over = |[row, column]: [u32; 2], back: f32, width: u32, [dx, dz]: [f32; 2]| {
-            let ([x, z], bounds) = ([column as f32, row as f32], shape.local_bounds());
-            let low = [(x - back) * dx, bounds.min()[1], (z - back) * dz];
-            let region = Aabb::new(low, [(x + 1.0) * dx, bounds.max()[1], (z + 1.0) * dz]);
-            Footprint { block: (row * width + column) / RUN as u32, region: resized_box(&region) }
-        };
         Ok(match (self, shape) {
             (Self::Cells(edits), ShapeView::Voxels(grid)) => {
                 grid.check_cells(edits)?;
@@ -52,17 +45,37 @@ impl<const D: usize> Edit<'_, D> {
             }
             (Self::Heights(edits), ShapeView::HeightField(field)) => {
                 field.check_heights(edits)?;
-                edits.iter().map(|it| over(it.0, 1.0, field.columns(), field.cell_size())).collect()
+                let of_sample = |&([row, column], _): &([u32; 2], f32)| Footprint {
+                    block: (row * field.columns() + column) / RUN as u32,
+                    // A sample is a corner of the cells before it too.
+                    region: around_cell(field, [row, column], 1.0),
+                };
+                edits.iter().map(of_sample).collect()
             }
             (Self::Holes(edits), ShapeView::HeightField(field)) => {
                 field.check_holes(edits)?;
-                let width = field.columns() - 1;
-                edits.iter().map(|it| over(it.0, 0.0, width, field.cell_size())).collect()
+                let of_cell = |&([row, column], _): &([u32; 2], bool)| Footprint {
+                    block: (row * (field.columns() - 1) + column) / RUN as u32,
+                    region: around_cell(field, [row, column], 0.0),
+                };
+                edits.iter().map(of_cell).collect()
             }
             (Self::Cells(_), _) => return Err(ShapeError::NotAVoxelGrid),
             (Self::Heights(_) | Self::Holes(_), _) => return Err(ShapeError::NotAHeightField),
         })
     }
+}
+
+/// A box of the field's whole height, around a cell and the `before` rows and columns before it.
+fn around_cell<const D: usize>(
+    field: &HeightField,
+    [row, column]: [u32; 2],
+    before: f32,
+) -> Aabb<D> {
+    let ([x, z], [dx, dz]) = ([column as f32, row as f32], field.cell_size());
+    let bounds = ShapeView::<D>::HeightField(field).local_bounds();
+    let low = [(x - before) * dx, bounds.min()[1], (z - before) * dz];
+    resized_box(&Aabb::new(low, [(x + 1.0) * dx, bounds.max()[1], (z + 1.0) * dz]))
 }
 
 impl<const D: usize> ShapeView<'_, D> {

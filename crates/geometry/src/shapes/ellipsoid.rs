@@ -8,10 +8,10 @@ use crate::codec::{Fault, Sink, Source};
 use crate::lines::{self, DrawLine};
 use crate::mass::moments::Tensor;
 use crate::mass::{MassError, MassProperties};
-use crate::math::is_length;
 use crate::math::real::Real;
 use crate::math::vector::Vector;
 use crate::math::wide::{Wide, unit_or_x};
+use crate::math::{is_length, plane_count};
 
 /// A solid ellipsoid about the origin, or in 2D an ellipse. Where all its radii are the same, a
 /// [`Ball`](crate::Ball) is much faster.
@@ -49,7 +49,7 @@ impl<const D: usize> Ellipsoid<D> {
         source.floats::<D>().map(Self::new)
     }
 
-    /// The map that makes it of the unit ball.
+    /// The linear map that takes the unit ball to this ellipsoid.
     #[inline]
     fn stretched(&self, vector: Wide<D>) -> Wide<D> {
         vector.zip(self.radii.widened(), |x, radius| x * radius)
@@ -58,7 +58,7 @@ impl<const D: usize> Ellipsoid<D> {
 
 impl<const D: usize> ConvexShape<D> for Ellipsoid<D> {
     fn outline(&self, draw: &mut DrawLine<'_, D>) {
-        for i in 0..if D == 2 { 1 } else { D } {
+        for i in 0..plane_count(D) {
             let j = (i + 1) % D;
             let point = |[x, y]: [f32; 2]| {
                 (Vector::along(i, x * self.radii[i]) + Vector::along(j, y * self.radii[j])).0

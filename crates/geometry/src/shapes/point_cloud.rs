@@ -118,6 +118,7 @@ pub fn support_edge<const D: usize>(points: &[[f32; D]], direction: Wide<D>) -> 
     };
     let (first, second) = (end(-1.0), end(1.0));
     let (low, high) = (first.min(second), first.max(second));
+    // Edges between neighbours in the list are numbered as a polygon's are, and the rest after those.
     let edge = match high - low {
         0 | 1 => low,
         apart if apart == count - 1 => high,

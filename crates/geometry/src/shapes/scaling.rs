@@ -170,7 +170,9 @@ impl<const D: usize> Scale<D> {
     }
 
     fn of_hull(self, hull: &Hull<D>) -> Result<Hull<D>, ShapeError> {
-        hull.is_valid().then_some(()).ok_or(ShapeError::InvalidShape)?;
+        if !hull.is_valid() {
+            return Err(ShapeError::InvalidShape);
+        }
         let radius = self.of_radius(hull.radius(), 0..D)?;
         let sharp = Hull::new(hull.vertices().iter().map(|&vertex| self.of_point(vertex)));
         sharp.ok().map(|it| it.with_radius(radius)).filter(Hull::is_valid).ok_or(self.too_large())

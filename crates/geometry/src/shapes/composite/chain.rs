@@ -65,7 +65,11 @@ impl Chain {
     }
 
     fn new(vertices: Arc<[[f32; 2]]>, is_closed: bool) -> Result<Self, ShapeError> {
-        let count = vertices.len().saturating_sub(usize::from(!is_closed || vertices.len() < 2));
+        let count = match vertices.len() {
+            0 | 1 => 0,
+            len if is_closed => len,
+            len => len - 1,
+        };
         check_count(count, Self::MAX_SEGMENTS)?;
         let (bounds, materials) =
             (Aabb::from_points(vertices.iter().copied()), Materials::default());

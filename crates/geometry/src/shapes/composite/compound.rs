@@ -207,7 +207,6 @@ pub fn depth_of<const D: usize>(compound: &Compound<D>) -> usize {
 }
 
 /// A convex piece as it is saved.
-#[allow(missing_docs)]
 pub struct Piece<const D: usize> {
     pub shape: OwnedShape<D>,
     pub pose: Pose<D>,

@@ -21,8 +21,11 @@ pub fn promises_more(items: &impl Iterator, limit: usize) -> bool {
 
 /// The items, unless there are more than `limit`. It reads no further than it takes to tell.
 pub fn collect_up_to<T>(items: impl Iterator<Item = T>, limit: usize) -> Option<Arc<[T]>> {
-    (!promises_more(&items, limit)).then_some(())?;
-    Some(items.take(limit.saturating_add(1)).collect::<Arc<[T]>>()).filter(|all| all.len() <= limit)
+    if promises_more(&items, limit) {
+        return None;
+    }
+    let all: Arc<[T]> = items.take(limit.saturating_add(1)).collect();
+    (all.len() <= limit).then_some(all)
 }
 
 /// The vertices, if all are in range. More than `limit` are the error `too_many`.

@@ -9,7 +9,8 @@ use crate::math::wide::{Wide, cross, wide};
 use crate::shapes::error::ShapeError;
 use crate::shapes::sides::Sides;
 
-/// What of a surface is solid. It is saved where only the [`Sides`] once were, and so begins as they do.
+/// What of a surface is solid. Snapshots and serde save its first variants as they would [`Sides`], so
+/// their order is fixed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",

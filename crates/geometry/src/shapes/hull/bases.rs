@@ -2,7 +2,8 @@
 //!
 //! Rounding in an exported file breaks a flat side into faces that meet at tiny angles. A manifold
 //! on one of them would hold up only part of the side. So manifolds clip to the outline of the whole
-//! base, and then move each point onto the true surface, which is the lowest of the base's lids.
+//! base, and then move each point onto the true surface, which is the lowest of the base's *lids*:
+//! the faces that may be the surface somewhere within its outline.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -63,8 +64,8 @@ impl Base<'_> {
 impl Bases {
     pub fn new(vertices: &[Vector<3>], topology: &Topology) -> Self {
         let normal = |face: u32| Vector(topology.faces[face as usize].normal());
-        let flat_edges = topology.edges.iter().map(|edge| edge.faces());
-        let flat_edges = flat_edges.filter(|&[a, b]| normal(a).dot(normal(b)) > FLAT_EDGE);
+        let edges = topology.edges.iter().map(|edge| edge.faces());
+        let flat_edges = edges.filter(|&[a, b]| normal(a).dot(normal(b)) > FLAT_EDGE);
         let mut seeds: Vec<u32> = flat_edges.flatten().collect();
         if seeds.is_empty() {
             return Self::default();

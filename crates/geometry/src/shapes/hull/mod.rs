@@ -17,7 +17,7 @@ mod merge;
 mod planar;
 mod prune;
 mod quickhull;
-pub mod restore;
+mod restore;
 mod rows;
 #[cfg(feature = "serde")]
 mod serde_form;

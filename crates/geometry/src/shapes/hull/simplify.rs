@@ -43,7 +43,7 @@ impl<const D: usize> Hull<D> {
             let candidates = [
                 self.of_some_faces(max_vertices),
                 self.of_some_vertices(max_vertices),
-                self.simplex(),
+                self.bounding_simplex(),
             ];
             let grown = candidates.into_iter().filter_map(|it| it?.grown_around(self));
             let sized = grown.map(|hull| (hull.unit_mass().wide_volume(), hull));
@@ -71,7 +71,7 @@ impl<const D: usize> Hull<D> {
         Self::new(kept.sides().map(|side| (center + pole(side)).narrowed().0)).ok()
     }
 
-    fn simplex(&self) -> Option<Self> {
+    fn bounding_simplex(&self) -> Option<Self> {
         let bounds = Aabb::from_points(self.vertices.iter().copied());
         let (low, high) = (wide(bounds.min()), wide(bounds.max()));
         // However thin the hull is, rounding must leave this a volume.

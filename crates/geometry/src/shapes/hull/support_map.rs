@@ -37,7 +37,7 @@ pub struct SupportMap {
 
 /// For each side's axis and each axis across it, a bit for each cut that something is above, or below.
 #[derive(Clone, Copy, Default)]
-struct Sides {
+struct CutMasks {
     above: [[u32; 2]; 3],
     below: [[u32; 2]; 3],
 }
@@ -104,10 +104,11 @@ fn entries<const D: usize, I: Iterator<Item = usize>>(
     steps: usize,
 ) -> Option<Vec<(u32, u32)>> {
     let cuts: Vec<f32> = (0..=steps).map(|cut| (2 * cut) as f32 / steps as f32 - 1.0).collect();
-    let of_faces: Vec<Sides> = normals.iter().map(|&it| Sides::of::<D>(it, &cuts)).collect();
+    let of_faces: Vec<CutMasks> = normals.iter().map(|&it| CutMasks::of::<D>(it, &cuts)).collect();
     let mut entries = Vec::with_capacity(2 * count);
     for vertex in 0..count {
-        let cone = faces_at(vertex).fold(Sides::default(), |all, face| all.with(&of_faces[face]));
+        let cone =
+            faces_at(vertex).fold(CutMasks::default(), |all, face| all.with(&of_faces[face]));
         for side in 0..2 * D {
             let seconds = if D == 2 { 1 } else { cone.slabs(side, 1) };
             for first in set_bits(cone.slabs(side, 0)).take_while(|_| seconds != 0) {
@@ -120,9 +121,9 @@ fn entries<const D: usize, I: Iterator<Item = usize>>(
     Some(entries)
 }
 
-impl Sides {
+impl CutMasks {
     fn of<const D: usize>(normal: Vector<3>, cuts: &[f32]) -> Self {
-        let mut sides = Self::default();
+        let mut masks = Self::default();
         for k in 0..D {
             for j in 0..D - 1 {
                 let (across, depth) = (normal[(k + j + 1) % D], normal[k]);
@@ -132,10 +133,10 @@ impl Sides {
                     above = 2 * above + u32::from(height >= -NEAR_CUT);
                     below = 2 * below + u32::from(height <= NEAR_CUT);
                 }
-                (sides.above[k][j], sides.below[k][j]) = (above, below);
+                (masks.above[k][j], masks.below[k][j]) = (above, below);
             }
         }
-        sides
+        masks
     }
 
     fn with(self, other: &Self) -> Self {

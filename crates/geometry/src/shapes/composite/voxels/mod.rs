@@ -43,8 +43,8 @@ pub struct VoxelGrid<const D: usize> {
     cells: Cells<D>,
     /// The shape of each cell.
     cuboid: Cuboid<D>,
-    /// How many cells there are to a unit of length.
-    density: Wide<D>,
+    /// One over the size of a cell.
+    cells_per_unit: Wide<D>,
 }
 
 impl<const D: usize> VoxelGrid<D> {
@@ -77,7 +77,7 @@ impl<const D: usize> VoxelGrid<D> {
         Ok(Self {
             cells: Cells::empty(size),
             cuboid: Cuboid::new(cell_size.map(|side| 0.5 * side)),
-            density: wide(cell_size).map(|side| 1.0 / side),
+            cells_per_unit: wide(cell_size).map(|side| 1.0 / side),
         })
     }
 

@@ -48,7 +48,7 @@ impl<'a, const D: usize> Voxels<'a, D> {
     /// A point or a vector, measured in cells.
     #[inline(always)]
     pub fn in_cells(self, point: Wide<D>) -> Wide<D> {
-        point.zip(self.0.density, |x, density| x * density)
+        point.zip(self.0.cells_per_unit, |x, cells| x * cells)
     }
 
     /// The cells that share a point with a box, or that only rounding parts from it.
