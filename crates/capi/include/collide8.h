@@ -863,6 +863,7 @@ enum c8Status c8_world_create(uint32_t dimension, struct c8World **out);
 enum c8Status c8_world_clone(const struct c8World *world, struct c8World **out);
 
 // Rolls a world back, or forward, to another. If one was a copy of the other, that costs what has changed since.
+// The world also takes the executor of the source, as a clone does.
 enum c8Status c8_world_copy_from(struct c8World *world,
                                  const struct c8World *source);
 

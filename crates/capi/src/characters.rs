@@ -11,7 +11,7 @@ use crate::queries::{c8QueryOptions, query};
 use crate::shapes::{c8Shape, shape};
 use crate::status::{Failure, Outcome, c8Status, guarded};
 use crate::values::{
-    c8ColliderId, c8Identity, c8Part, c8Pose, collider, given, given_or_zero, taken,
+    c8ColliderId, c8Identity, c8Part, c8Pose, collider, padded, padded_or_zero, truncated,
 };
 use crate::world::{c8World, on_world};
 
@@ -109,16 +109,16 @@ fn movement<const D: usize>(it: &Movement<D>) -> c8Movement {
     let hit = |it: &CharacterHit<D>| c8CharacterHit {
         collider: it.collider().into(),
         part: it.part().into(),
-        point: given(it.point()),
-        normal: given(it.normal()),
+        point: padded(it.point()),
+        normal: padded(it.normal()),
         blocked: it.blocked(),
     };
     c8Movement {
         ground: it.ground().map(|it| it.collider().into()).unwrap_or_default(),
         ground_part: it.ground().map(|it| it.part().into()).unwrap_or_default(),
-        ground_normal: given_or_zero(it.ground().map(|it| it.normal())),
+        ground_normal: padded_or_zero(it.ground().map(|it| it.normal())),
         pose: it.pose().into(),
-        carried: given(it.carried()),
+        carried: padded(it.carried()),
         depth: it.depth(),
         hit_count: it.hits().len().min(C8_MAX_CHARACTER_HITS) as u32,
         hits: std::array::from_fn(|k| it.hits().get(k).map(hit).unwrap_or_default()),
@@ -132,7 +132,7 @@ impl c8CharacterOptions {
         pose: c8Pose,
     ) -> Outcome<Character<D>> {
         let options = CharacterOptions::default()
-            .with_up(taken::<_, D>(self.up))
+            .with_up(truncated::<_, D>(self.up))
             .with_max_slope(self.max_slope)
             .with_step_height(self.step_height)
             .with_snap_distance(self.snap_distance)
@@ -248,13 +248,17 @@ pub unsafe extern "C" fn c8_world_move_characters(
     movements: *mut c8Output,
 ) -> c8Status {
     on_world!(world => {
-        let (pointers, mut answers) = (list(characters, count, "characters")?, Vec::new());
-        let crowd = pointers.iter().map(|&it| character_mut::<D>(it).cloned()).collect::<Outcome<Vec<_>>>()?;
+        let pointers = list(characters, count, "characters")?;
+        let crowd = pointers.iter().map(|&it| character_mut::<D>(it).cloned());
+        let crowd = crowd.collect::<Outcome<Vec<_>>>()?;
         let motions = Vec::from_iter(motions.read::<[f32; D]>(count, "motions")?);
-        let output = Writer::new(movements, "movements")?.expect(count)?;
+        let output = Writer::new(movements, "movements")?.require_room(count)?;
+        let mut answers = Vec::new();
         query(world, options)?.move_characters(&crowd, &motions, &mut answers)?;
-        let answers = answers.into_iter().enumerate();
-        let answers = answers.map(|(index, it)| it.map_err(|error| Failure::from(error).at("character", index)));
+        // No character moves unless all can, since a call that fails changes nothing.
+        let answers = answers.into_iter().enumerate().map(|(index, answer)| {
+            answer.map_err(|error| Failure::from(error).at("character", index))
+        });
         let answers = answers.collect::<Outcome<Vec<_>>>()?;
         for (&pointer, movement) in pointers.iter().zip(&answers) {
             character_mut::<D>(pointer)?.apply(movement);

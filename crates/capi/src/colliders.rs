@@ -7,13 +7,15 @@ use collide8::{
     ShapeHit, SignedDistance, Sweep, WorldError,
 };
 
-use crate::contacts::{are_two, c8Point};
+use crate::contacts::{c8Point, check_distinct};
 use crate::dimension::{Either, make, with};
 use crate::executor::{self, c8Executor};
-use crate::memory::{Grows, Writer, c8Output, c8Strided, create, destroy, list, object_mut};
+use crate::memory::{
+    Grows, Writer, c8Output, c8Strided, create, destroy, list, object, object_mut,
+};
 use crate::shapes::{c8Shape, shapes};
 use crate::status::{Failure, Outcome, c8Status, guarded};
-use crate::values::{c8Aabb, c8Pair, c8Part, c8Poses, c8Ray, cast_options, given, given_or_zero};
+use crate::values::{c8Aabb, c8Pair, c8Part, c8Poses, c8Ray, cast_options, padded, padded_or_zero};
 
 /// Posed shapes, to be asked about in pairs of their indices. Normals point from a pair's A to its B.
 pub struct c8Colliders(Either<Table<2>, Table<3>>);
@@ -37,7 +39,7 @@ macro_rules! on_pairs {
     ($table:ident, $pairs:ident, $count:ident => $body:expr) => {
         guarded(|| unsafe {
             let $pairs = list($pairs.cast::<Pair>(), $count, "pairs")?;
-            with!(&$crate::memory::object($table, "the colliders")?.0, $table => $body)
+            with!(&object($table, "the colliders")?.0, $table => $body)
         })
     };
 }
@@ -127,13 +129,12 @@ pub unsafe extern "C" fn c8_colliders_create(
 ) -> c8Status {
     unsafe {
         create(out, || {
-            let (shape_indices, executor) = (Vec::new(), executor::none());
             Ok(c8Colliders(make!(dimension, {
                 Table {
                     shapes: self::shapes::<D>(shapes, count)?,
-                    shape_indices,
+                    shape_indices: Vec::new(),
                     poses: Vec::new(),
-                    executor,
+                    executor: executor::none(),
                 }
             })))
         })
@@ -168,7 +169,8 @@ pub unsafe extern "C" fn c8_colliders_set(
 ) -> c8Status {
     guarded(|| unsafe {
         with!(&mut object_mut(colliders, "the colliders")?.0, it => {
-            let (indices, mut placed) = (Vec::from_iter(shape_indices.read::<u32>(count, "shape_indices")?), Vec::new());
+            let indices = Vec::from_iter(shape_indices.read::<u32>(count, "shape_indices")?);
+            let mut placed = Vec::new();
             poses.read(count, &mut placed)?;
             if let Some(index) = indices.iter().position(|&shape| shape as usize >= it.shapes.len()) {
                 return Err(Failure::invalid("its shape index is out of range").at("collider", index));
@@ -188,7 +190,7 @@ pub unsafe extern "C" fn c8_colliders_bounds(
     bounds: *mut c8Output,
 ) -> c8Status {
     guarded(|| unsafe {
-        with!(&crate::memory::object(colliders, "the colliders")?.0, it => {
+        with!(&object(colliders, "the colliders")?.0, it => {
             let all = it.shape_indices.iter().zip(&it.poses);
             let all = all.map(|(&shape, pose)| c8Aabb::from(it.shapes[shape as usize].bounds(pose)));
             Writer::new(bounds, "bounds")?.write_all(all)
@@ -205,9 +207,10 @@ pub unsafe extern "C" fn c8_colliders_overlap(
     answers: *mut c8Output,
 ) -> c8Status {
     on_pairs!(colliders, pairs, count => {
-        let (output, mut found) = (Writer::new(answers, "answers")?.expect(count)?, Vec::new());
+        let output = Writer::new(answers, "answers")?.require_room(count)?;
+        let mut found = Vec::new();
         colliders.placed(&colliders.poses)?.overlap(pairs, &mut found)?;
-        output.write_answers(("pair", found), |it| it)
+        output.write_answers("pair", found, |it| it)
     })
 }
 
@@ -219,8 +222,8 @@ macro_rules! gap {
             part_b: $it.part_b().into(),
             distance: $it.distance(),
             normal: $normal,
-            point_a: given($it.point_a()),
-            point_b: given($it.point_b()),
+            point_a: padded($it.point_a()),
+            point_b: padded($it.point_b()),
         }
     };
 }
@@ -234,9 +237,10 @@ pub unsafe extern "C" fn c8_colliders_distance(
     gaps: *mut c8Output,
 ) -> c8Status {
     on_pairs!(colliders, pairs, count => {
-        let (output, mut found) = (Writer::new(gaps, "gaps")?.expect(count)?, Vec::new());
+        let output = Writer::new(gaps, "gaps")?.require_room(count)?;
+        let mut found = Vec::new();
         colliders.placed(&colliders.poses)?.distance(pairs, &mut found)?;
-        output.write_answers(("pair", found), |it: Distance<D>| gap!(it, given_or_zero(it.normal())))
+        output.write_answers("pair", found, |it: Distance<D>| gap!(it, padded_or_zero(it.normal())))
     })
 }
 
@@ -251,10 +255,11 @@ pub unsafe extern "C" fn c8_colliders_signed_distance(
 ) -> c8Status {
     let far = c8Gap { distance: f32::INFINITY, ..c8Gap::default() };
     on_pairs!(colliders, pairs, count => {
-        let (output, mut found) = (Writer::new(gaps, "gaps")?.expect(count)?, Vec::new());
+        let output = Writer::new(gaps, "gaps")?.require_room(count)?;
+        let mut found = Vec::new();
         colliders.placed(&colliders.poses)?.signed_distance(pairs, cutoff, &mut found)?;
-        let gap = |it: SignedDistance<D>| gap!(it, given(it.normal()));
-        output.write_answers(("pair", found), |it| it.map_or(far, gap))
+        let gap = |it: SignedDistance<D>| gap!(it, padded(it.normal()));
+        output.write_answers("pair", found, |it| it.map_or(far, gap))
     })
 }
 
@@ -269,8 +274,9 @@ pub unsafe extern "C" fn c8_colliders_manifolds(
     points: *mut c8Output,
 ) -> c8Status {
     on_pairs!(colliders, pairs, count => {
-        are_two(manifolds, points)?;
-        let (mut manifolds, mut points) = (Writer::new(manifolds, "manifolds")?, Writer::new(points, "points")?);
+        check_distinct(manifolds, points)?;
+        let mut manifolds = Writer::new(manifolds, "manifolds")?;
+        let mut points = Writer::new(points, "points")?;
         let mut found = Vec::new();
         colliders.placed(&colliders.poses)?.manifolds(pairs, margin, &mut found)?;
         for (Pair { a, b }, manifold) in found.iter().map(|it| (it.pair(), it.manifold())) {
@@ -279,7 +285,7 @@ pub unsafe extern "C" fn c8_colliders_manifolds(
                 pair: c8Pair { a, b },
                 part_a: manifold.part_a().into(),
                 part_b: manifold.part_b().into(),
-                normal: given(manifold.normal()),
+                normal: padded(manifold.normal()),
                 first_point: points.len() as u32,
                 point_count: manifold.len() as u32,
             });
@@ -295,8 +301,8 @@ macro_rules! hit {
         c8PairHit {
             part: $it.$part().into(),
             fraction: $it.fraction(),
-            point: given($it.point()),
-            normal: given_or_zero($it.normal()),
+            point: padded($it.point()),
+            normal: padded_or_zero($it.normal()),
             is_hit: true,
             started_in_overlap: $it.started_in_overlap(),
         }
@@ -315,9 +321,12 @@ pub unsafe extern "C" fn c8_colliders_cast_shapes(
 ) -> c8Status {
     on_pairs!(colliders, pairs, count => {
         let translations = Vec::from_iter(translations.read::<[f32; D]>(count, "translations")?);
-        let (output, mut found) = (Writer::new(hits, "hits")?.expect(count)?, Vec::new());
-        colliders.placed(&colliders.poses)?.cast_shape(pairs, &translations, &cast_options(start_policy)?, &mut found)?;
-        output.write_answers(("pair", found), |it| it.map(|it: ShapeHit<D>| hit!(it, part_a)).unwrap_or_default())
+        let output = Writer::new(hits, "hits")?.require_room(count)?;
+        let mut found = Vec::new();
+        let placed = colliders.placed(&colliders.poses)?;
+        placed.cast_shape(pairs, &translations, &cast_options(start_policy)?, &mut found)?;
+        let hit = |it: ShapeHit<D>| hit!(it, part_a);
+        output.write_answers("pair", found, |it| it.map(hit).unwrap_or_default())
     })
 }
 
@@ -333,9 +342,11 @@ pub unsafe extern "C" fn c8_colliders_cast_rays(
 ) -> c8Status {
     on_pairs!(colliders, pairs, count => {
         let rays = Vec::from_iter(list(rays, ray_count, "rays")?.iter().map(c8Ray::get));
-        let (output, mut found) = (Writer::new(hits, "hits")?.expect(count)?, Vec::new());
+        let output = Writer::new(hits, "hits")?.require_room(count)?;
+        let mut found = Vec::new();
         colliders.placed(&colliders.poses)?.cast_ray(pairs, &rays, &mut found)?;
-        output.write_answers(("pair", found), |it| it.map(|it: Hit<D>| hit!(it, part)).unwrap_or_default())
+        let hit = |it: Hit<D>| hit!(it, part);
+        output.write_answers("pair", found, |it| it.map(hit).unwrap_or_default())
     })
 }
 
@@ -349,14 +360,16 @@ pub unsafe extern "C" fn c8_colliders_time_of_impact(
     impacts: *mut c8Output,
 ) -> c8Status {
     on_pairs!(colliders, pairs, count => {
-        let (output, mut last, mut found) = (Writer::new(impacts, "impacts")?.expect(count)?, Vec::new(), Vec::new());
+        let output = Writer::new(impacts, "impacts")?.require_room(count)?;
+        let (mut last, mut found) = (Vec::new(), Vec::new());
         ends.read(colliders.poses.len(), &mut last)?;
-        let sweeps = Vec::from_iter(colliders.poses.iter().zip(last).map(|(&start, end)| Sweep::new(start, end)));
+        let moves = colliders.poses.iter().zip(last);
+        let sweeps = Vec::from_iter(moves.map(|(&start, end)| Sweep::new(start, end)));
         colliders.placed(&sweeps)?.time_of_impact(pairs, &ImpactOptions::default(), &mut found)?;
-        output.write_answers(("pair", found), |it: Impact<D>| c8Impact {
+        output.write_answers("pair", found, |it: Impact<D>| c8Impact {
             fraction: it.fraction(),
-            point: given(it.point()),
-            normal: given_or_zero(it.normal()),
+            point: padded(it.point()),
+            normal: padded_or_zero(it.normal()),
             is_hit: it.status() != ImpactStatus::Separated,
             started_in_overlap: it.status() == ImpactStatus::Overlapped,
         })

@@ -4,7 +4,7 @@ use collide8::{Event, EventKind, ManifoldPoint, SweptHit, World};
 
 use crate::memory::{Grows, Writer, c8Output, c8Strided};
 use crate::status::{Failure, Outcome, c8Status};
-use crate::values::{c8Identity, c8Part, given, given_or_zero};
+use crate::values::{c8Identity, c8Part, padded, padded_or_zero};
 use crate::world::{c8World, on_world};
 
 /// Where two colliders touch with one normal. A pair with a large shape may have several in a row.
@@ -85,7 +85,7 @@ impl Grows for c8SweptHit {}
 impl c8Point {
     #[inline(always)]
     pub(crate) fn new<const D: usize>(it: ManifoldPoint<D>, impulse: [f32; D]) -> Self {
-        let (point, offset, impulse) = (given(it.point()), given(it.offset()), given(impulse));
+        let (point, offset, impulse) = (padded(it.point()), padded(it.offset()), padded(impulse));
         Self { id: it.id().to_bits(), point, offset, impulse, separation: it.separation() }
     }
 }
@@ -98,12 +98,13 @@ pub unsafe extern "C" fn c8_world_contacts(
     points: *mut c8Output,
 ) -> c8Status {
     on_world!(world => {
-        are_two(manifolds, points)?;
+        check_distinct(manifolds, points)?;
         list_contacts(world, Writer::new(manifolds, "manifolds")?, Writer::new(points, "points")?)?;
     })
 }
 
-pub(crate) fn are_two(one: *mut c8Output, other: *mut c8Output) -> Outcome {
+/// Two writers on one output would alias its count.
+pub(crate) fn check_distinct(one: *mut c8Output, other: *mut c8Output) -> Outcome {
     let is_one = one == other && !one.is_null();
     if is_one { Err(Failure::invalid("manifolds and points need an output each")) } else { Ok(()) }
 }
@@ -122,7 +123,7 @@ fn list_contacts<const D: usize>(
                 b,
                 part_a: manifold.part_a().into(),
                 part_b: manifold.part_b().into(),
-                normal: given(manifold.normal()),
+                normal: padded(manifold.normal()),
                 first_point: points.len() as u32,
                 point_count: manifold.len() as u32,
             });
@@ -178,8 +179,8 @@ pub unsafe extern "C" fn c8_world_swept_hits(
             part_a: it.part_a().into(),
             part_b: it.part_b().into(),
             fraction: it.fraction(),
-            point: given(it.point()),
-            normal: given_or_zero(it.normal()),
+            point: padded(it.point()),
+            normal: padded_or_zero(it.normal()),
         }
     }
     on_world!(world => Writer::new(hits, "hits")?.write_all(world.swept_hits().map(hit))?)

@@ -43,13 +43,13 @@ impl<A: 'static, B: 'static> Either<A, B> {
     /// What it holds, if that is of the dimension that is asked for.
     #[inline]
     pub fn get<T: 'static>(&self, name: &str) -> Outcome<&T> {
-        let found = with!(self, it => same(it));
+        let found = with!(self, it => downcast(it));
         found.ok_or_else(|| Failure::invalid(format!("{name} is of the other dimension")))
     }
 }
 
-/// A value as the type that it is, where only a constant says so.
+/// A value as a `T`, for code that is generic over `D` and needs the type of one dimension.
 #[inline(always)]
-pub fn same<T: 'static>(value: &impl Any) -> Option<&T> {
+pub fn downcast<T: 'static>(value: &impl Any) -> Option<&T> {
     (value as &dyn Any).downcast_ref()
 }

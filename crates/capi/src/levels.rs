@@ -7,7 +7,7 @@ use crate::executor::{self, c8Executor};
 use crate::memory::{Grows, Options, c8Strided, list, object, read_options, write_default};
 use crate::shapes::{c8Shape, create_shape, vector};
 use crate::status::{Failure, Outcome, c8Status};
-use crate::values::taken;
+use crate::values::truncated;
 
 /// A surface stops things on both sides.
 pub const C8_SIDES_BOTH: u32 = 0;
@@ -59,19 +59,20 @@ pub struct c8Cell {
     pub material: i32,
 }
 
-pub(crate) unsafe fn edits<const D: usize>(
+pub(crate) unsafe fn read_cells<const D: usize>(
     cells: *const c8Cell,
     count: usize,
 ) -> Outcome<Vec<([u32; D], Option<u16>)>> {
-    let edit = |cell: &c8Cell| match (cell.material, u16::try_from(cell.material).ok()) {
-        (-1, material) | (_, material @ Some(_)) => Ok((taken(cell.at), material)),
-        (other, None) => Err(Failure::invalid(format!("{other} is no material"))),
+    let edit = |cell: &c8Cell| match u16::try_from(cell.material) {
+        Ok(material) => Ok((truncated(cell.at), Some(material))),
+        Err(_) if cell.material == -1 => Ok((truncated(cell.at), None)),
+        Err(_) => Err(Failure::invalid(format!("{} is no material", cell.material))),
     };
     unsafe { list(cells, count, "cells") }?.iter().map(edit).collect()
 }
 
 /// Gives a surface of so many pieces its materials and sides.
-macro_rules! finished {
+macro_rules! with_options {
     ($surface:expr, $pieces:expr, $options:expr, $solid:expr) => {{
         let mut surface = $surface;
         if !$options.materials.is_null() {
@@ -102,7 +103,7 @@ pub unsafe extern "C" fn c8_shape_create_mesh(
             let (options, vertices) =
                 (read_options(options)?, vertices.read::<[f32; 3]>(vertex_count, "vertices")?);
             let mesh = TriangleMesh::new(vertices, triangles.read(triangle_count, "triangles")?)?;
-            let mesh = finished!(mesh, triangle_count, options, TriangleMesh::solid);
+            let mesh = with_options!(mesh, triangle_count, options, TriangleMesh::solid);
             Ok(Either::Spatial(Shape::from_mesh_with(mesh, &*executor::read(options.executor)?)))
         })
     }
@@ -125,7 +126,9 @@ pub unsafe extern "C" fn c8_shape_create_height_field(
                 (read_options(options)?, list(heights, rows.saturating_mul(columns), "heights")?);
             let field = HeightField::new(heights.chunks(columns.max(1)), [cell_x, cell_z])?;
             let solid = |field: HeightField| Outcome::Ok(field.solid());
-            Ok(Either::Spatial(finished!(field, (rows - 1) * (columns - 1), options, solid).into()))
+            Ok(Either::Spatial(
+                with_options!(field, (rows - 1) * (columns - 1), options, solid).into(),
+            ))
         })
     }
 }
@@ -145,7 +148,7 @@ pub unsafe extern "C" fn c8_shape_create_chain(
                 (read_options(options)?, vertices.read::<[f32; 2]>(count, "vertices")?);
             let chain = if is_closed { Chain::closed(vertices) } else { Chain::open(vertices) }?;
             let segments = chain.segment_count() as usize;
-            Ok(Either::Planar(finished!(chain, segments, options, Chain::solid).into()))
+            Ok(Either::Planar(with_options!(chain, segments, options, Chain::solid).into()))
         })
     }
 }
@@ -181,7 +184,7 @@ pub unsafe extern "C" fn c8_shape_create_grid(
             Ok(make!(dimension, {
                 let size: [u32; D] = *object(size.cast(), "size")?;
                 let mut grid = VoxelGrid::new(size, vector::<D>(cell_size, "cell_size")?)?;
-                grid.set_cells(&edits(cells, count)?)?;
+                grid.set_cells(&read_cells(cells, count)?)?;
                 grid.into()
             }))
         })

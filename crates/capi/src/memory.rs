@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::{ptr, slice};
 
-use crate::status::{Failure, Outcome, c8Status};
+use crate::status::{Failure, Outcome, c8Status, guarded};
 
 /// No list of the library is longer, so a larger count is a mistake, such as a negative one.
 const MAX_COUNT: usize = 1 << 30;
@@ -58,7 +58,7 @@ impl<T> Place<T> {
 
 /// Puts a new object at `out`, or null if it cannot be made.
 pub unsafe fn create<T>(out: *mut *mut T, make: impl FnOnce() -> Outcome<T>) -> c8Status {
-    crate::status::guarded(|| {
+    guarded(|| {
         unsafe { Place::new(out, "the place for the new object") }?.put(ptr::null_mut())?;
         Place(out).put(Box::into_raw(Box::new(make()?)))
     })
@@ -70,17 +70,15 @@ pub unsafe fn destroy<T>(pointer: *mut T) {
     }
 }
 
-pub fn check_count(count: usize, name: &str) -> Outcome {
-    let too_many = || Failure::invalid(format!("{count} is too large a count for {name}"));
-    (count <= MAX_COUNT).then_some(()).ok_or_else(too_many)
-}
-
 fn check<T>(pointer: *const T, count: usize, name: &str) -> Outcome {
-    check_count(count, name)?;
-    match pointer {
-        _ if pointer.is_null() => Err(Failure::null(name)),
-        _ if !pointer.is_aligned() => Err(Failure::invalid(format!("{name} is not aligned"))),
-        _ => Ok(()),
+    if count > MAX_COUNT {
+        Err(Failure::invalid(format!("{count} is too large a count for {name}")))
+    } else if pointer.is_null() {
+        Err(Failure::null(name))
+    } else if !pointer.is_aligned() {
+        Err(Failure::invalid(format!("{name} is not aligned")))
+    } else {
+        Ok(())
     }
 }
 
@@ -133,6 +131,7 @@ unsafe fn write_sized<T: Grows>(place: *mut u8, size: usize, value: T) {
     }
 }
 
+/// A later version's struct may be larger. A size far beyond that is taken for one that was never set.
 fn check_size<T: Grows>(size: usize, name: &str) -> Outcome {
     let is_possible = (T::FIRST_SIZE..=16 * T::FIRST_SIZE.max(64)).contains(&size);
     let wrong = || Failure::invalid(format!("{size} is not the size of the struct for {name}"));
@@ -145,7 +144,7 @@ pub trait Options: Grows {
 }
 
 pub unsafe fn write_default<T: Options>(options: *mut T, size: usize) -> c8Status {
-    crate::status::guarded(|| unsafe {
+    guarded(|| unsafe {
         check(options, 1, "options")?;
         check_size::<T>(size, "options")?;
         write_sized(options.cast(), size, T::DEFAULT);
@@ -167,6 +166,7 @@ pub unsafe fn read_options<T: Options>(options: *const T) -> Outcome<T> {
 
 /// Fills an output, and counts on when it is full.
 pub struct Writer<'a, T> {
+    /// A copy of the output, whose count runs ahead of the caller's until `report`.
     own: c8Output,
     count: &'a mut usize,
     name: &'a str,
@@ -205,7 +205,7 @@ impl<'a, T: Grows> Writer<'a, T> {
     }
 
     /// Fails at once unless so many will fit.
-    pub fn expect(mut self, count: usize) -> Outcome<Self> {
+    pub fn require_room(mut self, count: usize) -> Outcome<Self> {
         if count > self.own.capacity {
             self.own.count = count;
             self.report()?;
@@ -213,11 +213,11 @@ impl<'a, T: Grows> Writer<'a, T> {
         Ok(self)
     }
 
+    /// Tells the caller the count, and fails if that is above the capacity.
     pub fn report(&mut self) -> Outcome {
         let (c8Output { count, capacity, .. }, name) = (self.own, self.name);
         *self.count = count;
-        let short = || format!("{name} has room for {capacity}, but there are {count}");
-        (count <= capacity).then_some(()).ok_or_else(|| Failure(c8Status::C8_SHORT_BUFFER, short()))
+        if count <= capacity { Ok(()) } else { Err(Failure::short_buffer(name, capacity, count)) }
     }
 
     #[inline]
@@ -230,7 +230,8 @@ impl<'a, T: Grows> Writer<'a, T> {
     #[inline]
     pub fn write_answers<A, E: Into<Failure>>(
         self,
-        (kind, answers): (&str, impl IntoIterator<Item = Result<A, E>>),
+        kind: &str,
+        answers: impl IntoIterator<Item = Result<A, E>>,
         convert: impl Fn(A) -> T,
     ) -> Outcome
     where

@@ -9,7 +9,7 @@ use crate::shapes::{c8Shape, shape, shapes};
 use crate::status::{Outcome, c8Status};
 use crate::values::{
     body, c8Aabb, c8BodyId, c8ColliderId, c8Filter, c8Identity, c8Part, c8Pose, c8Poses, c8Ray,
-    cast_options, collider, given, given_or_zero, known, taken,
+    cast_options, checked_flags, collider, padded, padded_or_zero, truncated,
 };
 use crate::world::{c8World, on_world};
 
@@ -63,7 +63,7 @@ pub(crate) unsafe fn query<const D: usize>(
     options: *const c8QueryOptions,
 ) -> Outcome<Query<'_, D>> {
     let (options, mut query) = (unsafe { read_options(options) }?, world.query());
-    let has = known(options.flags, C8_QUERY_FILTERED | C8_QUERY_NO_SENSORS)?;
+    let has = checked_flags(options.flags, C8_QUERY_FILTERED | C8_QUERY_NO_SENSORS)?;
     if has(C8_QUERY_FILTERED) {
         query = query.with_filter(options.filter.into());
     }
@@ -152,9 +152,9 @@ fn hit<const D: usize>(found: Option<WorldHit<D>>) -> c8Hit {
         collider: it.collider().into(),
         part: it.part().into(),
         fraction: it.fraction(),
-        point: given(it.point()),
-        normal: given_or_zero(it.normal()),
-        face_normal: given_or_zero(it.face_normal()),
+        point: padded(it.point()),
+        normal: padded_or_zero(it.normal()),
+        face_normal: padded_or_zero(it.face_normal()),
         depth: it.depth(),
         started_in_overlap: it.started_in_overlap(),
     })
@@ -169,8 +169,8 @@ fn nearest<const D: usize>(found: Option<WorldDistance<D>>) -> c8Nearest {
         collider: it.collider().into(),
         part: it.part().into(),
         distance: it.distance(),
-        point: given(it.point()),
-        normal: given_or_zero(it.normal()),
+        point: padded(it.point()),
+        normal: padded_or_zero(it.normal()),
     })
 }
 
@@ -185,10 +185,11 @@ pub unsafe extern "C" fn c8_world_cast_rays(
     hits: *mut c8Output,
 ) -> c8Status {
     on_world!(world => {
-        let (rays, mut answers) = (Vec::from_iter(list(rays, count, "rays")?.iter().map(c8Ray::get)), Vec::new());
-        let hits = Writer::new(hits, "hits")?.expect(count)?;
+        let rays = Vec::from_iter(list(rays, count, "rays")?.iter().map(c8Ray::get));
+        let mut answers = Vec::new();
+        let hits = Writer::new(hits, "hits")?.require_room(count)?;
         query(world, options)?.cast_rays(&rays, &mut answers);
-        hits.write_answers(("ray", answers), hit)?;
+        hits.write_answers("ray", answers, hit)?;
     })
 }
 
@@ -203,13 +204,15 @@ pub unsafe extern "C" fn c8_world_cast_shapes(
 ) -> c8Status {
     on_world!(world => {
         let cast = |it: &c8ShapeCast| -> Outcome<ShapeCast<D>> {
-            let cast = ShapeCast::new(shape::<D>(it.shape)?, it.pose.get(), taken::<_, D>(it.translation));
+            let translation: [f32; D] = truncated(it.translation);
+            let cast = ShapeCast::new(shape::<D>(it.shape)?, it.pose.get(), translation);
             Ok(cast.with_options(cast_options(it.start_policy)?))
         };
         let casts = list(casts, count, "casts")?.iter().map(cast).collect::<Outcome<Vec<_>>>()?;
-        let (hits, mut answers) = (Writer::new(hits, "hits")?.expect(count)?, Vec::new());
+        let hits = Writer::new(hits, "hits")?.require_room(count)?;
+        let mut answers = Vec::new();
         query(world, options)?.cast_shapes(&casts, &mut answers);
-        hits.write_answers(("cast", answers), hit)?;
+        hits.write_answers("cast", answers, hit)?;
     })
 }
 
@@ -224,7 +227,8 @@ pub unsafe extern "C" fn c8_world_overlap_boxes(
 ) -> c8Status {
     on_world!(world => {
         let boxes: Vec<Aabb<D>> = list(boxes, count, "boxes")?.iter().map(c8Aabb::get).collect();
-        let (overlaps, mut found) = (Writer::new(overlaps, "overlaps")?, Vec::new());
+        let overlaps = Writer::new(overlaps, "overlaps")?;
+        let mut found = Vec::new();
         query(world, options)?.overlap_boxes(&boxes, &mut found)?;
         overlaps.write_all(found.into_iter().map(overlap))?;
     })
@@ -241,7 +245,8 @@ pub unsafe extern "C" fn c8_world_overlap_shapes(
     overlaps: *mut c8Output,
 ) -> c8Status {
     on_world!(world => {
-        let (overlaps, mut placed, mut found) = (Writer::new(overlaps, "overlaps")?, Vec::new(), Vec::new());
+        let overlaps = Writer::new(overlaps, "overlaps")?;
+        let (mut placed, mut found) = (Vec::new(), Vec::new());
         poses.read(count, &mut placed)?;
         query(world, options)?.overlap_shapes(&self::shapes(shapes, count)?, &placed, &mut found)?;
         overlaps.write_all(found.into_iter().map(overlap))?;
@@ -259,10 +264,11 @@ pub unsafe extern "C" fn c8_world_closest_points(
     nearest: *mut c8Output,
 ) -> c8Status {
     on_world!(world => {
-        let (points, mut answers) = (Vec::from_iter(points.read::<[f32; D]>(count, "points")?), Vec::new());
-        let output = Writer::new(nearest, "nearest")?.expect(count)?;
+        let points = Vec::from_iter(points.read::<[f32; D]>(count, "points")?);
+        let mut answers = Vec::new();
+        let output = Writer::new(nearest, "nearest")?.require_room(count)?;
         query(world, options)?.closest_points(&points, range, &mut answers);
-        output.write_answers(("point", answers), self::nearest)?;
+        output.write_answers("point", answers, self::nearest)?;
     })
 }
 
@@ -280,8 +286,8 @@ pub unsafe extern "C" fn c8_world_signed_distances(
     on_world!(world => {
         let (mut placed, mut answers) = (Vec::new(), Vec::new());
         poses.read(count, &mut placed)?;
-        let output = Writer::new(nearest, "nearest")?.expect(count)?;
+        let output = Writer::new(nearest, "nearest")?.require_room(count)?;
         query(world, options)?.signed_distances(&self::shapes(shapes, count)?, &placed, cutoff, &mut answers)?;
-        output.write_answers(("shape", answers), self::nearest)?;
+        output.write_answers("shape", answers, self::nearest)?;
     })
 }

@@ -5,7 +5,7 @@ use collide8::{
     ShapeKind,
 };
 
-use crate::dimension::{Either, make, same, with};
+use crate::dimension::{Either, downcast, make, with};
 use crate::memory::{Place, c8Strided, create, destroy, list, object};
 use crate::status::{Failure, Outcome, c8Status, guarded};
 use crate::values::{c8Aabb, c8Pose};
@@ -201,8 +201,8 @@ fn child<const D: usize>(shape: &Shape<D>) -> Outcome<Child<D>> {
         ShapeKind::Ellipsoid(&it) => Some(it.into()),
         ShapeKind::Hull(it) => Some(it.clone().into()),
         ShapeKind::Compound(it) => Some(it.clone().into()),
-        ShapeKind::Cylinder(&it) => same(&Child::from(it)).cloned(),
-        ShapeKind::Cone(&it) => same(&Child::from(it)).cloned(),
+        ShapeKind::Cylinder(&it) => downcast(&Child::from(it)).cloned(),
+        ShapeKind::Cone(&it) => downcast(&Child::from(it)).cloned(),
         _ => None,
     };
     found

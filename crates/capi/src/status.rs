@@ -34,6 +34,7 @@ pub enum c8Status {
     C8_INTERNAL_ERROR = 8,
 }
 
+/// The status of a call that failed, and the message for `c8_last_error`.
 pub struct Failure(pub c8Status, pub String);
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -45,6 +46,11 @@ impl Failure {
 
     pub fn null(name: &str) -> Self {
         Self(c8Status::C8_NULL_POINTER, format!("{name} is null"))
+    }
+
+    pub fn short_buffer(name: &str, capacity: usize, count: usize) -> Self {
+        let message = format!("{name} has room for {capacity}, but there are {count}");
+        Self(c8Status::C8_SHORT_BUFFER, message)
     }
 
     /// Says which item of a batch it is about.

@@ -14,7 +14,14 @@ pub struct c8Sweep(Either<Sweeper<2>, Sweeper<3>>);
 #[derive(Default)]
 struct Sweeper<const D: usize> {
     sweep: SweepAndPrune<D>,
-    sets: [(Vec<Aabb<D>>, Vec<Filter>); 2],
+    sets: [BoxSet<D>; 2],
+}
+
+/// A packed copy of the caller's boxes. It has no filters unless the call is filtered.
+#[derive(Default)]
+struct BoxSet<const D: usize> {
+    boxes: Vec<Aabb<D>>,
+    filters: Vec<Filter>,
 }
 
 /// Boxes in your own structs.
@@ -33,7 +40,7 @@ pub struct c8Boxes {
 impl c8Boxes {
     unsafe fn read<const D: usize>(
         &self,
-        (boxes, filters): &mut (Vec<Aabb<D>>, Vec<Filter>),
+        BoxSet { boxes, filters }: &mut BoxSet<D>,
         is_filtered: bool,
     ) -> Outcome {
         let mins = unsafe { self.mins.read::<[f32; D]>(self.count, "mins") }?;
@@ -111,17 +118,19 @@ impl<const D: usize> Sweeper<D> {
         second: Option<&c8Boxes>,
         put: impl Fn(&[Pair]) -> Outcome,
     ) -> Outcome {
-        let given = || [first].into_iter().chain(second);
-        let is_filtered = given().any(|it| !it.filters.data.is_null());
-        given()
+        let inputs = || [first].into_iter().chain(second);
+        let is_filtered = inputs().any(|it| !it.filters.data.is_null());
+        inputs()
             .zip(&mut self.sets)
             .try_for_each(|(it, set)| unsafe { it.read(set, is_filtered) })?;
-        let Self { sweep, sets: [(a, filters_a), (b, filters_b)] } = self;
+        let Self { sweep, sets: [a, b] } = self;
         put(match (second.is_some(), is_filtered) {
-            (false, false) => sweep.pairs(a),
-            (false, true) => sweep.pairs_filtered(a, filters_a),
-            (true, false) => sweep.pairs_between(a, b),
-            (true, true) => sweep.pairs_between_filtered(a, filters_a, b, filters_b),
+            (false, false) => sweep.pairs(&a.boxes),
+            (false, true) => sweep.pairs_filtered(&a.boxes, &a.filters),
+            (true, false) => sweep.pairs_between(&a.boxes, &b.boxes),
+            (true, true) => {
+                sweep.pairs_between_filtered(&a.boxes, &a.filters, &b.boxes, &b.filters)
+            }
         }?)?;
         let skipped = [("box", sweep.skipped()), ("second box", sweep.skipped_second())];
         let bad =

@@ -7,7 +7,7 @@ use collide8::{
     WorldError,
 };
 
-use crate::dimension::same;
+use crate::dimension::downcast;
 use crate::memory::{Grows, c8Strided};
 use crate::status::{Failure, Outcome, c8Status};
 
@@ -110,31 +110,33 @@ pub struct c8Pair {
 
 impl Grows for c8Aabb {}
 
+/// The first `D` numbers of a vector of the header.
 #[inline(always)]
-pub(crate) fn taken<T: Copy, const D: usize>(vector: [T; 3]) -> [T; D] {
+pub(crate) fn truncated<T: Copy, const D: usize>(vector: [T; 3]) -> [T; D] {
     from_fn(|k| vector[k])
 }
 
+/// A vector as the header has it: three floats, the last of them 0 in 2D.
 #[inline(always)]
-pub(crate) fn given<const D: usize>(vector: [f32; D]) -> [f32; 3] {
+pub(crate) fn padded<const D: usize>(vector: [f32; D]) -> [f32; 3] {
     from_fn(|k| if k < D { vector[k] } else { 0.0 })
 }
 
-pub(crate) fn given_or_zero<const D: usize>(vector: Option<[f32; D]>) -> [f32; 3] {
-    vector.map_or([0.0; 3], given)
+pub(crate) fn padded_or_zero<const D: usize>(vector: Option<[f32; D]>) -> [f32; 3] {
+    vector.map_or([0.0; 3], padded)
 }
 
 #[inline(always)]
 fn pose_of<const D: usize>(position: [f32; D], rotation: [f32; 4]) -> Pose<D> {
     let planar = Pose::from_cos_sin([0.0; 2], [rotation[0], rotation[1]]);
     let spatial = Pose::from_quaternion([0.0; 3], rotation);
-    let turned: &Pose<D> = same(&planar).or(same(&spatial)).unwrap_or(&Pose::IDENTITY);
+    let turned: &Pose<D> = downcast(&planar).or(downcast(&spatial)).unwrap_or(&Pose::IDENTITY);
     turned.with_position(position)
 }
 
 impl c8Pose {
     pub(crate) fn get<const D: usize>(&self) -> Pose<D> {
-        let position = taken(self.position);
+        let position = truncated(self.position);
         if self.rotation == [0.0; 4] {
             Pose::at(position)
         } else {
@@ -144,16 +146,18 @@ impl c8Pose {
 
     /// The same, for a call that would not check it itself.
     pub(crate) fn valid<const D: usize>(&self) -> Outcome<Pose<D>> {
-        Ok(Some(self.get()).filter(Pose::is_valid).ok_or(WorldError::InvalidNewPose)?)
+        let pose = self.get();
+        if pose.is_valid() { Ok(pose) } else { Err(WorldError::InvalidNewPose.into()) }
     }
 }
 
 impl<const D: usize> From<Pose<D>> for c8Pose {
     fn from(pose: Pose<D>) -> Self {
         let planar =
-            same::<Pose<2>>(&pose).map(Pose::cos_sin).map(|[cos, sin]| [cos, sin, 0.0, 0.0]);
-        let rotation = planar.or(same::<Pose<3>>(&pose).map(Pose::quaternion)).unwrap_or_default();
-        Self { position: given(pose.position()), rotation }
+            downcast::<Pose<2>>(&pose).map(Pose::cos_sin).map(|[cos, sin]| [cos, sin, 0.0, 0.0]);
+        let rotation =
+            planar.or(downcast::<Pose<3>>(&pose).map(Pose::quaternion)).unwrap_or_default();
+        Self { position: padded(pose.position()), rotation }
     }
 }
 
@@ -204,19 +208,19 @@ impl c8Poses {
 
 impl c8Aabb {
     pub(crate) fn get<const D: usize>(&self) -> Aabb<D> {
-        Aabb::new(taken(self.min), taken(self.max))
+        Aabb::new(truncated(self.min), truncated(self.max))
     }
 }
 
 impl<const D: usize> From<Aabb<D>> for c8Aabb {
     fn from(aabb: Aabb<D>) -> Self {
-        Self { min: given(aabb.min()), max: given(aabb.max()) }
+        Self { min: padded(aabb.min()), max: padded(aabb.max()) }
     }
 }
 
 impl c8Ray {
     pub(crate) fn get<const D: usize>(&self) -> Ray<D> {
-        Ray::new(taken(self.origin), taken(self.translation))
+        Ray::new(truncated(self.origin), truncated(self.translation))
     }
 }
 
@@ -268,8 +272,8 @@ pub(crate) fn cast_options(start_policy: u32) -> Outcome<CastOptions> {
     }))
 }
 
-/// Refuses flags that this version does not know.
-pub(crate) fn known(flags: u32, all: u32) -> Outcome<impl Fn(u32) -> bool> {
+/// A test for each flag of `flags`. It refuses those that are not among `all`.
+pub(crate) fn checked_flags(flags: u32, all: u32) -> Outcome<impl Fn(u32) -> bool> {
     match flags & !all {
         0 => Ok(move |flag: u32| flags & flag != 0),
         unknown => Err(Failure::invalid(format!("the flags {unknown:#x} mean nothing here"))),

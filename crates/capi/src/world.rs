@@ -4,26 +4,26 @@ use collide8::{Collider, Handle, Pose, World};
 
 use crate::dimension::{Either, make, with};
 use crate::executor::{self, c8Executor};
-use crate::levels::{c8Cell, edits};
+use crate::levels::{c8Cell, read_cells};
 use crate::memory::{
     Grows, Options, Place, c8Strided, create, destroy, list, object, object_mut, read_options,
     write_default,
 };
 use crate::shapes::{c8Shape, shape};
 use crate::status::{Failure, Outcome, c8Status, guarded};
-use crate::values::{c8ColliderId, c8Filter, c8Pose, c8Poses, collider, known, taken};
+use crate::values::{c8ColliderId, c8Filter, c8Pose, c8Poses, checked_flags, collider, truncated};
 
 /// Colliders, with their contacts and events. It moves nothing itself.
-pub struct c8World(pub(crate) Either<Stage<2>, Stage<3>>);
+pub struct c8World(pub(crate) Either<BufferedWorld<2>, BufferedWorld<3>>);
 
-/// A world with the lists that its moves are gathered in.
-pub(crate) struct Stage<const D: usize> {
+/// A world with the buffers that strided ids and poses are read into, kept from frame to frame.
+pub(crate) struct BufferedWorld<const D: usize> {
     pub world: World<D>,
     pub handles: Vec<Handle>,
     pub poses: Vec<Pose<D>>,
 }
 
-impl<const D: usize> From<World<D>> for Stage<D> {
+impl<const D: usize> From<World<D>> for BufferedWorld<D> {
     fn from(world: World<D>) -> Self {
         Self { world, handles: Vec::new(), poses: Vec::new() }
     }
@@ -34,13 +34,13 @@ macro_rules! on_world {
     (mut $world:ident => $body:expr) => {
         $crate::status::guarded(|| unsafe {
             $crate::dimension::with!(&mut $crate::memory::object_mut($world, "the world")?.0,
-                $crate::world::Stage { world: $world, .. } => { $body; Ok(()) })
+                $crate::world::BufferedWorld { world: $world, .. } => { $body; Ok(()) })
         })
     };
     ($world:ident => $body:expr) => {
         $crate::status::guarded(|| unsafe {
             $crate::dimension::with!(&$crate::memory::object($world, "the world")?.0,
-                $crate::world::Stage { world: $world, .. } => { $body; Ok(()) })
+                $crate::world::BufferedWorld { world: $world, .. } => { $body; Ok(()) })
         })
     };
 }
@@ -97,7 +97,8 @@ pub unsafe extern "C" fn c8_collider_options_default(
 impl c8ColliderOptions {
     fn applied_to<const D: usize>(&self, mut collider: Collider<D>) -> Outcome<Collider<D>> {
         type Mark<const D: usize> = fn(Collider<D>) -> Collider<D>;
-        let has = known(self.flags, C8_FIXED | C8_WELDED | C8_SENSOR | C8_SWEPT | C8_DISABLED)?;
+        let has =
+            checked_flags(self.flags, C8_FIXED | C8_WELDED | C8_SENSOR | C8_SWEPT | C8_DISABLED)?;
         let marks: [(u32, Mark<D>); 5] = [
             (C8_FIXED, Collider::fixed),
             (C8_WELDED, Collider::welded),
@@ -106,14 +107,14 @@ impl c8ColliderOptions {
             (C8_DISABLED, Collider::disabled),
         ];
         collider = marks.iter().filter(|it| has(it.0)).fold(collider, |it, (_, mark)| mark(it));
-        if taken::<_, D>(self.one_way) != [0.0; D] {
-            collider = collider.one_way(taken::<_, D>(self.one_way));
+        if truncated::<_, D>(self.one_way) != [0.0; D] {
+            collider = collider.one_way(truncated::<_, D>(self.one_way));
         }
         Ok(collider.with_filter(self.filter.into()).with_user_data(self.user_data))
     }
 }
 
-fn on_one_thread<const D: usize>(mut world: World<D>) -> Stage<D> {
+fn on_one_thread<const D: usize>(mut world: World<D>) -> BufferedWorld<D> {
     world.set_executor(Some(executor::none()));
     world.into()
 }
@@ -138,6 +139,7 @@ pub unsafe extern "C" fn c8_world_clone(world: *const c8World, out: *mut *mut c8
 }
 
 /// Rolls a world back, or forward, to another. If one was a copy of the other, that costs what has changed since.
+/// The world also takes the executor of the source, as a clone does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn c8_world_copy_from(
     world: *mut c8World,
@@ -146,7 +148,10 @@ pub unsafe extern "C" fn c8_world_copy_from(
     if std::ptr::eq(world, source) && !world.is_null() {
         return c8Status::C8_OK;
     }
-    on_world!(mut world => world.clone_from(&object(source, "the source")?.0.get::<Stage<D>>("the source")?.world))
+    on_world!(mut world => {
+        let source: &BufferedWorld<D> = object(source, "the source")?.0.get("the source")?;
+        world.clone_from(&source.world);
+    })
 }
 
 /// Destroys a world and its colliders.
@@ -201,8 +206,10 @@ pub unsafe extern "C" fn c8_world_insert(
     id: *mut c8ColliderId,
 ) -> c8Status {
     on_world!(mut world => {
-        let (id, collider) = (Place::new(id, "id")?, Collider::new(self::shape::<D>(shape)?).at(pose.get()));
-        id.put(world.insert(read_options(options)?.applied_to(collider)?)?.to_bits())?;
+        let id = Place::new(id, "id")?;
+        let collider = Collider::new(self::shape::<D>(shape)?).at(pose.get());
+        let collider = read_options(options)?.applied_to(collider)?;
+        id.put(world.insert(collider)?.to_bits())?;
     })
 }
 
@@ -231,10 +238,10 @@ pub unsafe extern "C" fn c8_world_set_poses(
     count: usize,
 ) -> c8Status {
     guarded(|| unsafe {
-        with!(&mut object_mut(world, "the world")?.0, stage => {
-            read_handles(ids, count, &mut stage.handles)?;
-            poses.read(count, &mut stage.poses)?;
-            Ok(stage.world.set_poses(&stage.handles, &stage.poses)?)
+        with!(&mut object_mut(world, "the world")?.0, it => {
+            read_handles(ids, count, &mut it.handles)?;
+            poses.read(count, &mut it.poses)?;
+            Ok(it.world.set_poses(&it.handles, &it.poses)?)
         })
     })
 }
@@ -248,9 +255,9 @@ pub unsafe extern "C" fn c8_world_set_far_poses(
     count: usize,
 ) -> c8Status {
     guarded(|| unsafe {
-        with!(&mut object_mut(world, "the world")?.0, stage => {
-            read_handles(ids, count, &mut stage.handles)?;
-            Ok(stage.world.set_far_poses(&stage.handles, &poses.read_far(count)?)?)
+        with!(&mut object_mut(world, "the world")?.0, it => {
+            read_handles(ids, count, &mut it.handles)?;
+            Ok(it.world.set_far_poses(&it.handles, &poses.read_far(count)?)?)
         })
     })
 }
@@ -259,6 +266,7 @@ unsafe fn read_handles(ids: c8Strided, count: usize, handles: &mut Vec<Handle>) 
     let mut ids = unsafe { ids.read::<c8ColliderId>(count, "ids") }?;
     handles.clear();
     handles.extend(ids.clone().map_while(Handle::from_bits));
+    // If that stopped early, the next id is the one to blame.
     ids.nth(handles.len()).map_or(Ok(()), |stale| collider(stale).map(drop))
 }
 
@@ -327,7 +335,7 @@ pub unsafe extern "C" fn c8_world_set_cells(
     cells: *const c8Cell,
     count: usize,
 ) -> c8Status {
-    on_world!(mut world => world.set_cells(collider(id)?, &edits(cells, count)?)?)
+    on_world!(mut world => world.set_cells(collider(id)?, &read_cells(cells, count)?)?)
 }
 
 /// Finds the contacts and the events. Call it once a frame.
@@ -355,9 +363,9 @@ pub unsafe extern "C" fn c8_world_snapshot(
         let saved = world.snapshot()?;
         Place::new(size, "size")?.put(saved.len())?;
         if saved.len() > capacity {
-            let message = format!("bytes has room for {capacity}, but there are {}", saved.len());
-            return Err(Failure(c8Status::C8_SHORT_BUFFER, message));
+            return Err(Failure::short_buffer("bytes", capacity, saved.len()));
         }
+        // Only for its check of the pointer.
         Place::new(bytes, "bytes")?;
         bytes.copy_from_nonoverlapping(saved.as_ptr(), saved.len());
     })
