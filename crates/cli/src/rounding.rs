@@ -20,7 +20,7 @@ pub fn changed_pairs<const D: usize>(
     if shapes.numbers.iter().all(|&x| f64::from(x as f32) == x) {
         return Ok(Vec::new());
     }
-    let measure = if shapes.kind == Kind::Balls { balls::<D> } else { boxes::<D> };
+    let measure = if shapes.kind == Kind::Balls { gap_of_balls::<D> } else { gap_of_boxes::<D> };
     let relative_gap = |pair: &Pair| measure(shapes.row(pair.a), shapes.row(pair.b));
     let mut changed: Vec<Pair> =
         found.iter().copied().filter(|pair| relative_gap(pair) > TOUCHING).collect();
@@ -43,12 +43,14 @@ pub fn changed_pairs<const D: usize>(
     Ok(changed)
 }
 
-fn balls<const D: usize>(a: &[f64], b: &[f64]) -> f64 {
+/// As a share of the smaller radius.
+fn gap_of_balls<const D: usize>(a: &[f64], b: &[f64]) -> f64 {
     let distance = (0..D).map(|k| (a[k] - b[k]).powi(2)).sum::<f64>().sqrt();
     (distance - a[D] - b[D]) / a[D].min(b[D])
 }
 
-fn boxes<const D: usize>(a: &[f64], b: &[f64]) -> f64 {
+/// As a share of the smaller box's longest side.
+fn gap_of_boxes<const D: usize>(a: &[f64], b: &[f64]) -> f64 {
     let size = |row: &[f64]| (0..D).map(|k| row[D + k] - row[k]).fold(0.0, f64::max);
     let gap = (0..D).map(|k| (a[k] - b[D + k]).max(b[k] - a[D + k])).fold(f64::MIN, f64::max);
     gap / size(a).min(size(b))

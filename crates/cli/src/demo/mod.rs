@@ -3,11 +3,11 @@
 mod mixed;
 mod picture;
 mod primitives;
-mod race;
 mod report;
 mod scene;
-mod stage;
 mod swarm;
+mod timing;
+mod world;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -25,10 +25,10 @@ use crate::words::counted;
 use mixed::{Mixed, Turning};
 use picture::Picture;
 use primitives::Primitives;
-use race::{Runner, race};
 use report::print_times;
 use scene::{Reference, Scene};
-use stage::Stage;
+use timing::{Runner, time_frames};
+use world::SceneWorld;
 
 /// Beyond this a single frame of the one-axis sweep takes seconds.
 const MOST_FOR_SCALAR_SWEEP: usize = 200_000;
@@ -94,14 +94,16 @@ where
         &[Reference::Grid]
     };
     let mut scene = build::<D>(arguments.scene, count, arguments.seed);
-    let runner =
-        |pool| Ok(Runner { pool, sweep: SweepAndPrune::new(), stage: Stage::new(&*scene, count)? });
+    let runner = |pool| {
+        let world = SceneWorld::new(&*scene, count)?;
+        Ok(Runner { pool, sweep: SweepAndPrune::new(), world })
+    };
     let mut runners = pools.into_iter().map(runner).collect::<Result<Vec<_>, Failure>>()?;
 
-    let outcome = race(&mut *scene, arguments.frames, &mut runners, references)?;
+    let outcome = time_frames(&mut *scene, arguments.frames, &mut runners, references)?;
     if let Some((path, mut file)) = svg {
         let mut picture = Picture::of(&*scene);
-        runners[0].stage.add_contacts(&mut picture);
+        runners[0].world.add_contacts(&mut picture);
         picture.write(&mut file).map_err(|error| unwritable(path, &error))?;
     }
     let mut output = io::stdout().lock();

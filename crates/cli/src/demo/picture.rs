@@ -44,11 +44,17 @@ impl Outline {
     }
 }
 
+/// A point of a pair's manifold.
+struct ContactMark {
+    pair: Pair,
+    point: [f32; 2],
+    normal: [f32; 2],
+}
+
 pub struct Picture {
     room: [f32; 2],
     outlines: Vec<Outline>,
-    /// The point and the normal of each.
-    contacts: Vec<(Pair, [f32; 2], [f32; 2])>,
+    contacts: Vec<ContactMark>,
 }
 
 impl Picture {
@@ -60,7 +66,8 @@ impl Picture {
     }
 
     pub fn add_contact<const D: usize>(&mut self, pair: Pair, point: [f32; D], normal: [f32; D]) {
-        self.contacts.push((pair, [point[0], point[1]], [normal[0], normal[1]]));
+        let [point, normal] = [point, normal].map(|vector| [vector[0], vector[1]]);
+        self.contacts.push(ContactMark { pair, point, normal });
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
@@ -80,7 +87,7 @@ impl Picture {
             document.append(own.fold(group, |group, (outline, _)| group.add(self.node(outline))));
         }
         let mut contacts = group(CONTACT, 3).set("stroke-linecap", "round");
-        for &(_, point, normal) in &self.contacts {
+        for &ContactMark { point, normal, .. } in &self.contacts {
             let along = |length: f32| self.place([0, 1].map(|k| point[k] + length * normal[k]));
             let [[x0, y0], [x1, y1]] = [-0.17, 0.17].map(along);
             contacts.append(circle(self.place(point), 5.0));
@@ -126,7 +133,7 @@ impl Picture {
             shape
         }
         let mut parents: Vec<usize> = (0..self.outlines.len()).collect();
-        let touching = self.contacts.iter().map(|(pair, ..)| [pair.a as usize, pair.b as usize]);
+        let touching = self.contacts.iter().map(|it| [it.pair.a as usize, it.pair.b as usize]);
         for shapes in touching.clone() {
             let [a, b] = shapes.map(|shape| root(&mut parents, shape));
             parents[a.max(b)] = a.min(b);

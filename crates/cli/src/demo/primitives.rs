@@ -14,7 +14,7 @@ use crate::words::ball_noun;
 
 /// A shape that does not turn.
 pub trait Body<const D: usize>: Primitive<D> + Sync {
-    /// Whether it rounds its sides to where it is, as a world does not.
+    /// Whether it stores its sides in world coordinates, and so rounds them more than a world does.
     const ROUNDS: bool;
 
     fn noun() -> &'static str;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use collide8::UpdateStats;
 
-use super::race::{Outcome, Timing};
+use super::timing::{Outcome, Timing};
 use crate::words::{counted, milliseconds};
 
 pub fn print_times(outcome: &Outcome, output: &mut impl Write) -> io::Result<()> {

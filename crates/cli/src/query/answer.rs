@@ -71,6 +71,7 @@ where
     }
 
     let (all, options) = (Colliders::new(&shapes, &poses)?, CastOptions::default());
+    // Each query is in one list, whose answer replaces this placeholder.
     let mut answers: Vec<_> = queries.iter().map(|_| Err(QueryError::NotConverged)).collect();
     overlaps.answer(|pairs, out| all.overlap(pairs, out), Answer::overlap, &mut answers)?;
     distances.answer(|pairs, out| all.distance(pairs, out), Answer::distance, &mut answers)?;

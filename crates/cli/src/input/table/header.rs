@@ -9,6 +9,8 @@ use crate::words::counted;
 pub const EXPECTED: &str = "a header names min_x, min_y, [min_z,] max_x, max_y, [max_z] for boxes, \
     or x, y, [z,] r for circles and spheres";
 
+const AXES: [&str; 3] = ["x", "y", "z"];
+
 #[derive(Clone)]
 pub struct Columns {
     pub kind: Kind,
@@ -61,7 +63,7 @@ impl Role {
         if matches!(&*name, "r" | "rad" | "radius") {
             return Some(Self::Radius);
         }
-        ['x', 'y', 'z'].into_iter().enumerate().find_map(|(axis, letter)| {
+        AXES.into_iter().enumerate().find_map(|(axis, letter)| {
             match name.strip_prefix(letter).or(name.strip_suffix(letter))? {
                 "min" | "minimum" | "lo" | "low" | "lower" => Some(Self::Min(axis)),
                 "max" | "maximum" | "hi" | "high" | "upper" => Some(Self::Max(axis)),
@@ -75,9 +77,9 @@ impl Role {
 
     fn name(self) -> String {
         match self {
-            Self::Min(axis) => format!("min_{}", ["x", "y", "z"][axis]),
-            Self::Max(axis) => format!("max_{}", ["x", "y", "z"][axis]),
-            Self::Center(axis) | Self::Corner(axis, _) => ["x", "y", "z"][axis].into(),
+            Self::Min(axis) => format!("min_{}", AXES[axis]),
+            Self::Max(axis) => format!("max_{}", AXES[axis]),
+            Self::Center(axis) | Self::Corner(axis, _) => AXES[axis].into(),
             Self::Radius => "r".into(),
         }
     }
@@ -146,11 +148,8 @@ fn columns(names: Vec<String>) -> Result<Columns, String> {
             );
         }
         let dimension = 2 + usize::from(has(Role::Min(2)) || has(Role::Max(2)));
-        (
-            Kind::Boxes,
-            dimension,
-            (0..dimension).map(Role::Min).chain((0..dimension).map(Role::Max)).collect(),
-        )
+        let corners = (0..dimension).map(Role::Min).chain((0..dimension).map(Role::Max));
+        (Kind::Boxes, dimension, corners.collect())
     } else {
         let dimension = 2 + usize::from(has(Role::Center(2)));
         (Kind::Balls, dimension, (0..dimension).map(Role::Center).chain([Role::Radius]).collect())

@@ -42,6 +42,7 @@ pub enum Verdict {
 #[derive(Default)]
 pub struct Numbers {
     decimal: Option<Mark>,
+    /// Indexed by `Mark`.
     uses: [Use; 2],
 }
 

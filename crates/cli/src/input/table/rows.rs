@@ -29,7 +29,7 @@ impl<'a> Layout<'a> {
             layout.read(row, &mut Numbers::default()).map(|_| layout)
         };
         // If none reads it, the most helpful error is from one that fits the header and finds numbers.
-        let promise = |splitter: &&Splitter| {
+        let fit = |splitter: &&Splitter| {
             let cells = splitter.split(&row.text.replace('"', "")).unwrap_or_default();
             let numbers = cells.iter().filter(|cell| Numbers::default().read(cell, row).is_ok());
             (header.is_some_and(|header| header.names.len() == cells.len()), numbers.count())
@@ -37,7 +37,7 @@ impl<'a> Layout<'a> {
         let [tabs, .., blanks] = splitters;
         let found = splitters.iter().find_map(|splitter| layout(splitter).ok());
         let Some(found) = found else {
-            return layout(splitters.iter().rev().max_by_key(promise).unwrap_or(blanks));
+            return layout(splitters.iter().rev().max_by_key(fit).unwrap_or(blanks));
         };
         let Columns { names, wanted, .. } = &found.columns;
         let between_tabs =

@@ -11,12 +11,12 @@ use super::picture::Picture;
 use super::scene::Scene;
 
 /// Each collider's user data is its index in the scene.
-pub struct Stage<const D: usize> {
+pub struct SceneWorld<const D: usize> {
     world: World<D>,
     handles: Vec<Handle>,
 }
 
-impl<const D: usize> Stage<D>
+impl<const D: usize> SceneWorld<D>
 where
     Dim<D>: Dimension<D>,
 {

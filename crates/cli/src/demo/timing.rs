@@ -8,11 +8,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::ThreadPool;
 
 use super::scene::{Reference, Scene, TOLERANCE};
-use super::stage::Stage;
+use super::world::SceneWorld;
 use crate::failure::Failure;
 use crate::words::counted;
 
-/// About how long each scalar method runs in all. It sits out the frames that it has no time for.
+/// About how long each scalar method runs in all. It skips the frames that it has no time for.
 const SCALAR_BUDGET: Duration = Duration::from_secs(1);
 /// A run that is over by now shows no progress bar.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -56,11 +56,11 @@ pub struct Outcome {
 pub struct Runner<const D: usize> {
     pub pool: ThreadPool,
     pub sweep: SweepAndPrune<D>,
-    pub stage: Stage<D>,
+    pub world: SceneWorld<D>,
 }
 
 /// It fails if a runner and the scalar crate ever disagree.
-pub fn race<const D: usize>(
+pub fn time_frames<const D: usize>(
     scene: &mut dyn Scene<D>,
     frames: u32,
     runners: &mut [Runner<D>],
@@ -96,11 +96,12 @@ where
         }
         outcome.checked_frames += usize::from(!expected.is_empty());
 
-        for (index, Runner { pool, sweep, stage }) in runners.iter_mut().enumerate().rev() {
+        // The first runner goes last, so that `last` is left with its update.
+        for (index, Runner { pool, sweep, world }) in runners.iter_mut().enumerate().rev() {
             let agrees = pool.install(|| {
                 let found = outcome.batch[index].measure(|| scene.run_batch(sweep))?;
-                outcome.last = outcome.world[index].measure(|| stage.frame(scene.poses()))?;
-                let world_agrees = agree(stage.separations(), &expected, scene.world_tolerance());
+                outcome.last = outcome.world[index].measure(|| world.frame(scene.poses()))?;
+                let world_agrees = agree(world.separations(), &expected, scene.world_tolerance());
                 Ok::<_, Failure>(world_agrees && agree(found, &expected, TOLERANCE))
             })?;
             if !agrees {
