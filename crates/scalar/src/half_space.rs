@@ -1,7 +1,7 @@
 //! Queries with a half-space, in closed form.
 //!
 //! With n its normal, the gap to any shape is the height along n of that shape's lowest point. A composite
-//! shape has no ghosts here, as all its pieces share the one normal.
+//! shape has no ghost contacts here, as all its pieces share the one normal.
 
 use collide8_geometry::internal::math::{Motion, Real, Vector, rotation_of};
 use collide8_geometry::internal::results::{self, require};
@@ -17,7 +17,7 @@ use crate::composite::pair::vertex_id;
 use crate::composite::piece::{Form, Piece};
 use crate::composite::reduce::{Heading, Reducer};
 use crate::composite::scene::Scene;
-use crate::convex::{ContactPoint, Dim, Dimension, EPSILON, find_impact};
+use crate::convex::{ContactPoint, Dim, Dimension, EPSILON, are_convex, find_impact};
 use crate::precise::vector::{Wide, magnitude, wide};
 
 /// Whether either shape is a half-space.
@@ -247,7 +247,7 @@ where
     let search = |[a, b]: [ShapeRef<'_, D>; 2], options: &ImpactOptions| {
         if has_half_space(a, b) {
             impact_on_half_space([a, b], sweeps, options)
-        } else if ShapeView::of(a).is_convex() && ShapeView::of(b).is_convex() {
+        } else if are_convex(a, b) {
             find_impact(a, sweeps[0], b, sweeps[1], options)
         } else {
             earliest_impact([a, b], sweeps, options, (&all_pairs, &|_| None))

@@ -50,11 +50,10 @@ pub mod internal {
     pub use crate::composite::reduce::{CROWDED, Heading, Output, PARALLEL, Reducer, SKEW};
     pub use crate::composite::scene::{Placed, Scene};
     pub use crate::composite::wedge::Wedge;
-    pub use crate::convex::ContactPoint;
-    pub use crate::convex::{KnownContact, ball_manifold, manifold_about};
     pub use crate::convex::{
-        find_distance_with, find_impact, find_manifold, find_overlap, find_penetration,
-        find_ray_hit, find_shape_hit, find_signed_distance,
+        ContactPoint, KnownContact, ball_manifold, find_distance_with, find_impact, find_manifold,
+        find_overlap, find_penetration, find_ray_hit, find_shape_hit, find_signed_distance,
+        manifold_about,
     };
     pub use crate::half_space::{HalfSpacePair, impact_on_half_space};
     pub use crate::precise::nearest::on_triangle as nearest_on_triangle;

@@ -11,6 +11,15 @@ use crate::aabb::overlap;
 /// A box that touches more cells than this stays out of the grid, which bounds the memory.
 const MOST_CELLS: u64 = 64;
 
+/// A box in one of its cells. Sorting brings those of a cell together.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Entry<const D: usize> {
+    cell: [i64; D],
+    index: u32,
+    /// A bit for each axis along which the box starts in this cell.
+    is_first_along: u32,
+}
+
 /// The overlapping pairs of `boxes`, by testing those that share a cell of a uniform grid.
 ///
 /// A good `cell_size` is about twice that of a typical box. Only occupied cells are stored, so far
@@ -48,7 +57,7 @@ pub fn uniform_grid<const D: usize>(
                 is_first_along |= u32::from(cell[k] == first[k]) << k;
                 number /= spans[k];
             }
-            entries.push((cell, index, is_first_along));
+            entries.push(Entry { cell, index, is_first_along });
         }
     }
     entries.sort_unstable();
@@ -59,11 +68,11 @@ pub fn uniform_grid<const D: usize>(
             pairs.push(Pair::new(a.min(b), a.max(b)));
         }
     };
-    for cell in entries.chunk_by(|a, b| a.0 == b.0) {
-        for (position, &(_, a, first_a)) in cell.iter().enumerate() {
+    for cell in entries.chunk_by(|a, b| a.cell == b.cell) {
+        for (position, a) in cell.iter().enumerate() {
             // A pair belongs to the lowest cell that it shares: on each axis, one of them starts there.
-            let partners = cell[position + 1..].iter().filter(|b| first_a | b.2 == (1 << D) - 1);
-            partners.for_each(|&(_, b, _)| test(a, b));
+            let is_lowest = |b: &&Entry<D>| a.is_first_along | b.is_first_along == (1 << D) - 1;
+            cell[position + 1..].iter().filter(is_lowest).for_each(|b| test(a.index, b.index));
         }
     }
     for &a in &large {

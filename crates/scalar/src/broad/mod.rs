@@ -1,7 +1,7 @@
 //! Plain broad phases, as cross-checks and baselines for the batch crate's sweep.
 //!
-//! Each gives every overlapping pair once, with `a < b`. Touching counts, and a NaN or inverted box
-//! pairs with nothing.
+//! Each gives every overlapping pair once, and within one list with `a < b`. Touching counts, and a
+//! NaN or inverted box pairs with nothing.
 
 mod bit_grid;
 mod brute_force;

@@ -3,8 +3,8 @@
 use collide8_geometry::Ball;
 use collide8_geometry::internal::math::{Real, Vector};
 
-/// The normal, the offset of their midpoint from A, and the separation of two balls. In `f64` no square overflows or
-/// vanishes, and exact touching is exactly zero.
+/// The normal of two balls, the offset from A's centre of the point midway between their surfaces, and
+/// their separation. In `f64` no square overflows or vanishes, and exact touching is exactly zero.
 #[inline(always)]
 pub fn ball_manifold<const D: usize>(a: Ball<D>, b: Ball<D>) -> ([f32; D], [f32; D], f32) {
     let between = Vector(b.center()).widened() - Vector(a.center()).widened();

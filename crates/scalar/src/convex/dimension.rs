@@ -34,14 +34,14 @@ impl Dimension<3> for Dim<3> {}
 
 /// Cannot be named outside the crate, which seals [`Dimension`].
 pub trait Steps<const D: usize> {
-    /// The gap of the cores, or `Some(None)` past the cutoff, where separating axes settle it.
+    /// The gap of the cores, or `Some(None)` past the cutoff. `None` if separating axes do not settle it.
     fn gap_by_axes(
         pair: &ShapePair<D>,
         cutoff: f64,
         segments_touch: bool,
     ) -> Option<Option<Gap<D>>>;
 
-    /// The depth of cores that `gjk` collector to contact.
+    /// The depth of cores that `gjk` found to touch.
     fn depth(pair: &ShapePair<D>, gjk: &Gjk<D>) -> Result<Gap<D>, QueryError>;
 
     /// Fills `contacts` with the points of a manifold.

@@ -3,8 +3,8 @@
 //! Every shape is a core and a radius. A query puts B in A's frame, in `f64` (`pair`), and
 //! studies the Minkowski difference of the cores, A - B, which holds the origin when they touch.
 //! `gjk` finds its nearest point from outside and `epa` from inside, unless `proximity` knows a
-//! closed form.
-//! `raycast` and `advance` follow it through motion, and `patch` widens one contact to a manifold.
+//! closed form. `raycast` and `advance` follow it through motion, and `patch` widens one contact to
+//! a manifold.
 
 mod advance;
 mod balls;

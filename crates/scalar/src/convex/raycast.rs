@@ -83,10 +83,9 @@ pub fn first_touch<const D: usize>(
             let point = pair.shared_point(witness, step);
             return Ok(Some(Stop { fraction: None, normal: Vector::ZERO, point, iterations }));
         };
-        // The last plane holds both shapes too, and opposes even a motion that grazes.
-        let normal =
-            if has_direction && step.dot(translation) < 0.0 { step / distance } else { plane };
         let outward = if has_direction { step / distance } else { plane };
+        // The last plane holds both shapes too, and opposes even a motion that grazes.
+        let normal = if step.dot(translation) < 0.0 { outward } else { plane };
         let point = witness + outward * pair.a.radius;
         return Ok(Some(Stop { fraction: Some(fraction), normal, point, iterations }));
     }

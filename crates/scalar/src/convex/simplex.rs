@@ -2,7 +2,8 @@
 //!
 //! It goes by signed volumes. A vertex's barycentric weight is in proportion to the signed length,
 //! area or volume of the simplex with the origin in that vertex's place. If all are positive, the
-//! origin projects inside. Otherwise the nearest point is on a side opposite a vertex whose is not.
+//! origin projects inside. Otherwise the nearest point is on a side opposite a vertex whose
+//! weight is not.
 
 use core::array::from_fn;
 

@@ -33,7 +33,8 @@ pub fn cast_cylinder(cylinder: &Cylinder, path: Path<3>) -> Option<Entry<3>> {
             clip.leave(exit.fraction);
         }
         Some([_, exit]) => clip.leave(exit.fraction.greater(0.0)),
-        None => starts_within.then_some(())?,
+        None if starts_within => {}
+        None => return None,
     }
     clip.entry()
 }
@@ -67,10 +68,12 @@ pub fn cast_cone(cone: &Cone, path: Path<3>) -> Option<Entry<3>> {
     }
     // Each root is taken in the form that cancels no digits. A path along the side has one at infinity.
     let (root, a) = (discriminant.greater(0.0).root(), if a == 0.0 { -0.0 } else { a });
-    let [entry, exit] = match () {
-        _ if root == 0.0 => [-b / a; 2],
-        _ if b < 0.0 => [c / (root - b), (root - b) / a],
-        _ => [-(root + b) / a, -c / (root + b)],
+    let [entry, exit] = if root == 0.0 {
+        [-b / a; 2]
+    } else if b < 0.0 {
+        [c / (root - b), (root - b) / a]
+    } else {
+        [-(root + b) / a, -c / (root + b)]
     };
     // A path that is steeper than the side has one of its roots beyond the tip, on the mirrored cone.
     if a > 0.0 || growth > 0.0 {

@@ -1,4 +1,4 @@
-//! The `f64` cores of the named routines.
+//! The closed forms in `f64` behind `closest`, `moving`, `planar`, `ray` and `solid`.
 //!
 //! They take valid input in any one frame, and subtract positions before they multiply. Widening an
 //! `f32` is exact, and so is the product of two, so shapes that touch exactly test as touching.

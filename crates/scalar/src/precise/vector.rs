@@ -26,7 +26,7 @@ pub fn unit<const D: usize>(v: Wide<D>) -> Option<Wide<D>> {
     (length > 0.0).then(|| v / length)
 }
 
-/// The part of `v` that is square to `axis`, times the axis's squared length. It is exactly zero
+/// The part of `v` that is perpendicular to `axis`, times the axis's squared length. It is exactly zero
 /// for parallel vectors, where subtracting a projection would leave rounding error.
 #[inline]
 pub fn square_to<const D: usize>(axis: Wide<D>, v: Wide<D>) -> Wide<D> {

@@ -46,8 +46,8 @@ where
 ///
 /// It has up to 2 points in 2D and 4 in 3D, none with a separation above the margin: the deepest,
 /// and those that span the most area. Each has an id that lasts while the same features touch.
-/// A user's shape gets one point unless it names a flat face, and a 3D point
-/// cloud of more than three points rests on an edge at most.
+/// A user's shape gets one point unless it names a flat face, and a 3D point cloud of more than
+/// three points rests on an edge at most.
 ///
 /// A composite shape may touch with many normals. This is then the deepest of its [`manifolds`].
 ///

@@ -1,4 +1,5 @@
-//! The queries on any two shapes. Each hands convex shapes to `convex`, and others to `composite`.
+//! The queries on any two shapes. Each hands two convex shapes to `convex`, a pair with a half-space
+//! to `half_space`, and the rest to `composite`.
 
 pub mod contact;
 pub mod distance;

@@ -128,7 +128,7 @@ pub fn triangle_ball_contact(triangle: &Triangle<3>, ball: &Ball<3>) -> Option<C
     })
 }
 
-/// The front normal of a triangle, or if it has none, any unit vector that is square to it.
+/// The front normal of a triangle, or if it has none, any unit vector that is perpendicular to it.
 fn front(vertices: [Wide<3>; 3]) -> Wide<3> {
     let [a, b, c] = vertices;
     let longer =

@@ -17,7 +17,9 @@ use crate::precise::vector::{Wide, cross, magnitude, wide};
 #[cold]
 #[inline(never)]
 pub fn depth<const D: usize>(pair: &ShapePair<D>) -> Option<Gap<D>> {
-    (!pair.is_curved()).then_some(())?;
+    if pair.is_curved() {
+        return None;
+    }
     let hulls = [hull_of_cloud(&pair.a)?, hull_of_cloud(&pair.b)?];
     let with_faces = |side: usize, solid| match &hulls[side] {
         Some(hull) => Solid { core: Core::Hull(hull), ..solid },
@@ -42,7 +44,9 @@ pub fn depth<const D: usize>(pair: &ShapePair<D>) -> Option<Gap<D>> {
 
     // Moved out, the cores touch at the deepest point.
     let (normal, depth) = (least.normal, least.depth.greater(0.0));
-    depth.is_finite().then_some(())?;
+    if !depth.is_finite() {
+        return None;
+    }
     let parted = ShapePair { translation: pair.translation + normal * depth, ..*pair };
     match Gjk::new(&parted).run(&parted, 0.0, f64::INFINITY).ok()? {
         Proximity::Touching(witness, _) | Proximity::Apart(Gap { witness, .. }) => {

@@ -124,10 +124,11 @@ impl Polyhedron {
         for i in 1..horizon.len() {
             let end = horizon[i - 1].to;
             let mut onward = (i..horizon.len()).filter(|&j| horizon[j].from == end);
-            let (Some(j), None, false) = (onward.next(), onward.next(), end == horizon[0].from)
-            else {
+            let j = onward.next()?;
+            let (forks, closes_early) = (onward.next().is_some(), end == horizon[0].from);
+            if forks || closes_early {
                 return None;
-            };
+            }
             horizon.swap(i, j);
         }
         (horizon.len() >= 3).then_some(())

@@ -35,7 +35,7 @@ impl<'a> ClipPolygon<'a> {
         Self { face, normal, is_b, side_planes: ArrayVec::new() }
     }
 
-    /// Apart from `new`, so that the planes are never copied.
+    /// Finds the side planes. `new` does not, since returning them would copy them.
     #[inline(always)]
     pub fn build(&mut self) {
         let outward = if self.is_b { -self.normal } else { self.normal };
@@ -139,16 +139,16 @@ impl<'a> ClipPolygon<'a> {
         if self.depth(point) >= -1e-14 * magnitude(to_face) {
             return point + self.normal * (plane.dot(to_face) / plane.dot(self.normal));
         }
-        let mut best = (point, f64::INFINITY);
+        let (mut nearest, mut least) = (point, f64::INFINITY);
         for (corner, end) in self.face.edges() {
             let seen = [self.projected(corner.point - point), self.projected(end - point)];
             let fraction = segment_fraction(seen, Wide::ZERO);
             let miss = point_along(seen, fraction).length_squared();
-            if miss < best.1 {
-                best = (point_along([corner.point, end], fraction), miss);
+            if miss < least {
+                (nearest, least) = (point_along([corner.point, end], fraction), miss);
             }
         }
-        best.0
+        nearest
     }
 
     /// How far `point` is inside the nearest side plane.

@@ -156,7 +156,11 @@ impl ClipDisc {
             let (mut inside, mut outside) = (1.0, -1.0);
             for _ in 0..32 {
                 let middle = 0.5 * (inside + outside);
-                *if self.holds(on_rim(middle), 0.0) { &mut inside } else { &mut outside } = middle;
+                if self.holds(on_rim(middle), 0.0) {
+                    inside = middle;
+                } else {
+                    outside = middle;
+                }
             }
             self.offer(on_rim(inside), [self.rim_edge(crossing), other.rim_edge(0)], collector);
         }

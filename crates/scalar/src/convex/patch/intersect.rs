@@ -80,7 +80,7 @@ pub fn faces<const N: usize>(a: &SupportFace, b: &SupportFace, collector: &mut C
     }
 }
 
-/// The ends of the part of a edge that lies over a face.
+/// The ends of the part of an edge that lies over a face.
 pub fn face_and_edge<const N: usize>(
     face: &SupportFace,
     edge: &SupportEdge<3>,

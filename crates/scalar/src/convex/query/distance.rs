@@ -21,6 +21,7 @@ pub fn find_overlap<'a, const D: usize>(
     overlap(&ShapePair::new(a, pose_a, b, pose_b)?)
 }
 
+/// [`distance`](crate::distance) for shapes that are known to be convex.
 pub fn find_distance<'a, const D: usize>(
     a: ShapeRef<'a, D>,
     pose_a: &Pose<D>,

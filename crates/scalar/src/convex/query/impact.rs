@@ -7,8 +7,7 @@ use collide8_geometry::{Impact, ImpactOptions, ImpactStatus, QueryError, ShapeRe
 
 use crate::convex::advance::{Instant, Spin};
 use crate::convex::gjk::{Gjk, Proximity};
-use crate::convex::pair::valid_solid;
-use crate::convex::pair::{EPSILON, PRECISION, ShapePair};
+use crate::convex::pair::{EPSILON, PRECISION, ShapePair, valid_solid};
 use crate::precise::vector::{Wide, magnitude};
 
 /// A hit takes about five steps. Shapes that roll along each other, a few tolerances apart, can
