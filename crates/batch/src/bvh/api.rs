@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::ControlFlow;
 
-use crate::executor::{Executor, SharedExecutor};
 use collide8_geometry::{Aabb, Moving, Pair, Ray};
 
 use super::build_tree::MAX_ITEMS;
@@ -15,6 +14,7 @@ use super::search::{Search, Target, Visit};
 use super::stream::{AtBoxes, share_rays};
 use super::tree::{Groups, Tree};
 use crate::error::{BatchError, check_count, check_length};
+use crate::executor::{Executor, SharedExecutor};
 use crate::lanes::InstructionSet;
 use crate::precompiled;
 

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 use core::ops::Range;
 
-use crate::executor::Executor;
 use collide8_geometry::Aabb;
 use collide8_geometry::internal::math::{Real, Vector};
 
 use crate::buffer::at_least;
+use crate::executor::Executor;
 use crate::jobs::{share, threads_for};
 use crate::sort::{Buckets, Sorter};
 

@@ -8,7 +8,6 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use crate::executor::Executor;
 use arrayvec::ArrayVec;
 use collide8_geometry::Ray;
 
@@ -16,6 +15,7 @@ use super::probe::{Path, Probe};
 use super::rays::{Best, BvhHit, CastGoal, Found, RayTarget};
 use super::short_stack::ShortStack;
 use super::tree::Tree;
+use crate::executor::Executor;
 use crate::jobs;
 use crate::lanes::{Lanes, Task, prefetch_item, set_bits};
 

@@ -2,12 +2,12 @@
 
 use alloc::vec::Vec;
 
-use crate::executor::Executor;
 use collide8_geometry::Aabb;
 
 use super::build_tree::BuildTree;
 use super::node::{Link, Node, Slot};
 use super::split::Item;
+use crate::executor::Executor;
 
 /// Nodes over numbered leaves. The root is first. In a tree that is built from [`Groups`], every
 /// node comes before its children.

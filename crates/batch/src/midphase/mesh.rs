@@ -4,15 +4,14 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
-use crate::executor::Executor;
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::shapes::LocalPiece;
 use collide8_geometry::{Aabb, TriangleMesh};
 
 use super::packet::Packet;
-
 use super::triangles::Triangles;
 use crate::bvh::{Groups, Leaves, Link, Node, Region, Search, Target, Tree, Visit};
+use crate::executor::Executor;
 use crate::lanes::{InstructionSet, Lanes, Task, prefetch_item};
 
 /// A mesh, ready for searches.

@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 use core::ops::ControlFlow::{self, Continue};
 
-use crate::executor::Executor;
 use collide8_geometry::internal::math::{Vector, resized, resized_box};
 use collide8_geometry::internal::results;
 use collide8_geometry::internal::shapes::{
@@ -20,6 +19,7 @@ use super::mesh::Mesh;
 use super::triangles::Triangles;
 use super::{facet, voxel_ray, voxel_search};
 use crate::bvh::{Best, Bvh, CastGoal, Found, Link, Region, Target, Tree, Visit};
+use crate::executor::Executor;
 use crate::lanes::{InstructionSet, Lanes, prefetch_item};
 
 /// A composite shape with its tree. Pieces have the numbers of [`ShapeView::piece`].

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::sync::atomic::AtomicUsize;
 
-use crate::executor::{Executor, SharedExecutor};
 use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Aabb, Ball, Filter, Pair};
 use collide8_scalar::{Dim, Dimension};
@@ -19,6 +18,7 @@ use super::particles::{self, Particles};
 use super::report::Rules;
 use crate::columns::Contacts;
 use crate::error::{BatchError, check_count, check_length};
+use crate::executor::{Executor, SharedExecutor};
 use crate::jobs::Joiner;
 use crate::lanes::InstructionSet;
 use crate::narrow::{Colliders, PairManifold};

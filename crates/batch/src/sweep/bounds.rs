@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use crate::executor::Executor;
 use collide8_geometry::Aabb;
 
+use crate::executor::Executor;
 use crate::jobs;
 
 const BOXES_IN_A_JOB: usize = 4096;

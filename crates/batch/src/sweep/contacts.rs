@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use crate::executor::Executor;
 use collide8_geometry::{Aabb, Ball, Pair};
 
 use super::bounds::fill_in_parallel;
 use crate::columns::{Contacts, Element};
+use crate::executor::Executor;
 use crate::jobs::{self, Joiner};
 use crate::kernels::{BoundBalls, Kernel, Touch, by_index};
 use crate::lanes::{InstructionSet, Lanes, Task};

@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 use core::array::from_fn;
 
-use crate::executor::Executor;
 use collide8_geometry::{Aabb, Pair};
 
 use super::few::{self, FEW};
@@ -11,6 +10,7 @@ use super::report::{LimitReached, Reporter, Rules};
 use super::tiles::{Chunk, Tiling, chunk_size};
 use super::worker::Worker;
 use crate::buffer::{array_at_mut, at_least, leave_headroom};
+use crate::executor::Executor;
 use crate::jobs::{self, Joiner};
 use crate::lanes::{Lanes, Task};
 

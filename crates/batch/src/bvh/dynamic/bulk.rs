@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::executor::Executor;
 use arrayvec::ArrayVec;
 use collide8_geometry::Aabb;
 
@@ -11,6 +10,7 @@ use super::{DynamicTree, Header, NOWHERE, fattened, for_each_number, is_bounded}
 use crate::buffer::at_least;
 use crate::bvh::hilbert::HilbertSorter;
 use crate::bvh::node::{Link, Node, Slot};
+use crate::executor::Executor;
 use crate::jobs;
 use crate::lanes::{Floats, InstructionSet, Ints, LANES, Lanes, Rows, Task, Vectors, set_bits};
 use crate::sort::Buckets;

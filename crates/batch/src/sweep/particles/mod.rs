@@ -11,13 +11,13 @@ mod sorted;
 
 use alloc::vec::Vec;
 
-use crate::executor::Executor;
 use collide8_geometry::Ball;
 
 use self::found::Found;
 use self::sorted::Sorted;
 use crate::buffer::at_least;
 use crate::columns::Contacts;
+use crate::executor::Executor;
 use crate::jobs::{self, Joiner};
 use crate::lanes::{Lanes, Task};
 

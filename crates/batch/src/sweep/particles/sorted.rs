@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use crate::executor::Executor;
 use collide8_geometry::Ball;
 
 use super::grid::Grid;
 use crate::buffer::{array_at_mut, at_least, first_lanes, reserved};
+use crate::executor::Executor;
 use crate::jobs;
 use crate::kernels::Balls;
 use crate::lanes::{Ints, LANES, Lanes, Numbered};
