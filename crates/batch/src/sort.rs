@@ -15,6 +15,8 @@ const KEYS_WORTH_A_THREAD: usize = 2048;
 /// More chunks than this would make the table of starts larger than it is worth.
 const MOST_CHUNKS: usize = 64;
 const MOST_DIGIT_BITS: u32 = 11;
+/// Fewer keys than this are sorted by comparison.
+const FEWEST_FOR_RADIX: usize = 128;
 
 /// Keys, grouped by their high bits within each of the chunks that they came in.
 #[derive(Default)]
@@ -130,7 +132,7 @@ impl Sorter {
             keys[filled..filled + part.len()].copy_from_slice(part);
             filled += part.len();
         }
-        if len < 128 {
+        if len < FEWEST_FOR_RADIX {
             keys.sort_unstable();
             return keys;
         }

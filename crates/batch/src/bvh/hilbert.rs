@@ -10,6 +10,7 @@ use collide8_geometry::internal::math::{Real, Vector};
 use crate::buffer::at_least;
 use crate::executor::Executor;
 use crate::jobs::{share, threads_for};
+use crate::lanes::LANES;
 use crate::sort::{Buckets, Sorter};
 
 const BOXES_IN_A_JOB: usize = 2048;
@@ -37,7 +38,7 @@ impl HilbertSorter {
         boxes: &[Aabb<D>],
         buckets: &mut Buckets,
     ) {
-        if numbers.len() <= 8 {
+        if numbers.len() <= LANES {
             return;
         }
         let sample = numbers.iter().step_by(numbers.len().div_ceil(SAMPLES) | 1).copied();

@@ -17,16 +17,27 @@ const LANE: u32 = LANES as u32 - 1;
 /// The next child is last.
 pub struct ShortStack {
     len: usize,
-    /// Where the last push began, and what it was given. A miss has the key zero.
-    newest: (usize, [f32; LANES], [u32; LANES]),
+    newest: Push,
     /// Fractions of entry, with the child's lane in place of their last bits.
     keys: [f32; LIMIT + LANES],
     links: [u32; LIMIT + LANES],
 }
 
+/// Where a push began, and what it was given. A miss has the key zero.
+#[derive(Clone, Copy)]
+struct Push {
+    start: usize,
+    keys: [f32; LANES],
+    links: [u32; LANES],
+}
+
 impl ShortStack {
-    pub const NONE: Self =
-        Self { len: 0, newest: (0, [0.0; _], [0; _]), keys: [0.0; _], links: [0; _] };
+    pub const NONE: Self = Self {
+        len: 0,
+        newest: Push { start: 0, keys: [0.0; _], links: [0; _] },
+        keys: [0.0; _],
+        links: [0; _],
+    };
 
     /// Adds the children that are hit, in the order of their lanes, and counts them.
     #[inline(always)]
@@ -34,7 +45,7 @@ impl ShortStack {
         let rounded = entries.greater(f32::MIN_POSITIVE).to_bits() & !LANE;
         let keys = (rounded | Ints::counting_from(0)).as_floats().only(hits);
         let (start, bits) = (self.len % LIMIT, hits.bits());
-        self.newest = (start, keys.to_array(), links.to_array());
+        self.newest = Push { start, keys: keys.to_array(), links: links.to_array() };
         self.write(start, keys.packed(bits), links.packed(bits));
         self.len = start + bits.count_ones() as usize;
         bits.count_ones()
@@ -43,7 +54,7 @@ impl ShortStack {
     /// Puts the children of the last push in order, so that the nearest is next.
     #[inline(always)]
     pub fn sort_newest<L: Lanes>(&mut self) {
-        let (start, keys, links) = self.newest;
+        let Push { start, keys, links } = self.newest;
         let keys = Floats::<L>::new(keys).descending();
         self.write(start, keys, Ints::new(links).permuted(keys.to_bits()));
     }

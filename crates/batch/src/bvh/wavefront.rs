@@ -27,7 +27,7 @@ const ENOUGH_CANDIDATES: usize = 512;
 const MAX_ROUNDS: u32 = 20;
 /// The first horizon along a path, in sizes of a typical leaf.
 const FIRST_HORIZON: f32 = 0.4;
-/// And all round a box, where it takes in many more leaves.
+/// The same for a search by distance, whose horizon takes in many more leaves.
 const FIRST_RADIUS: f32 = 0.1;
 
 /// Takes candidates, which it may reorder or drop, and may lower the limits of their seekers.
@@ -65,7 +65,7 @@ struct Steps {
     len: usize,
 }
 
-/// Eight of them.
+/// Eight steps.
 #[derive(Clone, Copy)]
 struct StepLanes<L: Lanes> {
     seekers: Ints<L>,
@@ -167,8 +167,8 @@ impl<const D: usize> Wavefront<'_, '_, D> {
         (unsorted.len, nodes.len, leaves.len, waiting.len) = (0, 0, 0, 0);
         // A root without branches has nothing to put in order.
         let is_flat = self.kind == Kind::In || self.tree.nodes().len() == 1;
-        let leaves = if self.kind == Kind::Near { FIRST_RADIUS } else { FIRST_HORIZON };
-        let size = if is_flat { f32::INFINITY } else { leaves * typical_leaf(self.tree) };
+        let in_leaves = if self.kind == Kind::Near { FIRST_RADIUS } else { FIRST_HORIZON };
+        let size = if is_flat { f32::INFINITY } else { in_leaves * typical_leaf(self.tree) };
         windows.clear();
         windows.extend(self.seekers.iter().map(|seeker| {
             let depth =

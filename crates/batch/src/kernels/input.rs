@@ -64,7 +64,7 @@ pub trait Indexable {
     fn pick<L: Lanes>(&self, index: impl Fn(usize) -> usize) -> Fields<L>;
     /// Whether it is worth asking for elements before they are needed.
     #[inline(always)]
-    fn is_far(&self) -> bool {
+    fn is_worth_prefetching(&self) -> bool {
         false
     }
     #[inline(always)]
@@ -84,7 +84,7 @@ impl<T: Element> Indexable for Columns<'_, T> {
 
 impl<T: Element> Indexable for [T] {
     #[inline(always)]
-    fn is_far(&self) -> bool {
+    fn is_worth_prefetching(&self) -> bool {
         size_of_val(self) > 1 << 18
     }
 

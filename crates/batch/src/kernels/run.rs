@@ -114,7 +114,7 @@ pub fn by_index<L: Lanes, A, B>(
         || {
             for block in 0..pairs.len().div_ceil(LANES) {
                 let (eight, done) = (whole.get(block).unwrap_or(&tail), block * LANES);
-                if a.is_far() || b.is_far() {
+                if a.is_worth_prefetching() || b.is_worth_prefetching() {
                     for pair in whole.get(block + 2).unwrap_or(eight) {
                         a.prefetch(pair.a as usize);
                         b.prefetch(pair.b as usize);

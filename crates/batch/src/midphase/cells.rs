@@ -6,6 +6,8 @@ use core::ops::Range;
 use collide8_geometry::internal::math::Real;
 use collide8_geometry::{Aabb, HeightField};
 
+use super::limit::widened;
+
 /// The columns and then the rows of a rectangle of cells.
 pub type Window = [Range<u32>; 2];
 
@@ -99,12 +101,6 @@ impl Walk {
         let (start, end, backwards) = (cut(low), cut(high + 1.0), self.step[axis] < 0.0);
         (start..end).map(move |cell| if backwards { start + end - 1 - cell } else { cell })
     }
-}
-
-/// Past every fraction that rounds to `limit`.
-#[inline(always)]
-fn widened(limit: f32) -> f64 {
-    f64::from(limit.next_up().lesser(f32::MAX))
 }
 
 /// The lowest and the highest corner of a cell.

@@ -28,6 +28,13 @@ struct Unscaled {
     packets: Vec<Packet>,
 }
 
+/// A mesh's tree, whose leaves number the packets, and the scale through which to see both.
+pub(super) struct Parts<'a> {
+    pub tree: &'a Tree<3>,
+    pub packets: &'a [Packet],
+    pub scale: Option<[f32; 3]>,
+}
+
 impl Mesh {
     pub fn new(executor: &dyn Executor, geometry: TriangleMesh) -> Self {
         let (vertices, indices) = (geometry.vertices(), geometry.indices());
@@ -44,7 +51,7 @@ impl Mesh {
             packets.push(Packet::new(group.iter().map(|item| triangle(item.index))));
             packets.len() as u32 - 1
         });
-        InstructionSet::PORTABLE.run(Fit(&mut tree, &packets));
+        InstructionSet::PORTABLE.run(Fit { tree: &mut tree, packets: &packets });
         Self::sharing(geometry, Arc::new(Unscaled { tree, packets }))
     }
 
@@ -92,10 +99,9 @@ impl Mesh {
         set.run(TrianglesIn { mesh: self, aabb, list, drain })
     }
 
-    /// The tree, whose leaves number the packets, and the scale through which to see both.
     #[inline(always)]
-    pub(super) fn parts(&self) -> (&Tree<3>, &[Packet], Option<[f32; 3]>) {
-        (&self.unscaled.tree, &self.unscaled.packets, self.scale)
+    pub(super) fn parts(&self) -> Parts<'_> {
+        Parts { tree: &self.unscaled.tree, packets: &self.unscaled.packets, scale: self.scale }
     }
 
     fn collect_triangles<L: Lanes>(
@@ -165,16 +171,19 @@ impl Task for TrianglesIn<'_> {
 }
 
 /// Fitting a tree to its packets, in the build's own instructions.
-struct Fit<'a>(&'a mut Tree<3>, &'a [Packet]);
+struct Fit<'a> {
+    tree: &'a mut Tree<3>,
+    packets: &'a [Packet],
+}
 
 impl Task for Fit<'_> {
     type Output = ();
 
     fn run<L: Lanes>(self) {
-        self.0.fit(|packet| {
+        self.tree.fit(|packet| {
             L::enter(
                 #[inline(always)]
-                || self.1[packet].bounds::<L>().0.bounds(),
+                || self.packets[packet].bounds::<L>().0.bounds(),
             )
         });
     }

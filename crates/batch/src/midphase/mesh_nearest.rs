@@ -9,7 +9,7 @@ use core::ops::ControlFlow::{self, Break, Continue};
 use collide8_geometry::internal::math::{Real, Vector, Wide, magnitude, wide};
 use collide8_scalar::internal::nearest_on_triangle;
 
-use super::mesh::Mesh;
+use super::mesh::{Mesh, Parts};
 use super::packet::Packet;
 use crate::bvh::{Planes, Probe};
 use crate::lanes::{Floats, InstructionSet, Lanes, Mask, Task, Vectors, prefetch_item};
@@ -56,7 +56,7 @@ impl Task for Search<'_> {
     type Output = Option<NearestPoint>;
 
     fn run<L: Lanes>(mut self) -> Self::Output {
-        let (tree, packets, _) = self.mesh.parts();
+        let Parts { tree, packets, .. } = self.mesh.parts();
         let _ = L::enter(
             #[inline(always)]
             || {

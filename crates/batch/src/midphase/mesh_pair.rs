@@ -69,7 +69,7 @@ impl<'a> Side<'a> {
 
     #[inline(always)]
     fn box_at(&self, slot: Slot) -> Centered {
-        let aabb = self.mesh.parts().0.aabb(slot);
+        let aabb = self.mesh.parts().tree.aabb(slot);
         let center = Vector(aabb.center()).zip(self.scale, |x, scale| x * scale);
         Centered {
             center,
@@ -121,7 +121,7 @@ impl Task for Descent<'_, '_> {
 impl Descent<'_, '_> {
     #[inline(always)]
     fn descend<L: Lanes>(&mut self) -> ControlFlow<()> {
-        let trees = [self.sides[0].mesh.parts().0, self.sides[1].mesh.parts().0];
+        let trees = [self.sides[0].mesh.parts().tree, self.sides[1].mesh.parts().tree];
         // Pairs of slots that may meet. Each step goes one level down the larger.
         let mut stack = ArrayVec::<[Slot; 2], { 2 * STACK_SIZE + LANES * LANES }>::new();
         for root in (0..LANES).map(|lane| Slot::new(0, lane)) {
@@ -152,8 +152,10 @@ impl Descent<'_, '_> {
     #[inline(always)]
     fn test_leaves<L: Lanes>(&mut self, leaves: [u32; 2], bounds: Centered) -> ControlFlow<()> {
         let ([a, b], tolerance) = (&self.sides, self.tolerance);
-        let packets: [&Packet; 2] =
-            [&a.mesh.parts().1[leaves[0] as usize], &b.mesh.parts().1[leaves[1] as usize]];
+        let packets: [&Packet; 2] = [
+            &a.mesh.parts().packets[leaves[0] as usize],
+            &b.mesh.parts().packets[leaves[1] as usize],
+        ];
         let (rotation, position) =
             (Matrices::<L, 3>::splat(&b.rotation), Vectors::splat(b.position.0));
         let mut theirs = packets[1].corners::<L>(b.scale.0);
@@ -189,7 +191,7 @@ fn bounds_of<L: Lanes>([a, b, c]: [Vectors<L, 3>; 3], growth: f32) -> [Vectors<L
     [a.lesser(b).lesser(c) - growth, a.greater(b).greater(c) + growth]
 }
 
-/// Clears the bits of the pairs that a normal or a product of two edges parts.
+/// Clears the bits of the pairs that a normal or the cross product of two edges separates.
 #[inline(always)]
 fn without_separated<L: Lanes>(
     a: [Vectors<L, 3>; 3],
@@ -198,7 +200,7 @@ fn without_separated<L: Lanes>(
     mut bits: u8,
 ) -> u8 {
     let (own, other) = ([a[1] - a[0], a[2] - a[0]], [b[0] - a[0], b[1] - a[0], b[2] - a[0]]);
-    let parts = {
+    let separated_by = {
         #[inline(always)]
         |axis: Vectors<L, 3>| {
             let (p, q) = (own[0].dot(axis), own[1].dot(axis));
@@ -211,12 +213,12 @@ fn without_separated<L: Lanes>(
         }
     };
     let (edges, others) = ([own[0], a[2] - a[1], own[1]], [b[1] - b[0], b[2] - b[1], b[0] - b[2]]);
-    bits &= !(parts(edges[0].cross(edges[1])) | parts(others[0].cross(others[1])));
+    bits &= !(separated_by(edges[0].cross(edges[1])) | separated_by(others[0].cross(others[1])));
     for pair in 0..9 {
         if bits == 0 {
             break;
         }
-        bits &= !parts(edges[pair / 3].cross(others[pair % 3]));
+        bits &= !separated_by(edges[pair / 3].cross(others[pair % 3]));
     }
     bits
 }

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use collide8_geometry::Ray;
 use collide8_geometry::internal::math::resized;
 
-use super::mesh::Mesh;
+use super::mesh::{Mesh, Parts};
 use super::ray_packet::{self, RayPacket};
 use super::sheared_ray::ShearedRay;
 use super::triangle_hit::intersect;
@@ -36,13 +36,20 @@ impl Mesh {
     }
 }
 
+/// The same ray, for code that knows `D` to be 3.
+#[inline(always)]
+pub fn spatial<const D: usize>(ray: &Ray<D>) -> Ray<3> {
+    Ray::new(resized(ray.origin()), resized(ray.translation()))
+        .with_max_fraction(ray.max_fraction())
+}
+
 impl RayTarget<3> for Mesh {
     type LeafRay = ShearedRay;
     const BY_SLOT: bool = false;
 
     #[inline(always)]
     fn tree(&self) -> (&Tree<3>, Option<[f32; 3]>) {
-        let (tree, _, scale) = self.parts();
+        let Parts { tree, scale, .. } = self.parts();
         (tree, scale)
     }
 
@@ -53,17 +60,17 @@ impl RayTarget<3> for Mesh {
 
     #[inline(always)]
     fn prefetch(&self, leaf: u32) {
-        prefetch_item(self.parts().1, leaf as usize);
+        prefetch_item(self.parts().packets, leaf as usize);
     }
 
     #[inline(always)]
     fn cull_leaf<L: Lanes>(&self, ray: &ShearedRay, leaf: u32, limit: f32) -> u16 {
-        ray.cull::<L>(&self.parts().1[leaf as usize], limit)
+        ray.cull::<L>(&self.parts().packets[leaf as usize], limit)
     }
 
     #[inline(always)]
     fn intersect_leaf(&self, ray: &ShearedRay, leaf: u32, candidates: u16, best: &mut Best<3>) {
-        intersect(&self.geometry, &self.parts().1[leaf as usize], &ray.ray, candidates, best);
+        intersect(&self.geometry, &self.parts().packets[leaf as usize], &ray.ray, candidates, best);
     }
 }
 
@@ -101,11 +108,11 @@ impl<A: Fn(usize, Found<3>), const D: usize> Task for CastRays<'_, A, D> {
 
     fn run<L: Lanes>(self) {
         let (mut incoherent, mut start) = (Incoherent::new(), 0);
-        let is_alike = |one: &Ray<D>, next: &Ray<D>| {
+        let share_origin = |one: &Ray<D>, next: &Ray<D>| {
             (0..D).fold(0, |bits, k| bits | one.origin()[k].to_bits() ^ next.origin()[k].to_bits())
                 == 0
         };
-        for fan in self.rays.chunk_by(is_alike) {
+        for fan in self.rays.chunk_by(share_origin) {
             let places = start..start + fan.len() as u16;
             start = places.end;
             // Which hit comes first depends on the order of a search, and in a packet that is shared.
@@ -136,8 +143,7 @@ impl<A: Fn(usize, Found<3>), const D: usize> CastRays<'_, A, D> {
     #[inline(always)]
     fn ray(&self, place: u16) -> Option<Ray<3>> {
         let ray = &self.rays[usize::from(place)];
-        let spatial = Ray::new(resized(ray.origin()), resized(ray.translation()));
-        (ray.max_fraction() >= 0.0).then_some(spatial.with_max_fraction(ray.max_fraction()))
+        (ray.max_fraction() >= 0.0).then_some(spatial(ray))
     }
 
     /// Casts rays from one origin, in a packet for each octant of their directions.

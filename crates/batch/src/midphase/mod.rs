@@ -6,6 +6,7 @@ mod cells;
 mod child_boxes;
 mod facet;
 mod height_field;
+mod limit;
 mod mesh;
 mod mesh_nearest;
 mod mesh_pair;

@@ -16,6 +16,7 @@ use collide8_scalar::aabb;
 use super::child_boxes::ChildBoxes;
 use super::height_field::Field;
 use super::mesh::Mesh;
+use super::mesh_rays::spatial;
 use super::triangles::Triangles;
 use super::{facet, voxel_ray, voxel_search};
 use crate::bvh::{Best, Bvh, CastGoal, Found, Link, Region, Target, Tree, Visit};
@@ -314,14 +315,7 @@ impl<const D: usize> Prepared<D> {
     }
 }
 
-/// The same ray, for code that knows `D` to be 3.
-#[inline(always)]
-fn spatial<const D: usize>(ray: &Ray<D>) -> Ray<3> {
-    Ray::new(resized(ray.origin()), resized(ray.translation()))
-        .with_max_fraction(ray.max_fraction())
-}
-
-/// The way back for its answer.
+/// The answer to a [`spatial`] ray, in `D` dimensions again.
 #[inline(always)]
 fn found_in<const D: usize>(found: Found<3>) -> Found<D> {
     let (piece, hit) = found?;

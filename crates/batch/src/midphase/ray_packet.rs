@@ -13,7 +13,7 @@ use core::ops::ControlFlow::Continue;
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::{Aabb, Ray};
 
-use super::mesh::Mesh;
+use super::mesh::{Mesh, Parts};
 use super::packet::Packet;
 use super::triangle_hit::intersect;
 use crate::bvh::{Best, Found, Path, SLACK};
@@ -135,7 +135,7 @@ impl RayPacket {
         longest_step: f32,
         bests: &mut [Best<3>; SIZE],
     ) {
-        let (tree, packets, scale) = mesh.parts();
+        let Parts { tree, packets, scale } = mesh.parts();
         let signs = Vector(self.ray(0).translation());
         let range = [shortest.zip(signs, f32::copysign).0, longest.zip(signs, f32::copysign).0];
         let slabs = Slabs::<L>::of(self, mesh.geometry.scale());

@@ -60,11 +60,12 @@ fn cross_face(
     let approach = front.dot(step);
     let fraction = front.dot(to_a) / approach;
 
-    let (speed, sides_squared) =
+    let (step_squared, edges_squared) =
         (step.length_squared(), [to_b.length_squared(), to_c.length_squared()]);
-    let reach = to_a.length_squared() + sides_squared[0] + sides_squared[1];
-    let is_steep = approach * approach > GRAZING * sides_squared[0] * sides_squared[1] * speed;
-    let is_clear = is_steep & (fraction * fraction * speed > reach * f64::EPSILON);
+    let reach_squared = to_a.length_squared() + edges_squared[0] + edges_squared[1];
+    let is_steep =
+        approach * approach > GRAZING * edges_squared[0] * edges_squared[1] * step_squared;
+    let is_clear = is_steep & (fraction * fraction * step_squared > reach_squared * f64::EPSILON);
     let is_wanted = (fraction > 0.0) & (fraction as f32 <= best.fraction);
     if is_clear & is_wanted & ((sides == Sides::Both) | (approach < 0.0)) {
         // Adding to zero leaves no -0 in the normal.

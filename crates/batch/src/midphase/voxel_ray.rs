@@ -14,6 +14,7 @@ use collide8_geometry::internal::results;
 use collide8_geometry::internal::shapes::{CellRange, Cells, Chunk, Voxels};
 use collide8_scalar::internal::ray_at_cell;
 
+use super::limit::widened;
 use super::voxel_search::search;
 use crate::bvh::{Best, CastGoal, Found, Target};
 
@@ -82,7 +83,7 @@ impl<'w, const D: usize> Walk<'w, D> {
         let rate = step.map(|x| 1.0 / (x + 0.0));
         let slack = 1e-8 + 1e-14 * magnitude(start);
         let slowest = magnitude(rate.map(|x| if x.is_finite() { x } else { 0.0 }));
-        let limit = f64::from(ray.max_fraction().next_up().lesser(f32::MAX));
+        let limit = widened(ray.max_fraction());
         Self { grid, ray, start, step, rate, slack, tie: slack * slowest, limit }
     }
 
@@ -232,13 +233,13 @@ impl<'w, const D: usize> Walk<'w, D> {
             return Some((number, results::hit_at_start(Vector::ZERO, origin)));
         }
         // The fraction is found again in the grid's own units, as the scalar crate has it.
-        let (step, is_up) = (wide(self.ray.translation()), self.step[axis] < 0.0);
-        let side =
-            f64::from(cell[axis] + u32::from(is_up)) * f64::from(self.grid.0.cell_size()[axis]);
+        let (step, is_backwards) = (wide(self.ray.translation()), self.step[axis] < 0.0);
+        let side = f64::from(cell[axis] + u32::from(is_backwards))
+            * f64::from(self.grid.0.cell_size()[axis]);
         let fraction = (side - f64::from(origin[axis])) / step[axis];
         let mut point = origin.widened() + step * fraction;
         point[axis] = side;
-        let normal = Vector::along(axis, if is_up { 1.0 } else { -1.0 });
+        let normal = Vector::along(axis, if is_backwards { 1.0 } else { -1.0 });
         let hit = results::hit(normal, fraction as f32, Vector::ZERO, point.narrowed());
         (hit.fraction() <= self.ray.max_fraction()).then_some((number, hit))
     }

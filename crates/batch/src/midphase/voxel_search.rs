@@ -6,6 +6,7 @@ use collide8_geometry::Aabb;
 use collide8_geometry::internal::math::{Real, Vector, Wide, wide};
 use collide8_geometry::internal::shapes::{CellRange, Cells, Voxels};
 
+use super::limit::widened;
 use crate::bvh::{Target, Visit};
 
 /// Looking at this many cells one by one costs less than halving their range.
@@ -41,11 +42,6 @@ pub fn search<const D: usize>(
         1..=FEW_CELLS => descent.run_through(range),
         _ => descent.run(range, descent.entry(&range)),
     }
-}
-
-/// Past every limit that rounds to this one.
-fn widened(limit: f32) -> f64 {
-    f64::from(limit.next_up().lesser(f32::MAX))
 }
 
 /// A branch and bound search about a box, which may move.

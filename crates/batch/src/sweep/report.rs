@@ -7,6 +7,9 @@ use collide8_geometry::{Filter, Pair};
 
 use crate::buffer::reserve_tightly;
 
+/// All threads share the count of pairs, so a job adds to it only once it has more than this.
+const MOST_UNCOUNTED: usize = 8192;
+
 /// More pairs overlap than are allowed.
 pub struct LimitReached;
 
@@ -48,8 +51,7 @@ impl<'a> Reporter<'a> {
     pub fn report(&mut self, found: &mut [Pair]) -> Result<(), LimitReached> {
         let len = self.rules.filters.map_or(found.len(), |filters| keep_matching(found, filters));
         self.uncounted += len;
-        // All threads share the count, so it is slow to touch.
-        if self.uncounted > 8192 {
+        if self.uncounted > MOST_UNCOUNTED {
             self.count()?;
         }
         reserve_tightly(self.pairs, len);

@@ -38,10 +38,11 @@ pub fn sweep<L: Lanes, const D: usize>(
                     let [left, right] = [0, (end - first).min(LANES) - 1]
                         .map(|lane| grid.cell_in_row(eight[lane].item.center()[0]));
                     for offset in 0..=later_rows.len() {
-                        let cell =
-                            if offset == 0 { row } else { row + later_rows[offset - 1] } * width;
-                        let others = if offset == 0 { first + 1 } else { start(cell + left - 1) }
-                            ..start(cell + (right + 2).min(width - 1));
+                        let other_row =
+                            if offset == 0 { row } else { row + later_rows[offset - 1] };
+                        let cell = other_row * width;
+                        let from = if offset == 0 { first + 1 } else { start(cell + left - 1) };
+                        let others = from..start(cell + (right + 2).min(width - 1));
                         // Within the row, each ball meets only those before it.
                         let mut lanes: u32 = if offset == 0 { 1 } else { u32::MAX };
                         for (place, other) in others.clone().zip(&balls[others]) {
