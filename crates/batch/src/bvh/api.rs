@@ -1,4 +1,4 @@
-//! The public face of the tree.
+//! The public API of the tree.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;

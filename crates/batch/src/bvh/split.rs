@@ -13,7 +13,7 @@ use crate::lanes::LANES;
 
 const BINS: usize = 16;
 
-/// Sets of up to twice this many boxes are binned whole. A larger one is binned by a sample.
+/// Sets of up to about three times this many boxes are binned whole, and larger ones by a sample.
 const LEAST_SAMPLE: usize = 96;
 
 /// The axis along which a box's place is its own length. A cut across it parts large from small.
@@ -109,7 +109,7 @@ fn extents<'a>(items: impl Iterator<Item = &'a Item>) -> [Extent; 2] {
 pub fn by_surface<const D: usize>(items: &mut [Item]) -> Option<usize> {
     let [whole, centers] = extents(items.iter());
     let longest = whole.size()[whole.longest_axis()];
-    // A floor among furniture must be parted from it early, and a sample would miss it.
+    // A large box must be parted from the small ones early, and a sample could miss it.
     let has_large_boxes = whole.high.to_array()[LENGTH] > longest / 3.0;
     // An odd stride does not fall in step with the rows of a grid as easily.
     let stride = (items.len() / (LEAST_SAMPLE + items.len() / 32)).saturating_sub(1) | 1;

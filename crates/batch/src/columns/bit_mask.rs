@@ -27,7 +27,7 @@ impl BitMask {
         self.len == 0
     }
 
-    /// Whether test `index` hit. One past the end did not.
+    /// Whether test `index` hit. It is false for any index past the end.
     #[inline]
     pub fn get(&self, index: usize) -> bool {
         self.bytes.get(index / LANES).is_some_and(|byte| byte >> (index % LANES) & 1 == 1)

@@ -1,4 +1,4 @@
-//! The public face of the kernels.
+//! The public API of the kernels.
 
 use alloc::vec::Vec;
 

@@ -57,7 +57,7 @@ pub trait Lanes: Copy + Send + Sync + 'static {
     fn to_columns(rows: [[f32; 4]; LANES]) -> [Self::Raw; 4];
     /// The same from memory. Rows that were copied first would be split into floats wherever two overlap.
     fn load_columns(rows: [&[f32; 4]; LANES]) -> [Self::Raw; 4];
-    /// The reverse.
+    /// Four columns of eight, as eight rows of four.
     fn to_rows(columns: [Self::Raw; 4]) -> [[f32; 4]; LANES];
     /// Eight rows of eight, as columns.
     fn transpose(rows: [Self::Raw; LANES]) -> [Self::Raw; LANES];

@@ -1,4 +1,4 @@
-//! The public face of the sweep.
+//! The public API of the sweep.
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;

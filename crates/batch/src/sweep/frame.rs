@@ -35,7 +35,7 @@ impl<const D: usize> Memory<D> {
         self.skipped.iter_mut().for_each(Vec::clear);
     }
 
-    /// Frees what a flood of pairs has filled.
+    /// Frees the memory of a call that passed the pair limit.
     pub fn release_pairs(&mut self) {
         (self.pairs, self.joiner) = Default::default();
     }

@@ -8,7 +8,7 @@ use collide8_scalar::{Dim, Dimension};
 use crate::jobs::Joiner;
 use crate::narrow::{Colliders, PairManifold};
 
-/// The memory for that.
+/// The manifolds of the last call, and the memory for finding them.
 #[derive(Default)]
 pub struct ManifoldFinder<const D: usize> {
     joiner: Joiner<Vec<PairManifold<D>>>,

@@ -176,6 +176,7 @@ impl<const D: usize> DynamicTree<D> {
     /// Sets the boxes of the branches, given those of the leaves.
     fn fit_branches(&mut self, executor: &dyn Executor) {
         // A build puts all branches before the leaves, so threads can write the first and read the second.
+        // The branches that splits have added since, and those above other branches, are fitted after.
         let headers = &self.headers[..];
         let first_leaf = headers.iter().position(|header| header.is_leaf).unwrap_or(0);
         let (branches, rest) = self.tree.nodes.split_at_mut(first_leaf);
