@@ -1,35 +1,33 @@
-//! The public face of the narrow phase.
+//! [`Colliders`] and its queries. `sharing` cuts their lists into jobs.
+
+mod sharing;
 
 use alloc::vec::Vec;
-use core::sync::atomic::{AtomicBool, Ordering};
 
-use crate::executor::{DEFAULT, Executor};
 use collide8_geometry::{
     Aabb, CastOptions, Distance, DistanceOptions, Hit, Impact, ImpactOptions, Manifold,
     Penetration, Pose, QueryError, Ray, ShapeHit, SignedDistance, Sweep,
 };
 use collide8_scalar::{Dim, Dimension};
 
-use super::composite::CompositeQuery;
-use super::dispatch::answer;
-use super::manifold_list::{PairManifold, append_manifolds};
+use super::manifold_list::PairManifold;
 use super::pair_list::PairList;
-use super::pairs::MAX_SHORT;
 use super::queries::{
     CastRays, CastShapes, Distances, DistancesWith, Impacts, Manifolds, Overlaps, Penetrations,
 };
 use super::shape::Shape;
-use super::signed::signed_gaps;
-use super::table::{ColliderPairs, Others, POINTS_IN_A_JOB, PointPairs, Table};
-use crate::buffer::leave_headroom;
+use super::table::{Others, Table};
 use crate::bvh::CastGoal;
 use crate::error::{BatchError, check_length};
-use crate::jobs::{self, Joiner};
-use crate::lanes::{InstructionSet, StackList};
+use crate::executor::{DEFAULT, Executor};
+use crate::jobs::Joiner;
+use crate::lanes::InstructionSet;
 use crate::precompiled;
 
 /// One result for each pair, in the order of the pairs.
 pub type Answers<T> = Vec<Result<T, QueryError>>;
+
+type Outcome = Result<(), BatchError>;
 
 /// The narrow phase: borrowed shapes with their poses, to ask about many pairs of them at once.
 ///
@@ -77,12 +75,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
     /// of impact. Unequal lengths are an error.
     pub fn new(shapes: &'a [Shape<D>], placements: &'a [P]) -> Result<Self, BatchError> {
         check_length("the list of poses", placements.len(), shapes.len())?;
-        Ok(Self {
-            table: Table { shapes, shape_indices: None, placements },
-            instruction_set: InstructionSet::best(),
-            goal: CastGoal::Closest,
-            executor: DEFAULT,
-        })
+        Ok(Self::of_table(Table { shapes, shape_indices: None, placements }))
     }
 
     /// Collider `i` is `shapes[shape_indices[i]]` at `placements[i]`. A few shapes that many
@@ -93,13 +86,12 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
         placements: &'a [P],
     ) -> Result<Self, BatchError> {
         check_length("the list of poses", placements.len(), shape_indices.len())?;
-        let table = Table { shapes, shape_indices: Some(shape_indices), placements };
-        Ok(Self {
-            table,
-            instruction_set: InstructionSet::best(),
-            goal: CastGoal::Closest,
-            executor: DEFAULT,
-        })
+        Ok(Self::of_table(Table { shapes, shape_indices: Some(shape_indices), placements }))
+    }
+
+    fn of_table(table: Table<'a, D, P>) -> Self {
+        let instruction_set = InstructionSet::best();
+        Self { table, instruction_set, goal: CastGoal::Closest, executor: DEFAULT }
     }
 
     /// The same colliders, to be tested in other instructions than the best.
@@ -130,61 +122,7 @@ impl<'a, const D: usize, P> Colliders<'a, D, P> {
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
-
-    /// Cuts a list into jobs, and has `answer_job` answer each. That gets the position of the job's
-    /// first pair, and fails if an index is out of range.
-    fn for_each_job<A: Copy + Send>(
-        &self,
-        list: PairList<'_, D>,
-        others: Others,
-        (answers, blank): (&mut Vec<A>, A),
-        answer_job: &AnswerJob<'_, D, A>,
-    ) -> Outcome {
-        list.check_caches().inspect_err(|_| answers.clear())?;
-        let pairs = list.pairs;
-        if answers.capacity() < pairs.len() {
-            // Some to spare, so that a list that grows a little does not allocate again.
-            answers.reserve_exact(pairs.len() + pairs.len() / 4 - answers.len());
-        }
-        answers.resize(pairs.len(), blank);
-
-        // Indices are checked as they are used, so that no pass over them all runs on one thread.
-        let is_out_of_range = AtomicBool::new(false);
-        let size = self.table.job_size(pairs, others);
-        let parts = list.chunks(size).zip(answers.chunks_mut(size)).enumerate();
-        let workers = &mut jobs::plain_workers(self.executor, pairs.len(), size);
-        jobs::share(self.executor, workers, parts, |(), (job, (list, answers))| {
-            if answer_job(job * size, list, answers).is_none() {
-                is_out_of_range.store(true, Ordering::Relaxed);
-            }
-        });
-        if is_out_of_range.into_inner() {
-            answers.clear();
-            return self.table.check_pairs(pairs, others);
-        }
-        Ok(())
-    }
-
-    /// Answers pairs of colliders. `query` gives the query for the pairs from a position on.
-    fn answer_pairs<Q: CompositeQuery<D, Placement = P>>(
-        &self,
-        list: PairList<'_, D>,
-        answers: &mut Vec<Q::Answer>,
-        query: impl Fn(usize) -> Q + Sync,
-    ) -> Outcome
-    where
-        P: Sync,
-    {
-        self.for_each_job(list, Others::Colliders, (answers, Q::BLANK), &|first, job, answers| {
-            let source = ColliderPairs { table: self.table, pairs: job.pairs };
-            answer(self.instruction_set, &query(first), &source, job.caches, answers)
-        })
-    }
 }
-
-type Outcome = Result<(), BatchError>;
-type AnswerJob<'f, const D: usize, A> =
-    dyn Fn(usize, PairList<'_, D>, &mut [A]) -> Option<()> + Sync + 'f;
 
 impl<const D: usize> Colliders<'_, D>
 where
@@ -250,19 +188,7 @@ where
                       cutoff: f32,
                       answers: &mut Answers<Option<SignedDistance<D>>>|
          -> Outcome {
-            colliders.for_each_job(
-                list,
-                Others::Colliders,
-                (answers, Ok(None)),
-                &|_, job, answers| {
-                    for (run, answers) in job.chunks(MAX_SHORT).zip(answers.chunks_mut(MAX_SHORT)) {
-                        let mut pairs = StackList::<_, MAX_SHORT>::new();
-                        pairs.fill(run.pairs.len(), |at| colliders.table.both(run.pairs[at]))?;
-                        signed_gaps(colliders.instruction_set, &pairs, run.caches, cutoff, answers);
-                    }
-                    Some(())
-                },
-            )
+            colliders.answer_signed_distances(list, cutoff, answers)
         })(self, pairs.into(), cutoff, answers)
     }
 
@@ -330,25 +256,6 @@ where
         })(self, pairs.into(), margin, found)
     }
 
-    /// As [`manifolds`](Self::manifolds), for pairs that are known to be in range.
-    pub(crate) fn list_manifolds(
-        &self,
-        list: PairList<'_, D>,
-        margin: f32,
-        joiner: &mut Joiner<Vec<PairManifold<D>>>,
-        found: &mut Vec<PairManifold<D>>,
-    ) {
-        let old_capacity = found.capacity();
-        found.clear();
-        let size = self.table.job_size(list.pairs, Others::Colliders);
-        let workers = &mut jobs::plain_workers(self.executor, list.pairs.len(), size);
-        joiner.share_each(self.executor, workers, list.chunks(size), found, |(), job, found| {
-            let source = ColliderPairs { table: self.table, pairs: job.pairs };
-            append_manifolds(self.instruction_set, &source, job.caches, margin, found);
-        });
-        leave_headroom(found, old_capacity);
-    }
-
     /// Where the B of each pair first touches its A. There is one translation for each pair.
     pub fn cast_shape<'p>(
         &self,
@@ -406,25 +313,6 @@ where
          -> Outcome {
             colliders.answer_points(list, points, |&point| point, answers, |_| Overlaps)
         })(self, pairs.into(), points, answers)
-    }
-
-    /// As [`answer_pairs`](Self::answer_pairs), where each `b` indexes an item that has a `point`.
-    fn answer_points<T: Sync, Q: CompositeQuery<D, Placement = Pose<D>>>(
-        &self,
-        list: PairList<'_, D>,
-        items: &[T],
-        point: impl Fn(&T) -> [f32; D] + Sync,
-        answers: &mut Vec<Q::Answer>,
-        query: impl Fn(usize) -> Q + Sync,
-    ) -> Outcome {
-        let (ball, others) = (Shape::of_radius(0.0), Others::Points { count: items.len() });
-        self.for_each_job(list, others, (answers, Q::BLANK), &|first, job, answers| {
-            let pairs = job.pairs;
-            let mut poses = StackList::<_, POINTS_IN_A_JOB>::new();
-            poses.fill(pairs.len(), |i| Some(Pose::at(point(items.get(pairs[i].b as usize)?))))?;
-            let source = PointPairs { table: self.table, pairs, point: &ball, poses: &poses };
-            answer(self.instruction_set, &query(first), &source, job.caches, answers)
-        })
     }
 
     /// Checks that every collider has a shape.
