@@ -39,7 +39,7 @@ pub struct Shape<const D: usize> {
     /// The radius of a ball about the origin that the shape holds; NaN if none is known.
     pub(super) inner: f32,
     pub(super) kind: Kind,
-    /// How many vertices a polygon or a hull has.
+    /// How many vertices a polygon or a hull has. Its polytope knows too, but this spares a load.
     pub(super) vertex_count: u16,
     tables: Tables<D>,
     geometry: OwnedShape<D>,
@@ -51,8 +51,19 @@ enum Tables<const D: usize> {
     None,
     Polygon(Arc<SmallPolygon>),
     Polytope(Arc<Polytope>),
-    /// The tree, and the prepared pieces of a compound or the one that the cells of a grid share.
-    Composite(Arc<(Prepared<D>, Vec<Shape<D>>)>),
+    Composite(Arc<CompositeTables<D>>),
+}
+
+struct CompositeTables<const D: usize> {
+    tree: Prepared<D>,
+    /// The prepared pieces of a compound, or the one that the cells of a grid share.
+    pieces: Vec<Shape<D>>,
+}
+
+impl<const D: usize> CompositeTables<D> {
+    fn copy_to_edit(&self) -> Option<Self> {
+        Some(Self { tree: self.tree.copy_to_edit()?, pieces: self.pieces.clone() })
+    }
 }
 
 impl<const D: usize> Shape<D> {
@@ -161,7 +172,7 @@ impl<const D: usize> Shape<D> {
     #[inline(always)]
     pub(super) fn prepared(&self) -> Option<&Prepared<D>> {
         match &self.tables {
-            Tables::Composite(both) => Some(&both.0),
+            Tables::Composite(tables) => Some(&tables.tree),
             _ => None,
         }
     }
@@ -181,7 +192,9 @@ impl<const D: usize> Shape<D> {
     #[inline(always)]
     pub(super) fn solid_piece(&self, index: u32) -> &Self {
         match &self.tables {
-            Tables::Composite(both) => &both.1[(index as usize).min(both.1.len() - 1)],
+            Tables::Composite(tables) => {
+                &tables.pieces[(index as usize).min(tables.pieces.len() - 1)]
+            }
             _ => self,
         }
     }
@@ -195,8 +208,8 @@ impl<const D: usize> Shape<D> {
         Self { summary, inner: radius, kind, vertex_count: 0, geometry, tables: Tables::None }
     }
 
-    /// Has `change` edit the tree of a height field or a grid, and give its geometry. What no clone shares
-    /// is not copied.
+    /// Has `change` edit the tree of a height field or a grid, and give its geometry. What no
+    /// clone shares is not copied.
     pub(super) fn change_prepared(
         &mut self,
         change: impl FnOnce(&mut Prepared<D>) -> OwnedShape<D>,
@@ -205,12 +218,13 @@ impl<const D: usize> Shape<D> {
         let Self { geometry, tables, .. } = core::mem::replace(self, Self::of_radius(0.0));
         drop(geometry);
         let own = match tables {
-            Tables::Composite(both) => Arc::try_unwrap(both)
-                .map_or_else(|shared| Some((shared.0.copy_to_edit()?, shared.1.clone())), Some),
+            Tables::Composite(tables) => {
+                Arc::try_unwrap(tables).map_or_else(|shared| shared.copy_to_edit(), Some)
+            }
             _ => None,
         };
-        let (mut prepared, pieces) = own.expect("the shape takes edits");
-        *self = Self::composite(change(&mut prepared), prepared, pieces);
+        let CompositeTables { mut tree, pieces } = own.expect("the shape takes edits");
+        *self = Self::composite(change(&mut tree), tree, pieces);
     }
 }
 

@@ -12,7 +12,7 @@ use collide8_geometry::{
     Hull, Triangle, TriangleMesh, VoxelGrid,
 };
 
-use super::{Shape, Tables};
+use super::{CompositeTables, Shape, Tables};
 use crate::executor::{DEFAULT, Executor};
 use crate::midphase::Prepared;
 use crate::narrow::class::{Class, Family, Kind};
@@ -92,15 +92,12 @@ impl<const D: usize> Shape<D> {
         Self::composite(OwnedShape::Compound(compound.clone().into()), compound.into(), pieces)
     }
 
-    pub(super) fn composite(
-        geometry: OwnedShape<D>,
-        prepared: Prepared<D>,
-        pieces: Vec<Self>,
-    ) -> Self {
-        let tables = Tables::Composite(Arc::new((prepared, pieces)));
+    pub(super) fn composite(geometry: OwnedShape<D>, tree: Prepared<D>, pieces: Vec<Self>) -> Self {
+        let tables = Tables::Composite(Arc::new(CompositeTables { tree, pieces }));
         Self { kind: Kind::new(Family::Composite, false), tables, ..Self::other(geometry) }
     }
 
+    /// A shape whose pairs the scalar crate answers.
     pub(super) fn other(geometry: OwnedShape<D>) -> Self {
         Self {
             summary: [0.0; 8],
@@ -112,6 +109,7 @@ impl<const D: usize> Shape<D> {
         }
     }
 
+    /// A shape for lanes. One that is not valid is left to the scalar crate, which names the error.
     #[inline(always)]
     fn new(geometry: OwnedShape<D>, core: CoreSummary<D>, radius: f32) -> Self {
         let shape = Self::other(geometry);
