@@ -22,6 +22,7 @@ const ROOM: [f32; 2] = [12.0, 4.0];
 impl Surface {
     /// Rolling, rough ground of `cells` unit squares each way, with two triangles in each.
     pub fn terrain(cells: u32, random: &mut Random) -> Self {
+        // Each has a wave vector, a phase and a height.
         let waves: [_; 6] = from_fn(|octave| {
             let length = 90.0 / 2f32.powi(octave as i32);
             (

@@ -86,12 +86,13 @@ where
             Cast::Pile => vec![Shape::Cuboid(Cuboid::new([0.5; D]))],
             _ => Workload::new(&Kind::ALL, 0, seed).pool,
         };
-        let kinds = pool.len();
+        // The bullet's shape comes after all those that actors draw from.
+        let bullet = pool.len();
         pool.push(Shape::Ball(collide8::Ball::from_radius(0.1)));
         let actor = |_| {
             let turn = Pose::random(random, [0.0; D]);
             let (shape, filter, spin) =
-                (random.below(kinds), Filter::ALL, Sweep::new(turn, turn.spun(random)));
+                (random.below(bullet), Filter::ALL, Sweep::new(turn, turn.spun(random)));
             match cast {
                 Cast::Balls => Actor { shape, filter, spin: Sweep::still(Pose::IDENTITY) },
                 Cast::Pile => {
@@ -100,7 +101,7 @@ where
                     Actor { shape, filter, spin: Sweep::new(Pose::IDENTITY, tilt) }
                 }
                 Cast::Bullets if random.below(50) > 0 => Actor {
-                    shape: kinds,
+                    shape: bullet,
                     filter: Filter::new(2, 1),
                     spin: Sweep::still(Pose::IDENTITY),
                 },
@@ -112,7 +113,7 @@ where
         let standard = |layout| Paths::Standard(Scene::new(layout, count, seed));
         let mut straight = |side: f32| {
             let speed =
-                |actor: &Actor<D>| if actor.shape == kinds { [0.5; 2] } else { [0.0, 0.05] };
+                |actor: &Actor<D>| if actor.shape == bullet { [0.5; 2] } else { [0.0, 0.05] };
             Paths::Straight(
                 actors.iter().map(speed).map(|[low, high]| random.offset(low, high)).collect(),
                 side,

@@ -112,7 +112,6 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
                 for lane in 0..LANES {
                     self.polygons[lane] = shape(lane).polygon();
                 }
-                self.len = self.len.min(SMALL_POLYGON);
                 self.load_listed(0);
                 self.points[SMALL_POLYGON] = self.points[0];
             }
@@ -144,6 +143,7 @@ impl<'a, L: Lanes, const D: usize> Cores<'a, L, D> {
         }
     }
 
+    /// Loads one half of what polygons list: 0 for the vertices, and 1 for the normals.
     #[inline(always)]
     fn load_listed(&mut self, half: usize) {
         let lists = Rows::from_fn(

@@ -36,15 +36,18 @@ pub(super) fn answer<const D: usize, const N: usize, Q: CompositeQuery<D>>(
     let composite = answer_convex(set, query, source, caches, answers)?;
     if !composite.is_empty() {
         let pairs = || composite.pairs_of(source);
-        let mut has_any = false;
+        // This is known once `on_composite` has taken all of `others`.
+        let mut any_half_space = false;
         let mut others = pairs().filter(|&(_, pair)| {
-            has_any |= has_half_space(pair);
+            any_half_space |= has_half_space(pair);
             !has_half_space(pair)
         });
         query.on_composite(set, &mut others, answers);
         drop(others);
-        for (position, pair) in pairs().take_while(|_| has_any).filter(|it| has_half_space(it.1)) {
-            answers[position] = query.on_half_space(position, pair);
+        if any_half_space {
+            for (position, pair) in pairs().filter(|&(_, pair)| has_half_space(pair)) {
+                answers[position] = query.on_half_space(position, pair);
+            }
         }
     }
     Some(())

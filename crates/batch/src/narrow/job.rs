@@ -1,11 +1,10 @@
 //! Running the stages of a query on queues of pairs, a block at a time.
 
 use arrayvec::ArrayVec;
-use collide8_geometry::PairCache;
+use collide8_geometry::{PairCache, QueryError};
 
 use super::block::{Block, Entries, Placement};
 use super::pairs::{JOB_SIZE, Positions};
-use super::query::Answer;
 use super::route::LaneRoute;
 use crate::buffer::{array_at, array_at_mut, first_lanes};
 use crate::lanes::{Floats, Ints, LANES, LaneResult, Lanes, Mask, Picked, Rows, Vectors};
@@ -57,7 +56,7 @@ impl Queue {
         blocks: usize,
         mut block: impl FnMut(usize) -> (Ints<L>, u8),
     ) {
-        // A list in hand keeps its length in a register.
+        // A local list keeps its length in a register.
         const RUN: usize = 16;
         let mut packed = [0; RUN * LANES];
         for first in (0..blocks).step_by(RUN) {
@@ -261,7 +260,7 @@ pub fn write_results<L: Lanes, const D: usize, R: LaneResult<L>, T>(
 #[inline(always)]
 pub fn write_all_answers<L: Lanes, const D: usize, T>(
     block: &Block<'_, L, D>,
-    answers: &mut [Answer<T>],
+    answers: &mut [Result<T, QueryError>],
     answer: impl Fn(usize) -> T,
 ) {
     for lane in (0..LANES).rev() {

@@ -1,6 +1,5 @@
 //! Many rays at one shape.
 
-use crate::executor::DEFAULT;
 use collide8_geometry::{Hit, Pose, Ray};
 use collide8_scalar::{Dim, Dimension};
 
@@ -8,6 +7,7 @@ use super::colliders::Answers;
 use super::composite::rays_at_composite;
 use super::shape::Shape;
 use crate::bvh::{CastGoal, share_rays};
+use crate::executor::DEFAULT;
 use crate::lanes::InstructionSet;
 use crate::precompiled;
 

@@ -68,9 +68,8 @@ impl<'a, const D: usize, P> Table<'a, D, P> {
 
     /// Checks that these colliders, which exist, have shapes.
     pub fn check_shapes(&self, mut colliders: impl Iterator<Item = u32>) -> Result<(), BatchError> {
-        let Some((indices, collider)) = self.shape_indices.and_then(|indices| {
-            Some((indices, colliders.find(|&collider| self.get(collider).is_none())?))
-        }) else {
+        let Some(indices) = self.shape_indices else { return Ok(()) };
+        let Some(collider) = colliders.find(|&collider| self.get(collider).is_none()) else {
             return Ok(());
         };
         Err(BatchError::ShapeOutOfRange {

@@ -125,8 +125,8 @@ fn has_normal_of_b<const D: usize>([a, b]: [&Member<'_, D>; 2], manifold: &Manif
 #[inline]
 fn radius_of<const D: usize>(shape: &Shape<D>, part: Part) -> f32 {
     match part.piece() {
-        Some(piece) if shape.as_compound().is_some() => shape.solid_piece(piece).summary[D],
-        _ => shape.summary[D],
+        Some(piece) if shape.as_compound().is_some() => shape.solid_piece(piece).radius(),
+        _ => shape.radius(),
     }
 }
 

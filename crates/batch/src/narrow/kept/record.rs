@@ -76,6 +76,7 @@ pub const fn single_len<const D: usize>() -> usize {
 pub fn write_single<const D: usize>(words: &mut [u32], vectors: [[f32; D]; 3], separation: f32) {
     let words = &mut words[..single_len::<D>()];
     write_point(words, vectors, separation);
+    // The head: one point, and no flags.
     words[D] = 1;
     // The id and the impulses.
     words[3 * D + 2..].fill(0);
@@ -162,16 +163,18 @@ pub fn overwrite<const D: usize>(
     let (origin, words) = record.split_at_mut(D);
     if has_impulses {
         let old = words[head.points_start::<D>()..head.anchors_start::<D>()].chunks_exact(D + 2);
-        if old.zip(all_points(manifold).2).any(|(point, &id)| point[D + 1] != feature_word(id)) {
+        let (_, _, ids) = all_points(manifold);
+        if old.zip(ids).any(|(point, &id)| point[D + 1] != feature_word(id)) {
             return None;
         }
     }
     origin.copy_from_slice(&origin_of(manifold).0.map(f32::to_bits));
-    Some(write_manifold(words, (manifold, [Part::WHOLE; 2]), memory).1)
+    let (_, touches) = write_manifold(words, (manifold, [Part::WHOLE; 2]), memory);
+    Some(touches)
 }
 
 /// Writes the record of some manifolds, whose offsets are from `origin`, at the start of `words`. It
-/// gives `entry` its length and its points, and says whether it touches.
+/// gives `entry` its length and its points, and sets its `TOUCHING` flag if one touches.
 #[inline(always)]
 pub fn write<const D: usize>(
     words: &mut [u32],

@@ -28,7 +28,7 @@ pub struct Reuse<'a, P, const D: usize> {
     pub words: &'a mut [u32],
     /// Gives the pose of a slot.
     pub pose: P,
-    /// Those of the slots, if they count in place of the poses'. A record then has A at zero.
+    /// Each slot's position in `f64`, if those replace the poses' own. A record then has A at zero.
     pub positions: Option<&'a [Wide<D>]>,
     /// The drift up to which a manifold is kept.
     pub distance: f32,

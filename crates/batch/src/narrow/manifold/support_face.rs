@@ -218,9 +218,9 @@ impl<L: Lanes, const D: usize> SupportFaces<L, D> {
         }
         for i in 0..self.len {
             let (mut vertices, mut edges) = ([0; LANES], [0; LANES]);
-            for (lane, ring) in rings.iter().enumerate() {
-                let corner = if i < ring.0.len() { i } else { 0 };
-                (vertices[lane], edges[lane]) = (ring.0[corner], ring.1[corner]);
+            for (lane, (own_vertices, own_edges)) in rings.iter().enumerate() {
+                let corner = if i < own_vertices.len() { i } else { 0 };
+                (vertices[lane], edges[lane]) = (own_vertices[corner], own_edges[corner]);
             }
             self.corners[i] = Corners {
                 point: cores.stored_vertex(&vertices),

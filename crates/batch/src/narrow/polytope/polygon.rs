@@ -55,8 +55,8 @@ impl Polytope {
     pub fn flatter_side(&self, vertex: u32, [x, y]: [f32; 2]) -> (u32, f32) {
         let before = vertex.checked_sub(1).unwrap_or(self.vertex_count as u32 - 1);
         let facing = |side: u32| {
-            let [_, _, along_x, along_y] = self.rows[side as usize];
-            x * along_x + y * along_y
+            let [_, _, nx, ny] = self.rows[side as usize];
+            x * nx + y * ny
         };
         let side =
             core::hint::select_unpredictable(facing(before) > facing(vertex), before, vertex);

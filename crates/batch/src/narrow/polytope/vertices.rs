@@ -1,7 +1,7 @@
 //! The support function of one polytope, with eight vertices in the lanes.
 //!
-//! A small hull reads two blocks, and a medium one four. A large one reads only the cell of its support map that the
-//! direction is in, which is two or three blocks whatever its size.
+//! A small hull reads two blocks, and a medium one four. A large one reads only the cell of its
+//! support map that the direction is in, which is two or three blocks whatever its size.
 
 use alloc::vec;
 use alloc::vec::Vec;

@@ -295,13 +295,13 @@ fn turn_of_normal<L: Lanes, const D: usize>(
     spans: [[Vectors<L, D>; 2]; 2],
     counter_turns: [Vectors<L, D>; 2],
 ) -> Vectors<L, D> {
-    let (mut turn, mut earlier) = (Vectors::zero(), [Vectors::zero(); 2]);
+    let [mut turn, mut across, mut dual] = [Vectors::zero(); 3];
     for &[of_a, of_b] in &spans[..D - 1] {
         let (edge, rate) = (of_b - of_a, counter_turns[0].dot(of_a) - counter_turns[1].dot(of_b));
         // Turning at right angles to the earlier edge leaves its rate as it was.
-        let square = edge - earlier[0] * edge.dot(earlier[1]);
-        earlier = [square, square * square.inverse_square()];
-        turn = turn + earlier[1] * (rate - turn.dot(edge));
+        across = edge - across * edge.dot(dual);
+        dual = across * across.inverse_square();
+        turn = turn + dual * (rate - turn.dot(edge));
     }
     turn
 }

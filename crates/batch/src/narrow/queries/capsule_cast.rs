@@ -1,7 +1,8 @@
 //! Guessing the normal at which a moving capsule or ball meets a capsule.
 //!
-//! That is a ray against the Minkowski difference B - A, a rounded parallelogram: four balls, four cylinders and, in 3D, a
-//! face. The caller measures the gap along the guess, so a bad one costs only time.
+//! That is a ray against the Minkowski difference B - A, a rounded parallelogram: four balls, four
+//! cylinders and, in 3D, a face. The caller measures the gap along the guess, so a bad one costs only
+//! time.
 
 use crate::lanes::{Floats, Lanes, Mask, Vectors};
 use crate::narrow::block::Block;

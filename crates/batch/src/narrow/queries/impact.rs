@@ -228,6 +228,7 @@ impl Impacts {
             block.world_normal(normal).only(hit),
             separated.select(self.0.max_fraction(), progress.time),
         );
+        // An index into `STATUSES`: 1 for a hit, and 2 for an overlap.
         let status = Ints::<L>::splat(0).tally(hit).tally(overlapped).tally(overlapped);
         let answered = hit | overlapped | separated;
         write_all_answers(

@@ -5,8 +5,8 @@
 //! If they overlap, the widest such gap is minus their depth. Those normals are among the face normals
 //! of A and of B and, in 3D, the cross products of an edge of each.
 //!
-//! Both cores are measured along every axis. So even one that rounding has
-//! turned, such as the cross product of two parallel edges, gives a true lower bound on the gap.
+//! Both cores are measured along every axis. So even one that rounding has turned, such as the cross
+//! product of two parallel edges, gives a true lower bound on the gap.
 
 mod axis;
 mod curved;

@@ -67,10 +67,11 @@ fn test_edges_across<L: Lanes, const D: usize, const OF_A: usize>(
     for j in 0..D {
         let normal = edge_axis::<L, D, OF_A>(block, j);
         let [offset, reach] = measure_across::<L, D, OF_A>(block, j, normal);
-        let at_least_length = normal[(OF_A + 1) % D].abs() + normal[(OF_A + 2) % D].abs();
+        // The sum of the components is no less than the axis's length.
+        let length_bound = normal[(OF_A + 1) % D].abs() + normal[(OF_A + 2) % D].abs();
         // Parallel edges give an axis too short to measure along, which neither test heeds.
         let (gap, tolerance) =
-            (offset.abs() - reach - f32::MIN_POSITIVE, block.tolerance * at_least_length);
+            (offset.abs() - reach - f32::MIN_POSITIVE, block.tolerance * length_bound);
         (*overlap, *apart) = (*overlap & gap.lt(-tolerance), *apart | gap.gt(tolerance));
     }
 }
