@@ -5,9 +5,8 @@ use core::num::NonZeroU32;
 use collide8_geometry::internal::codec::{Fault, Sink, Source, ensure};
 
 use super::far::{read_pose, write_pose};
-use super::read::takes;
+use super::markers::{BODIES, takes};
 use super::rules::{check_ignored, live_slot};
-use super::write::BODIES;
 use crate::world::far_pose::FarPose;
 use crate::world::state::{Attachment, RigidBody, Slots, is_for_a_body};
 

@@ -6,8 +6,7 @@ use collide8_geometry::MAX_LENGTH;
 use collide8_geometry::internal::codec::{Fault, Sink, Source, ensure};
 use collide8_geometry::internal::math::{Rotation, Vector, Wide};
 
-use super::read::takes;
-use super::write::{HISTORY, ORIGIN};
+use super::markers::{HISTORY, ORIGIN, takes};
 use crate::world::far_pose::{FarPose, is_within};
 use crate::world::state::{Slots, Tag};
 

@@ -7,6 +7,7 @@ mod bodies;
 mod checksum;
 mod error;
 mod far;
+mod markers;
 mod meshes;
 mod read;
 mod rules;

@@ -10,11 +10,11 @@ use collide8_geometry::internal::math::is_length;
 use collide8_geometry::internal::shapes::OwnedShape;
 use collide8_geometry::{Aabb, Ball, Filter};
 
-use super::meshes::read_copy;
-use super::write::{
+use super::markers::{
     CHANGED, FAR, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, ONLY_MOVED, REUSE_DISTANCE, SWEPT_HITS,
-    WELDED,
+    WELDED, takes,
 };
+use super::meshes::read_copy;
 use super::{bodies, far, rules};
 use crate::world::digest::key_of;
 use crate::world::event::{Event, EventKind, SweptContact, SweptHit};
@@ -80,11 +80,6 @@ pub fn state<const D: usize>(
     ensure(source.0.is_empty(), "more follows the events")?;
     slots.chunks.renew_all();
     Ok(State { slots, pages, events, swept_hits, margin, reuse_distance, pair_limit })
-}
-
-/// Reads the next word if it is this one.
-pub fn takes(source: &mut Source<'_>, word: u32) -> bool {
-    source.0.strip_prefix(&word.to_le_bytes()).map(|rest| source.0 = rest).is_some()
 }
 
 /// Gives the slot's flags. `shape_ids` are those of the shapes so far.

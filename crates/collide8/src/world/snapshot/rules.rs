@@ -4,8 +4,7 @@ use alloc::vec::Vec;
 
 use collide8_geometry::internal::codec::{Fault, Sink, Source, ensure};
 
-use super::read::takes;
-use super::write::{PASSAGES, RULES};
+use super::markers::{PASSAGES, RULES, takes};
 use crate::world::state::{Passage, Rule, Slots, Tag, is_unit, lists};
 
 /// Whether a collider has a rule to save. Its body is saved with the bodies.

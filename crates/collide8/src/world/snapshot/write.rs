@@ -2,37 +2,14 @@
 
 use collide8_geometry::internal::codec::{Sink, part_words};
 
+use super::markers::{
+    CHANGED, FAR, HAS_HIT, IS_END, IS_RADIUS, IS_SENSOR, ONLY_MOVED, REUSE_DISTANCE, SWEPT_HITS,
+    WELDED,
+};
 use super::{bodies, far, rules};
 use crate::world::event::{Event, EventKind, SweptContact};
 use crate::world::handle::Identity;
 use crate::world::state::{Entry, Page, ShapeId, Slots, State, Tag};
-
-/// Beside a slot's tag, that it has changed since the last update.
-pub const CHANGED: u32 = 1 << 8;
-/// Beside a live slot's tag, that its shape is a ball about its position.
-pub const IS_RADIUS: u32 = 1 << 9;
-
-/// Beside the tag of a slot that is in use, that it is welded. It came with version 2.
-pub const WELDED: u32 = 1 << 10;
-/// Beside [`CHANGED`], that only its pose has. It came with version 2.
-pub const ONLY_MOVED: u32 = 1 << 11;
-/// Beside a live slot's tag, that it has a position in `f64`. It came with version 2.
-pub const FAR: u32 = 1 << 12;
-
-/// The first word of each section that may follow the events, which came with version 2. A section
-/// is left out if it would be empty.
-pub const SWEPT_HITS: u32 = 1;
-pub const REUSE_DISTANCE: u32 = 2;
-pub const RULES: u32 = 3;
-pub const BODIES: u32 = 4;
-pub const PASSAGES: u32 = 5;
-pub const ORIGIN: u32 = 6;
-pub const HISTORY: u32 = 7;
-
-/// The bits of an event.
-pub const IS_END: u32 = 1;
-pub const IS_SENSOR: u32 = 1 << 1;
-pub const HAS_HIT: u32 = 1 << 2;
 
 /// `shape` writes each shape that is not a radius.
 pub fn state<S: Sink, const D: usize>(
@@ -72,7 +49,7 @@ pub fn page(sink: &mut impl Sink, page: &Page) {
     }
 }
 
-/// The events, and the sections that follow them.
+/// The events, the swept hits and the reuse distance.
 pub fn ending<const D: usize>(sink: &mut impl Sink, state: &State<D>) {
     sink.list(state.events.iter(), event);
     if !state.swept_hits.is_empty() {

@@ -5,7 +5,7 @@ use collide8_batch::InstructionSet;
 use super::options::PairFilter;
 use super::survey::Motions;
 use crate::world::index::{Bounds, Trees};
-use crate::world::state::{Slots, Stamp};
+use crate::world::state::{Entry, Slots, Stamp};
 
 pub struct Setting<'a, const D: usize> {
     pub set: InstructionSet,
@@ -24,4 +24,12 @@ pub struct Setting<'a, const D: usize> {
     pub changed_welds: &'a [u32],
     /// That of all that this update changes.
     pub stamp: Stamp,
+}
+
+impl<const D: usize> Setting<'_, D> {
+    /// Whether either collider of a pair has changed since the last update.
+    #[inline]
+    pub fn has_changed(&self, entry: &Entry) -> bool {
+        self.slots.changes.has(entry.a) | self.slots.changes.has(entry.b)
+    }
 }

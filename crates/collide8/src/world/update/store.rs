@@ -132,11 +132,6 @@ impl<const D: usize> Storer<D> {
 }
 
 impl<const D: usize> Setting<'_, D> {
-    #[inline]
-    pub fn has_changed(&self, entry: &Entry) -> bool {
-        self.slots.changes.has(entry.a) | self.slots.changes.has(entry.b)
-    }
-
     /// Whether a pair stays in its page even if it is no contact.
     #[inline(always)]
     fn keeps(&self, old: &Entry) -> bool {
