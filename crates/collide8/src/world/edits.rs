@@ -73,19 +73,16 @@ where
         Ok(())
     }
 
-    /// Has the next update test the colliders again that changes to a level may concern.
+    /// Has the next update test again the colliders that are near the edits of a level, or buried in it.
     fn renew_near(&mut self, level: u32, footprints: &[Footprint<D>]) {
         let (slots, mut near) = (&self.state.slots, Vec::new());
         let (pose, tag) = (slots.bodies[level as usize].pose, slots.tags[level as usize]);
-        // A pair that reuses its manifolds may have drifted from where they were found.
-        let reach = padded(self.state.margin + 2.0 * self.state.reuse_distance);
+        let size = padded(slots.shapes.reach(slots.bodies[level as usize].shape_id));
+        let (reach, rounding) = (self.state.contact_reach(), size * 8.0 * f32::EPSILON);
         for run in footprints.chunks(CHANGES_IN_A_SEARCH) {
             let region = run.iter().fold(Aabb::EMPTY, |all, it| all.union(&it.region));
             let block = Cuboid::new(region.half_extents().map(padded));
             let bounds = ShapeRef::from(&block).bounds(&pose.compose(&Pose::at(region.center())));
-            let rounding = padded(slots.shapes.reach(slots.bodies[level as usize].shape_id))
-                * 8.0
-                * f32::EPSILON;
             self.for_each_near(&slots.loosened(&bounds.grown(reach + rounding)), &mut |slot| {
                 near.push(slot)
             });

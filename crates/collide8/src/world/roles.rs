@@ -5,7 +5,6 @@
 use alloc::vec::Vec;
 
 use collide8_batch::precompiled;
-use collide8_geometry::internal::shapes::padded;
 
 use super::api::World;
 use super::error::WorldError;
@@ -71,7 +70,8 @@ impl<const D: usize> World<D> {
         self.state.slots.tags[slot as usize].set(Tag::SENSOR, is_sensor);
         self.state.slots.edit(slot);
         for old in self.entries_of(slot) {
-            let other = self.state.slots.tags[(old.a ^ old.b ^ slot) as usize];
+            let other = if old.a == slot { old.b } else { old.a };
+            let other = self.state.slots.tags[other as usize];
             if other.has(Tag::LIVE) && !other.has(Tag::SENSOR) {
                 let flags = old.flags & !Entry::SENSOR | (Entry::SENSOR * u8::from(is_sensor));
                 self.state.pages.replace(&old, Entry { flags, ..Entry::blank(old.a, old.b) });
@@ -79,12 +79,12 @@ impl<const D: usize> World<D> {
         }
     }
 
-    /// Takes a collider out of the level, if it is welded. The sides that it hid come to light.
+    /// Takes a collider out of the level, if it is welded. That exposes the sides of its neighbours that it hid.
     fn unweld(&mut self, slot: u32) {
         let Some(old_bounds) = self.state.slots.welds.old_bounds(slot) else { return };
         let mut near = Vec::new();
         if old_bounds.is_valid() {
-            let reach = padded(self.state.margin + 2.0 * self.state.reuse_distance);
+            let reach = self.state.contact_reach();
             self.for_each_near(&self.state.slots.loosened(&old_bounds.grown(reach)), &mut |it| {
                 near.push(it)
             });

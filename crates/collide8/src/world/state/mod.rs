@@ -19,6 +19,8 @@ mod welds;
 
 use alloc::vec::Vec;
 
+use collide8_geometry::internal::shapes::padded;
+
 pub use collide8_batch::internal::kept::{Entry, record};
 pub use far::shifted;
 pub use frame::{Frame, rounded_outward};
@@ -48,6 +50,12 @@ pub struct State<const D: usize> {
 impl<const D: usize> State<D> {
     /// The highest pair limit.
     pub const MOST_PAIRS: u32 = 1 << 31;
+
+    /// How far from a change a contact may depend on it. A pair that reuses its manifolds may have
+    /// drifted from where they were found.
+    pub fn contact_reach(&self) -> f32 {
+        padded(self.margin + 2.0 * self.reuse_distance)
+    }
 
     /// Becomes `source`, and lists the slots that it had to copy.
     pub fn roll_back(&mut self, source: &Self, differences: &mut Differences) {

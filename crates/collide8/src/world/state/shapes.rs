@@ -174,7 +174,13 @@ impl<const D: usize> Shapes<D> {
         &self.shapes[shape_id.number()]
     }
 
-    /// Whether the shape of any id has a tree of pieces.
+    /// Whether the shape of any id is one bounded convex set.
+    #[inline]
+    pub fn is_convex(&self, shape_id: ShapeId) -> bool {
+        shape_id.radius().is_some() || ShapeView::of(self.shared(shape_id)).is_convex()
+    }
+
+    /// Whether the shape of any id has pieces, or is a half-space.
     #[inline(always)]
     pub fn is_composite(&self, shape_id: ShapeId) -> bool {
         // A radius is no number, and is not looked up.
@@ -182,7 +188,7 @@ impl<const D: usize> Shapes<D> {
         self.shapes.get(number).is_some_and(is_composite) & shape_id.radius().is_none()
     }
 
-    /// Those shapes, by their numbers.
+    /// The shapes that are not radii, by their numbers.
     #[inline]
     pub fn all_shared(&self) -> &[Shape<D>] {
         &self.shapes

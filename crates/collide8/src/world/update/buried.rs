@@ -6,7 +6,6 @@
 use alloc::vec::Vec;
 
 use collide8_geometry::internal::math::Real;
-use collide8_geometry::internal::shapes::ShapeView;
 
 use crate::world::state::record::Record;
 use crate::world::state::{Pages, Slots, State};
@@ -15,7 +14,7 @@ use crate::world::state::{Pages, Slots, State};
 /// well beyond the body.
 const DEEP: f32 = 0.125;
 
-/// Adds to `found` the colliders that are buried in one.
+/// Adds to `found` the colliders that are buried in the one at the slot `level`.
 pub fn buried_in<const D: usize>(state: &mut State<D>, level: u32, found: &mut Vec<u32>) {
     for_each_buried(&mut state.slots, &mut state.pages, |_, body, other| {
         found.extend((other == level).then_some(body));
@@ -50,9 +49,7 @@ pub fn for_each_buried<const D: usize>(
     }
 }
 
-/// Whether a collider is welded or has many pieces.
+/// Whether a collider is welded, has pieces or is a half-space.
 fn is_level<const D: usize>(slots: &Slots<D>, slot: u32) -> bool {
-    let shape_id = slots.bodies[slot as usize].shape_id;
-    slots.welds.has(slot)
-        || shape_id.radius().is_none() && !ShapeView::of(slots.shapes.shared(shape_id)).is_convex()
+    slots.welds.has(slot) || !slots.shapes.is_convex(slots.bodies[slot as usize].shape_id)
 }

@@ -234,7 +234,7 @@ fn seekers<'s, const D: usize>(
     let filter_groups = setting.filter_groups;
     let is_seeking = move |set: Set| {
         !(set.is_resting() || is_fixed && set.is_fixed())
-            && filter_groups.meets_any(set.0 / 4, is_fixed)
+            && filter_groups.meets_any(set.filter_group(), is_fixed)
     };
     let sets = survey.sets.iter().enumerate();
     sets.filter(move |(set, members)| !members.is_empty() && is_seeking(Set(*set)))

@@ -9,7 +9,6 @@ use arrayvec::ArrayVec;
 use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead};
 use collide8_geometry::Manifold;
 use collide8_geometry::internal::math::Real;
-use collide8_geometry::internal::shapes::ShapeView;
 use collide8_scalar::Manifolds;
 
 use super::landing::{Before, Landing};
@@ -118,9 +117,7 @@ fn before<const D: usize>(
     old: &Entry,
     passage: Option<Passage>,
 ) -> Before {
-    let is_convex = |slot: u32| {
-        ShapeView::of(&*slots.shapes.get(slots.bodies[slot as usize].shape_id)).is_convex()
-    };
+    let is_convex = |slot: u32| slots.shapes.is_convex(slots.bodies[slot as usize].shape_id);
     if old.len > 0 && is_convex(old.a) && is_convex(old.b) {
         // Two convex shapes have one contact, so this is the one that held.
         Before::Held(f64::INFINITY)

@@ -18,6 +18,11 @@ impl Set {
         Self(4 * filter_groups.of(tag.layer) + role)
     }
 
+    #[inline]
+    pub fn filter_group(self) -> usize {
+        self.0 / 4
+    }
+
     pub fn is_fixed(self) -> bool {
         self.0 & Self::FIXED != 0
     }
@@ -27,14 +32,14 @@ impl Set {
     }
 
     pub fn is_mixed(self, filter_groups: &FilterGroups) -> bool {
-        filter_groups.is_mixed(self.0 / 4)
+        filter_groups.is_mixed(self.filter_group())
     }
 
     /// Whether an update looks for pairs between the two.
     #[inline]
     pub fn meets(self, other: Self, filter_groups: &FilterGroups) -> bool {
         self.0 & other.0 & (Self::FIXED | Self::RESTING) == 0
-            && filter_groups.may_meet(self.0 / 4, other.0 / 4)
+            && filter_groups.may_meet(self.filter_group(), other.filter_group())
     }
 }
 

@@ -35,9 +35,7 @@ pub fn swept_hit<const D: usize>(
     let (slots, starts_apart) = (setting.slots, touch.fraction > 0.0);
     let (pair, is_welded) = ([entry.a, entry.b].map(|it| it as usize), is_with_level(slots, entry));
     let ids = pair.map(|slot| slots.bodies[slot].shape_id);
-    let has_seams = ids
-        .iter()
-        .any(|&id| id.radius().is_none() && !ShapeView::of(slots.shapes.shared(id)).is_convex());
+    let has_seams = ids.iter().any(|&id| !slots.shapes.is_convex(id));
     if entry.has(Entry::SENSOR) || starts_apart && !is_welded && !has_seams {
         return starts_apart.then_some(touch);
     }
