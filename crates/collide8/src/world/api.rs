@@ -76,6 +76,7 @@ impl<const D: usize> World<D> {
         })(Self::DEFAULT_PAIR_LIMIT as u32)
     }
 
+    /// A world with this state, and a new index.
     pub(super) fn of(state: State<D>) -> Self {
         let (instruction_set, mut scratch) = (InstructionSet::best(), Scratch::default());
         let executor = SharedExecutor::default();

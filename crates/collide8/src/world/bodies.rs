@@ -7,7 +7,7 @@ use super::api::World;
 use super::error::WorldError;
 use super::far_pose::FarPose;
 use super::handle::{BodyHandle, Handle};
-use super::state::{Attachment, Slots, State, is_for_a_body};
+use super::state::{Attachment, Slots, State, is_valid_for_body};
 
 /// One for each of some bodies.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<const D: usize> World<D> {
     /// ```
     pub fn insert_body(&mut self, pose: Pose<D>) -> Result<BodyHandle, WorldError> {
         precompiled!(|slots: &mut Slots<D>, pose: Pose<D>| -> Result<BodyHandle, WorldError> {
-            let pose = Some(FarPose::new(slots.origin().0, pose)).filter(is_for_a_body);
+            let pose = Some(FarPose::new(slots.origin().0, pose)).filter(is_valid_for_body);
             slots.rules.bodies.insert(pose.ok_or(WorldError::InvalidNewPose)?, Slots::<D>::MAX)
         })(&mut self.state.slots, pose)
     }
@@ -76,7 +76,7 @@ impl<const D: usize> World<D> {
                       pose: Pose<D>|
          -> Result<(), WorldError> {
             let (slot, frame) = (slots.find(collider)? as u32, slots.rules.bodies.find(body)?);
-            if !is_for_a_body(&FarPose::new([0.0; D], pose)) {
+            if !is_valid_for_body(&FarPose::new([0.0; D], pose)) {
                 return Err(WorldError::InvalidPose(collider));
             }
             slots.rules.detach(slot);
@@ -216,7 +216,7 @@ fn move_all<const D: usize>(
     });
     for (body, pose) in moves.clone() {
         state.slots.rules.bodies.find(body)?;
-        is_for_a_body(&pose).then_some(()).ok_or(WorldError::InvalidBodyPose(body))?;
+        is_valid_for_body(&pose).then_some(()).ok_or(WorldError::InvalidBodyPose(body))?;
     }
     if matches!(poses, Poses::Far(_)) {
         state.go_far();

@@ -7,7 +7,7 @@ use collide8_batch::precompiled;
 use super::api::World;
 use super::error::WorldError;
 use super::handle::{BodyHandle, Handle};
-use super::state::{Slots, Tag, lists};
+use super::state::{Slots, Tag, sorted_contains};
 
 impl<const D: usize> World<D> {
     /// Has two colliders ignore each other, or no longer. It lasts until either is removed.
@@ -32,7 +32,13 @@ impl<const D: usize> World<D> {
     /// Whether two colliders have been [told](Self::set_ignored) to ignore each other.
     pub fn is_ignored(&self, one: Handle, other: Handle) -> Result<bool, WorldError> {
         let [one, other] = self.state.slots.find_pair([one, other])?;
-        Ok(self.state.slots.rules.of_slots.get(one).is_some_and(|rule| lists(&rule.ignored, other)))
+        Ok(self
+            .state
+            .slots
+            .rules
+            .of_slots
+            .get(one)
+            .is_some_and(|rule| sorted_contains(&rule.ignored, other)))
     }
 
     /// Has all the colliders of one body ignore those of another, as at a joint, or no longer. That includes
@@ -68,7 +74,7 @@ impl<const D: usize> World<D> {
         let bodies = &self.state.slots.rules.bodies;
         bodies.find(one).and(bodies.find(other))?;
         (one != other).then_some(()).ok_or(WorldError::SameBody(one))?;
-        Ok(lists(&bodies.row(one.index()).ignored, other.index()))
+        Ok(sorted_contains(&bodies.row(one.index()).ignored, other.index()))
     }
 }
 

@@ -83,7 +83,7 @@ impl<const D: usize> Trees<D> {
         }
     }
 
-    /// Builds each tree again that has slots left to take in, or is the worse for its changes.
+    /// Builds each tree again that has slots left to take in, or is worn or sparse.
     pub fn insert_pending(
         &mut self,
         (set, executor, slots): (InstructionSet, &dyn Executor, &Slots<D>),

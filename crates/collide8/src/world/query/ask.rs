@@ -69,14 +69,14 @@ fn test_in_order<const D: usize, Q: Question<D>>(
     }
 }
 
-/// Tests the convex candidates of many queries. In order, that of each one's least bound comes first.
+/// Tests the convex candidates of many queries. At an ordered pace, each query's least bound comes first.
 fn test_in_bulk<const D: usize, Q: Question<D>>(
     question: &Q,
     run: &mut Run<'_, D, Q::State>,
     mut candidates: &mut [Candidate],
 ) {
     let test = |run: &mut Run<'_, D, Q::State>, all: &mut [Candidate]| {
-        // Even runs leave no few pairs to a block of their own.
+        // Runs of equal length leave no short one at the end, which would waste lanes.
         let size = all.len().div_ceil(all.len().div_ceil(MAX_SHORT).max(1)).max(1);
         all.chunks_mut(size).for_each(|some| question.test::<MAX_SHORT>(run, some));
     };

@@ -131,7 +131,8 @@ where
                       max_fraction: f32,
                       hits: &mut Vec<WorldHit<D>>|
          -> Result<Visits, WorldError> {
-            let ask = |state: &mut _| query.ask(&BoxCast(*moving, max_fraction), 0, state);
+            let question = &BoxCast { path: *moving, max_fraction };
+            let ask = |state: &mut _| query.ask(question, 0, state);
             Ok(with_list(hits, |state: &mut Hits<D>| &mut state.all, ask)?.1)
         })(self, moving, max_fraction, hits)
     }
@@ -365,8 +366,11 @@ impl<const D: usize> Question<D> for Casts<'_, D> {
     }
 }
 
-/// A moving box, with its maximum fraction.
-struct BoxCast<const D: usize>(Moving<Aabb<D>, D>, f32);
+/// A moving box, cast at the bounds of colliders.
+struct BoxCast<const D: usize> {
+    path: Moving<Aabb<D>, D>,
+    max_fraction: f32,
+}
 
 impl<const D: usize> Question<D> for BoxCast<D> {
     type State = Hits<D>;
@@ -378,8 +382,9 @@ impl<const D: usize> Question<D> for BoxCast<D> {
         _: usize,
         hits: &mut Hits<D>,
     ) -> Result<Target<D>, WorldError> {
-        require(self.1 >= 0.0, QueryError::InvalidMaxFraction).map_err(WorldError::InvalidQuery)?;
-        Ok(hits.start(checked_path(self.0)?, self.1))
+        require(self.max_fraction >= 0.0, QueryError::InvalidMaxFraction)
+            .map_err(WorldError::InvalidQuery)?;
+        Ok(hits.start(checked_path(self.path)?, self.max_fraction))
     }
 
     fn pace(&self) -> Pace {
@@ -394,7 +399,8 @@ impl<const D: usize> Question<D> for BoxCast<D> {
         let query = run.query;
         for candidate in &*candidates {
             let (slot, (seeker, hits)) = (candidate.number, run.own(candidate));
-            let hit = aabb::cast(&Moving::still(query.bounds_of(slot)), &self.0, self.1);
+            let hit =
+                aabb::cast(&Moving::still(query.bounds_of(slot)), &self.path, self.max_fraction);
             let touch = hit.map(|hit| Touch::on_bounds(hit, query.pose_at(slot).position()));
             hits.take((query, Wanted::All), (candidate, seeker), &Ok(touch));
         }
@@ -406,6 +412,10 @@ impl<const D: usize> Question<D> for BoxCast<D> {
         ended: Ended,
         hits: &mut Hits<D>,
     ) -> Result<Self::Output, WorldError> {
-        hits.finish((query, ended), || Subject::BoxCast(self.0, self.1), |touch, _| touch)
+        hits.finish(
+            (query, ended),
+            || Subject::BoxCast(self.path, self.max_fraction),
+            |touch, _| touch,
+        )
     }
 }

@@ -83,7 +83,7 @@ where
         })(self, &shape.into(), pose)
     }
 
-    /// Replaces `found` with each triangle, segment and child that a shape overlaps, and each convex
+    /// Replaces `found` with each triangle, segment, child and cell that a shape overlaps, and each convex
     /// collider, in the order of their colliders and then of their numbers.
     pub fn overlap_parts(
         &self,

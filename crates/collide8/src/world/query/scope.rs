@@ -9,7 +9,6 @@ use super::hit::{Visits, WorldHit};
 use super::record::{QueryRecord, Recorder};
 use super::subject::Subject;
 use crate::world::api::World;
-
 use crate::world::handle::{BodyHandle, Handle, Identity};
 use crate::world::state::Tag;
 
@@ -47,23 +46,30 @@ pub struct Query<'w, const D: usize> {
     pub(super) origin: Option<Wide<D>>,
     sees_sensors: bool,
     predicate: Option<&'w (dyn Fn(Identity) -> bool + Sync)>,
-    tag: Option<(&'static str, u64, &'w Recorder<'w, D>)>,
+    recording: Option<Recording<'w, D>>,
+}
+
+/// What [`Query::recorded`] was given.
+#[derive(Clone, Copy)]
+struct Recording<'w, const D: usize> {
+    name: &'static str,
+    id: u64,
+    recorder: &'w Recorder<'w, D>,
 }
 
 impl<const D: usize> World<D> {
     /// Starts a query that sees every enabled collider, whatever its filter.
     pub fn query(&self) -> Query<'_, D> {
-        let (filter, excluded, excluded_body, only, origin, predicate, tag) = Default::default();
         Query {
             world: self,
-            filter,
-            excluded,
-            excluded_body,
-            only,
-            origin,
+            filter: None,
+            excluded: None,
+            excluded_body: None,
+            only: None,
+            origin: None,
             sees_sensors: true,
-            predicate,
-            tag,
+            predicate: None,
+            recording: None,
         }
     }
 }
@@ -115,12 +121,12 @@ impl<'w, const D: usize> Query<'w, D> {
         id: u64,
         recorder: &'w (dyn Fn(QueryRecord<D>) + Sync),
     ) -> Self {
-        Self { tag: Some((name, id, recorder)), ..self }
+        Self { recording: Some(Recording { name, id, recorder }), ..self }
     }
 
     #[inline]
     pub(super) fn is_recorded(&self) -> bool {
-        self.tag.is_some()
+        self.recording.is_some()
     }
 
     /// Hands the recorder, if there is one, the query at a position of its batch.
@@ -132,7 +138,7 @@ impl<'w, const D: usize> Query<'w, D> {
         colliders: impl Iterator<Item = Identity>,
         visits: Visits,
     ) {
-        if let Some((name, id, recorder)) = self.tag {
+        if let Some(Recording { name, id, recorder }) = self.recording {
             let (id, subject) = (id.wrapping_add(position as u64), subject());
             let (hits, overlaps) = (hits.into(), colliders.collect());
             recorder(QueryRecord { name, id, subject, hits, overlaps, visits });

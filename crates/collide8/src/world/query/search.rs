@@ -74,7 +74,7 @@ pub struct Search<'q, const D: usize> {
 }
 
 impl<'q, const D: usize> Search<'q, D> {
-    /// It fails if the query is for one collider or leaves out a body, which has been removed.
+    /// It fails if the query's only collider or its excluded body has been removed.
     #[inline]
     pub fn of(query: &'q Query<'q, D>) -> Result<Self, WorldError> {
         let (world, mut trees) = (query.world, ArrayVec::new());

@@ -8,7 +8,7 @@ use super::far::{read_pose, write_pose};
 use super::markers::{BODIES, takes};
 use super::rules::{check_ignored, live_slot};
 use crate::world::far_pose::FarPose;
-use crate::world::state::{Attachment, RigidBody, Slots, is_for_a_body};
+use crate::world::state::{Attachment, RigidBody, Slots, is_valid_for_body};
 
 pub fn write<const D: usize>(sink: &mut impl Sink, slots: &Slots<D>) {
     let rows = slots.rules.bodies.table.rows();
@@ -70,10 +70,10 @@ fn read_body<const D: usize>(
         return Ok(RigidBody { generation, ..RigidBody::default() });
     }
     let pose = read_pose(source)?;
-    ensure(is_for_a_body(&pose), "the pose of a body is not valid")?;
+    ensure(is_valid_for_body(&pose), "the pose of a body is not valid")?;
     let attachments = source.list(|source| {
         let (slot, pose) = (live_slot(source, slots)?, source.pose()?);
-        ensure(is_for_a_body(&FarPose::new([0.0; D], pose)), "a local pose is not valid")?;
+        ensure(is_valid_for_body(&FarPose::new([0.0; D], pose)), "a local pose is not valid")?;
         let other = slots.rules.of_slots.edit(slot).body.replace(row);
         ensure(other.is_none(), "a collider is attached twice").map(|()| Attachment { slot, pose })
     })?;

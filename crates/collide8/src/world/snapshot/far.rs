@@ -42,7 +42,7 @@ pub fn write<const D: usize>(sink: &mut impl Sink, slots: &Slots<D>) {
     }
     if let Some(history) = &slots.history {
         sink.word(HISTORY);
-        for slot in with_a_past(slots) {
+        for slot in changed_live_slots(slots) {
             sink.word(history.jumps.has(slot as u32).into());
             write_pose(sink, &history.pose(slot));
         }
@@ -70,7 +70,7 @@ pub fn read<const D: usize>(
     if takes(source, HISTORY) {
         slots.keep_history();
         let mut history = slots.history.take().unwrap_or_default();
-        for slot in with_a_past(slots) {
+        for slot in changed_live_slots(slots) {
             source.flag()?.then(|| history.jumps.add(slot as u32));
             history.set_pose(slot, read_pose(source)?);
         }
@@ -99,8 +99,8 @@ pub fn read_pose<const D: usize>(source: &mut Source<'_>) -> Result<FarPose<D>, 
     ensure(rotation.is_valid(), "a pose is not valid").map(|()| FarPose { position, rotation })
 }
 
-/// The slots whose past may differ from their present.
-fn with_a_past<const D: usize>(slots: &Slots<D>) -> impl Iterator<Item = usize> {
+/// The slots whose pose may differ from that at the last update.
+fn changed_live_slots<const D: usize>(slots: &Slots<D>) -> impl Iterator<Item = usize> {
     let changed = slots.changes.iter().map(|slot| slot as usize);
     changed.filter(|&slot| slots.tags[slot].has(Tag::LIVE))
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use collide8_geometry::internal::codec::{Fault, Sink, Source, ensure};
 
 use super::markers::{PASSAGES, RULES, takes};
-use crate::world::state::{Passage, Rule, Slots, Tag, is_unit, lists};
+use crate::world::state::{Passage, Rule, Slots, Tag, is_unit, sorted_contains};
 
 /// Whether a collider has a rule to save. Its body is saved with the bodies.
 pub fn is_saved<const D: usize>(rule: &Rule<D>) -> bool {
@@ -58,7 +58,7 @@ pub fn read_passages<const D: usize>(
     if takes(source, PASSAGES) {
         slots.rules.passages = source.list(|source| {
             let pair = [live_slot(source, slots)?, live_slot(source, slots)?];
-            let is_possible = pair[0] < pair[1] && slots.rules.are_one_way(pair[0], pair[1]);
+            let is_possible = pair[0] < pair[1] && slots.rules.either_is_one_way(pair[0], pair[1]);
             ensure(is_possible, "a passage is through no one-way collider")?;
             Ok(Passage { pair, is_drop: source.flag()? })
         })?;
@@ -71,7 +71,8 @@ pub fn read_passages<const D: usize>(
 pub fn check_ignored<T>(rows: &[T], list_of: impl Fn(&T) -> &Vec<u32>) -> Result<(), Fault> {
     let is_sound = |(own, row): (u32, &T)| {
         let is_mutual = |&other: &u32| {
-            other != own && rows.get(other as usize).is_some_and(|it| lists(list_of(it), own))
+            other != own
+                && rows.get(other as usize).is_some_and(|it| sorted_contains(list_of(it), own))
         };
         list_of(row).is_sorted_by(|one, next| one < next) && list_of(row).iter().all(is_mutual)
     };

@@ -52,7 +52,7 @@ impl<const D: usize> History<D> {
 }
 
 impl<const D: usize> Slots<D> {
-    /// Keeps the past of each collider from now on. It begins where they are.
+    /// Keeps the last pose of each collider from now on. At first that is its current one.
     pub fn keep_history(&mut self) {
         if self.history.is_none() {
             let positions = self.far.as_ref().map_or(Vec::new(), |far| far.positions.clone());
@@ -64,7 +64,7 @@ impl<const D: usize> Slots<D> {
         }
     }
 
-    /// Begins the past of a new collider.
+    /// Gives a new collider its current pose as its last.
     pub fn start_history(&mut self, slot: usize) {
         let (present, len) = (self.far_pose(slot), self.len());
         let Some(history) = &mut self.history else { return };
@@ -75,7 +75,7 @@ impl<const D: usize> Slots<D> {
         history.set_pose(slot, present);
     }
 
-    /// Notes that a collider has come to its pose along no way.
+    /// Notes that a collider has been teleported to its pose.
     pub fn note_jump(&mut self, slot: usize) {
         self.tags[slot].set(Tag::UNDER_WAY, false);
         if let Some(history) = self.history.as_mut().filter(|_| self.changes.has(slot as u32)) {
@@ -95,7 +95,7 @@ impl<const D: usize> Slots<D> {
         Some(narrowed(*self.history.as_ref()?.positions.get(slot as usize)? - origin))
     }
 
-    /// Makes the present of the changed colliders their past.
+    /// Makes the current pose of each changed collider its last.
     pub(super) fn settle_history(&mut self) {
         let Some(history) = &mut self.history else { return };
         copy_changed(&mut history.bodies, &self.bodies, &self.changes);

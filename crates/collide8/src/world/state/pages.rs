@@ -16,7 +16,8 @@ pub const PAGE_BITS: u32 = 8;
 pub const PAGE_SIZE: usize = 1 << PAGE_BITS;
 
 /// The room for entries and words that a page is made with.
-const FIRST_ROOM: [usize; 2] = [16, 256];
+const FIRST_ENTRIES: usize = 16;
+const FIRST_WORDS: usize = 256;
 
 #[derive(Clone, Default)]
 pub struct Page {
@@ -36,7 +37,7 @@ pub struct Summary {
     pub has_passes: bool,
     /// Whether a solver has ever stored impulses here.
     pub has_impulses: bool,
-    /// Whether it was searched for bodies that are buried in the level, in vain, since it last changed.
+    /// Whether a search since it last changed has found no body that is buried in a level.
     pub has_none_buried: bool,
 }
 
@@ -68,14 +69,14 @@ impl Page {
     /// Gives back the memory that it does not need.
     pub fn shrink(&mut self) {
         let len: usize = self.entries.iter().map(|entry| usize::from(entry.len)).sum();
-        let mut words = Vec::with_capacity(len + len / 2 + FIRST_ROOM[1]);
+        let mut words = Vec::with_capacity(len + len / 2 + FIRST_WORDS);
         for entry in self.entries.iter_mut().filter(|entry| entry.len > 0) {
             let at = words.len() as u32;
             words.extend_from_slice(&self.words[entry.words()]);
             entry.at = at;
         }
         self.words = words;
-        self.entries.shrink_to(self.entries.len() * 3 / 2 + FIRST_ROOM[0]);
+        self.entries.shrink_to(self.entries.len() * 3 / 2 + FIRST_ENTRIES);
     }
 }
 
@@ -92,8 +93,8 @@ impl<const D: usize> Pages<D> {
     /// Adds the pages for so many slots, each with room for its first contacts.
     pub fn reserve_slots(&mut self, slots: usize) {
         self.pages.resize_with(slots.div_ceil(PAGE_SIZE), || Page {
-            entries: Vec::with_capacity(FIRST_ROOM[0]),
-            words: Vec::with_capacity(FIRST_ROOM[1]),
+            entries: Vec::with_capacity(FIRST_ENTRIES),
+            words: Vec::with_capacity(FIRST_WORDS),
             summary: Summary::default(),
             version: Version::new(Stamp::fresh()),
         });

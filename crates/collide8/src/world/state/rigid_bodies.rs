@@ -111,6 +111,6 @@ impl<const D: usize> RigidBodies<D> {
 
 /// Whether a pose will do for a body, or for a collider on one. Two such compose to a valid pose.
 #[inline]
-pub fn is_for_a_body<const D: usize>(pose: &FarPose<D>) -> bool {
+pub fn is_valid_for_body<const D: usize>(pose: &FarPose<D>) -> bool {
     is_within(pose.position, 0.25 * MAX_LENGTH) && pose.rotation.is_valid()
 }

@@ -65,8 +65,8 @@ impl<const D: usize> Rules<D> {
             return false;
         };
         let by_bodies =
-            |(own, theirs)| own == theirs || lists(&self.bodies.row(own).ignored, theirs);
-        own.body.zip(theirs.body).is_some_and(by_bodies) || lists(&own.ignored, other)
+            |(own, theirs)| own == theirs || sorted_contains(&self.bodies.row(own).ignored, theirs);
+        own.body.zip(theirs.body).is_some_and(by_bodies) || sorted_contains(&own.ignored, other)
     }
 
     /// Takes a collider off its body, and says whether it had one.
@@ -80,7 +80,7 @@ impl<const D: usize> Rules<D> {
 
     /// Whether either of two colliders is one-way.
     #[inline]
-    pub fn are_one_way(&self, one: u32, other: u32) -> bool {
+    pub fn either_is_one_way(&self, one: u32, other: u32) -> bool {
         self.one_way(one).is_some() || self.one_way(other).is_some()
     }
 
@@ -126,6 +126,6 @@ impl<const D: usize> Rules<D> {
 
 /// Whether a sorted list has a number.
 #[inline]
-pub fn lists(list: &[u32], number: u32) -> bool {
+pub fn sorted_contains(list: &[u32], number: u32) -> bool {
     list.binary_search(&number).is_ok()
 }

@@ -66,8 +66,9 @@ pub struct Shapes<const D: usize> {
     by_address: BTreeMap<usize, u32>,
     /// How many are custom shapes.
     custom: usize,
-    /// That of the shapes, and that of their counts of references. A change leaves it unknown.
-    stamps: [Stamp; 2],
+    /// The stamp of the shapes, and that of their counts of references. A change leaves it unknown.
+    shapes_stamp: Stamp,
+    references_stamp: Stamp,
 }
 
 impl<const D: usize> Shapes<D> {
@@ -89,7 +90,7 @@ impl<const D: usize> Shapes<D> {
         Some(shape_id)
     }
 
-    /// Trades a reference to a shape for one to what an edit makes of it. That has been checked.
+    /// Replaces a reference to a shape with one to the edited shape. The edit must have been checked.
     pub fn edit(
         &mut self,
         old: ShapeId,
@@ -116,7 +117,7 @@ impl<const D: usize> Shapes<D> {
     pub fn retain(&mut self, shape_id: ShapeId) {
         if shape_id.radius().is_none() {
             self.usages[shape_id.number()].references += 1;
-            self.stamps[1] = Stamp::default();
+            self.references_stamp = Stamp::default();
         }
     }
 
@@ -127,13 +128,13 @@ impl<const D: usize> Shapes<D> {
         }
         let usage = &mut self.usages[shape_id.number()];
         usage.references -= 1;
-        self.stamps[1] = Stamp::default();
+        self.references_stamp = Stamp::default();
         if usage.references == 0 {
             let shape =
                 core::mem::replace(&mut self.shapes[shape_id.number()], dispatch::ball(0.0));
             self.by_digest.remove(&usage.digests.whole);
             self.custom -= usize::from(key_of(&shape).is_some());
-            self.stamps[0] = Stamp::default();
+            self.shapes_stamp = Stamp::default();
             address_of(&shape).map(|address| self.by_address.remove(&address));
             self.free.push(shape_id.number() as u32);
         }
@@ -141,16 +142,20 @@ impl<const D: usize> Shapes<D> {
 
     /// Gives what has changed a stamp.
     pub fn settle(&mut self, stamp: Stamp) {
-        self.stamps = self.stamps.map(|own| if own.is_known() { own } else { stamp });
+        for own in [&mut self.shapes_stamp, &mut self.references_stamp] {
+            if !own.is_known() {
+                *own = stamp;
+            }
+        }
     }
 
     /// Becomes `source`, and copies only what may differ.
     pub fn roll_back(&mut self, source: &Self) {
-        if !self.stamps[0].is_like(source.stamps[0]) {
+        if !self.shapes_stamp.is_like(source.shapes_stamp) {
             *self = source.clone();
-        } else if !self.stamps[1].is_like(source.stamps[1]) {
+        } else if !self.references_stamp.is_like(source.references_stamp) {
             self.usages.clone_from(&source.usages);
-            self.stamps = source.stamps;
+            self.references_stamp = source.references_stamp;
         }
     }
 
@@ -259,7 +264,7 @@ impl<const D: usize> Shapes<D> {
         if !is_custom {
             self.by_digest.insert(digests.whole, number);
         }
-        (self.custom, self.stamps[0]) = (self.custom + usize::from(is_custom), Stamp::default());
+        (self.custom, self.shapes_stamp) = (self.custom + usize::from(is_custom), Stamp::default());
         address_of(shape).map(|address| self.by_address.insert(address, number));
         Some(number)
     }

@@ -264,18 +264,18 @@ impl<const D: usize> Slots<D> {
         self.filter(a as usize).matches(&self.filter(b as usize))
     }
 
-    /// Ends an update, whose changed colliders have no other `flags` that last only until then. The
-    /// ways of the swept ones end, the new ones become old, and the slots of the removed ones are freed.
+    /// Ends an update: sweeps end, new colliders become old, and the slots of the removed ones are freed.
+    /// `flags` must include each [`Tag::UNDER_WAY`] and [`Tag::NEW`] that a changed collider has.
     pub fn settle(&mut self, flags: Tag, stamp: Stamp) {
-        const PASSING: u8 = Tag::UNDER_WAY | Tag::NEW;
+        const TRANSIENT: u8 = Tag::UNDER_WAY | Tag::NEW;
         self.settle_history();
         self.rules.settle(stamp);
         let Self { tags, changes, edits, chunks, shapes, .. } = self;
         let will_move = |slot: usize| !(tags[slot].has(Tag::FIXED) && edits.has(slot as u32));
         chunks.follow(changes.words(), stamp, will_move);
         shapes.settle(stamp);
-        if flags.has(PASSING) {
-            changes.iter().for_each(|slot| tags[slot as usize].set(PASSING, false));
+        if flags.has(TRANSIENT) {
+            changes.iter().for_each(|slot| tags[slot as usize].set(TRANSIENT, false));
         }
         changes.clear();
         edits.clear();

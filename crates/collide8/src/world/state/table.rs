@@ -1,4 +1,4 @@
-//! A list whose rows change seldom, and of which a rollback and a checksum read only what has.
+//! A list whose rows change seldom, so that a rollback and a checksum can skip most of them.
 
 use alloc::vec::Vec;
 

@@ -107,8 +107,8 @@ impl Chunks {
         self.versions.fill(Version::new(Stamp::fresh()));
     }
 
-    /// Becomes `source`, and lists the slots in which the two may have differed. Each comes with the
-    /// slots that have changed in it since its last update.
+    /// Becomes `source`, and lists the slots in which the two may have differed. `changed` and
+    /// `changed_in_source` have a bit for each slot that has changed since that world's last update.
     pub fn roll_back(
         &mut self,
         changed: &[u64],

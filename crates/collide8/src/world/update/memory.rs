@@ -25,8 +25,10 @@ pub struct Demand {
     peak: usize,
     recent: usize,
     updates: u32,
-    /// How many pairs an update may find, and how many it may keep and find, without a check for room.
-    granted: [usize; 2],
+    /// How many pairs an update may find without a check for room.
+    granted_found: usize,
+    /// The same for those that it finds and those that are kept, together.
+    granted_all: usize,
 }
 
 impl Demand {
@@ -36,12 +38,12 @@ impl Demand {
 
     /// What is left of it once the scratch memory is freed. The pages may still be large.
     pub fn without_scratch(&self) -> Self {
-        Self { granted: [0; 2], ..*self }
+        Self { granted_found: 0, granted_all: 0, ..*self }
     }
 
     /// Counts an update, and says whether the buffers are far larger than a world of so many
     /// `colliders` has lately needed.
-    pub fn is_past(&mut self, colliders: usize) -> bool {
+    pub fn should_shrink(&mut self, colliders: usize) -> bool {
         self.updates = (self.updates + 1) % WINDOW;
         self.updates == 0
             && self.peak > SLACK * (core::mem::take(&mut self.recent) + colliders) + FEW_PAIRS
@@ -56,7 +58,7 @@ impl Demand {
         found: &Buckets,
     ) -> Result<(), WorldError> {
         let (pairs, all) = (found.len(), found.len() + state.pages.kept);
-        if pairs < self.granted[0] + MANY_PAIRS && all < self.granted[1] + MANY_PAIRS {
+        if pairs < self.granted_found + MANY_PAIRS && all < self.granted_all + MANY_PAIRS {
             return Ok(());
         }
         let words = record::convex_len::<D>(state.reuse_distance > 0.0);
@@ -75,7 +77,8 @@ impl Demand {
             return Err(WorldError::OutOfMemory { pairs, bytes });
         }
         // The next update may keep these pairs and find them again, which takes no more memory.
-        self.granted = [pairs.max(self.granted[0]), (all + pairs).max(self.granted[1])];
+        self.granted_found = pairs.max(self.granted_found);
+        self.granted_all = (all + pairs).max(self.granted_all);
         Ok(())
     }
 }

@@ -4,7 +4,8 @@
 //! escaped their fat AABBs. The `renewal` then takes each page that is due through a `review` of its
 //! kept pairs and the `narrow` phase, to `store` the outcomes.
 //!
-//! An update is whole or nothing. All that can refuse it or panic comes before the commit.
+//! An update is whole or nothing. All that can refuse it, and every call of a pair filter or a custom
+//! shape, comes before the commit.
 
 mod balls;
 mod buried;
@@ -159,8 +160,8 @@ where
         stats.contacts_time = lap();
 
         if stats.changed > 0 {
-            self.index.bounds.are_enlarging = CHANGES_FOR_A_FAST_ONE * (stats.changed - tally.slow)
-                <= stats.changed
+            let fast = stats.changed - tally.slow;
+            self.index.bounds.are_enlarging = CHANGES_FOR_A_FAST_ONE * fast <= stats.changed
                 && ROOM_FOR_A_PAIR * pairs < self.state.pair_limit as usize;
         }
         self.settle(&tally, stamp, are_trees_done);
@@ -212,6 +213,7 @@ where
             } else if is_exact {
                 return Err(WorldError::TooManyPairs { limit });
             }
+            // Try again with no bounds enlarged.
             motions.escaped.clear();
             **index = Index::of((*set, executor), state);
             state.pages.forget_pairs();
@@ -287,7 +289,7 @@ where
         changed_welds.settle(slots);
         motions.clear(&slots.changes);
         slots.settle(tally.flags, stamp);
-        if demand.is_past(slots.live) {
+        if demand.should_shrink(slots.live) {
             self.scratch.release();
             memory::shrink(self.state);
         }

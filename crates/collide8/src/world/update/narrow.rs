@@ -15,8 +15,8 @@ use collide8_scalar::{Dim, Dimension};
 use super::outcomes::{JobPages, Outcomes, position_of};
 use super::queues::Queues;
 use super::setting::Setting;
-use super::sides::{Resting, Sides, Swept};
-use super::welded::{WeldedPairs, is_with_level};
+use super::sides::{Posed, Sides, Swept};
+use super::welded::{WeldedPair, WeldedPairs, is_with_level};
 use super::{balls, one_way, slides};
 use crate::world::event::{SweptContact, SweptHit};
 use crate::world::far_pose::narrowed;
@@ -118,7 +118,7 @@ where
                 _ => one_way::settle((setting, pages), outcomes, positions[index], found.ok()),
             };
             let lists = ManifoldLists { caches: None, answers, clearances };
-            let pairs = Resting { slots, sides: &self.sides };
+            let pairs = Posed { slots, sides: &self.sides };
             dispatch::manifolds(setting.set, &pairs, setting.margin, lists, &mut settle);
             for (index, answer) in answers.iter().enumerate() {
                 settle(index, answer.as_ref().map(Option::as_slice).map_err(|cause| *cause));
@@ -133,7 +133,7 @@ where
         self.queues.retain(Queues::SOLID, |position| {
             let entry = &outcomes.entries[position as usize];
             let is_welded = is_with_level(setting.slots, entry);
-            self.welded.pairs.extend(is_welded.then_some((position, entry.a)));
+            self.welded.pairs.extend(is_welded.then_some(WeldedPair { position, a: entry.a }));
             !is_welded
         });
         self.welded.find_manifolds(setting, outcomes);
@@ -166,7 +166,7 @@ where
                 Err(_) => outcomes.entries[positions[index] as usize].flags |= Entry::FAILED,
             };
             let (pairs, lists) = (
-                Resting { slots, sides: &self.sides },
+                Posed { slots, sides: &self.sides },
                 ManifoldLists { caches, answers, clearances },
             );
             dispatch::manifolds(setting.set, &pairs, setting.margin, lists, &mut keep_composite);
@@ -193,7 +193,7 @@ where
         for positions in self.queues.get(Queues::SENSED).chunks(JOB_SIZE) {
             self.sides.look_up(slots, entries, positions);
             let answers = first_answers(&mut self.overlaps, positions.len());
-            dispatch::overlaps(setting.set, &Resting { slots, sides: &self.sides }, answers);
+            dispatch::overlaps(setting.set, &Posed { slots, sides: &self.sides }, answers);
             for (&position, answer) in positions.iter().zip(&*answers) {
                 entries[position as usize].flags |=
                     answer.map_or(Entry::FAILED, |touches| Entry::TOUCHING * u8::from(touches));

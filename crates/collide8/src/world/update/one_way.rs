@@ -108,7 +108,7 @@ pub fn renew_passages<'a, const D: usize>(
 
 #[inline]
 fn applies_to<const D: usize>(slots: &Slots<D>, entry: &Entry) -> bool {
-    slots.rules.are_one_way(entry.a, entry.b) && !entry.has(Entry::SENSOR)
+    slots.rules.either_is_one_way(entry.a, entry.b) && !entry.has(Entry::SENSOR)
 }
 
 fn before<const D: usize>(

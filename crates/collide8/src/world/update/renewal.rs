@@ -30,12 +30,12 @@ const KEPT_FOR_A_PAIR: usize = 16;
 /// And this many, as long as a search of the trees.
 const KEPT_FOR_A_SEARCH: usize = 128;
 
-/// Some pages with their numbers, and a place to say where what they give is.
-type PageJob<'a> = ((Range<usize>, &'a mut [Page]), &'a mut Yield);
+/// Some pages with their numbers, and a place for their output.
+type PageJob<'a> = ((Range<usize>, &'a mut [Page]), &'a mut JobOutput);
 
 /// Which worker has which of a job's events and swept hits.
 #[derive(Clone, Default)]
-struct Yield {
+struct JobOutput {
     worker: usize,
     events: Range<usize>,
     swept_hits: Range<usize>,
@@ -58,7 +58,7 @@ pub struct Renewal<const D: usize> {
     is_due: Vec<bool>,
     /// The pages of each job.
     jobs: Vec<Range<usize>>,
-    yields: Vec<Yield>,
+    outputs: Vec<JobOutput>,
     workers: Vec<Worker<D>>,
     threads: usize,
     /// Those of the last update, from which the work of the next is guessed.
@@ -87,7 +87,7 @@ impl<const D: usize> Renewal<D> {
         found: &Buckets,
     ) -> usize {
         self.find_due_pages(set, state, index);
-        let Self { is_due, jobs, yields, counts, .. } = self;
+        let Self { is_due, jobs, outputs, counts, .. } = self;
         let pages = &state.pages.pages;
         // The pairs that the broad phase has found again are among those that are kept.
         let due_in_16 = (KEPT_FOR_A_PAIR * counts.due / counts.reviewed.max(1)).max(1);
@@ -102,8 +102,8 @@ impl<const D: usize> Renewal<D> {
         let share =
             if self.threads == 1 { most } else { work / (JOBS_FOR_A_THREAD * self.threads) };
         found.cut(share.clamp(least, most), review, jobs);
-        yields.reserve(pages.len().saturating_sub(yields.len()));
-        yields.resize(jobs.len(), Yield::default());
+        outputs.reserve(pages.len().saturating_sub(outputs.len()));
+        outputs.resize(jobs.len(), JobOutput::default());
         self.threads
     }
 
@@ -140,7 +140,7 @@ impl<const D: usize> Renewal<D> {
         executor: &dyn Executor,
         State { slots, pages, events, swept_hits, .. }: &mut State<D>,
     ) {
-        let runs = self.yields.iter().map(|it| (&self.workers[it.worker], it));
+        let runs = self.outputs.iter().map(|it| (&self.workers[it.worker], it));
         let logs = runs.clone().map(|(worker, it)| (&worker.storer.events, it.events.clone()));
         publish(executor, events, slots, logs.map(|(log, range)| (log, &log.transitions[range])));
         concatenate(
@@ -177,7 +177,7 @@ where
         found: &Buckets,
         may_panic: bool,
     ) {
-        let Self { is_due, jobs, yields, workers, threads, .. } = self;
+        let Self { is_due, jobs, outputs, workers, threads, .. } = self;
         let workers = at_least(workers, *threads);
         for (number, worker) in workers.iter_mut().enumerate() {
             (worker.number, worker.counts, worker.storer.failures) = (number, Counts::default(), 0);
@@ -194,15 +194,15 @@ where
         share(
             executor,
             workers,
-            job_pages.zip(yields),
-            |worker, ((numbers, pages), given): PageJob<'_>| {
+            job_pages.zip(outputs),
+            |worker, ((numbers, pages), output): PageJob<'_>| {
                 let first_event = worker.storer.events.transitions.len();
                 let first_hit = worker.outcomes.swept_hits.len();
                 worker.review(setting, (numbers.clone(), pages), (found, is_due), may_panic);
                 let pages = &mut JobPages { first: numbers.start, pages };
                 worker.narrow.run(setting, pages, &mut worker.outcomes);
                 worker.store(setting, pages);
-                *given = Yield {
+                *output = JobOutput {
                     worker: worker.number,
                     events: first_event..worker.storer.events.transitions.len(),
                     swept_hits: first_hit..worker.outcomes.swept_hits.len(),

@@ -66,6 +66,7 @@ impl Reviewer {
 
     /// Marks the pairs of the `keys` as found, and adds those that are new. Where few move this is mostly
     /// a plain copy, so it shares no loop with [`admit_as_due`](Self::admit_as_due), which visits every pair.
+    /// With one loop for both, frames take up to 1.5 times as long.
     #[inline(never)]
     fn admit(&mut self, page: &mut Page, keys: &[u64], packing: Packing) {
         let (old, mut next, mut len) = (&page.entries[..], 0, 0);

@@ -87,12 +87,12 @@ impl<'a, const D: usize> Finder<'a, D> {
 }
 
 /// The pairs where their colliders are now.
-pub struct Resting<'a, const D: usize> {
+pub struct Posed<'a, const D: usize> {
     pub slots: &'a Slots<D>,
     pub sides: &'a Sides<D>,
 }
 
-impl<const D: usize> PairSource<D, Pose<D>> for Resting<'_, D> {
+impl<const D: usize> PairSource<D, Pose<D>> for Posed<'_, D> {
     fn count(&self) -> usize {
         self.sides.pairs.len()
     }

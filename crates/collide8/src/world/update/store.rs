@@ -57,10 +57,9 @@ impl<const D: usize> Storer<D> {
                 entry = Entry { flags: old.flags & !Entry::PASSED, ..*old };
             } else {
                 // Most pairs go on as they were.
-                if (old.flags ^ entry.flags) & Entry::TOUCHING
-                    | (old.flags | entry.flags) & (Entry::PASSED | Entry::FAILED)
-                    != 0
-                {
+                let flipped = (old.flags ^ entry.flags) & Entry::TOUCHING;
+                let rare = (old.flags | entry.flags) & (Entry::PASSED | Entry::FAILED);
+                if flipped | rare != 0 {
                     entry.flags = self.change(old, entry, hits);
                 }
                 if entry.len > 0 && !is_in_place {

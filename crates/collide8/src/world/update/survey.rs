@@ -68,7 +68,7 @@ pub struct Tally {
     pub in_trees: [usize; 2],
     /// The flags that any of those has.
     pub flags: Tag,
-
+    /// How many have escaped.
     pub escaped: usize,
     /// How many of all that have changed are slow.
     pub slow: usize,
@@ -419,7 +419,6 @@ impl Survey {
         let (all, some) = (&mut self.tally, part.tally);
         all.in_trees.iter_mut().zip(some.in_trees).for_each(|(all, some)| *all += some);
         all.flags.set(some.flags.flags, true);
-
         (all.escaped, all.slow) = (all.escaped + some.escaped, all.slow + some.slow);
     }
 }

@@ -137,11 +137,18 @@ impl<const D: usize> Setting<'_, D> {
     }
 }
 
+/// A pair of a body with a collider of the level.
+pub struct WeldedPair {
+    /// Its position among the job's entries.
+    pub position: u32,
+    /// The slot of the welded collider.
+    pub a: u32,
+}
+
 /// One thread's memory for the pairs with the level.
 #[derive(Default)]
 pub struct WeldedPairs<const D: usize> {
-    /// The position of each among the job's entries, and its A.
-    pub pairs: Vec<(u32, u32)>,
+    pub pairs: Vec<WeldedPair>,
     bodies: Vec<Body<D>>,
 }
 
@@ -157,7 +164,7 @@ impl<const D: usize> WeldedPairs<D> {
     /// Gives the pairs their outcomes.
     pub fn find_manifolds(&mut self, setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
         let (slots, body_of) =
-            (setting.slots, |pair: &(u32, u32)| outcomes.entries[pair.0 as usize].b);
+            (setting.slots, |pair: &WeldedPair| outcomes.entries[pair.position as usize].b);
         clear_and_reserve(&mut self.bodies, self.pairs.len());
         for own in self.pairs.chunk_by(|one, next| body_of(one) == body_of(next)) {
             let (slot, first) =
@@ -181,12 +188,12 @@ impl<const D: usize> WeldedPairs<D> {
             &mut |body, found| {
                 let pairs = &self.pairs[self.bodies[body].pairs.clone()];
                 let Ok((slot, touches, manifolds)) = found else {
-                    let fail = |pair: &(u32, u32)| {
-                        outcomes.entries[pair.0 as usize].flags |= Entry::FAILED
+                    let fail = |pair: &WeldedPair| {
+                        outcomes.entries[pair.position as usize].flags |= Entry::FAILED
                     };
                     return pairs.iter().for_each(fail);
                 };
-                let position = pairs[pairs.partition_point(|pair| pair.1 < slot)].0;
+                let position = pairs[pairs.partition_point(|pair| pair.a < slot)].position;
                 if !manifolds.is_empty() {
                     outcomes.write(setting, position, manifolds, None);
                 }
@@ -226,7 +233,9 @@ impl<const D: usize> Welded<D> for Level<'_, D> {
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
         let frame = self.frame_of(position);
-        for &(_, slot) in &self.pairs.pairs[self.pairs.bodies[position].pairs.clone()] {
+        for &WeldedPair { a: slot, .. } in
+            &self.pairs.pairs[self.pairs.bodies[position].pairs.clone()]
+        {
             visit(slot, frame.welded(slot));
         }
     }
