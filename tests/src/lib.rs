@@ -1,9 +1,14 @@
-//! What the tests share: the f64 oracle and seeded generators.
+//! What the suite, the soak and the check on real data share: the `f64` oracle, seeded generators,
+//! and the checks that use them.
+
 pub mod allocations;
+pub mod characters;
 pub mod convex;
+pub mod far;
 pub mod hard_cases;
 pub mod leaks;
 pub mod levels;
+pub mod threads;
 
 /// Runs the examples of the manual.
 #[cfg(doctest)]

@@ -12,9 +12,3 @@ where
 {
     vec![Box::new(Scalar), Box::new(Batch)]
 }
-
-/// The batch backend of each dimension. Naming them here compiles the lanes once, for every test
-/// binary to share.
-pub fn batch_backends() -> (Box<dyn Backend<2>>, Box<dyn Backend<3>>) {
-    (Box::new(Batch), Box::new(Batch))
-}

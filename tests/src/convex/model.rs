@@ -62,8 +62,7 @@ impl<const D: usize> Model<D> {
             Kind::Custom => Shape::Custom,
         };
         let solid = if kind == Kind::Cuboid {
-            let corner = |bits: usize| from_fn(|k| points[0][k] * [-1.0, 1.0][bits >> k & 1]);
-            Solid::new::<D>(&(0..1 << D).map(corner).collect::<Vec<_>>(), radius)
+            Solid::new(&box_corners(points[0]), radius)
         } else {
             Solid::new(&points, radius)
         };
@@ -108,4 +107,9 @@ impl<const D: usize> fmt::Debug for Model<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}({:?}, radius {:?})", self.kind, self.points, self.radius)
     }
+}
+
+/// The corners of a box about the origin. Bit `k` of a corner's index is set on the high side of axis `k`.
+pub fn box_corners<const D: usize>(half: [f32; D]) -> Vec<[f32; D]> {
+    (0..1_usize << D).map(|bits| from_fn(|k| half[k] * [-1.0, 1.0][bits >> k & 1])).collect()
 }

@@ -1,4 +1,4 @@
-//! Between the library's poses and the oracle's rotations.
+//! Between the library's poses and the oracle's rotations, and the shapes of one dimension only.
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{Pose, Shape};
@@ -11,6 +11,8 @@ pub trait Space<const D: usize>: Dimension<D> {
     fn pose(position: Point, turn: Turn) -> Pose<D>;
     /// The rotation that `pose` stands for.
     fn turn(pose: &Pose<D>) -> Turn;
+    /// A shape that exists in 2D only. It panics in 3D.
+    fn planar(shape: impl Into<Shape<2>>) -> Shape<D>;
     /// A shape that exists in 3D only. It panics in 2D.
     fn spatial(shape: impl Into<Shape<3>>) -> Shape<D>;
 }
@@ -23,6 +25,10 @@ impl Space<2> for Dim<2> {
     fn turn(pose: &Pose<2>) -> Turn {
         let [cos, sin] = pose.cos_sin().map(f64::from);
         Turn::about(Point::Z, sin.atan2(cos))
+    }
+
+    fn planar(shape: impl Into<Shape<2>>) -> Shape<2> {
+        shape.into()
     }
 
     fn spatial(_: impl Into<Shape<3>>) -> Shape<2> {
@@ -39,6 +45,10 @@ impl Space<3> for Dim<3> {
     fn turn(pose: &Pose<3>) -> Turn {
         let [x, y, z, w] = pose.quaternion();
         Turn::new([x, y, z].into(), w.into())
+    }
+
+    fn planar(_: impl Into<Shape<2>>) -> Shape<3> {
+        panic!("this shape is not spatial")
     }
 
     fn spatial(shape: impl Into<Shape<3>>) -> Shape<3> {

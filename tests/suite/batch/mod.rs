@@ -9,7 +9,16 @@ mod sweep;
 mod sweep_limits;
 mod trees;
 
+use collide8::Pair;
+use collide8_tests::threads::pool;
+
 /// Runs `work` in a pool of its own.
 pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+    pool(threads).install(work)
+}
+
+fn sorted(pairs: &[Pair]) -> Vec<Pair> {
+    let mut pairs = pairs.to_vec();
+    pairs.sort_unstable();
+    pairs
 }

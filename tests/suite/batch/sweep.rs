@@ -6,13 +6,7 @@ use collide8::scalar::{aabb, ball, broad};
 use collide8::{Aabb, Ball, Filter, InstructionSet, Pair, SweepAndPrune};
 use collide8_benches::{Layout, Random, Scene};
 
-use super::on_threads;
-
-pub fn sorted(pairs: &[Pair]) -> Vec<Pair> {
-    let mut pairs = pairs.to_vec();
-    pairs.sort_unstable();
-    pairs
-}
+use super::{on_threads, sorted};
 
 /// Boxes on a coarse grid, so that many touch, with flat, huge, infinite and invalid ones among them.
 fn hostile<const D: usize>(count: usize, seed: u64) -> Vec<Aabb<D>> {

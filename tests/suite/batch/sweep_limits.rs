@@ -7,8 +7,7 @@ use collide8::{
 use collide8_benches::{Layout, Scene};
 use collide8_tests::allocations::allocations_in;
 
-use super::on_threads;
-use super::sweep::sorted;
+use super::{on_threads, sorted};
 
 #[test]
 fn tiles_on_one_x_interval_pair_with_their_neighbours_and_with_giants() {

@@ -13,12 +13,14 @@ use collide8_tests::convex::backends::backends;
 use collide8_tests::convex::case::scene;
 use collide8_tests::convex::findings::scaled;
 use collide8_tests::convex::generate::many;
-use collide8_tests::convex::oracle::{Point, Turn};
+use collide8_tests::convex::model::box_corners;
+use collide8_tests::convex::oracle::{Point, Turn, UP};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
+use collide8_tests::threads::pool;
 
 fn hull_of(half: [f32; 3]) -> Hull<3> {
-    Hull::new((0..8).map(|i| [0, 1, 2].map(|k| half[k] * [-1.0, 1.0][i >> k & 1]))).unwrap()
+    Hull::new(box_corners(half)).unwrap()
 }
 
 #[test]
@@ -36,7 +38,7 @@ fn a_capsule_lands_on_a_floor_a_kilometre_wide() {
             random.between(-490.0, 490.0),
         ]);
         let pose = Dim::<3>::pose(at, random.hard_turn());
-        let lowest = 0.6 * Dim::<3>::turn(&pose).apply(Point([0.0, 1.0, 0.0])).0[1].abs() + 0.3;
+        let lowest = 0.6 * Dim::<3>::turn(&pose).apply(UP).0[1].abs() + 0.3;
         drops.push(f64::from(pose.position()[1]) - lowest - 0.5);
         let [x, _, z] = (random.lattice_point(1) * random.between(0.0, 5.0)).narrowed();
         translations.push([x, -5.0, z]);
@@ -46,7 +48,7 @@ fn a_capsule_lands_on_a_floor_a_kilometre_wide() {
         let hits = backend.cast_shape(&scene, &translations, &CastOptions::default());
         for (hit, drop) in hits.into_iter().zip(&drops) {
             let hit = hit.unwrap().expect("the capsule reaches the floor");
-            let tilt = (Point::from(hit.normal().unwrap()) - Point([0.0, 1.0, 0.0])).length();
+            let tilt = (Point::from(hit.normal().unwrap()) - UP).length();
             assert!(tilt.to_degrees() < 0.1, "{} {hit:?}", backend.name());
             assert!(
                 (5.0 * f64::from(hit.fraction()) - drop).abs() < 1e-3,
@@ -72,10 +74,7 @@ fn a_box_that_slides_and_rocks_on_another_keeps_its_four_ids() {
                 random.between(-1.0, 1.0),
             ]);
             let (spin, rock) = (random.between(-3.0, 3.0), random.magnitude(1e-8, 1e-2));
-            let pose = Dim::<3>::pose(
-                at,
-                random.turn_by(rock) * Turn::about(Point([0.0, 1.0, 0.0]), spin),
-            );
+            let pose = Dim::<3>::pose(at, random.turn_by(rock) * Turn::about(UP, spin));
             scenes[0].push(base, Pose::IDENTITY, top, pose);
             scenes[1].push(top, pose, base, Pose::IDENTITY);
         }
@@ -137,7 +136,7 @@ where
 
 #[test]
 fn scalar_queries_allocate_nothing() {
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let one_thread = pool(1);
     one_thread.install(check_allocations::<2>);
     one_thread.install(check_allocations::<3>);
 }

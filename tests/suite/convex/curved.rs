@@ -6,11 +6,9 @@ use collide8_tests::convex::backend::Scene;
 use collide8_tests::convex::backends::backends;
 use collide8_tests::convex::findings::{Findings, scaled};
 use collide8_tests::convex::generate::many;
-use collide8_tests::convex::oracle::{Point, Turn};
+use collide8_tests::convex::oracle::{Point, Turn, UP};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
-
-const UP: Point = Point([0.0, 1.0, 0.0]);
 
 /// An ellipse or ellipsoid as a user would write it, by its half axes.
 #[derive(Debug)]

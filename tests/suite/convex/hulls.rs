@@ -10,7 +10,7 @@ use collide8_tests::convex::case::Case;
 use collide8_tests::convex::checks::resting;
 use collide8_tests::convex::findings::{BAND, scaled};
 use collide8_tests::convex::generate::many;
-use collide8_tests::convex::model::{Kind, Model};
+use collide8_tests::convex::model::{Kind, Model, box_corners};
 use collide8_tests::convex::oracle::{Point, Solid, separation};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
@@ -126,12 +126,9 @@ fn polytopes_with_more_ways_out_than_a_search_can_hold_have_their_depth() {
     let mut random = Random::<3>::new(9);
     let (large, medium) =
         (Hull::new(round_cloud(2000)).unwrap(), Hull::new(round_cloud(300)).unwrap());
-    let (grain, corners) = (
-        Cuboid::new([1e-3; 3]),
-        (0..8).map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { -1e-3 } else { 1e-3 })),
-    );
+    let grain = Cuboid::new([1e-3; 3]);
     let pairs: [(&Hull<3>, ShapeRef<3>, Vec<[f32; 3]>); 3] = [
-        (&large, (&grain).into(), corners.collect()),
+        (&large, (&grain).into(), box_corners(grain.half_extents())),
         (&medium, (&medium).into(), medium.vertices().into()),
         (&medium, PointCloud::new(medium.vertices()).into(), medium.vertices().into()),
     ];

@@ -3,13 +3,12 @@
 use std::f64::consts::{FRAC_PI_4, SQRT_2};
 
 use collide8_tests::convex::findings::scaled;
+use collide8_tests::convex::model::box_corners;
 use collide8_tests::convex::oracle::{Point, Solid, Turn, gap_along, separation};
 use collide8_tests::convex::random::Random;
 
 fn cube() -> Solid {
-    let corners: Vec<[f32; 3]> =
-        (0..8).map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 })).collect();
-    Solid::new(&corners, 0.0)
+    Solid::new(&box_corners([1.0; 3]), 0.0)
 }
 
 #[track_caller]

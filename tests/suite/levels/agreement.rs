@@ -3,7 +3,7 @@
 use collide8::scalar::{self, Dim};
 use collide8::{
     CastOptions, Chain, Child, Colliders, Compound, Cuboid, HeightField, InstructionSet, Pose,
-    Shape, Sides, SweepAndPrune, TriangleMesh,
+    Shape, Sides, SweepAndPrune,
 };
 use collide8_tests::allocations::allocations_in;
 use collide8_tests::convex::findings::{Findings, scaled};
@@ -12,6 +12,7 @@ use collide8_tests::convex::oracle::{Point, Solid, separation};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 use collide8_tests::levels::agreement;
+use collide8_tests::levels::landings::grounds::unwelded;
 use collide8_tests::levels::trial::Trial;
 
 fn hills() -> HeightField {
@@ -22,11 +23,6 @@ fn hills() -> HeightField {
 
 fn triangles(field: &HeightField) -> Vec<[[f32; 3]; 3]> {
     (0..field.triangle_count()).filter_map(|i| Some(*field.triangle(i)?.vertices())).collect()
-}
-
-fn soup(triangles: &[[[f32; 3]; 3]]) -> TriangleMesh {
-    let indices = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]);
-    TriangleMesh::new(triangles.concat(), indices).unwrap()
 }
 
 fn trial<const D: usize>(level: impl Into<Shape<D>>, spots: &[[f32; D]], size: f32) -> Trial<D>
@@ -62,7 +58,7 @@ fn batches_agree_with_the_loop_on_height_fields() {
 
 #[test]
 fn batches_agree_with_the_loop_on_a_mirrored_one_sided_mesh() {
-    let mesh = soup(&triangles(&hills()));
+    let mesh = unwelded(&triangles(&hills()));
     let mirrored = mesh.clone().with_scale([-1.5, 2.0, 1.0]).unwrap().with_sides(Sides::Front);
     let spots: Vec<_> = mesh.vertices().iter().map(|[x, y, z]| [-1.5 * x, 2.0 * y, *z]).collect();
     agreement::spatial(&trial(Shape::from(mesh).with_mesh(mirrored), &spots, 0.5)).assert_passed();

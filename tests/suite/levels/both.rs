@@ -3,7 +3,8 @@
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{CastOptions, Colliders, Manifold, Pair, Pose, Shape, ShapeHit};
 
-const PAIR: [Pair; 1] = [Pair { a: 0, b: 1 }];
+/// The list of pairs of two colliders.
+pub const PAIR: [Pair; 1] = [Pair { a: 0, b: 1 }];
 
 /// The manifolds by each crate.
 pub fn manifolds<const D: usize>(

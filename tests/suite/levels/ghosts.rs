@@ -2,7 +2,7 @@
 
 use collide8::scalar::{self, Dim};
 use collide8::{Ball, Capsule, Child, Compound, Cuboid, Hull, Pose, TriangleMesh};
-use collide8_tests::convex::oracle::{Point, Turn};
+use collide8_tests::convex::oracle::{Point, Turn, UP};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
@@ -11,7 +11,6 @@ use super::floors::{self, Named};
 use super::routes::{sliding, vector};
 
 const SUNK: f32 = 0.01;
-const UP: Point = Point([0.0, 1.0, 0.0]);
 
 /// Shapes that reach 0.5 below their position, and as far along x.
 pub fn sliders<const D: usize>() -> [Named<D>; 4] {

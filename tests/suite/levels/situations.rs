@@ -5,7 +5,7 @@ use collide8::{
     Ball, Capsule, Chain, Child, Compound, Cuboid, Cylinder, HeightField, Hull, Pose, Shape,
     TriangleMesh,
 };
-use collide8_tests::convex::oracle::{Point, Turn};
+use collide8_tests::convex::oracle::{Point, Turn, UP};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
@@ -13,7 +13,6 @@ use super::both::{self, is_near};
 use super::floors::{block, loose_block};
 use super::routes::{Posed, assert_all, casts, level, manifolds, pushes, sliding, stops, vector};
 
-const UP: Point = Point([0.0, 1.0, 0.0]);
 const TRENCH_DEPTH: f32 = 2.0;
 
 /// About y, and then about z.

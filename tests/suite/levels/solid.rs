@@ -10,13 +10,12 @@ use collide8_tests::convex::oracle::Point;
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
+use super::both::PAIR;
 use super::floors::{Named, quads, tile};
 use super::routes::{
     Answers, Posed, assert_all, casts, level, manifolds, pushes, sliding, stops, vector, worlds,
 };
 use super::situations::octahedron;
-
-const PAIR: [Pair; 1] = [Pair { a: 0, b: 1 }];
 
 /// The faces of the box from (0, -6, 0) to (6, 0, 6), with their fronts outside and the top last.
 fn faces() -> Vec<[[f32; 3]; 4]> {

@@ -7,7 +7,7 @@ use collide8::{
     Ball, Capsule, CastOptions, Chain, Child, Collider, Compound, Cuboid, Cylinder, Feature, Hull,
     Manifold, ManifoldPoint, Pose, Shape,
 };
-use collide8_tests::convex::oracle::{Point, Turn};
+use collide8_tests::convex::oracle::{Point, Turn, UP};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
@@ -65,7 +65,7 @@ where
     for ((floor_name, floor), (name, body, feet)) in
         floors.iter().flat_map(|floor| bodies.iter().map(move |body| (floor, body)))
     {
-        for turn in yaws.iter().map(|&yaw| Turn::about(Point([0.0, 1.0, 0.0]), yaw)) {
+        for turn in yaws.iter().map(|&yaw| Turn::about(UP, yaw)) {
             let mut first_ids = Vec::new();
             for step in 0..STEPS {
                 let posed = (body.clone(), Dim::pose(place(step), turn));

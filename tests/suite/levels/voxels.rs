@@ -6,17 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
     Ball, CastGoal, CastOptions, Child, Collider, Colliders, Compound, Cuboid, DrawOptions,
-    ImpactOptions, Pair, Pose, QueryError, Ray, Shape, ShapeError, Sweep, VoxelGrid, World,
+    ImpactOptions, Pose, QueryError, Ray, Shape, ShapeError, Sweep, VoxelGrid, World,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
 use collide8_benches::worlds::Assortment;
 use collide8_tests::allocations::bytes_held;
 
-use super::both::is_near;
+use super::both::{PAIR, is_near};
 use super::routes::{assert_all, casts, level, manifolds, pushes, sliding, stops, vector};
-
-const PAIR: [Pair; 1] = [Pair { a: 0, b: 1 }];
 
 fn any_cell<const D: usize>(size: [u32; D], random: &mut Random) -> [u32; D] {
     size.map(|len| random.below(len as usize) as u32)

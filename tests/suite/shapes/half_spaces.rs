@@ -5,23 +5,21 @@ use std::array::from_fn;
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
     Aabb, Ball, CastOptions, Child, Collider, Colliders, Compound, Cuboid, Cylinder, DrawOptions,
-    EventKind, HalfSpace, ImpactOptions, ImpactStatus, MassError, Pair, Pose, QueryError, Ray,
-    Shape, ShapeCast, StartPolicy, Sweep, World,
+    EventKind, HalfSpace, ImpactOptions, ImpactStatus, MassError, Pose, QueryError, Ray, Shape,
+    ShapeCast, StartPolicy, Sweep, World,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
 use collide8_benches::worlds::Assortment;
 
-use crate::levels::both::{self, is_near};
+use crate::levels::both::{self, PAIR, is_near};
 use crate::levels::routes::{assert_all, casts, level, manifolds, pushes, sliding, stops, vector};
-
-const PAIR: [Pair; 1] = [Pair { a: 0, b: 1 }];
 
 fn floor<const D: usize>() -> Shape<D> {
     HalfSpace::new(vector([0.0, 3.0, 0.0])).into()
 }
 
-/// The signed gap, the fraction of a cast and that of an impact, by each crate.
+/// The distance, the fraction of a cast and that of an impact, by each crate.
 fn measures<const D: usize>(shapes: &[Shape<D>; 2], sweeps: [Sweep<D>; 2]) -> [[f32; 3]; 2]
 where
     Dim<D>: Dimension<D>,

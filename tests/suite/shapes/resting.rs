@@ -6,13 +6,12 @@ use std::f64::consts::{FRAC_PI_4, SQRT_2, TAU};
 use collide8::scalar::{self, Dim};
 use collide8::{Capsule, Cuboid, Cylinder, Hull, Manifold, Pose, Ray, Shape, TriangleMesh};
 use collide8_tests::convex::findings::scaled;
-use collide8_tests::convex::oracle::{Point, Turn};
+use collide8_tests::convex::oracle::{Point, Turn, UP};
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
 use crate::levels::both;
 
-const UP: Point = Point([0.0, 1.0, 0.0]);
 const SUNK: f64 = 0.002;
 
 type Posed = (Shape<3>, Pose<3>);

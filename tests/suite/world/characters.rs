@@ -8,27 +8,13 @@ use collide8::{
     Ball, Capsule, Character, CharacterError, CharacterOptions, Collider, Cuboid, Filter,
     HalfSpace, HeightField, Pose, QueryError, VoxelGrid, World, WorldError,
 };
+use collide8_tests::characters::{HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK, shapes};
 use collide8_tests::convex::oracle::Point;
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
-use super::course::{
-    Course, FALL, HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK, block, shapes, surface, vector,
-};
+use super::course::{Course, FALL, block, in_both, surface, vector};
 use super::setup::pool;
-
-/// Makes a test of a function for each dimension.
-macro_rules! in_both {
-    ($(fn $name:ident() $body:block)*) => {$(
-        #[test]
-        fn $name() {
-            fn run<const D: usize>() where collide8::Dim<D>: collide8_tests::convex::space::Space<D> $body
-            run::<2>();
-            run::<3>();
-        }
-    )*};
-}
-pub(super) use in_both;
 
 /// The x of a character that touches a wall at 0 from the left.
 const AT_WALL: f32 = -HALF_WIDTH - SKIN;

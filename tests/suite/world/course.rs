@@ -1,37 +1,33 @@
 //! Characters of each shape on levels that are drawn from the side, in either dimension.
 
-use std::any::Any;
 use std::array::from_fn;
 
 use collide8::scalar::Dim;
 use collide8::{
-    Capsule, Chain, Character, CharacterOptions, Collider, Cuboid, Cylinder, Handle, Movement,
-    Pose, Shape, TriangleMesh, World,
+    Chain, Character, CharacterOptions, Collider, Cuboid, Handle, Movement, Pose, Shape,
+    TriangleMesh, World,
 };
+use collide8_tests::characters::{HALF_HEIGHT, SKIN, SLACK, shapes};
 use collide8_tests::convex::space::Space;
 
-/// Of every character.
-pub const HALF_WIDTH: f32 = 0.3;
-pub const HALF_HEIGHT: f32 = 0.9;
-pub const SKIN: f32 = 0.01;
-/// How far a gap may be from the skin.
-pub const SLACK: f32 = 1e-3;
+/// Makes a test of a function for each dimension.
+macro_rules! in_both {
+    ($(fn $name:ident() $body:block)*) => {$(
+        #[test]
+        fn $name() {
+            fn run<const D: usize>() where collide8::Dim<D>: collide8_tests::convex::space::Space<D> $body
+            run::<2>();
+            run::<3>();
+        }
+    )*};
+}
+pub(super) use in_both;
+
 /// The fall of one frame at 60 a second.
 pub const FALL: f32 = -0.003;
 
 pub fn vector<const D: usize>([x, y]: [f32; 2]) -> [f32; D] {
     from_fn(|k| [x, y, 0.0][k])
-}
-
-/// A capsule, a box, and in 3D a cylinder.
-pub fn shapes<const D: usize>() -> Vec<Shape<D>>
-where
-    Dim<D>: Space<D>,
-{
-    let capsule = Capsule::upright(HALF_HEIGHT - HALF_WIDTH, HALF_WIDTH).into();
-    let cuboid = Cuboid::new(from_fn(|k| if k == 1 { HALF_HEIGHT } else { HALF_WIDTH })).into();
-    let cylinder = (D == 3).then(|| Dim::spatial(Cylinder::new(HALF_HEIGHT, HALF_WIDTH)));
-    [capsule, cuboid].into_iter().chain(cylinder).collect()
 }
 
 /// A line through these points, cut into short pieces. In 3D it is drawn out along z, and not welded.
@@ -46,8 +42,7 @@ where
         points.extend(shares.map(|t| [x + (u - x) * t, y + (v - y) * t]).chain([[u, v]]));
     }
     if D == 2 {
-        let chain = Shape::from(Chain::open(points).unwrap());
-        return (&chain as &dyn Any).downcast_ref().cloned().unwrap();
+        return Dim::planar(Chain::open(points).unwrap());
     }
     let mut corners = Vec::new();
     for (ends, band) in points.windows(2).flat_map(|ends| (-4..4).map(move |band| (ends, band))) {

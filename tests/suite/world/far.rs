@@ -1,26 +1,21 @@
 //! Worlds 10,000 km from zero, where an `f32` steps by whole metres, against the same scenes at zero.
 
-use std::array::from_fn;
-
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Aabb, Ball, CastOptions, Collider, ContactPair, Cuboid, EventKind, FarPose, Handle, Manifold,
-    Moving, Pose, Query, Ray, Shape, ShapeCast, StartPolicy, VoxelGrid, World, WorldDistance,
-    WorldError, WorldHit,
+    Aabb, Ball, Collider, ContactPair, Cuboid, EventKind, FarPose, Handle, Manifold, Moving, Pose,
+    Query, Ray, Shape, ShapeCast, VoxelGrid, World, WorldDistance, WorldError, WorldHit,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
 use collide8_benches::worlds::{Assortment, Egg};
 use collide8_tests::allocations::allocations_in;
+use collide8_tests::far::far_away;
 
 use super::setup::{ball, crept, kinds_after_update, pool, touching_balls, xy};
+use crate::levels::routes::sliding;
 
 /// A few steps of an `f32` at the 16 m that the scenes reach.
 const TOLERANCE: f32 = 1e-5;
-
-fn far_away<const D: usize>() -> [f64; D] {
-    from_fn(|k| [1e7 + 0.3, -1e7 + 0.7, 9e6 + 0.1][k])
-}
 
 #[track_caller]
 fn assert_alike(far: &[f32], near: &[f32]) {
@@ -130,14 +125,13 @@ where
 {
     let (mut handles, mut numbers) = (Vec::new(), Vec::new());
     let (ray, cast) = (Ray::new(pose.position(), way), ShapeCast::new(shape, pose, way));
-    let slide = CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching);
     let (mut hits, mut of_bounds, mut batch) = (Vec::<WorldHit<D>>::new(), Vec::new(), Vec::new());
     query.cast_ray_all(&ray, &mut hits).unwrap();
     query.cast_rays(&[ray; 9], &mut batch);
     assert_eq!(batch, [query.cast_ray(&ray); 9]);
     hits.extend(query.cast_ray(&ray).unwrap());
     hits.extend(query.cast_shape(&cast).unwrap());
-    hits.extend(query.cast_shape(&cast.with_options(slide)).unwrap());
+    hits.extend(query.cast_shape(&cast.with_options(sliding())).unwrap());
     let region = Aabb::from_center(pose.position(), [0.3; D]);
     query.cast_bounds_all(&Moving::new(region, way), 1.0, &mut of_bounds).unwrap();
     for hit in hits.iter().chain(&of_bounds) {
@@ -243,8 +237,7 @@ where
             pushes.iter().for_each(|push| assert_alike(push, &[1.0, -0.005]));
         }
 
-        let slide = CastOptions::default().with_start_policy(StartPolicy::IgnoreUnlessApproaching);
-        let cast = ShapeCast::new(&block, at(4.5), xy(8.0, 0.0)).with_options(slide);
+        let cast = ShapeCast::new(&block, at(4.5), xy(8.0, 0.0)).with_options(sliding());
         let hit = twins.far.query().relative_to(far_away()).cast_shape(&cast).unwrap().unwrap();
         assert_eq!(hit.handle(), wall);
         assert_alike(&[hit.fraction(), hit.point()[0]], &[0.5, 8.7]);

@@ -8,6 +8,7 @@ use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
 use collide8_benches::rays::Surface;
 use collide8_benches::worlds::Assortment;
+use collide8_tests::convex::model::box_corners;
 
 use super::model::{Item, Model};
 use super::model_queries::check_queries;
@@ -158,10 +159,9 @@ fn a_skin_stops_a_cast_that_far_short() {
 
 #[test]
 fn a_ball_that_hits_an_edge_gets_the_normal_of_a_face_there() {
-    let corners = (0..8).map(|i| [0, 1, 2].map(|k| (2 * (i >> k & 1) - 1) as f32));
     let blocks: [Shape<3>; 3] = [
         Cuboid::new([1.0; 3]).into(),
-        Hull::new(corners).unwrap().into(),
+        Hull::new(box_corners([1.0; 3])).unwrap().into(),
         Cylinder::new(1.0, 1.0).into(),
     ];
     for block in blocks {

@@ -1,9 +1,9 @@
 //! Characters on platforms that move, and on those that are one-way.
 
 use collide8::{Character, Child, Collider, Compound, FarPose, Filter, Pose, WorldError};
+use collide8_tests::characters::{HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK};
 
-use super::characters::in_both;
-use super::course::{Course, FALL, HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK, block, surface, vector};
+use super::course::{Course, FALL, block, in_both, surface, vector};
 
 fn shelf<const D: usize>(low: [f32; 2], high: [f32; 2]) -> Collider<D> {
     block(low, high).one_way(vector([0.0, 1.0]))

@@ -8,6 +8,7 @@ use collide8::scalar::{Dim, Dimension};
 use collide8::{Ball, Collider, EventKind, Handle, Pose, Sweep, UpdateOptions, World};
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
+pub use collide8_tests::threads::pool;
 
 pub fn ball<const D: usize>(radius: f32, position: [f32; D]) -> Collider<D> {
     Collider::new(Ball::from_radius(radius)).at(Pose::at(position))
@@ -33,10 +34,6 @@ pub fn touching_balls() -> (World<2>, [Handle; 2]) {
         .map(|(x, data)| world.insert(ball(1.0, [x, 0.0]).with_user_data(data)).unwrap());
     assert_eq!(kinds_after_update(&mut world), [EventKind::Begin]);
     (world, handles)
-}
-
-pub fn pool(threads: usize) -> rayon::ThreadPool {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
 }
 
 /// A pose after a small step and turn. The step is the same each time for one collider.

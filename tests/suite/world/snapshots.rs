@@ -11,7 +11,7 @@ use collide8_benches::worlds::{Assortment, Egg};
 use collide8_tests::convex::findings::scaled;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::setup::{ball, kinds_after_update, touching_balls};
+use super::setup::{ball, kinds_after_update, touching_balls, xy};
 use crate::levels::floors::Named;
 use crate::levels::routes::{manifolds_in, pushes, vector};
 use crate::levels::solid;
@@ -35,28 +35,27 @@ where
     Dim<D>: Dimension<D>,
     Pose<D>: Assortment<D>,
 {
-    let place = |x: f32, y: f32| std::array::from_fn(|k| [x, y, 0.0][k]);
     let mut world = World::new();
     world.set_margin(0.125).unwrap();
     for (shape, number) in Pose::shapes(&mut Random::new(1)).concat().into_iter().zip(0..) {
-        let position = place(20.0 * number as f32, 0.0);
+        let position = xy(20.0 * number as f32, 0.0);
         world
             .insert(Collider::new(shape).at(Pose::at(position)).fixed().with_user_data(number))
             .unwrap();
         world.insert(ball(1.5, position)).unwrap();
     }
     let mut add = |x: f32, user_data, kind: fn(Collider<D>) -> _| {
-        world.insert(kind(ball(1.0, place(x, 50.0)).with_user_data(user_data))).unwrap()
+        world.insert(kind(ball(1.0, xy(x, 50.0)).with_user_data(user_data))).unwrap()
     };
     let [_, bullet] = [add(0.0, 100, Collider::sensor), add(-10.0, 101, Collider::swept)];
     let [_, leaver, gone] =
         [add(30.0, 102, |it| it), add(31.0, 103, |it| it), add(60.0, 104, Collider::disabled)];
     world.update().unwrap();
     world.remove(gone).unwrap();
-    world.set_pose(bullet, Pose::at(place(10.0, 50.0))).unwrap();
+    world.set_pose(bullet, Pose::at(xy(10.0, 50.0))).unwrap();
     world.update().unwrap();
     world.store_impulses(|_, impulses| impulses.fill([2.5; D]));
-    world.set_pose(bullet, Pose::at(place(-6.0, 50.0))).unwrap();
+    world.set_pose(bullet, Pose::at(xy(-6.0, 50.0))).unwrap();
     world.remove(leaver).unwrap();
     world
 }
@@ -355,9 +354,7 @@ where
         outcomes[usize::from(loaded.is_ok())] += 1;
         let Ok(mut world) = loaded else { continue };
         world.draw(&DrawOptions::default().with_shapes(false), |_| {});
-        let _ = world
-            .query()
-            .cast_ray(&Ray::new([0.0; D], std::array::from_fn(|k| [400.0, 0.0, 0.0][k])));
+        let _ = world.query().cast_ray(&Ray::new([0.0; D], xy(400.0, 0.0)));
         let handles: Vec<_> = world.handles().collect();
         nudge_all(&mut world);
         for body in world.bodies().collect::<Vec<_>>() {

@@ -7,6 +7,8 @@ mod walks;
 
 use std::process::ExitCode;
 
+use collide8_tests::threads::pool;
+
 /// So the default run has a million landings.
 const QUERIES_FOR_A_LANDING: usize = 100;
 /// And a million moves of characters.
@@ -17,11 +19,10 @@ fn main() -> ExitCode {
         eprintln!("usage: soak [MILLIONS OF QUERIES], a whole number that is 100 unless given");
         return ExitCode::from(2);
     };
-    let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can start");
     let count = millions * 1_000_000;
     let passed = walks::run(count / QUERIES_FOR_A_MOVE)
         & landings::run(count / QUERIES_FOR_A_LANDING)
-        & alone.install(churn::run)
+        & pool(1).install(churn::run)
         & queries::run(count);
     println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });
     ExitCode::from(u8::from(!passed))

@@ -1,29 +1,26 @@
 //! Crowds that walk, jump and dash over hills, among rocks and moving bodies, at zero and far from it.
 
-use std::any::Any;
 use std::array::from_fn;
 use std::time::Instant;
 
 use collide8::scalar::{self, Dim};
 use collide8::{
-    BodyHandle, Capsule, Chain, Character, CharacterOptions, Collider, Cuboid, Cylinder, FarPose,
-    HeightField, Movement, Pose, Ray, Shape, World,
+    BodyHandle, Chain, Character, CharacterOptions, Collider, Cuboid, FarPose, HeightField,
+    Movement, Pose, Ray, Shape, World,
 };
+use collide8_tests::characters::{SKIN, SLACK, shapes};
 use collide8_tests::convex::oracle::Point;
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
+use collide8_tests::far::far_away;
 use rayon::prelude::*;
 
 const CHARACTERS: usize = 20;
 const FRAMES: usize = 250;
 /// The hills reach this far from the middle, and characters turn back at half of it.
 const REACH: usize = 16;
-const SKIN: f32 = 0.01;
-/// How far a gap may be under the skin, as in the tests of characters.
-const SLACK: f32 = 1e-3;
 /// A box keeps up to √3 skins at its corners.
 const TOUCHING: f32 = 1.75 * SKIN;
-const FAR_AWAY: [f64; 3] = [1e7 + 0.3, -1e7 + 0.7, 9e6 + 0.1];
 
 /// Says whether about `moves` moves all kept the laws.
 pub fn run(moves: usize) -> bool {
@@ -43,7 +40,7 @@ struct Walk<const D: usize> {
     world: World<D>,
     /// All poses here are relative to this.
     origin: [f64; D],
-    /// The hills, and then the rocks.
+    /// The hills, and then the rocks, which have the shapes of characters.
     level: Vec<Collider<D>>,
     /// Each with the middle of its way.
     bodies: Vec<(BodyHandle, Pose<D>)>,
@@ -55,10 +52,10 @@ impl<const D: usize> Walk<D>
 where
     Dim<D>: Space<D>,
 {
-    /// Odd seeds are far away.
+    /// Odd seeds are far away, and two in four weld their level.
     fn new(seed: u64) -> Self {
         let (mut random, mut world) = (Random::new(seed), World::new());
-        let origin = from_fn(|k| FAR_AWAY[k] * (seed % 2) as f64);
+        let origin = far_away::<D>().map(|x| x * (seed % 2) as f64);
         let mut level = vec![hills(&mut random)];
         for shape in shapes().iter().cycle().take(4 * D * D) {
             let place = Point([random.between(-8.0, 8.0), 0.3, random.between(-8.0, 8.0)]);
@@ -206,18 +203,6 @@ fn upright<const D: usize>(across: f32, y: f32) -> [f32; D] {
     from_fn(|k| if k == 1 { y } else { across })
 }
 
-/// Those of characters and of rocks.
-fn shapes<const D: usize>() -> Vec<Shape<D>>
-where
-    Dim<D>: Space<D>,
-{
-    let cylinder = (D == 3).then(|| Dim::spatial(Cylinder::new(0.9, 0.3)));
-    [Capsule::upright(0.6, 0.3).into(), Cuboid::new(upright(0.3, 0.9)).into()]
-        .into_iter()
-        .chain(cylinder)
-        .collect()
-}
-
 /// From nearly flat to too steep to walk.
 fn hills<const D: usize>(random: &mut Random<D>) -> Collider<D>
 where
@@ -225,13 +210,12 @@ where
 {
     let highest = random.between(0.01, 1.5);
     let mut row = || from_fn::<_, { 2 * REACH + 1 }, _>(|_| random.between(0.0, highest) as f32);
-    let shape: Box<dyn Any> = if D == 2 {
+    let shape = if D == 2 {
         let points = (0..).zip(row()).map(|(x, y)| [x as f32, y]);
-        Box::new(Shape::from(Chain::open(points).expect("it is valid")))
+        Dim::<D>::planar(Chain::open(points).expect("it is valid"))
     } else {
         let heights: [_; 2 * REACH + 1] = from_fn(|_| row());
-        Box::new(Shape::from(HeightField::new(heights, [1.0; 2]).expect("it is valid")))
+        Dim::<D>::spatial(HeightField::new(heights, [1.0; 2]).expect("it is valid"))
     };
-    let shape: Box<Shape<D>> = shape.downcast().expect("the dimension is 2 or 3");
-    Collider::new(*shape).at(Pose::at(upright(-(REACH as f32), 0.0)))
+    Collider::new(shape).at(Pose::at(upright(-(REACH as f32), 0.0)))
 }

@@ -7,6 +7,6 @@ mod point;
 mod separation;
 mod solid;
 
-pub use point::{Point, Turn};
+pub use point::{Point, Turn, UP};
 pub use separation::{Separation, distance_to_point, gap_along, separation};
 pub use solid::Solid;

@@ -7,6 +7,9 @@ use std::ops::{Add, Mul, Neg, Sub};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point(pub [f64; 3]);
 
+/// The unit vector along y.
+pub const UP: Point = Point([0.0, 1.0, 0.0]);
+
 impl Point {
     /// The origin.
     pub const ZERO: Self = Self([0.0; 3]);

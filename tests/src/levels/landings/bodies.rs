@@ -1,12 +1,11 @@
 //! The bodies that land.
 
-use std::array::from_fn;
 use std::f64::consts::TAU;
 
 use collide8::scalar::Dim;
 use collide8::{Ball, Capsule, Child, Compound, Cone, Cuboid, Cylinder, Ellipsoid, Hull, Shape};
 
-use crate::convex::oracle::{Point, Turn};
+use crate::convex::oracle::{Point, Turn, UP};
 use crate::convex::random::Random;
 use crate::convex::space::Space;
 
@@ -88,6 +87,5 @@ fn turn<const D: usize>(random: &mut Random<D>) -> Turn {
         return random.turn();
     }
     let (tilt, heading) = (random.magnitude(1e-6, 1e-2), random.between(0.0, TAU));
-    let up = Point(from_fn(|k| f64::from(k == 1)));
-    random.turn_by(tilt) * if D == 2 { Turn::IDENTITY } else { Turn::about(up, heading) }
+    random.turn_by(tilt) * if D == 2 { Turn::IDENTITY } else { Turn::about(UP, heading) }
 }

@@ -77,7 +77,7 @@ impl Ground<3> {
 const SLAB: [f32; 3] = [2.0, 1.0, 2.0];
 
 /// A mesh whose triangles share no vertex numbers.
-fn unwelded(triangles: &[Triangle]) -> TriangleMesh {
+pub fn unwelded(triangles: &[Triangle]) -> TriangleMesh {
     let indices = (0..triangles.len() as u32).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]);
     TriangleMesh::new(triangles.concat(), indices).unwrap()
 }

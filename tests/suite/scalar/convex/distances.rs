@@ -8,6 +8,7 @@ use collide8::{
     ShapeRef, Triangle,
 };
 use collide8_benches::pairs::{Kind, Workload};
+use collide8_tests::convex::model::box_corners;
 
 use super::{Globe, HERE, assert_near, cube, floor};
 
@@ -111,7 +112,7 @@ fn coincident_cylinders_part_sideways() {
 
 #[test]
 fn a_hull_and_a_box_that_touch_exactly_get_the_face_normal() {
-    let hull = Hull::new((0..8).map(|i| [0, 1, 2].map(|k| (i >> k & 1) as f32 - 0.5))).unwrap();
+    let hull = Hull::new(box_corners([0.5; 3])).unwrap();
     let found = penetration(&cube(), &HERE, &hull, &Pose::at([0.25, 0.0, -1.0])).unwrap().unwrap();
     assert_eq!((found.depth(), found.normal()), (0.0, [0.0, 0.0, -1.0]));
 }
