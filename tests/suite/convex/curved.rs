@@ -1,6 +1,6 @@
 //! Cylinders and curved `Support` shapes against answers in closed form.
 
-use collide8::scalar::Dim;
+use collide8::scalar::{self, Dim};
 use collide8::{Ball, CastOptions, Cuboid, Cylinder, Pose, Ray, ShapeRef, Support};
 use collide8_tests::convex::backend::Scene;
 use collide8_tests::convex::backends::backends;
@@ -219,4 +219,20 @@ fn upright_cylinders_meet_side_to_side_or_cap_to_cap() {
 fn an_ellipsoid_meets_a_floor_at_its_lowest_point() {
     check(&many(4, scaled(1000), EllipsoidOnFloor::<2>::new), false);
     check(&many(5, scaled(1000), EllipsoidOnFloor::<3>::new), false);
+}
+
+#[test]
+fn a_ray_gets_the_exact_normal_of_a_thin_rod() {
+    let mut random = Random::<3>::new(7);
+    for _ in 0..scaled(200) {
+        let radius = random.magnitude(1e-4, 1.0) as f32;
+        let aside = radius * random.between(-0.99, 0.99) as f32;
+        let ray = Ray::new([2.0, random.between(-1.0, 1.0) as f32, aside], [-4.0, 0.5, 0.0]);
+        let hit =
+            scalar::cast_ray(&Cylinder::new(3.0, radius), &Pose::IDENTITY, &ray).unwrap().unwrap();
+        let sine = f64::from(aside) / f64::from(radius);
+        let error =
+            Point::from(hit.normal().unwrap()) - Point([(1.0 - sine * sine).sqrt(), 0.0, sine]);
+        assert!(error.length() < 1e-6, "{hit:?}");
+    }
 }

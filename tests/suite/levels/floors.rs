@@ -26,9 +26,18 @@ fn cells(count: usize) -> impl Iterator<Item = [f32; 2]> {
     (0..count * count).map(move |i| [i % count, i / count].map(|k| k as f32 * 6.0 / count as f32))
 }
 
-/// A unit box whose top is at height `top`.
-pub fn block<const D: usize>([x, z]: [f32; 2], top: f32) -> Child<D> {
-    Child::from(Cuboid::new([0.5; D])).at(Pose::at(from_fn(|k| [x + 0.5, top - 0.5, z + 0.5][k])))
+/// A unit box with its least x and z at `corner`, and its top at height `top`.
+pub fn block<const D: usize>(corner: [f32; 2], top: f32) -> Child<D> {
+    Child::from(Cuboid::new([0.5; D])).at(block_pose(corner, top))
+}
+
+/// The same as a collider of its own.
+pub fn loose_block<const D: usize>(corner: [f32; 2], top: f32) -> Posed<D> {
+    (Cuboid::new([0.5; D]).into(), block_pose(corner, top))
+}
+
+fn block_pose<const D: usize>([x, z]: [f32; 2], top: f32) -> Pose<D> {
+    Pose::at(from_fn(|k| [x + 0.5, top - 0.5, z + 0.5][k]))
 }
 
 pub fn spatial() -> Vec<Named<3>> {
@@ -77,11 +86,6 @@ pub fn planar_steps(top: f32) -> Vec<Named<2>> {
     ]
 }
 
-/// The same unit box as a collider of its own.
-pub fn loose_block<const D: usize>([x, z]: [f32; 2], top: f32) -> Posed<D> {
-    (Cuboid::new([0.5; D]).into(), Pose::at(from_fn(|k| [x + 0.5, top - 0.5, z + 0.5][k])))
-}
-
 /// Floors of many colliders.
 pub fn spatial_welded() -> Vec<NamedLevel<3>> {
     let chunk: Shape<3> = HeightField::new([[0.0; 5]; 5], [0.5; 2]).unwrap().into();
@@ -105,6 +109,38 @@ pub fn planar_welded() -> Vec<NamedLevel<2>> {
     vec![
         ("welded boxes", (0..6).map(|x| loose_block([x as f32, 0.0], 0.0)).collect()),
         ("welded chains", (0..6).map(|x| (link.clone(), Pose::at([x as f32, 0.0]))).collect()),
+    ]
+}
+
+/// The faces of the box from (0, -6, 0) to (6, 0, 6), with their fronts outside and the top last.
+pub fn box_faces() -> Vec<[[f32; 3]; 4]> {
+    let [low, high] = [-6.0, 0.0].map(|y| tile([0.0; 2], 6.0, y));
+    let side = |i: usize| [low[i], low[(i + 1) % 4], high[(i + 1) % 4], high[i]];
+    (0..4).map(side).chain([[low[3], low[2], low[1], low[0]], high]).collect()
+}
+
+/// Solids that fill that box.
+pub fn spatial_solids() -> Vec<Named<3>> {
+    let solid = |faces: Vec<_>| quads(faces).solid().unwrap();
+    let inside_out = box_faces().into_iter().map(|[a, b, c, d]| [d, c, b, a]).collect();
+    let halved =
+        box_faces().into_iter().map(|face| face.map(|[x, y, z]| [-0.5 * x, y, z])).collect();
+    let mirrored = solid(halved).with_scale([-2.0, 1.0, 1.0]).unwrap();
+    vec![
+        ("field", HeightField::new([[0.0; 7]; 7], [1.0; 2]).unwrap().solid().into()),
+        ("mesh", solid(box_faces()).into()),
+        ("mesh, inside out", solid(inside_out).into()),
+        ("mesh, mirrored", mirrored.into()),
+    ]
+}
+
+pub fn planar_solids() -> Vec<Named<2>> {
+    let outline = [[0.0, 0.0], [0.0, -6.0], [6.0, -6.0], [6.0, 0.0], [3.0, 0.0]];
+    let solid = |chain: Result<Chain, _>| chain.and_then(Chain::solid).unwrap().into();
+    vec![
+        ("chain", solid(Chain::closed(outline))),
+        ("chain, clockwise", solid(Chain::closed(outline.into_iter().rev()))),
+        ("chain that ends at its start", solid(Chain::open(outline.into_iter().cycle().take(6)))),
     ]
 }
 

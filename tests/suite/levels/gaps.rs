@@ -3,8 +3,8 @@
 use collide8::{Capsule, Chain, Child, Compound, Cuboid, Cylinder, Pose, Shape, VoxelGrid};
 
 use super::both::is_near;
+use super::meshes::{extrusion, trench};
 use super::routes::{Posed, assert_all, casts, level, manifolds, pushes, sliding};
-use super::situations::{extrusion, trench};
 
 const MARGINS: [f32; 3] = [0.0, 0.02, 0.2];
 

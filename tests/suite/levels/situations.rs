@@ -11,9 +11,8 @@ use collide8_tests::convex::space::Space;
 
 use super::both::{self, is_near};
 use super::floors::{block, loose_block};
+use super::meshes::{extrusion, octahedron, trench};
 use super::routes::{Posed, assert_all, casts, level, manifolds, pushes, sliding, stops, vector};
-
-const TRENCH_DEPTH: f32 = 2.0;
 
 /// About y, and then about z.
 fn turn(yaw: f64, roll: f64) -> Turn {
@@ -31,25 +30,10 @@ fn sunk_box(half: [f64; 3], turn: Turn, place: [f64; 2], sunk: f64) -> Posed<3> 
     sunk_at(Cuboid::new(Point(half).narrowed::<3>()).into(), turn, drop, place, sunk)
 }
 
-/// An outline in x and y, drawn out along z in `rows` rows that are `row` wide.
-pub fn extrusion(outline: &[[f32; 2]], rows: u32, row: f32) -> Vec<Posed<3>> {
-    let (n, z) = (outline.len() as u32, |j: u32| (j as f32 - rows as f32 / 2.0) * row);
-    let vertices = (0..=rows).flat_map(|j| outline.iter().map(move |&[x, y]| [x, y, z(j)]));
-    let cells = (0..rows).flat_map(|j| (0..n - 1).map(move |i| j * n + i));
-    let triangles = cells.flat_map(|k| [[k, k + n, k + n + 1], [k, k + n + 1, k + 1]]);
-    level(TriangleMesh::new(vertices, triangles).unwrap())
-}
-
 /// A floor at y = 0 around the origin.
 fn floor(columns: u32, column: f64, rows: u32, row: f32) -> Vec<Posed<3>> {
     let x = |i: u32| ((f64::from(i) - f64::from(columns) / 2.0) * column) as f32;
     extrusion(&(0..=columns).map(|i| [x(i), 0.0]).collect::<Vec<_>>(), rows, row)
-}
-
-/// The outline of ground at y = 0 with a trench around x = 0.
-pub fn trench(half_width: f32) -> [[f32; 2]; 6] {
-    let (w, low) = (half_width, -TRENCH_DEPTH);
-    [[-4.0, 0.0], [-w, 0.0], [-w, low], [w, low], [w, 0.0], [4.0, 0.0]]
 }
 
 /// Moving the body by `sunk` parts the shapes, so no contact is deeper than that.
@@ -171,17 +155,6 @@ fn no_margin_hides_a_box_under_the_foot_of_a_ramp() {
     let ramp = level(TriangleMesh::new(vertices, [[0, 2, 1], [0, 1, 3]]).unwrap());
     let pose = Pose::from_axis_angle([-0.2, 0.5, 0.0], [1.0; 3], -1.1);
     assert_deep_at_any_margin(&ramp, &(Cuboid::new([0.5, 0.3, 0.4]).into(), pose), 0.1);
-}
-
-/// Its vertices are 1 from the origin, and its fronts are outside.
-pub fn octahedron() -> TriangleMesh {
-    let vertex = |i: usize| std::array::from_fn::<_, 3, _>(|k| f32::from(k == i / 2));
-    let vertices = (0..6).map(|i| vertex(i).map(|x| x * [1.0, -1.0][i % 2]));
-    let face = |i: u32| {
-        let [x, y, z] = [i & 1, 2 + (i >> 1 & 1), 4 + (i >> 2)];
-        if i.count_ones().is_multiple_of(2) { [x, y, z] } else { [x, z, y] }
-    };
-    TriangleMesh::new(vertices, (0..8).map(face)).unwrap()
 }
 
 #[test]

@@ -11,42 +11,11 @@ use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
 use super::both::PAIR;
-use super::floors::{Named, quads, tile};
+use super::floors::{Named, box_faces, planar_solids, quads, spatial_solids};
+use super::meshes::octahedron;
 use super::routes::{
     Answers, Posed, assert_all, casts, level, manifolds, pushes, sliding, stops, vector, worlds,
 };
-use super::situations::octahedron;
-
-/// The faces of the box from (0, -6, 0) to (6, 0, 6), with their fronts outside and the top last.
-fn faces() -> Vec<[[f32; 3]; 4]> {
-    let [low, high] = [-6.0, 0.0].map(|y| tile([0.0; 2], 6.0, y));
-    let side = |i: usize| [low[i], low[(i + 1) % 4], high[(i + 1) % 4], high[i]];
-    (0..4).map(side).chain([[low[3], low[2], low[1], low[0]], high]).collect()
-}
-
-/// Solids that fill that box.
-pub fn spatial() -> Vec<Named<3>> {
-    let solid = |faces: Vec<_>| quads(faces).solid().unwrap();
-    let inside_out = faces().into_iter().map(|[a, b, c, d]| [d, c, b, a]).collect();
-    let halved = faces().into_iter().map(|face| face.map(|[x, y, z]| [-0.5 * x, y, z])).collect();
-    let mirrored = solid(halved).with_scale([-2.0, 1.0, 1.0]).unwrap();
-    vec![
-        ("field", HeightField::new([[0.0; 7]; 7], [1.0; 2]).unwrap().solid().into()),
-        ("mesh", solid(faces()).into()),
-        ("mesh, inside out", solid(inside_out).into()),
-        ("mesh, mirrored", mirrored.into()),
-    ]
-}
-
-pub fn planar() -> Vec<Named<2>> {
-    let outline = [[0.0, 0.0], [0.0, -6.0], [6.0, -6.0], [6.0, 0.0], [3.0, 0.0]];
-    let solid = |chain: Result<Chain, _>| chain.and_then(Chain::solid).unwrap().into();
-    vec![
-        ("chain", solid(Chain::closed(outline))),
-        ("chain, clockwise", solid(Chain::closed(outline.into_iter().rev()))),
-        ("chain that ends at its start", solid(Chain::open(outline.into_iter().cycle().take(6)))),
-    ]
-}
 
 /// Shapes that reach 0.25 above and below their position.
 fn bodies<const D: usize>() -> [Named<D>; 4] {
@@ -145,14 +114,14 @@ where
 fn a_body_inside_overlaps_and_is_led_to_the_surface() {
     // Clear, sunk, with its centre just under the surface, and buried.
     let heights = [0.3, 0.2, -0.05, -0.3, -1.5];
-    leads_out(planar(), &heights);
-    leads_out(spatial(), &heights);
+    leads_out(planar_solids(), &heights);
+    leads_out(spatial_solids(), &heights);
 }
 
 #[test]
 fn a_body_with_its_centre_on_the_surface_is_led_out() {
-    leads_out(planar(), &[0.0]);
-    leads_out(spatial(), &[0.0]);
+    leads_out(planar_solids(), &[0.0]);
+    leads_out(spatial_solids(), &[0.0]);
 }
 
 fn leads_out_sideways<const D: usize>(solids: &[Named<D>])
@@ -173,8 +142,8 @@ where
 
 #[test]
 fn the_way_out_is_through_the_nearest_face_in_any_pose() {
-    leads_out_sideways(&planar());
-    leads_out_sideways(&spatial()[1..]);
+    leads_out_sideways(&planar_solids());
+    leads_out_sideways(&spatial_solids()[1..]);
 }
 
 /// Pushes a body along its deepest manifold until it is free, and says how far it went.
@@ -250,8 +219,8 @@ fn a_field_is_solid_under_its_cells_alone_and_as_deep_as_it_is_long() {
 #[test]
 fn the_hollow_of_a_shell_is_outside() {
     let shrunk = |[x, y, z]: [f32; 3]| [1.5 + 0.5 * x, 0.5 * y - 1.5, 1.5 + 0.5 * z];
-    let inner = faces().into_iter().map(|[a, b, c, d]| [d, c, b, a].map(shrunk));
-    let shell = level(quads(faces().into_iter().chain(inner)).solid().unwrap());
+    let inner = box_faces().into_iter().map(|[a, b, c, d]| [d, c, b, a].map(shrunk));
+    let shell = level(quads(box_faces().into_iter().chain(inner)).solid().unwrap());
     let ball = |y: f32| (Ball::from_radius(0.25).into(), Pose::at([3.0, y, 3.0]));
     assert_all("hollow", overlaps(&shell[0], &ball(-3.0)), |&it| !it);
     let found = manifolds(&shell, &ball(-1.0), 0.0);
@@ -294,8 +263,8 @@ where
 
 #[test]
 fn a_cast_from_inside_starts_in_overlap() {
-    casts_at(planar());
-    casts_at(spatial());
+    casts_at(planar_solids());
+    casts_at(spatial_solids());
 }
 
 fn leaves<const D: usize>(solids: Vec<Named<D>>)
@@ -313,8 +282,8 @@ where
 
 #[test]
 fn nothing_holds_back_a_body_on_its_way_out() {
-    leaves(planar());
-    leaves(spatial());
+    leaves(planar_solids());
+    leaves(spatial_solids());
 }
 
 fn is_saved<const D: usize>(solids: Vec<Named<D>>)
@@ -337,13 +306,13 @@ where
 
 #[test]
 fn a_solid_stays_solid_in_serde_and_in_a_snapshot() {
-    is_saved(planar());
-    is_saved(spatial());
+    is_saved(planar_solids());
+    is_saved(spatial_solids());
 }
 
 #[test]
 fn a_world_tells_a_solid_from_its_surface() {
-    let (mut world, solid) = (World::new(), quads(faces()).solid().unwrap());
+    let (mut world, solid) = (World::new(), quads(box_faces()).solid().unwrap());
     let surface = solid.clone().with_sides(Sides::Both);
     assert!(solid.is_solid() && !surface.is_solid());
     let shared = Shape::from(surface.clone()).with_mesh(solid.clone());
@@ -363,7 +332,7 @@ fn what_is_not_closed_is_refused_with_an_edge_named() {
         }
         other => panic!("{other:?}"),
     };
-    let (mut lidless, mut flipped) = (faces(), faces());
+    let (mut lidless, mut flipped) = (box_faces(), box_faces());
     lidless.pop();
     flipped[5].reverse();
     for faces in [lidless.clone(), flipped] {
@@ -396,7 +365,7 @@ fn welded_solids_lead_a_body_up_beside_their_border() {
 #[test]
 fn a_solid_that_moves_is_pushed_off_what_it_holds() {
     let ball = level(Ball::from_radius(0.25));
-    for (name, solid) in spatial() {
+    for (name, solid) in spatial_solids() {
         let found = manifolds(&ball, &(solid, Pose::at([-2.4, 1.0, -3.3])), 0.0);
         assert_all(name, found, |found| pushes(found, [0.0, -1.0, 0.0], 1.25));
     }
@@ -404,7 +373,7 @@ fn a_solid_that_moves_is_pushed_off_what_it_holds() {
 
 #[test]
 fn a_surface_wholly_inside_a_solid_overlaps_it() {
-    for (name, solid) in spatial() {
+    for (name, solid) in spatial_solids() {
         for (y, is_inside) in [(-3.0, true), (3.0, false)] {
             let gem = (octahedron().into(), Pose::at([3.0, y, 3.0]));
             assert_all(name, overlaps(&level(&solid)[0], &gem), |&it| it == is_inside);

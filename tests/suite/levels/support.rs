@@ -13,8 +13,8 @@ use collide8_tests::convex::space::Space;
 
 use super::both::is_near;
 use super::floors::{self, NamedLevel};
+use super::meshes::{extrusion, trench};
 use super::routes::{assert_all, casts, level, manifolds, pushes, stops, vector, worlds};
-use super::situations::{extrusion, trench};
 
 const SUNK: f32 = 0.004;
 const STEPS: usize = 25;

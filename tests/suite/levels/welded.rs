@@ -11,8 +11,8 @@ use collide8_tests::convex::space::Space;
 
 use super::both::is_near;
 use super::floors::{self, NamedLevel, loose_block};
-use super::ghosts::{near_a_seam, sliders};
 use super::routes::{Posed, assert_all, casts, level, manifolds, pushes, sliding, stops, vector};
+use super::sliders::{near_a_seam, sliders};
 
 const SUNK: f32 = 0.01;
 

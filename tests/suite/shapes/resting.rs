@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::f64::consts::{FRAC_PI_4, SQRT_2, TAU};
 
 use collide8::scalar::{self, Dim};
-use collide8::{Capsule, Cuboid, Cylinder, Hull, Manifold, Pose, Ray, Shape, TriangleMesh};
+use collide8::{Capsule, Cuboid, Cylinder, Hull, Manifold, Pose, Shape, TriangleMesh};
 use collide8_tests::convex::findings::scaled;
 use collide8_tests::convex::oracle::{Point, Turn, UP};
 use collide8_tests::convex::random::Random;
@@ -179,21 +179,5 @@ fn a_line_along_the_side_of_a_cylinder_touches_at_both_ends() {
                 assert!(is_reached(0.8) && is_reached(-0.8), "{points:?} of {body:?}");
             }
         }
-    }
-}
-
-#[test]
-fn a_ray_gets_the_exact_normal_of_a_thin_rod() {
-    let mut random = Random::<3>::new(7);
-    for _ in 0..scaled(200) {
-        let radius = random.magnitude(1e-4, 1.0) as f32;
-        let aside = radius * random.between(-0.99, 0.99) as f32;
-        let ray = Ray::new([2.0, random.between(-1.0, 1.0) as f32, aside], [-4.0, 0.5, 0.0]);
-        let hit =
-            scalar::cast_ray(&Cylinder::new(3.0, radius), &Pose::IDENTITY, &ray).unwrap().unwrap();
-        let sine = f64::from(aside) / f64::from(radius);
-        let error =
-            Point::from(hit.normal().unwrap()) - Point([(1.0 - sine * sine).sqrt(), 0.0, sine]);
-        assert!(error.length() < 1e-6, "{hit:?}");
     }
 }

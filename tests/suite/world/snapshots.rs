@@ -12,9 +12,8 @@ use collide8_tests::convex::findings::scaled;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::setup::{ball, kinds_after_update, touching_balls, xy};
-use crate::levels::floors::Named;
+use crate::levels::floors::{Named, planar_solids, spatial_solids};
 use crate::levels::routes::{manifolds_in, pushes, vector};
-use crate::levels::solid;
 
 /// Worlds from [`one_of_everything`], as version 1 of the format saved them. They must never change.
 const VERSION_1: [&[u8]; 2] =
@@ -160,8 +159,8 @@ where
 
 #[test]
 fn a_version_2_snapshot_loads_and_goes_on() {
-    loads_version_2::<2>(solid::planar(), 0xa3bf_344f_21d5_27fb);
-    loads_version_2::<3>(solid::spatial(), 0x5a2b_5927_2673_a2d8);
+    loads_version_2::<2>(planar_solids(), 0xa3bf_344f_21d5_27fb);
+    loads_version_2::<3>(spatial_solids(), 0x5a2b_5927_2673_a2d8);
 }
 
 fn keeps_every_shape<const D: usize>()

@@ -8,8 +8,8 @@ use collide8::{
 use super::setup::{ball, kinds_after_update};
 use crate::levels::both::is_near;
 use crate::levels::floors::{self, NamedLevel, loose_block};
+use crate::levels::meshes::extrusion;
 use crate::levels::routes::{level, vector, worlds};
-use crate::levels::situations::extrusion;
 
 /// Shapes that reach 0.25 below their position, and as far along x.
 fn bodies<const D: usize>() -> [Shape<D>; 3] {
