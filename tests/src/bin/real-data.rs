@@ -36,7 +36,7 @@ fn main() -> ExitCode {
     let path = folder.join("jolt").join("convex_hulls.bin");
     match read_clouds(&path) {
         Ok(clouds) => {
-            let passed = check(&clouds) & check_levels(folder);
+            let passed = check_leaks() & check_hulls(&clouds) & check_levels(folder);
             println!("{}", if passed { "All checks passed." } else { "Some checks FAILED." });
             ExitCode::from(u8::from(!passed))
         }
@@ -68,11 +68,16 @@ fn read_clouds(path: &Path) -> Result<Vec<Cloud>, String> {
     Ok(clouds)
 }
 
-/// Prints a table for each check, and says whether all passed.
-fn check(clouds: &[Cloud]) -> bool {
+/// Says whether no ray got out of a closed mesh.
+fn check_leaks() -> bool {
     let escapes = collide8_tests::leaks::escapes(160, 1_000_000);
     println!("{escapes} of a million rays at the edges and vertices of a closed mesh got out\n");
-    let mut passed = escapes == 0;
+    escapes == 0
+}
+
+/// Prints a table for each check, and says whether all passed.
+fn check_hulls(clouds: &[Cloud]) -> bool {
+    let mut passed = true;
     let mut report = |title: String, findings: Findings| {
         println!("{title}\n{findings}");
         passed &= findings.passed();

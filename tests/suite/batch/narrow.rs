@@ -140,9 +140,9 @@ where
     for options in [near, near.with_radii(false)] {
         all.distance_with(pairs, &options, &mut distances).unwrap();
         for (i, found) in distances.iter().enumerate() {
-            let [a, b] = pair_of(&work, &work.poses, i);
+            let [(a, at_a), (b, at_b)] = pair_of(&work, &work.poses, i);
             let expected =
-                scalar::distance_with(a.0, a.1, b.0, b.1, &options, &mut PairCache::default());
+                scalar::distance_with(a, at_a, b, at_b, &options, &mut PairCache::default());
             let [found, expected] =
                 [found, &expected].map(|gap| gap.unwrap().map(|gap| gap.distance()));
             assert_close(found, expected, TOLERANCE);
@@ -161,8 +161,8 @@ where
     {
         all.cast_shape(pairs, &work.translations, &options, &mut hits).unwrap();
         for (i, found) in hits.iter().enumerate() {
-            let [a, b] = pair_of(&work, &work.poses, i);
-            let expected = scalar::cast_shape(a.0, a.1, b.0, b.1, work.translations[i], &options);
+            let [(a, at_a), (b, at_b)] = pair_of(&work, &work.poses, i);
+            let expected = scalar::cast_shape(a, at_a, b, at_b, work.translations[i], &options);
             let [found, expected] =
                 [found, &expected].map(|hit| hit.unwrap().map(|hit| hit.fraction() - hit.depth()));
             assert_close(found, expected, 1e-4);
@@ -186,9 +186,9 @@ where
             .time_of_impact(pairs, &options, &mut impacts)
             .unwrap();
         for (i, found) in impacts.iter().enumerate() {
-            let [a, b] = pair_of(&work, &sweeps, i);
+            let [(a, at_a), (b, at_b)] = pair_of(&work, &sweeps, i);
             let (found, expected) =
-                (found.unwrap(), scalar::time_of_impact(a.0, a.1, b.0, b.1, &options).unwrap());
+                (found.unwrap(), scalar::time_of_impact(a, at_a, b, at_b, &options).unwrap());
             assert_ne!(found.status(), ImpactStatus::Failed);
             assert_eq!(
                 (found.status(), found.used_inner_ball()),
@@ -217,10 +217,10 @@ where
     let mut iterations_with = |caches: &mut [PairCache<D>]| {
         all.distance(PairList::cached(pairs, caches), &mut answers).unwrap();
         for (i, found) in answers.iter().enumerate() {
-            let [a, b] = pair_of(&work, &work.starts, i);
+            let [(a, at_a), (b, at_b)] = pair_of(&work, &work.starts, i);
             assert_close(
                 Some(found.unwrap().distance()),
-                Some(scalar::distance(a.0, a.1, b.0, b.1).unwrap().distance()),
+                Some(scalar::distance(a, at_a, b, at_b).unwrap().distance()),
                 TOLERANCE,
             );
         }
@@ -251,8 +251,8 @@ fn manifolds_have_the_scalar_crates_ids() {
             .collect::<std::collections::BTreeSet<_>>()
     };
     let differs = |&(i, found): &(usize, _)| {
-        let [a, b] = pair_of(&work, &work.poses, i);
-        ids(found) != ids(scalar::manifold(a.0, a.1, b.0, b.1, 0.02).unwrap())
+        let [(a, at_a), (b, at_b)] = pair_of(&work, &work.poses, i);
+        ids(found) != ids(scalar::manifold(a, at_a, b, at_b, 0.02).unwrap())
     };
     // Only a point that is within rounding of two features may be named for either.
     let differing =

@@ -1,8 +1,9 @@
-//! The narrow phase's short ways, where each could go wrong.
+//! The narrow phase's shortcuts, where each could go wrong.
 
 use collide8::{Ball, Capsule, CastOptions, Colliders, Hull, InstructionSet, Pair, Pose, Shape};
 
-/// The overlap and the distance of a shape at the origin and a point, in a list long enough to be sifted.
+/// The overlap and the distance of a shape at the origin and a point, in a list long enough to be culled
+/// by bounding balls.
 fn against_point(shape: impl Into<Shape<2>>, point: [f32; 2]) -> (bool, f32) {
     let shapes = [shape.into(), Ball::from_radius(0.0).into()];
     let (poses, pairs) = ([Pose::IDENTITY, Pose::at(point)], [Pair::new(0, 1); 100]);

@@ -93,7 +93,11 @@ fn cylinder(random: &mut Random<3>, size: f64) -> Cylinder {
 }
 
 #[derive(Debug)]
-struct CylinderAndBall(Cylinder, Ball<3>, [Pose<3>; 2]);
+struct CylinderAndBall {
+    cylinder: Cylinder,
+    ball: Ball<3>,
+    poses: [Pose<3>; 2],
+}
 
 impl CylinderAndBall {
     fn new(random: &mut Random<3>, roundness: f64) -> Self {
@@ -101,62 +105,69 @@ impl CylinderAndBall {
         let ball = Ball::from_radius((size * roundness * random.between(0.0, 1.0)) as f32);
         let way = if random.one_in(4) { random.lattice_point(1) } else { random.point() };
         let position = turn.apply(way) * (size * random.magnitude(0.03, 2.0));
-        Self(
-            cylinder(random, size),
-            ball,
-            [Dim::<3>::pose(Point::ZERO, turn), Pose::at(position.narrowed())],
-        )
+        let poses = [Dim::<3>::pose(Point::ZERO, turn), Pose::at(position.narrowed())];
+        Self { cylinder: cylinder(random, size), ball, poses }
     }
 }
 
 impl Analytic<3> for CylinderAndBall {
     fn shapes(&self) -> [ShapeRef<'_, 3>; 2] {
-        [(&self.0).into(), (&self.1).into()]
+        [(&self.cylinder).into(), (&self.ball).into()]
     }
 
     fn poses(&self) -> [Pose<3>; 2] {
-        self.2
+        self.poses
     }
 
     fn reach(&self) -> f64 {
-        self.0.radius().hypot(self.0.half_height()).max(self.1.radius()).into()
+        self.cylinder.radius().hypot(self.cylinder.half_height()).max(self.ball.radius()).into()
     }
 
     fn separation(&self, position: Point) -> f64 {
-        let [x, y, z] = Dim::<3>::turn(&self.2[0]).inverse().apply(position).0;
-        let (radial, axial) =
-            (x.hypot(z) - f64::from(self.0.radius()), y.abs() - f64::from(self.0.half_height()));
-        beyond_cylinder(radial, axial) - f64::from(self.1.radius())
+        let [x, y, z] = Dim::<3>::turn(&self.poses[0]).inverse().apply(position).0;
+        let (radial, axial) = (
+            x.hypot(z) - f64::from(self.cylinder.radius()),
+            y.abs() - f64::from(self.cylinder.half_height()),
+        );
+        beyond_cylinder(radial, axial) - f64::from(self.ball.radius())
     }
 }
 
 /// Their difference is a cylinder too.
 #[derive(Debug)]
-struct UprightCylinders([Cylinder; 2], Pose<3>);
+struct UprightCylinders {
+    cylinders: [Cylinder; 2],
+    pose_b: Pose<3>,
+}
 
 impl Analytic<3> for UprightCylinders {
     fn shapes(&self) -> [ShapeRef<'_, 3>; 2] {
-        self.0.each_ref().map(ShapeRef::from)
+        self.cylinders.each_ref().map(ShapeRef::from)
     }
 
     fn poses(&self) -> [Pose<3>; 2] {
-        [Pose::IDENTITY, self.1]
+        [Pose::IDENTITY, self.pose_b]
     }
 
     fn reach(&self) -> f64 {
-        self.0.iter().map(|c| c.radius().hypot(c.half_height())).fold(0.0, f32::max).into()
+        self.cylinders.iter().map(|c| c.radius().hypot(c.half_height())).fold(0.0, f32::max).into()
     }
 
     fn separation(&self, Point([x, y, z]): Point) -> f64 {
-        let sum =
-            |part: fn(&Cylinder) -> f32| self.0.iter().map(|c| f64::from(part(c))).sum::<f64>();
+        let sum = |part: fn(&Cylinder) -> f32| {
+            self.cylinders.iter().map(|c| f64::from(part(c))).sum::<f64>()
+        };
         beyond_cylinder(x.hypot(z) - sum(Cylinder::radius), y.abs() - sum(Cylinder::half_height))
     }
 }
 
 /// The floor is wide enough that only its top matters.
 #[derive(Debug)]
-struct EllipsoidOnFloor<const D: usize>(Cuboid<D>, Ellipsoid, Pose<D>);
+struct EllipsoidOnFloor<const D: usize> {
+    floor: Cuboid<D>,
+    ellipsoid: Ellipsoid,
+    pose_b: Pose<D>,
+}
 
 impl<const D: usize> EllipsoidOnFloor<D>
 where
@@ -167,7 +178,8 @@ where
         let axes = random.point_with(|random| random.magnitude(0.1, 1.0)) * size;
         let position = (UP * 4.5 + random.point() * 0.6) * size;
         let floor = Cuboid::new((Point([4.0; 3]) * size).narrowed());
-        Self(floor, Ellipsoid(axes), Dim::<D>::pose(position, random.hard_turn()))
+        let pose_b = Dim::<D>::pose(position, random.hard_turn());
+        Self { floor, ellipsoid: Ellipsoid(axes), pose_b }
     }
 }
 
@@ -176,20 +188,21 @@ where
     Dim<D>: Space<D>,
 {
     fn shapes(&self) -> [ShapeRef<'_, D>; 2] {
-        [(&self.0).into(), ShapeRef::custom(&self.1)]
+        [(&self.floor).into(), ShapeRef::custom(&self.ellipsoid)]
     }
 
     fn poses(&self) -> [Pose<D>; 2] {
-        [Pose::IDENTITY, self.2]
+        [Pose::IDENTITY, self.pose_b]
     }
 
     fn reach(&self) -> f64 {
-        Point::from(self.0.half_extents()).length()
+        Point::from(self.floor.half_extents()).length()
     }
 
     fn separation(&self, position: Point) -> f64 {
-        let below = self.1.stretch(Dim::<D>::turn(&self.2).inverse().apply(UP)).length();
-        position.dot(UP) - below - f64::from(self.0.half_extents()[1])
+        let below =
+            self.ellipsoid.stretch(Dim::<D>::turn(&self.pose_b).inverse().apply(UP)).length();
+        position.dot(UP) - below - f64::from(self.floor.half_extents()[1])
     }
 }
 
@@ -210,7 +223,7 @@ fn upright_cylinders_meet_side_to_side_or_cap_to_cap() {
         let way = if random.one_in(4) { random.lattice_point(1) } else { random.point() };
         let spin = Turn::about(UP, random.between(0.0, 6.0));
         let pose = Dim::<3>::pose(way * (size * random.magnitude(0.03, 2.0)), spin);
-        UprightCylinders([(); 2].map(|()| cylinder(random, size)), pose)
+        UprightCylinders { cylinders: [(); 2].map(|()| cylinder(random, size)), pose_b: pose }
     };
     check(&many(3, scaled(1000), draw), false);
 }

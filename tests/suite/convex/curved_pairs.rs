@@ -242,7 +242,6 @@ fn rays_stop_where_they_first_reach_the_surface() {
     });
     let (mut scene, mut findings) = (Scene::default(), Findings::default());
     cases.iter().for_each(|(it, ..)| scene.push(&it.shape, it.pose, &it.shape, it.pose));
-    scene.pairs.iter_mut().zip(0..).for_each(|(pair, ray)| pair.b = ray);
     let rays: Vec<_> = cases.iter().map(|case| case.1).collect();
     for mut backend in backends::<3>() {
         for (case @ (body, ray, size), hit) in cases.iter().zip(backend.cast_ray(&scene, &rays)) {
@@ -254,7 +253,7 @@ fn rays_stop_where_they_first_reach_the_surface() {
             if let Some(normal) = hit.and_then(|hit| Point::from(hit.normal()?).unit()) {
                 judge.is_zero("on the surface", body.beyond(at(end)));
                 judge.is_zero(
-                    "the normal is tangent there",
+                    "the normal's plane is tangent there",
                     body.extent(normal) - at(end).dot(normal),
                 );
             }

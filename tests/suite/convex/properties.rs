@@ -35,7 +35,7 @@ fn manifolds_lie_on_both_shapes_and_hold_the_deepest_point() {
 }
 
 #[test]
-fn so_do_those_that_start_from_warm_caches() {
+fn manifolds_from_warm_caches_lie_on_both_shapes_and_hold_the_deepest_point() {
     for (seed, margin) in [(17, 0.0), (18, 0.05)] {
         let flat = resting::warm_manifold::<2>(&many(seed, scaled(1000), Random::case), margin);
         flat.join(resting::warm_manifold::<3>(&many(seed, scaled(3000), Random::case), margin))

@@ -13,28 +13,31 @@ use collide8_tests::convex::oracle::Point;
 use collide8_tests::convex::random::Random;
 use collide8_tests::convex::space::Space;
 
-/// The mass, the centre and the inertia tensor. In 2D only the tensor's last entry is filled.
 #[derive(Debug)]
-struct Measures(f64, Point, [[f64; 3]; 3]);
+struct Measures {
+    mass: f64,
+    center: Point,
+    /// In 2D only its last entry is filled.
+    inertia: [[f64; 3]; 3],
+}
 
 impl From<MassProperties<2>> for Measures {
     fn from(it: MassProperties<2>) -> Self {
-        Self(
-            it.mass().into(),
-            it.center_of_mass().into(),
-            diagonal([0.0, 0.0, it.inertia().into()]),
-        )
+        let inertia = diagonal([0.0, 0.0, it.inertia().into()]);
+        Self { mass: it.mass().into(), center: it.center_of_mass().into(), inertia }
     }
 }
 
 impl From<MassProperties<3>> for Measures {
     fn from(it: MassProperties<3>) -> Self {
-        Self(
-            it.mass().into(),
-            it.center_of_mass().into(),
-            it.inertia().map(|row| row.map(f64::from)),
-        )
+        let inertia = it.inertia().map(|row| row.map(f64::from));
+        Self { mass: it.mass().into(), center: it.center_of_mass().into(), inertia }
     }
+}
+
+/// A body that has its centre at the origin, and these moments about the axes.
+fn centered(mass: f64, moments: [f64; 3]) -> Measures {
+    Measures { mass, center: Point::ZERO, inertia: diagonal(moments) }
 }
 
 fn diagonal(entries: [f64; 3]) -> [[f64; 3]; 3] {
@@ -48,11 +51,11 @@ fn of<'a, const D: usize>(shape: impl Into<ShapeRef<'a, D>>) -> MassProperties<D
 #[track_caller]
 fn assert_near(found: impl Into<Measures>, expected: impl Into<Measures>, tolerance: f64) {
     let (found, expected): (Measures, Measures) = (found.into(), expected.into());
-    let trace: f64 = (0..3).map(|k| expected.2[k][k]).sum();
-    let size = (trace / expected.0).sqrt() + 1e-7 / tolerance * expected.1.length();
-    let mut entries = found.2.as_flattened().iter().zip(expected.2.as_flattened());
-    let is_near = (found.0 - expected.0).abs() <= tolerance * expected.0
-        && (found.1 - expected.1).length() <= tolerance * size
+    let trace: f64 = (0..3).map(|k| expected.inertia[k][k]).sum();
+    let size = (trace / expected.mass).sqrt() + 1e-7 / tolerance * expected.center.length();
+    let mut entries = found.inertia.as_flattened().iter().zip(expected.inertia.as_flattened());
+    let is_near = (found.mass - expected.mass).abs() <= tolerance * expected.mass
+        && (found.center - expected.center).length() <= tolerance * size
         && entries.all(|(a, b)| (a - b).abs() <= tolerance * trace);
     assert!(is_near, "{found:?} is not {expected:?}");
 }
@@ -88,7 +91,8 @@ where
         let sum: f64 = inside.iter().map(|&it| term(it - center)).sum();
         if D == 3 || [i, j] == [2, 2] { weight * sum } else { 0.0 }
     };
-    Measures(weight * inside.len() as f64, center, from_fn(|i| from_fn(|j| entry(i, j))))
+    let inertia = from_fn(|i| from_fn(|j| entry(i, j)));
+    Measures { mass: weight * inside.len() as f64, center, inertia }
 }
 
 #[track_caller]
@@ -102,9 +106,7 @@ where
 
 #[test]
 fn plain_solids_have_their_textbook_values() {
-    let at_origin = |mass: f64, squares: [f64; 3]| {
-        Measures(mass, Point::ZERO, diagonal(squares.map(|it| mass * it)))
-    };
+    let at_origin = |mass: f64, squares: [f64; 3]| centered(mass, squares.map(|it| mass * it));
     assert_near(of(&Ball::<3>::from_radius(2.0)), at_origin(32.0 * PI / 3.0, [1.6; 3]), 1e-7);
     assert_near(of(&Ball::<2>::from_radius(2.0)), at_origin(4.0 * PI, [0.0, 0.0, 2.0]), 1e-7);
     assert_near(of(&Cuboid::new([3.0, 6.0, 1.5])), at_origin(216.0, [12.75, 3.75, 15.0]), 1e-7);
@@ -113,9 +115,12 @@ fn plain_solids_have_their_textbook_values() {
     // A cylinder of height 2 and radius 1, and two half balls.
     let (side, ends) = (2.0 * PI, 4.0 * PI / 3.0);
     let (about, across) = (0.5 * side + 0.4 * ends, 7.0 / 12.0 * side + (0.4 + 1.0 + 0.75) * ends);
-    let capsule = Measures(side + ends, Point::ZERO, diagonal([across, about, across]));
+    let capsule = centered(side + ends, [across, about, across]);
     assert_near(of(&Capsule::<3>::upright(1.0, 1.0)), capsule, 1e-7);
-    let ramp = Measures(6.0, Point([1.0, 4.0 / 3.0, 0.0]), diagonal([0.0, 0.0, 6.0 * 50.0 / 36.0]));
+    let ramp = Measures {
+        center: Point([1.0, 4.0 / 3.0, 0.0]),
+        ..centered(6.0, [0.0, 0.0, 6.0 * 50.0 / 36.0])
+    };
     assert_near(of(&Triangle::new([0.0, 0.0], [0.0, 4.0], [3.0, 0.0])), ramp, 1e-6);
 
     let heavy = ShapeRef::from(&Cuboid::new([3.0, 6.0])).mass_properties(2.5).unwrap();
@@ -213,7 +218,7 @@ impl Support<3> for Ellipsoid {
 #[test]
 fn a_custom_shape_is_measured_from_inside() {
     let mass = 8.0 * PI;
-    let exact = Measures(mass, Point::ZERO, diagonal([13.0, 10.0, 5.0].map(|it| mass * it / 5.0)));
+    let exact = centered(mass, [13.0, 10.0, 5.0].map(|it| mass * it / 5.0));
     let found = of(ShapeRef::custom(&Ellipsoid([1.0, 2.0, 3.0])));
     assert!((0.997..1.0).contains(&(f64::from(found.volume()) / mass)), "{found:?}");
     assert_near(found, exact, 3e-3);
@@ -227,11 +232,10 @@ fn principal_axes_give_the_tensor_back() {
         let placed = of(&Cuboid::new(half.narrowed()))
             .at(&Dim::<3>::pose(random.point(), random.hard_turn()));
         let (frame, moments) = placed.principal_inertia();
-        let expected =
-            Measures(placed.mass().into(), Point::ZERO, diagonal(moments.map(f64::from)));
+        let expected = centered(placed.mass().into(), moments.map(f64::from));
         let seen = Measures::from(placed.at(&frame.inverse()));
-        assert!(seen.1.length() < 1e-6);
-        assert_near(Measures(seen.0, Point::ZERO, seen.2), expected, 1e-6);
+        assert!(seen.center.length() < 1e-6);
+        assert_near(Measures { center: Point::ZERO, ..seen }, expected, 1e-6);
     }
 }
 

@@ -90,10 +90,10 @@ where
     Dim<D>: Dimension<D>,
     Pose<D>: RandomPose<D>,
 {
-    let size = from_fn(|k| if D == 2 { [280, 6][k] } else { [40, 6, 40][k] });
+    let size: [u32; D] = from_fn(|k| if D == 2 { [280, 6][k] } else { [40, 6, 40][k] });
+    let index_of = |at: [u32; D]| (0..D).fold(0, |index, k| index * size[k] + at[k]) as usize;
     let make = |cells: &[Option<u16>]| {
-        let number = |at: [u32; D]| (0..D).fold(0, |number, k| number * size[k] + at[k]);
-        VoxelGrid::from_fn(size, [0.5; D], |at| cells[number(at) as usize]).unwrap()
+        VoxelGrid::from_fn(size, [0.5; D], |at| cells[index_of(at)]).unwrap()
     };
     let layer = if D == 2 { 1 } else { size[D - 1] };
     let count = size.iter().product::<u32>();
@@ -104,7 +104,7 @@ where
             let at = size.map(|len| random.below(len as usize) as u32);
             let material = [None, None, Some(0), Some(300)][random.below(4)];
             world.set_cells(level, &[(at, material)]).unwrap();
-            cells[(0..D).fold(0, |number, k| number * size[k] + at[k]) as usize] = material;
+            cells[index_of(at)] = material;
         }
         make(&cells).into()
     };

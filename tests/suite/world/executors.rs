@@ -151,7 +151,7 @@ fn the_flat_contacts_are_the_contacts() {
     world.flatten_contacts(&mut flat);
     let all = world.contacts().flat_map(|contact| contact.manifolds().map(move |it| (contact, it)));
     assert!(flat.manifolds().len() > 300);
-    assert_eq!(all.zip(flat.manifolds()).count(), flat.manifolds().len());
+    assert_eq!(all.count(), flat.manifolds().len());
     for (contact, it) in world.contacts().zip(flat.manifolds()) {
         let (manifold, points) = (contact.manifolds().next().unwrap(), &flat.points()[it.points()]);
         assert_eq!((it.a(), it.b(), it.normal()), (contact.a(), contact.b(), manifold.normal()));

@@ -9,7 +9,7 @@ use collide8::{Aabb, Collider, Handle, Pose, Shape, Support, World};
 use collide8_benches::Random;
 use collide8_benches::worlds::Egg;
 
-use super::setup::{ball, burn, crept, panic_in_filter, pool};
+use super::setup::{ball, count_call, crept, panic_in_filter, pool};
 
 #[test]
 fn the_first_update_may_panic_and_the_next_reports_it_all() {
@@ -25,12 +25,12 @@ fn the_first_update_may_panic_and_the_next_reports_it_all() {
     assert_eq!((world.events().len(), found.len()), (1, 2));
 }
 
-/// An egg that gives only as many support points as its fuse has left.
+/// An egg that gives only as many support points as its counter has left.
 struct Fragile(Arc<AtomicUsize>);
 
 impl Support<2> for Fragile {
     fn support(&self, direction: [f32; 2]) -> [f32; 2] {
-        burn(&self.0);
+        count_call(&self.0);
         Egg.support(direction)
     }
 
@@ -40,9 +40,9 @@ impl Support<2> for Fragile {
 }
 
 /// A slow crowd on welded tiles, with a change of every kind pending.
-fn crowd(fuse: &Arc<AtomicUsize>) -> World<2> {
+fn crowd(calls_left: &Arc<AtomicUsize>) -> World<2> {
     let (mut world, random) = (World::new(), &mut Random::new(1));
-    let egg = Collider::new(Shape::custom(Fragile(fuse.clone())));
+    let egg = Collider::new(Shape::custom(Fragile(calls_left.clone())));
     let collider = |number: usize| {
         let pose = Pose::at(from_fn(|_| random.range(0.0, 50.0)));
         match number % 50 {
@@ -100,14 +100,14 @@ fn a_panic_in_a_pair_filter_at_any_point_loses_nothing() {
 
 #[test]
 fn a_panic_in_a_support_function_at_any_point_loses_nothing() {
-    let fuse = Arc::new(AtomicUsize::new(usize::MAX));
-    let world = crowd(&fuse);
-    let before = fuse.load(Ordering::Relaxed);
+    let calls_left = Arc::new(AtomicUsize::new(usize::MAX));
+    let world = crowd(&calls_left);
+    let before = calls_left.load(Ordering::Relaxed);
     world.clone().update().unwrap();
-    let last = before - fuse.load(Ordering::Relaxed) - 1;
+    let last = before - calls_left.load(Ordering::Relaxed) - 1;
     is_as_refused(&world, |world, share| {
-        fuse.store((share * last as f32) as usize, Ordering::Relaxed);
+        calls_left.store((share * last as f32) as usize, Ordering::Relaxed);
         assert!(catch_unwind(AssertUnwindSafe(|| world.update())).is_err());
-        fuse.store(usize::MAX, Ordering::Relaxed);
+        calls_left.store(usize::MAX, Ordering::Relaxed);
     });
 }

@@ -47,9 +47,11 @@ where
     turned.with_position(from_fn(|k| pose.position()[k] + step[k]))
 }
 
-/// Counts down, and unwinds once nothing is left. It prints no message.
-pub fn burn(fuse: &AtomicUsize) {
-    if fuse.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1)).is_err()
+/// Takes one from `calls_left`, or unwinds if it is zero. It prints no message.
+pub fn count_call(calls_left: &AtomicUsize) {
+    if calls_left
+        .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
+        .is_err()
     {
         resume_unwind(Box::new(()));
     }
@@ -60,9 +62,9 @@ pub fn panic_in_filter<const D: usize>(world: &mut World<D>, answers: usize)
 where
     Dim<D>: Dimension<D>,
 {
-    let fuse = AtomicUsize::new(answers);
+    let calls_left = AtomicUsize::new(answers);
     let filter = |_, _| {
-        burn(&fuse);
+        count_call(&calls_left);
         true
     };
     let update = || world.update_with(&UpdateOptions::default().with_pair_filter(&filter));

@@ -15,7 +15,7 @@ use crate::levels::routes::{manifolds_in, pushes, sliding, vector};
 const UP: [f32; 2] = [0.0, 1.0];
 const LEFT: [f32; 2] = [-1.0, 0.0];
 
-/// A unit box whose top is at `top`, from `x` on.
+/// A welded [`loose_block`].
 fn tile<const D: usize>(corner: [f32; 2], top: f32) -> Collider<D> {
     let (shape, pose) = loose_block(corner, top);
     Collider::new(shape).at(pose).welded()

@@ -20,13 +20,33 @@ const VARIANTS: usize = 32;
 const ROUND: usize = 32 * VARIANTS;
 /// One in so many goes to the oracle though the two agree.
 const SAMPLE: usize = 512;
-const QUERIES: [&str; 7] =
-    ["overlap", "distance", "penetration", "manifold", "ray", "shape cast", "time of impact"];
+
+/// The order is part of the seeds.
+#[derive(Clone, Copy, PartialEq)]
+enum Query {
+    Overlap,
+    Distance,
+    Penetration,
+    Manifold,
+    Ray,
+    ShapeCast,
+    Impact,
+}
+
+const QUERIES: [(Query, &str); 7] = [
+    (Query::Overlap, "overlap"),
+    (Query::Distance, "distance"),
+    (Query::Penetration, "penetration"),
+    (Query::Manifold, "manifold"),
+    (Query::Ray, "ray"),
+    (Query::ShapeCast, "shape cast"),
+    (Query::Impact, "time of impact"),
+];
 
 /// Runs at least `count` queries, prints what the oracle found, and says whether all passed.
 pub fn run(count: usize) -> bool {
     let (rounds, mut passed) = (count.div_ceil(2 * QUERIES.len() * ROUND), true);
-    for (query, name) in QUERIES.into_iter().enumerate() {
+    for (query, name) in QUERIES {
         let start = Instant::now();
         let both = |seed| round::<2>(query, seed).join(round::<3>(query, seed));
         let findings = (0..rounds).into_par_iter().map(both);
@@ -53,32 +73,34 @@ impl Gist {
     }
 }
 
-fn round<const D: usize>(query: usize, seed: usize) -> Findings
+fn round<const D: usize>(query: Query, seed: usize) -> Findings
 where
     Dim<D>: Space<D>,
 {
     let random = &mut Random::<D>::new(((query as u64 + 100) << 40) + seed as u64);
     match query {
-        0..4 => at_rest(query, random),
-        4 | 5 => in_a_line(query == 4, random),
-        _ => turning(random),
+        Query::Overlap | Query::Distance | Query::Penetration | Query::Manifold => {
+            at_rest(query, random)
+        }
+        Query::Ray | Query::ShapeCast => in_a_line(query == Query::Ray, random),
+        Query::Impact => turning(random),
     }
 }
 
-fn at_rest<const D: usize>(query: usize, random: &mut Random<D>) -> Findings
+fn at_rest<const D: usize>(query: Query, random: &mut Random<D>) -> Findings
 where
     Dim<D>: Space<D>,
 {
     let cases = variants(random, Random::case, nudged);
     let margin = if random.one_in(2) { 0.0 } else { 0.05 };
     let ask = |backend: &mut dyn Backend<D>, cases: &[Case<D>]| match (query, &scene(cases)) {
-        (0, scene) => {
+        (Query::Overlap, scene) => {
             gists(backend.overlap(scene), |hit| hit.then(|| Gist::new::<D>(0.0, None, &[])))
         }
-        (1, scene) => gists(backend.distance(scene), |gap| {
+        (Query::Distance, scene) => gists(backend.distance(scene), |gap| {
             Some(Gist::new(gap.distance(), gap.normal(), &[gap.offset_a(), gap.offset_b()]))
         }),
-        (2, scene) => gists(backend.penetration(scene), |found| {
+        (Query::Penetration, scene) => gists(backend.penetration(scene), |found| {
             found
                 .map(|it| Gist::new(it.depth(), Some(it.normal()), &[it.offset_a(), it.offset_b()]))
         }),
@@ -89,9 +111,9 @@ where
     };
     let cases = disputed(cases, ask, |case, _| 1.0 / case.size());
     match query {
-        0 => resting::overlap(&cases),
-        1 => resting::distance(&cases),
-        2 => resting::penetration(&cases),
+        Query::Overlap => resting::overlap(&cases),
+        Query::Distance => resting::distance(&cases),
+        Query::Penetration => resting::penetration(&cases),
         _ => resting::manifold(&cases, margin),
     }
 }

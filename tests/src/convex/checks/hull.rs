@@ -11,7 +11,7 @@ const TOLERANCE: f64 = 2.0;
 /// Checks the polygon of `cloud`.
 pub fn polygon(cloud: &[[f32; 2]], findings: &mut Findings) {
     let hull = Polygon::new(cloud.iter().copied()).expect("the cloud is valid");
-    let mut judge = findings.judge("hull", size_of(cloud), &cloud);
+    let mut judge = findings.judge("hull", cloud_size(cloud), &cloud);
     holds_its_points(&hull, cloud, &mut judge);
     let ring: Vec<Point> = hull.vertices().iter().map(|&vertex| vertex.into()).collect();
     if ring.len() > 2 {
@@ -22,7 +22,7 @@ pub fn polygon(cloud: &[[f32; 2]], findings: &mut Findings) {
 /// Checks the polyhedron of `cloud`.
 pub fn polyhedron(cloud: &[[f32; 3]], findings: &mut Findings) {
     let hull = Hull::new(cloud.iter().copied()).expect("the cloud is valid");
-    let mut judge = findings.judge("hull", size_of(cloud), &cloud);
+    let mut judge = findings.judge("hull", cloud_size(cloud), &cloud);
     holds_its_points(&hull, cloud, &mut judge);
     judge.holds("the surface is closed", is_closed(&hull));
     for (index, face) in hull.faces().iter().enumerate() {
@@ -102,7 +102,8 @@ fn deepest_dent(ring: &[Point], normal: Point) -> f64 {
     dents.reduce(f64::max).unwrap_or(f64::INFINITY)
 }
 
-fn size_of<const D: usize>(cloud: &[[f32; D]]) -> f64 {
+/// The lesser of the diagonal of its bounds and its reach from the origin.
+fn cloud_size<const D: usize>(cloud: &[[f32; D]]) -> f64 {
     let points = || cloud.iter().map(|&point| Point::from(point));
     let highest = |k: usize, sign: f64| points().map(|p| p.0[k] * sign).fold(f64::MIN, f64::max);
     let diagonal = Point([0, 1, 2].map(|k| highest(k, 1.0) + highest(k, -1.0))).length();

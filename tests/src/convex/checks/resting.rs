@@ -29,7 +29,7 @@ where
         cases,
         |backend| backend.overlap(&scene),
         size,
-        |case, &touches, judge| verdict(case, touches, judge),
+        |case, &touches, judge| check_verdict(case, touches, judge),
     )
 }
 
@@ -53,7 +53,7 @@ where
         |backend| backend.penetration(&scene),
         size,
         |case, answer, judge| {
-            verdict(case, answer.is_some(), judge);
+            check_verdict(case, answer.is_some(), judge);
             answer.iter().for_each(|answer| check_penetration(case, answer, judge));
         },
     )
@@ -65,7 +65,8 @@ where
     Dim<D>: Space<D>,
 {
     let scene = scene(cases);
-    let check = |case: &_, answer: &_, judge: &mut Judge<'_>| contact(case, answer, margin, judge);
+    let check =
+        |case: &_, answer: &_, judge: &mut Judge<'_>| check_contact(case, answer, margin, judge);
     run(cases, |backend| backend.manifold(&scene, margin), size, check)
 }
 
@@ -75,11 +76,12 @@ where
     Dim<D>: Space<D>,
 {
     let scene = scene(cases);
-    let check = |case: &_, answer: &_, judge: &mut Judge<'_>| contact(case, answer, margin, judge);
+    let check =
+        |case: &_, answer: &_, judge: &mut Judge<'_>| check_contact(case, answer, margin, judge);
     run(cases, |backend| backend.warm_manifold(&scene, margin), size, check)
 }
 
-fn contact<const D: usize>(
+fn check_contact<const D: usize>(
     case: &Case<D>,
     answer: &Option<Manifold<D>>,
     margin: f32,
@@ -135,7 +137,7 @@ fn size<const D: usize, T>(case: &Case<D>, _: &T) -> f64 {
     case.size()
 }
 
-fn verdict<const D: usize>(case: &Case<D>, touches: bool, judge: &mut Judge<'_>) {
+fn check_verdict<const D: usize>(case: &Case<D>, touches: bool, judge: &mut Judge<'_>) {
     let distance = case.separation().distance;
     judge.at_most_zero(
         "yes or no is right outside the band",
@@ -147,7 +149,7 @@ fn verdict<const D: usize>(case: &Case<D>, touches: bool, judge: &mut Judge<'_>)
 fn check_distance<const D: usize>(case: &Case<D>, answer: &Distance<D>, judge: &mut Judge<'_>) {
     let (truth, distance) = (case.separation().distance, f64::from(answer.distance()));
     let (on_a, on_b) = (Point::from(answer.offset_a()), Point::from(answer.offset_b()));
-    verdict(case, distance == 0.0, judge);
+    check_verdict(case, distance == 0.0, judge);
     judge.is_zero("distance: equals the oracle's", distance - truth.max(0.0));
     judge.at_most_zero("distance: the points are in their shapes", outside(case, on_a, on_b));
     judge.holds(

@@ -4,7 +4,7 @@
 //! distance, from overlap tests, and from the contacts of convex pairs.
 
 use collide8::scalar::{self, Dim};
-use collide8::{CastOptions, Pose, StartPolicy};
+use collide8::{CastOptions, Manifold, Pose, StartPolicy};
 
 use super::bodies::Body;
 use super::grounds::Ground;
@@ -16,6 +16,19 @@ use crate::convex::space::Space;
 /// The margins that each landing is tried with, before scaling.
 const MARGINS: [f64; 3] = [0.0, 0.02, 0.2];
 const DOWN: Point = Point([0.0, -1.0, 0.0]);
+
+/// What the laws read of a manifold.
+#[derive(Clone, Copy, Debug)]
+struct Contact {
+    normal: Point,
+    depth: f64,
+}
+
+impl Contact {
+    fn of<const D: usize>(manifold: &Manifold<D>) -> Self {
+        Self { normal: manifold.normal().into(), depth: -f64::from(manifold.separation()) }
+    }
+}
 
 /// A body that has sunk into a ground.
 pub struct Landing<'l, const D: usize> {
@@ -52,7 +65,8 @@ where
     /// The first law that the landing breaks, and how.
     pub fn fault(&mut self, random: &mut Random<D>) -> Option<String> {
         let found = MARGINS.map(|margin| self.contacts(self.position, margin));
-        let depths = found.each_ref().map(|found| found.first().map_or(-1.0, |deepest| deepest.1));
+        let depths =
+            found.each_ref().map(|found| found.first().map_or(-1.0, |deepest| deepest.depth));
         let touches = depths[1] >= -self.ground.tolerance
             && self.is_near(depths[1], depths[0].max(0.0))
             && self.is_near(depths[2], depths[1]);
@@ -92,13 +106,12 @@ where
             .is_some_and(|whole| scalar::overlap(whole, &Pose::IDENTITY, body, &pose).unwrap())
     }
 
-    /// The normal and the depth of each manifold, the deepest first.
-    fn contacts(&mut self, position: Point, margin: f64) -> Vec<(Point, f64)> {
+    /// One for each manifold, the deepest first.
+    fn contacts(&mut self, position: Point, margin: f64) -> Vec<Contact> {
         let margin = (margin * self.ground.scale) as f32;
         let found = self.path.manifolds(&self.body.shape, &self.pose(position), margin);
-        let mut found: Vec<_> =
-            found.iter().map(|it| (it.normal().into(), -f64::from(it.separation()))).collect();
-        found.sort_by(|a: &(Point, f64), b| b.1.total_cmp(&a.1));
+        let mut found: Vec<_> = found.iter().map(Contact::of).collect();
+        found.sort_by(|a, b| b.depth.total_cmp(&a.depth));
         found
     }
 
@@ -113,14 +126,13 @@ where
     }
 
     /// The contact of the uncut shapes, if the deepest contact is not as deep or does not part them.
-    fn differs_from_whole(&self, (normal, depth): (Point, f64)) -> Option<(Point, f64)> {
+    fn differs_from_whole(&self, Contact { normal, depth }: Contact) -> Option<Contact> {
         let (ground, body) = (self.ground.whole.as_ref()?, self.body.whole.as_ref()?);
         let right =
             scalar::manifold(ground, &Pose::IDENTITY, body, &self.pose(self.position), 0.02);
-        let right =
-            right.unwrap().map(|it| (Point::from(it.normal()), -f64::from(it.separation())))?;
-        let out = self.position + normal * (1.1 * right.1 + 2.0 * self.ground.tolerance);
-        (!self.is_near(depth, right.1) || self.overlaps_whole(out)).then_some(right)
+        let right = Contact::of(&right.unwrap()?);
+        let out = self.position + normal * (1.1 * right.depth + 2.0 * self.ground.tolerance);
+        (!self.is_near(depth, right.depth) || self.overlaps_whole(out)).then_some(right)
     }
 
     /// How far the manifolds push the body, if they free it soon and close by.
@@ -128,7 +140,7 @@ where
         let (mut position, tolerance) = (self.position, self.ground.tolerance);
         for _ in 0..6 {
             let (found, mut push) = (self.contacts(position, MARGINS[1]), Point::ZERO);
-            for &(normal, depth) in found.iter().cycle().take(40 * found.len()) {
+            for &Contact { normal, depth } in found.iter().cycle().take(40 * found.len()) {
                 push = push + normal * (depth + 2.0 * tolerance - push.dot(normal)).max(0.0);
             }
             position = position + push;
@@ -142,12 +154,13 @@ where
 
     /// Slides along the deepest contact. Where that ends, the body must be no harder to free.
     fn slides_deeper(&mut self, way_out: f64, random: &mut Random<D>) -> Option<String> {
-        let (normal, aside) = (self.contacts(self.position, MARGINS[1])[0].0, random.direction());
+        let (normal, aside) =
+            (self.contacts(self.position, MARGINS[1])[0].normal, random.direction());
         let by = (aside - normal * aside.dot(normal)) * (0.5 * self.ground.scale);
         let fraction = self.cast(self.position, by, StartPolicy::IgnoreUnlessApproaching);
         let end = self.contacts(self.position + by * fraction.unwrap_or(1.0), 0.0);
         let is_deeper =
-            end.first().is_some_and(|it| it.1 > 1.1 * way_out + 4.0 * self.ground.tolerance);
+            end.first().is_some_and(|it| it.depth > 1.1 * way_out + 4.0 * self.ground.tolerance);
         is_deeper.then(|| format!("slide by {by:?} ends at {fraction:?} with {end:?}"))
     }
 
@@ -163,7 +176,7 @@ where
     }
 }
 
-/// The faults in so many landings.
+/// The faults in `count` landings.
 pub fn faults<const D: usize>(
     ground: &Ground<D>,
     route: Route,
