@@ -30,10 +30,12 @@ fn stairs(count: usize, rise: f32, run: f32) -> Vec<[f32; 2]> {
     [[-6.0, 0.0]].into_iter().chain(steps).chain([[9.0, count as f32 * rise]]).collect()
 }
 
-in_both! {
+in_both!(
     fn a_character_keeps_its_speed_over_the_seams_of_any_floor() {
         let tiles = |kind: fn(Collider<D>) -> Collider<D>| {
-            (-8..8).map(|k| kind(block([0.5 * k as f32, -1.0], [0.5 * k as f32 + 0.5, 0.0]))).collect()
+            (-8..8)
+                .map(|k| kind(block([0.5 * k as f32, -1.0], [0.5 * k as f32 + 0.5, 0.0])))
+                .collect()
         };
         let grid = VoxelGrid::from_fn([32; D], [0.25; D], |at| (at[1] < 16).then_some(0)).unwrap();
         let floors: [Vec<Collider<D>>; 5] = [
@@ -43,7 +45,9 @@ in_both! {
             vec![Collider::new(grid).at(Pose::at([-4.0; D]))],
             vec![Collider::new(HalfSpace::new(vector([0.0, 1.0])))],
         ];
-        for mut course in floors.iter().flat_map(|it| Course::standing(it, [-3.0, 0.0], Default::default())) {
+        for mut course in
+            floors.iter().flat_map(|it| Course::standing(it, [-3.0, 0.0], Default::default()))
+        {
             for movement in course.repeat(96, [0.0625, FALL]) {
                 assert_eq!(movement.translation(), vector([0.0625, 0.0]));
                 assert!(movement.hits().is_empty() && movement.ground().is_some());
@@ -83,7 +87,9 @@ in_both! {
     }
 
     fn a_steep_slope_is_climbed_neither_by_walking_nor_by_jumping() {
-        for mut course in [53.0, 70.0].into_iter().flat_map(|it| Course::<D>::on(&ramp(it), [-1.0, 0.0])) {
+        for mut course in
+            [53.0, 70.0].into_iter().flat_map(|it| Course::<D>::on(&ramp(it), [-1.0, 0.0]))
+        {
             course.repeat(60, [0.07, FALL]);
             assert!(course.feet()[1] < SKIN + SLACK && course.character.ground().is_some());
             // Each jump is 0.1² / (2 · 0.005) = 1 high, and 0.05 more for the length of a frame.
@@ -106,11 +112,19 @@ in_both! {
             for mut course in Course::<D>::on(&stairs(4, 0.29, 0.4), [-0.5, 0.0]) {
                 for direction in [1.0, -1.0] {
                     for movement in course.repeat(frames, [direction * speed, FALL]) {
-                        let is_at_speed = (movement.translation()[0] - direction * speed).abs() < 1e-4;
-                        assert!(is_at_speed && movement.ground().is_some(), "{speed}: {movement:?}");
+                        let is_at_speed =
+                            (movement.translation()[0] - direction * speed).abs() < 1e-4;
+                        assert!(
+                            is_at_speed && movement.ground().is_some(),
+                            "{speed}: {movement:?}"
+                        );
                         assert!(movement.ground().unwrap().normal()[1] > 0.64);
                     }
-                    course.assert_stands_at(if direction > 0.0 { [2.5, 1.16] } else { [-0.5, 0.0] });
+                    course.assert_stands_at(if direction > 0.0 {
+                        [2.5, 1.16]
+                    } else {
+                        [-0.5, 0.0]
+                    });
                 }
             }
             for mut course in Course::<D>::on(&stairs(1, 0.32, 0.4), [-0.5, 0.0]) {
@@ -122,7 +136,10 @@ in_both! {
 
     fn a_collider_that_a_character_ignores_does_not_keep_it_off_a_step() {
         for mut course in Course::<D>::on(&stairs(1, 0.2, 0.5), [-1.0, 0.0]) {
-            let own = course.world.insert(Collider::new(Ball::from_radius(0.1)).at(Pose::at([50.0; D]))).unwrap();
+            let own = course
+                .world
+                .insert(Collider::new(Ball::from_radius(0.1)).at(Pose::at([50.0; D])))
+                .unwrap();
             let ignored = course.world.insert(block([-0.5, -0.5], [1.0, 1.0])).unwrap();
             course.world.set_ignored(own, ignored, true).unwrap();
             course.character = course.character.with_collider(own);
@@ -133,8 +150,13 @@ in_both! {
 
     fn a_step_under_a_low_ceiling_is_climbed_only_with_headroom() {
         for (ceiling, ends_at) in [(2.05, [2.0, 0.2]), (1.95, [AT_WALL, 0.0])] {
-            let level = [block([-6.0, -1.0], [6.0, 0.0]), block([0.0, 0.0], [6.0, 0.2]), block([-2.0, ceiling], [6.0, 3.0])];
-            for mut course in Course::<D>::standing(&level, [-3.0, 0.0], Default::default()).skip(1) {
+            let level = [
+                block([-6.0, -1.0], [6.0, 0.0]),
+                block([0.0, 0.0], [6.0, 0.2]),
+                block([-2.0, ceiling], [6.0, 3.0]),
+            ];
+            for mut course in Course::<D>::standing(&level, [-3.0, 0.0], Default::default()).skip(1)
+            {
                 course.repeat(80, [0.0625, FALL]);
                 course.assert_stands_at(ends_at);
             }
@@ -189,7 +211,10 @@ in_both! {
                 let (face, depth) = (0.1 * frame as f32 - 2.0, course.go([0.0, FALL]).depth());
                 let wanted = (face - AT_WALL).clamp(-1.0, AT_WALL);
                 course.assert_stands_at([wanted, 0.0]);
-                assert!((depth - (face + HALF_WIDTH - wanted).max(0.0)).abs() < 2.0 * SLACK, "{depth}");
+                assert!(
+                    (depth - (face + HALF_WIDTH - wanted).max(0.0)).abs() < 2.0 * SLACK,
+                    "{depth}"
+                );
             }
         }
     }
@@ -198,7 +223,8 @@ in_both! {
         let level = [block([-6.0, -1.0], [6.0, 0.0]), block([0.0, 1.2], [2.0, 3.0])];
         for mut course in Course::<D>::standing(&level, [-1.0, 0.0], Default::default()) {
             let tall = course.character.shape().clone();
-            course.character = course.character.with_shape(Capsule::upright(0.2, HALF_WIDTH)).unwrap();
+            course.character =
+                course.character.with_shape(Capsule::upright(0.2, HALF_WIDTH)).unwrap();
             for has_room in [false, true] {
                 course.repeat(32, [0.0625, FALL]);
                 let standing = course.character.with_shape(&tall).unwrap();
@@ -215,7 +241,8 @@ in_both! {
             let frame = Dim::pose(random.point() * 20.0, random.turn());
             let mut world = World::new();
             world.insert(Collider::new(surface(&stairs(3, 0.25, 0.5))).at(frame)).unwrap();
-            let options = CharacterOptions::default().with_up(frame.transform_vector(vector([0.0, 7.0])));
+            let options =
+                CharacterOptions::default().with_up(frame.transform_vector(vector([0.0, 7.0])));
             let start = frame.compose(&Pose::at(vector([-1.0, 1.0])));
             let character = Character::new(shape, start, options).unwrap();
             let mut course = Course { world, handles: Vec::new(), character };
@@ -223,13 +250,17 @@ in_both! {
             (0..64).for_each(|_| _ = course.go_by(frame.transform_vector(vector([0.0625, FALL]))));
             let end = frame.inverse_transform_point(course.character.pose().position());
             let expected = vector::<D>([3.0, 0.75 + HALF_HEIGHT + SKIN]);
-            assert!((0..D).all(|k| (end[k] - expected[k]).abs() < 2.0 * SLACK), "{shape:?}: {end:?}");
+            assert!(
+                (0..D).all(|k| (end[k] - expected[k]).abs() < 2.0 * SLACK),
+                "{shape:?}: {end:?}"
+            );
         }
     }
 
     fn sensors_hidden_colliders_and_its_own_do_not_stop_a_character() {
         let hidden = block([2.0, 0.0], [3.0, 3.0]).with_filter(Filter::new(2, !0));
-        let level = [block([-6.0, -1.0], [6.0, 0.0]), block([0.0, 0.0], [1.0, 3.0]).sensor(), hidden];
+        let level =
+            [block([-6.0, -1.0], [6.0, 0.0]), block([0.0, 0.0], [1.0, 3.0]).sensor(), hidden];
         for mut course in Course::<D>::standing(&level, [-1.0, 0.0], Default::default()) {
             let own = Collider::new(course.character.shape()).at(course.character.pose());
             let character = course.character.with_collider(course.world.insert(own).unwrap());
@@ -241,7 +272,13 @@ in_both! {
     }
 
     fn a_jump_reports_its_ceiling_and_the_ground_its_material() {
-        let level = [Collider::new(VoxelGrid::from_fn([8; D], [1.0; D], |at| [Some(7), None, None, Some(9)][at[1] as usize % 4]).unwrap()).at(Pose::at([-4.5; D]))];
+        let level = [Collider::new(
+            VoxelGrid::from_fn([8; D], [1.0; D], |at| {
+                [Some(7), None, None, Some(9)][at[1] as usize % 4]
+            })
+            .unwrap(),
+        )
+        .at(Pose::at([-4.5; D]))];
         for mut course in Course::<D>::each(&level, [0.0, 0.6], Default::default()) {
             assert_eq!(course.go([0.0, -1.0]).ground().unwrap().part().material(), 7);
             let jump = course.go([0.0, 1.0]);
@@ -277,7 +314,8 @@ in_both! {
 
     fn a_crowd_moves_alike_alone_together_and_on_any_threads_and_never_overlaps() {
         let (random, mut world) = (&mut Random::<D>::new(9), World::new());
-        let floor = [[-9.0, 9.0], [-9.0, 0.0], [-2.0, 0.0], [1.0, 1.0], [1.0, 0.8], [9.0, 0.0], [9.0, 9.0]];
+        let floor =
+            [[-9.0, 9.0], [-9.0, 0.0], [-2.0, 0.0], [1.0, 1.0], [1.0, 0.8], [9.0, 0.0], [9.0, 9.0]];
         let mut solids = vec![Collider::new(surface(&floor)).fixed()];
         for shape in shapes::<D>().iter().cycle().take(12) {
             let place = Point([random.between(-8.0, 8.0), 0.2, random.between(-3.0, 3.0)]);
@@ -293,24 +331,32 @@ in_both! {
         let (pools, mut answers, mut grounded) = ([1, 3].map(pool), Vec::new(), 0);
         for frame in 0..120 {
             let motion = |k: usize| {
-                let way = Random::<D>::new((k + frame / 20 * 99) as u64).direction().narrowed::<D>();
+                let way =
+                    Random::<D>::new((k + frame / 20 * 99) as u64).direction().narrowed::<D>();
                 from_fn(|axis| [0.1, 0.1, 0.02][axis] * way[axis] - [0.0, 0.07, 0.0][axis])
             };
             let motions = Vec::from_iter((0..crowd.len()).map(motion));
-            pools[frame % 2].install(|| world.query().move_characters(&crowd, &motions, &mut answers)).unwrap();
+            pools[frame % 2]
+                .install(|| world.query().move_characters(&crowd, &motions, &mut answers))
+                .unwrap();
             for ((character, motion), answer) in crowd.iter_mut().zip(motions).zip(&answers) {
                 assert_eq!(answer, &world.query().move_character(character, motion));
                 character.apply(answer.as_ref().unwrap());
                 grounded += usize::from(character.ground().is_some());
                 for solid in &solids {
-                    let gap = scalar::distance(solid.shape(), &solid.pose(), character.shape(), &character.pose());
+                    let gap = scalar::distance(
+                        solid.shape(),
+                        &solid.pose(),
+                        character.shape(),
+                        &character.pose(),
+                    );
                     assert!(gap.unwrap().distance() > SKIN - SLACK, "{character:?}");
                 }
             }
         }
         assert!(grounded > 60 * 40, "{grounded}");
     }
-}
+);
 
 /// A floor with walls that meet at x = 0, each `spread` from the x axis for a unit along it.
 fn wedge(spread: f32) -> [Collider<3>; 3] {

@@ -10,7 +10,8 @@ use collide8::{
 use collide8_tests::characters::{HALF_HEIGHT, SKIN, SLACK, shapes};
 use collide8_tests::convex::space::Space;
 
-/// Makes a test of a function for each dimension.
+/// Makes a test of a function for each dimension. Call it with parentheses, so that rustfmt formats
+/// the functions.
 macro_rules! in_both {
     ($(fn $name:ident() $body:block)*) => {$(
         #[test]

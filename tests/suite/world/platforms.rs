@@ -9,11 +9,15 @@ fn shelf<const D: usize>(low: [f32; 2], high: [f32; 2]) -> Collider<D> {
     block(low, high).one_way(vector([0.0, 1.0]))
 }
 
-in_both! {
+in_both!(
     fn a_platform_carries_a_character_whichever_way_it_moves() {
         for platform in [block::<D>([-2.0, -0.2], [2.0, 0.0]), shelf([-2.0, -0.2], [2.0, 0.0])] {
             for by in [[0.125, 0.0], [0.0, 0.5], [-0.25, -0.75]] {
-                for mut course in Course::standing(std::slice::from_ref(&platform), [0.0, 0.0], Default::default()) {
+                for mut course in Course::standing(
+                    std::slice::from_ref(&platform),
+                    [0.0, 0.0],
+                    Default::default(),
+                ) {
                     for _ in 0..16 {
                         course.shift(0, by);
                         let carried = course.go([0.0625, FALL]).carried();
@@ -27,7 +31,11 @@ in_both! {
 
     fn a_teleported_platform_carries_a_character_unless_that_is_teleported_too() {
         for (forgets, x) in [(false, 1.0), (true, 0.0)] {
-            for mut course in Course::<D>::standing(&[block([-2.0, -2.0], [2.0, 0.0])], [0.0, 0.0], Default::default()) {
+            for mut course in Course::<D>::standing(
+                &[block([-2.0, -2.0], [2.0, 0.0])],
+                [0.0, 0.0],
+                Default::default(),
+            ) {
                 course.world.teleport(course.handles[0], Pose::at(vector([1.0, -1.0]))).unwrap();
                 if forgets {
                     course.character.teleport(course.character.pose());
@@ -47,7 +55,10 @@ in_both! {
                 course.world.attach(part, body, course.world.pose(part).unwrap()).unwrap();
             }
             for frame in 1..=8 {
-                course.world.set_body_pose(body, Pose::at(vector([2.0 * frame as f32, 0.0]))).unwrap();
+                course
+                    .world
+                    .set_body_pose(body, Pose::at(vector([2.0 * frame as f32, 0.0])))
+                    .unwrap();
                 course.go([0.0, FALL]);
             }
             course.assert_stands_at([16.0, 0.0]);
@@ -55,7 +66,11 @@ in_both! {
     }
 
     fn a_character_passes_what_its_collider_ignores_and_needs_that_collider() {
-        let level = [block([-6.0, -1.0], [6.0, 0.0]), block([0.0, 0.0], [1.0, 3.0]), block([-9.0, 5.0], [-8.0, 6.0])];
+        let level = [
+            block([-6.0, -1.0], [6.0, 0.0]),
+            block([0.0, 0.0], [1.0, 3.0]),
+            block([-9.0, 5.0], [-8.0, 6.0]),
+        ];
         for mut course in Course::<D>::standing(&level, [-1.0, 0.0], Default::default()) {
             let own = course.handles[2];
             course.character = course.character.with_collider(own);
@@ -69,7 +84,8 @@ in_both! {
     }
 
     fn a_character_passes_what_the_filter_of_its_collider_leaves_out() {
-        let wall = |x: f32, layer| block([x, 0.0], [x + 1.0, 3.0]).with_filter(Filter::new(layer, !0));
+        let wall =
+            |x: f32, layer| block([x, 0.0], [x + 1.0, 3.0]).with_filter(Filter::new(layer, !0));
         let own = block([-9.0, 5.0], [-8.0, 6.0]).with_filter(Filter::new(1, 1));
         let level = [block([-6.0, -1.0], [6.0, 0.0]), wall(0.0, 2), wall(3.0, 1), own];
         for mut course in Course::<D>::standing(&level, [-1.0, 0.0], Default::default()) {
@@ -80,7 +96,11 @@ in_both! {
     }
 
     fn a_saved_character_goes_on_riding_its_platform() {
-        for mut course in Course::<D>::standing(&[shelf([-2.0, -0.2], [2.0, 0.0])], [0.0, 0.0], Default::default()) {
+        for mut course in Course::<D>::standing(
+            &[shelf([-2.0, -0.2], [2.0, 0.0])],
+            [0.0, 0.0],
+            Default::default(),
+        ) {
             let text = serde_json::to_string(&course.character).unwrap();
             let mut loaded = course.clone();
             loaded.character = serde_json::from_str(&text).unwrap();
@@ -95,7 +115,8 @@ in_both! {
                 (r#""up":["#, r#""up":[0,"#, "a number for each axis"),
                 (r#""origin":[0.0"#, r#""origin":[1e30"#, "ground is out of range"),
             ] {
-                let error = serde_json::from_str::<Character<D>>(&text.replace(right, wrong)).unwrap_err();
+                let error =
+                    serde_json::from_str::<Character<D>>(&text.replace(right, wrong)).unwrap_err();
                 assert!(error.to_string().contains(cause), "{error}");
             }
         }
@@ -109,10 +130,18 @@ in_both! {
         for (mut near, mut far) in start(&level).zip(start(&far)) {
             // 0.1 m/s at 60 frames a second, off a shelf and up a step, on a level that moves.
             for frame in 0..600 {
-                let (motion, shift) = (vector([0.1 / 60.0, -0.02]), vector([frame as f32 / 4096.0, 0.0]));
+                let (motion, shift) =
+                    (vector([0.1 / 60.0, -0.02]), vector([frame as f32 / 4096.0, 0.0]));
                 near.world.set_pose(near.handles[0], Pose::at(shift)).unwrap();
-                far.world.set_far_pose(far.handles[0], FarPose::new(here, Pose::at(shift))).unwrap();
-                let movement = far.world.query().relative_to(here).move_character(&far.character, motion).unwrap();
+                far.world
+                    .set_far_pose(far.handles[0], FarPose::new(here, Pose::at(shift)))
+                    .unwrap();
+                let movement = far
+                    .world
+                    .query()
+                    .relative_to(here)
+                    .move_character(&far.character, motion)
+                    .unwrap();
                 far.character.apply(&movement);
                 assert_eq!(movement.pose(), near.go_by(motion).pose());
             }
@@ -175,7 +204,9 @@ in_both! {
             Child::from(*part.shape().as_cuboid().unwrap()).at(part.pose())
         };
         let rack = Collider::new(Compound::new([child(0.0), child(1.5)]).unwrap());
-        for mut course in Course::each(&[rack.one_way(vector([0.0, 1.0]))], [-4.0, 0.3], Default::default()) {
+        for mut course in
+            Course::each(&[rack.one_way(vector([0.0, 1.0]))], [-4.0, 0.3], Default::default())
+        {
             course.go([4.0, 0.0]);
             course.repeat(16, [0.0625, -0.1]);
             course.assert_stands_at([1.0, 0.0]);
@@ -184,7 +215,11 @@ in_both! {
 
     fn a_one_way_lift_catches_a_character_that_falls_to_meet_it() {
         for gap in [0.4, 0.43, 0.46, 0.49] {
-            for mut course in Course::<D>::each(&[shelf([-2.0, -0.2], [2.0, 0.0])], [0.0, gap], Default::default()) {
+            for mut course in Course::<D>::each(
+                &[shelf([-2.0, -0.2], [2.0, 0.0])],
+                [0.0, gap],
+                Default::default(),
+            ) {
                 for _ in 0..10 {
                     course.shift(0, [0.0, 0.08]);
                     course.go([0.0, -0.02]);
@@ -193,7 +228,7 @@ in_both! {
             }
         }
     }
-}
+);
 
 #[test]
 fn a_turntable_takes_a_character_round_and_turns_it() {
