@@ -26,6 +26,7 @@ pub mod threads;
 #[doc = include_str!("../../docs/large-worlds.md")]
 #[doc = include_str!("../../docs/levels.md")]
 #[doc = include_str!("../../docs/queries.md")]
+#[doc = include_str!("../../docs/routines.md")]
 #[doc = include_str!("../../docs/shapes.md")]
 #[doc = include_str!("../../docs/world.md")]
 struct Manual;
