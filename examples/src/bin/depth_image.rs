@@ -72,11 +72,13 @@ fn camera(bounds: &Aabb<3>) -> Vec<Ray<3>> {
 }
 
 fn write_bitmap(path: &Path, pixels: &[[u8; 3]]) -> Result<(), Box<dyn Error>> {
-    // This also keeps a slip of the hand from overwriting a model.
+    // This also keeps a mistyped command from overwriting a model.
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bmp")) {
         return Err("the picture's name must end in .bmp".into());
     }
+    // The file's size, a reserved word, and where the pixels start.
     let file_header = [54 + 3 * pixels.len(), 0, 54];
+    // The header's size, the picture's, and one plane of 24 bits a pixel.
     let image_header = [40, WIDTH, HEIGHT, 24 << 16 | 1, 0, 0, 0, 0, 0, 0];
     let mut bytes = b"BM".to_vec();
     bytes.extend(file_header.iter().chain(&image_header).flat_map(|&x| (x as u32).to_le_bytes()));

@@ -61,9 +61,10 @@ pub fn links_of(text: &str, read_mesh: &ReadMesh<'_>) -> Result<Vec<Link>, Error
         for element in std::mem::take(&mut left) {
             let name = required(element, "name")?;
             let joint = children(robot, "joint").find(|&it| end_of(it, "child") == Some(name));
-            let place_of =
+            let parent_of =
                 |joint| links.iter().position(|it| end_of(joint, "parent") == Some(&it.name));
-            match joint.map(place_of) {
+            match joint.map(parent_of) {
+                // Its parent is not in the list yet.
                 Some(None) => left.push(element),
                 parent => links.push(link_of(element, joint, parent.flatten(), read_mesh)?),
             }

@@ -64,7 +64,7 @@ impl Body {
 
     /// The speed that a point gains along a direction from a unit impulse along it.
     #[inline]
-    pub(super) fn give(&self, arm: Vec3, direction: Vec3) -> f32 {
+    pub(super) fn inverse_effective_mass(&self, arm: Vec3, direction: Vec3) -> f32 {
         let lever = arm.cross(direction);
         self.inverse_mass + self.spin_from(lever).dot(lever)
     }

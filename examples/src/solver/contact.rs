@@ -76,7 +76,7 @@ impl Contact {
     /// Corrects the impulse. A pass without `undo_overlap` takes back the speed that undoing added.
     pub fn solve(&mut self, bodies: &mut [Body], substep: f32, undo_overlap: bool) {
         let separation = self.separation + self.relative(bodies, Body::shift_at).dot(self.normal);
-        let (target_speed, firmness) = if separation > 0.0 {
+        let (target_speed, impulse_scale) = if separation > 0.0 {
             // A point within the margin may close its gap, and no more.
             (-separation / substep, 1.0)
         } else if undo_overlap {
@@ -87,13 +87,14 @@ impl Contact {
             (0.0, 1.0)
         };
         let speed = self.relative(bodies, Body::velocity_at).dot(self.normal);
-        let wanted = self.impulse.normal + (target_speed - speed) / self.give(bodies, self.normal);
-        let normal = (firmness * wanted).max(0.0);
+        let inverse_mass = self.inverse_effective_mass(bodies, self.normal);
+        let wanted = self.impulse.normal + (target_speed - speed) / inverse_mass;
+        let normal = (impulse_scale * wanted).max(0.0);
         self.push(bodies, self.normal * (normal - self.impulse.normal));
 
         let slip = self.relative(bodies, Body::velocity_at).reject_from_normalized(self.normal);
-        let wanted =
-            self.impulse.friction - slip * self.give(bodies, slip.normalize_or_zero()).recip();
+        let mass = self.inverse_effective_mass(bodies, slip.normalize_or_zero()).recip();
+        let wanted = self.impulse.friction - slip * mass;
         let friction = wanted.normalize_or_zero() * wanted.length().min(FRICTION * normal);
         self.push(bodies, friction - self.impulse.friction);
         self.impulse = Impulse { normal, friction };
@@ -107,9 +108,9 @@ impl Contact {
     }
 
     #[inline]
-    fn give(&self, bodies: &[Body], direction: Vec3) -> f32 {
-        bodies[self.pair.a as usize].give(self.arms[0], direction)
-            + bodies[self.pair.b as usize].give(self.arms[1], direction)
+    fn inverse_effective_mass(&self, bodies: &[Body], direction: Vec3) -> f32 {
+        bodies[self.pair.a as usize].inverse_effective_mass(self.arms[0], direction)
+            + bodies[self.pair.b as usize].inverse_effective_mass(self.arms[1], direction)
     }
 
     #[inline]

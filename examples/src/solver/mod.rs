@@ -21,10 +21,13 @@ use space::{from_3d, to_3d};
 
 const GRAVITY: Vec3 = vec3(0.0, -10.0, 0.0);
 const STEP: f32 = 1.0 / 60.0;
-/// The top of a stack learns of the floor one contact a pass, so tall stacks need many.
+/// An impulse travels up a stack by one contact a pass, so tall stacks need many.
 const SUBSTEPS: usize = 32;
 /// Points this near are in the manifold already, so that a box does not rock between its corners.
 const MARGIN: f32 = 0.02;
+
+/// Two bodies, and the part of each one's shape that a manifold is on.
+type Pieces = (Pair, [Part; 2]);
 
 /// Bodies under gravity. Each list has an entry for each body.
 pub struct Simulation<const D: usize> {
@@ -38,7 +41,7 @@ pub struct Simulation<const D: usize> {
     handles: Vec<Handle>,
     world: World<D>,
     /// Sorted, so that the order of solving is the same from step to step.
-    contacts: BTreeMap<((Pair, [Part; 2]), FeatureId), Contact>,
+    contacts: BTreeMap<(Pieces, FeatureId), Contact>,
 }
 
 /// The contact points of a step.
@@ -113,6 +116,13 @@ where
 
     /// Advances by a sixtieth of a second.
     pub fn step(&mut self) -> Result<Points, WorldError> {
+        let points = self.find_contacts()?;
+        self.solve();
+        Ok(points)
+    }
+
+    /// Replaces the contacts with those at the present poses. Each starts from its last impulse.
+    fn find_contacts(&mut self) -> Result<Points, WorldError> {
         let shape_poses: Vec<_> = (0..self.bodies.len()).map(|it| self.shape_pose(it)).collect();
         self.world.set_poses(&self.handles, &shape_poses)?;
         self.world.update()?;
@@ -141,7 +151,11 @@ where
             }
         }
         self.contacts = contacts;
+        Ok(points)
+    }
 
+    /// Solves the contacts in substeps, and moves the bodies.
+    fn solve(&mut self) {
         self.bodies.iter_mut().zip(&self.poses).for_each(|(body, pose)| body.orient(pose));
         let mut contacts: Vec<_> = self.contacts.values_mut().collect();
         for _ in 0..SUBSTEPS {
@@ -151,7 +165,6 @@ where
             *pose = pose.moved(body.shift, body.turn);
             (body.shift, body.turn) = (Vec3::ZERO, Vec3::ZERO);
         }
-        Ok(points)
     }
 
     /// Drops the points of the last step, as if they had no ids to be known again by.

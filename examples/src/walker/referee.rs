@@ -34,6 +34,7 @@ impl Build {
         [Self::Capsule, Self::Cylinder, Self::Cuboid][number % 3]
     }
 
+    /// The shape, larger by `growth` on every side.
     pub fn shape(self, growth: f32) -> Shape<3> {
         let (width, height) = (HALF_WIDTH + growth, HALF_HEIGHT + growth);
         match self {
@@ -44,10 +45,12 @@ impl Build {
     }
 }
 
+/// The level unit vector at this angle from the x axis.
 pub fn towards(heading: f32) -> Vec3 {
     vec3(heading.cos(), 0.0, heading.sin())
 }
 
+/// The triangles of a level, each with its bounds.
 pub struct Referee(Vec<(Aabb<3>, Triangle<3>)>);
 
 impl Referee {
@@ -59,7 +62,7 @@ impl Referee {
     }
 
     /// The part of the level that is near a place, which is all that one frame needs.
-    pub fn about(&self, place: Vec3, reach: f32) -> Self {
+    pub fn near(&self, place: Vec3, reach: f32) -> Self {
         let region = Aabb::from_center(place, [reach + 3.0 * HALF_HEIGHT; 3]);
         Self(self.0.iter().filter(|it| scalar::aabb::overlap(&it.0, &region)).copied().collect())
     }
@@ -91,7 +94,12 @@ impl Referee {
     }
 
     /// What is wrong with a move, if anything.
-    pub fn trespass(&self, build: Build, from: Vec3, to: Vec3) -> Outcome<Option<&'static str>> {
+    pub fn fault_of_move(
+        &self,
+        build: Build,
+        from: Vec3,
+        to: Vec3,
+    ) -> Outcome<Option<&'static str>> {
         let path = Ray::between(from, to);
         if self.0.iter().any(|(_, triangle)| scalar::ray::triangle(triangle, &path).is_some()) {
             return Ok(Some("fell through"));

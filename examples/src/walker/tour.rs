@@ -28,7 +28,7 @@ pub struct Tour {
     pub climbed: f32,
     /// Frames in which something turned a walker aside or stopped it.
     pub blocked: usize,
-    /// Each frame in which a walker stuck, sank or fell through, in words.
+    /// Each frame in which a walker stuck, hung in the air, sank or fell through, in words.
     pub faults: Vec<String>,
 }
 
@@ -46,31 +46,32 @@ pub fn tour(mesh: &TriangleMesh, walkers: usize) -> Outcome<Tour> {
         let heading = |number: usize| GOLDEN_ANGLE * (7 * number + frame / FRAMES_A_HEADING) as f32;
         let jumps = |number: &usize| (frame + 31 * number).is_multiple_of(FRAMES_A_JUMP);
         (0..count).filter(jumps).for_each(|number| crowd.jump(number));
-        let before = crowd.characters.clone();
+        let last_frame = crowd.characters.clone();
         let velocities: Vec<Vec3> = (0..count).map(|it| towards(heading(it)) * SPEED).collect();
         crowd.walk(&world, &velocities, FRAME)?;
 
-        for (number, ends) in before.iter().zip(&crowd.characters).enumerate() {
-            let (from, to) = (place(ends.0), place(ends.1));
+        for (number, (before, after)) in last_frame.iter().zip(&crowd.characters).enumerate() {
+            let (from, to) = (place(before), place(after));
             if from.y < bottom {
                 continue;
             }
-            let step = Step { build: Build::of(number), heading: heading(number), ends };
-            let is_hovering = ends.1.ground().is_none() && from == to;
+            let step = Step { build: Build::of(number), heading: heading(number), before, after };
+            let is_hovering = after.ground().is_none() && from == to;
             hovers[number] = if is_hovering { hovers[number] + 1 } else { 0 };
-            let referee = referee.about(from, (to - from).length());
+            let referee = referee.near(from, (to - from).length());
             snags[number] = if step.is_snagged(&referee)? { snags[number] + 1 } else { 0 };
             // The last millimetre of a wall rightly holds a flat side for a frame.
             let is_stuck = snags[number] > usize::from(step.build == Build::Cuboid);
-            let fault = referee.trespass(step.build, from, to)?.or(is_stuck.then_some("stuck"));
-            if let Some(fault) = fault.or((hovers[number] == LONGEST_HOVER).then_some("hung")) {
+            let is_hung = hovers[number] == LONGEST_HOVER;
+            let stall = is_stuck.then_some("stuck").or(is_hung.then_some("hung"));
+            if let Some(fault) = referee.fault_of_move(step.build, from, to)?.or(stall) {
                 let Step { build, heading, .. } = step;
                 tour.faults.push(format!("{build:?} {fault} from {from:?}, heading {heading}"));
             }
             let covered = (to - from).reject_from_normalized(Vec3::Y).length();
             tour.frames += 1;
-            tour.walked += if ends.0.ground().is_some() { covered } else { 0.0 };
-            tour.climbed += if ends.1.ground().is_some() { (to.y - from.y).max(0.0) } else { 0.0 };
+            tour.walked += if before.ground().is_some() { covered } else { 0.0 };
+            tour.climbed += if after.ground().is_some() { (to.y - from.y).max(0.0) } else { 0.0 };
             tour.blocked += usize::from(covered < 0.98 * STRIDE);
         }
     }
@@ -85,14 +86,14 @@ fn place(character: &Character<3>) -> Vec3 {
 struct Step<'s> {
     build: Build,
     heading: f32,
-    /// Before it and after it.
-    ends: (&'s Character<3>, &'s Character<3>),
+    before: &'s Character<3>,
+    after: &'s Character<3>,
 }
 
 impl Step<'_> {
     /// Whether it has hardly moved, although there is a way on.
     fn is_snagged(&self, referee: &Referee) -> Outcome<bool> {
-        let &Self { build, heading, ends: (before, after) } = self;
+        let &Self { build, heading, before, after } = self;
         let Some(ground) = before.ground().filter(|_| after.ground().is_some()) else {
             return Ok(false);
         };
