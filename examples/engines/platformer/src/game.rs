@@ -31,8 +31,8 @@ pub struct Game {
     pub player: Character<2>,
     pub coins: usize,
     handle: Handle,
-    /// With the pose that it starts in.
-    ferry: (Handle, Pose<2>),
+    ferry: Handle,
+    ferry_start: Vec2,
     /// The box is a character too, so that it stops at walls and falls off ledges.
     crates: Vec<Character<2>>,
     rise: f32,
@@ -50,17 +50,27 @@ impl Game {
         };
         let crates = level.all(Kind::Box).map(character_of).collect::<Outcome<_>>()?;
         let ferry = level.all(Kind::Ferry).next().ok_or("the level has no ferry")?;
-        let (player, ferry) = (character_of(handle)?, (ferry, level.world.pose(ferry)?));
-        Ok(Self { level, player, coins: 0, handle, ferry, crates, rise: 0.0, frame: 0 })
+        let (player, ferry_start) =
+            (character_of(handle)?, level.world.pose(ferry)?.position().into());
+        Ok(Self {
+            level,
+            player,
+            coins: 0,
+            handle,
+            ferry,
+            ferry_start,
+            crates,
+            rise: 0.0,
+            frame: 0,
+        })
     }
 
     /// Platforms move first, and then what rides on them.
     pub fn step(&mut self, input: Input) -> Outcome<()> {
         self.frame += 1;
         let phase = std::f32::consts::TAU * self.frame as f32 / ROUND_TRIP;
-        let place =
-            Vec2::from(self.ferry.1.position()) + Vec2::X * CROSSING * 0.5 * (1.0 - phase.cos());
-        self.level.world.set_pose(self.ferry.0, Pose::at(place))?;
+        let place = self.ferry_start + Vec2::X * CROSSING * 0.5 * (1.0 - phase.cos());
+        self.level.world.set_pose(self.ferry, Pose::at(place))?;
         self.crouch(input.down && !input.jump)?;
         let push = self.move_player(input)?;
         self.move_crates(push)?;
@@ -127,7 +137,7 @@ impl Game {
     /// The keys of a player who crawls under the rock, crosses the hill and takes the ferry.
     pub fn autopilot(&self) -> Input {
         let [x, _] = self.player.pose().position();
-        let ferry = self.level.world.pose(self.ferry.0).map_or(0.0, |pose| pose.position()[0]);
+        let ferry = self.level.world.pose(self.ferry).map_or(0.0, |pose| pose.position()[0]);
         let waits = (15.5..21.4).contains(&x) && (x > ferry + 0.5 || (x < 16.0 && ferry > 17.2));
         Input { run: if waits { 0.0 } else { 1.0 }, jump: false, down: x < 4.0 }
     }

@@ -24,13 +24,23 @@ enum Content {
     Level(TriangleMesh),
     World2(Box<d2::World>),
     World3(Box<d3::World>),
-    /// The lines that are not blank with their numbers, and the place of the one to show.
-    Queries(Vec<(usize, String)>, usize),
+    Queries {
+        /// Those that are not blank.
+        lines: Vec<NumberedLine>,
+        /// The place in `lines` of the one to show.
+        place: usize,
+    },
+}
+
+struct NumberedLine {
+    number: usize,
+    text: String,
 }
 
 impl Document {
     pub fn of_query(line: &str) -> Self {
-        Self { name: "Query".into(), content: Content::Queries(vec![(1, line.into())], 0) }
+        let lines = vec![NumberedLine { number: 1, text: line.into() }];
+        Self { name: "Query".into(), content: Content::Queries { lines, place: 0 } }
     }
 
     pub fn read(path: &Path) -> Outcome<Self> {
@@ -42,27 +52,27 @@ impl Document {
 
     pub fn title(&self) -> String {
         match &self.content {
-            Content::Queries(lines, place) if lines.len() > 1 => {
-                format!("{}, line {}", self.name, lines[*place].0)
+            Content::Queries { lines, place } if lines.len() > 1 => {
+                format!("{}, line {}", self.name, lines[*place].number)
             }
             _ => self.name.clone(),
         }
     }
 
     pub fn has_many_lines(&self) -> bool {
-        matches!(&self.content, Content::Queries(lines, _) if lines.len() > 1)
+        matches!(&self.content, Content::Queries { lines, .. } if lines.len() > 1)
     }
 
     /// Goes on or back by some queries, round the ends of the file.
     pub fn skip_lines(&mut self, count: isize) {
-        if let Content::Queries(lines, place) = &mut self.content {
+        if let Content::Queries { lines, place } = &mut self.content {
             *place = (*place as isize + count).rem_euclid(lines.len() as isize) as usize;
         }
     }
 
     pub fn go_to_line(&mut self, number: usize) -> Outcome<()> {
-        if let Content::Queries(lines, place) = &mut self.content
-            && let Some(found) = lines.iter().position(|line| line.0 == number)
+        if let Content::Queries { lines, place } = &mut self.content
+            && let Some(found) = lines.iter().position(|line| line.number == number)
         {
             *place = found;
             return Ok(());
@@ -96,7 +106,9 @@ impl Content {
         }
         let text = text::decode(&bytes).ok().filter(|text| text.trim_start().starts_with('{'));
         let text = text.ok_or("it is not an OBJ or STL mesh, a snapshot, or a list of queries")?;
-        Ok(Self::Queries(text::lines(&text).map(|it| (it.number, it.text.into())).collect(), 0))
+        let lines =
+            text::lines(&text).map(|it| NumberedLine { number: it.number, text: it.text.into() });
+        Ok(Self::Queries { lines: lines.collect(), place: 0 })
     }
 
     fn build(&self) -> Outcome<Box<dyn Scene>> {
@@ -104,7 +116,7 @@ impl Content {
             Self::Level(mesh) => Box::new(Characters::on_mesh(mesh)?),
             Self::World2(world) => Box::new(Snapshot::new(world.as_ref().clone())?),
             Self::World3(world) => Box::new(Snapshot::new(world.as_ref().clone())?),
-            Self::Queries(lines, place) => match query::parse(&lines[*place].1)? {
+            Self::Queries { lines, place } => match query::parse(&lines[*place].text)? {
                 AnyQuery::D2(line) => Box::new(scene_of(line)?),
                 AnyQuery::D3(line) => Box::new(scene_of(line)?),
             },

@@ -86,7 +86,8 @@ impl Kind {
         Dim<D>: Space<D>,
     {
         let sized = |x: f32, y: f32, z: f32| lower::<D>(vec3(x, y, z) * size);
-        let solid = |shape: Shape<3>| Figure::new(Dim::<D>::solid(shape).ok_or("only in 3D")?);
+        let only_in_3d =
+            |shape: Shape<3>| Figure::new(Dim::<D>::only_in_3d(shape).ok_or("only in 3D")?);
         match self {
             Self::Ball => Figure::new(Ball::from_radius(size)),
             Self::Capsule => {
@@ -108,8 +109,8 @@ impl Kind {
                 )?)
             }
             Self::Ellipsoid => Figure::new(Ellipsoid::new(sized(1.35, 0.75, 0.95))),
-            Self::Cylinder => solid(Cylinder::new(0.8 * size, 0.9 * size).into()),
-            Self::Cone => solid(Cone::new(size, size).into()),
+            Self::Cylinder => only_in_3d(Cylinder::new(0.8 * size, 0.9 * size).into()),
+            Self::Cone => only_in_3d(Cone::new(size, size).into()),
             Self::Compound => dumbbell(size),
             Self::Grid => {
                 let is_in_steps = |cell: [u32; D]| cell[0] + cell[1] < 5;
@@ -121,7 +122,7 @@ impl Kind {
                 let height = |x: f32, z: f32| 0.2 * size * (wave(x) + wave(z));
                 Figure::new(Dim::<D>::terrain(12, size / 3.0, height)?)
             }
-            Self::Mesh => solid(torus(size)?.into()),
+            Self::Mesh => only_in_3d(torus(size)?.into()),
             Self::HalfSpace => Figure::new(HalfSpace::new(lower::<D>(Vec3::Y))),
         }
     }

@@ -1,4 +1,4 @@
-//! A world whose colliders can be drawn and picked. They are numbered in the order of their coming.
+//! A world whose colliders can be drawn and picked. They are numbered in the order that they were added.
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -91,7 +91,7 @@ where
         self.set_pose(object, Dim::<D>::pose(at))
     }
 
-    /// The middle of an object's bounds, or the position of one that has no end.
+    /// The middle of an object's bounds, or the position of one that is unbounded.
     pub fn center(&self, object: usize) -> Outcome<Vec3> {
         let collider = self.collider(object)?;
         let local = center_of(collider.shape());

@@ -62,8 +62,8 @@ pub trait Space<const D: usize>: Dimension<D> {
     /// A chain or a height field, `cells` wide, with a `height` for each x and z from 0.
     fn terrain(cells: u16, cell: f32, height: impl Fn(f32, f32) -> f32) -> Outcome<Shape<D>>;
 
-    /// A 3D shape, which 2D has no place for.
-    fn solid(shape: Shape<3>) -> Option<Shape<D>>;
+    /// The same shape in 3D, and `None` in 2D.
+    fn only_in_3d(shape: Shape<3>) -> Option<Shape<D>>;
 }
 
 impl Space<2> for Dim<2> {
@@ -80,7 +80,7 @@ impl Space<2> for Dim<2> {
         Ok(Chain::open(samples.map(|x| [x, height(x, 0.0)]))?.into())
     }
 
-    fn solid(_: Shape<3>) -> Option<Shape<2>> {
+    fn only_in_3d(_: Shape<3>) -> Option<Shape<2>> {
         None
     }
 }
@@ -101,7 +101,7 @@ impl Space<3> for Dim<3> {
         Ok(HeightField::new(rows, [cell; 2])?.into())
     }
 
-    fn solid(shape: Shape<3>) -> Option<Shape<3>> {
+    fn only_in_3d(shape: Shape<3>) -> Option<Shape<3>> {
         Some(shape)
     }
 }

@@ -7,7 +7,7 @@ use collide8::{Capsule, Character, CharacterOptions, Dim, Identity, Movement, Po
 use macroquad::math::{Vec3, vec3};
 use macroquad::rand::RandGenerator;
 
-use super::course::{self, Course};
+use super::course::{self, Course, Elevator};
 use super::{Choice, Input, STEP, Scene};
 use crate::Outcome;
 use crate::camera::{Camera, Sight};
@@ -44,10 +44,15 @@ struct Walker<const D: usize> {
 /// Makes a level again, with y or z up.
 type Rebuild<const D: usize> = Box<dyn Fn(bool) -> Outcome<Course<D>>>;
 
+/// A level from a file.
+struct LevelFile<const D: usize> {
+    rebuild: Rebuild<D>,
+    is_z_up: bool,
+}
+
 pub struct Characters<const D: usize> {
     course: Course<D>,
-    /// For a level from a file, with whether z is up.
-    file: Option<(Rebuild<D>, bool)>,
+    file: Option<LevelFile<D>>,
     /// The place of the chosen size of crowd.
     crowd: usize,
     characters: Vec<Character<D>>,
@@ -61,7 +66,7 @@ impl Characters<3> {
         let mesh = mesh.clone();
         let rebuild: Rebuild<3> = Box::new(move |is_z_up| course::of_mesh(&mesh, is_z_up));
         let scene = Self::new(rebuild(false)?)?;
-        Ok(Self { file: Some((rebuild, false)), ..scene })
+        Ok(Self { file: Some(LevelFile { rebuild, is_z_up: false }), ..scene })
     }
 }
 
@@ -201,7 +206,7 @@ where
     fn choices(&self) -> Vec<Choice> {
         let options = CROWDS[D - 2].map(|(name, _)| name).to_vec();
         let mut choices = vec![Choice { name: "Characters", options, chosen: self.crowd }];
-        if let Some((_, is_z_up)) = self.file {
+        if let Some(LevelFile { is_z_up, .. }) = self.file {
             choices.push(Choice {
                 name: "Up in the file",
                 options: vec!["y", "z"],
@@ -213,7 +218,7 @@ where
 
     fn choose(&mut self, choice: usize, option: usize) -> Outcome<()> {
         match &mut self.file {
-            Some((rebuild, is_z_up)) if choice == 1 => {
+            Some(LevelFile { rebuild, is_z_up }) if choice == 1 => {
                 self.course = rebuild(option == 1)?;
                 *is_z_up = option == 1;
                 self.characters.clear();
@@ -225,9 +230,13 @@ where
     }
 
     fn step(&mut self, input: Input, timing: &mut Timing) -> Outcome<()> {
-        if let Some((object, rest)) = self.course.lift.filter(|&(it, _)| input.held != Some(it)) {
+        if let Some(Elevator { object, rest }) =
+            self.course.elevator.filter(|it| input.held != Some(it.object))
+        {
             self.time += STEP;
-            self.course.objects.place(object, rest.shifted(Vec3::Y * lift_height(self.time)))?;
+            self.course
+                .objects
+                .place(object, rest.shifted(Vec3::Y * elevator_height(self.time)))?;
         }
         let (motions, method) = (self.motions(input), timing.method());
         let moves = timing.time("moves", || self.moves(&motions, method))?;
@@ -272,13 +281,13 @@ where
             self.characters[number].teleport(Dim::<D>::pose(at));
             (self.walkers[number].rise, self.walkers[number].last_move) = (0.0, None);
         }
-        if let Some((_, rest)) = self.course.lift.as_mut().filter(|(it, _)| *it == object) {
-            *rest = at.shifted(Vec3::NEG_Y * lift_height(self.time));
+        if let Some(elevator) = self.course.elevator.as_mut().filter(|it| it.object == object) {
+            elevator.rest = at.shifted(Vec3::NEG_Y * elevator_height(self.time));
         }
         self.course.objects.place(object, at)
     }
 }
 
-fn lift_height(time: f32) -> f32 {
+fn elevator_height(time: f32) -> f32 {
     1.8 * (1.0 - (0.7 * time).cos())
 }

@@ -26,14 +26,21 @@ pub struct Course<const D: usize> {
     pub has_fronts_up: bool,
     /// The height of its lowest point.
     pub bottom: f32,
-    /// An object that goes up and down from here.
-    pub lift: Option<(usize, Placement)>,
+    pub elevator: Option<Elevator>,
     pub camera: Camera,
     /// About the level, for the panel.
     pub notes: Vec<(String, String)>,
 }
 
-/// Stairs, a ramp to walk up, one that is too steep, and a lift. In 3D there are hills around them.
+/// An object that goes up and down.
+#[derive(Clone, Copy)]
+pub struct Elevator {
+    pub object: usize,
+    /// Where it is at its lowest.
+    pub rest: Placement,
+}
+
+/// Stairs, a ramp to walk up, one that is too steep, and an elevator. In 3D there are hills around them.
 pub fn built_in<const D: usize>() -> Outcome<Course<D>>
 where
     Dim<D>: Space<D>,
@@ -86,7 +93,7 @@ where
         floors,
         has_fronts_up: false,
         bottom: -1.0,
-        lift: Some((platform, rest)),
+        elevator: Some(Elevator { object: platform, rest }),
         camera,
         notes: Vec::new(),
     })
@@ -115,5 +122,5 @@ pub fn of_mesh(mesh: &TriangleMesh, is_z_up: bool) -> Outcome<Course<3>> {
     ];
     // A level with no size still has characters to see.
     let camera = Camera::new::<3>(Vec3::ZERO, objects.camera()?.reach.max(WALKABLE_SIZES.start));
-    Ok(Course { objects, floors, has_fronts_up, bottom: low.y, lift: None, camera, notes })
+    Ok(Course { objects, floors, has_fronts_up, bottom: low.y, elevator: None, camera, notes })
 }

@@ -21,6 +21,10 @@ use crate::picture::Picture;
 use crate::space::{Placement, Space};
 use crate::timing::Timing;
 
+/// The numbers of the choices.
+const COUNT: usize = 0;
+const MIX: usize = 1;
+
 const COUNTS: [(&str, usize); 3] = [("30", 30), ("100", 100), ("300", 300)];
 const MIXES: [(&str, &[Kind]); 4] = [
     (
@@ -53,7 +57,7 @@ pub struct Heap<const D: usize> {
     objects: Objects<D>,
     /// Where each body's own frame is in that of its shape.
     frames: Vec<Pose<D>>,
-    /// The places of the chosen count and mix.
+    /// The place of the chosen option of each choice, by [`COUNT`] and [`MIX`].
     chosen: [usize; 2],
 }
 
@@ -74,10 +78,10 @@ where
         objects.add(&Figure::cuboid(FLOOR)?, floor_at, floor_color, Collider::fixed)?;
         objects.list[0].is_scenery = true;
 
-        let kinds = MIXES[chosen[1]].1.iter().filter(|kind| Kind::all::<D>().contains(kind));
+        let kinds = MIXES[chosen[MIX]].1.iter().filter(|kind| Kind::all::<D>().contains(kind));
         let figures = kinds.map(|kind| kind.figure(SIZE)).collect::<Outcome<Vec<_>>>()?;
         let (random, mut frames) = (RandGenerator::new(), vec![Pose::IDENTITY]);
-        for (number, figure) in figures.iter().cycle().take(COUNTS[chosen[0]].1).enumerate() {
+        for (number, figure) in figures.iter().cycle().take(COUNTS[chosen[COUNT]].1).enumerate() {
             let any = || {
                 vec3(
                     random.gen_range(-1.0, 1.0),
@@ -120,8 +124,8 @@ where
     fn choices(&self) -> Vec<Choice> {
         let [counts, mixes] = [COUNTS.map(|(it, _)| it).to_vec(), MIXES.map(|(it, _)| it).to_vec()];
         vec![
-            Choice { name: "Bodies", options: counts, chosen: self.chosen[0] },
-            Choice { name: "Shapes", options: mixes, chosen: self.chosen[1] },
+            Choice { name: "Bodies", options: counts, chosen: self.chosen[COUNT] },
+            Choice { name: "Shapes", options: mixes, chosen: self.chosen[MIX] },
         ]
     }
 

@@ -133,8 +133,8 @@ fn a_manifold_has_the_corners_of_the_patch_within_the_margin() {
             testbed.choose("Margin", "0.1");
             let ids = testbed.picture.marks.iter().filter(|it| matches!(it, Mark::Id(..)));
             assert_eq!(ids.count(), corners);
-            let mut gaps = testbed.picture.readout.iter().filter(|it| it.0.starts_with("sep"));
-            assert!(gaps.all(|(_, gap)| gap == "0.0800"));
+            let gaps = testbed.picture.readout.iter().filter(|it| it.0.starts_with("sep"));
+            assert_eq!(Vec::from_iter(gaps.map(|(_, gap)| gap.as_str())), vec!["0.0800"; corners]);
         }
     }
 }

@@ -70,7 +70,7 @@ impl Panels {
         commands.extend(times(&mut right, &testbed.timing));
         right.heading("Answer");
         for (name, value) in &testbed.picture.readout {
-            right.entry(name, value, TEXT);
+            right.entry(name, value);
         }
         commands
     }
@@ -140,9 +140,9 @@ fn layers(column: &mut Column, Testbed { layers, .. }: &mut Testbed) {
 
 fn help(column: &mut Column, is_flat: bool) {
     column.heading("Mouse and keys");
-    column.entry("Drag", if is_flat { "move, or pan" } else { "move, or orbit" }, TEXT);
+    column.entry("Drag", if is_flat { "move, or pan" } else { "move, or orbit" });
     if !is_flat {
-        column.entry("Shift drag", "move over the floor", TEXT);
+        column.entry("Shift drag", "move over the floor");
     }
     let entries = [
         ("Right drag", "turn, or pan"),
@@ -153,7 +153,7 @@ fn help(column: &mut Column, is_flat: bool) {
         ("Page Up, Down", "scene or line"),
     ];
     for (input, effect) in entries {
-        column.entry(input, effect, TEXT);
+        column.entry(input, effect);
     }
 }
 
@@ -181,7 +181,7 @@ fn times(column: &mut Column, timing: &Timing) -> Option<Command> {
         Method::ALL.map(|it| timing.stages(it).iter().map(|(_, time)| *time).sum::<Duration>());
     let longest = totals[0].max(totals[1]).max(Duration::from_nanos(1));
     let mut bar = |name: &str, time: Duration, color: Color| {
-        let row = column.entry(name, &format!("{time:.1?}"), TEXT);
+        let row = column.entry(name, &format!("{time:.1?}"));
         let length = 92.0 * time.div_duration_f32(longest);
         draw_rectangle(row.x + 88.0, row.y + 6.0, length, 7.0, color);
     };

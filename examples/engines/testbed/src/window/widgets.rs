@@ -51,11 +51,11 @@ impl Column {
     }
 
     /// A name on the left, and a value on the right.
-    pub fn entry(&mut self, name: &str, value: &str, color: Color) -> Rect {
+    pub fn entry(&mut self, name: &str, value: &str) -> Rect {
         let row = self.take(LINE);
         let baseline = row.bottom() - 5.0;
         text::write(name, vec2(row.x, baseline), SMALL, FAINT);
-        text::write(value, vec2(row.right() - text::width(value, SMALL), baseline), SMALL, color);
+        text::write(value, vec2(row.right() - text::width(value, SMALL), baseline), SMALL, TEXT);
         row
     }
 
