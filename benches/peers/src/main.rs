@@ -3,7 +3,9 @@
 // A group that is left out is never called, and so costs no time to build.
 #![cfg_attr(not(feature = "default"), allow(dead_code))]
 
+mod agreement;
 mod allocations;
+mod files;
 mod groups;
 mod peers;
 mod reference;
@@ -11,14 +13,11 @@ mod report;
 mod sides;
 mod timing;
 
-use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 use collide8::InstructionSet;
 
-use collide8_benches::rays::Surface;
-use collide8_files::mesh;
 use report::Board;
 
 /// Times collide8 beside other collision libraries, and says which targets it meets.
@@ -131,21 +130,15 @@ fn main() {
     let chosen =
         if arguments.group.is_empty() { Group::value_variants() } else { &arguments.group };
     #[cfg(feature = "levels")]
-    let part = arguments.part.as_ref().map(|path| or_exit(path, groups::levels::read_part(path)));
+    let part = arguments.part.as_deref().map(files::read_mesh);
     #[cfg(feature = "hulls")]
-    let clouds = groups::hulls::read_files(&arguments.hulls).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
-        std::process::exit(2);
-    });
+    let clouds = files::read_clouds(&arguments.hulls);
     #[cfg(any(feature = "rays", feature = "queries", feature = "characters"))]
-    let levels = read_meshes(&arguments.level);
+    let levels = files::read_meshes(&arguments.level);
     #[cfg(feature = "robot")]
-    let links = read_meshes(&arguments.link);
+    let links = files::read_meshes(&arguments.link);
     #[cfg(feature = "robot")]
-    let robot = arguments
-        .robot
-        .as_ref()
-        .map(|path| or_exit(path, collide8_examples::robot::urdf::read(path)));
+    let robot = arguments.robot.as_deref().map(files::read_robot);
     let build = if cfg!(target_feature = "avx2") { "built for AVX2" } else { "default build" };
     let mut board = Board::new(arguments.json, arguments.case);
     board.remark(&format!("collide8 on {}, {build}", InstructionSet::best()));
@@ -210,21 +203,4 @@ fn main() {
         eprintln!("error: no case matches --case");
         std::process::exit(2);
     }
-}
-
-fn or_exit<T>(path: &Path, read: Result<T, impl Display>) -> T {
-    read.unwrap_or_else(|error| {
-        eprintln!("error: {}: {error}", path.display());
-        std::process::exit(2);
-    })
-}
-
-/// The meshes of OBJ and STL files, each with its file's name.
-fn read_meshes(paths: &[PathBuf]) -> Vec<(String, Surface)> {
-    let read = |path: &PathBuf| {
-        let mesh = or_exit(path, mesh::read(path));
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        (name, Surface { vertices: mesh.vertices().to_vec(), triangles: mesh.indices().to_vec() })
-    };
-    paths.iter().map(read).collect()
 }

@@ -6,21 +6,25 @@ use crate::timing::Spread;
 
 /// Another way to do a case's work.
 pub struct Rival {
-    pub name: String,
-    pub nanoseconds: f64,
+    name: String,
+    nanoseconds: f64,
     /// The share of its answers that are not the reference's.
-    pub differing: f64,
+    differing: f64,
 }
 
 impl Rival {
+    pub fn new(name: &str, nanoseconds: f64, differing: f64) -> Self {
+        Self { name: name.into(), nanoseconds, differing }
+    }
+
     /// A rival that gave the same answers.
     pub fn agreeing(name: &str, nanoseconds: f64) -> Self {
-        Self { name: name.into(), nanoseconds, differing: 0.0 }
+        Self::new(name, nanoseconds, 0.0)
     }
 
     /// A rival with its worst frame.
     pub fn over_frames(name: &str, times: Spread, differing: f64) -> (Self, f64) {
-        (Self { name: name.into(), nanoseconds: times.median, differing }, times.worst)
+        (Self::new(name, times.median, differing), times.worst)
     }
 }
 

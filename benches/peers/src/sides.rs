@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use collide8::{Aabb, Pair, Pose, Ray, SweepAndPrune};
+use collide8::{Aabb, Dim, Dimension, Pair, Pose, Ray, SweepAndPrune, UpdateOptions};
 use collide8_benches::replay::{Body, Figure};
-use collide8_benches::worlds::WorldScene;
+use collide8_benches::worlds::{Staged, WorldScene};
 
 /// A broad phase, which is kept from frame to frame.
 pub trait PairFinder<const D: usize>: Send {
@@ -42,6 +42,22 @@ pub trait Pipeline<const D: usize>: Send {
     fn touching(&self) -> Vec<Pair>;
 }
 
+impl<const D: usize> Pipeline<D> for Staged<D>
+where
+    Dim<D>: Dimension<D>,
+{
+    fn frame(&mut self, scene: &WorldScene<D>) -> usize {
+        self.frame(scene, &UpdateOptions::default()).events()
+    }
+
+    fn touching(&self) -> Vec<Pair> {
+        self.world
+            .contacts()
+            .map(|it| Pair::new(it.a().user_data() as u32, it.b().user_data() as u32))
+            .collect()
+    }
+}
+
 /// A physics engine on one thread, with sleep and continuous collision off.
 pub trait Engine<const D: usize> {
     const NAME: &str;
@@ -65,26 +81,28 @@ pub trait Engine<const D: usize> {
     fn contacts(&self) -> Vec<Pair>;
 }
 
-/// A world that answers one query at a time. Each gives what is compared: a fraction or a distance,
-/// which is infinite for a miss, or a count.
+/// A world that answers one query at a time. A cast gives its fraction, which is infinite for a miss.
 pub trait Scenery {
     fn name(&self) -> &'static str;
 
     fn cast_ray(&self, ray: &Ray<3>) -> f32;
 
-    /// The ray is the way of the centre of an upright capsule of the size [`CAPSULE`].
+    /// The ray is the way of the centre of an upright capsule of a character's size.
     fn cast_capsule(&self, way: &Ray<3>) -> f32;
 
-    /// Lists the colliders that a ball of the radius [`BLAST`] overlaps.
+    /// Lists the colliders that a ball of [`BALL_RADIUS`] overlaps.
     fn overlap_ball(&self, center: [f32; 3], found: &mut Vec<u32>);
 }
 
-/// The half height and the radius of a character.
-pub const CAPSULE: [f32; 2] = [0.5, 0.3];
-pub const BLAST: f32 = 1.5;
+/// The size of a character.
+pub const CAPSULE_HALF_HEIGHT: f32 = 0.5;
+pub const CAPSULE_RADIUS: f32 = 0.3;
+pub const BALL_RADIUS: f32 = 1.5;
 
-/// The length of an engine's step in seconds, and the substeps that its makers advise.
-pub const STEP: (f32, i32) = (1.0 / 60.0, 4);
+/// The length of an engine's step in seconds.
+pub const STEP: f32 = 1.0 / 60.0;
+/// As many as the makers of Box2D and Box3D advise.
+pub const SUBSTEPS: i32 = 4;
 
 /// Manifolds of the bodies of one scene on a mesh, with whatever is kept between frames.
 pub trait MeshTester {

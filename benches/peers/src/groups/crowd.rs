@@ -17,6 +17,7 @@ use parry3d::shape::{Capsule as PeerCapsule, TriMesh};
 
 use super::SEED;
 use super::pair_cases::{PAIRS, race_testers};
+use crate::peers::casters::parry_mesh;
 use crate::report::Board;
 use crate::sides::{MARGIN, PairTester, Tester, Verdict, one_at_a_time};
 
@@ -51,12 +52,11 @@ impl Crowd {
             let [u, v] = random.vector(-3.0, 3.0);
             steps.push([u, random.range(-3.0, 0.0), v]);
         }
-        let vertices = terrain.vertices.iter().map(|&vertex| vertex.into()).collect();
         Self {
             shapes: [terrain.to_mesh().into(), Capsule::upright(HALF_HEIGHT, RADIUS).into()],
             kinds: (0..=PAIRS).map(|index| u32::from(index > 0)).collect(),
             pairs: (1..=PAIRS as u32).map(|b| Pair { a: 0, b }).collect(),
-            peer: TriMesh::new(vertices, terrain.triangles).expect("the terrain has triangles"),
+            peer: parry_mesh(&terrain),
             poses,
             steps,
         }
@@ -132,7 +132,7 @@ pub fn run(board: &mut Board) {
             let ([mesh, body], pose) = (&crowd.shapes, &crowd.poses[pair + 1]);
             Some(scalar::manifold(mesh, &Pose::IDENTITY, body, pose, MARGIN).ok()??.separation())
         };
-        let ours = Box::new(Rests { crowd, window: 0..0, found: Vec::new() });
+        let ours = Box::new(Manifolds { crowd, window: 0..0, found: Vec::new() });
         speedups.push(race(board, name, ours, peer, reference));
     }
     board.least_target("Against a mesh", &speedups, 3.0);
@@ -182,13 +182,13 @@ impl PairTester for Casts<'_> {
     }
 }
 
-struct Rests<'a> {
+struct Manifolds<'a> {
     crowd: &'a Crowd,
     window: Range<usize>,
     found: Vec<PairManifold<3>>,
 }
 
-impl PairTester for Rests<'_> {
+impl PairTester for Manifolds<'_> {
     fn name(&self) -> &'static str {
         "collide8"
     }

@@ -1,10 +1,11 @@
 //! Racing broad phases over the frames of a scene.
 
-use collide8::{Pair, SweepAndPrune};
+use collide8::SweepAndPrune;
 use collide8_benches::{Layout, Scene, reference_pairs};
 use rayon::ThreadPool;
 
 use super::SEED;
+use crate::agreement::differing_pairs;
 use crate::report::Rival;
 use crate::sides::PairFinder;
 use crate::timing::{race, timed};
@@ -34,7 +35,7 @@ pub fn race_frames<const D: usize>(
     scene.step();
     let expected = reference_pairs(scene.boxes());
     let check = |(finder, pool): &mut Entrant<D>| {
-        pool.install(|| differing_share(finder.find(scene.boxes()), &expected))
+        pool.install(|| differing_pairs(finder.find(scene.boxes()), &expected))
     };
     let differing: Vec<f64> = entrants.iter_mut().map(check).collect();
     assert_eq!(differing[0], 0.0, "wrong pairs in {}", case_name(D, layout, count));
@@ -44,24 +45,6 @@ pub fn race_frames<const D: usize>(
         let (finder, pool) = &mut entrants[side];
         pool.install(|| timed(|| finder.find(scene.boxes())))
     });
-    let rival = |side: usize| Rival {
-        name: entrants[side].0.name().into(),
-        nanoseconds: times[side],
-        differing: differing[side],
-    };
+    let rival = |side: usize| Rival::new(entrants[side].0.name(), times[side], differing[side]);
     (times[0], (1..entrants.len()).map(rival).collect())
-}
-
-/// The pairs that are missing, extra or repeated, as a share of the sorted `expected` ones.
-pub fn differing_share(found: &[Pair], expected: &[Pair]) -> f64 {
-    let key = |pair: &Pair| u64::from(pair.a.min(pair.b)) << 32 | u64::from(pair.a.max(pair.b));
-    let mut found: Vec<u64> = found.iter().map(key).collect();
-    found.sort_unstable();
-    let mut rest = found.iter().peekable();
-    let is_found = |wanted: &u64| {
-        while rest.next_if(|&key| key < wanted).is_some() {}
-        rest.next_if_eq(&wanted).is_some()
-    };
-    let shared = expected.iter().map(key).filter(is_found).count();
-    (found.len() + expected.len() - 2 * shared) as f64 / expected.len() as f64
 }

@@ -43,8 +43,10 @@ fn frames<const D: usize>(board: &mut Board, name: &str, has_boxes: bool) -> Opt
 where
     Dim<D>: Dimension<D>,
 {
-    board.wants(name).then_some(())?;
-    let (random, side) = (&mut Random::new(SEED), (3.0 * COUNT as f32).powf(1.0 / D as f32));
+    if !board.wants(name) {
+        return None;
+    }
+    let (random, width) = (&mut Random::new(SEED), (3.0 * COUNT as f32).powf(1.0 / D as f32));
     let (mut rust, mut handles, mut entities) = (World::<D>::new(), Vec::new(), Vec::new());
     let (mut world, mut shapes) = (null_mut(), [null_mut(); 2]);
     // SAFETY: Each pointer is to a local, or to what the library has made.
@@ -58,7 +60,7 @@ where
             let (ball, cuboid) = (Ball::from_radius(0.5), Cuboid::new([0.4; D]));
             let collider = if is_box { Collider::new(cuboid) } else { Collider::new(ball) };
             handles.push(rust.insert(collider).unwrap());
-            let (position, velocity) = (random.vector(0.0, side), random.offset(0.02, 0.1));
+            let (position, velocity) = (random.vector(0.0, width), random.offset(0.02, 0.1));
             entities.push(Entity::<D> { position, velocity, id });
         }
     }
@@ -70,7 +72,7 @@ where
     let mut times = [Vec::new(), Vec::new()];
     for frame in 0..FRAMES {
         for Entity { position, velocity, .. } in &mut entities {
-            (0..D).for_each(|k| position[k] = (position[k] + velocity[k]).rem_euclid(side));
+            (0..D).for_each(|k| position[k] = (position[k] + velocity[k]).rem_euclid(width));
         }
         let field = |offset: usize| c8Strided {
             data: entities.as_ptr().wrapping_byte_add(offset).cast(),
@@ -78,7 +80,8 @@ where
         };
         let rotations = c8Strided { data: null(), stride: 0 };
         let strided = c8Poses { positions: field(offset_of!(Entity<D>, position)), rotations };
-        let mut outputs = (output(&mut manifolds), output(&mut points), output(&mut listed));
+        let (mut out_manifolds, mut out_points, mut out_events) =
+            (output(&mut manifolds), output(&mut points), output(&mut listed));
         for side in [frame % 2, 1 - frame % 2] {
             times[side].push(timed_on_thread(|| match side {
                 // SAFETY: The fields and the outputs are those of live vectors.
@@ -86,8 +89,11 @@ where
                     let ids = field(offset_of!(Entity<D>, id));
                     assert_eq!(c8_world_set_poses(world, ids, strided, COUNT), C8_OK);
                     assert_eq!(c8_world_update(world), C8_OK);
-                    assert_eq!(c8_world_contacts(world, &mut outputs.0, &mut outputs.1), C8_OK);
-                    assert_eq!(c8_world_events(world, &mut outputs.2), C8_OK);
+                    assert_eq!(
+                        c8_world_contacts(world, &mut out_manifolds, &mut out_points),
+                        C8_OK
+                    );
+                    assert_eq!(c8_world_events(world, &mut out_events), C8_OK);
                 },
                 _ => {
                     poses.clear();
@@ -100,7 +106,7 @@ where
                 }
             }));
         }
-        assert_eq!((outputs.1.count, outputs.2.count), (flat.points().len(), events.len()));
+        assert_eq!((out_points.count, out_events.count), (flat.points().len(), events.len()));
     }
 
     let mut checksum = 0;

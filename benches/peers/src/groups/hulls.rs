@@ -1,13 +1,9 @@
 //! Hulls of many sizes: every query, and the time and memory to prepare them.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use collide8::scalar::{Dim, Dimension};
 use collide8::{Aabb, Cuboid, Hull, Pose, ShapeRef};
 use collide8_benches::Random;
 use collide8_benches::pairs::{RandomPose, Shape, Workload};
-use collide8_files::mesh;
 use parry3d::math::Vector;
 use parry3d::shape::SharedShape;
 
@@ -15,11 +11,10 @@ use super::SEED;
 use super::narrow::Batch;
 use super::pair_cases::queries;
 use crate::allocations::kept_bytes;
+use crate::files::Cloud;
 use crate::peers::{Peers, Space, box3d};
 use crate::report::{Board, Rival};
 use crate::timing::{race, timed};
-
-type Cloud = Vec<[f32; 3]>;
 
 pub fn run(board: &mut Board, real: &[Cloud]) {
     board.start_table("a pair, cold");
@@ -69,7 +64,8 @@ fn round_hulls<const D: usize>(vertices: usize) -> Vec<Shape<D>> {
     (0..(8192 / vertices).clamp(8, 128)).map(|_| Shape::hull(random, vertices)).collect()
 }
 
-/// The solid hulls of some clouds, centred and about one unit across. Those that Box3D takes are apart.
+/// The solid hulls of some clouds, centred and about one unit across. They are pooled by size, so
+/// that Box3D takes part in the pool of the small ones.
 fn real_hulls(clouds: &[Cloud]) -> Vec<(String, Vec<Shape<3>>)> {
     let normalized = |cloud: &Cloud| {
         let bounds = Aabb::from_points(cloud.iter().copied());
@@ -123,28 +119,4 @@ fn prepare(board: &mut Board, name: &str, clouds: &[Cloud]) -> Option<f64> {
         let times = race(2, 0.5, &mut (), |()| {}, build);
         board.row(&name, times[0], vec![Rival::agreeing("parry", times[1])])
     })
-}
-
-/// The point clouds in some files.
-pub fn read_files(paths: &[PathBuf]) -> Result<Vec<Cloud>, String> {
-    let read =
-        |path: &PathBuf| read_file(path).map_err(|error| format!("{}: {error}", path.display()));
-    Ok(paths.iter().map(read).collect::<Result<Vec<_>, _>>()?.concat())
-}
-
-fn read_file(path: &Path) -> Result<Vec<Cloud>, Box<dyn std::error::Error>> {
-    if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("obj")) {
-        return Ok(vec![mesh::read(path)?.vertices().to_vec()]);
-    }
-    let (bytes, mut clouds) = (fs::read(path)?, Vec::new());
-    let mut words = bytes.as_chunks::<4>().0;
-    while let Some((&count, rest)) = words.split_first() {
-        let cloud;
-        (cloud, words) = rest
-            .split_at_checked(3 * u32::from_le_bytes(count) as usize)
-            .ok_or("a cloud runs past the end")?;
-        clouds
-            .push(cloud.as_chunks().0.iter().map(|point| point.map(f32::from_le_bytes)).collect());
-    }
-    Ok(clouds)
 }

@@ -28,8 +28,8 @@ pub fn run(board: &mut Board) {
             },
         );
         let speedup = board.row(&name, times[0], vec![Rival::agreeing("scalar", times[1])]);
-        if name.ends_with("indexed columns") { &mut scattered } else { &mut speedups }
-            .push(speedup);
+        let list = if name.ends_with("indexed columns") { &mut scattered } else { &mut speedups };
+        list.push(speedup);
     }
     board.mean_target("Every kernel and mode", &[&speedups[..], &scattered].concat(), 4.0);
     board.least_target("Each mode in the layout that suits it", &speedups, 2.5);

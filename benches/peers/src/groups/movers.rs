@@ -6,7 +6,8 @@ use collide8::{Aabb, Bvh, Pair, SweepAndPrune};
 use collide8_benches::{Layout, Scene, reference_pairs};
 
 use super::SEED;
-use super::frames::{case_name, differing_share};
+use super::frames::case_name;
+use crate::agreement::differing_pairs;
 use crate::peers::parry::{d2, d3};
 use crate::report::{Board, Rival};
 use crate::sides::MoverFinder;
@@ -77,16 +78,12 @@ fn case<const D: usize>(
         expected.retain(|pair| [pair.a, pair.b].iter().any(|it| moved.binary_search(it).is_ok()));
         let [wrong, differing] = sides
             .each_mut()
-            .map(|side| differing_share(side.find(scene.boxes(), &moved), &expected));
+            .map(|side| differing_pairs(side.find(scene.boxes(), &moved), &expected));
         assert_eq!(wrong, 0.0, "wrong pairs in {name}");
         assert!(differing < 0.01, "parry does other work in {name}");
         let times = race(2, 0.5, &mut scene, Scene::step, |side, scene| {
             timed(|| sides[side].find(scene.boxes(), &moved).len())
         });
-        board.row(
-            &name,
-            times[0],
-            vec![Rival { name: "parry".into(), nanoseconds: times[1], differing }],
-        )
+        board.row(&name, times[0], vec![Rival::new("parry", times[1], differing)])
     })
 }

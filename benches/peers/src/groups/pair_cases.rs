@@ -7,6 +7,7 @@ use collide8::scalar::{Dim, Dimension};
 use collide8_benches::pairs::{Kind, POOL, RandomPose, Workload};
 
 use super::SEED;
+use crate::agreement::{OUR_TOLERANCE, PEER_TOLERANCE, differing_verdicts};
 use crate::peers::{Peers, Space};
 use crate::reference::reference_tester;
 use crate::report::{Board, Rival};
@@ -17,9 +18,6 @@ pub const PAIRS: usize = 100_000;
 /// A sample times one of this many parts of the pairs, and the next one goes on to another.
 const WINDOWS: usize = 5;
 
-/// How far off a peer may be without differing. It allows for their slop of 5 mm.
-pub const PEER_TOLERANCE: f32 = 0.01;
-pub const OUR_TOLERANCE: f32 = 0.001;
 /// The share of pairs that may graze so closely that either answer is right.
 const GRAZING: f64 = 0.0001;
 
@@ -114,9 +112,9 @@ pub fn race_testers(
     expected: &[Verdict],
 ) -> (f64, Vec<Rival>) {
     let (count, width) = (expected.len(), expected.len() / WINDOWS);
-    let wrong = differing_share(&verdicts(&mut testers[0], count), expected, OUR_TOLERANCE);
+    let wrong = differing_verdicts(&verdicts(&mut testers[0], count), expected, OUR_TOLERANCE);
     assert!(wrong <= GRAZING, "{}% of the answers for {case} are wrong", 100.0 * wrong);
-    let check = |tester| differing_share(&verdicts(tester, count), expected, PEER_TOLERANCE);
+    let check = |tester| differing_verdicts(&verdicts(tester, count), expected, PEER_TOLERANCE);
     let differing: Vec<f64> = testers[1..].iter_mut().map(check).collect();
 
     let advance =
@@ -124,23 +122,11 @@ pub fn race_testers(
     let times = race(testers.len(), 0.5, &mut (0..0), advance, |side, window| {
         timed(|| testers[side].run(window.clone())) / width as f64
     });
-    let rival = |side: usize| Rival {
-        name: testers[side].name().into(),
-        nanoseconds: times[side],
-        differing: differing[side - 1],
-    };
+    let rival = |side: usize| Rival::new(testers[side].name(), times[side], differing[side - 1]);
     (times[0], (1..testers.len()).map(rival).collect())
 }
 
 fn verdicts(tester: &mut Tester, count: usize) -> Vec<Verdict> {
     tester.run(0..count);
     tester.verdicts()
-}
-
-pub fn differing_share(found: &[Verdict], expected: &[Verdict], tolerance: f32) -> f64 {
-    let agrees = |both: &(&Verdict, &Verdict)| match both {
-        (Some(found), Some(expected)) => (found - expected).abs() <= tolerance,
-        (found, expected) => found == expected,
-    };
-    1.0 - found.iter().zip(expected).filter(agrees).count() as f64 / expected.len() as f64
 }

@@ -8,6 +8,7 @@ use collide8_benches::rays::{self, Surface};
 use collide8_benches::{Layout, Random, Scene};
 
 use super::SEED;
+use crate::agreement::agree;
 use crate::allocations::kept_bytes;
 use crate::peers::casters::{self, Caster};
 use crate::report::{Board, Rival};
@@ -113,19 +114,10 @@ impl<A> Contest<'_, A> {
                 _ => (self.peers[side - 1].cast)(rays, &mut theirs),
             }) / RAYS as f64
         });
-        let rivals = (self.peers.iter().zip(&times[1..]).zip(differing)).map(
-            |((peer, &nanoseconds), differing)| Rival {
-                name: peer.name.into(),
-                nanoseconds,
-                differing,
-            },
-        );
+        let rivals = (self.peers.iter().zip(&times[1..]).zip(differing))
+            .map(|((peer, &nanoseconds), differing)| Rival::new(peer.name, nanoseconds, differing));
         board.row(name, times[0], rivals.collect())
     }
-}
-
-pub fn agree(found: f32, expected: f32, tolerance: f32) -> bool {
-    found == expected || (found - expected).abs() <= tolerance * found.min(expected)
 }
 
 fn build(board: &mut Board, name: &str) {

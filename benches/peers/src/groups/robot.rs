@@ -26,6 +26,14 @@ const CONFIGURATIONS: usize = 100_000;
 /// How many of them are timed at once.
 const SAMPLE: usize = 2000;
 
+/// The sides of the race for clearances.
+const IN_BULK: usize = 0;
+const BY_CONFIGURATION: usize = 1;
+const BY_PAIR: usize = 2;
+const PARRY_GJK: usize = 3;
+const PARRY_PROXY: usize = 4;
+const SIDES: usize = 5;
+
 pub fn run(board: &mut Board, links: &[(String, Surface)], robot: Option<&Robot>) {
     if board.wants("meshes") {
         let own = links.is_empty().then(link);
@@ -81,11 +89,7 @@ fn meshes(board: &mut Board, surfaces: &[&Surface]) {
         },
     );
     let name = format!("meshes, {:.0}% touching", 100.0 * touching);
-    let speedup = board.row(
-        &name,
-        times[0],
-        vec![Rival { name: "parry".into(), nanoseconds: times[1], differing }],
-    );
+    let speedup = board.row(&name, times[0], vec![Rival::new("parry", times[1], differing)]);
     board.least_target("Two meshes", &[speedup], 2.0);
 }
 
@@ -143,16 +147,16 @@ fn clearances(board: &mut Board, robot: &Robot) {
         let between =
             |base: usize, a: usize, b: usize| converted[base + a].inv_mul(&converted[base + b]);
         match side {
-            0 => robot.clearances(poses, &mut scratch, found).unwrap(),
-            1 => poses
+            IN_BULK => robot.clearances(poses, &mut scratch, found).unwrap(),
+            BY_CONFIGURATION => poses
                 .chunks(count)
                 .for_each(|one| robot.clearances(one, &mut scratch, found).unwrap()),
-            2 => by_pairs(&|base, a, b| {
+            BY_PAIR => by_pairs(&|base, a, b| {
                 prepared::distance(&shapes[a], &poses[base + a], &shapes[b], &poses[base + b])
                     .unwrap()
                     .distance()
             }),
-            3 => by_pairs(&|base, a, b| {
+            PARRY_GJK => by_pairs(&|base, a, b| {
                 details::distance_support_map_support_map(
                     &between(base, a, b),
                     &hulls[a],
@@ -165,13 +169,13 @@ fn clearances(board: &mut Board, robot: &Robot) {
             }),
         }
     };
-    let mut found = [const { Vec::new() }; 5];
+    let mut found = [const { Vec::new() }; SIDES];
     found.iter_mut().enumerate().for_each(|(side, found)| ask(side, 0, found));
     let differing = found.each_ref().map(|own| {
-        own.iter().zip(&found[2]).filter(|(a, b)| (*a - *b).abs() > 1e-4).count() as f64
+        own.iter().zip(&found[BY_PAIR]).filter(|(a, b)| (*a - *b).abs() > 1e-4).count() as f64
             / SAMPLE as f64
     });
-    assert_eq!(differing[..2], [0.0; 2], "the lanes differ from the scalar crate");
+    assert_eq!(differing[..BY_PAIR], [0.0; 2], "the lanes differ from the scalar crate");
     for poses in poses.chunks(count).take(SAMPLE) {
         for pair in robot.pairs() {
             prove_distance(
@@ -179,24 +183,26 @@ fn clearances(board: &mut Board, robot: &Robot) {
             );
         }
     }
-    let worst = found[3].iter().zip(&found[2]).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+    let worst = found[PARRY_GJK]
+        .iter()
+        .zip(&found[BY_PAIR])
+        .map(|(a, b)| (a - b).abs())
+        .fold(0.0, f32::max);
     board.remark(&format!(
         "Our gaps are proven to {PROVEN:e}. parry's GJK is off by up to {worst:.5}."
     ));
     let advance = |first: &mut usize| *first = (*first + SAMPLE) % CONFIGURATIONS;
-    let times = race(5, 2.0, &mut 0, advance, |side, first| {
+    let times = race(SIDES, 2.0, &mut 0, advance, |side, first| {
         found[side].clear();
         timed_on_thread(|| ask(side, *first, &mut found[side])) / SAMPLE as f64
     });
-    for (side, name, target) in
-        [(0, "in bulk", 4.0), (1, "a configuration at a time", 1.0), (2, "a pair at a time", 1.0)]
-    {
-        let rival = |(side, name): (usize, &str)| Rival {
-            name: name.into(),
-            nanoseconds: times[side],
-            differing: differing[side],
-        };
-        let rivals = [(3, "parry GJK"), (4, "parry proxy")].map(rival);
+    for (side, name, target) in [
+        (IN_BULK, "in bulk", 4.0),
+        (BY_CONFIGURATION, "a configuration at a time", 1.0),
+        (BY_PAIR, "a pair at a time", 1.0),
+    ] {
+        let rival = |(side, name): (usize, &str)| Rival::new(name, times[side], differing[side]);
+        let rivals = [(PARRY_GJK, "parry GJK"), (PARRY_PROXY, "parry proxy")].map(rival);
         let speedup = board.row(&format!("clearance, {name}"), times[side], rivals.into());
         board.least_target(&format!("Clearances {name}"), &[speedup], target);
     }

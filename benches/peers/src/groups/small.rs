@@ -46,16 +46,20 @@ fn row(board: &mut Board, case: &str, names: &[&str], times: &[f64], calls: usiz
 
 type Routine<const D: usize> = fn(&[Aabb<D>]) -> Vec<Pair>;
 
-struct ScalarFinder<const D: usize>(&'static str, Routine<D>, Vec<Pair>);
+struct ScalarFinder<const D: usize> {
+    name: &'static str,
+    routine: Routine<D>,
+    pairs: Vec<Pair>,
+}
 
 impl<const D: usize> PairFinder<D> for ScalarFinder<D> {
     fn name(&self) -> &'static str {
-        self.0
+        self.name
     }
 
     fn find(&mut self, boxes: &[Aabb<D>]) -> &[Pair] {
-        self.2 = self.1(boxes);
-        &self.2
+        self.pairs = (self.routine)(boxes);
+        &self.pairs
     }
 }
 
@@ -68,8 +72,16 @@ where
         let entry = |seed: usize| {
             let mut finders: Vec<Box<dyn PairFinder<D>>> = vec![
                 Box::new(SweepAndPrune::new()),
-                Box::new(ScalarFinder("scalar brute force", brute_force, Vec::new())),
-                Box::new(ScalarFinder("scalar sweep", one_axis_sweep, Vec::new())),
+                Box::new(ScalarFinder {
+                    name: "scalar brute force",
+                    routine: brute_force,
+                    pairs: Vec::new(),
+                }),
+                Box::new(ScalarFinder {
+                    name: "scalar sweep",
+                    routine: one_axis_sweep,
+                    pairs: Vec::new(),
+                }),
             ];
             finders.extend(Space::pair_finders());
             let scene = Scene::<D>::new(Layout::Uniform, count, SEED + seed as u64);

@@ -5,6 +5,7 @@ use collide8_benches::Random;
 use collide8_benches::rays::{self, Surface};
 
 use super::SEED;
+use crate::agreement::agree;
 use crate::peers::casters::Caster;
 use crate::peers::embree::Embree;
 use crate::report::{Board, Rival};
@@ -77,8 +78,7 @@ impl Contest {
             (peer.cast)(&rays, &mut theirs);
             let ours =
                 hits.iter().map(|hit| hit.unwrap().map_or(f32::INFINITY, |it| it.fraction()));
-            ours.zip(&theirs).filter(|&(a, &b)| !super::rays::agree(a, b, 0.01)).count() as f64
-                / RAYS as f64
+            ours.zip(&theirs).filter(|&(a, &b)| !agree(a, b, 0.01)).count() as f64 / RAYS as f64
         };
         let differing: Vec<f64> = self.peers.iter().map(differing).collect();
         let advance = |rays: &mut _| *rays = draw(random);
@@ -92,10 +92,8 @@ impl Contest {
         });
         [(0, ""), (1, ", world")].map(|(side, suffix)| {
             let rivals = self.peers.iter().zip(&times[2..]).zip(&differing);
-            let rival = |((peer, &nanoseconds), &differing): ((&Caster, _), _)| Rival {
-                name: peer.name.into(),
-                nanoseconds,
-                differing,
+            let rival = |((peer, &nanoseconds), &differing): ((&Caster, _), _)| {
+                Rival::new(peer.name, nanoseconds, differing)
             };
             board.row(&format!("{name}{suffix}"), times[side], rivals.map(rival).collect())
         })

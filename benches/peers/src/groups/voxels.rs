@@ -10,7 +10,7 @@ use parry3d::query::{self, RayCast};
 use parry3d::shape::Voxels;
 
 use super::SEED;
-use super::pair_cases::{OUR_TOLERANCE, PEER_TOLERANCE, differing_share};
+use crate::agreement::{OUR_TOLERANCE, PEER_TOLERANCE, differing_verdicts};
 use crate::peers::parry::d3::convert_pose;
 use crate::peers::parry::d3::narrow::convert;
 use crate::peers::parry::on_mesh::Kept;
@@ -156,8 +156,8 @@ fn contacts(board: &mut Board, name: &str, terrain: &Terrain, pace: f32) -> f64 
         );
         Some(found.ok()??.separation())
     }));
-    assert_eq!(differing_share(&ours, &right, OUR_TOLERANCE), 0.0, "{name} is wrong");
-    let differing = differing_share(
+    assert_eq!(differing_verdicts(&ours, &right, OUR_TOLERANCE), 0.0, "{name} is wrong");
+    let differing = differing_verdicts(
         &Vec::from_iter(kept.iter().map(|it| it.verdict(MARGIN))),
         &right,
         PEER_TOLERANCE,
@@ -199,10 +199,6 @@ fn rays(board: &mut Board, name: &str, terrain: &Terrain, all: &[Ray<3>]) -> f64
         assert_eq!(Ok(found), right.map(|hit| hit.map(|hit| hit.fraction())), "{name} are wrong");
     }
     let theirs = Vec::from_iter(theirs.iter().map(|hit| Some(hit.as_ref()?.time_of_impact)));
-    let differing = differing_share(&theirs, &ours, OUR_TOLERANCE);
-    board.row(
-        name,
-        times[0],
-        vec![Rival { name: "parry".into(), nanoseconds: times[1], differing }],
-    )
+    let differing = differing_verdicts(&theirs, &ours, OUR_TOLERANCE);
+    board.row(name, times[0], vec![Rival::new("parry", times[1], differing)])
 }

@@ -3,14 +3,14 @@
 use std::array::from_fn;
 
 use collide8::scalar::{Dim, Dimension};
-use collide8::{Ball, Collider, Cuboid, Pair, Pose, UpdateOptions, World};
+use collide8::{Ball, Collider, Cuboid, Pose, World};
 use collide8_benches::pairs::RandomPose;
 use collide8_benches::worlds::{Cast, Staged, WorldScene};
 use collide8_benches::{Layout, Random, Scene};
 use rayon::ThreadPool;
 
 use super::SEED;
-use super::frames::differing_share;
+use crate::agreement::differing_pairs;
 use crate::allocations::kept_bytes;
 use crate::peers::parry::{d2, d3};
 use crate::report::{Board, Rival};
@@ -26,8 +26,8 @@ pub fn run(board: &mut Board) {
     let (mut all_moving, mut others) = (Vec::new(), Vec::new());
     for count in [10_000, LARGE] {
         for cast in Cast::ALL {
-            let is_apart = matches!(cast.0, Cast::Sleepy | Cast::Mesh);
-            let speedups = if is_apart { &mut others } else { &mut all_moving };
+            let has_own_target = matches!(cast.0, Cast::Sleepy | Cast::Mesh);
+            let speedups = if has_own_target { &mut others } else { &mut all_moving };
             speedups.extend(beside_rapier(board, cast, (count, 1), d2::rapier::Rapier::new));
             speedups.extend(beside_rapier(board, cast, (count, 1), d3::rapier::Rapier::new));
         }
@@ -56,22 +56,6 @@ pub fn run(board: &mut Board) {
     memory::<3>(board);
 }
 
-impl<const D: usize> Pipeline<D> for Staged<D>
-where
-    Dim<D>: Dimension<D>,
-{
-    fn frame(&mut self, scene: &WorldScene<D>) -> usize {
-        self.frame(scene, &UpdateOptions::default()).events()
-    }
-
-    fn touching(&self) -> Vec<Pair> {
-        self.world
-            .contacts()
-            .map(|it| Pair::new(it.a().user_data() as u32, it.b().user_data() as u32))
-            .collect()
-    }
-}
-
 fn beside_rapier<const D: usize, P: Pipeline<D>>(
     board: &mut Board,
     (cast, name): (Cast, &str),
@@ -89,13 +73,9 @@ where
         let times = race_pipelines(&mut scene, [(&mut ours, &thread), (&mut theirs, &thread)]);
         let expected = scene.touching();
         // The scalar crate may differ for the few pairs that touch to within rounding.
-        assert!(differing_share(&ours.touching(), &expected) < 1e-4, "wrong contacts in {name}");
-        let differing = differing_share(&theirs.touching(), &expected);
-        board.row(
-            &name,
-            times[0],
-            vec![Rival { name: "rapier".into(), nanoseconds: times[1], differing }],
-        )
+        assert!(differing_pairs(&ours.touching(), &expected) < 1e-4, "wrong contacts in {name}");
+        let differing = differing_pairs(&theirs.touching(), &expected);
+        board.row(&name, times[0], vec![Rival::new("rapier", times[1], differing)])
     })
 }
 

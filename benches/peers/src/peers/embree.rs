@@ -100,13 +100,13 @@ impl Embree {
     /// Each of its ways to cast: one ray or eight at a time, with and without the coherent flag.
     /// The rays must come in multiples of eight.
     pub fn casters(&self, surface: &Surface) -> Vec<Caster> {
+        type Intersect1 = unsafe extern "C" fn(Handle, *mut RayHits<1>, *const Arguments);
+        type Intersect8 =
+            unsafe extern "C" fn(*const Valid, Handle, *mut RayHits<8>, *const Arguments);
         let scene = self.scene(surface);
         // SAFETY: the signatures are those of Embree 4's header.
         let (one, eight) = unsafe {
-            (
-                self.get::<unsafe extern "C" fn(Handle, *mut RayHits<1>, *const Arguments)>("rtcIntersect1"),
-                self.get::<unsafe extern "C" fn(*const Valid, Handle, *mut RayHits<8>, *const Arguments)>("rtcIntersect8"),
-            )
+            (self.get::<Intersect1>("rtcIntersect1"), self.get::<Intersect8>("rtcIntersect8"))
         };
         let modes =
             [(0, ["Embree 1", "Embree 8"]), (COHERENT, ["Embree 1 coherent", "Embree 8 coherent"])];

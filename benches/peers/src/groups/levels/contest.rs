@@ -3,7 +3,7 @@
 use collide8::PairManifold;
 use collide8_benches::levels::MeshScene;
 
-use crate::groups::pair_cases::{OUR_TOLERANCE, PEER_TOLERANCE, differing_share};
+use crate::agreement::{OUR_TOLERANCE, PEER_TOLERANCE, differing_verdicts};
 use crate::report::{Board, Rival};
 use crate::sides::{MeshTester, Verdict};
 use crate::timing::{Spread, timed};
@@ -73,7 +73,7 @@ impl<'a> Contest<'a> {
         let (ours, tolerance) = (self.sides[0].0.verdicts(), PEER_TOLERANCE.min(self.scene.margin));
         let rival = |side: usize| {
             let peer = &self.sides[side].0;
-            let differing = differing_share(&peer.verdicts(), &ours, tolerance);
+            let differing = differing_verdicts(&peer.verdicts(), &ours, tolerance);
             Rival::over_frames(peer.name(), self.spread(side), differing)
         };
         board.frames_row(&self.name, self.spread(0), (1..self.sides.len()).map(rival).collect())

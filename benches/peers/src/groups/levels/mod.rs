@@ -3,9 +3,6 @@
 mod contest;
 mod preparing;
 
-use std::error::Error;
-use std::path::Path;
-
 use collide8_benches::levels::{Gait, MeshScene, link};
 use collide8_benches::rays::Surface;
 
@@ -22,11 +19,6 @@ pub fn run(board: &mut Board, part: Option<&Surface>) {
     boxes_against(board, &part);
     finer_floors(board);
     preparing::run(board, &part);
-}
-
-pub fn read_part(path: &Path) -> Result<Surface, Box<dyn Error>> {
-    let mesh = collide8_files::mesh::read(path)?;
-    Ok(Surface { vertices: mesh.vertices().to_vec(), triangles: mesh.indices().to_vec() })
 }
 
 fn mixed_shapes(board: &mut Board) {

@@ -11,11 +11,11 @@ use collide8_benches::rays::Surface;
 
 use self::scene::Scene;
 use super::SEED;
-use super::rays::agree;
+use crate::agreement::agree;
 use crate::peers::box3d;
 use crate::peers::parry::queries::Rapier;
 use crate::report::{Board, Rival};
-use crate::sides::{BLAST, CAPSULE, Scenery};
+use crate::sides::{BALL_RADIUS, CAPSULE_HALF_HEIGHT, CAPSULE_RADIUS, Scenery};
 use crate::timing::{race, timed_on_thread};
 
 const QUERIES: usize = 8192;
@@ -84,11 +84,7 @@ fn contest(
         sides[side](ways, &mut answers[side]) / QUERIES as f64
     });
     for (side, suffix) in ["in bulk", "one at a time"].into_iter().enumerate() {
-        let rival = |peer: usize| Rival {
-            name: peers[peer].into(),
-            nanoseconds: times[2 + peer],
-            differing: differing[peer],
-        };
+        let rival = |peer: usize| Rival::new(peers[peer], times[2 + peer], differing[peer]);
         board.row(&format!("{name}, {suffix}"), times[side], (0..peers.len()).map(rival).collect());
     }
     times
@@ -130,7 +126,7 @@ fn rays<'a>(scene: &'a Scene, peers: [&'a dyn Scenery; 2]) -> Vec<Side<'a>> {
 
 fn casts<'a>(scene: &'a Scene, peers: [&'a dyn Scenery; 2]) -> Vec<Side<'a>> {
     let (query, capsule) =
-        (scene.world.query(), Shape::from(Capsule::upright(CAPSULE[0], CAPSULE[1])));
+        (scene.world.query(), Shape::from(Capsule::upright(CAPSULE_HALF_HEIGHT, CAPSULE_RADIUS)));
     let cast =
         move |way: &Ray<3>| ShapeCast::new(&capsule, Pose::at(way.origin()), way.translation());
     let (mut casts, each) = (Vec::new(), cast.clone());
@@ -147,7 +143,7 @@ fn casts<'a>(scene: &'a Scene, peers: [&'a dyn Scenery; 2]) -> Vec<Side<'a>> {
 }
 
 fn overlaps<'a>(scene: &'a Scene, peers: [&'a dyn Scenery; 2]) -> Vec<Side<'a>> {
-    let (query, ball) = (scene.world.query(), Shape::from(Ball::from_radius(BLAST)));
+    let (query, ball) = (scene.world.query(), Shape::from(Ball::from_radius(BALL_RADIUS)));
     let (balls, mut poses, mut found) = (vec![ball.clone(); QUERIES], Vec::new(), Vec::new());
     let ask = move |ways: &[Ray<3>], found: &mut _| {
         poses.clear();

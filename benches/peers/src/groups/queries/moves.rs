@@ -8,7 +8,7 @@ use collide8_benches::Random;
 use super::scene::Scene;
 use crate::groups::SEED;
 use crate::report::{Board, Rival};
-use crate::sides::{BLAST, CAPSULE};
+use crate::sides::{BALL_RADIUS, CAPSULE_HALF_HEIGHT, CAPSULE_RADIUS};
 use crate::timing::{race, timed_on_thread};
 
 const QUERIES: usize = 5000;
@@ -17,8 +17,8 @@ type Ask<'a> = dyn FnMut(&World<3>, &Ray<3>) + 'a;
 
 pub fn run(board: &mut Board, scene: &Scene) {
     board.start_table("5,000 queries among moved shapes, a query");
-    let (ball, mut found) = (Shape::from(Ball::from_radius(BLAST)), Vec::new());
-    let capsule = Shape::from(Capsule::upright(CAPSULE[0], CAPSULE[1]));
+    let (ball, mut found) = (Shape::from(Ball::from_radius(BALL_RADIUS)), Vec::new());
+    let capsule = Shape::from(Capsule::upright(CAPSULE_HALF_HEIGHT, CAPSULE_RADIUS));
     let kinds: [(&str, f32, &mut Ask<'_>); 3] = [
         ("a ray", super::RAY, &mut |world, ray| _ = world.query().cast_ray(ray)),
         ("a cast", super::CAST, &mut |world, way| {

@@ -45,13 +45,13 @@ fn quantiles(values: &[f32]) -> [f32; 3] {
 
 impl fmt::Display for Errors {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [median, most, all] = quantiles(&self.separations);
+        let [median, percentile, most] = quantiles(&self.separations);
         let degrees = quantiles(&self.degrees)[1];
         let unmatched = 100.0 * self.unmatched as f64 / self.separations.len() as f64;
         write!(
             formatter,
-            "separations are off by {median:.6} in the median, {most:.5} at the 99th percentile and \
-             {all:.4} at most; normals by {degrees:.1} degrees at the 99th percentile; \
+            "separations are off by {median:.6} in the median, {percentile:.5} at the 99th percentile and \
+             {most:.4} at most; normals by {degrees:.1} degrees at the 99th percentile; \
              {unmatched:.2}% of the pairs differ"
         )
     }

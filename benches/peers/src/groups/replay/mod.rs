@@ -46,8 +46,8 @@ struct Outcome {
     peer: &'static str,
     shipped: Stretch,
     exact: Stretch,
-    /// With reuse, and without.
-    repeats: [Repeat; 2],
+    shipped_repeat: Repeat,
+    exact_repeat: Repeat,
     errors: Errors,
     count: usize,
 }
@@ -67,7 +67,7 @@ pub fn run(board: &mut Board) {
     }
     board.mean_target("Their reuse off", &speedups, 4.0);
     board.least_target("Their reuse off", &speedups, 2.0);
-    judge_repeats(board, &outcomes, 1);
+    judge_repeats(board, &outcomes, |it| &it.exact_repeat);
     for Outcome { name, peer, exact: Stretch { contacts: [ours, theirs], .. }, .. } in &outcomes {
         let excess = 100.0 * (*ours as f64 / *theirs as f64 - 1.0);
         board.remark(&format!("- {name}: {ours} contacts, {excess:+.1}% on {peer}'s {theirs}"));
@@ -79,19 +79,19 @@ pub fn run(board: &mut Board) {
     let speedups: Vec<f64> = outcomes.iter().map(shipped).collect();
     board.mean_target("As they ship", &speedups, 4.0);
     board.least_target("As they ship", &speedups, 2.0);
-    judge_repeats(board, &outcomes, 0);
+    judge_repeats(board, &outcomes, |it| &it.shipped_repeat);
     outcomes.iter().for_each(|it| board.remark(&format!("- {}: {}", it.name, it.errors)));
     resting::run(board);
 }
 
-fn judge_repeats(board: &mut Board, outcomes: &[Outcome], stretch: usize) {
-    let spikes = outcomes.iter().map(|it| (it.repeats[stretch].spike, &it.name));
+fn judge_repeats(board: &mut Board, outcomes: &[Outcome], repeat_of: fn(&Outcome) -> &Repeat) {
+    let spikes = outcomes.iter().map(|it| (repeat_of(it).spike, &it.name));
     if let Some((spike, name)) = spikes.max_by(|a, b| a.0.total_cmp(&b.0)) {
         let measured = format!("the most is {spike:.2}x, in {name}");
         board.target("No frame over 3x the median of its scene", &measured, spike <= 3.0);
     }
     let large = outcomes.iter().filter(|it| it.count >= THREADED);
-    let gains: Vec<f64> = large.map(|it| it.repeats[stretch].gain_of_two_threads).collect();
+    let gains: Vec<f64> = large.map(|it| repeat_of(it).gain_of_two_threads).collect();
     board.mean_target("Two threads, from 3,000 bodies", &gains, 1.5);
     board.least_target("Two threads, from 3,000 bodies", &gains, 1.5);
 }
@@ -116,6 +116,7 @@ where
     let shipped = simulation.measure(setup.lead_in);
     simulation.stop_reuse();
     let exact = simulation.measure(3);
-    let (repeats, errors) = (simulation.repeat([&shipped, &exact]), simulation.errors(&shipped));
-    Outcome { name, peer: E::NAME, shipped, exact, repeats, errors, count }
+    let [shipped_repeat, exact_repeat] = simulation.repeat([&shipped, &exact]);
+    let errors = simulation.errors(&shipped);
+    Outcome { name, peer: E::NAME, shipped, exact, shipped_repeat, exact_repeat, errors, count }
 }

@@ -4,8 +4,8 @@ use collide8::{Colliders, Pair, PairCache, PairList, Pose};
 use collide8_benches::pairs::Shape;
 use collide8_benches::replay::{Figure, Plot, Setup};
 
+use crate::agreement::{OUR_TOLERANCE, PEER_TOLERANCE, differing_verdicts};
 use crate::groups::SEED;
-use crate::groups::pair_cases::{OUR_TOLERANCE, PEER_TOLERANCE, differing_share};
 use crate::peers::box3d::{self, WarmPairs};
 use crate::report::{Board, Rival};
 use crate::sides::{Engine, MARGIN, Verdict};
@@ -44,10 +44,10 @@ fn compare(board: &mut Board, name: &str, plot: Plot) -> Option<f64> {
 
         let [warm, cold]: [Vec<Verdict>; 2] =
             [warm, cold].map(|all| all.iter().map(|it| Some(it.unwrap()?.separation())).collect());
-        assert_eq!(differing_share(&warm, &cold, OUR_TOLERANCE), 0.0, "caches matter in {name}");
-        let differing = differing_share(&peer.verdicts(), &cold, PEER_TOLERANCE);
+        assert_eq!(differing_verdicts(&warm, &cold, OUR_TOLERANCE), 0.0, "caches matter in {name}");
+        let differing = differing_verdicts(&peer.verdicts(), &cold, PEER_TOLERANCE);
         let [ours, nanoseconds, uncached] = times.map(|it| median(it) / pairs.len() as f64);
-        let rival = Rival { name: box3d::World::NAME.into(), nanoseconds, differing };
+        let rival = Rival::new(box3d::World::NAME, nanoseconds, differing);
         let speedup = board.row(name, ours, vec![rival]);
         board.remark(&format!("- {name}: {uncached:.0} ns without caches"));
         speedup

@@ -7,8 +7,7 @@ use collide8::scalar::{Dim, Dimension};
 use collide8_benches::replay::{Follower, Frame, Setup};
 
 use super::errors::Errors;
-use crate::groups::frames::differing_share;
-use crate::groups::pair_cases::OUR_TOLERANCE;
+use crate::agreement::{OUR_TOLERANCE, differing_pairs};
 use crate::sides::{Engine, MARGIN};
 use crate::timing::{Spread, on_first_thread, pinned_pool, timed};
 
@@ -92,7 +91,7 @@ where
             ours: Spread::of(ours),
             theirs: Spread::of(theirs),
             contacts: [own.len(), peers.len()],
-            differing: differing_share(&peers, &own),
+            differing: differing_pairs(&peers, &own),
             frames: self.history.len() - FRAMES..self.history.len(),
         }
     }

@@ -9,7 +9,7 @@ use parry2d::math::Vector;
 
 use super::{NAME, Shape, convert, from_c, to_c, transform};
 use crate::peers::parry::d2::convert_pose;
-use crate::sides::{Engine, STEP};
+use crate::sides::{Engine, STEP, SUBSTEPS};
 
 /// Every id in here is live until the world is dropped. A body's user data is its index.
 pub struct World {
@@ -83,7 +83,7 @@ impl Engine<2> for World {
     fn step(&mut self) -> f64 {
         // SAFETY: the id is live.
         let b2Profile { pairs, collide, transforms, refit, .. } = unsafe {
-            b2World_Step(self.id, STEP.0, STEP.1);
+            b2World_Step(self.id, STEP, SUBSTEPS);
             b2World_GetProfile(self.id)
         };
         1e6 * f64::from(pairs + collide + transforms + refit)

@@ -10,6 +10,8 @@ use boxddd_sys::ffi::*;
 use collide8_benches::pairs::Shape as Source;
 use parry3d::math::{Pose, Rotation, Vector};
 
+use crate::sides::Query;
+
 pub use pairs::testers;
 pub use warm::WarmPairs;
 pub use world::World;
@@ -19,10 +21,9 @@ const NAME: &str = "Box3D";
 /// Its hulls number their half-edges by bytes, which is enough for any of so many vertices.
 pub const MAX_HULL: usize = 44;
 
-/// The most vertices of a hull that it takes in a query. Those that need no faces number only vertices.
-pub fn max_vertices(query: crate::sides::Query) -> usize {
-    use crate::sides::Query::{Manifold, Penetration};
-    if matches!(query, Manifold | Penetration) { MAX_HULL } else { u8::MAX.into() }
+/// The most vertices of a hull that it takes in a query. Without faces, a byte need only number the vertices.
+pub fn max_vertices(query: Query) -> usize {
+    if matches!(query, Query::Manifold | Query::Penetration) { MAX_HULL } else { u8::MAX.into() }
 }
 
 /// Hulls and the points of proxies are never freed: a few pools of them are small.

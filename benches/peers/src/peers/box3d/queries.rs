@@ -8,7 +8,7 @@ use collide8::Ray;
 use collide8_benches::replay::{Body, Figure};
 
 use super::{NAME, World, to_c};
-use crate::sides::{BLAST, CAPSULE, Engine, Scenery};
+use crate::sides::{BALL_RADIUS, CAPSULE_HALF_HEIGHT, CAPSULE_RADIUS, Engine, Scenery};
 
 impl World {
     /// A world of fixed bodies, with its tree built afresh.
@@ -48,8 +48,9 @@ impl Scenery for World {
             unsafe { *least.cast() = fraction };
             fraction
         }
-        let ends = [-CAPSULE[0], CAPSULE[0]].map(|y| b3Vec3 { x: 0.0, y, z: 0.0 });
-        let proxy = b3ShapeProxy { points: ends.as_ptr(), count: 2, radius: CAPSULE[1] };
+        let ends =
+            [-CAPSULE_HALF_HEIGHT, CAPSULE_HALF_HEIGHT].map(|y| b3Vec3 { x: 0.0, y, z: 0.0 });
+        let proxy = b3ShapeProxy { points: ends.as_ptr(), count: 2, radius: CAPSULE_RADIUS };
         let ([origin, way], mut least) =
             ([way.origin(), way.translation()].map(|it| to_c(it.into())), f32::INFINITY);
         // SAFETY: the id is live, and the pointers are to live locals.
@@ -73,8 +74,11 @@ impl Scenery for World {
             unsafe { (*found.cast::<Vec<u32>>()).push(shape.index1 as u32) };
             true
         }
-        let proxy =
-            b3ShapeProxy { points: &b3Vec3 { x: 0.0, y: 0.0, z: 0.0 }, count: 1, radius: BLAST };
+        let proxy = b3ShapeProxy {
+            points: &b3Vec3 { x: 0.0, y: 0.0, z: 0.0 },
+            count: 1,
+            radius: BALL_RADIUS,
+        };
         // SAFETY: the id is live, and the pointers are to live values.
         unsafe {
             b3World_OverlapShape(

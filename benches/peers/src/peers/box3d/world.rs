@@ -10,7 +10,7 @@ use parry3d::math::Vector;
 
 use super::{NAME, Shape, convert, from_c, to_c, transform};
 use crate::peers::parry::d3::convert_pose;
-use crate::sides::{Engine, STEP};
+use crate::sides::{Engine, STEP, SUBSTEPS};
 
 /// Every id in here is live until the world is dropped. A body's user data is its index.
 pub struct World {
@@ -84,7 +84,7 @@ impl Engine<3> for World {
     }
 
     fn step(&mut self) -> f64 {
-        let b3Profile { pairs, collide, transforms, refit, .. } = self.advance(STEP.0);
+        let b3Profile { pairs, collide, transforms, refit, .. } = self.advance(STEP);
         1e6 * f64::from(pairs + collide + transforms + refit)
     }
 
@@ -106,7 +106,7 @@ impl World {
     pub(super) fn advance(&mut self, seconds: f32) -> b3Profile {
         // SAFETY: the id is live.
         unsafe {
-            b3World_Step(self.id, seconds, STEP.1);
+            b3World_Step(self.id, seconds, SUBSTEPS);
             b3World_GetProfile(self.id)
         }
     }

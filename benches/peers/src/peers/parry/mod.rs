@@ -1,5 +1,5 @@
 //! parry and Rapier. Their 2D and 3D crates have the same API under different types, so `d2` and `d3` each
-//! compile the other files here against their own.
+//! compile `broad`, `input`, `narrow` and `rapier` against their own.
 
 #![allow(clippy::duplicate_mod)]
 

@@ -5,7 +5,7 @@ use parry3d::query::{DefaultQueryDispatcher, ShapeCastOptions};
 use rapier3d::prelude::*;
 
 use super::d3::{convert_pose, ground_shape, narrow};
-use crate::sides::{BLAST, CAPSULE, Scenery};
+use crate::sides::{BALL_RADIUS, CAPSULE_HALF_HEIGHT, CAPSULE_RADIUS, Scenery};
 
 pub struct Rapier {
     tree: parry3d::partitioning::Bvh,
@@ -67,8 +67,10 @@ impl Scenery for Rapier {
     }
 
     fn cast_capsule(&self, way: &collide8::Ray<3>) -> f32 {
-        let (start, capsule) =
-            (Pose::from_translation(way.origin().into()), Capsule::new_y(CAPSULE[0], CAPSULE[1]));
+        let (start, capsule) = (
+            Pose::from_translation(way.origin().into()),
+            Capsule::new_y(CAPSULE_HALF_HEIGHT, CAPSULE_RADIUS),
+        );
         let options = ShapeCastOptions {
             compute_impact_geometry_on_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(1.0)
@@ -78,7 +80,7 @@ impl Scenery for Rapier {
     }
 
     fn overlap_ball(&self, center: [f32; 3], found: &mut Vec<u32>) {
-        let (pipeline, ball) = (self.pipeline(), Ball::new(BLAST));
+        let (pipeline, ball) = (self.pipeline(), Ball::new(BALL_RADIUS));
         let all = pipeline.intersect_shape(Pose::from_translation(center.into()), &ball);
         found.extend(all.map(|(handle, _)| handle.into_raw_parts().0));
     }
