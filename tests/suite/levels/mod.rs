@@ -11,6 +11,7 @@ mod inside;
 mod landings;
 pub mod meshes;
 mod one_sided;
+mod places;
 mod prepared;
 pub mod routes;
 mod situations;

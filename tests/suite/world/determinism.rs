@@ -40,7 +40,7 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0x74b2_c965_5c53_8b99);
+    has_one_hash::<2>(0xb00b_1247_962f_f2c9);
 }
 
 #[test]

@@ -8,6 +8,9 @@ use super::reduce::PARALLEL;
 use crate::convex::{ContactPoint, Dim, Dimension, EPSILON, find_penetration};
 use crate::precise::vector::{Wide, cross, magnitude, unit, wide};
 
+/// By this share of the body's span, a point may be farther from a shape than half its depth.
+const POINT_SLACK: f64 = 0.05;
+
 /// Two convex pieces. Normals point out of the level, and ids name the level's feature first.
 #[derive(Clone, Copy)]
 pub struct PiecePair<'a, const D: usize> {
@@ -164,6 +167,27 @@ impl<'a, const D: usize> PiecePair<'a, D> {
             depth,
             witness: if is_on_body { correction.witness } else { own.witness },
             ..correction
+        }
+    }
+
+    /// The point that has the depth of an accepted contact. A correction's depth may come from features that
+    /// are far from each other, and it then acts where the pair's `own` contact does. `level_holds` says
+    /// whether any piece of the level is within a distance of a point.
+    pub fn deepest_point(
+        &self,
+        own: &Contact<D>,
+        accepted: &Contact<D>,
+        level_holds: impl FnOnce(Wide<D>, f64) -> bool,
+    ) -> ContactPoint<D> {
+        let point = accepted.point();
+        if accepted.depth <= own.depth.greater(0.0) + self.tolerance {
+            return point;
+        }
+        let reach = 0.5 * accepted.depth + POINT_SLACK * self.body.span + self.tolerance;
+        if self.body.holds(point.middle, reach) && level_holds(point.middle, reach) {
+            point
+        } else {
+            ContactPoint { separation: point.separation, ..own.point() }
         }
     }
 

@@ -37,13 +37,13 @@ where
 {
     /// The manifolds, the deepest first.
     pub fn manifolds(&self, scene: &Scene<'_, D>, margin: f64) -> Manifolds<D> {
-        let mut reducer = Reducer::default();
+        let (level, mut reducer) = (&self.surroundings.level, Reducer::default());
         for (index, contact) in &self.accepted {
             let covered = self.candidates.iter().filter(|it| it.is_covered_by(contact));
             let covered: Vec<_> = covered.collect();
             let mut points = Vec::new();
             for under_piece in covered.chunk_by(|a, b| a.pair.body.part == b.pair.body.part) {
-                find_points(&self.surroundings.level, under_piece, contact, margin, &mut points);
+                find_points(level, under_piece, contact, margin, &mut points);
             }
             let own = &self.candidates[*index];
             let is_deepest = |(_, point): &(_, ContactPoint<D>)| {
@@ -52,7 +52,10 @@ where
             let deepest = points.iter().enumerate().filter(|(_, it)| is_deepest(it));
             match deepest.min_by(|a, b| a.1.1.separation.total_cmp(&b.1.1.separation)) {
                 Some((place, _)) => points[place].1.separation = -contact.depth,
-                None => points.push((own, contact.point())),
+                None => {
+                    let holds = |point, reach| !level.holding(point, reach).is_empty();
+                    points.push((own, own.pair.deepest_point(&own.own, contact, holds)));
+                }
             }
             for (candidate, point) in points {
                 let separation = point.separation.greater(-contact.depth);

@@ -236,10 +236,17 @@ where
             if !self.is_covered(index)
                 && let Some(contact) = self.surroundings.face_ahead(pair, own)
                 && -contact.depth <= margin
+                && !self.is_nearer_than_all(&contact, pair.tolerance)
             {
                 self.accept(index, contact);
             }
         }
+    }
+
+    /// A plane that is nearer than the level itself runs through open space there.
+    fn is_nearer_than_all(&self, contact: &Contact<D>, tolerance: f64) -> bool {
+        let nearest = self.accepted.iter().map(|(_, it)| it.depth).reduce(f64::greater);
+        nearest.is_some_and(|nearest| contact.depth > nearest + tolerance)
     }
 
     fn half_spaces(&self) -> Vec<(Wide<D>, f64)> {

@@ -54,16 +54,30 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
         )
     }
 
-    /// The edge that a deep body must pass can be beside it. The contact then acts where the ghost does.
+    /// The features that give a correction its depth may be far from each other. The contact then acts
+    /// where the ghost does.
     #[inline(always)]
     fn in_place_of(&self, ghost: Ghost<D>, correction: Contact<D>) -> Contact<D> {
-        let (body, depth) = (self.body, correction.depth.greater(0.0));
-        let most = body.radius + 0.5 * depth + self.tolerance(ghost.place);
-        let witness = match correction.witness {
-            Some(point) if body.core.least_distance::<L>(point) > most => Some(ghost.witness),
-            witness => witness,
-        };
-        Contact { depth, witness, ..correction }
+        let (body, normal, depth) = (self.body, correction.normal, correction.depth.greater(0.0));
+        let (half_way, reach) = (normal * (0.5 * depth), 0.5 * depth + self.tolerance(ghost.place));
+        let is_off_body =
+            |point, reach: f32| body.core.least_distance::<L>(point) > body.radius + reach;
+        let witness =
+            correction.witness.map(|it| if is_off_body(it, reach) { ghost.witness } else { it });
+
+        let on_face = || self.lowest(normal) + normal * (depth - body.radius);
+        let (middle, reach) =
+            (witness.unwrap_or_else(on_face) - half_way, reach + SHALLOW * body.reach);
+        let mut holders = 0;
+        for block in &*self.blocks {
+            holders |= block.facets.hold::<L>(middle, reach).bits() & block.present;
+        }
+        if holders != 0 && !is_off_body(middle, reach) {
+            return Contact { depth, witness, ..correction };
+        }
+        let (own, lane) = (&self.block(ghost.place).own, ghost.place.lane());
+        let own_middle = ghost.witness - own.normal.lane(lane) * (0.5 * own.depth[lane]);
+        Contact { depth, witness: Some(own_middle + half_way), ..correction }
     }
 
     /// The contact for a ghost that the accepted ones leave in overlap along `normal`.

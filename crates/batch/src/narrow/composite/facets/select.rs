@@ -253,9 +253,19 @@ impl<'s, L: Lanes, const D: usize> Selection<'s, L, D> {
             let is_ahead = (-self.body.margin..0.0).contains(&contact.depth)
                 & !self.block(place).is_sliver(place.lane())
                 & !self.is_covered(place);
-            if is_ahead && self.rises_at(place, witness, contact.normal) {
+            if is_ahead
+                && !self.is_nearer_than_all(&contact)
+                && self.rises_at(place, witness, contact.normal)
+            {
                 self.accept(&contact);
             }
         }
+    }
+
+    /// A plane that is nearer than the level itself runs through open space there.
+    #[inline(always)]
+    fn is_nearer_than_all(&self, contact: &Contact<D>) -> bool {
+        let nearest = self.accepted.iter().map(|it| it.contact.depth).reduce(f32::greater);
+        nearest.is_some_and(|nearest| contact.depth > nearest + self.tolerance(contact.place))
     }
 }

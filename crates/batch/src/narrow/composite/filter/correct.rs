@@ -2,16 +2,19 @@
 //!
 //! Few bodies need one, so this goes a piece at a time and asks the trees for its neighbours.
 
+use arrayvec::ArrayVec;
 use collide8_geometry::internal::math::Wide;
 use collide8_scalar::internal::{Contact, Piece, PiecePair, Scene, Wedge, least_push};
 use collide8_scalar::{Dim, Dimension};
 
 use super::level::{Level, can_push};
-use super::select::HalfSpaces;
-use crate::narrow::composite::limits::{CLEARANCE, MAX_PUSHES};
+use crate::narrow::composite::limits::{CLEARANCE, MAX_ACCEPTED, MAX_GHOSTS, MAX_PUSHES};
 
 /// The most pieces that the way out of a solid is followed through.
 const MAX_STEPS: usize = 4096;
+
+/// Unit normals, each with the depth that a push along it must have.
+pub type HalfSpaces<const D: usize> = ArrayVec<(Wide<D>, f64), { MAX_ACCEPTED + MAX_GHOSTS }>;
 
 /// Two pieces among their neighbours.
 pub struct Corrector<'c, 'a, const D: usize> {

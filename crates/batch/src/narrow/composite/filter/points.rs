@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use collide8_geometry::internal::math::Real;
-use collide8_scalar::internal::{ContactPoint, PARALLEL, Reducer, vertex_id};
+use collide8_scalar::internal::{Contact, ContactPoint, PARALLEL, Reducer, vertex_id};
 use collide8_scalar::{Dim, Dimension, Manifolds};
 
 use super::select::{Accepted, Selection};
@@ -68,8 +68,17 @@ where
             .filter(|it| it.separation <= self.candidates.list[index].tolerance - contact.depth)
         {
             Some(deepest) => deepest.separation = -contact.depth,
-            None => self.points.push((index, number, contact.point())),
+            None => self.points.push((index, number, self.deepest_point(index, &contact))),
         }
+    }
+
+    fn deepest_point(&self, index: usize, contact: &Contact<D>) -> ContactPoint<D> {
+        let level_holds = |point, reach| {
+            let mut is_held = false;
+            self.level.for_each_holder(point, reach, &mut |_| is_held = true);
+            is_held
+        };
+        self.pair(index).deepest_point(&self.candidates.list[index].own, contact, level_holds)
     }
 
     /// Lists those of one piece of the body, which the candidates at `indices` share.

@@ -13,8 +13,9 @@ use collide8_scalar::internal::{Contact, PiecePair, Scene, least_push, stops_at_
 use collide8_scalar::{Dim, Dimension};
 
 use super::correct::Corrector;
+use super::correct::HalfSpaces;
 use super::level::{Level, can_push};
-use super::select::{HalfSpaces, Selection};
+use super::select::Selection;
 use crate::narrow::query::Answer;
 
 /// More planes would only spare a few more pieces their casts.
