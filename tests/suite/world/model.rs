@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
     Aabb, Ball, BodyHandle, ContactPair, EventKind, Filter, Handle, ImpactOptions, ImpactStatus,
-    Pose, QueryError, Shape, Sweep, World,
+    Pose, QueryError, Shape, Sweep, World, prepared,
 };
 
 /// Far more than the rounding of shapes this small, and far less than any mistake.
@@ -40,8 +40,6 @@ pub struct Model<const D: usize> {
     /// Each pair in both orders.
     pub ignored: BTreeSet<[Handle; 2]>,
     pub ignored_bodies: BTreeSet<[BodyHandle; 2]>,
-    /// Whether an overlap within 8 epsilons may go either way.
-    pub allows_ties: bool,
     removed_fixed: BTreeSet<Handle>,
     touching: BTreeSet<Key>,
     passed: BTreeSet<Key>,
@@ -173,8 +171,17 @@ where
         let deepest = manifolds.unwrap().first().copied();
         let expected = deepest.map(|deepest| deepest.separation());
         let is_at_margin = |separation: f32| separation > self.margin - TOLERANCE;
+        // A buried body has several ways out. The world must then take the batch crate's.
+        let is_other_way_out = || {
+            let batch = prepared::manifolds(&a.shape, &a.pose, &b.shape, &b.pose, self.margin);
+            (is_buried(a, b) || is_buried(b, a))
+                && are_near(found, batch.unwrap().first().map(|it| it.separation()))
+        };
         if !found.xor(expected).is_some_and(is_at_margin) {
-            assert!(are_near(found, expected), "{found:?}, not {expected:?}, for {a:?} and {b:?}");
+            assert!(
+                are_near(found, expected) || is_other_way_out(),
+                "{found:?}, not {expected:?}, for {a:?} and {b:?}"
+            );
         }
         if let Some(contact) = contact {
             assert_eq!(
@@ -184,12 +191,23 @@ where
             // Each point lies midway between the two surfaces.
             for point in contact.manifolds().take(1).flat_map(|manifold| manifold.points()) {
                 let (dot, at) = (Ball::from_radius(0.0), Pose::at(point.point()));
-                let gap = scalar::distance(&b.shape, &b.pose, &dot, &at).unwrap().distance();
-                assert!(gap <= point.separation().abs() + 0.1, "{contact:?}");
+                for Item { shape, pose, .. } in [a, b] {
+                    let gap = scalar::distance(shape, pose, &dot, &at).unwrap().distance();
+                    assert!(gap <= point.separation().abs() + 0.1, "{point:?} of {a:?} and {b:?}");
+                }
             }
         }
         found.is_some_and(|separation| separation <= 0.0)
     }
+}
+
+/// Whether a body's position is in a cell of a grid, which is far deeper than the laws of contact reach.
+fn is_buried<const D: usize>(body: &Item<D>, level: &Item<D>) -> bool
+where
+    Dim<D>: Dimension<D>,
+{
+    level.shape.as_voxel_grid().is_some()
+        && scalar::overlap(&level.shape, &level.pose, &Ball::from_radius(0.0), &body.pose).unwrap()
 }
 
 fn first_touch<const D: usize>(a: &Item<D>, b: &Item<D>) -> Option<f32>

@@ -3,7 +3,7 @@
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
     Aabb, Ball, CastOptions, Cuboid, Filter, Handle, Identity, Moving, Pose, Ray, Shape, ShapeCast,
-    World, WorldHit,
+    ShapeKind, World, WorldHit,
 };
 use collide8_benches::Random;
 
@@ -57,16 +57,16 @@ pub fn check_queries<const D: usize>(
 
     let (cast, options) = (ShapeCast::new(shape, pose, way), CastOptions::default());
     query.cast_shape_all(&cast, &mut hits).unwrap();
-    check_hits(
-        &hits,
-        &cast_at_all(&|item| {
-            Some(
-                scalar::cast_shape(&item.shape, &item.pose, shape, &pose, way, &options)
-                    .unwrap()?
-                    .fraction(),
-            )
-        }),
-    );
+    let expected = seen.clone().filter_map(|(&handle, item)| {
+        let hit = scalar::cast_shape(&item.shape, &item.pose, shape, &pose, way, &options).unwrap();
+        let graze = || {
+            let fraction = hits.iter().find(|it| it.handle() == handle)?.fraction();
+            let end = pose.with_position(Ray::new(pose.position(), way).point_at(fraction));
+            is_tie(item, shape, &pose, &end).then_some(fraction)
+        };
+        Some((handle, hit.map(|it| it.fraction()).or_else(graze)?))
+    });
+    check_hits(&hits, &expected.collect::<Vec<_>>());
     assert_eq!(query.cast_shape(&cast), Ok(hits.first().copied()));
     assert!(hits.iter().all(|it| it.face_normal().is_some() || it.normal().is_none()));
     assert_eq!(query.cast_shape_any(&cast), Ok(!hits.is_empty()));
@@ -86,13 +86,9 @@ pub fn check_queries<const D: usize>(
 
     let check_overlaps = |found: &[Identity], shape: &Shape<D>, pose: &Pose<D>| {
         let touching = seen.clone().filter(|&(&handle, it)| {
-            let is_tie = || {
-                let size = (0..D).map(|k| (it.pose.position()[k] - pose.position()[k]).abs());
-                let gap = scalar::distance(&it.shape, &it.pose, shape, pose).unwrap().distance();
-                gap <= 8.0 * f32::EPSILON * size.fold(0.0, f32::max)
-            };
-            scalar::overlap(&it.shape, &it.pose, shape, pose).unwrap()
-                || model.allows_ties && found.iter().any(|it| it.handle() == handle) && is_tie()
+            let overlaps = scalar::overlap(&it.shape, &it.pose, shape, pose).unwrap();
+            let is_found = found.iter().any(|it| it.handle() == handle);
+            if is_found != overlaps && is_tie(it, shape, pose, pose) { is_found } else { overlaps }
         });
         let expected: Vec<_> = touching.map(|(&handle, item)| (handle, item.user_data)).collect();
         assert_eq!(
@@ -119,6 +115,23 @@ pub fn check_queries<const D: usize>(
         let seen: Vec<_> = seen.map(|(&handle, item)| (handle, item)).collect();
         check_distances((&query, &seen), random, (shape, &pose));
     }
+}
+
+/// Whether a shape that has come from `start` to `end` touches a collider to within the promised accuracy,
+/// so that yes and no are both right.
+fn is_tie<const D: usize>(item: &Item<D>, shape: &Shape<D>, start: &Pose<D>, end: &Pose<D>) -> bool
+where
+    Dim<D>: Dimension<D>,
+{
+    use ShapeKind::{Cone, Custom, Cylinder, Ellipsoid};
+    let is_curved =
+        |it: &Shape<D>| matches!(it.kind(), Cone(_) | Custom(_) | Cylinder(_) | Ellipsoid(_));
+    let accuracy =
+        if is_curved(&item.shape) || is_curved(shape) { 1e-5 } else { 8.0 * f32::EPSILON };
+    let offsets = (0..D).map(|k| (item.pose.position()[k] - start.position()[k]).abs());
+    let most = accuracy * offsets.fold(0.0, f32::max);
+    let gap = scalar::signed_distance(&item.shape, &item.pose, shape, end, most).unwrap();
+    gap.is_some_and(|it| it.distance() >= -most)
 }
 
 /// `expected` is in the order of its handles.

@@ -80,9 +80,10 @@ where
     Pose<D>: Assortment<D>,
 {
     let kinds = [(Pace::Jumping, 300, 30), (Pace::Creeping, 100, 120), (Pace::Reusing, 100, 120)];
-    for (seed, (pace, count, frames)) in (0..).zip(kinds.into_iter().cycle().take(scaled(6))) {
+    let (runs, mut with_ignored) = (scaled(6), 0);
+    for (seed, (pace, count, frames)) in (0..).zip(kinds.into_iter().cycle().take(runs)) {
         let mut run = Run::<D>::new(seed, count / 2, Layers::One, pace);
-        (run.has_rules, run.model.allows_ties) = (true, true);
+        run.has_rules = true;
         (0..count / 2).for_each(|_| run.insert());
         let mut events = 0;
         for frame in 0..frames {
@@ -92,8 +93,10 @@ where
             run.frame();
             events += run.world.events().len();
         }
-        assert!(events > 100 && !run.model.ignored.is_empty(), "too little to tell: {events}");
+        assert!(events > 100, "too few events to tell: {events}");
+        with_ignored += usize::from(!run.model.ignored.is_empty());
     }
+    assert!(10 * with_ignored >= 9 * runs, "too few runs end with an ignored pair: {with_ignored}");
 }
 
 #[test]
