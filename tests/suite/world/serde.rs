@@ -1,6 +1,8 @@
 //! The `serde` feature.
 
-use collide8::{Collider, Filter, Handle, Hull, Pose, Shape, World};
+use collide8::{
+    Ball, Chain, Child, Collider, Compound, Filter, Handle, Hull, Pose, Shape, VoxelGrid, World,
+};
 use collide8_benches::Random;
 use collide8_benches::worlds::{Assortment, Egg};
 use serde_json::{from_str, from_value, json, to_string, to_value};
@@ -72,4 +74,38 @@ fn bad_shapes_are_refused_with_their_cause() {
         let error = from_str::<Shape<3>>(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_world_has_the_same_checksum_after_its_compound_was_saved_as_text() {
+    let rock = Child::from(Hull::new([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]).unwrap());
+    let rocks = Compound::new([rock.clone(), rock.at(Pose::at([2.0, 0.0]))]).unwrap();
+    let loaded: Compound<2> = from_str(&to_string(&rocks).unwrap()).unwrap();
+    let [built, loaded] = [rocks, loaded].map(|shape| {
+        let mut world = World::new();
+        world.insert(Collider::new(shape)).unwrap();
+        world.checksum()
+    });
+    assert_eq!(built, loaded);
+}
+
+#[test]
+fn a_shape_equals_itself_after_it_was_saved() {
+    let inner = Compound::new([Child::from(Ball::from_radius(1.0))]).unwrap();
+    let nested = Compound::new([Child::from(inner)]).unwrap();
+    let mut world = World::<2>::new();
+    let handle = world.insert(Collider::new(nested.clone())).unwrap();
+    let loaded = World::<2>::from_snapshot(&world.snapshot().unwrap()).unwrap();
+    assert_eq!(loaded.get(handle).unwrap().shape().as_compound(), Some(&nested));
+
+    let chain = Chain::open([[0.0, 0.0], [1.0, 0.0]]).unwrap().with_materials([0]).unwrap();
+    assert_eq!(from_str::<Chain>(&to_string(&chain).unwrap()).unwrap(), chain);
+    assert_ne!(chain.clone().with_materials([1]).unwrap(), chain);
+}
+
+#[test]
+fn a_grid_whose_runs_fill_it_many_times_is_refused() {
+    let runs = vec![json!({"first": [0, 0], "len": 1_000_000}); 100_000];
+    let grid = json!({"size": [1_000_000, 8], "cell_size": [1.0, 1.0], "runs": runs});
+    assert!(from_value::<VoxelGrid<2>>(grid).unwrap_err().to_string().contains("overlap"));
 }

@@ -188,6 +188,11 @@ through!(
         let mut grid = VoxelGrid::new(it.size.0, it.cell_size)?;
         let last = |run: &Run<D>| (run.cell(run.len.saturating_sub(1)), None);
         grid.check_cells(&it.runs.iter().map(last).collect::<Vec<_>>())?;
+        // Without this, a short text could have the same cells filled for hours.
+        let cell_count: u64 = it.size.0.map(u64::from).iter().product();
+        if it.runs.iter().map(|run| u64::from(run.len)).sum::<u64>() > cell_count {
+            return Err("the runs have more cells than the grid, so they overlap".into());
+        }
         for run in &it.runs {
             (0..run.len).try_for_each(|step| grid.set(run.cell(step), Some(run.material)))?;
         }

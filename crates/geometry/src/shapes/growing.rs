@@ -1,11 +1,13 @@
 //! Growing a shape by a radius: its Minkowski sum with a ball.
 
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use super::any::OwnedShape;
 use super::ball::Ball;
 use super::capsule::Capsule;
-use super::composite::compound::{Piece, compound_of_pieces, depth_of, leaves_of};
+use super::composite::compound::{Compound, Piece, compound_of_pieces, depth_of, leaves_of};
 use super::flat_face::FlatFace;
 use super::support::{SharedSupport, Support};
 use crate::math::wide::wide;
@@ -25,25 +27,27 @@ impl<const D: usize> OwnedShape<D> {
             Self::Hull(hull) => {
                 Self::Hull(hull.as_ref().clone().with_radius(hull.radius() + growth).into())
             }
-            Self::Compound(compound) => {
-                let pieces = leaves_of(compound).iter().map(|leaf| {
-                    let (child, material) = (leaf.part.child()?, leaf.part.material());
-                    Some(Piece {
-                        shape: leaf.shape.grown(growth)?,
-                        pose: leaf.pose,
-                        child,
-                        material,
-                    })
-                });
-                let pieces = pieces.collect::<Option<_>>()?;
-                Self::Compound(compound_of_pieces(pieces, depth_of(compound)).ok()?.into())
-            }
+            Self::Compound(compound) => Self::Compound(grown_compound(compound, growth)?.into()),
             other => {
                 let radius = other.view().solid()?.radius as f32 + growth;
                 Self::Custom(SharedSupport(Arc::new(Rounded { inner: other.clone(), radius })))
             }
         })
     }
+}
+
+/// Pieces that shared a hull still do.
+fn grown_compound<const D: usize>(compound: &Compound<D>, growth: f32) -> Option<Compound<D>> {
+    let (mut shared, mut pieces) = (BTreeMap::new(), Vec::new());
+    for leaf in leaves_of(compound) {
+        let shape = match leaf.shape.view().shared_address() {
+            Some(hull) => shared.entry(hull).or_insert_with(|| leaf.shape.grown(growth)).clone()?,
+            None => leaf.shape.grown(growth)?,
+        };
+        let (child, material) = (leaf.part.child()?, leaf.part.material());
+        pieces.push(Piece { shape, pose: leaf.pose, child, material });
+    }
+    compound_of_pieces(pieces, depth_of(compound)).ok()
 }
 
 /// The core of a convex shape that has no field for another radius.

@@ -31,11 +31,18 @@ use crate::shapes::sides::Sides;
 /// assert_eq!((cart.part(2).child(), cart.part(2).material()), (Some(2), 1));
 /// # Ok::<(), collide8_geometry::ShapeError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Compound<const D: usize> {
     leaves: Arc<[Leaf<D>]>,
     bounds: Aabb<D>,
     depth: usize,
+}
+
+/// Compounds of the same pieces are equal, however deeply those were nested.
+impl<const D: usize> PartialEq for Compound<D> {
+    fn eq(&self, other: &Self) -> bool {
+        self.leaves == other.leaves
+    }
 }
 
 /// One child of a [`Compound`]. Make it with `From`, of a convex shape or another compound.
@@ -179,13 +186,19 @@ impl<const D: usize> CompositeShape<D> for Compound<D> {
     }
 
     fn encode(&self, sink: &mut impl Sink) {
-        let mut first_uses = BTreeMap::new();
+        // Equal hulls are written once whether or not they share memory, so equal compounds hash alike.
+        let (mut by_address, mut by_bytes) = (BTreeMap::new(), BTreeMap::new());
         sink.list(self.leaves.iter().enumerate(), |sink, (piece, leaf)| {
             sink.words(&[leaf.part.child().unwrap_or(0), leaf.part.material().into()]);
             sink.pose(&leaf.pose);
+            let first_equal = || {
+                let mut bytes = Vec::new();
+                leaf.shape.view().encode(&mut bytes);
+                *by_bytes.entry(bytes).or_insert(piece)
+            };
             let address = leaf.shape.view().shared_address();
             let first_use =
-                address.map_or(piece, |address| *first_uses.entry(address).or_insert(piece));
+                address.map_or(piece, |it| *by_address.entry(it).or_insert_with(first_equal));
             if first_use < piece {
                 sink.words(&[tag::SAME_HULL, first_use as u32]);
             } else {

@@ -8,8 +8,18 @@ use crate::part::MAX_PIECES;
 use crate::shapes::error::ShapeError;
 
 /// A material for each element, or none.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Materials(Option<Arc<[u16]>>);
+
+/// None is the same as all 0, and is what those are saved as.
+impl PartialEq for Materials {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Some(only), None) | (None, Some(only)) => only.iter().all(|&material| material == 0),
+            (own, other) => own == other,
+        }
+    }
+}
 
 impl Materials {
     pub fn new(
