@@ -76,7 +76,13 @@ impl<'a, const D: usize> HalfSpacePair<'a, D> {
     /// [`distance_with`](crate::distance_with).
     pub fn distance(&self, options: &DistanceOptions) -> Result<Option<Distance<D>>, QueryError> {
         options.validate()?;
-        let within = self.lowest()?.filter(|it| it.gap as f32 <= options.cutoff());
+        let measured = |it: Lowest<D>| match options.radii() {
+            true => it,
+            false => {
+                Lowest { point: it.point + self.normal * it.radius, gap: it.gap + it.radius, ..it }
+            }
+        };
+        let within = self.lowest_by(measured)?.filter(|it| it.gap as f32 <= options.cutoff());
         Ok(within.map(|Lowest { point, gap, part, .. }| {
             let gap = gap.greater(0.0);
             let normal = if gap > 0.0 { self.scene.towards_b(self.normal) } else { Wide::ZERO };
@@ -181,11 +187,19 @@ impl<'a, const D: usize> HalfSpacePair<'a, D> {
 
     /// There is none for an empty grid.
     fn lowest(&self) -> Result<Option<Lowest<D>>, QueryError> {
+        self.lowest_by(|on_surface| on_surface)
+    }
+
+    /// The lowest of the points that `measured` makes of each piece's.
+    fn lowest_by(
+        &self,
+        measured: impl Fn(Lowest<D>) -> Lowest<D>,
+    ) -> Result<Option<Lowest<D>>, QueryError> {
         if let Some(other) = self.other_normal {
             return Ok(Some(self.lowest_of_half_space(other)));
         }
         self.scene.body().pieces().try_fold(None, |best: Option<Lowest<D>>, piece| {
-            let next = self.lowest_of(&piece)?;
+            let next = measured(self.lowest_of(&piece)?);
             Ok(best.filter(|best| best.gap <= next.gap).or(Some(next)))
         })
     }

@@ -4,9 +4,9 @@ use std::array::from_fn;
 
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
-    Aabb, Ball, CastOptions, Child, Collider, Colliders, Compound, Cuboid, Cylinder, DrawOptions,
-    EventKind, HalfSpace, ImpactOptions, ImpactStatus, MassError, Pose, QueryError, Ray, Shape,
-    ShapeCast, StartPolicy, Sweep, World,
+    Aabb, Ball, CastOptions, Child, Collider, Colliders, Compound, Cuboid, Cylinder,
+    DistanceOptions, DrawOptions, EventKind, HalfSpace, ImpactOptions, ImpactStatus, MassError,
+    Pose, QueryError, Ray, Shape, ShapeCast, StartPolicy, Sweep, World,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
@@ -265,4 +265,31 @@ where
 fn half_spaces_bound_a_world() {
     bounds_a_world::<2>();
     bounds_a_world::<3>();
+}
+
+#[test]
+fn a_distance_without_radii_is_to_the_lowest_core() {
+    // The large ball has the lowest surface, and the small one the lowest centre.
+    let ball = |radius, center| Child::from(Ball::from_radius(radius)).at(Pose::at(center));
+    let balls = Compound::new([ball(2.0, [0.0, 1.0]), ball(0.25, [4.0, 0.0])]).unwrap();
+    let cores = &DistanceOptions::default().with_radii(false);
+    for (body, x) in [(Shape::from(Ball::from_radius(1.0)), 0.0), (balls.into(), 4.0)] {
+        let (shapes, poses) = ([floor(), body], [Pose::IDENTITY, Pose::at([0.0, 3.0])]);
+        let (colliders, mut listed) = (Colliders::new(&shapes, &poses).unwrap(), Vec::new());
+        colliders.distance_with(&PAIR, cores, &mut listed).unwrap();
+        let alone = scalar::distance_with(
+            &shapes[0],
+            &poses[0],
+            &shapes[1],
+            &poses[1],
+            cores,
+            &mut Default::default(),
+        );
+        for found in [alone, listed[0]].map(|it| it.unwrap().unwrap()) {
+            assert_eq!(
+                (found.distance(), found.point_a(), found.point_b()),
+                (3.0, [x, 0.0], [x, 3.0])
+            );
+        }
+    }
 }
