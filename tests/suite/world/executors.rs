@@ -120,6 +120,17 @@ fn a_list_of_pairs() {
 }
 
 #[test]
+fn a_sweep_with_no_executor_leaves_the_colliders_theirs() {
+    let (shapes, kinds) = (shapes(), Vec::from_iter((0..3000).map(|index| index % 2)));
+    let poses = Vec::from_iter(places(3000).into_iter().map(|at| Pose::at(at.map(|x| x / 6.0))));
+    assert_alike(|executor| {
+        let plain = Colliders::instanced(&shapes, &kinds, &poses).unwrap();
+        let colliders = executor.as_deref().map_or(plain, |it| plain.with_executor(it));
+        SweepAndPrune::new().manifolds(&colliders, 0.0).unwrap().to_vec()
+    });
+}
+
+#[test]
 fn the_trees() {
     let boxes =
         Vec::from_iter(places(12_000).into_iter().map(|at| Aabb::from_center(at, [0.5; 3])));

@@ -98,7 +98,8 @@ impl<const D: usize> SweepAndPrune<D> {
         self.instruction_set = instruction_set;
     }
 
-    /// Shares out its work on an executor, or with `None` in rayon's pool again. Clones keep it.
+    /// Shares out its work on an executor, or with `None` in rayon's pool again. Clones keep it. In
+    /// [`manifolds`](Self::manifolds) it goes before one that the colliders have.
     pub fn set_executor(&mut self, executor: Option<Arc<dyn Executor>>) {
         self.executor = SharedExecutor::new(executor);
     }
@@ -347,7 +348,9 @@ where
         let swept = self.sweep_one(bounds, filters).map(|_| ());
         self.bounds = buffer;
         swept?;
-        self.manifolds.find(&colliders.with_executor(&*self.executor), &self.memory.pairs, margin);
+        let executor = self.executor.given();
+        let colliders = executor.as_deref().map_or(*colliders, |it| colliders.with_executor(it));
+        self.manifolds.find(&colliders, &self.memory.pairs, margin);
         Ok(())
     }
 }

@@ -59,7 +59,9 @@ impl<const D: usize> Task for Particles<'_, D> {
             return false;
         };
         let rows = grid.row_count();
-        let rows_in_a_job = (rows * BALLS_IN_A_JOB).div_ceil(balls.len());
+        // The product can pass 32 bits.
+        let rows_in_a_job =
+            (rows as u64 * BALLS_IN_A_JOB as u64).div_ceil(balls.len() as u64) as usize;
         contacts.refill(|contacts| {
             joiner.share(
                 executor,
