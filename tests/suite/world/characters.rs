@@ -155,10 +155,16 @@ in_both!(
                 block([0.0, 0.0], [6.0, 0.2]),
                 block([-2.0, ceiling], [6.0, 3.0]),
             ];
-            for mut course in Course::<D>::standing(&level, [-3.0, 0.0], Default::default()).skip(1)
-            {
+            for mut course in Course::<D>::standing(&level, [-3.0, 0.0], Default::default()) {
                 course.repeat(80, [0.0625, FALL]);
-                course.assert_stands_at(ends_at);
+                if course.character.shape().as_capsule().is_some() && ceiling < 2.0 {
+                    // A round foot reaches over the step's edge, and may ride up it as far as the ceiling.
+                    let [x, y] = course.feet();
+                    let head = y + 2.0 * HALF_HEIGHT + SKIN;
+                    assert!((AT_WALL..0.0).contains(&x) && head < ceiling + SLACK, "{x}, {y}");
+                } else {
+                    course.assert_stands_at(ends_at);
+                }
             }
         }
     }
@@ -438,9 +444,10 @@ fn bad_options_and_motions_are_errors_that_name_the_cause() {
         [0.0, 0.0, f32::NAN].map(|x| Character::new(ball, Pose::at([x, 0.0]), good).unwrap());
     let motions = [[f32::INFINITY, 0.0], [1.0, 0.0], [1.0, 0.0]];
     world.query().move_characters(&crowd, &motions, &mut answers).unwrap();
+    let moved = Vec::from_iter(answers.iter().cloned().map(|it| it.map(|it| it.translation())));
     let error = world.query().move_characters(&crowd, &motions[1..], &mut answers).unwrap_err();
     assert_eq!(error.to_string(), "there are 3 characters, but 2 motions");
-    let moved = Vec::from_iter(answers.into_iter().map(|it| it.map(|it| it.translation())));
+    assert!(answers.is_empty());
     let too_far = WorldError::InvalidQuery(QueryError::InvalidTranslation);
     assert_eq!(moved, [Err(too_far), Ok([1.0, 0.0]), Err(WorldError::InvalidNewPose)]);
 }

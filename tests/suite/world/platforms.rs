@@ -47,6 +47,33 @@ in_both!(
         }
     }
 
+    fn a_welded_wall_that_a_rider_ignores_hides_no_other() {
+        let wall = |from: f32, to: f32| block::<D>([from, 0.1], [to, 4.0]).welded();
+        let level = [block([-5.0, -1.0], [5.0, 0.0]), wall(0.2, 1.2), wall(1.9, 2.1)];
+        for mut course in Course::each(&level, [0.0, 0.05], Default::default()) {
+            let own = course.world.insert(Collider::new(course.character.shape())).unwrap();
+            course.world.set_ignored(own, course.handles[1], true).unwrap();
+            course.character = course.character.with_collider(own);
+            course.go([0.0, -0.1]);
+            course.shift(0, [3.0, 0.0]);
+            course.go([0.0, FALL]);
+            course.assert_stands_at([1.9 - HALF_WIDTH - SKIN, 0.0]);
+        }
+    }
+
+    fn a_welded_tile_that_a_character_ignores_hides_no_face_of_the_next() {
+        let tile = |x: f32| block::<D>([x, -5.0], [x + 1.0, 5.0]).welded();
+        let feet = [0.05 - HALF_WIDTH, 0.0];
+        for mut course in Course::each(&[tile(-1.0), tile(0.0)], feet, Default::default()) {
+            let own = course.world.insert(Collider::new(course.character.shape())).unwrap();
+            course.world.set_ignored(own, course.handles[0], true).unwrap();
+            course.character = course.character.with_collider(own);
+            assert_eq!(course.world.query().has_room(&course.character), Ok(false));
+            course.go([0.0, 0.0]);
+            assert!((course.feet()[0] + HALF_WIDTH + SKIN).abs() < SLACK, "{:?}", course.feet());
+        }
+    }
+
     fn the_walls_of_a_fast_ship_do_not_stop_what_it_carries() {
         let ship = [block([-2.0, -1.0], [2.0, 0.0]), block([-1.1, 0.0], [-1.0, 3.0])];
         for mut course in Course::<D>::standing(&ship, [0.0, 0.0], Default::default()) {

@@ -100,6 +100,7 @@ where
         answers: &mut Vec<Outcome<D>>,
     ) -> Result<(), WorldError> {
         if characters.len() != motions.len() {
+            answers.clear();
             let (characters, motions) = (characters.len(), motions.len());
             return Err(WorldError::UnequalCharactersAndMotions { characters, motions });
         }

@@ -206,11 +206,14 @@ where
     Dim<D>: Dimension<D>,
 {
     let (mut found, mut contacts) = (Vec::new(), Vec::<Plane<D>>::new());
-    query.manifolds(&filter.character.padded, pose, margin as f32, &mut found)?;
+    query.narrowed(
+        |slot| filter.sees(query, slot),
+        |query| query.manifolds(&filter.character.padded, pose, margin as f32, &mut found),
+    )?;
     for it in &found {
         let (slot, normal) = (it.collider().handle().index, wide(it.manifold().normal()));
         let is_held = |direction| !filter.is_passing && filter.is_held(direction, normal);
-        if filter.sees(query, slot) && one_way(query, slot).is_none_or(is_held) {
+        if one_way(query, slot).is_none_or(is_held) {
             contacts.push((normal, -f64::from(it.manifold().separation())));
         }
     }

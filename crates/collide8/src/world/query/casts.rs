@@ -213,16 +213,28 @@ impl<'a, const D: usize> Casts<'a, D> {
         state.hits.take((query, self.wanted), (candidate, seeker), answer);
     }
 
+    /// Lends `work` the welded colliders that one cast can meet.
+    fn with_level<R>(
+        &self,
+        query: &Query<'_, D>,
+        position: usize,
+        work: impl FnOnce(&Level<'_, D>) -> R,
+    ) -> R {
+        let cast = &self.casts[position];
+        let sees = |slot| self.rule.is_none_or(|rule| rule.sees(position, slot));
+        query.narrowed(sees, |query| Level::with(query, (cast.body(), &cast.pose), work))
+    }
+
     /// Tests a candidate if it is a part of the level, and says whether it is.
     fn test_welded(&self, run: &mut Run<'_, D, CastState<D>>, candidate: &Candidate) -> bool {
-        let (query, cast, slot) =
-            (run.query, &self.casts[run.position(candidate)], candidate.number);
+        let (query, position, slot) = (run.query, run.position(candidate), candidate.number);
+        let cast = &self.casts[position];
         let (set, slots) = (query.world.instruction_set, &query.world.state.slots);
         let Some(slide) = run.own(candidate).1.slide.as_ref().filter(|_| slots.is_in_level(slot))
         else {
             return false;
         };
-        let answer = Level::with(query, (cast.body(), &cast.pose), |level| {
+        let answer = self.with_level(query, position, |level| {
             let (member, by) = ((slot, level.frame.welded(slot)), cast.translation);
             dispatch::cast_at_welded(set, (level, slide), member, by, &cast.options, self.goal())
         });
@@ -270,7 +282,7 @@ impl<const D: usize> Question<D> for Casts<'_, D> {
         state.slide = None;
         if !world.state.slots.welds.is_empty() {
             // If the cast cannot meet a level, the test of each collider says why.
-            state.slide = Level::with(query, (cast.body(), &cast.pose), |level| {
+            state.slide = self.with_level(query, position, |level| {
                 dispatch::slide_on_welded(
                     world.instruction_set,
                     level,

@@ -86,6 +86,16 @@ impl<'w, const D: usize> Query<'w, D> {
         self.predicate.is_none_or(|sees| sees(collider))
     }
 
+    /// Lends `work` this query, without the slots that `sees` refuses. Unlike dropping answers afterwards,
+    /// that keeps a welded collider from hiding its neighbours.
+    pub(in crate::world) fn narrowed<R>(
+        &self,
+        sees: impl Fn(u32) -> bool + Sync,
+        work: impl FnOnce(&Query<'_, D>) -> R,
+    ) -> R {
+        work(&self.with_predicate(&|it| sees(it.handle().index) && self.accepts(it)))
+    }
+
     /// Sees only the colliders for which `predicate` is true. It may be asked in any order.
     pub fn with_predicate(self, predicate: &'w (dyn Fn(Identity) -> bool + Sync)) -> Self {
         Self { predicate: Some(predicate), ..self }

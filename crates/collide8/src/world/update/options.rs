@@ -32,7 +32,8 @@ impl<'a> UpdateOptions<'a> {
         Self { pair_filter: Some(filter), ..self }
     }
 
-    /// Times the stages by `clock`, which gives the time since any fixed moment.
+    /// Times the stages by `clock`, which gives the time since any fixed moment. It is also asked after an
+    /// update has taken effect, so unlike a pair filter it must not panic.
     #[must_use]
     pub fn with_clock(self, clock: &'a (dyn Fn() -> Duration + Sync)) -> Self {
         Self { clock: Some(clock), ..self }

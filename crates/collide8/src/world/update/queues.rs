@@ -16,7 +16,7 @@ pub const SURE_SHARE: f32 = 1.0 - 64.0 * f32::EPSILON;
 /// How many pairs are taken together: a bit of a word each.
 pub const RUN: usize = 64;
 
-/// A bit for each pair of a run that is not empty.
+/// A bit for each of the `len` pairs of a run, which must not be empty.
 #[inline(always)]
 pub fn bits_of_run(len: usize) -> u64 {
     u64::MAX >> (RUN - len)
