@@ -46,6 +46,12 @@ fn titles_comments_and_empty_rows_are_not_counted() {
 }
 
 #[test]
+fn the_punctuation_of_a_comment_is_no_decimal_mark() {
+    assert_refuses("0;0;1,500;1 # crate, big\n2;0;3;1\n", 1, "--decimal");
+    assert_lists("0;0;1,500;0,5 # see fig. 2\n1;0;3;1\n2;0;3;1\n", "0 1\n1 2\n");
+}
+
+#[test]
 fn a_header_places_the_columns() {
     assert_lists(
         "Max X;ID;Min X;name;ymin;MAX_Y\n1,5;9;0;\"a;b\";0;1\n8;9;7;c d;7;8\n2;9;1,5;;0,5;2\n",

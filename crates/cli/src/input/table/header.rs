@@ -127,11 +127,12 @@ fn roles(names: &[String]) -> Vec<Option<Role>> {
     let roles: Vec<_> = names.iter().map(|name| Role::of(name)).collect();
     let lowest = if roles.contains(&Some(Role::Corner(0, 0))) { 0 } else { 1 };
     let has = |wanted: &str| names.iter().any(|name| name.eq_ignore_ascii_case(wanted));
+    let has_colours = has("g") && has("b");
     let settle = |(role, name): (Option<Role>, &String)| match role? {
         Role::Corner(axis, number) if number == lowest => Some(Role::Min(axis)),
         Role::Corner(axis, _) => Some(Role::Max(axis)),
         // Beside g and b, r is red.
-        Role::Radius if name.len() == 1 && has("g") && has("b") => None,
+        Role::Radius if name.len() == 1 && has_colours => None,
         role => Some(role),
     };
     roles.into_iter().zip(names).map(settle).collect()

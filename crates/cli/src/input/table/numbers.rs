@@ -51,6 +51,11 @@ impl Numbers {
         Self { decimal, ..Self::default() }
     }
 
+    /// A reader with the same decimal mark, whose findings do not count.
+    pub fn for_trial(&self) -> Self {
+        Self::new(self.decimal)
+    }
+
     /// A doubtful mark is read as a decimal one; [`verdict`](Self::verdict) says if that was right.
     pub fn read(&mut self, cell: &str, line: &Line) -> Result<f64, String> {
         let text = cell.trim_matches('\'').replace('−', "-");

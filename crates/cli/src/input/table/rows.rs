@@ -61,9 +61,14 @@ impl<'a> Layout<'a> {
             return Err("a quote is not closed before the next row".into());
         }
         // A name may hold a '#', so a comment is looked for only if the whole does not read.
-        self.read_cells(row.text, row, numbers).or_else(|cause| {
-            self.read_cells(without_trailing_comment(row.text), row, numbers).or(Err(cause))
-        })
+        // That trial must not learn a decimal mark from the comment's punctuation.
+        let bare = without_trailing_comment(row.text);
+        if bare != row.text
+            && let Err(cause) = self.read_cells(row.text, row, &mut numbers.for_trial())
+        {
+            return self.read_cells(bare, row, numbers).or(Err(cause));
+        }
+        self.read_cells(row.text, row, numbers)
     }
 
     fn read_cells(
