@@ -732,7 +732,8 @@ enum c8Status c8_shape_create_grid(uint32_t dimension,
 enum c8Status c8_query_options_default(struct c8QueryOptions *options, size_t size);
 
 // Gives the closest `c8Hit` of each ray. One that is not valid misses, and makes the call fail after the others
-// have been answered. That holds for every call with one answer to each query.
+// have been answered. That holds for casts, closest points and signed distances too, except that a null shape
+// or an unknown start policy fails the call at once.
 enum c8Status c8_world_cast_rays(const struct c8World *world,
                                  const struct c8QueryOptions *options,
                                  const struct c8Ray *rays,

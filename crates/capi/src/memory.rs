@@ -71,7 +71,9 @@ pub unsafe fn destroy<T>(pointer: *mut T) {
 }
 
 fn check<T>(pointer: *const T, count: usize, name: &str) -> Outcome {
-    if count > MAX_COUNT {
+    // Only the bytes of a snapshot can be more.
+    let limit = if size_of::<T>() == 1 { isize::MAX as usize } else { MAX_COUNT };
+    if count > limit {
         Err(Failure::invalid(format!("{count} is too large a count for {name}")))
     } else if pointer.is_null() {
         Err(Failure::null(name))

@@ -175,7 +175,8 @@ fn nearest<const D: usize>(found: Option<WorldDistance<D>>) -> c8Nearest {
 }
 
 /// Gives the closest `c8Hit` of each ray. One that is not valid misses, and makes the call fail after the others
-/// have been answered. That holds for every call with one answer to each query.
+/// have been answered. That holds for casts, closest points and signed distances too, except that a null shape
+/// or an unknown start policy fails the call at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn c8_world_cast_rays(
     world: *const c8World,
