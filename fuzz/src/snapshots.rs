@@ -15,7 +15,8 @@ pub fn snapshot(bytes: &[u8]) {
     } else {
         check::<2>(draw)
     }
-    assert!(World::<2>::from_snapshot(bytes).is_err() || World::<3>::from_snapshot(bytes).is_err());
+    let (planar, spatial) = (World::<2>::from_snapshot(bytes), World::<3>::from_snapshot(bytes));
+    assert!(planar.is_err() || spatial.is_err(), "a snapshot has one dimension");
 }
 
 fn check<const D: usize>(draw: &mut Draw<'_>)

@@ -40,7 +40,7 @@ struct Arguments {
     /// many f32 triples. It can be given more than once.
     #[arg(long, value_name = "FILE")]
     hulls: Vec<PathBuf>,
-    /// An OBJ level for the tracing, queries and characters groups, beside their own. It can be given more than once.
+    /// An OBJ level for the tracing, queries and characters groups. It can be given more than once.
     #[arg(long, value_name = "FILE")]
     level: Vec<PathBuf>,
     /// A URDF file, whose clearances the robot group finds.
@@ -75,7 +75,7 @@ enum Group {
     /// The same queries on hulls of 8 to 2,000 vertices, and the time and memory to prepare them.
     #[cfg(feature = "hulls")]
     Hulls,
-    /// Distances and manifolds of cylinders, cones and ellipsoids.
+    /// Distances and manifolds of cylinders and cones.
     #[cfg(feature = "shapes")]
     Curved,
     /// Manifolds and rays on voxel grids, and the cost of editing grids and height fields.
@@ -199,7 +199,7 @@ fn main() {
             }
         }
     });
-    if board.is_empty() {
+    if board.matches_no_case() {
         eprintln!("error: no case matches --case");
         std::process::exit(2);
     }

@@ -1,5 +1,6 @@
 //! Printing results as Markdown or JSON Lines, each as soon as it is known.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde_json::json;
 
 use crate::timing::Spread;
@@ -35,7 +36,8 @@ pub struct Board {
     group: String,
     /// A table's title is held back until it has a row.
     pending_title: Option<String>,
-    has_rows: bool,
+    /// Whether any group has asked for a case that the filters allow.
+    has_match: AtomicBool,
     is_after_row: bool,
 }
 
@@ -44,8 +46,8 @@ impl Board {
         Self { json, filters, ..Self::default() }
     }
 
-    pub fn is_empty(&self) -> bool {
-        !self.has_rows
+    pub fn matches_no_case(&self) -> bool {
+        !self.filters.is_empty() && !self.has_match.load(Relaxed)
     }
 
     pub fn start_group(&mut self, name: &str) {
@@ -63,7 +65,9 @@ impl Board {
             let cuts_number = |rest: &str| filter.ends_with(is_digit) && rest.starts_with(is_digit);
             case.match_indices(filter).any(|(at, _)| !cuts_number(&case[at + filter.len()..]))
         };
-        self.filters.is_empty() || self.filters.iter().any(matches)
+        let is_wanted = self.filters.is_empty() || self.filters.iter().any(matches);
+        self.has_match.fetch_or(is_wanted, Relaxed);
+        is_wanted
     }
 
     /// Prints a case, and returns how many times faster we are than the fastest rival.
@@ -122,7 +126,7 @@ impl Board {
                 others.join(", "),
             );
         }
-        (self.has_rows, self.is_after_row) = (true, true);
+        self.is_after_row = true;
         speedup
     }
 

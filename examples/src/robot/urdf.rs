@@ -114,7 +114,7 @@ fn link_of(
         "fixed" => (Motion::Fixed, base.limits),
         "continuous" => (Motion::Revolute(axis), base.limits),
         "revolute" => (Motion::Revolute(axis), limits),
-        "prismatic" => (Motion::Prismatic(axis), limits),
+        "prismatic" => (Motion::Prismatic(Vec3::from(axis).normalize_or_zero().into()), limits),
         other => {
             let cause = format!("the joint is {}, which has more than one value", quoted(other));
             return Err(error(joint, cause));

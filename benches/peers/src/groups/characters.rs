@@ -91,6 +91,7 @@ fn on_mesh(board: &mut Board, name: &str, surface: &Surface) -> f64 {
             floors.push((area, [a, b, c]));
         }
     }
+    assert!(!floors.is_empty(), "{name} has no triangle that faces up along y");
     let place = |random: &mut Random| {
         let share = random.range(0.0, area);
         let [a, b, c] = floors[floors.partition_point(|it| it.0 < share)].1;
@@ -137,10 +138,10 @@ where
     let random = &mut Random::new(SEED);
     let spawn = |random: &mut Random| {
         let capsule = Capsule::upright(HALF_HEIGHT, RADIUS);
-        let mut tries = std::iter::repeat_with(|| {
-            Character::new(capsule, Pose::at(place(random)), Default::default()).unwrap()
-        });
-        tries.find(|it| world.query().has_room(it).unwrap()).unwrap()
+        let mut tries = (0..10_000)
+            .map(|_| Character::new(capsule, Pose::at(place(random)), Default::default()).unwrap());
+        let found = tries.find(|it| world.query().has_room(it).unwrap());
+        found.unwrap_or_else(|| panic!("{name} has no floor with room for a character"))
     };
     let mut crowd = Vec::from_iter((0..COUNT).map(|_| spawn(random)));
     let (mut motions, mut answers, mut ends) = (vec![[0.0; D]; COUNT], Vec::new(), Vec::new());
