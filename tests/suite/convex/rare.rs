@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::sync::Arc;
 
-use collide8::Pose;
+use collide8::{Cuboid, Pose, Triangle, scalar};
 use collide8_tests::convex::case::{Case, Cast, Flight};
 use collide8_tests::convex::checks::moving;
 use collide8_tests::convex::model::{Kind, Model};
@@ -57,4 +57,21 @@ fn a_cast_that_grazes_an_edge_exactly_hits() {
     let mut case = Case::new(models, [[-3.0, 0.0, 0.0], [-5.5, 0.0, 2.0]].map(Pose::at));
     case.is_exact = true;
     moving::casts(&[Cast { case, translation: [4.0, 0.0, -4.0] }]).assert_passed();
+}
+
+#[test]
+fn a_triangle_with_no_area_has_no_point_beyond_its_end() {
+    let corners =
+        [[-0.06018344, -7.3703455e-18], [0.16310833, 1.9975009e-17], [-0.1183312, -1.4491392e-17]];
+    let [a, b, c] = corners.map(|[y, z]| [0.0, y, z]);
+    let (line, block) =
+        (Triangle::new(a, b, c), Cuboid::new([0.0061318907, 0.012748741, 0.01041879]));
+    let turn = [0.018353155, -0.0037555536, 0.69812614, -0.71572965];
+    let poses = [[0.0; 3], [0.15462893, 0.00990881, -0.0062568868]]
+        .map(|at| Pose::from_quaternion(at, turn));
+    let found = scalar::manifold(&line, &poses[0], &block, &poses[1], 0.01).unwrap().unwrap();
+    for point in found.points() {
+        let [_, along, _] = poses[0].inverse().transform_point(point.point());
+        assert!(along < b[1] + 1e-6, "{found:?}");
+    }
 }

@@ -54,7 +54,7 @@ impl<'a> ClipPolygon<'a> {
         other: Option<&Self>,
         collector: &mut Collector<3, N>,
     ) {
-        if self.depth(point) >= -bias {
+        if self.depths(point)[0] >= -bias {
             let features = [Feature::Face(self.face.index.unwrap_or(0)), Feature::Vertex(vertex)];
             self.offer(point, features, other, collector);
         }
@@ -136,7 +136,9 @@ impl<'a> ClipPolygon<'a> {
     fn nearest(&self, point: Wide<3>) -> Wide<3> {
         let SupportFace { normal: plane, corners, .. } = self.face;
         let to_face = corners[0].point - point;
-        if self.depth(point) >= -1e-14 * magnitude(to_face) {
+        let ([least, greatest], size) = (self.depths(point), magnitude(to_face));
+        // The side planes of a face with no area are all one, and do not end it.
+        if least >= -1e-14 * size && greatest > 1e-7 * size {
             return point + self.normal * (plane.dot(to_face) / plane.dot(self.normal));
         }
         let (mut nearest, mut least) = (point, f64::INFINITY);
@@ -151,11 +153,13 @@ impl<'a> ClipPolygon<'a> {
         nearest
     }
 
-    /// How far `point` is inside the nearest side plane.
+    /// How far `point` is inside the nearest side plane, and inside the farthest.
     #[inline(always)]
-    fn depth(&self, point: Wide<3>) -> f64 {
+    fn depths(&self, point: Wide<3>) -> [f64; 2] {
         let depths = self.sides().map(|(side_plane, corner)| side_plane.dot(point - corner.point));
-        depths.fold(f64::INFINITY, f64::lesser)
+        depths.fold([f64::INFINITY, 0.0], |[least, greatest], it| {
+            [least.lesser(it), greatest.greater(it)]
+        })
     }
 
     #[inline(always)]
