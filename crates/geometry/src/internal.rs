@@ -33,7 +33,7 @@ pub mod results {
     pub use crate::results::manifold::{all_points, manifold, origin_of, with_parts};
     pub use crate::results::moved::{Moved, Placing};
     pub use crate::results::penetration::penetration;
-    pub use crate::results::shape_hit::{shape_hit, with_face_normal, with_normal};
+    pub use crate::results::shape_hit::{shape_hit, with_depth, with_face_normal, with_normal};
     pub use crate::results::signed_distance::{as_gap, of_gap, of_overlap, signed_distance};
     pub use crate::results::simplex::simplex;
 }

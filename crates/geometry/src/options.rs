@@ -64,7 +64,7 @@ pub enum StartPolicy {
     /// A hit at fraction 0, with a shared point and no normal.
     #[default]
     Report,
-    /// No hit.
+    /// No hit. The pieces of a large shape that do not start in contact can still be hit.
     Miss,
     /// As [`Deepest`](Self::Deepest) if the motion leads deeper, and otherwise no hit. A box that
     /// rests on a floor can slide or lift off.

@@ -11,7 +11,9 @@ use collide8_geometry::{
     ImpactStatus, Part, Pose, QueryError, Ray, ShapeHit, ShapeRef, StartPolicy, Sweep,
 };
 
-use crate::composite::impact::{all_pairs, earliest_impact, plain_options, without_touch};
+use crate::composite::impact::{
+    FindBuried, FindPairs, ImpactSearch, all_pairs, earliest_impact, plain_options, without_touch,
+};
 use crate::composite::manifolds::Manifolds;
 use crate::composite::pair::vertex_id;
 use crate::composite::piece::{Form, Piece};
@@ -139,10 +141,25 @@ impl<'a, const D: usize> HalfSpacePair<'a, D> {
         require(Vector(translation).is_in_range(), QueryError::InvalidTranslation)?;
         options.validate()?;
         require(self.other_normal.is_none(), QueryError::TwoSurfaces)?;
-        let Some(Lowest { point, gap, part, radius, tolerance }) = self.lowest()? else {
-            return Ok(None);
-        };
-        let (motion, policy) = (self.scene.body_motion(translation), options.start_policy());
+        let (motion, mut first) = (self.scene.body_motion(translation), None::<(ShapeHit<D>, f64)>);
+        for piece in self.scene.body().pieces() {
+            let lowest = self.lowest_of(&piece)?;
+            if let Some(hit) = self.cast_piece(&lowest, motion, options)
+                && first
+                    .is_none_or(|(old, gap)| (hit.fraction(), lowest.gap) < (old.fraction(), gap))
+            {
+                first = Some((hit, lowest.gap));
+            }
+        }
+        Ok(first.map(|(hit, _)| hit))
+    }
+
+    fn cast_piece(
+        &self,
+        &Lowest { point, gap, part, radius, tolerance }: &Lowest<D>,
+        motion: Wide<D>,
+        options: &CastOptions,
+    ) -> Option<ShapeHit<D>> {
         let speed = -self.normal.dot(motion);
         let approaches = speed > 8.0 * EPSILON * motion.length();
         let hit = |fraction: Option<f64>, normal: Wide<D>, depth: f64| {
@@ -161,7 +178,7 @@ impl<'a, const D: usize> HalfSpacePair<'a, D> {
             is_reached.then(|| hit(Some(fraction), self.normal, depth))
         };
         let room = f64::from(options.encroachment()).lesser(radius);
-        Ok(match policy {
+        match options.start_policy() {
             StartPolicy::IgnoreUnlessApproaching if gap <= tolerance && !approaches => None,
             _ if gap > 0.0 => stop_at(0.0),
             _ if room > -gap => stop_at(room),
@@ -170,7 +187,7 @@ impl<'a, const D: usize> HalfSpacePair<'a, D> {
                 Some(hit(None, self.normal, gap.abs()))
             }
             _ => Some(hit(None, Wide::ZERO, 0.0)),
-        })
+        }
     }
 
     fn height(&self, point: Wide<D>) -> f64 {
@@ -230,8 +247,7 @@ impl<'a, const D: usize> HalfSpacePair<'a, D> {
         let origin = body.world_position().narrowed();
         let [own, other] = [1 - self.scene.smaller, self.scene.smaller]
             .map(|side| Motion::new(sweeps[side], origin));
-        let extents = (0..2 * D).map(|k| body.extent(Wide::along(k / 2, [-1.0, 1.0][k % 2])));
-        let reach = 2.0 * (extents.fold(0.0, f64::greater) + other.center.length());
+        let reach = 2.0 * (body.reach() + other.center.length());
         let way = (other.velocity - own.velocity).length() + reach;
         // A turn moves a point by at most this much of its distance from the centre.
         let chord = 2.0 * (own.quaternions[1] - own.quaternions[0]).length();
@@ -258,23 +274,33 @@ where
     require(sweeps[1].is_valid(), QueryError::InvalidPoseB)?;
     options.validate()?;
     require(pair.other_normal.is_none(), QueryError::TwoSurfaces)?;
-    let search = |[a, b]: [ShapeRef<'_, D>; 2], options: &ImpactOptions| {
+    let search = |[a, b]: [ShapeRef<'_, D>; 2],
+                  options: &ImpactOptions,
+                  finders: (&FindPairs<'_, D>, &FindBuried<'_, D>)| {
         if has_half_space(a, b) {
             impact_on_half_space([a, b], sweeps, options)
         } else if are_convex(a, b) {
             find_impact(a, sweeps[0], b, sweeps[1], options)
         } else {
-            earliest_impact([a, b], sweeps, options, (&all_pairs, &|_| None))
+            earliest_impact([a, b], sweeps, options, finders)
         }
     };
     match (pair.lowest()?.filter(|lowest| lowest.gap <= 0.0), options.inner_ball()) {
         (None, _) => {
             let facet = pair.facet_under(sweeps);
-            search(pair.ordered(facet.shape(), [a, b][pair.scene.smaller]), options)
+            // The facet's centre is arbitrary, so it is neither behind nor inside anything.
+            let from_any_side = |search: &mut ImpactSearch<'_, D>| {
+                search.has_only_fronts = false;
+                all_pairs(search);
+            };
+            let shapes = pair.ordered(facet.shape(), [a, b][pair.scene.smaller]);
+            search(shapes, options, (&from_any_side, &|_| None))
         }
         (Some(_), Some(radius)) => {
             let ball = Ball::new(sweeps[1].local_center(), radius);
-            search([a, (&ball).into()], &plain_options(options)).map(results::of_inner_ball)
+            let plain = &plain_options(options);
+            search([a, (&ball).into()], plain, (&all_pairs, &|scene| scene.buried_by_all()))
+                .map(results::of_inner_ball)
         }
         (Some(Lowest { point, part, .. }), None) => {
             let impact =

@@ -36,7 +36,7 @@ pub use query::signed_distance::signed_distance;
 /// What the sibling crates need and users do not. Nothing here is part of the API promise.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::composite::hit::{is_same_touch, stops_at_any_touch};
+    pub use crate::composite::hit::{is_same_touch, stops_at_any_touch, sunk_by};
     pub use crate::composite::impact::{ImpactSearch, SweptPiece, earliest_impact};
     pub use crate::composite::inside::{Buried, encloses};
     pub use crate::composite::manifolds::{deepest_overlap, push_manifold};

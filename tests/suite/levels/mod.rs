@@ -3,6 +3,7 @@
 mod agreement;
 mod bad_input;
 pub mod both;
+mod encroaching;
 mod features;
 pub mod floors;
 mod gaps;

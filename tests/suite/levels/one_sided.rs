@@ -1,6 +1,9 @@
 //! Surfaces that are solid from the front alone.
 
-use collide8::{Ball, CastOptions, Chain, Pose, Ray, Sides, TriangleMesh, scalar};
+use collide8::{
+    Ball, Capsule, CastOptions, Chain, Cuboid, HeightField, Pose, Ray, Shape, Sides, TriangleMesh,
+    scalar,
+};
 use collide8_tests::convex::random::Random;
 
 use super::routes::{assert_all, casts, level, manifolds, pushes, sliding, stops};
@@ -59,5 +62,29 @@ fn a_body_that_comes_round_from_behind_hits_the_front() {
         });
         let ball = (Ball::from_radius(0.5).into(), Pose::at([x, y]));
         assert_all(&case, casts(&segment, &ball, by, &options), |it| stops(it, 0.5, [-cos, sin]));
+    }
+}
+
+#[test]
+fn a_body_with_no_thickness_hits_the_front_and_passes_the_back() {
+    let field = HeightField::new([[0.0; 3]; 3], [10.0; 2]).unwrap();
+    let bodies: [Shape<3>; 3] = [
+        Ball::from_radius(0.0).into(),
+        Capsule::new([-0.5, 0.0, 0.0], [0.5, 0.0, 0.0], 0.0).into(),
+        Cuboid::new([0.5, 0.0, 0.5]).into(),
+    ];
+    let (front, solid) = (level(field.clone().with_sides(Sides::Front)), level(field.solid()));
+    for (body, step) in bodies.iter().flat_map(|body| (0..30).map(move |step| (body, step))) {
+        let (height, plain) = (1.0 + 0.0137 * step as f32, &CastOptions::default());
+        let [above, below] = [height, -height].map(|y| (body.clone(), Pose::at([7.3, y, 6.1])));
+        for ground in [&front, &solid] {
+            let hits = casts(ground, &above, [0.0, -7.0, 0.0], plain);
+            assert_all(&format!("{above:?}"), hits, |it| stops(it, height / 7.0, [0.0, 1.0, 0.0]));
+        }
+        assert_all(
+            &format!("{below:?}"),
+            casts(&front, &below, [0.0, 7.0, 0.0], plain),
+            Option::is_none,
+        );
     }
 }

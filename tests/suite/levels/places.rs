@@ -1,9 +1,11 @@
-//! Contacts are where the shapes are, however deep a body is or however it hovers.
+//! Contacts are where the shapes are, however deep a body is, and however far from the origin.
 
 use std::array::from_fn;
 
 use collide8::scalar::{self, Dim, Dimension};
-use collide8::{Ball, Capsule, Hull, Pose, Shape};
+use collide8::{
+    Ball, Capsule, Child, Compound, Cuboid, Hull, Pose, Shape, Sweep, VoxelGrid, prepared,
+};
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
 use collide8_benches::worlds::Assortment;
@@ -88,4 +90,26 @@ where
 fn the_first_manifold_across_a_gap_has_the_distance_of_the_shapes() {
     is_no_nearer_than_the_level::<2>();
     is_no_nearer_than_the_level::<3>();
+}
+
+#[test]
+fn the_impact_of_a_child_or_a_cell_is_as_exact_far_from_the_origin() {
+    let bead = Ball::from_radius(0.01);
+    let pin =
+        Shape::from(Compound::new([Child::from(bead).at(Pose::at([0.03, 0.0, 0.0]))]).unwrap());
+    let cell = VoxelGrid::from_fn([1; 3], [0.3; 3], |_| Some(0)).unwrap();
+    // The bead comes from x = 2.03 to 1.03, at a face that is 1.5 or 1.3 along.
+    for (wall, fraction) in [(Shape::from(Cuboid::new([0.5; 3])), 0.52), (cell.into(), 0.72)] {
+        for x in [0.0, 1e4, 1e6] {
+            let still = &Sweep::still(Pose::at([x + 1.0, -0.1, -0.1]));
+            let way = &Sweep::new(Pose::at([x + 2.0, 0.0, 0.0]), Pose::at([x + 1.0, 0.0, 0.0]));
+            let options = &Default::default();
+            let alone = scalar::time_of_impact(&wall, still, &pin, way, options);
+            for impact in [alone, prepared::time_of_impact(&wall, still, &pin, way, options)] {
+                let impact = impact.unwrap();
+                assert!((impact.fraction() - fraction).abs() < 1e-5, "{impact:?} at {x}");
+                assert!((impact.offset()[0] - (1.02 - fraction)).abs() < 1e-5, "{impact:?} at {x}");
+            }
+        }
+    }
 }

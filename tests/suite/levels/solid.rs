@@ -380,3 +380,14 @@ fn a_surface_wholly_inside_a_solid_overlaps_it() {
         }
     }
 }
+
+#[test]
+fn a_cast_that_comes_in_under_the_rim_of_a_field_hits_the_next_hill() {
+    let row = [3.0, 3.0, 0.0, 0.0, 0.0, 0.0, 6.0, 6.0, 6.0];
+    let ground = level(HeightField::new([row; 2], [1.0, 4.0]).unwrap().solid());
+    let ball = (Ball::from_radius(0.1).into(), Pose::at([-1.0, 1.5, 1.0]));
+    // The slope rises by 6 in 1 from x = 5.
+    let (x, length) = (5.25 - 0.1 * 37.0_f32.sqrt() / 6.0, 37.0_f32.sqrt());
+    let hits = casts(&ground, &ball, [10.0, 0.0, 0.0], &CastOptions::default());
+    assert_all("hill", hits, |it| stops(it, (x + 1.0) / 10.0, [-6.0 / length, 1.0 / length, 0.0]));
+}

@@ -4,9 +4,9 @@ use std::array::from_fn;
 
 use collide8::scalar::{self, Dim, Dimension};
 use collide8::{
-    Aabb, Ball, CastOptions, Child, Collider, Colliders, Compound, Cuboid, Cylinder,
+    Aabb, Ball, CastOptions, Chain, Child, Collider, Colliders, Compound, Cuboid, Cylinder,
     DistanceOptions, DrawOptions, EventKind, HalfSpace, ImpactOptions, ImpactStatus, MassError,
-    Pose, QueryError, Ray, Shape, ShapeCast, StartPolicy, Sweep, World,
+    Pose, QueryError, Ray, Shape, ShapeCast, Sides, StartPolicy, Sweep, World,
 };
 use collide8_benches::Random;
 use collide8_benches::pairs::RandomPose;
@@ -290,6 +290,40 @@ fn a_distance_without_radii_is_to_the_lowest_core() {
                 (found.distance(), found.point_a(), found.point_b()),
                 (3.0, [x, 0.0], [x, 3.0])
             );
+        }
+    }
+}
+
+#[test]
+fn a_one_sided_surface_that_falls_on_a_half_space_hits_it() {
+    let fall = Sweep::new(Pose::at([0.0, 2.0]), Pose::at([0.0, -2.0]));
+    for ends in [[[5.0, 0.0], [-5.0, 0.0]], [[-5.0, 0.0], [5.0, 0.0]]] {
+        let chain = Chain::open(ends).unwrap().with_sides(Sides::Front);
+        for [.., fraction] in
+            measures(&[floor(), chain.into()], [Sweep::still(Pose::IDENTITY), fall])
+        {
+            assert!((fraction - 0.5).abs() < 1e-4, "{fraction}");
+        }
+    }
+}
+
+#[test]
+fn the_inner_ball_of_a_half_space_overlaps_a_solid_that_it_is_in() {
+    let room = Chain::closed([[-1.0, -1.0], [1.0, -1.0], [0.0, 2.0]]).unwrap().solid().unwrap();
+    let (still, options) =
+        (Sweep::still(Pose::IDENTITY), ImpactOptions::default().with_inner_ball(0.1));
+    let impact = scalar::time_of_impact(&room, &still, &floor::<2>(), &still, &options).unwrap();
+    assert_eq!(impact.status(), ImpactStatus::Overlapped);
+}
+
+#[test]
+fn an_endless_box_overlaps_a_half_space_only_if_its_nearest_corner_does() {
+    let (mut world, mut found) = (World::new(), Vec::new());
+    world.insert(Collider::new(HalfSpace::new([1.0, 1.0]))).unwrap();
+    for far in [10.0, 1e9, f32::INFINITY] {
+        for (near, count) in [([5.0, 5.0], 0), ([5.0, -4.99], 0), ([5.0, -5.0], 1)] {
+            world.query().overlap_box(&Aabb::new(near, [far; 2]), &mut found).unwrap();
+            assert_eq!(found.len(), count, "{near:?} to {far}");
         }
     }
 }

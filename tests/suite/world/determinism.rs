@@ -40,12 +40,12 @@ where
 
 #[test]
 fn the_2d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<2>(0xb00b_1247_962f_f2c9);
+    has_one_hash::<2>(0xb0f9_bbaf_3dce_b57b);
 }
 
 #[test]
 fn the_3d_scene_has_one_hash_on_any_threads_and_lanes_and_across_snapshots() {
-    has_one_hash::<3>(0xf5f7_4276_ae51_8d79);
+    has_one_hash::<3>(0x1005_25d5_b57a_9cbb);
 }
 
 #[test]

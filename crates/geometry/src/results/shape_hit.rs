@@ -131,6 +131,12 @@ pub fn with_normal<const D: usize>(hit: ShapeHit<D>, normal: Vector<D>) -> Shape
     ShapeHit { normal, ..hit }
 }
 
+/// The same hit, at which the shapes overlap by `depth`.
+#[inline]
+pub fn with_depth<const D: usize>(hit: ShapeHit<D>, depth: f32) -> ShapeHit<D> {
+    ShapeHit { depth, ..hit }
+}
+
 /// The same hit on a face with this normal.
 #[inline]
 pub fn with_face_normal<const D: usize>(hit: ShapeHit<D>, face_normal: Vector<D>) -> ShapeHit<D> {

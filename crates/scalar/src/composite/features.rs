@@ -168,7 +168,7 @@ impl<const D: usize> Piece<'_, D> {
         match core {
             Core::Cuboid(_) => {
                 let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| [from, from | bit]));
-                pairs.for_each(visit);
+                pairs.filter(|[from, to]| from != to).for_each(visit);
             }
             Core::Hull(hull) if !faces_of(hull).is_empty() => {
                 let hull = (hull as &dyn Any).downcast_ref::<Hull<3>>();

@@ -5,7 +5,7 @@ use collide8_geometry::internal::results;
 use collide8_geometry::{CastOptions, QueryError, ShapeHit, StartPolicy};
 
 use super::pair::{Contact, PiecePair};
-use super::scene::{Placed, Scene};
+use super::scene::Scene;
 use crate::convex::{Dim, Dimension, find_shape_hit};
 use crate::precise::vector::{Wide, wide};
 
@@ -26,11 +26,7 @@ impl<'a, const D: usize> Scene<'a, D> {
     /// The margin within which a sliding cast looks for what the body starts on. It takes in the
     /// pieces that only rounding parts from it, and those that a usual lift could reach.
     pub fn start_margin(&self) -> f32 {
-        let reach = |shape: &Placed<'_, D>| {
-            let sides = (0..2 * D).map(|k| shape.extent(Wide::along(k / 2, [-1.0, 1.0][k % 2])));
-            sides.fold(0.0, f64::greater)
-        };
-        (0.02 * reach(self.body()) + 16.0 * f64::from(f32::EPSILON) * self.level_size) as f32
+        (0.02 * self.body().reach() + 16.0 * f64::from(f32::EPSILON) * self.level_size) as f32
     }
 
     /// How the body moves, as the level sees it, when B moves by `translation`.
@@ -111,12 +107,17 @@ where
         let plain = CastOptions::default().with_max_fraction(options.max_fraction());
         let motion = self.body_motion(translation);
         let is_met = |hit: &ShapeHit<D>| {
-            let center = pair.body.center + motion * f64::from(hit.fraction());
-            !hit.started_in_overlap() && self.faces(&pair.level, center)
+            !hit.started_in_overlap() && self.faces_after(pair, motion * hit.fraction().into())
         };
         let hit = self.cast(pair, translation, &plain)?.filter(is_met);
         Ok(hit.map(|hit| self.report_hit(pair, hit, motion)))
     }
+}
+
+/// The hit of a body that was lifted by as far as it may encroach, as that of the true one.
+pub fn sunk_by<const D: usize>(hit: ShapeHit<D>, lift: Wide<D>) -> ShapeHit<D> {
+    let normal = wide(hit.normal().unwrap_or([0.0; D]));
+    results::with_depth(hit, lift.dot(normal).abs() as f32)
 }
 
 /// Whether two hits of one cast are on the same feature, as their normals are within 8 degrees.

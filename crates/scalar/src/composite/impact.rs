@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow;
 
-use collide8_geometry::internal::math::{Vector, compose, rotation_of};
+use collide8_geometry::internal::math::{self, Vector, rotation_of};
 use collide8_geometry::internal::results::{self, ImpactFields, Moved, Placing, require};
 use collide8_geometry::internal::shapes::{LocalPiece, ShapeView};
 use collide8_geometry::{
@@ -37,6 +37,10 @@ pub struct ImpactSearch<'a, const D: usize> {
     pub scene: Scene<'a, D>,
     /// Those to ask two pieces with.
     pub options: ImpactOptions,
+    /// The point of the world that the sweeps of pieces are measured from.
+    pub origin: Vector<D>,
+    /// Whether the level lets through a body that is behind it.
+    pub(crate) has_only_fronts: bool,
     shapes: [ShapeRef<'a, D>; 2],
     sweeps: [&'a Sweep<D>; 2],
     first: Result<Option<Impact<D>>, QueryError>,
@@ -46,7 +50,8 @@ impl<'a, const D: usize> ImpactSearch<'a, D> {
     /// The piece of A and the piece of B with these numbers, unless one is a hole.
     pub fn pieces(&self, [a, b]: [u32; 2]) -> Option<[SweptPiece<'a, D>; 2]> {
         let piece = |side: usize, index| {
-            let (form, sweep) = swept_piece(self.shapes[side], self.sweeps[side], index)?;
+            let (form, sweep) =
+                swept_piece(self.shapes[side], (self.sweeps[side], self.origin), index)?;
             Some(SweptPiece { form, sweep, index })
         };
         Some([piece(0, a)?, piece(1, b)?])
@@ -65,7 +70,8 @@ impl<'a, const D: usize> ImpactSearch<'a, D> {
     pub fn take(&mut self, pieces: &[SweptPiece<'_, D>; 2], impact: Result<Impact<D>, QueryError>) {
         self.first = self.first.and_then(|old| {
             let (impact, origin) = (impact?, self.scene.origin());
-            let shift = wide(pieces[0].sweep.start().position()) - origin.widened();
+            let start = wide(pieces[0].sweep.start().position());
+            let shift = start + (self.origin.widened() - origin.widened());
             let parts =
                 [0, 1].map(|side| ShapeView::of(self.shapes[side]).part(pieces[side].index));
             let impact = impact.moved(Placing { origin, shift, parts });
@@ -86,9 +92,9 @@ impl<'a, const D: usize> ImpactSearch<'a, D> {
         }
     }
 
-    /// The body must be in front of a one-sided level when it touches, wherever it started.
+    /// The body must be in front of a level with `Sides::Front` when it touches, wherever it started.
     fn is_in_front(&self, pieces: &[SweptPiece<'_, D>; 2], fraction: f32) -> Option<bool> {
-        if self.scene.level().sides() != Some(Sides::Front) {
+        if !self.has_only_fronts {
             return Some(true);
         }
         let poses = self.sweeps.map(|sweep| sweep.pose_at(fraction));
@@ -145,8 +151,20 @@ fn earliest<'a, const D: usize>(
         let impact = without_touch(ImpactStatus::Overlapped, 0.0, Vector::ZERO, center.narrowed());
         return Ok(scene.report(impact, [0.0; D], parts));
     }
-    let plain = plain_options(options);
-    let mut search = ImpactSearch { scene, options: plain, shapes, sweeps, first: Ok(None) };
+    // A child or a cell gets a pose of its own, which far from the world's origin would be rounded.
+    let has_children =
+        scene.shapes.iter().any(|it| it.composite().is_some() && it.sides().is_none());
+    let origin =
+        if has_children { Vector(sweeps[scene.smaller].start().position()) } else { Vector::ZERO };
+    let mut search = ImpactSearch {
+        scene,
+        options: plain_options(options),
+        origin,
+        has_only_fronts: scene.level().sides() == Some(Sides::Front),
+        shapes,
+        sweeps,
+        first: Ok(None),
+    };
     find_pairs(&mut search);
     let (first, end) = (search.first, options.max_fraction());
     Ok(first?.unwrap_or(without_touch(ImpactStatus::Separated, end, scene.origin(), Vector::ZERO)))
@@ -180,26 +198,34 @@ pub fn without_touch<const D: usize>(
     })
 }
 
+/// A piece with its sweep, which is measured from `origin`.
 fn swept_piece<'a, const D: usize>(
     shape: ShapeRef<'a, D>,
-    sweep: &Sweep<D>,
+    (sweep, origin): (&Sweep<D>, Vector<D>),
     index: u32,
 ) -> Option<(Form<'a, D>, Sweep<D>)> {
-    let large = ShapeView::of(shape);
+    let (large, ends) = (ShapeView::of(shape), [sweep.start(), sweep.end()]);
+    let from_origin = |end: &Pose<D>| wide(end.position()) - origin.widened();
+    let whole = |form: Form<'a, D>| {
+        let [start, end] =
+            ends.map(|end| math::pose(from_origin(end).narrowed(), rotation_of(end)));
+        Some((form, Sweep::new(start, end).with_local_center(sweep.local_center())))
+    };
     if large.is_convex() {
-        return Some((Form::Solid(large), *sweep));
+        return whole(Form::Solid(large));
     }
     let (view, pose) = match large.piece(index)? {
-        LocalPiece::Facet(corners) => {
-            return Some((Form::facet(corners), *sweep));
-        }
+        LocalPiece::Facet(corners) => return whole(Form::facet(corners)),
         LocalPiece::Leaf(leaf) => (leaf.shape.view(), leaf.pose),
         LocalPiece::Cell(cell) => {
             (ShapeView::Cuboid(cell.cuboid()), Pose::at(cell.center().narrowed().0))
         }
     };
+    let [start, end] = ends.map(|end| {
+        let position = from_origin(end) + rotation_of(end).matrix().rotate(wide(pose.position()));
+        math::pose(position.narrowed(), rotation_of(end).after(rotation_of(&pose)))
+    });
     let arm = wide(sweep.local_center()) - wide(pose.position());
     let center = rotation_of(&pose).matrix().unrotate(arm).narrowed();
-    let own = Sweep::new(compose(sweep.start(), &pose), compose(sweep.end(), &pose));
-    Some((Form::Solid(view), own.with_local_center(center.0)))
+    Some((Form::Solid(view), Sweep::new(start, end).with_local_center(center.0)))
 }

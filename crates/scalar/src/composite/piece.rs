@@ -169,6 +169,12 @@ impl<'a, const D: usize> Piece<'a, D> {
             + wide(self.pose.position()).dot(direction)
     }
 
+    /// Whether it is a facet, and this is exactly its normal, either way.
+    #[inline]
+    pub fn has_face_normal(&self, normal: Wide<D>) -> bool {
+        self.front != Wide::ZERO && (normal == self.front || normal == -self.front)
+    }
+
     /// The normal of the side of a facet that `point` is on, if it has sides.
     #[inline(always)]
     pub fn face_towards(&self, point: Wide<D>) -> Option<Wide<D>> {

@@ -15,6 +15,9 @@ use super::{pair::PiecePair, reduce::Output};
 use crate::convex::EPSILON;
 use crate::precise::vector::{Wide, magnitude, wide};
 
+/// The share of its way by which a cast may miss the touch, that of curved shapes included.
+const CAST_ACCURACY: f64 = 1e-5;
+
 /// A piece of A and a piece of B.
 pub type Pieces<'p, 'a, const D: usize> = [&'p Piece<'a, D>; 2];
 
@@ -145,6 +148,12 @@ impl<'a, const D: usize> Placed<'a, D> {
         Aabb::new(low.map(|x| x - margin).narrowed().0, high.map(|x| x + margin).narrowed().0)
     }
 
+    /// How far it reaches from the scene's origin along any axis.
+    pub fn reach(&self) -> f64 {
+        let sides = (0..2 * D).map(|k| self.extent(Wide::along(k / 2, [-1.0, 1.0][k % 2])));
+        sides.fold(0.0, f64::greater)
+    }
+
     /// How far a convex shape, or the local bounds of another, reach along a direction of the scene.
     pub fn extent(&self, direction: Wide<D>) -> f64 {
         self.view.extent(self.frame.unrotate(direction)) + self.position.dot(direction)
@@ -218,6 +227,19 @@ impl<'a, const D: usize> Scene<'a, D> {
     #[inline]
     pub fn faces(&self, piece: &Piece<'_, D>, center: Wide<D>) -> bool {
         !self.level().is_one_sided() || piece.front.dot(center - piece.center) >= 0.0
+    }
+
+    /// The same for a body that touches the piece after `travel`. A point or a flat body has its centre on the
+    /// facet's plane by then, and the side that it started on decides.
+    #[inline]
+    pub fn faces_after(&self, pair: &PiecePair<'_, D>, travel: Wide<D>) -> bool {
+        if !self.level().is_one_sided() {
+            return true;
+        }
+        let at_start = pair.level.front.dot(pair.body.center - pair.level.center);
+        let at_touch = at_start + pair.level.front.dot(travel);
+        let is_on_plane = at_touch.abs() <= pair.tolerance + CAST_ACCURACY * travel.length();
+        if is_on_plane { at_start >= 0.0 } else { at_touch > 0.0 }
     }
 
     /// A piece of the level with one of the body.

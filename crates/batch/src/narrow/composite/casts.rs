@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use collide8_geometry::internal::math::Vector;
 use collide8_geometry::internal::results::require;
 use collide8_geometry::{CastOptions, Pose, QueryError, ShapeHit, StartPolicy};
-use collide8_scalar::internal::is_same_touch;
+use collide8_scalar::internal::{is_same_touch, sunk_by};
 use collide8_scalar::{Dim, Dimension};
 
 use super::collectors::{Collector, FirstTouch, PieceHit};
@@ -27,7 +27,7 @@ const SLIDES_IN_A_RUN: usize = 16;
 /// The sine of the angle below which a hit grazes.
 const GRAZING: f32 = 0.03;
 
-/// Each has a margin of its own, and its answer must not depend on those of the others.
+/// Each cast of a run has a margin of its own, and its answer must not depend on those of the others.
 const ANY_MARGIN: f32 = f32::INFINITY;
 
 type Found<const D: usize> = Answer<Option<ShapeHit<D>>>;
@@ -41,14 +41,14 @@ pub fn cast_shapes<const D: usize>(
 ) where
     Dim<D>: Dimension<D>,
 {
-    let check = |position: usize, pair| {
+    let checked_trees = |position: usize, pair| {
         let trees = Trees::of_pair(set, pair)?;
         check(cast.translations[position], &cast.options)?;
         trees.scene.require_a_solid().map(|()| trees)
     };
     let mut pairs = prefetched(set, pairs);
     if !needs_contacts(&cast.options) {
-        let mut checked = pairs.map(|(position, pair)| (position, check(position, pair)));
+        let mut checked = pairs.map(|(position, pair)| (position, checked_trees(position, pair)));
         let collector = &mut FirstTouch { cast, slides: &[], first: None };
         return expand(set, collector, &mut checked, &mut |position, found| {
             answers[position] = found.map(|(first, trees)| {
@@ -70,7 +70,7 @@ pub fn cast_shapes<const D: usize>(
         while !run.is_full()
             && let Some((position, pair)) = pairs.next()
         {
-            match check(position, pair) {
+            match checked_trees(position, pair) {
                 Ok(trees) => {
                     run.push(Sliding { position, pair, margin: trees.scene.start_margin() })
                 }
@@ -311,8 +311,15 @@ where
         let exact = first_touch(level, &slide.without_lift(), cast)?;
         touch = exact.filter(|hit| is_same_touch(hit, &lifted)).or(touch);
     }
+    let mut sunk = None;
+    if let Some(slide) = &slide.sunk() {
+        sunk = first_touch(level, slide, cast)?.map(|hit| sunk_by(hit, slide.lift));
+    }
     let early = slide.stopped.or(slide.unlifted).filter(|it| it.0 == number).map(|it| it.1);
-    Ok([early, touch].into_iter().flatten().min_by(|a, b| a.fraction().total_cmp(&b.fraction())))
+    Ok([early, touch, sunk]
+        .into_iter()
+        .flatten()
+        .min_by(|a, b| a.fraction().total_cmp(&b.fraction())))
 }
 
 /// The hit of a body that starts inside a solid surface, if the policy reports that as it is.

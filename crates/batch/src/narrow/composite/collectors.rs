@@ -154,7 +154,7 @@ where
 
     #[inline]
     fn needs(&self, position: usize, pair: impl FnOnce() -> PiecePair<'a, D>) -> bool {
-        self.slides.get(position).is_none_or(|slide| !slide.covers(&pair()))
+        self.slides.get(position).is_none_or(|slide| !slide.passes(&pair()))
     }
 
     fn query(
@@ -181,7 +181,7 @@ where
         {
             let (pair, travel) =
                 (pair(), scene.body_motion(translations[position]) * hit.fraction().into());
-            if scene.faces(&pair.level, pair.body.center + travel) {
+            if scene.faces_after(&pair, travel) {
                 self.first = Some((pair, *hit));
             }
         }

@@ -71,15 +71,15 @@ where
         known: Option<&[Manifold<D>]>,
     ) {
         let Self { set, margin, ref mut queue, ref mut output } = *self;
-        let (scratch, mut on_facets) =
+        let (scratch, mut found) =
             ((&mut queue.triangles, &mut queue.scratch.facets), Found::new());
         let mut error = None;
         let found = known.or_else(|| {
             if has_half_space(pair) {
-                error = on_half_space(pair, margin, &mut on_facets).err();
-                return error.is_none().then_some(&on_facets[..]);
+                error = on_half_space(pair, margin, &mut found).err();
+                return error.is_none().then_some(&found[..]);
             }
-            manifolds_on_facets(set, pair, margin, scratch, &mut on_facets).map(|()| &on_facets[..])
+            manifolds_on_facets(set, pair, margin, scratch, &mut found).map(|()| &found[..])
         });
         match found {
             Some([]) => return,
@@ -150,7 +150,7 @@ where
         self.release(position);
         match selection {
             Ok(selection) => {
-                selection.for_each_member(&mut |_, _, found| (self.report)(position, Ok(found)))
+                selection.report_members(&mut |_, _, found| (self.report)(position, Ok(found)))
             }
             Err(error) => (self.report)(position, Err(error)),
         }
@@ -170,7 +170,7 @@ pub fn welded_manifolds<const D: usize>(
     let levels =
         &mut (0..count).map(|position| (position, Level::welded(set, welded, position), margin));
     for_each_selection(set, margin, levels, &mut |position, selection| match selection {
-        Ok(selection) => selection.for_each_member(&mut |number, touches, found| {
+        Ok(selection) => selection.report_members(&mut |number, touches, found| {
             report(position, Ok((number, touches, found)))
         }),
         Err(error) => report(position, Err(error)),

@@ -5,9 +5,9 @@
 
 use core::array::from_fn;
 
+use collide8_geometry::Aabb;
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::ShapeView;
-use collide8_geometry::{Aabb, Sides};
 use collide8_scalar::internal::{Form, Piece, Placed};
 
 use crate::buffer::first_lanes;
@@ -28,7 +28,7 @@ pub struct Cull {
     /// Whether the box is the piece.
     is_exact: bool,
     velocity: [f32; 3],
-    /// Whether the surface's triangles are solid from behind.
+    /// Whether the surface's triangles stop what comes from behind.
     has_back: bool,
     /// The size of the numbers above, but for the velocity.
     size: f32,
@@ -80,7 +80,7 @@ impl Cull {
         let center = piece.center - surface.position;
         let size = (center.length() + piece.reach()) as f32;
         let velocity = velocity.narrowed().resized().0;
-        let (center, has_back) = (local(center), surface.sides() == Some(Sides::Both));
+        let (center, has_back) = (local(center), !surface.is_one_sided());
         Self { center, axes, count, radius: radius as f32, is_exact, velocity, has_back, size }
     }
 

@@ -169,8 +169,8 @@ where
             Some(Form::Segment(segment)) => Form::Segment(segment),
             _ => return,
         };
-        let start = Pose::at(self.sweeps[scene.smaller].start().position());
-        (piece.form, piece.sweep) = (form, Sweep::still(start));
+        let start = Vector(self.sweeps[scene.smaller].start().position()) - self.search.origin;
+        (piece.form, piece.sweep) = (form, Sweep::still(Pose::at(start.0)));
     }
 
     fn shape_of(&self, side: usize, piece: &SweptPiece<'_, D>) -> Cow<'_, Shape<D>> {

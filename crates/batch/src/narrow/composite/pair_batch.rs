@@ -10,7 +10,7 @@ use collide8_scalar::internal::{Piece, PiecePair};
 
 use super::collectors::Collector;
 use super::gather::{Candidate, MAX_CANDIDATES};
-use super::trees::{Goal, MAX_PAIRS, Trees, lane_shape};
+use super::trees::{Goal, MAX_PAIRS, Trees, shape_of_form};
 use crate::lanes::InstructionSet;
 use crate::narrow::convex::answer_convex;
 use crate::narrow::pairs::{PairSource, Placed};
@@ -99,7 +99,7 @@ impl<'a, const D: usize> PairBatch<'a, D> {
 
     #[inline(always)]
     fn push(&mut self, piece: Piece<'a, D>, shape: &'a Shape<D>, index: u32) -> u16 {
-        self.shapes.push(lane_shape(&piece, shape, index));
+        self.shapes.push(shape_of_form(&piece.form, shape, index));
         self.pieces.push(piece);
         (self.pieces.len() - 1) as u16
     }

@@ -5,7 +5,7 @@ use core::ops::ControlFlow;
 
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::{DistanceOptions, Moving, Pose};
-use collide8_scalar::internal::{Form, Piece, Scene};
+use collide8_scalar::internal::{Form, Scene};
 
 use crate::lanes::InstructionSet;
 use crate::narrow::pairs::Placed;
@@ -95,16 +95,6 @@ impl<'a, const D: usize> Trees<'a, D> {
 }
 
 /// A piece of `shape` as lanes take it.
-#[inline(always)]
-pub fn lane_shape<'a, const D: usize>(
-    piece: &Piece<'_, D>,
-    shape: &'a Shape<D>,
-    index: u32,
-) -> Cow<'a, Shape<D>> {
-    shape_of_form(&piece.form, shape, index)
-}
-
-/// The same, given the piece's form.
 #[inline(always)]
 pub fn shape_of_form<'a, const D: usize>(
     form: &Form<'_, D>,

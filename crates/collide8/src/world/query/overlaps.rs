@@ -8,9 +8,9 @@ use collide8_batch::internal::dispatch::Placed;
 use collide8_batch::internal::trees::{Candidate, Target};
 use collide8_batch::internal::{dispatch, short_lists};
 use collide8_batch::{Shape, precompiled};
-use collide8_geometry::internal::math::{Real, Vector};
+use collide8_geometry::internal::math::{Real, Vector, rotation_of, wide};
 use collide8_geometry::internal::shapes::ShapeView;
-use collide8_geometry::{Aabb, Cuboid, MAX_LENGTH, Part, Pose, QueryError};
+use collide8_geometry::{Aabb, Cuboid, HalfSpace, MAX_LENGTH, Part, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
 
 use super::found::{QueryItem, WorldPart, list_items, with_list};
@@ -352,6 +352,18 @@ impl<'a, const D: usize> Overlaps<'a, D> {
             };
             let min = Vector(region.min()).zip(Vector(bounds.min()), f32::greater);
             let max = Vector(region.max()).zip(Vector(bounds.max()), f32::lesser);
+            let half_space = || match ShapeView::of(&*slots.shapes.get(slots.bodies[slot].shape_id))
+            {
+                ShapeView::HalfSpace(it) => Some(*it),
+                _ => None,
+            };
+            let is_endless = (0..D).any(|k| bounds.max()[k] - bounds.min()[k] >= MAX_LENGTH);
+            if let Some(half_space) = is_endless.then(half_space).flatten() {
+                if reaches_into(&region, &half_space, &run.query.pose_at(candidate.number)) {
+                    self.take(run, candidate, Ok(Part::WHOLE));
+                }
+                continue;
+            }
             match Aabb::new(min.0, max.0) {
                 part if !part.is_valid() => {}
                 part if part == bounds && !may_be_empty() => {
@@ -432,6 +444,20 @@ impl<const D: usize> Question<D> for Overlaps<'_, D> {
         query.record((ended.position, subject), &[], colliders, ended.visits);
         Ok((found.any.is_some(), ended.visits))
     }
+}
+
+/// Whether a box meets a half-space. Its bounds clip little, and a huge cuboid would lose the nearest corner.
+fn reaches_into<const D: usize>(
+    region: &Aabb<D>,
+    half_space: &HalfSpace<D>,
+    pose: &Pose<D>,
+) -> bool {
+    let normal = rotation_of(pose).matrix::<f64>().rotate(wide(half_space.normal()));
+    let height = |k: usize| {
+        let lowest = if normal[k] > 0.0 { region.min()[k] } else { region.max()[k] };
+        normal[k] * (f64::from(lowest) - f64::from(pose.position()[k]))
+    };
+    region.is_valid() && (0..D).filter(|&k| normal[k] != 0.0).map(height).sum::<f64>() <= 0.0
 }
 
 /// A point, or a cuboid that holds a box however its centre was rounded.

@@ -4,6 +4,8 @@
 //! sliding cast first finds its contacts at the start, and lifts the body clear of them by the least
 //! push. Wherever the lifted body is free, the true one is no deeper than it started. A piece that
 //! the plane of a contact covers cannot stop it at all, unless it moves into that plane.
+//!
+//! A body that may encroach on a plane is cast once more, lifted by that much, at the pieces under it.
 
 use alloc::vec::Vec;
 
@@ -13,7 +15,7 @@ use collide8_geometry::{CastOptions, QueryError, ShapeHit, StartPolicy};
 
 use super::neighbours::Surroundings;
 use super::select::{Candidate, Selection};
-use crate::composite::hit::{is_same_touch, stops_at_any_touch};
+use crate::composite::hit::{is_same_touch, stops_at_any_touch, sunk_by};
 use crate::composite::pair::{Contact, PiecePair};
 use crate::composite::push::least_push;
 use crate::composite::scene::Scene;
@@ -64,19 +66,22 @@ where
             slide.lift = Wide::ZERO;
         }
     }
-    let mut first = cast.first_touch(&slide, slide.lift)?;
+    let first_touch = |lift| cast.first_touch(lift, |pair| !slide.passes(pair, lift));
+    let mut first = first_touch(slide.lift)?;
     if first.is_some_and(|hit| slide.has_left(cast.motion * f64::from(hit.fraction()))) {
-        first = cast.first_touch(&slide, Wide::ZERO)?;
+        first = first_touch(Wide::ZERO)?;
     } else if let Some(lifted) = first.filter(|_| slide.is_slight()) {
-        first = cast
-            .first_touch(&slide, Wide::ZERO)?
-            .filter(|hit| is_same_touch(hit, &lifted))
-            .or(first);
+        first = first_touch(Wide::ZERO)?.filter(|hit| is_same_touch(hit, &lifted)).or(first);
     }
     let encroached = encroached.map(|(pair, hit)| scene.report_hit(&pair, hit, cast.motion));
     let mut hits = Vec::from([encroached, first]);
+    if !slide.encroached.is_empty() {
+        let lift = least_push(&slide.rooms);
+        let sunk = cast.first_touch(lift, |pair| slide.sinks_into(pair, lift))?;
+        hits.push(sunk.map(|hit| sunk_by(hit, lift)));
+    }
     for Candidate { pair, own, .. } in &contacts.candidates {
-        if slide.lift.dot(own.normal) < own.depth && !slide.covers(pair, Wide::ZERO) {
+        if slide.lift.dot(own.normal) < own.depth && !slide.passes(pair, Wide::ZERO) {
             hits.push(scene.hit_if_squeezed((pair, own), slide.lift, (translation, options))?);
         }
     }
@@ -92,10 +97,35 @@ fn earlier<'a, const D: usize>(
         .or(first)
 }
 
+/// A contact, with the slope that rounding can give it.
+type Plane<const D: usize> = (Contact<D>, f64);
+
+/// Whether a plane parts two pieces, of which the body has been moved by `lift`.
+fn covers<const D: usize>(planes: &[Plane<D>], pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
+    let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
+    planes.iter().any(|(plane, slope)| {
+        pair.depth(plane.normal) + lift.dot(plane.normal)
+            <= plane.depth + pair.tolerance + slope * reach
+    })
+}
+
+/// The same for pieces that also start in contact along the plane's normal.
+fn encroaches<const D: usize>(planes: &[Plane<D>], pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
+    let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
+    planes.iter().any(|(plane, slope)| {
+        let slack = pair.tolerance + slope * reach;
+        (-slack..=plane.depth + slack)
+            .contains(&(pair.depth(plane.normal) + lift.dot(plane.normal)))
+    })
+}
+
 /// What a body slides along.
 struct Slide<const D: usize> {
-    /// The contacts that it does not move into, each with the slope that rounding can give it.
-    planes: Vec<(Contact<D>, f64)>,
+    /// The contacts that it does not move into.
+    planes: Vec<Plane<D>>,
+    /// Those that it encroaches on, and the normal of each with how deep it may go.
+    encroached: Vec<Plane<D>>,
+    rooms: Vec<(Wide<D>, f64)>,
     /// The half-spaces that the lift must be in.
     clearances: Vec<(Wide<D>, f64)>,
     lift: Wide<D>,
@@ -103,19 +133,27 @@ struct Slide<const D: usize> {
     tolerance: f64,
 }
 
-impl<const D: usize> Slide<D> {
+impl<const D: usize> Slide<D>
+where
+    Dim<D>: Dimension<D>,
+{
     /// Whether the lift only clears rounding. Even that puts off a hit that grazes.
     fn is_slight(&self) -> bool {
         self.lift != Wide::ZERO && self.lift.length() <= 4.0 * self.tolerance
     }
 
-    /// Whether a plane parts two pieces, of which the body has been moved by `lift`.
-    fn covers(&self, pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
-        let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
-        self.planes.iter().any(|(plane, slope)| {
-            pair.depth(plane.normal) + lift.dot(plane.normal)
-                <= plane.depth + pair.tolerance + slope * reach
-        })
+    /// Whether a touch of two pieces does not stop the body, which has been moved by `lift`.
+    fn passes(&self, pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
+        covers(&self.planes, pair, lift)
+            || encroaches(&self.encroached, pair, lift)
+            || !self.encroached.is_empty() && pair.moved(-lift).penetration().is_some()
+    }
+
+    /// Whether a piece is under an encroached plane. One that the body starts in has a cast of its own.
+    fn sinks_into(&self, pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
+        encroaches(&self.encroached, pair, lift)
+            && !covers(&self.planes, pair, lift)
+            && pair.moved(-lift).penetration().is_none()
     }
 
     /// Whether a body that was lifted needs no lift after `travel`.
@@ -198,8 +236,14 @@ where
     }
 
     fn slide(&self, contacts: &Selection<'_, D>) -> Slide<D> {
-        let mut slide =
-            Slide { planes: Vec::new(), clearances: Vec::new(), lift: Wide::ZERO, tolerance: 0.0 };
+        let mut slide = Slide {
+            planes: Vec::new(),
+            encroached: Vec::new(),
+            rooms: Vec::new(),
+            clearances: Vec::new(),
+            lift: Wide::ZERO,
+            tolerance: 0.0,
+        };
         if stops_at_any_touch(&self.options) {
             return slide;
         }
@@ -215,13 +259,14 @@ where
             if !approaches {
                 slide.planes.push((contact, pair.slope_tolerance()));
             }
-            stays_in |= approaches && depth >= 0.0;
-            if approaches && depth >= 0.0 && room > depth {
-                slide.clearances.push((normal, room));
-            } else if !(approaches
-                && depth >= 0.0
-                && self.options.start_policy() == StartPolicy::Miss)
-            {
+            let sinks = approaches && depth >= 0.0;
+            let has_room = sinks && room > depth;
+            stays_in |= sinks;
+            if has_room {
+                slide.encroached.push((contact, pair.slope_tolerance()));
+                slide.rooms.push((normal, room));
+            }
+            if has_room || !(sinks && self.options.start_policy() == StartPolicy::Miss) {
                 slide.clearances.push((normal, depth + 2.0 * pair.tolerance));
             }
         }
@@ -251,11 +296,11 @@ where
         slide
     }
 
-    /// The first touch after the start, of the body moved by `lift`.
+    /// The first touch after the start, of the body moved by `lift`, among the pieces that can stop it.
     fn first_touch(
         &self,
-        slide: &Slide<D>,
         lift: Wide<D>,
+        can_stop: impl Fn(&PiecePair<'_, D>) -> bool,
     ) -> Result<Option<ShapeHit<D>>, QueryError> {
         let (scene, mut first) = (&self.scene.moved(lift), None);
         let options = CastOptions::default().with_max_fraction(self.options.max_fraction());
@@ -265,11 +310,10 @@ where
                 .level()
                 .box_around(|axis| body.extent(axis) + way.dot(axis).greater(0.0), 0.0);
             let pairs = scene.level().pieces_in(path).map(|piece| scene.pair(piece, body));
-            for pair in pairs.filter(|pair| !slide.covers(pair, lift)) {
+            for pair in pairs.filter(&can_stop) {
                 let is_met = |hit: &ShapeHit<D>| {
                     (stops_at_any_touch(&self.options) || !hit.started_in_overlap())
-                        && scene
-                            .faces(&pair.level, body.center + self.motion * hit.fraction().into())
+                        && scene.faces_after(&pair, self.motion * hit.fraction().into())
                 };
                 let hit = scene.cast(&pair, self.translation, &options)?.filter(is_met);
                 first = earlier(first, hit.map(|hit| (pair, hit)));

@@ -95,7 +95,7 @@ impl<'a, const D: usize> Surroundings<'a, D> {
     pub fn admit(&self, pair: &PiecePair<'_, D>, contact: &Contact<D>) -> bool {
         let PiecePair { level, body, .. } = pair;
         let Contact { normal, depth, witness, .. } = *contact;
-        let is_face = level.is_facet() && (normal == level.front || normal == -level.front);
+        let is_face = level.has_face_normal(normal);
         self.can_push(pair, normal)
             && (is_face || self.level.rising(level, witness, normal, pair).is_none())
             && self.body.rising(body, witness - normal * depth, -normal, pair).is_none()
@@ -112,7 +112,7 @@ impl<'a, const D: usize> Surroundings<'a, D> {
                     shape.rising(piece, point, normal, pair).is_none()
                 })
         };
-        let is_face = level.is_facet() && (normal == level.front || normal == -level.front);
+        let is_face = level.has_face_normal(normal);
         self.can_push(pair, normal)
             && (is_face || is_open(&self.level, level, normal, body.center))
             && is_open(&self.body, body, -normal, level.center)

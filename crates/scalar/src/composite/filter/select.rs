@@ -135,7 +135,7 @@ where
                 continue;
             }
             // A facet's own normal needs no search for neighbours.
-            let is_face = own.normal == pair.level.front || own.normal == -pair.level.front;
+            let is_face = pair.level.has_face_normal(own.normal);
             if ghosts.len() == MAX_GHOSTS && !is_face {
                 continue;
             } else if self.surroundings.admit(&pair, &own) {

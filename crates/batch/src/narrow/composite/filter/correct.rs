@@ -31,7 +31,7 @@ where
     /// Whether `normal` is admissible on both shapes anywhere about the overlap at `near`.
     pub fn is_admissible_near(&self, normal: Wide<D>, near: Wide<D>) -> bool {
         let Self { level, scene, pair } = self;
-        let is_on_face = normal == pair.level.front || normal == -pair.level.front;
+        let is_on_face = pair.level.has_face_normal(normal);
         // In an inner corner a face is hidden at the overlap itself, and open towards the other piece.
         let level_is_open =
             |near| level.rising(pair, pair.level.support_near(normal, near), normal).is_none();

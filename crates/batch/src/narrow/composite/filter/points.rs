@@ -18,7 +18,7 @@ where
 {
     /// Visits the number of each member that is within the margin, whether it touches the body, and
     /// its manifolds. There may be none on a member that others cover.
-    pub fn for_each_member(&mut self, visit: &mut dyn FnMut(u32, bool, &Manifolds<D>)) {
+    pub fn report_members(&mut self, visit: &mut dyn FnMut(u32, bool, &Manifolds<D>)) {
         self.points.clear();
         (0..self.accepted.len()).for_each(|number| self.find_points(number));
 

@@ -18,7 +18,7 @@ use super::select::Selection;
 use crate::lanes::{InstructionSet, LANES, set_bits};
 use crate::midphase::Triangles;
 use crate::narrow::composite::cull::Cull;
-use crate::narrow::composite::trees::{Goal, MAX_PAIRS, Trees, lane_shape};
+use crate::narrow::composite::trees::{Goal, MAX_PAIRS, Trees, shape_of_form};
 use crate::narrow::convex::answer_convex;
 use crate::narrow::pairs::{PairSource, Placed};
 use crate::narrow::queries::Manifolds;
@@ -225,7 +225,7 @@ impl<'a, const D: usize> Pieces<'a, D> {
         let (trees @ Trees { scene, shapes, set }, body) = (&members[member].1, bodies.len() - 1);
         let (level, shape, near) = (scene.level(), shapes[1 - scene.smaller], &bodies[body].piece);
         let mut queue = |index: u32, piece: Piece<'a, D>, is_exit: bool| {
-            let level = Loaded { shape: lane_shape(&piece, shape, index), piece };
+            let level = Loaded { shape: shape_of_form(&piece.form, shape, index), piece };
             pairs.push(Queued { level, member: member as u32, body: body as u32, is_exit });
         };
         if let Some(exit) = trees.exit_for(near.center) {

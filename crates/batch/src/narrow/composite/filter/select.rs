@@ -124,10 +124,9 @@ where
                 continue;
             }
             let pair = self.pieces.pair(place);
-            let (own, front) =
-                (manifold.filter(|_| !is_exit).map(|it| pair.deepest(it)), pair.level.front);
+            let own = manifold.filter(|_| !is_exit).map(|it| pair.deepest(it));
             let own = own.map_or_else(|| pair.on_exit(), |own| pair.tied_face(&own).unwrap_or(own));
-            let is_on_face = own.normal == front || own.normal == -front;
+            let is_on_face = pair.level.has_face_normal(own.normal);
             self.has_solids |= !pair.level.is_facet();
             self.candidates
                 .push(Candidate { place, own, tolerance: pair.tolerance, is_on_face }, &pair.level);

@@ -4,6 +4,8 @@
 //! sliding cast lifts it clear of its contacts by the least push. Wherever the lifted body is free,
 //! the true one is no deeper than it started. A piece that the plane of a contact covers cannot stop
 //! it at all, unless it moves into that plane.
+//!
+//! A body that may encroach on a plane is cast once more, lifted by that much, at the pieces under it.
 
 use arrayvec::ArrayVec;
 use collide8_geometry::internal::math::{self, Real, Wide};
@@ -12,8 +14,7 @@ use collide8_geometry::{CastOptions, ShapeHit, StartPolicy};
 use collide8_scalar::internal::{Contact, PiecePair, Scene, least_push, stops_at_any_touch};
 use collide8_scalar::{Dim, Dimension};
 
-use super::correct::Corrector;
-use super::correct::HalfSpaces;
+use super::correct::{Corrector, HalfSpaces};
 use super::level::{Level, can_push};
 use super::select::Selection;
 use crate::narrow::query::Answer;
@@ -21,13 +22,37 @@ use crate::narrow::query::Answer;
 /// More planes would only spare a few more pieces their casts.
 const MAX_PLANES: usize = 6;
 
-/// A contact that the body does not move into.
+/// A contact that the body does not move into, or that it encroaches on.
 #[derive(Clone, Copy)]
 struct Plane<const D: usize> {
     normal: Wide<D>,
     depth: f64,
     /// The slope that rounding can give it.
     slope: f64,
+    /// How deep the body may encroach; zero if it does not move into the plane.
+    room: f64,
+}
+
+impl<const D: usize> Plane<D> {
+    /// Whether it parts two pieces, of which the body has been moved by `lift`. Pieces that start apart
+    /// cannot encroach.
+    #[inline]
+    fn covers(&self, pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
+        let &Self { normal, depth, slope, room } = self;
+        let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
+        let (own, slack) = (pair.depth(normal) + lift.dot(normal), pair.tolerance + slope * reach);
+        own <= depth + slack && (room == 0.0 || own >= -slack)
+    }
+}
+
+/// What a cast does about encroachment.
+#[derive(Clone, Copy, PartialEq)]
+enum Encroaching {
+    No,
+    /// It passes the pieces that the body encroaches on.
+    Passing,
+    /// It meets only those, and is lifted by as far as it may sink into them.
+    Sunk,
 }
 
 /// How a cast begins. Each hit comes with the number of its member.
@@ -44,9 +69,13 @@ pub struct Slide<const D: usize> {
     /// Whether the lift only clears rounding. Even that puts off a hit that grazes.
     pub is_slight: bool,
     planes: ArrayVec<Plane<D>, MAX_PLANES>,
+    encroaching: Encroaching,
 }
 
-impl<const D: usize> Slide<D> {
+impl<const D: usize> Slide<D>
+where
+    Dim<D>: Dimension<D>,
+{
     /// That of a body that starts on nothing.
     pub const NONE: Self = Self {
         stopped: None,
@@ -55,26 +84,46 @@ impl<const D: usize> Slide<D> {
         leaves_at: f64::INFINITY,
         is_slight: false,
         planes: ArrayVec::new_const(),
+        encroaching: Encroaching::No,
     };
 
-    /// Whether a plane parts two pieces all along the way.
+    /// Whether a touch of two pieces does not stop the lifted body.
     #[inline]
-    pub fn covers(&self, pair: &PiecePair<'_, D>) -> bool {
-        self.planes.iter().any(|&Plane { normal, depth, slope }| {
-            let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
-            pair.depth(normal) + self.lift.dot(normal) <= depth + pair.tolerance + slope * reach
+    pub fn passes(&self, pair: &PiecePair<'_, D>) -> bool {
+        if self.encroaching != Encroaching::No {
+            return self.passes_encroaching(pair);
+        }
+        self.planes.iter().any(|plane| plane.covers(pair, self.lift))
+    }
+
+    #[cold]
+    fn passes_encroaching(&self, pair: &PiecePair<'_, D>) -> bool {
+        let covering = self.planes.iter().filter(|plane| plane.covers(pair, self.lift));
+        let least_room = covering.map(|plane| plane.room).reduce(f64::lesser);
+        let can_stop = match self.encroaching {
+            Encroaching::Sunk => least_room.is_some_and(|room| room > 0.0),
+            _ => least_room.is_none(),
+        };
+        // A piece that the body starts in has a cast of its own.
+        !can_stop || pair.moved(-self.lift).penetration().is_some()
+    }
+
+    /// The cast at the pieces that the body encroaches on, if there are any.
+    pub fn sunk(&self) -> Option<Self> {
+        (self.encroaching == Encroaching::Passing).then(|| {
+            let encroached = self.planes.iter().filter(|plane| plane.room > 0.0);
+            let rooms: ArrayVec<_, MAX_PLANES> =
+                encroached.map(|it| (it.normal, it.room)).collect();
+            Self { lift: least_push(&rooms), encroaching: Encroaching::Sunk, ..self.clone() }
         })
     }
 
-    /// Adds the plane of a contact, unless `motion` leads into it.
-    fn add_plane(&mut self, pair: &PiecePair<'_, D>, contact: &Contact<D>, motion: Wide<D>) {
+    fn add_plane(&mut self, pair: &PiecePair<'_, D>, contact: &Contact<D>, room: f64) {
         let &Contact { normal, depth, .. } = contact;
-        if !approaches(pair, normal, motion) {
-            if self.planes.is_full() {
-                self.planes.remove(0);
-            }
-            self.planes.push(Plane { normal, depth, slope: pair.slope_tolerance() });
+        if self.planes.is_full() {
+            self.planes.remove(0);
         }
+        self.planes.push(Plane { normal, depth, slope: pair.slope_tolerance(), room });
     }
 
     fn note_unlifted(&mut self, (member, hit): (u32, ShapeHit<D>)) {
@@ -108,7 +157,10 @@ where
         for &index in &self.ghosts {
             let pair = self.pair(index);
             tolerance = pair.tolerance.greater(tolerance);
-            slide.add_plane(&pair, &self.candidates.list[index].own, motion);
+            let own = &self.candidates.list[index].own;
+            if !approaches(&pair, own.normal, motion) {
+                slide.add_plane(&pair, own, 0.0);
+            }
         }
         for accepted in self.accepted.iter().rev() {
             let pair = self.pair(accepted.index);
@@ -117,12 +169,17 @@ where
             let room =
                 f64::from(options.encroachment()).lesser(pair.level.radius + pair.body.radius);
             tolerance = pair.tolerance.greater(tolerance);
-            let sinks = approaches(&pair, normal, motion) && depth >= 0.0;
-            slide.add_plane(&pair, &contact, motion);
+            let is_approached = approaches(&pair, normal, motion);
+            let sinks = is_approached && depth >= 0.0;
+            let encroaches = sinks && room > depth;
             stays_in |= sinks;
-            if sinks && room > depth {
-                clearances.push((normal, room));
-            } else if !(sinks && options.start_policy() == StartPolicy::Miss) {
+            if encroaches {
+                slide.add_plane(&pair, &contact, room);
+                slide.encroaching = Encroaching::Passing;
+            } else if !is_approached {
+                slide.add_plane(&pair, &contact, 0.0);
+            }
+            if encroaches || !(sinks && options.start_policy() == StartPolicy::Miss) {
                 clearances.push((normal, depth + 2.0 * pair.tolerance));
             }
         }
@@ -149,7 +206,7 @@ where
         {
             let (pair, (member, trees)) =
                 (self.pieces.pair(candidate.place), self.pieces.member(candidate.place));
-            if !slide.without_lift().covers(&pair)
+            if !slide.without_lift().passes(&pair)
                 && let Some(hit) = trees.scene.hit_if_squeezed(
                     (&pair, &candidate.own),
                     lift,
