@@ -1,6 +1,6 @@
 //! Characters on platforms that move, and on those that are one-way.
 
-use collide8::{Character, Child, Collider, Compound, FarPose, Filter, Pose, WorldError};
+use collide8::{Character, Child, Collider, Compound, Cuboid, FarPose, Filter, Pose, WorldError};
 use collide8_tests::characters::{HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK};
 
 use super::course::{Course, FALL, block, in_both, surface, vector};
@@ -71,6 +71,61 @@ in_both!(
             assert_eq!(course.world.query().has_room(&course.character), Ok(false));
             course.go([0.0, 0.0]);
             assert!((course.feet()[0] + HALF_WIDTH + SKIN).abs() < SLACK, "{:?}", course.feet());
+        }
+    }
+
+    fn a_platform_that_is_out_of_play_carries_nothing() {
+        for is_disabled in [true, false] {
+            let level = [block([-2.0, -1.0], [2.0, 0.0])];
+            for mut course in Course::<D>::standing(&level, [0.0, 0.0], Default::default()) {
+                course.world.set_enabled(course.handles[0], !is_disabled).unwrap();
+                course.world.set_sensor(course.handles[0], !is_disabled).unwrap();
+                course.shift(0, [100.0, 0.0]);
+                assert_eq!(course.go([0.0, FALL]).carried(), [0.0; D]);
+            }
+        }
+    }
+
+    fn a_lift_raises_a_character_whose_head_is_in_another_shelf() {
+        let level = [shelf([-2.0, -0.2], [2.0, -0.1]), shelf([-2.0, 1.6], [2.0, 1.65])];
+        for mut course in Course::<D>::each(&level, [0.0, -0.09], Default::default()) {
+            course.go([0.0, 0.09]);
+            course.shift(0, [0.0, 0.15]);
+            course.go([0.0, FALL]);
+            course.assert_stands_at([0.0, 0.05]);
+        }
+    }
+
+    fn a_shelf_that_comes_down_on_a_character_passes_it() {
+        let level = [block([-2.0, -1.0], [2.0, 0.0]), shelf([-2.0, 2.5], [2.0, 2.6])];
+        for mut course in Course::<D>::standing(&level, [0.0, 0.0], Default::default()) {
+            for _ in 0..44 {
+                course.shift(1, [0.0, -0.05]);
+                course.go([0.0, FALL]);
+                course.assert_stands_at([0.0, 0.0]);
+            }
+        }
+    }
+
+    fn a_character_that_stands_up_under_a_shelf_stays_on_the_floor() {
+        let level = [block([-2.0, -1.0], [2.0, 0.0]), shelf([-2.0, 0.7], [2.0, 0.74])];
+        for mut course in Course::<D>::each(&level, [0.0, SKIN], Default::default()) {
+            let tall = course.character.shape().clone();
+            course.character = course.character.with_shape(Cuboid::new([0.3; D])).unwrap();
+            course.go([0.0, FALL]);
+            course.character = course.character.with_shape(tall).unwrap();
+            assert_eq!(course.world.query().has_room(&course.character), Ok(true));
+            course.repeat(3, [0.0, FALL]);
+            course.assert_stands_at([0.0, 0.0]);
+        }
+    }
+
+    fn a_step_is_climbed_inside_a_one_way_ladder() {
+        let ladder = shelf([0.5, 0.0], [1.5, 4.0]);
+        let level = [block([-6.0, -1.0], [6.0, 0.0]), block([1.0, 0.0], [6.0, 0.25]), ladder];
+        for mut course in Course::<D>::standing(&level, [0.0, 0.0], Default::default()) {
+            course.repeat(60, [0.05, FALL]);
+            course.assert_stands_at([course.feet()[0].max(2.8), 0.25]);
         }
     }
 

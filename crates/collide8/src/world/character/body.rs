@@ -10,6 +10,7 @@ use collide8_geometry::{Cuboid, Cylinder, Pose, ShapeKind};
 
 use super::movement::{Ground, Movement};
 use super::options::CharacterOptions;
+use super::passing::Passing;
 use crate::world::error::{CharacterError, WorldError};
 use crate::world::handle::Handle;
 use crate::world::query::Query;
@@ -53,8 +54,7 @@ pub struct Character<const D: usize> {
     pub(super) ground: Option<Ground<D>>,
     pub(super) collider: Option<Handle>,
     pub(super) is_dropping: bool,
-    /// Whether its last move went through a one-way collider.
-    pub(super) is_passing: bool,
+    pub(super) passing: Passing,
 }
 
 impl<const D: usize> Character<D> {
@@ -82,7 +82,7 @@ impl<const D: usize> Character<D> {
             ground: None,
             collider: None,
             is_dropping: false,
-            is_passing: false,
+            passing: Passing::default(),
         })
     }
 
@@ -101,6 +101,8 @@ impl<const D: usize> Character<D> {
         let position = wide(self.pose.position()) + self.up * lift;
         other.pose = self.pose.with_position(position.narrowed().0);
         other.ground = self.ground.map(|it| Ground { height: it.height - lift as f32, ..it });
+        // A one-way collider that it grows into is no lift.
+        other.passing = Passing::ALL;
         Ok(other)
     }
 
@@ -114,15 +116,16 @@ impl<const D: usize> Character<D> {
         shape: Shape<D>,
         options: CharacterOptions<D>,
     ) -> Result<Self, CharacterError> {
-        let &Self { pose, ground, collider, is_dropping, is_passing, .. } = self;
-        Ok(Self { ground, collider, is_dropping, is_passing, ..Self::new(shape, pose, options)? })
+        let (&Self { pose, ground, collider, is_dropping, .. }, passing) =
+            (self, self.passing.clone());
+        Ok(Self { ground, collider, is_dropping, passing, ..Self::new(shape, pose, options)? })
     }
 
     /// Takes it to the end of its move.
     #[inline]
     pub fn apply(&mut self, movement: &Movement<D>) {
         (self.pose, self.ground) = (movement.pose, movement.ground);
-        self.is_passing = movement.is_passing;
+        self.passing.clone_from(&movement.passing);
     }
 
     /// Turns or shifts it, and keeps its ground.
@@ -132,11 +135,12 @@ impl<const D: usize> Character<D> {
 
     /// Puts it somewhere else, in the air.
     pub fn teleport(&mut self, pose: Pose<D>) {
-        (self.pose, self.ground, self.is_passing) = (pose, None, false);
+        (self.pose, self.ground, self.passing) = (pose, None, Passing::default());
     }
 
     /// While this is on, [one-way](crate::Collider::one_way) colliders do not hold it. One move is enough to
-    /// drop through the one that it stands on.
+    /// drop through a level one that stands still. A slope or a sinking platform may fall away faster than the
+    /// character does, so keep it on until the feet are well below the surface.
     pub fn set_dropping(&mut self, is_dropping: bool) {
         self.is_dropping = is_dropping;
     }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::body::Character;
 use super::movement::Ground;
 use super::options::CharacterOptions;
+use super::passing::Passing;
 use crate::world::far_pose::FarPose;
 use crate::world::handle::{Handle, Identity};
 
@@ -27,7 +28,8 @@ struct Form<const D: usize> {
     skin: f32,
     collider: Option<Handle>,
     is_dropping: bool,
-    is_passing: bool,
+    /// The one-way colliders that it is on its way through; with no list, any that it overlaps.
+    passing: Option<Vec<Handle>>,
     ground: Option<GroundForm<D>>,
 }
 
@@ -70,7 +72,7 @@ impl<const D: usize> Serialize for Character<D> {
             skin: self.options.skin(),
             collider: self.collider,
             is_dropping: self.is_dropping,
-            is_passing: self.is_passing,
+            passing: self.passing.colliders().map(Vec::from),
             ground,
         };
         form.serialize(serializer)
@@ -89,7 +91,8 @@ impl<'de, const D: usize> Deserialize<'de> for Character<D> {
         let mut character = Self::new(form.shape, form.pose, options).map_err(Error::custom)?;
         character.ground = form.ground.map(GroundForm::checked).transpose()?;
         character.collider = form.collider;
-        (character.is_dropping, character.is_passing) = (form.is_dropping, form.is_passing);
+        character.is_dropping = form.is_dropping;
+        character.passing = form.passing.map_or(Passing::ALL, Passing::of);
         Ok(character)
     }
 }

@@ -10,6 +10,7 @@ mod forms;
 mod movement;
 mod mover;
 mod options;
+mod passing;
 mod planes;
 mod rounds;
 mod rule;

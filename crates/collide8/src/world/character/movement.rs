@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use collide8_geometry::{Part, Pose};
 
+use super::passing::Passing;
 use crate::world::far_pose::FarPose;
 use crate::world::handle::Identity;
 
@@ -18,7 +19,7 @@ pub struct Movement<const D: usize> {
     pub(super) ground: Option<Ground<D>>,
     pub(super) hits: ArrayVec<CharacterHit<D>, MAX_HITS>,
     pub(super) depth: f32,
-    pub(super) is_passing: bool,
+    pub(super) passing: Passing,
 }
 
 impl<const D: usize> Movement<D> {

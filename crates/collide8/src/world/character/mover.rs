@@ -8,11 +8,11 @@ use collide8_scalar::{Dim, Dimension};
 use super::body::Character;
 use super::movement::{Ground, Movement};
 use super::planes::{MAX_SWEEPS, Planes};
-use super::rule::ON_FACE;
+use super::rule::{ON_FACE, one_way};
 use super::sweep::{Exchange, Stop, SweepError, Sweeper};
 use crate::world::error::WorldError;
-use crate::world::handle::Identity;
 use crate::world::query::Query;
+use crate::world::state::Tag;
 
 /// A motion leads up only if it does so by more than this share of its length.
 const LEAST_RISE: f64 = 1e-4;
@@ -83,7 +83,7 @@ where
             ground,
             hits: self.body.hits.take(),
             depth: (depth as f32 - self.character.options.skin()).greater(0.0),
-            is_passing: self.body.has_passed,
+            passing: self.body.passing()?,
         })
     }
 
@@ -92,7 +92,7 @@ where
         let (handle, up) = (ground.collider.handle(), self.character.up);
         let (then, now) =
             (ground.pose, self.body.query.world.far_pose(handle).unwrap_or(ground.pose));
-        if now == then {
+        if now == then || !self.meets(handle.index) {
             return Ok(());
         }
         let foot = self.body.position() - up * self.character.foot_depth(&self.body.pose);
@@ -111,6 +111,14 @@ where
             self.body.pose = math::pose(Vector(self.body.pose.position()), rotation);
         }
         Ok(())
+    }
+
+    /// Whether a live collider is one that it can stand on now.
+    fn meets(&self, slot: u32) -> bool {
+        let Sweeper { query, filter, .. } = self.body;
+        query.world.state.slots.tags[slot as usize].has(Tag::ENABLED)
+            && query.sees(slot)
+            && filter.sees(query, slot)
     }
 
     async fn travel(&mut self, motion: Wide<D>) -> Result<Option<Ground<D>>, SweepError> {
@@ -282,8 +290,10 @@ where
         let depth = up * (span / character.min_rise.greater(0.1) + span);
         let probe = Ray::new((past + depth).narrowed().0, (depth * -2.0).narrowed().0);
         let Sweeper { query, filter, .. } = self.body;
-        let sees = |it: Identity| filter.sees(query, it.handle().index) && query.accepts(it);
-        let hit = query.with_predicate(&sees).cast_ray(&probe)?;
+        // The edge may be inside a one-way collider, such as a ladder.
+        let is_solid = |slot| slot == stop.hit.handle().index || one_way(query, slot).is_none();
+        let sees = |slot| filter.sees(query, slot) && is_solid(slot);
+        let hit = query.narrowed(sees, |query| query.cast_ray(&probe))?;
         let surface = hit.and_then(|hit| hit.normal()).map(wide);
         Ok(surface.filter(|&normal| character.can_stand_on(normal)))
     }

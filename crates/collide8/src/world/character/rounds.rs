@@ -73,7 +73,7 @@ where
     pub fn has_room(&self, character: &Character<D>) -> Result<bool, WorldError> {
         precompiled!(|query: &Query<'_, D>, character: &Character<D>| -> Result<bool, WorldError> {
             character.check(query)?;
-            let filter = MoveFilter { character, carrier: None, is_passing: true };
+            let filter = MoveFilter { character, carrier: None, passes_all: true };
             let found = contacts(&query.without_sensors(), filter, &character.pose, 0.0)?;
             Ok(found.first().is_none_or(|&(_, depth)| depth <= character.clearance()))
         })(self, character)

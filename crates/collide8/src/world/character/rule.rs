@@ -23,9 +23,9 @@ pub struct MoveFilter<'c, const D: usize> {
     pub character: &'c Character<D>,
     /// The platform that is carrying it, with the rest of its body.
     pub carrier: Option<Handle>,
-    /// Whether it is on its way through any one-way collider that it overlaps. If not, such a one has come
-    /// to it, as a lift does, and may raise it.
-    pub is_passing: bool,
+    /// Whether it is on its way through every one-way collider that it overlaps, and not only through those
+    /// that its last move ended in.
+    pub passes_all: bool,
 }
 
 impl<const D: usize> MoveFilter<'_, D> {
@@ -42,6 +42,11 @@ impl<const D: usize> MoveFilter<'_, D> {
                 || rules.body_of(slot).is_some_and(|it| rules.body_of(carrier.index) == Some(it))
         };
         !self.character.collider.is_some_and(never_meets) && !self.carrier.is_some_and(carries)
+    }
+
+    /// Whether it is on its way through a one-way collider that it overlaps.
+    pub fn passes(&self, collider: Handle) -> bool {
+        self.passes_all || self.character.passing.has(collider)
     }
 
     /// Whether a one-way collider holds the character at a contact with this normal.
@@ -105,7 +110,8 @@ where
         let holds = |hit: &ShapeHit<D>| match hit.normal() {
             Some(normal) => {
                 // On its way through a platform, the corner of the next piece would catch a round foot.
-                let is_caught = filter.is_passing && filter.character.ground.is_none() && {
+                let is_passing = filter.passes_all || filter.character.passing.is_any();
+                let is_caught = is_passing && filter.character.ground.is_none() && {
                     let face =
                         Touch::from(*hit).with_face_of(ShapeView::of(shape), pose).face_normal;
                     face.map_or(direction, wide).dot(wide(normal)) < ON_FACE
@@ -113,7 +119,7 @@ where
                 };
                 filter.is_held(direction, wide(normal)) && !is_caught
             }
-            None => !filter.is_passing && !filter.character.is_dropping,
+            None => !filter.passes(slots.handle(slot)) && !filter.character.is_dropping,
         };
         let mut first = Ok(None::<ShapeHit<D>>);
         let _ = shape.parts_in(pose, &swept_bounds(cast), |part| {

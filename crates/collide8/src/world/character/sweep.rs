@@ -16,10 +16,11 @@ use collide8_scalar::{Dim, Dimension};
 
 use super::body::Character;
 use super::movement::{CharacterHit, MAX_HITS};
+use super::passing::Passing;
 use super::planes::{MAX_SWEEPS, Plane, Planes};
 use super::rule::{MoveFilter, one_way};
 use crate::world::error::WorldError;
-use crate::world::query::{OneHit, Query, ShapeCast, WorldHit};
+use crate::world::query::{OneHit, Query, ShapeCast, WorldHit, WorldManifold};
 
 /// The most pushes out of an overlap.
 const MAX_PUSHES: usize = 4;
@@ -77,7 +78,7 @@ where
         exchange: &'s Exchange<'c, D>,
         character: &'c Character<D>,
     ) -> Self {
-        let filter = MoveFilter { character, carrier: None, is_passing: character.is_passing };
+        let filter = MoveFilter { character, carrier: None, passes_all: false };
         let (clearance, pose, hits) = (character.clearance(), character.pose, ArrayVec::new());
         Self {
             query,
@@ -117,8 +118,8 @@ where
         };
         let cast = ShapeCast::new(&self.filter.character.padded, self.pose, reach)
             .with_options(CastOptions::default().with_start_policy(policy));
-        let is_passing = self.filter.is_passing || self.may_overlap || self.has_passed;
-        self.exchange.cast.set(Some((cast, MoveFilter { is_passing, ..self.filter })));
+        let passes_all = self.may_overlap || self.has_passed;
+        self.exchange.cast.set(Some((cast, MoveFilter { passes_all, ..self.filter })));
         let (hit, passes) =
             poll_fn(|_| self.exchange.answer.take().map_or(Poll::Pending, Poll::Ready)).await;
         let Some(hit) = hit? else {
@@ -178,8 +179,7 @@ where
 
     /// Leaves what it overlaps, without going deeper into anything. Gives the depth that is left.
     pub async fn push_out(&mut self) -> Result<f64, SweepError> {
-        // A sliding cast does not tell what it is in.
-        (self.may_overlap, self.has_passed) = (true, self.filter.is_passing);
+        self.may_overlap = true;
         let mut pushes = 0;
         loop {
             let contacts = contacts(self.query, self.filter, &self.pose, 2.0 * self.clearance)?;
@@ -193,6 +193,32 @@ where
             pushes += 1;
         }
     }
+
+    /// The one-way colliders that it ends in, but for a lift that could not push it out.
+    pub fn passing(&self) -> Result<Passing, WorldError> {
+        let &Self { query, filter, ref pose, may_overlap, has_passed, .. } = self;
+        if !(has_passed || may_overlap) || query.world.state.slots.rules.are_unused() {
+            return Ok(Passing::default());
+        }
+        let mut found = Vec::new();
+        query.narrowed(
+            |slot| one_way(query, slot).is_some() && filter.sees(query, slot),
+            |query| query.manifolds(&filter.character.padded, pose, 0.0, &mut found),
+        )?;
+        found.retain(|it| !may_overlap || !stops(query, filter, it));
+        Ok(Passing::of(found.iter().map(|it| it.collider().handle())))
+    }
+}
+
+/// Whether a contact is one that the character is pushed out of.
+fn stops<const D: usize>(
+    query: &Query<'_, D>,
+    filter: MoveFilter<'_, D>,
+    contact: &WorldManifold<D>,
+) -> bool {
+    let (handle, normal) = (contact.collider().handle(), wide(contact.manifold().normal()));
+    one_way(query, handle.index)
+        .is_none_or(|up| !filter.passes(handle) && filter.is_held(up, normal))
 }
 
 /// The normal and the depth of each contact of the padded shape, the deepest first.
@@ -210,12 +236,8 @@ where
         |slot| filter.sees(query, slot),
         |query| query.manifolds(&filter.character.padded, pose, margin as f32, &mut found),
     )?;
-    for it in &found {
-        let (slot, normal) = (it.collider().handle().index, wide(it.manifold().normal()));
-        let is_held = |direction| !filter.is_passing && filter.is_held(direction, normal);
-        if one_way(query, slot).is_none_or(is_held) {
-            contacts.push((normal, -f64::from(it.manifold().separation())));
-        }
+    for it in found.iter().filter(|it| stops(query, filter, it)) {
+        contacts.push((wide(it.manifold().normal()), -f64::from(it.manifold().separation())));
     }
     contacts.sort_by(|a, b| b.1.total_cmp(&a.1));
     Ok(contacts)

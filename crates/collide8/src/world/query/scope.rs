@@ -81,11 +81,6 @@ impl<'w, const D: usize> Query<'w, D> {
         Self { filter: Some(filter), ..self }
     }
 
-    /// Whether its predicate, if it has one, accepts a collider.
-    pub(in crate::world) fn accepts(&self, collider: Identity) -> bool {
-        self.predicate.is_none_or(|sees| sees(collider))
-    }
-
     /// Lends `work` this query, without the slots that `sees` refuses. Unlike dropping answers afterwards,
     /// that keeps a welded collider from hiding its neighbours.
     pub(in crate::world) fn narrowed<R>(
@@ -93,7 +88,9 @@ impl<'w, const D: usize> Query<'w, D> {
         sees: impl Fn(u32) -> bool + Sync,
         work: impl FnOnce(&Query<'_, D>) -> R,
     ) -> R {
-        work(&self.with_predicate(&|it| sees(it.handle().index) && self.accepts(it)))
+        work(&self.with_predicate(&|it| {
+            sees(it.handle().index) && self.predicate.is_none_or(|own| own(it))
+        }))
     }
 
     /// Sees only the colliders for which `predicate` is true. It may be asked in any order.
@@ -156,7 +153,7 @@ impl<'w, const D: usize> Query<'w, D> {
     }
 
     #[inline]
-    pub(super) fn sees(&self, slot: u32) -> bool {
+    pub(in crate::world) fn sees(&self, slot: u32) -> bool {
         let slots = &self.world.state.slots;
         self.filter.is_none_or(|filter| filter.matches(&slots.filter(slot as usize)))
             && (self.sees_sensors || !slots.tags[slot as usize].has(Tag::SENSOR))
