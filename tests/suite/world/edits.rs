@@ -226,3 +226,45 @@ fn a_bad_edit_names_its_cause_and_changes_nothing() {
     );
     assert_eq!(world.checksum(), checksum);
 }
+
+#[test]
+fn digging_under_a_passenger_ends_its_reused_contact_in_any_order_of_calls() {
+    for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+        let mut world = World::new();
+        world.set_reuse_distance(0.05).unwrap();
+        let deck = VoxelGrid::from_fn([16, 4], [1.0; 2], |[_, y]| (y == 0).then_some(0)).unwrap();
+        let ship = world.insert(Collider::new(deck).fixed()).unwrap();
+        let passenger = world.insert(ball(0.25, [7.5, 1.24])).unwrap();
+        world.update().unwrap();
+        for call in order {
+            match call {
+                0 => world.set_pose(ship, Pose::at([0.0, 4.0])).unwrap(),
+                1 => world.set_pose(passenger, Pose::at([7.5, 5.24])).unwrap(),
+                _ => world.set_cells(ship, &[([7, 0], None)]).unwrap(),
+            }
+        }
+        assert_eq!(kinds_after_update(&mut world), [EventKind::End], "{order:?}");
+    }
+}
+
+#[test]
+fn filling_a_welded_chunk_closes_the_way_out_of_a_body_in_the_next() {
+    for reuse in [0.0, 0.05] {
+        let mut world = World::new();
+        world.set_reuse_distance(reuse).unwrap();
+        let chunk = |is_filled: fn(u32) -> bool| {
+            let grid = VoxelGrid::from_fn([16; 2], [1.0; 2], |[_, y]| is_filled(y).then_some(0));
+            Collider::new(grid.unwrap()).welded()
+        };
+        world.insert(chunk(|_| true)).unwrap();
+        let cave = world.insert(chunk(|y| y == 0 || y == 15).at(Pose::at([16.0, 0.0]))).unwrap();
+        let buried = world.insert(ball(0.25, [15.0, 12.5])).unwrap();
+        world.update().unwrap();
+        assert!(pushes(&manifolds_in(&world), [1.0, 0.0], 1.25));
+        world.set_pose(buried, Pose::at([15.0 + 0.02 * reuse, 12.5])).unwrap();
+        let rock = Vec::from_iter((0..256).map(|cell| ([cell % 16, cell / 16], Some(0))));
+        world.set_cells(cave, &rock).unwrap();
+        world.update().unwrap();
+        assert!(pushes(&manifolds_in(&world), [0.0, 1.0], 3.75));
+    }
+}

@@ -2,10 +2,12 @@
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Ball, Capsule, Chain, Collider, Cuboid, EventKind, Handle, Pose, Ray, Shape, World, WorldError,
+    Ball, Capsule, Chain, Collider, Cuboid, EventKind, Handle, Pose, Ray, Shape, VoxelGrid, World,
+    WorldError,
 };
 
 use super::setup::{kinds_after_update, xy};
+use crate::levels::routes::{manifolds_in, pushes};
 
 fn platform<const D: usize>() -> Collider<D> {
     let slab = Cuboid::new(std::array::from_fn::<_, D, _>(|k| [2.0, 0.25, 2.0][k]));
@@ -260,4 +262,80 @@ fn bad_directions_and_drops_are_errors() {
     assert_eq!(world.one_way_direction(platform), Ok(Some([0.0, 1.0])));
     assert_eq!(world.remove(platform).unwrap().one_way_direction(), Some([0.0, 1.0]));
     assert_eq!(world.drop_through(body, platform), Err(WorldError::StaleHandle(platform)));
+}
+
+#[test]
+fn a_body_that_falls_on_from_a_teleport_lands() {
+    for (body, is_saved) in
+        [Collider::new(Cuboid::new([0.5; 2])), Collider::new(Ball::from_radius(0.5)).swept()]
+            .into_iter()
+            .flat_map(|body| [(body.clone(), false), (body, true)])
+    {
+        // It starts below, so that only the teleport brings it from above.
+        let Scene { mut world, body, .. } = Scene::new(platform(), body, [0.0, -3.0], 0.0);
+        world.teleport(body, Pose::at([0.0, 0.55])).unwrap();
+        world.set_pose(body, Pose::at([0.0, 0.4])).unwrap();
+        let mut copy = World::new();
+        match is_saved {
+            true => copy = World::from_snapshot(&world.snapshot().unwrap()).unwrap(),
+            false => copy.clone_from(&world),
+        }
+        for world in [&mut world, &mut copy] {
+            world.update().unwrap();
+            assert!(pushes(&manifolds_in(world), [0.0, 1.0], 0.1));
+        }
+    }
+}
+
+#[test]
+fn a_landed_body_stays_when_the_roles_of_the_pair_change() {
+    for frees in [true, false] {
+        let mut world = World::<2>::new();
+        let body =
+            world.insert(Collider::new(Cuboid::new([0.5; 2])).at(Pose::at([0.0, 0.55]))).unwrap();
+        let ledge = world.insert(platform()).unwrap();
+        world.update().unwrap();
+        world.set_pose(body, Pose::at([0.0, 0.4])).unwrap();
+        assert_eq!(kinds_after_update(&mut world), [EventKind::Begin]);
+        match frees {
+            true => world.set_fixed(ledge, false).unwrap(),
+            false => [true, false].into_iter().for_each(|it| world.set_sensor(body, it).unwrap()),
+        }
+        assert_eq!(kinds_after_update(&mut world), []);
+        assert!(pushes(&manifolds_in(&world), [0.0, if frees { -1.0 } else { 1.0 }], 0.1));
+    }
+}
+
+#[test]
+fn a_swept_body_lands_on_one_row_of_tiles_after_passing_through_another() {
+    let tiles =
+        VoxelGrid::from_fn([16; 2], [1.0; 2], |at| (at[1] == 2 || at == [5, 5]).then_some(0));
+    let map = Collider::new(tiles.unwrap()).fixed().one_way([0.0, 1.0]);
+    // It lands when its centre is at 3.25. Sunk in the row, it meets only the corners of seams.
+    for (from, to, fraction) in [
+        ([4.5, 5.8], [9.5, 0.8], Some(0.51)),
+        ([5.5, 5.25], [5.5, 1.25], Some(0.5)),
+        ([-1.0, 3.05], [9.0, 3.0], None),
+    ] {
+        let mut world = World::new();
+        world.insert(map.clone()).unwrap();
+        let ball = world
+            .insert(Collider::new(Ball::from_radius(0.25)).swept().at(Pose::at(from)))
+            .unwrap();
+        world.update().unwrap();
+        world.set_pose(ball, Pose::at(to)).unwrap();
+        world.update().unwrap();
+        let hits = Vec::from_iter(world.swept_hits());
+        assert_eq!(
+            (hits.len(), world.events().len()),
+            (fraction.iter().len(), hits.len()),
+            "{from:?}"
+        );
+        for (hit, fraction) in hits.iter().zip(fraction) {
+            assert!(
+                (hit.fraction() - fraction).abs() < 1e-5 && hit.normal().unwrap()[1] > 0.9999,
+                "{hit:?}"
+            );
+        }
+    }
 }

@@ -320,3 +320,26 @@ fn frames_on_a_welded_level_allocate_nothing_once_warm() {
         assert_eq!(allocations_in(frames), 0);
     });
 }
+
+#[test]
+fn many_tiles_that_move_together_still_hide_their_seams() {
+    let mut world = World::new();
+    let tile = Collider::new(Cuboid::new([0.5; 2])).welded();
+    let tiles = Vec::from_iter((0..400).map(|_| world.insert(tile.clone()).unwrap()));
+    let ball = Collider::new(Ball::from_radius(0.4)).swept();
+    let place = |index: usize, x: f32, y: f32| Pose::at([8.0 * index as f32 + x, y]);
+    let balls = Vec::from_iter(
+        (0..50).map(|it| world.insert(ball.clone().at(place(it, 0.45, 0.89))).unwrap()),
+    );
+    for shift in [0.0, 0.005, 0.01] {
+        let poses = Vec::from_iter((0..400).map(|index| Pose::at([index as f32 - shift, 0.0])));
+        world.set_poses(&tiles, &poses).unwrap();
+        world
+            .set_poses(&balls, &Vec::from_iter((0..50).map(|it| place(it, 0.45 + shift, 0.89))))
+            .unwrap();
+        world.update().unwrap();
+        let found = manifolds_in(&world);
+        assert!(found.len() >= 50 && pushes(&found, [0.0, 1.0], 0.01), "{found:?}");
+        assert_eq!(world.swept_hits().count(), 0);
+    }
+}

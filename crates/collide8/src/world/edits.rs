@@ -10,6 +10,7 @@ use collide8_scalar::{Dim, Dimension};
 use super::api::World;
 use super::error::WorldError;
 use super::handle::Handle;
+use super::own_entries::OwnEntries;
 use super::state::Tag;
 use super::update::buried_in;
 
@@ -23,7 +24,8 @@ where
     /// Fills cells of a collider's [`VoxelGrid`](crate::VoxelGrid) with materials, or empties them.
     ///
     /// Queries see that at once, and the next update renews the contacts there, even those that rest. The
-    /// cost follows the edit. Other colliders with the same shape, and clones of the world, do not change.
+    /// cost follows the edit, but for a look at the collider's contacts if the world reuses those and things have
+    /// moved since the last update. Other colliders with the same shape, and clones of the world, do not change.
     ///
     /// ```
     /// # use collide8::{Ball, Collider, EventKind, Pose, VoxelGrid, d2};
@@ -87,11 +89,21 @@ where
                 near.push(slot)
             });
         }
+        if self.state.reuse_distance > 0.0 && slots.changes.count() > slots.edits.count() {
+            // A pair that is half way through a joint move is not where it will be, and may reuse its contact.
+            let has_moved = |slot: u32| slots.changes.has(slot);
+            let contacts = OwnEntries::new(self, level).map(|(_, it)| it).filter(|it| it.len > 0);
+            near.extend(
+                contacts
+                    .filter(|it| has_moved(it.a) || has_moved(it.b))
+                    .flat_map(|it| [it.a, it.b]),
+            );
+        }
         buried_in(&mut self.state, level, &mut near);
         let slots = &mut self.state.slots;
         for slot in near {
             let are_fixed = tag.has(Tag::FIXED) && slots.tags[slot as usize].has(Tag::FIXED);
-            if slot != level && !are_fixed {
+            if slot != level && !are_fixed && slots.tags[slot as usize].has(Tag::LIVE) {
                 slots.edit(slot);
             }
         }

@@ -43,8 +43,11 @@ pub fn write<const D: usize>(sink: &mut impl Sink, slots: &Slots<D>) {
     if let Some(history) = &slots.history {
         sink.word(HISTORY);
         for slot in changed_live_slots(slots) {
-            sink.word(history.jumps.has(slot as u32).into());
+            let target = history.target(slot);
+            let left = target.filter(|&target| target != slots.far_pose(slot));
+            sink.word(u32::from(target.is_some()) + u32::from(left.is_some()));
             write_pose(sink, &history.pose(slot));
+            left.iter().for_each(|target| write_pose(sink, target));
         }
     }
 }
@@ -71,8 +74,14 @@ pub fn read<const D: usize>(
         slots.keep_history();
         let mut history = slots.history.take().unwrap_or_default();
         for slot in changed_live_slots(slots) {
-            source.flag()?.then(|| history.jumps.add(slot as u32));
+            let jump = source.word()?;
             history.set_pose(slot, read_pose(source)?);
+            match jump {
+                0 => {}
+                1 => history.set_target(slot, slots.far_pose(slot)),
+                2 => history.set_target(slot, read_pose(source)?),
+                _ => return Err("a teleport is of no known kind"),
+            }
         }
         slots.history = Some(history);
     }

@@ -24,7 +24,9 @@ pub struct History<const D: usize> {
     /// If the world keeps positions in `f64`, these count in place of those in the poses.
     pub positions: Vec<Wide<D>>,
     /// The slots that have been teleported since, and so have not come from there.
-    pub jumps: SlotSet,
+    jumps: SlotSet,
+    /// Where each of those was teleported to, by slot. It may have moved on.
+    targets: Vec<FarPose<D>>,
 }
 
 impl<const D: usize> History<D> {
@@ -39,6 +41,19 @@ impl<const D: usize> History<D> {
         self.positions.get_mut(slot).into_iter().for_each(|own| *own = position);
     }
 
+    /// Where a slot was last teleported to, if that was since the last update.
+    pub fn target(&self, slot: usize) -> Option<FarPose<D>> {
+        self.jumps.has(slot as u32).then(|| self.targets[slot])
+    }
+
+    pub fn set_target(&mut self, slot: usize, target: FarPose<D>) {
+        self.jumps.add(slot as u32);
+        if self.targets.len() <= slot {
+            self.targets.resize(self.bodies.len(), target);
+        }
+        self.targets[slot] = target;
+    }
+
     /// Gives each slot the position that its pose has.
     pub fn keep_positions(&mut self) {
         self.positions = self.bodies.iter().map(|body| wide(body.pose.position())).collect();
@@ -48,6 +63,10 @@ impl<const D: usize> History<D> {
         differences.copy(&mut self.bodies, &source.bodies);
         differences.copy(&mut self.positions, &source.positions);
         self.jumps.roll_back(&source.jumps);
+        if source.jumps.count() > 0 {
+            let slots = source.jumps.iter().map(|slot| slot as usize);
+            slots.for_each(|slot| self.set_target(slot, source.targets[slot]));
+        }
     }
 }
 
@@ -78,15 +97,16 @@ impl<const D: usize> Slots<D> {
     /// Notes that a collider has been teleported to its pose.
     pub fn note_jump(&mut self, slot: usize) {
         self.tags[slot].set(Tag::UNDER_WAY, false);
+        let target = self.far_pose(slot);
         if let Some(history) = self.history.as_mut().filter(|_| self.changes.has(slot as u32)) {
-            history.jumps.add(slot as u32);
+            history.set_target(slot, target);
         }
     }
 
     /// The pose that a collider has come from.
     pub fn came_from(&self, slot: usize) -> FarPose<D> {
-        let history = self.history.as_ref().filter(|history| !history.jumps.has(slot as u32));
-        history.map_or_else(|| self.far_pose(slot), |history| history.pose(slot))
+        let Some(history) = &self.history else { return self.far_pose(slot) };
+        history.target(slot).unwrap_or_else(|| history.pose(slot))
     }
 
     /// Where a collider was at the last update, as seen from `origin`, if the world keeps positions.

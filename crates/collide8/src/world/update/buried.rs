@@ -14,14 +14,16 @@ use crate::world::state::{Pages, Slots, State};
 /// well beyond the body.
 const DEEP: f32 = 0.125;
 
-/// Adds to `found` the colliders that are buried in the one at the slot `level`.
+/// Adds to `found` the colliders that are buried in the one at the slot `level`, or in one that is welded to it.
 pub fn buried_in<const D: usize>(state: &mut State<D>, level: u32, found: &mut Vec<u32>) {
-    for_each_buried(&mut state.slots, &mut state.pages, |_, body, other| {
-        found.extend((other == level).then_some(body));
+    for_each_buried(&mut state.slots, &mut state.pages, |slots, body, other| {
+        let is_one_level = other == level || slots.welds.has(level) && slots.welds.has(other);
+        found.extend(is_one_level.then_some(body));
     });
 }
 
-/// Visits each collider that has not changed and is deep in another, with that other.
+/// Visits each collider that is deep in another, with that other, unless it has been edited. One that has
+/// only moved may reuse its contacts.
 pub fn for_each_buried<const D: usize>(
     slots: &mut Slots<D>,
     pages: &mut Pages<D>,
@@ -35,7 +37,7 @@ pub fn for_each_buried<const D: usize>(
                 continue;
             };
             for (body, level) in [(entry.b, entry.a), (entry.a, entry.b)] {
-                if !is_level(slots, level) || slots.changes.has(body) {
+                if !is_level(slots, level) || slots.edits.has(body) {
                     continue;
                 }
                 let half_extents = slots.half_extents(body as usize);

@@ -22,7 +22,7 @@ const STEEPEST: f64 = 0.5;
 const GENTLE: f64 = 0.866;
 /// The share of its own height by which a body may be too low and still step on. A solver leaves a body
 /// a little way into the floor that it comes from.
-const STEP: f64 = 1.0 / 16.0;
+pub const STEP: f64 = 1.0 / 16.0;
 /// The share that covers rounding.
 const ROUNDING: f64 = 1.0 / 4096.0;
 
@@ -45,7 +45,8 @@ pub struct Landing<'a, const D: usize> {
     up: Wide<D>,
     /// How high the body's lowest point is.
     feet: f64,
-    height: f64,
+    /// That of the body.
+    pub height: f64,
 }
 
 impl<'a, const D: usize> Landing<'a, D> {

@@ -10,8 +10,10 @@
 mod balls;
 mod buried;
 mod candidates;
+mod changed_welds;
 mod events;
 mod landing;
+mod later_landing;
 mod memory;
 mod narrow;
 mod one_way;
@@ -26,6 +28,7 @@ mod sides;
 mod slides;
 mod store;
 mod survey;
+mod touches;
 mod undo;
 mod welded;
 
@@ -40,13 +43,13 @@ use collide8_scalar::{Dim, Dimension};
 
 pub use self::buried::{buried_in, for_each_buried};
 use self::candidates::Finder;
+use self::changed_welds::ChangedWelds;
 use self::memory::Demand;
 use self::options::PairFilter;
 pub use self::options::{UpdateOptions, UpdateStats};
 use self::renewal::Renewal;
 use self::setting::Setting;
 use self::survey::{Motions, Survey, Tally, bound_arrivals, survey};
-use self::welded::ChangedWelds;
 use super::error::WorldError;
 use super::index::{Index, TreeScratch};
 use super::state::{Differences, Stamp, State, Tag};
@@ -234,7 +237,7 @@ where
         let threads = renewal.plan((self.set, executor), self.state, self.index, found);
         let State { ref slots, ref mut pages, margin, reuse_distance, .. } = *self.state;
         let (set, Index { bounds, trees, has_misplaced, .. }) = (self.set, &mut *self.index);
-        let (bounds, motions, changed_welds) = (&*bounds, &*motions, &changed_welds.slots[..]);
+        let (bounds, motions, changed_welds) = (&*bounds, &*motions, &*changed_welds);
         let may_panic = pair_filter.is_some() || slots.shapes.has_custom();
         let has_sweeps = tally.flags.has(Tag::UNDER_WAY);
         let are_all_found_due =

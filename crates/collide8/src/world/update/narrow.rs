@@ -8,18 +8,17 @@ use core::slice::from_ref;
 use collide8_batch::Answers;
 use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead, reserved};
 use collide8_batch::internal::dispatch::{self, JOB_SIZE, ManifoldLists};
-use collide8_geometry::internal::math::wide;
-use collide8_geometry::{Impact, ImpactStatus, Manifold, PairCache, QueryError, Sweep};
+use collide8_geometry::{Impact, Manifold, PairCache, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
 use super::outcomes::{JobPages, Outcomes, position_of};
 use super::queues::Queues;
 use super::setting::Setting;
 use super::sides::{Posed, Sides, Swept};
+use super::touches::{in_world, touch_of};
 use super::welded::{WeldedPair, WeldedPairs, is_with_level};
 use super::{balls, one_way, slides};
 use crate::world::event::{SweptContact, SweptHit};
-use crate::world::far_pose::narrowed;
 use crate::world::state::{Entry, Slots, record};
 
 /// One thread's memory for the stage.
@@ -225,17 +224,7 @@ where
             let answers = first_answers(&mut self.impacts, positions.len());
             dispatch::impacts(setting.set, &pairs, answers);
             for (&position, answer) in positions.iter().zip(&*answers) {
-                // A search that gave up counts as a hit, so that nothing tunnels.
-                let impact =
-                    answer.ok().filter(|impact| impact.status() != ImpactStatus::Separated);
-                let hit = impact.map(|impact| SweptContact {
-                    fraction: impact.fraction(),
-                    point: impact.point(),
-                    offset: impact.offset(),
-                    parts: [impact.part_a(), impact.part_b()],
-                    normal: impact.normal().unwrap_or([0.0; D]),
-                });
-                note(&mut entries[position as usize], hit);
+                note(&mut entries[position as usize], touch_of(answer));
             }
         }
     }
@@ -256,16 +245,6 @@ fn list_swept_hits<const D: usize>(setting: &Setting<'_, D>, outcomes: &mut Outc
             contact: in_world(setting.slots, entry, contact),
         }));
     }
-}
-
-/// The same contact with its point in the world's frame, if its pair was tested in one of its own.
-fn in_world<const D: usize>(
-    slots: &Slots<D>,
-    entry: &Entry,
-    contact: SweptContact<D>,
-) -> SweptContact<D> {
-    let Some(start) = slots.far_start(entry.a as usize) else { return contact };
-    SweptContact { point: narrowed(start - slots.origin() + wide(contact.offset)).0, ..contact }
 }
 
 /// The first `len` answers of a list, which is only ever lengthened. A query overwrites them.

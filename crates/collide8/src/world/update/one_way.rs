@@ -9,12 +9,14 @@ use arrayvec::ArrayVec;
 use collide8_batch::internal::buffer::{clear_and_reserve, reserve_ahead};
 use collide8_geometry::Manifold;
 use collide8_geometry::internal::math::Real;
-use collide8_scalar::Manifolds;
+use collide8_scalar::{Dim, Dimension, Manifolds};
 
 use super::landing::{Before, Landing};
+use super::later_landing::later_landing;
 use super::outcomes::{JobPages, Outcomes, position_of};
 use super::queues::Queues;
 use super::setting::Setting;
+use super::touches::in_world;
 use crate::world::event::SweptContact;
 use crate::world::state::record::Record;
 use crate::world::state::{Entry, Passage, Slots};
@@ -83,15 +85,26 @@ pub fn counts<const D: usize>(slots: &Slots<D>, entry: &Entry, hit: &SweptContac
                 .all(|it| it.stops(hit.normal))
 }
 
-/// Drops the first touches that are no landings. A pair that was held may slide on to a hit.
+/// Drops the first touches that are no landings, or puts a later landing in their place. A pair that was held
+/// may slide on to a hit.
 #[inline(never)]
-pub fn drop_touches<const D: usize>(slots: &Slots<D>, outcomes: &mut Outcomes<D>) {
+pub fn drop_touches<const D: usize>(slots: &Slots<D>, outcomes: &mut Outcomes<D>)
+where
+    Dim<D>: Dimension<D>,
+{
     let Outcomes { len, entries, olds, hits, .. } = outcomes;
-    hits.retain(|(key, touch)| {
+    hits.retain_mut(|(key, touch)| {
         let position = position_of(&entries[..*len], *key);
-        let stays = olds[position].has(Entry::TOUCHING) || counts(slots, &entries[position], touch);
-        entries[position].flags &= !(Entry::PASSED * u8::from(!stays));
-        stays
+        let entry = &mut entries[position];
+        if olds[position].has(Entry::TOUCHING) || counts(slots, entry, touch) {
+            return true;
+        }
+        let later = later_landing(slots, entry).filter(|later| counts(slots, entry, later));
+        match later {
+            Some(later) => *touch = in_world(slots, entry, later),
+            None => entry.flags &= !Entry::PASSED,
+        }
+        later.is_some()
     });
 }
 
@@ -120,6 +133,9 @@ fn before<const D: usize>(
     let is_convex = |slot: u32| slots.shapes.is_convex(slots.bodies[slot as usize].shape_id);
     if old.len > 0 && is_convex(old.a) && is_convex(old.b) {
         // Two convex shapes have one contact, so this is the one that held.
+        Before::Held(f64::INFINITY)
+    } else if old.len == 0 && old.has(Entry::TOUCHING) && !old.has(Entry::PASSED) {
+        // A change of its roles has dropped the manifolds that held it.
         Before::Held(f64::INFINITY)
     } else if old.len > 0 || old.has(Entry::TOUCHING | Entry::PASSED) {
         let manifolds = Record::<D>::new(&pages.of(old).words, old).manifolds();

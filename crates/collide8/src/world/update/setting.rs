@@ -2,6 +2,7 @@
 
 use collide8_batch::InstructionSet;
 
+use super::changed_welds::ChangedWelds;
 use super::options::PairFilter;
 use super::survey::Motions;
 use crate::world::index::{Bounds, Trees};
@@ -21,7 +22,7 @@ pub struct Setting<'a, const D: usize> {
     pub pair_filter: Option<&'a PairFilter<'a>>,
     /// The trees, unless another thread is changing them, which it does only without welded colliders.
     pub trees: Option<&'a Trees<D>>,
-    pub changed_welds: &'a [u32],
+    pub changed_welds: &'a ChangedWelds<D>,
     /// That of all that this update changes.
     pub stamp: Stamp,
 }

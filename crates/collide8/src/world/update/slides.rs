@@ -98,7 +98,8 @@ impl<const D: usize> Way<'_, D> {
         match cast.hit {
             Some(hit) if hit.started_in_overlap() && self.is_welded => self.follow(leg, cast),
             Some(hit) => {
-                let is_same_touch = (leg.fraction_of(&hit) - touch.fraction).abs() <= BACK;
+                let is_same_touch = !hit.started_in_overlap()
+                    && (leg.fraction_of(&hit) - touch.fraction).abs() <= BACK;
                 let differs = |normal: &[f32; D]| Vector(*normal).dot(Vector(touch.normal)) < ALIKE;
                 let normal = hit.normal().filter(|normal| is_same_touch && differs(normal));
                 Ok(Some(SweptContact { normal: normal.unwrap_or(touch.normal), ..touch }))

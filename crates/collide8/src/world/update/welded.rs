@@ -1,77 +1,21 @@
 //! The contacts of bodies with the level that the welded colliders make.
 //!
-//! All the pairs of a body with that level are found together. So when a welded collider changes, the
-//! bodies near its old and its new place count as changed too.
+//! All the pairs of a body with that level are found together.
 
 use alloc::vec::Vec;
-use core::ops::ControlFlow::Continue;
 use core::ops::Range;
 
+use collide8_batch::Shape;
 use collide8_batch::internal::buffer::clear_and_reserve;
 use collide8_batch::internal::dispatch::{self, Collider, Welded};
 use collide8_batch::internal::kept::Verdicts;
-use collide8_batch::{InstructionSet, Shape};
-use collide8_geometry::internal::shapes::{ShapeView, padded};
+use collide8_geometry::internal::shapes::ShapeView;
 use collide8_geometry::{Aabb, Pose};
 use collide8_scalar::aabb;
 
-use super::buried::for_each_buried;
 use super::outcomes::Outcomes;
 use super::setting::Setting;
-use crate::world::index::Index;
-use crate::world::state::{Entry, Frame, Slots, State, Tag};
-
-/// The welded colliders that have changed since the last update.
-#[derive(Default)]
-pub struct ChangedWelds<const D: usize> {
-    pub slots: Vec<u32>,
-    /// Where each is now.
-    bounds: Vec<Aabb<D>>,
-}
-
-impl<const D: usize> ChangedWelds<D> {
-    /// Lists them, and has the bodies near them change too.
-    pub fn wake_bodies(
-        &mut self,
-        set: InstructionSet,
-        State { slots, pages, margin, .. }: &mut State<D>,
-        index: &Index<D>,
-    ) {
-        self.slots.clear();
-        self.bounds.clear();
-        if slots.welds.is_empty() {
-            return;
-        }
-        self.slots.extend(slots.changes.iter().filter(|&slot| slots.welds.has(slot)));
-        self.bounds.extend(self.slots.iter().map(|&slot| slots.bounds_in_level(slot)));
-        for (&slot, &now) in self.slots.iter().zip(&self.bounds) {
-            let places = [slots.welds.old_bounds(slot).unwrap_or(Aabb::EMPTY), now];
-            // The bounds of the bodies hold the other half of the margin.
-            let regions = places.map(|it| {
-                if it.is_valid() { slots.loosened(&it.grown(padded(0.5 * *margin))) } else { it }
-            });
-            let seekers = (0..).zip(regions).map(|(number, region)| (number, region, u64::MAX));
-            let _ = index.trees.movable().meet(set, seekers, |region, body| {
-                if aabb::overlap(&regions[region as usize], &index.bounds.exact()[body as usize]) {
-                    slots.changes.add(body);
-                }
-                Continue(())
-            });
-        }
-        if !self.slots.is_empty() {
-            for_each_buried(slots, pages, |slots, body, level| {
-                if slots.welds.has(level) {
-                    slots.changes.add(body);
-                }
-            });
-        }
-    }
-
-    /// Notes where they are now.
-    pub fn settle(&self, slots: &mut Slots<D>) {
-        self.slots.iter().zip(&self.bounds).for_each(|(&slot, &now)| slots.welds.set(slot, now));
-    }
-}
+use crate::world::state::{Entry, Frame, Slots, Tag};
 
 /// Has each body keep all its contacts with the level, or none. It keeps them if it has manifolds, all
 /// of them have been reused, and the level has not changed. Its other pairs then stay as they are.
@@ -89,7 +33,7 @@ pub fn reuse_by_body<const D: usize>(
         let pairs =
             numbered.filter(|(_, entry)| is_with_level(slots, entry) && !is_sensor(entry.a));
         let mut recorded = pairs.clone().filter(|(_, entry)| entry.len > 0).peekable();
-        let is_kept = changed_welds.is_empty()
+        let is_kept = changed_welds.slots.is_empty()
             && pairs.clone().all(|(_, entry)| !entry.has(Entry::PASSED | Entry::FAILED))
             && recorded.peek().is_some()
             && recorded.all(|(position, _)| reusable.has(position) && !due.has(position));
@@ -118,10 +62,11 @@ impl<const D: usize> Setting<'_, D> {
         visit: &mut dyn FnMut(u32, Collider<'w, D, Pose<D>>),
     ) {
         let (slots, Some(trees)) = (self.slots, self.trees) else { return };
+        let cover = &frame.cover(region);
         trees.for_each_welded(
             (self.set, slots),
-            &|visit| self.changed_welds.iter().copied().for_each(visit),
-            &frame.cover(region),
+            &|visit| self.changed_welds.for_each_in(self.set, cover, visit),
+            cover,
             |slot| {
                 let is_kept = || {
                     self.pair_filter
