@@ -268,3 +268,17 @@ fn what_has_no_mass_says_why() {
     let pen = Chain::closed([[0.0, 0.0], [4.0, 0.0], [4.0, 3.0]]).unwrap();
     assert_eq!(ShapeRef::from(&pen).mass_properties(1.0), Err(MassError::NotSolid));
 }
+
+#[test]
+fn a_rounded_hull_that_is_straight_but_for_rounding_weighs_as_a_capsule() {
+    let rod = Hull::new([
+        [-17.277431, 11.81593, -4.2987227],
+        [-16.904146, 11.772135, -3.9689648],
+        [-16.157576, 11.684542, -3.309449],
+        [-15.784291, 11.640746, -2.979691],
+    ]);
+    let volume =
+        ShapeRef::from(&rod.unwrap().with_radius(0.2)).mass_properties(1.0).unwrap().volume();
+    // Its ends are 2 apart.
+    assert!((volume - std::f32::consts::PI * (0.08 + 0.032 / 3.0)).abs() < 1e-5, "{volume}");
+}

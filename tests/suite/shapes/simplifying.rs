@@ -81,3 +81,18 @@ fn errors_name_the_cause() {
     assert!(matches!(square(1.0).simplified(2), Err(HullError::TooFewVertices { least: 3, .. })));
     assert_eq!(square(1e18).simplified(3), Err(HullError::TooLarge));
 }
+
+#[test]
+fn a_disc_that_is_flat_but_for_rounding_stays_as_wide() {
+    let mut random = Random::<3>::new(4);
+    for away in [3.0, 30.0, 1000.0].repeat(scaled(10)) {
+        let (center, turn) = (random.direction() * away, random.turn());
+        let rim = (0..32).map(|k| (f64::from(k) * std::f64::consts::TAU / 32.0).sin_cos());
+        let disc =
+            Hull::<3>::new(rim.map(|(x, z)| (center + turn.apply(Point([x, 0.0, z]))).narrowed()));
+        // An octagon around the unit circle reaches 1.08.
+        for &vertex in disc.unwrap().simplified(16).unwrap().vertices() {
+            assert!((Point::from(vertex) - center).length() < 1.25, "{vertex:?} around {center:?}");
+        }
+    }
+}

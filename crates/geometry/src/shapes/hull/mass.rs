@@ -14,6 +14,7 @@ use core::f64::consts::TAU;
 use super::Hull;
 use crate::mass::MassProperties;
 use crate::mass::moments::{Moments, Tensor, outer};
+use crate::math::real::Real;
 use crate::math::vector::Vector;
 use crate::math::wide::{Wide, unit_or_x, wide};
 use crate::shapes::capsule::Capsule;
@@ -23,12 +24,33 @@ const Z: Wide<3> = Vector([0.0, 0.0, 1.0]);
 impl<const D: usize> Hull<D> {
     /// At density 1.
     pub(crate) fn unit_mass(&self) -> MassProperties<D> {
-        if let [start, end] | [start @ end] = *self.vertices() {
+        if let Some([start, end]) = self.as_rod() {
             return Capsule::new(start, end, self.radius).unit_mass();
         }
         let solid = Centered { hull: self, origin: self.middle(), radius: self.radius.into() };
         let moments = if D == 2 { solid.polygon() } else { solid.polyhedron() };
         moments.solid(solid.origin)
+    }
+
+    /// Its ends, if it is a point or a segment, or is rounded and straight but for rounding. The faces of such
+    /// a needle have no true normals.
+    fn as_rod(&self) -> Option<[[f32; D]; 2]> {
+        if let [start, end] | [start @ end] = *self.vertices() {
+            return Some([start, end]);
+        }
+        let farthest_from = |point: Wide<D>| {
+            let distance = |it: &[f32; D]| (wide(*it) - point).length_squared();
+            self.vertices.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b)))
+        };
+        let start = farthest_from(self.middle())?;
+        let end = farthest_from(wide(start))?;
+        let (axis, width) = (unit_or_x(wide(end) - wide(start)), 16.0 * self.rounding());
+        let is_on_axis = |&vertex: &[f32; D]| {
+            let offset = wide(vertex) - wide(start);
+            (offset - axis * offset.dot(axis)).length()
+                <= width.lesser(1e-3 * f64::from(self.radius))
+        };
+        (self.radius > 0.0 && self.vertices.iter().all(is_on_axis)).then_some([start, end])
     }
 }
 

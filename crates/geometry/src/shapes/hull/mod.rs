@@ -37,6 +37,7 @@ use crate::codec::{Fault, Sink, Source};
 use crate::lines::{self, DrawLine};
 use crate::mass::{MassError, MassProperties};
 use crate::math::is_length;
+use crate::math::real::Real;
 use crate::math::vector::Vector;
 use crate::math::wide::{Wide, unit_or_x, wide};
 
@@ -170,6 +171,12 @@ impl<const D: usize> Hull<D> {
     fn middle(&self) -> Wide<D> {
         let sum = self.vertices.iter().fold(Vector::ZERO, |sum, &vertex| sum + wide(vertex));
         sum / self.vertices.len() as f64
+    }
+
+    /// How far rounding can move a vertex.
+    pub(super) fn rounding(&self) -> f64 {
+        let reach = self.vertices.iter().map(|&it| wide(it).length()).fold(0.0, f64::greater);
+        f64::from(f32::EPSILON) * reach + f64::from(f32::from_bits(1))
     }
 
     /// The outward unit normal of an edge of a polygon.

@@ -1,9 +1,9 @@
 //! A hull of fewer vertices around another.
 //!
-//! The least of three candidates wins. Keeping some vertices, and growing their hull until it holds
+//! The least of four candidates wins. Keeping some vertices, and growing their hull until it holds
 //! the rest, suits round shapes. Keeping some faces suits those with flat sides and bevelled edges: in
-//! the polar dual, faces are vertices, so the same search finds them. A simplex around the bounds
-//! always exists.
+//! the polar dual, faces are vertices, so the same search finds them. A prism suits a plate, which
+//! growing would make far too wide. A simplex around the bounds always exists.
 
 use alloc::vec::Vec;
 use core::array::from_fn;
@@ -15,9 +15,12 @@ use crate::math::vector::Vector;
 use crate::math::wide::{Wide, unit_or_x, wide};
 use crate::shapes::aabb::Aabb;
 
+/// The radius with which candidates are compared, as a share of the hull's size.
+const SKIN: f64 = 0.01;
+
 impl<const D: usize> Hull<D> {
     /// A hull of at most `max_vertices` vertices that contains this one, with the same radius. It is
-    /// this one if that has so few. A flat hull in 3D stays flat, and is contained to within rounding.
+    /// this one if that has so few. A flat hull in 3D stays flat and is contained, both to within rounding.
     ///
     /// # Errors
     ///
@@ -43,10 +46,14 @@ impl<const D: usize> Hull<D> {
             let candidates = [
                 self.of_some_faces(max_vertices),
                 self.of_some_vertices(max_vertices),
+                self.prism(max_vertices),
                 self.bounding_simplex(),
             ];
             let grown = candidates.into_iter().filter_map(|it| it?.grown_around(self));
-            let sized = grown.map(|hull| (hull.unit_mass().wide_volume(), hull));
+            // A thin hull has little volume however wide it is, so they are compared with a skin.
+            let skin = (SKIN * (wide(self.vertices[0]) - self.middle()).length()) as f32;
+            let sized =
+                grown.map(|hull| (hull.clone().with_radius(skin).unit_mass().wide_volume(), hull));
             sized.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, hull)| hull)
         };
         Ok(simpler.ok_or(HullError::TooLarge)?.with_radius(self.radius))
@@ -71,6 +78,21 @@ impl<const D: usize> Hull<D> {
         Self::new(kept.sides().map(|side| (center + pole(side)).narrowed().0)).ok()
     }
 
+    /// A simpler outline across the face along which a 3D hull is thinnest, and as thick as the hull.
+    fn prism(&self, limit: usize) -> Option<Self> {
+        let center = self.middle();
+        let height = |normal: Wide<D>| normal.dot(wide(self.farthest(normal)) - center);
+        let thickness = |normal: &Wide<D>| height(*normal) + height(-*normal);
+        let normals = self.sides().filter(|_| D == 3).map(|(normal, _)| normal);
+        let normal = normals.min_by(|a, b| thickness(a).total_cmp(&thickness(b)))?;
+        let outline = self.outline_across(normal, limit / 2)?;
+        // Enough for rounding to leave both ends clear of the hull.
+        let padding = 64.0 * self.rounding();
+        let ends = [height(normal) + padding, -height(-normal) - padding];
+        let corners = outline.iter().flat_map(|&corner| ends.map(|end| corner + normal * end));
+        Self::new(corners.map(|corner| corner.narrowed().0)).ok()
+    }
+
     fn bounding_simplex(&self) -> Option<Self> {
         let bounds = Aabb::from_points(self.vertices.iter().copied());
         let (low, high) = (wide(bounds.min()), wide(bounds.max()));
@@ -82,8 +104,7 @@ impl<const D: usize> Hull<D> {
 
     /// This hull, scaled about its middle so that it just holds `inner`, rounding and all.
     fn grown_around(mut self, inner: &Self) -> Option<Self> {
-        let reach = self.vertices.iter().map(|&it| wide(it).length()).fold(0.0, f64::greater);
-        let rounding = f64::from(f32::EPSILON) * reach + f64::from(f32::from_bits(1));
+        let rounding = self.rounding();
         for margin in [4.0, 8.0, 32.0, 256.0].map(|it| it * rounding) {
             let center = self.middle();
             let reaches = |(normal, corner): (Wide<D>, Wide<D>)| {
@@ -105,15 +126,19 @@ impl<const D: usize> Hull<D> {
     }
 
     fn simplified_in_plane(&self, limit: usize) -> Option<Self> {
-        let center = self.middle();
-        let axes =
-            axes_across(unit_or_x(wide(self.topology.faces[0].normal()))).map(Vector::resized);
+        let normal = wide(self.topology.faces[0].normal()).resized();
+        Self::new(self.outline_across(normal, limit)?.iter().map(|it| it.narrowed().0)).ok()
+    }
+
+    /// A polygon around the shadow of a 3D hull along a normal, in the plane through its middle.
+    fn outline_across(&self, normal: Wide<D>, limit: usize) -> Option<Vec<Wide<D>>> {
+        let (center, axes) =
+            (self.middle(), axes_across(unit_or_x(normal.resized())).map(Vector::resized));
         let flat = |&vertex| from_fn(|k| axes[k].dot(wide(vertex) - center) as f32);
         let polygon =
             Hull::<2>::new(self.vertices.iter().map(flat)).ok()?.simplified(limit).ok()?;
         let placed = |&[x, y]: &[f32; 2]| center + axes[0] * f64::from(x) + axes[1] * f64::from(y);
-        let corners: Vec<_> = polygon.vertices.iter().map(|it| placed(it).narrowed().0).collect();
-        Self::new(corners).ok()
+        Some(polygon.vertices.iter().map(placed).collect())
     }
 
     fn farthest(&self, direction: Wide<D>) -> [f32; D] {
