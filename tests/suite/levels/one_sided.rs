@@ -1,8 +1,8 @@
 //! Surfaces that are solid from the front alone.
 
 use collide8::{
-    Ball, Capsule, CastOptions, Chain, Cuboid, HeightField, Pose, Ray, Shape, Sides, TriangleMesh,
-    scalar,
+    Ball, Capsule, CastOptions, Chain, Cuboid, HeightField, ImpactStatus, Pose, Ray, Shape, Sides,
+    Sweep, TriangleMesh, scalar,
 };
 use collide8_tests::convex::random::Random;
 
@@ -86,5 +86,19 @@ fn a_body_with_no_thickness_hits_the_front_and_passes_the_back() {
             casts(&front, &below, [0.0, 7.0, 0.0], plain),
             Option::is_none,
         );
+    }
+}
+
+#[test]
+fn a_swept_point_hits_a_tilted_front_and_passes_its_back() {
+    let chain = Chain::open([[9.0, 3.0], [-9.0, -3.0]]).unwrap().with_sides(Sides::Front);
+    let (still, dot) = (Sweep::still(Pose::at([100.0; 2])), Ball::from_radius(0.0));
+    for (step, side) in (0..50).flat_map(|step| [(step, 1.0), (step, -1.0)]) {
+        let from = side * (1.0 + 0.0137 * step as f32);
+        let way =
+            Sweep::new(Pose::at([100.3, 100.0 + from]), Pose::at([100.3, 100.0 - 3.0 * side]));
+        let impact =
+            scalar::time_of_impact(&chain, &still, &dot, &way, &Default::default()).unwrap();
+        assert_eq!(impact.status() == ImpactStatus::Hit, side > 0.0, "from {from}");
     }
 }

@@ -11,9 +11,9 @@ use collide8_geometry::{
 
 use super::inside::Buried;
 use super::piece::Form;
-use super::scene::Scene;
-use crate::convex::find_impact;
-use crate::precise::vector::wide;
+use super::scene::{CAST_ACCURACY, Scene};
+use crate::convex::{EPSILON, find_impact};
+use crate::precise::vector::{magnitude, wide};
 
 /// Gives the search at least the pairs of pieces that meet, until it breaks. Its B may be a ball that
 /// stands in for the caller's.
@@ -100,7 +100,18 @@ impl<'a, const D: usize> ImpactSearch<'a, D> {
         let poses = self.sweeps.map(|sweep| sweep.pose_at(fraction));
         let then = Scene::new(self.shapes[0], &poses[0], self.shapes[1], &poses[1]).ok()?;
         let (level, body) = (pieces[1 - then.smaller].index, pieces[then.smaller].index);
-        Some(then.faces(&then.level().piece(level)?, then.body().piece(body)?.center))
+        let height_in = |scene: &Scene<'_, D>| {
+            let pair = scene.pair(scene.level().piece(level)?, scene.body().piece(body)?);
+            Some((pair.level.front.dot(pair.body.center - pair.level.center), pair.tolerance))
+        };
+        let ((at_start, _), (at_touch, tolerance)) = (height_in(&self.scene)?, height_in(&then)?);
+        // A point or a flat body is on the facet's plane by then, and the side that it started on decides.
+        let rounding = 4.0 * EPSILON * magnitude(then.body().world_position());
+        let slack = tolerance
+            + rounding
+            + CAST_ACCURACY * at_start.abs()
+            + f64::from(self.options.tolerance());
+        Some(if at_touch.abs() <= slack { at_start >= 0.0 } else { at_touch > 0.0 })
     }
 }
 

@@ -16,7 +16,7 @@ use crate::convex::EPSILON;
 use crate::precise::vector::{Wide, magnitude, wide};
 
 /// The share of its way by which a cast may miss the touch, that of curved shapes included.
-const CAST_ACCURACY: f64 = 1e-5;
+pub const CAST_ACCURACY: f64 = 1e-5;
 
 /// A piece of A and a piece of B.
 pub type Pieces<'p, 'a, const D: usize> = [&'p Piece<'a, D>; 2];
