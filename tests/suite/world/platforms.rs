@@ -1,6 +1,8 @@
 //! Characters on platforms that move, and on those that are one-way.
 
-use collide8::{Character, Child, Collider, Compound, Cuboid, FarPose, Filter, Pose, WorldError};
+use collide8::{
+    Chain, Character, Child, Collider, Compound, Cuboid, FarPose, Filter, Pose, Sides, WorldError,
+};
 use collide8_tests::characters::{HALF_HEIGHT, HALF_WIDTH, SKIN, SLACK};
 
 use super::course::{Course, FALL, block, in_both, surface, vector};
@@ -126,6 +128,15 @@ in_both!(
         for mut course in Course::<D>::standing(&level, [0.0, 0.0], Default::default()) {
             course.repeat(60, [0.05, FALL]);
             course.assert_stands_at([course.feet()[0].max(2.8), 0.25]);
+        }
+    }
+
+    fn a_character_that_grows_wider_on_a_one_way_slope_stays_on_it() {
+        let slope =
+            [Collider::new(surface(&[[-5.0, -3.0], [5.0, 3.0]])).one_way(vector([0.0, 1.0]))];
+        for mut course in Course::<D>::standing(&slope, [0.0, 0.3], Default::default()) {
+            course.character = course.character.with_shape(Cuboid::new([0.45; D])).unwrap();
+            assert!(course.repeat(30, [0.0, -0.05]).iter().all(|it| it.ground().is_some()));
         }
     }
 
@@ -344,5 +355,17 @@ fn a_character_stays_upright_and_in_its_place_on_a_seesaw() {
         let pose = course.character.pose();
         assert!((pose.position()[0] - 2.0).abs() < 0.02 && pose.angle() == 0.0, "{pose:?}");
         assert!((pose.position()[1] - 0.1 - HALF_HEIGHT - SKIN).abs() < SLACK);
+    }
+}
+
+#[test]
+fn a_jump_up_through_a_one_sided_one_way_chain_goes_as_far_as_it_is_asked_to() {
+    let ledge = Chain::open([[5.0, 2.5], [-5.0, 2.5]]).unwrap().with_sides(Sides::Front);
+    let level = [Collider::new(ledge).one_way([0.0, 1.0])];
+    for mut course in Course::<2>::each(&level, [0.0, 0.0], Default::default()) {
+        let jump = course.repeat(48, [0.0, 0.0625]);
+        assert!(jump.iter().all(|it| (it.translation()[1] - 0.0625).abs() < 1e-5));
+        course.repeat(20, [0.0, -0.0625]);
+        course.assert_stands_at([0.0, 2.5]);
     }
 }

@@ -55,6 +55,8 @@ pub struct Character<const D: usize> {
     pub(super) collider: Option<Handle>,
     pub(super) is_dropping: bool,
     pub(super) passing: Passing,
+    /// Whether it has another shape since its last move, and so may have grown into a one-way collider.
+    pub(super) is_reshaped: bool,
 }
 
 impl<const D: usize> Character<D> {
@@ -83,6 +85,7 @@ impl<const D: usize> Character<D> {
             collider: None,
             is_dropping: false,
             passing: Passing::default(),
+            is_reshaped: false,
         })
     }
 
@@ -101,8 +104,7 @@ impl<const D: usize> Character<D> {
         let position = wide(self.pose.position()) + self.up * lift;
         other.pose = self.pose.with_position(position.narrowed().0);
         other.ground = self.ground.map(|it| Ground { height: it.height - lift as f32, ..it });
-        // A one-way collider that it grows into is no lift.
-        other.passing = Passing::ALL;
+        other.is_reshaped = true;
         Ok(other)
     }
 
@@ -116,16 +118,23 @@ impl<const D: usize> Character<D> {
         shape: Shape<D>,
         options: CharacterOptions<D>,
     ) -> Result<Self, CharacterError> {
-        let (&Self { pose, ground, collider, is_dropping, .. }, passing) =
+        let (&Self { pose, ground, collider, is_dropping, is_reshaped, .. }, passing) =
             (self, self.passing.clone());
-        Ok(Self { ground, collider, is_dropping, passing, ..Self::new(shape, pose, options)? })
+        Ok(Self {
+            ground,
+            collider,
+            is_dropping,
+            passing,
+            is_reshaped,
+            ..Self::new(shape, pose, options)?
+        })
     }
 
     /// Takes it to the end of its move.
     #[inline]
     pub fn apply(&mut self, movement: &Movement<D>) {
         (self.pose, self.ground) = (movement.pose, movement.ground);
-        self.passing.clone_from(&movement.passing);
+        (self.passing, self.is_reshaped) = (movement.passing.clone(), false);
     }
 
     /// Turns or shifts it, and keeps its ground.
@@ -194,6 +203,13 @@ impl<const D: usize> Character<D> {
         let down = rotation_of(pose).matrix().unrotate(-self.up);
         let extent = ShapeView::of(&self.shape).solid().map_or(0.0, |solid| solid.extent(down));
         extent + f64::from(self.options.skin())
+    }
+
+    /// The deepest that a one-way collider may be in it and still lift it. After a change of shape, that is only
+    /// at its feet.
+    pub(super) fn highest_lift(&self) -> f64 {
+        let at_feet = f64::from(self.options.step_height()).greater(0.25 * self.size);
+        if self.is_reshaped { at_feet } else { f64::INFINITY }
     }
 
     #[inline]

@@ -30,6 +30,7 @@ struct Form<const D: usize> {
     is_dropping: bool,
     /// The one-way colliders that it is on its way through; with no list, any that it overlaps.
     passing: Option<Vec<Handle>>,
+    is_reshaped: bool,
     ground: Option<GroundForm<D>>,
 }
 
@@ -73,6 +74,7 @@ impl<const D: usize> Serialize for Character<D> {
             collider: self.collider,
             is_dropping: self.is_dropping,
             passing: self.passing.colliders().map(Vec::from),
+            is_reshaped: self.is_reshaped,
             ground,
         };
         form.serialize(serializer)
@@ -91,7 +93,7 @@ impl<'de, const D: usize> Deserialize<'de> for Character<D> {
         let mut character = Self::new(form.shape, form.pose, options).map_err(Error::custom)?;
         character.ground = form.ground.map(GroundForm::checked).transpose()?;
         character.collider = form.collider;
-        character.is_dropping = form.is_dropping;
+        (character.is_dropping, character.is_reshaped) = (form.is_dropping, form.is_reshaped);
         character.passing = form.passing.map_or(Passing::ALL, Passing::of);
         Ok(character)
     }

@@ -83,7 +83,7 @@ where
             ground,
             hits: self.body.hits.take(),
             depth: (depth as f32 - self.character.options.skin()).greater(0.0),
-            passing: self.body.passing()?,
+            passing: self.body.passing(motion.dot(self.character.up) > 0.0)?,
         })
     }
 

@@ -195,18 +195,23 @@ where
     }
 
     /// The one-way colliders that it ends in, but for a lift that could not push it out.
-    pub fn passing(&self) -> Result<Passing, WorldError> {
+    pub fn passing(&self, has_risen: bool) -> Result<Passing, WorldError> {
         let &Self { query, filter, ref pose, may_overlap, has_passed, .. } = self;
-        if !(has_passed || may_overlap) || query.world.state.slots.rules.are_unused() {
+        // No cast tells of a one-sided surface that it has come to from behind.
+        let may_be_in = has_passed || may_overlap || has_risen || filter.character.passing.is_any();
+        if !may_be_in || query.world.state.slots.rules.are_unused() {
             return Ok(Passing::default());
         }
-        let mut found = Vec::new();
-        query.narrowed(
-            |slot| one_way(query, slot).is_some() && filter.sees(query, slot),
-            |query| query.manifolds(&filter.character.padded, pose, 0.0, &mut found),
-        )?;
-        found.retain(|it| !may_overlap || !stops(query, filter, it));
-        Ok(Passing::of(found.iter().map(|it| it.collider().handle())))
+        let (padded, mut overlaps, mut contacts) =
+            (&filter.character.padded, Vec::new(), Vec::new());
+        let sees = |slot| one_way(query, slot).is_some() && filter.sees(query, slot);
+        query.narrowed(sees, |query| query.overlap_shape(padded, pose, &mut overlaps))?;
+        if may_overlap && !overlaps.is_empty() {
+            query.narrowed(sees, |query| query.manifolds(padded, pose, 0.0, &mut contacts))?;
+            contacts.retain(|it| stops(query, filter, it));
+            overlaps.retain(|&collider| contacts.iter().all(|it| it.collider() != collider));
+        }
+        Ok(Passing::of(overlaps.iter().map(|it| it.handle())))
     }
 }
 
@@ -217,8 +222,9 @@ fn stops<const D: usize>(
     contact: &WorldManifold<D>,
 ) -> bool {
     let (handle, normal) = (contact.collider().handle(), wide(contact.manifold().normal()));
+    let is_low = -f64::from(contact.manifold().separation()) <= filter.character.highest_lift();
     one_way(query, handle.index)
-        .is_none_or(|up| !filter.passes(handle) && filter.is_held(up, normal))
+        .is_none_or(|up| !filter.passes(handle) && filter.is_held(up, normal) && is_low)
 }
 
 /// The normal and the depth of each contact of the padded shape, the deepest first.
