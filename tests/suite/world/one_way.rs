@@ -2,8 +2,8 @@
 
 use collide8::scalar::{Dim, Dimension};
 use collide8::{
-    Ball, Capsule, Chain, Collider, Cuboid, EventKind, Handle, Pose, Ray, Shape, VoxelGrid, World,
-    WorldError,
+    Ball, Capsule, Chain, Child, Collider, Compound, Cuboid, EventKind, Handle, Pose, Ray, Shape,
+    VoxelGrid, World, WorldError,
 };
 
 use super::setup::{kinds_after_update, xy};
@@ -288,25 +288,6 @@ fn a_body_that_falls_on_from_a_teleport_lands() {
 }
 
 #[test]
-fn a_landed_body_stays_when_the_roles_of_the_pair_change() {
-    for frees in [true, false] {
-        let mut world = World::<2>::new();
-        let body =
-            world.insert(Collider::new(Cuboid::new([0.5; 2])).at(Pose::at([0.0, 0.55]))).unwrap();
-        let ledge = world.insert(platform()).unwrap();
-        world.update().unwrap();
-        world.set_pose(body, Pose::at([0.0, 0.4])).unwrap();
-        assert_eq!(kinds_after_update(&mut world), [EventKind::Begin]);
-        match frees {
-            true => world.set_fixed(ledge, false).unwrap(),
-            false => [true, false].into_iter().for_each(|it| world.set_sensor(body, it).unwrap()),
-        }
-        assert_eq!(kinds_after_update(&mut world), []);
-        assert!(pushes(&manifolds_in(&world), [0.0, if frees { -1.0 } else { 1.0 }], 0.1));
-    }
-}
-
-#[test]
 fn a_swept_body_lands_on_one_row_of_tiles_after_passing_through_another() {
     let tiles =
         VoxelGrid::from_fn([16; 2], [1.0; 2], |at| (at[1] == 2 || at == [5, 5]).then_some(0));
@@ -338,4 +319,56 @@ fn a_swept_body_lands_on_one_row_of_tiles_after_passing_through_another() {
             );
         }
     }
+}
+
+#[test]
+fn a_landed_body_stays_when_its_platform_is_freed() {
+    let mut world = World::<2>::new();
+    let body =
+        world.insert(Collider::new(Cuboid::new([0.5; 2])).at(Pose::at([0.0, 0.55]))).unwrap();
+    let ledge = world.insert(platform()).unwrap();
+    world.update().unwrap();
+    world.set_pose(body, Pose::at([0.0, 0.4])).unwrap();
+    assert_eq!(kinds_after_update(&mut world), [EventKind::Begin]);
+    world.set_fixed(ledge, false).unwrap();
+    assert_eq!(kinds_after_update(&mut world), []);
+    assert!(pushes(&manifolds_in(&world), [0.0, -1.0], 0.1));
+}
+
+#[test]
+fn a_sensor_that_turns_solid_on_its_way_up_is_not_held() {
+    let sensor = Collider::new(Cuboid::new([0.5; 2])).sensor();
+    let Scene { mut world, body, .. } = Scene::new(platform(), sensor, [0.0, -0.55], 0.0);
+    world.set_sensor(body, false).unwrap();
+    assert_eq!(kinds_after_update(&mut world), [EventKind::End]);
+}
+
+/// The fractions of the swept hits of a body in the last step of its way.
+fn hits_on(level: Collider<2>, body: impl Into<Shape<2>>, way: &[[f32; 2]]) -> Vec<f32> {
+    let mut world = World::new();
+    world.insert(level).unwrap();
+    let body = world.insert(Collider::new(body).swept().at(Pose::at(way[0]))).unwrap();
+    for &place in way {
+        world.set_pose(body, Pose::at(place)).unwrap();
+        world.update().unwrap();
+    }
+    world.swept_hits().map(|it| it.fraction()).collect()
+}
+
+#[test]
+fn a_swept_body_that_leaves_one_tile_and_passes_another_lands_on_the_floor() {
+    let is_filled = |at: [u32; 2]| at[1] == 2 || at == [3, 6] || at == [9, 4];
+    let tiles = VoxelGrid::from_fn([32, 16], [1.0; 2], |at| is_filled(at).then_some(0)).unwrap();
+    let map = Collider::new(tiles).fixed().one_way([0.0, 1.0]);
+    // It lands on the corner at (4, 7), leaves that, and enters the side at x = 9.
+    let hits = hits_on(map, Ball::from_radius(0.25), &[[4.15, 7.3], [4.15, 7.198], [16.15, 1.198]]);
+    assert!(matches!(hits[..], [hit] if (hit - (7.198 - 3.25) / 6.0).abs() < 1e-4), "{hits:?}");
+}
+
+#[test]
+fn the_upper_child_of_a_swept_compound_lands_after_the_lower_has_entered_the_end() {
+    let bead = |y: f32| Child::from(Ball::from_radius(0.1)).at(Pose::at([0.0, y]));
+    let pair = Compound::new([bead(0.0), bead(1.0)]).unwrap();
+    let hits = hits_on(platform(), pair, &[[-2.5, -0.1], [1.5, -2.1]]);
+    assert!(matches!(hits[..], [hit] if (hit - 0.4).abs() < 1e-5), "{hits:?}");
 }

@@ -10,7 +10,7 @@ use super::api::World;
 use super::error::WorldError;
 use super::handle::Handle;
 use super::own_entries::OwnEntries;
-use super::state::{Entry, Tag};
+use super::state::{Entry, Passage, Tag};
 use super::update::for_each_buried;
 
 impl<const D: usize> World<D> {
@@ -75,6 +75,14 @@ impl<const D: usize> World<D> {
             if other.has(Tag::LIVE) && !other.has(Tag::SENSOR) {
                 let flags = old.flags & !Entry::SENSOR | (Entry::SENSOR * u8::from(is_sensor));
                 self.state.pages.replace(&old, Entry { flags, ..Entry::blank(old.a, old.b) });
+                // A sensor's overlap with a one-way collider is no landing.
+                let rules = &mut self.state.slots.rules;
+                if !is_sensor
+                    && rules.either_is_one_way(old.a, old.b)
+                    && rules.passage(old.a, old.b).is_none()
+                {
+                    rules.set_passage(Passage::new(old.a, old.b, false));
+                }
             }
         }
     }

@@ -22,7 +22,7 @@ const STEEPEST: f64 = 0.5;
 const GENTLE: f64 = 0.866;
 /// The share of its own height by which a body may be too low and still step on. A solver leaves a body
 /// a little way into the floor that it comes from.
-pub const STEP: f64 = 1.0 / 16.0;
+const STEP: f64 = 1.0 / 16.0;
 /// The share that covers rounding.
 const ROUNDING: f64 = 1.0 / 4096.0;
 
@@ -45,8 +45,7 @@ pub struct Landing<'a, const D: usize> {
     up: Wide<D>,
     /// How high the body's lowest point is.
     feet: f64,
-    /// That of the body.
-    pub height: f64,
+    height: f64,
 }
 
 impl<'a, const D: usize> Landing<'a, D> {
@@ -69,7 +68,7 @@ impl<'a, const D: usize> Landing<'a, D> {
 
     /// Whether a manifold is one that holds the body up.
     pub fn holds(&self, manifold: &Manifold<D>, before: Before) -> bool {
-        let (normal, step) = (self.towards_body(manifold.normal()), STEP * self.height);
+        let (normal, step) = (self.towards_body(manifold.normal()), self.step());
         let allowance = match before {
             Before::Apart => step,
             Before::Passing => ROUNDING * self.height,
@@ -98,18 +97,28 @@ impl<'a, const D: usize> Landing<'a, D> {
     /// Whether the body only meets an end of the platform with its feet, and may yet step on.
     pub fn is_at_step(&self, manifold: &Manifold<D>) -> bool {
         let normal = self.towards_body(manifold.normal());
-        manifold.points().all(|point| self.over_feet(&point, normal) <= STEP * self.height)
+        manifold.points().all(|point| self.over_feet(&point, normal) <= self.step())
             && normal.dot(self.up).abs() < STEEPEST
     }
 
     /// Whether a swept hit with this normal from A to B is a landing.
     pub fn stops(&self, normal: [f32; D]) -> bool {
-        let step = |side: usize| {
+        self.towards_body(normal).dot(self.up)
+            >= if self.descent() > 0.0 { STEEPEST } else { GENTLE }
+    }
+
+    /// How far the body has come down against the platform since the last update.
+    pub fn descent(&self) -> f64 {
+        let motion = |side: usize| {
             let slot = self.pair[side];
             self.slots.far_pose(slot).position - self.slots.came_from(slot).position
         };
-        let comes_down = (step(1 - self.platform) - step(self.platform)).dot(self.up) < 0.0;
-        self.towards_body(normal).dot(self.up) >= if comes_down { STEEPEST } else { GENTLE }
+        (motion(self.platform) - motion(1 - self.platform)).dot(self.up)
+    }
+
+    /// How far the body may be too low and still step on.
+    pub fn step(&self) -> f64 {
+        STEP * self.height
     }
 
     fn towards_body(&self, normal: [f32; D]) -> Wide<D> {

@@ -231,14 +231,22 @@ where
 }
 
 /// Lists the first touches that are hits, and not slides.
-fn list_swept_hits<const D: usize>(setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>) {
+fn list_swept_hits<const D: usize>(setting: &Setting<'_, D>, outcomes: &mut Outcomes<D>)
+where
+    Dim<D>: Dimension<D>,
+{
     let Outcomes { len, entries, hits, swept_hits, .. } = outcomes;
     reserve_ahead(swept_hits, hits.len());
     for &(key, touch) in &*hits {
         let entry = &entries[position_of(&entries[..*len], key)];
         let [a, b] = [entry.a, entry.b].map(|slot| setting.slots.identity(slot));
         let hit = slides::swept_hit(setting, entry, touch);
-        let hit = hit.filter(|hit| one_way::counts(setting.slots, entry, hit));
+        let hit = match hit {
+            Some(hit) if !one_way::counts(setting.slots, entry, &hit) => {
+                one_way::later_hit(setting.slots, entry, true)
+            }
+            hit => hit,
+        };
         swept_hits.extend(hit.map(|contact| SweptHit {
             a,
             b,

@@ -85,6 +85,18 @@ pub fn counts<const D: usize>(slots: &Slots<D>, entry: &Entry, hit: &SweptContac
                 .all(|it| it.stops(hit.normal))
 }
 
+/// The hit that counts after one that did not, of a pair that `slides` or starts apart.
+pub fn later_hit<const D: usize>(
+    slots: &Slots<D>,
+    entry: &Entry,
+    slides: bool,
+) -> Option<SweptContact<D>>
+where
+    Dim<D>: Dimension<D>,
+{
+    later_landing(slots, entry, slides).filter(|later| counts(slots, entry, later))
+}
+
 /// Drops the first touches that are no landings, or puts a later landing in their place. A pair that was held
 /// may slide on to a hit.
 #[inline(never)]
@@ -99,7 +111,7 @@ where
         if olds[position].has(Entry::TOUCHING) || counts(slots, entry, touch) {
             return true;
         }
-        let later = later_landing(slots, entry).filter(|later| counts(slots, entry, later));
+        let later = later_hit(slots, entry, false);
         match later {
             Some(later) => *touch = in_world(slots, entry, later),
             None => entry.flags &= !Entry::PASSED,
@@ -134,8 +146,12 @@ fn before<const D: usize>(
     if old.len > 0 && is_convex(old.a) && is_convex(old.b) {
         // Two convex shapes have one contact, so this is the one that held.
         Before::Held(f64::INFINITY)
-    } else if old.len == 0 && old.has(Entry::TOUCHING) && !old.has(Entry::PASSED) {
-        // A change of its roles has dropped the manifolds that held it.
+    } else if old.len == 0
+        && old.has(Entry::TOUCHING)
+        && !old.has(Entry::PASSED)
+        && passage.is_none()
+    {
+        // A and B have changed places, which drops the manifolds that held it.
         Before::Held(f64::INFINITY)
     } else if old.len > 0 || old.has(Entry::TOUCHING | Entry::PASSED) {
         let manifolds = Record::<D>::new(&pages.of(old).words, old).manifolds();
