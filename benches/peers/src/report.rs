@@ -1,7 +1,7 @@
 //! Printing results as Markdown or JSON Lines, each as soon as it is known.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde_json::json;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::timing::Spread;
 
