@@ -41,7 +41,7 @@ pub mod internal {
     pub use crate::composite::inside::{Buried, encloses};
     pub use crate::composite::manifolds::{deepest_overlap, push_manifold};
     pub use crate::composite::pair::{
-        Contact, PiecePair, contact_id, neighbour_reach, ranked_id, vertex_id,
+        Contact, POINT_SLACK, PiecePair, contact_id, neighbour_reach, ranked_id, vertex_id,
     };
     pub use crate::composite::piece::{Form, Piece};
     pub use crate::composite::pinch::{FAR_SIDE, OPPOSED, RIM_DEPTH};

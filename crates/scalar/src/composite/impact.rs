@@ -11,7 +11,7 @@ use collide8_geometry::{
 
 use super::inside::Buried;
 use super::piece::Form;
-use super::scene::{CAST_ACCURACY, Scene};
+use super::scene::{CAST_ACCURACY, Scene, touches_front};
 use crate::convex::{EPSILON, find_impact};
 use crate::precise::vector::{magnitude, wide};
 
@@ -102,16 +102,15 @@ impl<'a, const D: usize> ImpactSearch<'a, D> {
         let (level, body) = (pieces[1 - then.smaller].index, pieces[then.smaller].index);
         let height_in = |scene: &Scene<'_, D>| {
             let pair = scene.pair(scene.level().piece(level)?, scene.body().piece(body)?);
-            Some((pair.level.front.dot(pair.body.center - pair.level.center), pair.tolerance))
+            Some((pair.center_height(), pair.tolerance))
         };
         let ((at_start, _), (at_touch, tolerance)) = (height_in(&self.scene)?, height_in(&then)?);
-        // A point or a flat body is on the facet's plane by then, and the side that it started on decides.
         let rounding = 4.0 * EPSILON * magnitude(then.body().world_position());
         let slack = tolerance
             + rounding
             + CAST_ACCURACY * at_start.abs()
             + f64::from(self.options.tolerance());
-        Some(if at_touch.abs() <= slack { at_start >= 0.0 } else { at_touch > 0.0 })
+        Some(touches_front([at_start, at_touch], slack))
     }
 }
 

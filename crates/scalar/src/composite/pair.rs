@@ -9,7 +9,7 @@ use crate::convex::{ContactPoint, Dim, Dimension, EPSILON, find_penetration};
 use crate::precise::vector::{Wide, cross, magnitude, unit, wide};
 
 /// By this share of the body's span, a point may be farther from a shape than half its depth.
-const POINT_SLACK: f64 = 0.05;
+pub const POINT_SLACK: f64 = 0.05;
 
 /// Two convex pieces. Normals point out of the level, and ids name the level's feature first.
 #[derive(Clone, Copy)]
@@ -100,6 +100,12 @@ impl<'a, const D: usize> PiecePair<'a, D> {
     #[inline]
     pub fn depth(&self, normal: Wide<D>) -> f64 {
         self.level.extent(normal) + self.body.extent(-normal)
+    }
+
+    /// How far the body's centre is in front of the level's facet.
+    #[inline]
+    pub fn center_height(&self) -> f64 {
+        self.level.front.dot(self.body.center - self.level.center)
     }
 
     /// The same pair with the body moved.

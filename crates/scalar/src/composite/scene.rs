@@ -18,6 +18,13 @@ use crate::precise::vector::{Wide, magnitude, wide};
 /// The share of its way by which a cast may miss the touch, that of curved shapes included.
 pub const CAST_ACCURACY: f64 = 1e-5;
 
+/// Whether a body meets a facet from the front, given the heights of its centre above it. A point or a flat body
+/// is within `slack` of the facet's plane at the touch, and the side that it started on then decides.
+#[inline]
+pub fn touches_front([at_start, at_touch]: [f64; 2], slack: f64) -> bool {
+    if at_touch.abs() <= slack { at_start >= 0.0 } else { at_touch > 0.0 }
+}
+
 /// A piece of A and a piece of B.
 pub type Pieces<'p, 'a, const D: usize> = [&'p Piece<'a, D>; 2];
 
@@ -229,17 +236,15 @@ impl<'a, const D: usize> Scene<'a, D> {
         !self.level().is_one_sided() || piece.front.dot(center - piece.center) >= 0.0
     }
 
-    /// The same for a body that touches the piece after `travel`. A point or a flat body has its centre on the
-    /// facet's plane by then, and the side that it started on decides.
+    /// The same for a body that touches the piece after `travel`.
     #[inline]
     pub fn faces_after(&self, pair: &PiecePair<'_, D>, travel: Wide<D>) -> bool {
         if !self.level().is_one_sided() {
             return true;
         }
-        let at_start = pair.level.front.dot(pair.body.center - pair.level.center);
+        let at_start = pair.center_height();
         let at_touch = at_start + pair.level.front.dot(travel);
-        let is_on_plane = at_touch.abs() <= pair.tolerance + CAST_ACCURACY * travel.length();
-        if is_on_plane { at_start >= 0.0 } else { at_touch > 0.0 }
+        touches_front([at_start, at_touch], pair.tolerance + CAST_ACCURACY * travel.length())
     }
 
     /// A piece of the level with one of the body.

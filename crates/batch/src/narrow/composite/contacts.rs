@@ -71,15 +71,15 @@ where
         known: Option<&[Manifold<D>]>,
     ) {
         let Self { set, margin, ref mut queue, ref mut output } = *self;
-        let (scratch, mut found) =
+        let (scratch, mut manifolds) =
             ((&mut queue.triangles, &mut queue.scratch.facets), Found::new());
         let mut error = None;
         let found = known.or_else(|| {
             if has_half_space(pair) {
-                error = on_half_space(pair, margin, &mut found).err();
-                return error.is_none().then_some(&found[..]);
+                error = on_half_space(pair, margin, &mut manifolds).err();
+                return error.is_none().then_some(&manifolds[..]);
             }
-            manifolds_on_facets(set, pair, margin, scratch, &mut found).map(|()| &found[..])
+            manifolds_on_facets(set, pair, margin, scratch, &mut manifolds).map(|()| &manifolds[..])
         });
         match found {
             Some([]) => return,

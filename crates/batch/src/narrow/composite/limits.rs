@@ -12,6 +12,8 @@ pub const MAX_PUSHES: usize = 6;
 pub const CLEARANCE: f32 = 2.0;
 /// Up to this share of a body's size, a correction is compared with those of the pieces around.
 pub const SHALLOW: f32 = 0.05;
+/// By this share of a body's size, a point may be farther from a shape than half its depth.
+pub const POINT_SLACK: f32 = internal::POINT_SLACK as f32;
 /// Depths within this many tolerances tie.
 pub const TIE: f32 = 0.5;
 /// The general filter's `FAR_SIDE` and `RIM_DEPTH`, as shares of a body's reach. Its span is at most twice that.

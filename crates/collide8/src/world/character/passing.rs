@@ -10,7 +10,7 @@ const MAX_COLLIDERS: usize = 4;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Passing {
     colliders: ArrayVec<Handle, MAX_COLLIDERS>,
-    /// Whether every one counts, as they are not known or too many.
+    /// Whether every one counts, as they are too many to list.
     is_all: bool,
 }
 

@@ -221,8 +221,11 @@ impl<'a, const D: usize> Casts<'a, D> {
         work: impl FnOnce(&Level<'_, D>) -> R,
     ) -> R {
         let cast = &self.casts[position];
-        let sees = |slot| self.rule.is_none_or(|rule| rule.sees(position, slot));
-        query.narrowed(sees, |query| Level::with(query, (cast.body(), &cast.pose), work))
+        let lend = |query: &Query<'_, D>| Level::with(query, (cast.body(), &cast.pose), work);
+        match self.rule {
+            Some(rule) => query.narrowed(|slot| rule.sees(position, slot), lend),
+            None => lend(query),
+        }
     }
 
     /// Tests a candidate if it is a part of the level, and says whether it is.

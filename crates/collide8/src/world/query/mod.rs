@@ -5,6 +5,7 @@
 //! index and lists are sorted, so no answer depends on the trees, or on what else is asked with it.
 
 mod ask;
+mod boxes;
 mod casts;
 mod distances;
 mod found;

@@ -5,14 +5,15 @@ use core::cell::RefCell;
 
 use arrayvec::ArrayVec;
 use collide8_batch::internal::dispatch::Placed;
+use collide8_batch::internal::short_lists;
 use collide8_batch::internal::trees::{Candidate, Target};
-use collide8_batch::internal::{dispatch, short_lists};
 use collide8_batch::{Shape, precompiled};
-use collide8_geometry::internal::math::{Real, Vector, rotation_of, wide};
+use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::ShapeView;
-use collide8_geometry::{Aabb, Cuboid, HalfSpace, MAX_LENGTH, Part, Pose, QueryError};
+use collide8_geometry::{Aabb, MAX_LENGTH, Part, Pose, QueryError};
 use collide8_scalar::{Dim, Dimension};
 
+use super::boxes::{enclose, reaches_into};
 use super::found::{QueryItem, WorldPart, list_items, with_list};
 use super::hit::{QueryOverlap, Visits};
 use super::pairs::{Bodies, with_pairs};
@@ -357,6 +358,7 @@ impl<'a, const D: usize> Overlaps<'a, D> {
                 ShapeView::HalfSpace(it) => Some(*it),
                 _ => None,
             };
+            // Its bounds tell a half-space from nearly all else, without a look at the shape.
             let is_endless = (0..D).any(|k| bounds.max()[k] - bounds.min()[k] >= MAX_LENGTH);
             if let Some(half_space) = is_endless.then(half_space).flatten() {
                 if reaches_into(&region, &half_space, &run.query.pose_at(candidate.number)) {
@@ -444,29 +446,4 @@ impl<const D: usize> Question<D> for Overlaps<'_, D> {
         query.record((ended.position, subject), &[], colliders, ended.visits);
         Ok((found.any.is_some(), ended.visits))
     }
-}
-
-/// Whether a box meets a half-space. Its bounds clip little, and a huge cuboid would lose the nearest corner.
-fn reaches_into<const D: usize>(
-    region: &Aabb<D>,
-    half_space: &HalfSpace<D>,
-    pose: &Pose<D>,
-) -> bool {
-    let normal = rotation_of(pose).matrix::<f64>().rotate(wide(half_space.normal()));
-    let height = |k: usize| {
-        let lowest = if normal[k] > 0.0 { region.min()[k] } else { region.max()[k] };
-        normal[k] * (f64::from(lowest) - f64::from(pose.position()[k]))
-    };
-    region.is_valid() && (0..D).filter(|&k| normal[k] != 0.0).map(height).sum::<f64>() <= 0.0
-}
-
-/// A point, or a cuboid that holds a box however its centre was rounded.
-fn enclose<const D: usize>(min: Vector<D>, max: Vector<D>) -> (Shape<D>, Pose<D>) {
-    if min == max {
-        return (dispatch::ball(0.0), Pose::at(min.0));
-    }
-    let [min, max] = [min, max].map(|corner| corner.map(|x| x.clamped(-MAX_LENGTH, MAX_LENGTH)));
-    let center = min * 0.5 + max * 0.5;
-    let half = (max - center).zip(center - min, f32::greater).map(|half| half.lesser(MAX_LENGTH));
-    (Cuboid::new(half.0).into(), Pose::at(center.0))
 }

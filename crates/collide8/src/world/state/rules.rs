@@ -89,6 +89,11 @@ impl<const D: usize> Rules<D> {
         place.ok().map(|place| self.passages[place])
     }
 
+    /// Whether one of two colliders has been told to drop through the other.
+    pub fn is_dropping(&self, one: u32, other: u32) -> bool {
+        self.passage(one, other).is_some_and(|it| it.is_drop)
+    }
+
     pub fn set_passage(&mut self, passage: Passage) {
         match self.place_of(passage) {
             Ok(place) => self.passages[place] = passage,

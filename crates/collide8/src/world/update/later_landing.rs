@@ -3,9 +3,10 @@
 use core::ops::ControlFlow::Continue;
 
 use collide8_batch::Shape;
+use collide8_batch::internal::dispatch;
 use collide8_geometry::internal::math::{Real, Vector};
 use collide8_geometry::internal::shapes::ShapeView;
-use collide8_geometry::{Aabb, Ball, Pose, Sweep};
+use collide8_geometry::{Aabb, Pose, Sweep};
 use collide8_scalar::internal::{ImpactSearch, earliest_impact};
 use collide8_scalar::{Dim, Dimension};
 
@@ -29,6 +30,9 @@ pub fn later_landing<const D: usize>(
 where
     Dim<D>: Dimension<D>,
 {
+    if slots.rules.is_dropping(entry.a, entry.b) {
+        return None;
+    }
     let (pair, sweeps) = ([entry.a, entry.b], slots.sweeps(entry.a, entry.b));
     let ids = pair.map(|slot| slots.bodies[slot as usize].shape_id);
     let landings = Landing::of(slots, pair);
@@ -48,7 +52,7 @@ where
         let poses @ [a, b] = sweeps.map(|sweep| sweep.pose_at(touch.fraction));
         // The way out of a buried body is costly to find, and it is on no open face.
         let center = shapes[1 - large].bounds(&poses[1 - large]).center();
-        let dot = &Shape::from(Ball::from_radius(0.0));
+        let dot = &dispatch::ball(0.0);
         if prepared::overlap(shapes[large], &poses[large], dot, &Pose::at(center)) == Ok(true) {
             return false;
         }

@@ -11,6 +11,7 @@ use collide8_batch::internal::dispatch::{self, JOB_SIZE, ManifoldLists};
 use collide8_geometry::{Impact, Manifold, PairCache, QueryError, Sweep};
 use collide8_scalar::{Dim, Dimension};
 
+use super::later_landing::later_landing;
 use super::outcomes::{JobPages, Outcomes, position_of};
 use super::queues::Queues;
 use super::setting::Setting;
@@ -243,7 +244,7 @@ where
         let hit = slides::swept_hit(setting, entry, touch);
         let hit = match hit {
             Some(hit) if !one_way::counts(setting.slots, entry, &hit) => {
-                one_way::later_hit(setting.slots, entry, true)
+                later_landing(setting.slots, entry, true)
             }
             hit => hit,
         };

@@ -78,23 +78,11 @@ pub fn settle<const D: usize>(
 /// Whether the first touch or the hit of a swept pair counts.
 pub fn counts<const D: usize>(slots: &Slots<D>, entry: &Entry, hit: &SweptContact<D>) -> bool {
     !applies_to(slots, entry)
-        || slots.rules.passage(entry.a, entry.b).is_none_or(|it| !it.is_drop)
+        || !slots.rules.is_dropping(entry.a, entry.b)
             && Landing::of(slots, [entry.a, entry.b])
                 .iter()
                 .flatten()
                 .all(|it| it.stops(hit.normal))
-}
-
-/// The hit that counts after one that did not, of a pair that `slides` or starts apart.
-pub fn later_hit<const D: usize>(
-    slots: &Slots<D>,
-    entry: &Entry,
-    slides: bool,
-) -> Option<SweptContact<D>>
-where
-    Dim<D>: Dimension<D>,
-{
-    later_landing(slots, entry, slides).filter(|later| counts(slots, entry, later))
 }
 
 /// Drops the first touches that are no landings, or puts a later landing in their place. A pair that was held
@@ -111,7 +99,7 @@ where
         if olds[position].has(Entry::TOUCHING) || counts(slots, entry, touch) {
             return true;
         }
-        let later = later_hit(slots, entry, false);
+        let later = later_landing(slots, entry, false);
         match later {
             Some(later) => *touch = in_world(slots, entry, later),
             None => entry.flags &= !Entry::PASSED,

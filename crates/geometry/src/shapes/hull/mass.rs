@@ -37,6 +37,8 @@ impl<const D: usize> Hull<D> {
     fn as_rod(&self) -> Option<[[f32; D]; 2]> {
         if let [start, end] | [start @ end] = *self.vertices() {
             return Some([start, end]);
+        } else if self.radius == 0.0 {
+            return None;
         }
         let farthest_from = |point: Wide<D>| {
             let distance = |it: &[f32; D]| (wide(*it) - point).length_squared();
@@ -50,7 +52,7 @@ impl<const D: usize> Hull<D> {
             (offset - axis * offset.dot(axis)).length()
                 <= width.lesser(1e-3 * f64::from(self.radius))
         };
-        (self.radius > 0.0 && self.vertices.iter().all(is_on_axis)).then_some([start, end])
+        self.vertices.iter().all(is_on_axis).then_some([start, end])
     }
 }
 

@@ -76,7 +76,8 @@ where
     let encroached = encroached.map(|(pair, hit)| scene.report_hit(&pair, hit, cast.motion));
     let mut hits = Vec::from([encroached, first]);
     if !slide.encroached.is_empty() {
-        let lift = least_push(&slide.rooms);
+        let rooms = slide.encroached.iter().map(|plane| (plane.contact.normal, plane.room));
+        let lift = least_push(&rooms.collect::<Vec<_>>());
         let sunk = cast.first_touch(lift, |pair| slide.sinks_into(pair, lift))?;
         hits.push(sunk.map(|hit| sunk_by(hit, lift)));
     }
@@ -97,25 +98,28 @@ fn earlier<'a, const D: usize>(
         .or(first)
 }
 
-/// A contact, with the slope that rounding can give it.
-type Plane<const D: usize> = (Contact<D>, f64);
-
-/// Whether a plane parts two pieces, of which the body has been moved by `lift`.
-fn covers<const D: usize>(planes: &[Plane<D>], pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
-    let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
-    planes.iter().any(|(plane, slope)| {
-        pair.depth(plane.normal) + lift.dot(plane.normal)
-            <= plane.depth + pair.tolerance + slope * reach
-    })
+/// A contact that the body starts on.
+struct Plane<const D: usize> {
+    contact: Contact<D>,
+    /// The slope that rounding can give it.
+    slope: f64,
+    /// How deep the body may encroach; zero if it does not move into the plane.
+    room: f64,
 }
 
-/// The same for pieces that also start in contact along the plane's normal.
-fn encroaches<const D: usize>(planes: &[Plane<D>], pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
+impl<const D: usize> Plane<D> {
+    fn new(pair: &PiecePair<'_, D>, contact: Contact<D>, room: f64) -> Self {
+        Self { contact, slope: pair.slope_tolerance(), room }
+    }
+}
+
+/// Whether a plane parts two pieces, of which the body has been moved by `lift`. Pieces that start apart
+/// cannot encroach.
+fn covers<const D: usize>(planes: &[Plane<D>], pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
     let reach = (pair.level.center - pair.body.center).length() + pair.level.span;
-    planes.iter().any(|(plane, slope)| {
-        let slack = pair.tolerance + slope * reach;
-        (-slack..=plane.depth + slack)
-            .contains(&(pair.depth(plane.normal) + lift.dot(plane.normal)))
+    planes.iter().any(|&Plane { contact: Contact { normal, depth, .. }, slope, room }| {
+        let (own, slack) = (pair.depth(normal) + lift.dot(normal), pair.tolerance + slope * reach);
+        own <= depth + slack && (room == 0.0 || own >= -slack)
     })
 }
 
@@ -123,9 +127,8 @@ fn encroaches<const D: usize>(planes: &[Plane<D>], pair: &PiecePair<'_, D>, lift
 struct Slide<const D: usize> {
     /// The contacts that it does not move into.
     planes: Vec<Plane<D>>,
-    /// Those that it encroaches on, and the normal of each with how deep it may go.
+    /// Those that it encroaches on.
     encroached: Vec<Plane<D>>,
-    rooms: Vec<(Wide<D>, f64)>,
     /// The half-spaces that the lift must be in.
     clearances: Vec<(Wide<D>, f64)>,
     lift: Wide<D>,
@@ -145,13 +148,13 @@ where
     /// Whether a touch of two pieces does not stop the body, which has been moved by `lift`.
     fn passes(&self, pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
         covers(&self.planes, pair, lift)
-            || encroaches(&self.encroached, pair, lift)
+            || covers(&self.encroached, pair, lift)
             || !self.encroached.is_empty() && pair.moved(-lift).penetration().is_some()
     }
 
     /// Whether a piece is under an encroached plane. One that the body starts in has a cast of its own.
     fn sinks_into(&self, pair: &PiecePair<'_, D>, lift: Wide<D>) -> bool {
-        encroaches(&self.encroached, pair, lift)
+        covers(&self.encroached, pair, lift)
             && !covers(&self.planes, pair, lift)
             && pair.moved(-lift).penetration().is_none()
     }
@@ -239,7 +242,6 @@ where
         let mut slide = Slide {
             planes: Vec::new(),
             encroached: Vec::new(),
-            rooms: Vec::new(),
             clearances: Vec::new(),
             lift: Wide::ZERO,
             tolerance: 0.0,
@@ -257,14 +259,13 @@ where
             let approaches = self.approaches(pair, &contact);
             slide.tolerance = slide.tolerance.greater(pair.tolerance);
             if !approaches {
-                slide.planes.push((contact, pair.slope_tolerance()));
+                slide.planes.push(Plane::new(pair, contact, 0.0));
             }
             let sinks = approaches && depth >= 0.0;
             let has_room = sinks && room > depth;
             stays_in |= sinks;
             if has_room {
-                slide.encroached.push((contact, pair.slope_tolerance()));
-                slide.rooms.push((normal, room));
+                slide.encroached.push(Plane::new(pair, contact, room));
             }
             if has_room || !(sinks && self.options.start_policy() == StartPolicy::Miss) {
                 slide.clearances.push((normal, depth + 2.0 * pair.tolerance));
@@ -290,7 +291,7 @@ where
             slide.tolerance = slide.tolerance.greater(pair.tolerance);
             // A plane that the lift crosses says nothing of the lifted body.
             if !self.approaches(pair, own) && slide.lift.dot(own.normal) >= own.depth {
-                slide.planes.push((*own, pair.slope_tolerance()));
+                slide.planes.push(Plane::new(pair, *own, 0.0));
             }
         }
         slide

@@ -10,7 +10,7 @@ use super::own::OwnContacts;
 use super::select::{Ghost, Selection};
 use crate::lanes::{Floats, Lanes, Mask, set_bits};
 use crate::narrow::composite::limits::{
-    CLEARANCE, MAX_ACCEPTED, MAX_GHOSTS, MAX_PUSHES, SHALLOW, TIE,
+    CLEARANCE, MAX_ACCEPTED, MAX_GHOSTS, MAX_PUSHES, POINT_SLACK, SHALLOW, TIE,
 };
 
 /// Unit normals, each with the depth that a push along it must have.
@@ -67,7 +67,7 @@ impl<L: Lanes, const D: usize> Selection<'_, L, D> {
 
         let on_face = || self.lowest(normal) + normal * (depth - body.radius);
         let (middle, reach) =
-            (witness.unwrap_or_else(on_face) - half_way, reach + SHALLOW * body.reach);
+            (witness.unwrap_or_else(on_face) - half_way, reach + POINT_SLACK * body.reach);
         let mut holders = 0;
         for block in &*self.blocks {
             holders |= block.facets.hold::<L>(middle, reach).bits() & block.present;
